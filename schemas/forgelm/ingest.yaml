@@ -11,7 +11,7 @@ $defs:
       pii_redaction_counts: {$ref: "common.yaml#/$defs/Counts", description: Masked PII by kind.}
       secrets_redaction_counts: {$ref: "common.yaml#/$defs/Counts", description: Masked credentials by kind.}
       pdf_header_footer_lines_stripped: {type: integer, description: Repeated PDF header and footer lines removed.}
-      pdf_paragraph_packed_lines_stripped: {type: integer, x-since: 0.6.0, description: More such lines removed after chunking.}
+      pdf_paragraph_packed_lines_stripped: {type: integer, x-since: 0.6.0, description: Repeated PDF lines removed in a second pass.}
       strip_pattern_substitutions: {type: integer, x-since: 0.6.0, description: Matches of `--strip-pattern` removed.}
       urls_handled: {type: integer, x-since: 0.6.0, description: URLs that `--strip-urls` masked or removed.}
 
