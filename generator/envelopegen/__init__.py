@@ -1,0 +1,1 @@
+"""Models, documentation and contract tests for the JSON that command-line tools print."""

@@ -1,0 +1,31 @@
+"""envelopegen check"""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from envelopegen.cli import options
+from envelopegen.findings import Result
+
+
+@click.command("check")
+@options.sources
+@options.out
+@options.targets
+@options.json
+def command(
+    sources: tuple[Path, ...], out: Path | None, targets: tuple[str, ...]
+) -> Result:
+    """Report every output that has drifted from its contract, and write nothing.
+
+    It also fails on a gap in a translation, and on all that generate warns of.
+
+    \b
+    Example:
+      envelopegen check schemas/tally
+    """
+    from envelopegen.generation import check
+
+    return check(sources, out, targets)

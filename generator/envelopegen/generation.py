@@ -1,0 +1,210 @@
+"""`generate` and `check`: render the same files, then write them or compare them."""
+
+from __future__ import annotations
+
+import gc
+import shlex
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from envelopegen.findings import Finding, InputError, Result, counted, shown, spot
+from envelopegen.model.contract import Contract
+from envelopegen.output.compare import Difference, compare
+from envelopegen.output.stamps import stamped
+from envelopegen.output.write import remove_files, write_files
+from envelopegen.settings import Settings, load_settings
+from envelopegen.sources import load_contracts
+from envelopegen.targets import Job, renderer
+from envelopegen.targets.templates import Templates
+
+_MESSAGES = {
+    "missing": "This output is missing.",
+    "stale": "This output is out of date.",
+    "edited": "This output was edited by hand.",
+    "foreign": "envelopegen did not write this file, and an output goes here.",
+    "orphaned": "No contract produces this output any more.",
+}
+_DIFF_LINES = 12
+
+
+class _Plan(NamedTuple):
+    settings: Settings
+    files: dict[Path, str]
+    differences: list[Difference]
+    findings: list[Finding]
+
+
+def settings_for(out: Path | None, targets: Sequence[str] = ()) -> Settings:
+    """The project's settings under a command line's. `--out` takes every target."""
+    settings = load_settings()
+    if out is not None:
+        settings = replace(settings, out=out, folders={})
+    return replace(settings, targets=tuple(dict.fromkeys(targets or settings.targets)))
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """Lowering makes many objects and frees few, so looking for cycles only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def render(
+    contracts: Iterable[Contract], settings: Settings
+) -> tuple[dict[Path, str], list[Finding]]:
+    """The stamped text of every output by its path, and the warnings."""
+    templates = Templates(settings.templates)
+    renderers = {target: renderer(target, settings) for target in settings.targets}
+    files: dict[Path, str] = {}
+    findings: list[Finding] = []
+    for contract in contracts:
+        findings += contract.warnings
+        for target, render_target in renderers.items():
+            try:
+                rendered = render_target(contract, Job(target, settings, templates))
+            except InputError as error:
+                findings += error.findings
+                continue
+            findings += rendered.findings
+            folder = settings.folder(target)
+            for name, body in rendered.files.items():
+                path = folder / name
+                try:
+                    if path in files:
+                        raise ValueError("another output has the same path")
+                    files[path] = stamped(
+                        PurePosixPath(name), body, contract.slug, target
+                    )
+                except ValueError as error:
+                    findings.append(
+                        Finding(
+                            "bad-output",
+                            f"This cannot be written: {error}.",
+                            spot(path),
+                        )
+                    )
+            for parent in {(folder / name).parent for name in rendered.files}:
+                if not parent.resolve().is_relative_to(folder.resolve()):
+                    message = (
+                        f"This leads out of {shown(folder)}, the folder of its target."
+                    )
+                    findings.append(Finding("bad-output", message, spot(parent)))
+    if any(finding.severity == "error" for finding in findings):
+        raise InputError(*findings)
+    return files, findings
+
+
+def _plan(sources: Sequence[Path], out: Path | None, targets: Sequence[str]) -> _Plan:
+    settings = settings_for(out, targets)
+    with without_collection():
+        contracts = load_contracts(sources, settings)
+        files, findings = render(contracts, settings)
+    # A target that was moved by a setting may have left files in its usual folder.
+    folders = {
+        (t, f): None
+        for t in settings.targets
+        for f in (settings.folder(t), settings.out / t)
+    }
+    only = {contract.slug for contract in contracts} if sources else None
+    return _Plan(settings, files, compare(files, folders, only), findings)
+
+
+def generate(
+    sources: Sequence[Path] = (),
+    out: Path | None = None,
+    targets: Sequence[str] = (),
+    force: bool = False,
+) -> Result:
+    """Write the outputs that differ, and remove the orphans."""
+    settings, files, differences, findings = _plan(sources, out, targets)
+    in_the_way = [d for d in differences if d.precious and not force]
+    if in_the_way:
+        advice = " Nothing was written. Save what you need from it, and add --force."
+        raise InputError(*(_finding(difference, advice) for difference in in_the_way))
+    written = {d.path: d.wanted for d in differences if d.wanted is not None}
+    removed = [d.path for d in differences if d.wanted is None]
+    write_files(written)
+    remove_files(removed, keep=[settings.out, *settings.folders.values()])
+    summary = f"Wrote {counted(len(written), 'file')}"
+    summary += f", removed {len(removed)}" if removed else ""
+    unchanged = len(files) - len(written)
+    summary += f", left {unchanged:,} unchanged." if unchanged else "."
+    data = {
+        "written": [*map(shown, written)],
+        "removed": [*map(shown, removed)],
+        "unchanged": unchanged,
+    }
+    return Result(findings, summary, data)
+
+
+def check(
+    sources: Sequence[Path] = (), out: Path | None = None, targets: Sequence[str] = ()
+) -> Result:
+    """Report all that `generate` would change or warn of, and write nothing."""
+    _, files, differences, findings = _plan(sources, out, targets)
+    findings = [
+        replace(f, severity="error") if f.severity == "warning" else f for f in findings
+    ]
+    findings += map(_finding, differences)
+    if not differences:
+        return Result(
+            findings,
+            f"{counted(len(files), 'output')} up to date.",
+            {"checked": len(files)},
+        )
+    words = ["envelopegen", "generate", *map(str, sources)]
+    words += ["--out", str(out)] if out else []
+    words += [word for target in targets for word in ("--target", target)]
+    words += (
+        ["--force"] if any(difference.precious for difference in differences) else []
+    )
+    summary = f"{counted(len(differences), 'output')} to mend. Run: {shlex.join(words)}"
+    return Result(findings, summary, {"checked": len(files), "mend": shlex.join(words)})
+
+
+def _finding(difference: Difference, advice: str = "") -> Finding:
+    path, state, found, wanted, precious = difference
+    message = _MESSAGES[state] + (
+        " It was edited by hand." if precious and wanted is None else ""
+    )
+    line, diff = (
+        _short_diff(found, wanted)
+        if state in ("stale", "edited") and wanted
+        else (1, "")
+    )
+    details = {"diff": diff} if diff else {}
+    return Finding(
+        f"{state}-output", message + advice, spot(path, line), details=details
+    )
+
+
+def _short_diff(found: str, wanted: str) -> tuple[int, str]:
+    """The first line that differs, and the start of a diff. The stamp is left out."""
+    from difflib import unified_diff
+
+    old, new = (
+        [
+            "" if "Generated by envelopegen from" in line else line
+            for line in text.split("\n")
+        ]
+        for text in (found, wanted)
+    )
+    same = next(
+        (i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b),
+        min(len(old), len(new)) - 1,
+    )
+    window = slice(max(same - 1, 0), same + 200)  # a whole diff can take quadratic time
+    hunks = islice(unified_diff(old[window], new[window], n=1, lineterm=""), 3, None)
+    lines = [
+        "..." if line[0] == "@" else line[:160] for line in islice(hunks, _DIFF_LINES)
+    ]
+    return same + 1, "\n".join(lines)

@@ -1,0 +1,1 @@
+"""Turns schemas and `contract.yaml` into the model."""

@@ -1,0 +1,114 @@
+"""Gathers what schemas say in words."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from envelopegen.findings import Place
+from envelopegen.model.shapes import NOTHING_SAID, About, Example, Invariant
+from envelopegen.read.schema import Schema
+
+
+def spell_value(value: Any) -> str:
+    """The key under which a value's meaning is given."""
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def open_set(schema: Schema) -> list[Any]:
+    """The values of `x-extensible-enum`. A mapping's keys are numbers if the type is."""
+    given = schema.rules.get("x-extensible-enum", ())
+    numeric = {"integer", "number"} >= set(schema.rules.get("type", "?")) - {"null"}
+    if isinstance(given, dict) and numeric:
+        return [int(key) if key.removeprefix("-").isdecimal() else key for key in given]
+    return list(given)
+
+
+def layers(schema: Schema) -> Iterator[Schema]:
+    """A schema, then those that it merely wraps."""
+    while True:
+        yield schema
+        inner = schema.conjuncts()
+        if len(inner) != 1:
+            return
+        schema = inner[0]
+
+
+def about(schemas: Sequence[Schema], *, of_key: bool = False) -> About:
+    """Merge what the schemas say. The later ones are the more particular, and win.
+
+    A key also inherits from the definitions that it refers to. A shape does not: what is
+    said of a base, its examples above all, need not hold for what extends it.
+    """
+    notes: dict[str, Any] = {}
+    meanings: dict[str, str] = {}
+    examples: tuple[Example, ...] = ()
+    for schema in schemas:
+        wraps = "$ref" in schema.rules or "allOf" in schema.rules
+        for layer in reversed(list(layers(schema))) if wraps else (schema,):
+            if isinstance(layer.rules.get("x-extensible-enum"), dict):
+                meanings |= layer.rules["x-extensible-enum"]
+            if not layer.notes:
+                continue
+            meanings |= layer.notes.get("x-meanings", {})
+            if layer is schema:
+                notes |= layer.notes
+                examples = examples_of(layer) or examples
+            elif of_key:
+                notes |= {k: v for k, v in layer.notes.items() if k != "x-python-name"}
+    if not notes and not meanings:
+        return NOTHING_SAID
+    return About(
+        notes.get("title", ""),
+        notes.get("description", "").strip(),
+        _paragraphs(notes["x-notes"]) if "x-notes" in notes else (),
+        _paragraphs(notes["x-warnings"]) if "x-warnings" in notes else (),
+        str(notes.get("x-since", "")),
+        notes.get("x-deprecated", "" if notes.get("deprecated") else None),
+        tuple(meanings.items()),
+        (notes["default"],) if "default" in notes else (),
+        examples,
+        notes.get("x-partial", False),
+        notes.get("x-varies", False),
+        notes.get("x-python-name", ""),
+    )
+
+
+def about_entry(entry: Mapping[str, Any]) -> About:
+    """What an entry of contract.yaml says."""
+    deprecated = entry.get("deprecated", False)
+    return About(
+        title=entry.get("title", ""),
+        description=entry.get("description", "").strip(),
+        notes=_paragraphs(entry.get("notes", ())),
+        warnings=_paragraphs(entry.get("warnings", ())),
+        since=str(entry.get("since", "")),
+        deprecated=(
+            deprecated if isinstance(deprecated, str) else "" if deprecated else None
+        ),
+    )
+
+
+def _paragraphs(texts: Sequence[str]) -> tuple[str, ...]:
+    return tuple(text.strip() for text in texts)
+
+
+def examples_of(schema: Schema) -> tuple[Example, ...]:
+    if "examples" not in schema.notes:
+        return ()
+    values = enumerate(schema.notes["examples"])
+    return tuple(
+        Example(value, schema.place.at("examples", index)) for index, value in values
+    )
+
+
+def invariants(
+    entries: Sequence[Mapping[str, str]], place: Place
+) -> tuple[Invariant, ...]:
+    return tuple(
+        Invariant(
+            entry.get("rule"), entry.get("description", "").strip(), place.at(index)
+        )
+        for index, entry in enumerate(entries)
+    )

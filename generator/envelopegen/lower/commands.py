@@ -1,0 +1,269 @@
+"""Lowers the commands and outcomes of contract.yaml."""
+
+from __future__ import annotations
+
+import keyword
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+from envelopegen.findings import Finding, Place, suggestion
+from envelopegen.lower.about import about_entry, examples_of, invariants, layers
+from envelopegen.lower.constraints import having
+from envelopegen.lower.scenarios import scenario
+from envelopegen.lower.shapes import Shapes
+from envelopegen.model.contract import Command, Outcome, Recipe, RunExample
+from envelopegen.model.relations import ALL_TYPES
+from envelopegen.model.shapes import About, Example, Scalar
+from envelopegen.model.words import slugs
+from envelopegen.read.schema import Schema
+from envelopegen.runtime._errors import spell
+
+Entry = Mapping[str, Any]
+RESERVED = frozenset(
+    (*keyword.kwlist, "parse", "stream", "dumps", "index", "readme", "shapes")
+)
+"""Slugs that would clash with a Python package's own names, or with a page."""
+_INHERITED = ("framing", "open", "invariants", "exit_codes")
+
+
+def outcome_entries(top: Entry, place: Place) -> Iterator[tuple[str, Entry, Place]]:
+    holders = [(top, place)]
+    holders += [
+        (entry, place.at("commands", name)) for name, entry in top["commands"].items()
+    ]
+    for holder, at in holders:
+        for name, entry in holder.get("outcomes", {}).items():
+            yield name, entry, at.at("outcomes", name)
+
+
+def exit_codes(entry: Entry) -> dict[int, str]:
+    return dict(
+        sorted(
+            (int(k), text.strip()) for k, text in entry.get("exit_codes", {}).items()
+        )
+    )
+
+
+def recipes(entry: Entry) -> tuple[Recipe, ...]:
+    return tuple(
+        Recipe(r["description"].strip(), r["shell"].strip())
+        for r in entry.get("recipes", ())
+    )
+
+
+def outcome_examples(schema: Schema, shapes: Shapes) -> tuple[Example, ...]:
+    """The nearest examples, short of those of a base that the schema extends."""
+    head = shapes.atoms.essence(schema).head
+    for layer in layers(schema):
+        if (examples := examples_of(layer)) or layer is head:
+            return examples
+    return ()
+
+
+class Commands:
+    def __init__(
+        self,
+        top: Entry,
+        place: Place,
+        schemas: Mapping[Place, Schema],
+        shapes: Shapes,
+        findings: list[Finding],
+    ) -> None:
+        self.top = top
+        self.place = place
+        self.schemas = schemas
+        self.shapes = shapes
+        self.findings = findings
+        self.slugs = slugs(top["commands"], RESERVED)
+        self.outcomes = {
+            at: self._outcome(n, e, at) for n, e, at in outcome_entries(top, place)
+        }
+        self.shared = {
+            name: self.outcomes[place.at("outcomes", name)]
+            for name in top.get("outcomes", ())
+        }
+
+    def _error(self, rule: str, message: str, place: Place) -> None:
+        self.findings.append(Finding(rule, message, place))
+
+    def _known(
+        self, kind: str, name: str, names: Collection[str], place: Place
+    ) -> bool:
+        if name not in names:
+            message = f"There is no {kind} {spell(name)}.{suggestion(name, names)}"
+            self._error("unknown-name", message, place)
+        return name in names
+
+    def _outcome(self, name: str, entry: Entry, place: Place) -> Outcome:
+        schema, when = self.schemas.get(place.at("schema")), self.schemas.get(
+            place.at("when")
+        )
+        if ("stdout" in entry) == ("schema" in entry):
+            self._error(
+                "bad-outcome", 'An outcome needs either "schema" or "stdout".', place
+            )
+        for key in ("when", "exit_key", "invariants") if "stdout" in entry else ():
+            if key in entry:
+                self._error("bad-outcome", f'"{key}" needs a "schema".', place.at(key))
+        exit: Any = entry.get("exit", "any")
+        if not isinstance(exit, str):
+            exit = tuple(
+                sorted(set(map(int, exit if isinstance(exit, list) else [exit])))
+            )
+        shared = place.steps[0] == "outcomes"
+        types = self.shapes.atoms.essence(schema).types if schema else ALL_TYPES
+        return Outcome(
+            name=name,
+            place=place,
+            about=about_entry(entry),
+            stdout=entry.get("stdout", "json"),
+            shape=self.shapes.shape([schema]) if schema else None,
+            when=self.shapes.shape([when], types) if when else None,
+            exit=exit,
+            exit_key=tuple(entry["exit_key"].split(".")) if "exit_key" in entry else (),
+            final=shared or entry.get("final", False),
+            shared=shared,
+            invariants=invariants(entry.get("invariants", ()), place.at("invariants")),
+            examples=outcome_examples(schema, self.shapes) if schema else (),
+            schema=schema,
+            when_schema=when,
+        )
+
+    def all(self) -> tuple[Command, ...]:
+        names = set(self.top["commands"])
+        for name, entry in self.top["commands"].items():
+            for index, alias in enumerate(entry.get("aliases", ())):
+                if alias in names:
+                    place = self.place.at("commands", name, "aliases", index)
+                    self._error(
+                        "duplicate-name",
+                        f"{spell(alias)} already names a command.",
+                        place,
+                    )
+                names.add(alias)
+        return tuple(map(self._command, self.top["commands"]))
+
+    def _lineage(self, name: str) -> list[str]:
+        """The commands that this one is like, the furthest first, and then itself."""
+        line, commands = [name], self.top["commands"]
+        while (like := commands[line[0]].get("like")) is not None:
+            place = self.place.at("commands", line[0], "like")
+            if like in line:
+                self._error(
+                    "circular-like", "These commands are like each other.", place
+                )
+            if like in line or not self._known("command", like, commands, place):
+                break
+            line.insert(0, like)
+        return line
+
+    def _command(self, name: str) -> Command:
+        place = self.place.at("commands", name)
+        entry: dict[str, Any] = {}
+        own: dict[str, Outcome] = {}
+        promises = place
+        for model in self._lineage(name):
+            given, at = self.top["commands"][model], self.place.at("commands", model)
+            entry = {**{key: entry[key] for key in _INHERITED if key in entry}, **given}
+            own |= {
+                o: self.outcomes[at.at("outcomes", o)]
+                for o in given.get("outcomes", ())
+            }
+            promises = at if "invariants" in given else promises
+        group: Entry = {}
+        groups = self.top.get("groups", {})
+        if "group" in entry and self._known(
+            "group", entry["group"], groups, place.at("group")
+        ):
+            group = groups[entry["group"]]
+        chooser = (
+            place
+            if "shared" in entry
+            else self.place.at("groups", entry.get("group", ""))
+        )
+        inherited: dict[str, Any] = {
+            "program": self.top.get("program", ()),
+            "shared": self.shared,
+        }
+        inherited |= {**group, **entry}
+        outcomes = [*own.values()] + [
+            self.shared[shared]
+            for shared in inherited["shared"]
+            if self._known("shared outcome", shared, self.shared, chooser.at("shared"))
+            and shared not in own
+        ]
+        if not outcomes:
+            self._error("bad-outcome", "The command has no outcome.", place)
+        self._check_framing(entry, own.values(), place)
+        unknown = (
+            _unknown(entry["open"]["by"], place.at("open")) if "open" in entry else None
+        )
+        names = [outcome.name for outcome in (*outcomes, unknown) if outcome]
+        usage = entry.get("usage", ())
+        return Command(
+            name=name,
+            slug=self.slugs[name],
+            place=place,
+            about=about_entry(entry),
+            outcomes=tuple(outcomes),
+            usage=tuple(
+                line.strip() for line in ([usage] if isinstance(usage, str) else usage)
+            ),
+            aliases=tuple(entry.get("aliases", ())),
+            group=entry.get("group"),
+            like=entry.get("like"),
+            framing=entry.get("framing", "document"),
+            open_by=entry["open"]["by"] if unknown else None,
+            unknown=unknown,
+            exit_codes=exit_codes(entry),
+            invariants=invariants(
+                entry.get("invariants", ()), promises.at("invariants")
+            ),
+            examples=tuple(
+                RunExample(
+                    run.get("description", "").strip(),
+                    run.get("command_line", "").strip(),
+                    int(run.get("exit", 0)),
+                    run["stdout"],
+                    place.at("examples", index),
+                )
+                for index, run in enumerate(entry.get("examples", ()))
+            ),
+            recipes=recipes(entry),
+            unstable=entry.get("unstable", False),
+            program=tuple(map(str, inherited["program"])),
+            scenarios=tuple(
+                scenario(
+                    key,
+                    run,
+                    place.at("scenarios", key),
+                    self.top.get("env", {}),
+                    names,
+                    self.findings,
+                )
+                for key, run in entry.get("scenarios", {}).items()
+            ),
+        )
+
+    def _check_framing(
+        self, entry: Entry, own: Collection[Outcome], place: Place
+    ) -> None:
+        if entry.get("framing") == "ndjson":
+            return
+        misplaced = [place.at(key) for key in ("open", "invariants") if key in entry]
+        for at in misplaced + [
+            outcome.place.at("final") for outcome in own if outcome.final
+        ]:
+            self._error(
+                "bad-framing", f'"{at.steps[-1]}" is for "framing: ndjson".', at
+            )
+
+
+def _unknown(by: str, place: Place) -> Outcome:
+    record = having([by], place)
+    record.names = ("unknown",)
+    record.about = About(
+        description="A record of a kind that the contract does not list.", partial=True
+    )
+    record.fields[by].shape = Scalar(place=place, type="string")
+    return Outcome(name="unknown", place=place, about=About(), shape=record)

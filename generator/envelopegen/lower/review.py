@@ -1,0 +1,104 @@
+"""Finds the mistakes that show only once a whole contract is lowered."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from envelopegen.findings import Finding, Place
+from envelopegen.lower import invariants
+from envelopegen.model.conform import faults
+from envelopegen.model.contract import Command, Outcome
+from envelopegen.model.reading import reader_of
+from envelopegen.model.relations import includes
+from envelopegen.model.shapes import Example, Shape
+from envelopegen.runtime._errors import ContractError, spell
+from envelopegen.runtime._outcomes import Exit, allows
+
+
+def _bad_example(cause: object, place: Place) -> Finding:
+    return Finding(
+        "bad-example", f"The example does not fit: {cause}.", place, "warning"
+    )
+
+
+def review_example(example: Example, shape: Shape) -> Iterator[Finding]:
+    for fault in faults(shape, example.value)[:1]:
+        yield _bad_example(fault, example.place.at(*fault.path))
+
+
+def review_outcome(outcome: Outcome) -> Iterator[Finding]:
+    if outcome.shape is None:
+        return
+    yield from invariants.check(outcome.invariants, [outcome.shape])
+    for example in outcome.examples if outcome.when else ():
+        assert outcome.when
+        yield from review_example(example, outcome.when)
+    shapes = [outcome.shape]
+    for key in outcome.exit_key:
+        if not invariants.key_in(shapes, key):
+            message = f'"exit_key" {invariants.no_such_key(shapes, key)}'
+            yield Finding("bad-outcome", message, outcome.place.at("exit_key"))
+            break
+        shapes = invariants.key_in(shapes, key)
+
+
+def review_command(command: Command) -> Iterator[Finding]:
+    shapes = [outcome.shape for outcome in command.outcomes if outcome.shape]
+    for invariant in command.invariants:
+        yield from invariants.check(
+            [invariant], [invariants.list_of(shapes, invariant)]
+        )
+    if command.open_by and not invariants.key_in(shapes, command.open_by):
+        message = f'"open" {invariants.no_such_key(shapes, command.open_by)}'
+        yield Finding("bad-framing", message, command.place.at("open"))
+    for index, later in enumerate(command.outcomes):
+        by_schema = command.framing == "ndjson" and later.shape is not None
+        for earlier in command.outcomes[:index]:
+            if _hides(
+                earlier,
+                later,
+                ignore_exit=by_schema and not (earlier.final and later.final),
+            ):
+                message = (
+                    f"{spell(command.name)} can never have the outcome {spell(later.name)}: "
+                    f"{spell(earlier.name)} comes first and takes all its outputs. Narrow that "
+                    + (
+                        'one, or choose with "shared".'
+                        if later.shared
+                        else "one, or put it later."
+                    )
+                )
+                yield Finding(
+                    "hidden-outcome",
+                    message,
+                    (earlier if later.shared else later).place,
+                )
+                break
+    for run in command.examples:
+        try:
+            reader_of(command).parse(run.stdout, run.exit)
+        except ContractError as error:
+            yield _bad_example(error, run.place)
+
+
+def _covers(wide: Exit, narrow: Exit) -> bool:
+    if isinstance(narrow, tuple):
+        return all(allows(wide, code) for code in narrow)
+    return wide in ("any", narrow)
+
+
+def _hides(earlier: Outcome, later: Outcome, ignore_exit: bool) -> bool:
+    same_exits = ignore_exit or (
+        _covers(earlier.exit, later.exit) and not earlier.exit_key
+    )
+    if earlier.shape is None or later.shape is None:
+        return earlier.stdout == later.stdout and same_exits
+
+    def takes_all(shape: Shape) -> bool:
+        return any(includes(shape, own) for own in (later.shape, later.when) if own)
+
+    if earlier.when and not takes_all(earlier.when):
+        return False
+    return bool(earlier.when and not later.when) or (
+        same_exits and takes_all(earlier.shape)
+    )

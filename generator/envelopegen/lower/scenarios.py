@@ -1,0 +1,75 @@
+"""Lowers a command's scenarios, keeping their files inside their roots."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from envelopegen.findings import Finding, Place, suggestion
+from envelopegen.model.contract import Scenario
+from envelopegen.runtime._errors import spell
+
+
+def scenario(
+    name: str,
+    entry: Mapping[str, Any],
+    place: Place,
+    env: Mapping[str, Any],
+    outcomes: Collection[str],
+    findings: list[Finding],
+) -> Scenario:
+    def refuse(message: str, *steps: str | int) -> None:
+        findings.append(Finding("bad-scenario", message, place.at(*steps)))
+
+    files: dict[str, bytes] = {}
+    for path, content in entry.get("files", {}).items():
+        parsed = PureWindowsPath(path)  # which knows both kinds of separator
+        if parsed.anchor or ".." in parsed.parts or not parsed.parts or "\0" in path:
+            refuse(f"{spell(path)} is not inside the scenario's folder.", "files", path)
+        try:
+            files[path] = (
+                content.encode()
+                if isinstance(content, str)
+                else _decode(content["base64"])
+            )
+        except ValueError:
+            refuse("This is neither text nor valid base64.", "files", path)
+    root = place.file.path.parent.resolve()
+    folders: list[Path] = []
+    for index, folder in enumerate(entry.get("copy", ())):
+        folders.append((root / folder.replace("\0", "?")).resolve())
+        if not folders[-1].is_relative_to(root):
+            refuse(
+                f"{spell(folder)} is not inside the contract's folder.", "copy", index
+            )
+        elif not folders[-1].is_dir():
+            refuse(f"{spell(folder)} is not a folder.", "copy", index)
+    outcome = entry.get("outcome")
+    if outcome is not None and outcome not in outcomes:
+        refuse(
+            f"The command has no outcome {spell(outcome)}.{suggestion(outcome, outcomes)}",
+            "outcome",
+        )
+    return Scenario(
+        name=name,
+        place=place,
+        description=entry.get("description", "").strip(),
+        args=tuple(map(str, entry.get("args", ()))),
+        files=files,
+        copy=tuple(folders),
+        env={key: str(value) for key, value in {**env, **entry.get("env", {})}.items()},
+        stdin=entry.get("stdin", ""),
+        setup=tuple(tuple(map(str, step)) for step in entry.get("setup", ())),
+        timeout=entry.get("timeout", 30),
+        stop_after=entry.get("stop_after"),
+        outcome=outcome,
+        exit=entry.get("exit"),
+        violates=entry.get("violates"),
+    )
+
+
+def _decode(text: str) -> bytes:
+    from base64 import b64decode
+
+    return b64decode("".join(text.split()), validate=True)

@@ -1,0 +1,1 @@
+"""What a contract means, with JSON Schema's many spellings lowered to one."""

@@ -1,0 +1,154 @@
+"""A contract: its commands, their outcomes, and the scenarios that show them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from envelopegen.findings import Finding, Place
+from envelopegen.model.shapes import About, Example, Invariant, Shape
+from envelopegen.runtime._outcomes import Exit
+
+if TYPE_CHECKING:
+    from envelopegen.read.schema import Schema
+
+
+class Recipe(NamedTuple):
+    description: str
+    shell: str
+
+
+class Waiver(NamedTuple):
+    rule: str
+    path: str
+    reason: str
+    place: Place
+
+
+class Group(NamedTuple):
+    name: str
+    about: About
+
+
+class RunExample(NamedTuple):
+    """A whole run, shown on a command's page."""
+
+    description: str
+    command_line: str
+    exit: int
+    stdout: str
+    place: Place
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Scenario:
+    name: str
+    place: Place
+    description: str
+    args: tuple[str, ...]
+    files: Mapping[str, bytes]
+    copy: tuple[Path, ...]
+    """Folders inside the contract's, whose contents start the run's folder."""
+    env: Mapping[str, str]
+    """The contract's variables, then the scenario's."""
+    stdin: str
+    setup: tuple[tuple[str, ...], ...]
+    timeout: float
+    stop_after: int | None
+    outcome: str | None
+    exit: int | None
+    violates: str | None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Outcome:
+    """One thing that a command can print. Commands that share it hold the same object."""
+
+    name: str
+    place: Place
+    about: About
+    stdout: Literal["json", "empty", "text"] = "json"
+    shape: Shape | None = None
+    """Nothing unless `stdout` is "json"."""
+    when: Shape | None = None
+    exit: Exit = "any"
+    exit_key: tuple[str, ...] = ()
+    final: bool = False
+    """Always true of a shared outcome."""
+    shared: bool = False
+    invariants: tuple[Invariant, ...] = ()
+    examples: tuple[Example, ...] = ()
+    schema: Schema | None = None
+    """The source of `shape`, for targets that publish it. Nothing is decided from it."""
+    when_schema: Schema | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Command:
+    name: str
+    slug: str
+    """The stem of its files: safe on any disk, and unique even on a case-blind one."""
+    place: Place
+    about: About
+    outcomes: tuple[Outcome, ...]
+    """Its own, then the shared ones."""
+    usage: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    group: str | None = None
+    like: str | None = None
+    framing: Literal["document", "ndjson"] = "document"
+    open_by: str | None = None
+    unknown: Outcome | None = None
+    """How a record is read when its `open_by` key has an unlisted value."""
+    exit_codes: Mapping[int, str]
+    """Only the meanings that are particular to this command."""
+    invariants: tuple[Invariant, ...] = ()
+    """Over the list of a stream's records."""
+    examples: tuple[RunExample, ...] = ()
+    recipes: tuple[Recipe, ...] = ()
+    unstable: bool = False
+    program: tuple[str, ...] = ()
+    scenarios: tuple[Scenario, ...] = ()
+    definitions: tuple[Shape, ...] = ()
+    """A bare schema's `$defs`, which get classes even if nothing refers to them."""
+
+    @property
+    def ends(self) -> bool:
+        """Whether a stream without a final record is cut off."""
+        return any(o.final and not o.shared and o.shape for o in self.outcomes)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Contract:
+    name: str
+    slug: str
+    """The stem of its outputs, a Python identifier: the package is `<slug>_output`."""
+    source: Path
+    """Its folder, or the file of a bare schema."""
+    place: Place
+    about: About
+    """`about.title` is never empty."""
+    commands: tuple[Command, ...]
+    bare: bool = False
+    version: str | None = None
+    compatibility: str = ""
+    checked_against: str | bool | None = None
+    languages: tuple[str, ...] = ("en",)
+    in_progress: tuple[str, ...] = ()
+    exit_codes: Mapping[int, str]
+    shared: tuple[Outcome, ...] = ()
+    groups: tuple[Group, ...] = ()
+    recipes: tuple[Recipe, ...] = ()
+    waivers: tuple[Waiver, ...] = ()
+    files: tuple[Path, ...] = ()
+    """Every file that was read for it."""
+    warnings: tuple[Finding, ...] = ()
+    """Likely mistakes, which `generate` prints and `check` fails on."""
+
+    def command(self, name: str) -> Command | None:
+        """Find a command by its name or an alias."""
+        return next(
+            (c for c in self.commands if name == c.name or name in c.aliases), None
+        )

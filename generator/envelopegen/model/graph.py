@@ -1,0 +1,118 @@
+"""Walks over shapes. None recurses, since a chain of definitions can be any length."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import TypeVar
+
+from envelopegen.model.shapes import (
+    Array,
+    Choice,
+    Conditional,
+    Contains,
+    Cover,
+    KeyNames,
+    Not,
+    Record,
+    Shape,
+    Unevaluated,
+    Union,
+)
+
+Node = TypeVar("Node", bound=Hashable)
+
+
+def parts(shape: Shape) -> list[Shape]:
+    """The shapes that this one's type is made of."""
+    if isinstance(shape, Record):
+        fields = [field.shape for field in shape.fields.values()]
+        return [*fields, *(value for _, value in shape.patterns), shape.rest]
+    if isinstance(shape, Array):
+        return [*shape.prefix, shape.items]
+    return list(shape.variants) if isinstance(shape, Union) else []
+
+
+def conditions(shape: Shape) -> list[Shape]:
+    """The shapes that this one's constraints test a value against."""
+    found: list[Shape] = []
+    for constraint in shape.constraints:
+        match constraint:
+            case Contains(shape=inner) | KeyNames(shape=inner) | Not(shape=inner):
+                found.append(inner)
+            case Conditional(test=test, then=then, otherwise=otherwise):
+                found += filter(None, (test, then, otherwise))
+            case Choice(shapes=shapes):
+                found += shapes
+            case Unevaluated(cover=cover, shape=inner):
+                found += [*_tested(cover), inner]
+    return found
+
+
+def _tested(cover: Cover) -> Iterator[Shape]:
+    yield from cover.contains
+    for test, _, more in cover.branches:
+        yield test
+        yield from _tested(more)
+
+
+def neighbours(shape: Shape) -> list[Shape]:
+    return parts(shape) + conditions(shape) if shape.constraints else parts(shape)
+
+
+def reachable(
+    roots: Iterable[Node], edges: Callable[[Node], Iterable[Node]]
+) -> list[Node]:
+    """The roots and all that they lead to, breadth first."""
+    found = list(dict.fromkeys(roots))
+    seen = set(found)
+    for node in found:
+        for other in edges(node):
+            if other not in seen:
+                seen.add(other)
+                found.append(other)
+    return found
+
+
+def components(
+    roots: Iterable[Node], edges: Callable[[Node], Iterable[Node]]
+) -> list[list[Node]]:
+    """Group nodes that lead to each other (Tarjan). A group follows all that it needs."""
+    groups: list[list[Node]] = []
+    low: dict[Node, float] = {}
+    open_nodes: list[Node] = []
+    for root in roots:
+        if root in low:
+            continue
+        low[root] = 0
+        open_nodes.append(root)
+        trail = [(root, 0, iter(edges(root)))]
+        while trail:
+            node, index, rest = trail[-1]
+            for other in rest:
+                if other not in low:
+                    low[other] = len(open_nodes)
+                    trail.append((other, len(open_nodes), iter(edges(other))))
+                    open_nodes.append(other)
+                    break
+                low[node] = min(low[node], low[other])
+            else:
+                trail.pop()
+                if low[node] == index:
+                    groups.append(open_nodes[index:])
+                    del open_nodes[index:]
+                    low.update(dict.fromkeys(groups[-1], float("inf")))
+                else:
+                    low[trail[-1][0]] = min(low[trail[-1][0]], low[node])
+    return groups
+
+
+def on_cycles(
+    roots: Iterable[Node], edges: Callable[[Node], Iterable[Node]]
+) -> set[Node]:
+    """The nodes that lead back to themselves."""
+    return {
+        node
+        for group in components(roots, edges)
+        for node in group
+        if len(group) > 1 or node in edges(node)
+    }

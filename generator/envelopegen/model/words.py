@@ -1,0 +1,111 @@
+"""Splits names into words, and settles which of several names gives way."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+import zlib
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import TypeVar
+
+Owner = TypeVar("Owner", bound=Hashable)
+_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
+_SYMBOLS = dict(
+    pair.split("=", 1)[::-1]
+    for pair in [
+        "dash=-",
+        "dot=.",
+        "at=@",
+        "dollar=$",
+        "percent=%",
+        "hash=#",
+        "plus=+",
+        "star=*",
+        "slash=/",
+        "colon=:",
+        "equals==",
+        "less=<",
+        "greater=>",
+        "not=!",
+        "tilde=~",
+        "and=&",
+        "or=|",
+        "caret=^",
+        "query=?",
+    ]
+) | {" ": "space"}
+_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)\Z")
+_LONGEST = 100
+
+
+@lru_cache(maxsize=8192)
+def words(name: str) -> tuple[str, ...]:
+    """Split at anything that a Python identifier cannot hold, and at camelCase humps."""
+    name = _HUMP.sub(" ", unicodedata.normalize("NFKC", name)[:_LONGEST])
+    if name.isascii():
+        return tuple(_ASCII_WORD.findall(name))
+    return tuple(
+        "".join(c if c != "_" and f"a{c}".isidentifier() else " " for c in name).split()
+    )
+
+
+def snake(name: str) -> str:
+    return unicodedata.normalize("NFKC", "_".join(words(name)).lower())
+
+
+def spelt_out(name: str) -> str:
+    """Put symbols in words, to tell `dry-run` from `dry_run`."""
+    return "".join(f" {_SYMBOLS[c]} " if c in _SYMBOLS else c for c in name)
+
+
+def digest(text: str) -> str:
+    return f"{zlib.crc32(text.encode('utf-8', 'surrogatepass')):08x}"
+
+
+def slug(name: str) -> str:
+    """A file's stem that is safe on any disk, and a Python identifier."""
+    stem = snake(name).encode()[:_LONGEST].decode(errors="ignore") or snake(
+        spelt_out(name)[:40]
+    )
+    stem = stem if stem.isidentifier() else f"x{stem or digest(name)}"
+    return stem + "_" * bool(_DEVICES.match(stem))
+
+
+def settle(
+    wishes: Mapping[Owner, Iterable[str]],
+    taken: Container[str] = (),
+    fold: Callable[[str], str] = str,
+) -> dict[Owner, str]:
+    """Give each owner the first of its wishes that nobody else has.
+
+    All first wishes are served before any second one. Between equals the earlier owner
+    wins, so callers sort owners by something other than their order in a file.
+    """
+    names: dict[Owner, str] = {}
+    given: set[str] = set()
+    waiting: dict[Owner, Iterator[str]] = {
+        owner: iter(some) for owner, some in wishes.items()
+    }
+    last: dict[Owner, str] = {}
+    while waiting:
+        for owner, rest in list(waiting.items()):
+            name = last[owner] = next(rest, None) or last[owner] + "_"
+            if fold(name) not in given and name not in taken:
+                given.add(fold(name))
+                names[owner] = name
+                del waiting[owner]
+    return names
+
+
+def slugs(names: Iterable[str], reserved: Container[str] = ()) -> dict[str, str]:
+    """A slug for each name. A name that is its own slug keeps it."""
+
+    def wishes(name: str) -> Iterator[str]:
+        yield slug(name) + "_" * (slug(name) in reserved)
+        yield slug(spelt_out(name))
+        yield f"{slug(name)}_{digest(name)}"
+
+    ordered = sorted(names, key=lambda name: (slug(name) != name, name))
+    return settle({name: wishes(name) for name in ordered}, reserved, str.casefold)

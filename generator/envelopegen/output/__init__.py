@@ -1,0 +1,1 @@
+"""Holds rendered files against those on disk, and writes them."""

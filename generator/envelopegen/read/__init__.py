@@ -1,0 +1,1 @@
+"""The only code that opens a contract's files. Every value keeps its file and line."""

@@ -1,0 +1,279 @@
+"""Turns the JSON of a schema into a `Schema`, reporting each keyword that is wrong."""
+
+from __future__ import annotations
+
+from typing import Any
+from urllib.parse import urldefrag, urljoin
+
+from envelopegen.findings import Finding, Place, Steps, near, suggestion
+from envelopegen.model.shapes import Pattern
+from envelopegen.read import keywords as known
+from envelopegen.read.keywords import NOTES, RULES
+from envelopegen.read.patterns import PatternError, translate
+from envelopegen.read.schema import Schema, Scope
+from envelopegen.runtime._errors import describe, spell
+
+_DRAFT_NAMES = {
+    4: "draft 4",
+    6: "draft 6",
+    7: "draft 7",
+    2019: "2019-09",
+    2020: "2020-12",
+}
+_SUCCESSORS = {
+    "dependencies": "dependentRequired or dependentSchemas",
+    "additionalItems": "items after prefixItems",
+    "$recursiveRef": "$ref",
+}
+_REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
+_SPECIAL = frozenset(
+    (*_REFERENCES, "type", "pattern", "patternProperties", "required", "x-always")
+    + ("dependencies", "dependentRequired")
+)
+
+
+def join(base: str, reference: str) -> str:
+    """Resolve a URI reference. `urljoin` alone fails on a fragment after a URN."""
+    if reference.startswith("#") or not reference:
+        return base + reference
+    try:
+        return urljoin(base, reference)
+    except ValueError:
+        return reference
+
+
+class Parser:
+    """Parses the schemas of one contract, and notes what they name and refer to."""
+
+    def __init__(self, findings: list[Finding]) -> None:
+        self.findings = findings
+        self.parsed: dict[Place, Schema] = {}
+        self.identified: dict[str, tuple[Schema, Any]] = {}
+        """Schemas by `$id` and by anchor, each with its JSON."""
+        self.dynamic_anchors: dict[str, int] = {}
+        self.references: list[tuple[Schema, str, str]] = []
+        """The schemas that still wait for a target, with the keyword and its text."""
+        self._patterns: dict[str, Pattern] = {}
+        self._misspelt: dict[str, str | None] = {}
+
+    def error(self, rule: str, message: str, place: Place) -> None:
+        self.findings.append(Finding(rule, message, place))
+
+    def warn(self, rule: str, message: str, place: Place) -> None:
+        self.findings.append(Finding(rule, message, place, "warning"))
+
+    def parse(self, value: Any, schema: Schema) -> Schema:
+        """Fill a new `Schema` from its JSON."""
+        self.parsed[schema.place] = schema
+        if not isinstance(value, dict):
+            if value is False:
+                schema.rules["type"] = []
+            elif value is not True:
+                hint = f' Write {{"type": "{value}"}}.' if value in known.TYPES else ""
+                message = f"Expected a schema, found {describe(value)}.{hint}"
+                self.error("bad-schema", message, schema.place)
+            return schema
+        if not known.PASSED_OVER.isdisjoint(value):
+            self._identify(value, schema)
+        draft = schema.scope.draft
+        if draft < 2020:
+            value = self._modernise(value, schema)
+        for word, given in value.items():
+            if word in RULES:
+                kind, first, last = RULES[word]
+                if not first <= draft <= last:
+                    self._other_draft(word, schema)
+                elif not kind.test(given):
+                    self.findings.append(_bad_value(word, kind, given, schema, "error"))
+                else:
+                    self._rule(word, kind, given, schema)
+            elif word in NOTES:
+                if NOTES[word].test(given):
+                    schema.notes[word] = given
+                else:
+                    self.findings.append(
+                        _bad_value(word, NOTES[word], given, schema, "warning")
+                    )
+            elif word in known.DEFINITIONS and isinstance(given, dict):
+                schema.definitions += tuple(
+                    self._child(item, schema, "$defs", key, (word, key))
+                    for key, item in given.items()
+                )
+            elif word not in known.PASSED_OVER:
+                self._unknown(word, schema)
+        return schema
+
+    def _child(
+        self, value: Any, parent: Schema, word: str, key: str | int, steps: Steps
+    ) -> Schema:
+        place = Place(parent.place.file, parent.place.steps + steps)
+        return self.parse(value, Schema(place, parent.scope, parent, word, key))
+
+    def _identify(self, value: dict[str, Any], schema: Schema) -> None:
+        base, draft = schema.scope
+        if "$schema" in value:
+            uri = str(value["$schema"]).rstrip("#").partition("://")[2]
+            if uri not in known.DRAFTS:
+                message = f"{spell(value['$schema'])} is not draft 4, 6, 7, 2019-09 or 2020-12."
+                self.error("unknown-draft", message, schema.place.at("$schema"))
+            draft = known.DRAFTS.get(uri, draft)
+        word = "id" if draft == 4 else "$id"
+        anchors = (
+            [value.get("$anchor"), value.get("$dynamicAnchor")] if draft > 7 else []
+        )
+        if isinstance(value.get(word), str) and (
+            draft > 7 or "$ref" not in value or not schema.parent
+        ):
+            uri, fragment = (
+                urldefrag(join(base, value[word]))
+                if "[" not in value[word]
+                else (base, "")
+            )
+            anchors.append(None if fragment.startswith("/") else fragment)
+            if value[word].partition("#")[0]:
+                base = uri
+                self._name(base, schema, value, word)
+        schema.scope = Scope(base, draft)
+        for anchor in dict.fromkeys(a for a in anchors if a and isinstance(a, str)):
+            self._name(f"{base}#{anchor}", schema, value, word)
+        dynamic = (
+            "" if value.get("$recursiveAnchor") is True else value.get("$dynamicAnchor")
+        )
+        if isinstance(dynamic, str):
+            self.dynamic_anchors[dynamic] = self.dynamic_anchors.get(dynamic, 0) + 1
+
+    def _name(self, uri: str, schema: Schema, value: Any, word: str) -> None:
+        first, same = self.identified.setdefault(uri, (schema, value))
+        if first is not schema and same != value:
+            message = f"{first.place} has the same identifier. References go there."
+            self.warn("duplicate-id", message, schema.place.at(word))
+
+    def _modernise(self, value: dict[str, Any], schema: Schema) -> dict[str, Any]:
+        """Deal with the keywords whose meaning has changed, and return the others."""
+        if "$ref" in value and schema.scope.draft <= 7:
+            return {k: v for k, v in value.items() if k == "$ref" or k not in RULES}
+        value = dict(value)
+        if isinstance(value.get("items"), list):
+            schema.rules["prefixItems"] = [
+                self._child(item, schema, "prefixItems", index, ("items", index))
+                for index, item in enumerate(value.pop("items"))
+            ]
+            if "additionalItems" in value:
+                rest = value["additionalItems"]
+                schema.rules["items"] = self._child(
+                    rest, schema, "items", "", ("additionalItems",)
+                )
+        value.pop("additionalItems", None)
+        for bound, exclusive in ("minimum", "exclusiveMinimum"), (
+            "maximum",
+            "exclusiveMaximum",
+        ):
+            is_flag = schema.scope.draft == 4 and isinstance(value.get(exclusive), bool)
+            if is_flag and value.pop(exclusive) and bound in value:
+                value[exclusive] = value.pop(bound)
+        return value
+
+    def _rule(self, word: str, kind: known.Kind, given: Any, schema: Schema) -> None:
+        rules = schema.rules
+        if kind is known.SCHEMA_MAP:
+            given = {
+                k: self._child(v, schema, word, k, (word, k)) for k, v in given.items()
+            }
+        elif kind is known.SCHEMA:
+            given = self._child(given, schema, word, "", (word,))
+        elif kind is known.SCHEMAS:
+            given = [
+                self._child(v, schema, word, i, (word, i)) for i, v in enumerate(given)
+            ]
+        elif kind is known.COUNT:
+            given = int(given)
+        if word not in _SPECIAL:
+            rules[word] = given
+        elif word == "type":
+            rules[word] = (
+                [given] if given in known.TYPES else self._types(given, schema)
+            )
+        elif word in _REFERENCES:
+            self.references.append((schema, word, given))
+        elif word == "pattern":
+            rules[word] = self._pattern(given, schema.place.at(word))
+        elif word == "patternProperties":
+            rules[word] = {self._pattern(k, v.place): v for k, v in given.items()}
+        elif kind is known.KEYS:
+            rules[word] = list(dict.fromkeys(map(str, given)))
+        else:
+            self._dependencies(word, given, schema)
+
+    def _types(self, given: Any, schema: Schema) -> list[str]:
+        # In YAML, an unquoted `null` is the value and not the word.
+        names = [
+            "null" if name is None else name
+            for name in (given if isinstance(given, list) else [given])
+        ]
+        for name in names:
+            if name not in known.TYPES:
+                message = f"{spell(name)} is not a JSON type.{suggestion(str(name), known.TYPES)}"
+                self.error("unknown-type", message, schema.place.at("type"))
+        if not names:
+            self.error("bad-keyword", '"type" lists no type.', schema.place.at("type"))
+        return list(dict.fromkeys(name for name in names if name in known.TYPES))
+
+    def _pattern(self, source: str, place: Place) -> Pattern:
+        if source not in self._patterns:
+            try:
+                self._patterns[source] = translate(source)
+            except PatternError as error:
+                self.error(
+                    "bad-pattern",
+                    f"The pattern {spell(source)} cannot be used: {error}.",
+                    place,
+                )
+                return Pattern(source, "")
+        return self._patterns[source]
+
+    def _dependencies(self, word: str, given: dict[str, Any], schema: Schema) -> None:
+        for key, needs in given.items():
+            if known.KEYS.test(needs):
+                keys = list(dict.fromkeys(map(str, needs)))
+                schema.rules.setdefault("dependentRequired", {})[key] = keys
+            elif word == "dependencies":
+                child = self._child(needs, schema, "dependentSchemas", key, (word, key))
+                schema.rules.setdefault("dependentSchemas", {})[key] = child
+            else:
+                message = f"Expected a list of keys, found {describe(needs)}."
+                self.error("bad-keyword", message, schema.place.at(word, key))
+
+    def _other_draft(self, word: str, schema: Schema) -> None:
+        mend = f"Use {_SUCCESSORS[word]}" if word in _SUCCESSORS else "Remove it"
+        message = (
+            f'"{word}" has no effect in {_DRAFT_NAMES[schema.scope.draft]}. '
+            f"{mend}, or name another draft in $schema."
+        )
+        self.warn("other-draft", message, schema.place.at(word))
+
+    def _unknown(self, word: str, schema: Schema) -> None:
+        if word not in self._misspelt:
+            words = [*RULES, *NOTES, *known.DEFINITIONS]
+            self._misspelt[word] = (
+                near(word, words, 0.82) if 2 < len(word) < 30 else None
+            )
+        if word == "nullable":
+            advice = 'Add "null" to "type".'
+        elif self._misspelt[word] and word != f"x-{self._misspelt[word]}":
+            advice = f'Did you mean "{self._misspelt[word]}"?'
+        else:
+            return
+        message = f"{spell(word)} is not a keyword, so it has no effect. {advice}"
+        self.warn("unknown-keyword", message, schema.place.at(word))
+
+
+def _bad_value(
+    word: str, kind: known.Kind, given: Any, schema: Schema, severity: Any
+) -> Finding:
+    hint = ""
+    if word == "items" and isinstance(given, list):
+        hint = ' For a tuple, use "prefixItems", or name an older draft in $schema.'
+    elif word == "$ref" and given is None:
+        hint = ' In YAML, quote a reference that starts with "#".'
+    message = f'"{word}" must be {kind.expected}, not {describe(given)}.{hint}'
+    return Finding("bad-keyword", message, schema.place.at(word), severity)

@@ -1,0 +1,135 @@
+"""JSON text: its value, and where each part of it stands."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from envelopegen.findings import Finding, InputError, Steps, spot
+from envelopegen.read import limits
+from envelopegen.runtime._errors import spell
+
+_STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
+_TOKEN = re.compile(rf'{_STRING}|[\[\]{{}}\n]|[^\s,:"\[\]{{}}]+')
+
+
+class _Suspect(ValueError):
+    """Something is wrong that the decoder cannot place."""
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        raise _Suspect
+    return found
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise _Suspect
+    return number
+
+
+def load(text: str, path: Path) -> Any:
+    try:
+        value = json.loads(
+            text, object_pairs_hook=_object, parse_float=_finite, parse_constant=_finite
+        )
+    except json.JSONDecodeError as error:
+        place = spot(path, error.lineno, error.colno)
+        raise InputError(Finding("syntax", _explain(error), place)) from None
+    except (ValueError, RecursionError):
+        raise InputError(*_faults(text, path)) from None
+    if _too_deep(value):
+        raise InputError(*_faults(text, path))
+    return value
+
+
+def _explain(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
+    if rest.startswith(("//", "/*", "#")):
+        cause = "it has no comments"
+    elif before.endswith(",") and rest.startswith(("}", "]")):
+        cause = "it allows no comma before a closing bracket"
+    return f"This is not valid JSON: {cause}."
+
+
+def _too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(limits.DEPTH + 1):
+        level = [held for held in level if isinstance(held, dict | list)]
+        if not level:
+            return False
+        level = [
+            v
+            for held in level
+            for v in (held.values() if isinstance(held, dict) else held)
+        ]
+    return True
+
+
+def _walk(text: str) -> Iterator[tuple[Steps, str, int, int]]:
+    """Yield each key and value with its steps, line and column. A key comes first."""
+    steps: list[Any] = []  # None in an object that waits for its next key
+    line, line_start = 1, 0
+    for match in _TOKEN.finditer(text):
+        token = match[0]
+        if token == "\n":
+            line, line_start = line + 1, match.end()
+            continue
+        is_key = bool(steps) and steps[-1] is None
+        if token in "]}":
+            steps.pop()
+        else:
+            if is_key:
+                steps[-1] = json.loads(token) if "\\" in token else token[1:-1]
+            yield tuple(steps), (
+                ":" if is_key else token
+            ), line, match.start() - line_start + 1
+            if token in "[{":
+                steps.append(0 if token == "[" else None)
+                continue
+        if steps and not (is_key and token != "}"):
+            steps[-1] = steps[-1] + 1 if isinstance(steps[-1], int) else None
+
+
+def _faults(text: str, path: Path) -> Iterator[Finding]:
+    """Find what the decoder refused. The text is sound only up to the first fault."""
+    keys: set[Steps] = set()
+    for steps, token, line, column in _walk(text):
+        place = spot(path, line, column)
+        if len(steps) >= limits.DEPTH and token in "[{":
+            yield from limits.too_deep(place).findings
+        elif token == ":" and steps in keys:
+            yield Finding(
+                "duplicate-key", f"The key {spell(steps[-1])} is given twice.", place
+            )
+        elif token[0] in "NI-0123456789" and not _is_number(token):
+            yield Finding(
+                "syntax", f"{token[:30]} is not a number that JSON can hold.", place
+            )
+        else:
+            if token == ":":
+                keys.add(steps)
+            continue
+        return
+
+
+def _is_number(token: str) -> bool:
+    try:
+        json.loads(token, parse_float=_finite, parse_constant=_finite)
+    except ValueError:
+        return False
+    return True
+
+
+def positions(text: str) -> dict[Steps, tuple[int, int]]:
+    found: dict[Steps, tuple[int, int]] = {}
+    for steps, _, line, column in _walk(text):
+        found.setdefault(steps, (line, column))
+    return found

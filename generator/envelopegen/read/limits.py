@@ -1,0 +1,21 @@
+"""How much input is too much. docs/json-schema.md states these."""
+
+from __future__ import annotations
+
+from envelopegen.findings import Finding, InputError, Place
+
+FILE_BYTES = 32 * 2**20
+DEPTH = 200
+"""Nested objects and arrays in one file."""
+ALIASED_VALUES = 500_000
+"""Values that YAML aliases may add to one file."""
+CHAIN = 64
+"""Schemas that lead one to the next without a step into the value, as `$ref` does."""
+SHAPES_PER_SCHEMA = 40
+SHAPES = 20_000
+"""What intersections may multiply to, on top of SHAPES_PER_SCHEMA for each one written."""
+
+
+def too_deep(place: Place) -> InputError:
+    message = f"This is nested more than {DEPTH} levels deep. Move parts to $defs."
+    return InputError(Finding("too-deep", message, place))

@@ -1,0 +1,145 @@
+"""What a reader raises, and how it words it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+
+class ContractError(ValueError):
+    """Output that the contract does not allow."""
+
+    problem: str
+    """What is wrong, without where."""
+    path: tuple[str | int, ...]
+    """The keys and indexes that lead to the fault, from the document or record."""
+    line: int | None = None
+    """For a stream, the line of the record, counted from 1."""
+    command: str | None = None
+    outcome: str | None = None
+    """The outcome that the output came closest to."""
+
+    # Evidence for `closest`: the keys that the outermost shape knows, and whether the
+    # fault is in a constant, which suggests that another variant was meant.
+    known: Collection[str] = ()
+    in_constant = False
+
+    def __init__(self, problem: str, path: tuple[str | int, ...] = ()) -> None:
+        super().__init__(problem)
+        self.problem = problem
+        self.path = path
+
+    def __str__(self) -> str:
+        line = f"line {self.line}: " if self.line else ""
+        path = f"{spell_path(self.path)}: " if self.path else ""
+        outcome = f", outcome {spell(self.outcome)}" if self.outcome else ""
+        source = f" ({self.command}{outcome})" if self.command else ""
+        return f"{line}{path}{self.problem}{source}"
+
+
+class Truncated(ContractError):
+    """A stream that ended before its final record."""
+
+    records: Sequence[Any] = ()
+    """The records so far: all of them from `parse`, the last 100 from `stream`."""
+
+
+class TooDeep(ContractError):
+    """A value nested too deeply to judge. It is never taken as "does not fit"."""
+
+    def __init__(self, problem: str = "the value is nested too deeply") -> None:
+        super().__init__(problem)
+
+
+FAULTS = (KeyError, ContractError, RecursionError)
+"""What reading a value can raise. `located` turns each into a `ContractError`."""
+
+
+def located(
+    error: Exception, step: str | int, known: Collection[str] = ()
+) -> ContractError:
+    """Put a key or index at the front of an error's path, as the error unwinds."""
+    if isinstance(error, RecursionError):
+        return TooDeep()
+    if not isinstance(error, ContractError):
+        error = missing()
+    if not isinstance(error, TooDeep):
+        error.path = (step, *error.path)
+        error.known = known
+    return error
+
+
+def missing(reason: str = "") -> ContractError:
+    return ContractError(f"expected this key{reason}, but it is missing")
+
+
+def mismatch(expected: str, value: object) -> ContractError:
+    return ContractError(f"expected {expected}, found {describe(value)}")
+
+
+def not_among(allowed: Sequence[object], value: object) -> ContractError:
+    error = mismatch(spell_choice(allowed), value)
+    error.in_constant = len(allowed) == 1
+    return error
+
+
+def closest(errors: Iterable[ContractError], value: object) -> ContractError:
+    """Of the errors of several variants, pick that of the one which was meant."""
+    keys = value.keys() if isinstance(value, dict) else ()
+
+    def likeness(error: ContractError) -> tuple[int, int]:
+        known = sum(key in error.known for key in keys)
+        other_tag = error.in_constant and len(error.path) == 1
+        return known if other_tag else 2 * known + 1, len(error.path)
+
+    return max(errors, key=likeness)
+
+
+def describe(value: object) -> str:
+    """Name a value for a message, in a few words whatever its size."""
+    if isinstance(value, dict):
+        return "an object"
+    if isinstance(value, list):
+        return f"an array of {len(value)} item{'' if len(value) == 1 else 's'}"
+    if isinstance(value, str):
+        return f"the string {spell(value)}"
+    if value is None or isinstance(value, bool):
+        return spell(value)
+    if isinstance(value, int | float):
+        return f"the number {spell(value)}"
+    return f"a Python {type(value).__name__}"
+
+
+def spell(value: object) -> str:
+    """Write a JSON value on one short, printable line."""
+    text = json.dumps(value, ensure_ascii=False)
+    if len(text) > 60:
+        text = text[:56] + "..." + text[-1]
+    return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
+
+
+def spell_choice(values: Sequence[object]) -> str:
+    if not values:
+        return "nothing here"
+    spelt = [spell(value) for value in values[:12]]
+    if len(values) > 12:
+        spelt.append(f"{len(values) - 12} more")
+    return either(spelt)
+
+
+def either(options: Sequence[str]) -> str:
+    return " or ".join(filter(None, (", ".join(options[:-1]), options[-1])))
+
+
+def spell_path(path: Iterable[str | int]) -> str:
+    """Write a path as `files[3].lines`."""
+    steps = (
+        (
+            f".{step}"
+            if isinstance(step, str) and step.isidentifier()
+            else f"[{spell(step)}]"
+        )
+        for step in path
+    )
+    return "".join(steps).removeprefix(".")

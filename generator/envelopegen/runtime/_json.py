@@ -1,0 +1,130 @@
+"""Text to JSON values and back, with none of the leniency of Python's `json`."""
+
+from __future__ import annotations
+
+import enum
+import json
+from collections.abc import Callable
+from typing import Any, Final, Literal, NoReturn, TypeVar
+
+from ._errors import ContractError, TooDeep, describe, spell
+
+T = TypeVar("T")
+_INFINITY = float("inf")
+
+
+class Absent(enum.Enum):
+    """The type of `ABSENT`."""
+
+    ABSENT = "ABSENT"
+
+    def __bool__(self) -> Literal[False]:
+        return False
+
+    def __repr__(self) -> str:
+        return "ABSENT"
+
+
+ABSENT: Final = Absent.ABSENT
+"""An optional key that is not there, where `None` would mean a JSON null."""
+
+
+class Records(list[T]):
+    """The records of a stream. `dumps` writes them one to a line."""
+
+    __slots__ = ()
+
+
+def _refuse_constant(word: str) -> NoReturn:
+    raise ContractError(f"expected JSON, found {word}, which is not a JSON number")
+
+
+def _finite(digits: str) -> float:
+    number = float(digits)
+    if -_INFINITY < number < _INFINITY:
+        return number
+    raise ContractError(f"the number {digits[:30]} is too large for binary64")
+
+
+_DECODER: Any = json.JSONDecoder(parse_float=_finite, parse_constant=_refuse_constant)
+
+scan: Callable[[str, int], tuple[Any, int]] = _DECODER.scan_once
+"""Read the value at an offset; return it and where it ends."""
+
+
+def as_text(stdout: str | bytes) -> str:
+    if isinstance(stdout, str):
+        return stdout
+    try:
+        return str(stdout, "utf-8")
+    except UnicodeDecodeError as error:
+        found = f"the byte 0x{stdout[error.start]:02x} at offset {error.start}"
+        raise ContractError(f"expected UTF-8, found {found}") from None
+
+
+def is_blank(text: str) -> bool:
+    return not text.strip(" \t\r\n")
+
+
+def loads(text: str) -> Any:
+    try:
+        return _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        raise ContractError(_explain(error)) from None
+    except ContractError:
+        raise
+    except ValueError:
+        raise ContractError("an integer has more digits than Python reads") from None
+    except RecursionError:
+        raise TooDeep from None
+
+
+def _explain(error: json.JSONDecodeError) -> str:
+    rest = error.doc[error.pos : error.pos + 40]
+    if rest.startswith("\ufeff"):
+        return "expected JSON, found a byte-order mark"
+    if is_blank(error.doc):
+        return "expected JSON, found no output"
+    if not rest or error.msg.startswith("Unterminated"):
+        return "expected more JSON, but the text is cut off"
+    line = f"line {error.lineno}, " if "\n" in error.doc.rstrip() else ""
+    expected = "nothing after the value" if error.msg == "Extra data" else "JSON"
+    return f"expected {expected}, found {spell(rest)} at {line}column {error.colno}"
+
+
+def plain(value: Any) -> Any:
+    """Turn a value that may hold models into dicts and lists."""
+    if isinstance(value, dict):
+        return dict(zip(value, map(plain, value.values()), strict=True))
+    if isinstance(value, list | tuple):
+        return list(map(plain, value))
+    return value.to_dict() if hasattr(value, "to_dict") else value
+
+
+def _to_dict(value: Any) -> Any:
+    if hasattr(value, "to_dict"):
+        return value.to_dict()
+    raise TypeError(f"found {describe(value)}")
+
+
+_encode = json.JSONEncoder(
+    separators=(",", ":"), allow_nan=False, check_circular=False, default=_to_dict
+).encode
+
+
+def _line(record: Any) -> str:
+    if hasattr(record, "to_dict"):
+        return _encode(record.to_dict()) + "\n"
+    return record.to_text() if hasattr(record, "to_text") else _encode(record) + "\n"
+
+
+def dumps(value: Any) -> str:
+    """Write what `parse` returned, or any model, as the program would print it."""
+    try:
+        if isinstance(value, Records):
+            return "".join(map(_line, value))
+        return value.to_text() if hasattr(value, "to_text") else _encode(value)
+    except RecursionError:
+        raise TooDeep from None
+    except (TypeError, ValueError) as error:
+        raise ContractError(f"cannot be written as JSON: {error}") from None

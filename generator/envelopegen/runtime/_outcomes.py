@@ -1,0 +1,181 @@
+"""Which outcome a run had, from its stdout and exit status."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Generic, Literal, TypeVar
+
+from ._errors import ContractError, TooDeep, closest, describe, either, spell
+from ._json import as_text, is_blank, loads
+from ._values import Reader, attempt, fits
+
+T_co = TypeVar("T_co", covariant=True)
+Exit = tuple[int, ...] | Literal["any", "nonzero"]
+
+
+def allows(exit: Exit, code: int | None) -> bool:
+    if code is None or exit == "any":
+        return True
+    return code != 0 if exit == "nonzero" else code in exit
+
+
+def overlap(one: Exit, other: Exit) -> bool:
+    if isinstance(one, tuple):
+        return any(allows(other, code) for code in one)
+    return not isinstance(other, tuple) or overlap(other, one)
+
+
+def spell_exit(exit: Exit) -> str:
+    return either([str(code) for code in exit]) if isinstance(exit, tuple) else exit
+
+
+class Outcome(Generic[T_co]):
+    """One thing that a command can print. `read` gets a JSON value, or else the text."""
+
+    def __init__(
+        self,
+        name: str,
+        read: Callable[[Any], T_co],
+        *,
+        exit: Exit = "any",
+        exit_key: Sequence[str] = (),
+        stdout: Literal["json", "empty", "text"] = "json",
+        when: Reader[object] | None = None,
+        final: bool = False,
+    ) -> None:
+        self.name = name
+        self.read = read
+        self.exit: Exit = exit
+        self.exit_key = exit_key
+        self.stdout = stdout
+        self.when = when
+        self.final = final
+
+    def exits(self, value: Any) -> Exit:
+        """The exit statuses that may come with this value."""
+        if not self.exit_key:
+            return self.exit
+        for key in self.exit_key:
+            value = value.get(key) if isinstance(value, dict) else None
+        if type(value) not in (int, float):
+            return self.exit
+        return (value,) if allows(self.exit, value) else ()
+
+    def wrong_exit(self, value: Any, code: int | None) -> ContractError:
+        exit, key = self.exit, ""
+        if allows(exit, code) and self.exits(value):
+            exit, key = self.exits(value), f", as {'.'.join(self.exit_key)} says"
+        elif allows(exit, code):
+            key = f", equal to {'.'.join(self.exit_key)}"
+        problem = f"expected exit status {spell_exit(exit)}{key}, found {code}"
+        return self.blame(ContractError(problem))
+
+    def blame(self, error: ContractError) -> ContractError:
+        error.outcome = self.name
+        return error
+
+
+class Command(Generic[T_co]):
+    """The outcomes of a command, in the order to try them."""
+
+    def __init__(self, name: str, *outcomes: Outcome[T_co]) -> None:
+        self.name = name
+        self.outcomes = outcomes
+        self.json = [outcome for outcome in outcomes if outcome.stdout == "json"]
+
+    def choose(self, value: Any, code: int | None) -> tuple[Outcome[T_co], T_co]:
+        """Read a JSON value as the first outcome that it fits."""
+        found: list[tuple[Outcome[T_co], T_co]] = []
+        errors: list[ContractError] = []
+        other_exits: list[Outcome[T_co]] = []
+        bound = False  # a `when` has held, so outcomes without one are out
+        for outcome in self.json:
+            if found and overlap(found[0][0].exit, outcome.exit):
+                continue
+            if outcome.when is not None:
+                if not fits(outcome.when, value):
+                    continue
+                if not bound:
+                    bound, errors, other_exits = True, [], []
+            elif bound:
+                continue
+            if not allows(outcome.exits(value), code):
+                other_exits.append(outcome)
+                continue
+            result = attempt(outcome.read, value)
+            if isinstance(result, ContractError):
+                errors.append(outcome.blame(result))
+            elif code is not None:
+                return outcome, result
+            else:
+                found.append((outcome, result))
+        if len(found) > 1:
+            raise ambiguous(outcome for outcome, _ in found)
+        if found:
+            return found[0]
+        raise self._refusal(value, code, errors, other_exits)
+
+    def _refusal(
+        self,
+        value: Any,
+        code: int | None,
+        errors: list[ContractError],
+        other_exits: list[Outcome[T_co]],
+    ) -> ContractError:
+        for outcome in other_exits:
+            result = attempt(outcome.read, value)
+            if not isinstance(result, ContractError):
+                return outcome.wrong_exit(value, code)
+            if outcome.when is not None and not errors:
+                errors.append(outcome.blame(result))
+        # The damage may be in the very key that a `when` looks for.
+        for outcome in self.json:
+            if outcome.when and allows(outcome.exit, code):
+                unmet = attempt(outcome.when, value)
+                if isinstance(unmet, ContractError):
+                    fault = attempt(outcome.read, value)
+                    fault = fault if isinstance(fault, ContractError) else unmet
+                    errors.append(outcome.blame(fault))
+        if errors:
+            return closest(errors, value)
+        return ContractError(
+            f"no outcome prints {describe(value)} at exit status {code}"
+        )
+
+    def without_json(self, text: str, code: int | None) -> T_co | None:
+        """Read stdout as an outcome that prints no JSON, if it is one."""
+        kind = "empty" if is_blank(text) else "text"
+        found = [o for o in self.outcomes if o.stdout == kind and allows(o.exit, code)]
+        if not found:
+            return None
+        if kind == "text" and any(allows(o.exit, code) for o in self.json):
+            meant_as_json = text.lstrip().startswith(("{", "[")) or fits(loads, text)
+            if meant_as_json:
+                return None
+        rivals = [o for o in found if not overlap(o.exit, found[0].exit)]
+        if rivals:
+            raise ambiguous([found[0], *rivals])
+        return found[0].read(text)
+
+    def signed(self, error: Exception) -> ContractError:
+        """Name this command in an error."""
+        signed = error if isinstance(error, ContractError) else TooDeep()
+        signed.command = self.name
+        return signed
+
+
+def ambiguous(outcomes: Iterable[Outcome[Any]]) -> ContractError:
+    names = either([spell(outcome.name) for outcome in outcomes])
+    return ContractError(f"the outcome may be {names}: pass exit_code to tell which")
+
+
+class Document(Command[T_co]):
+    """A command whose stdout is one JSON value."""
+
+    def parse(self, stdout: str | bytes, exit_code: int | None) -> T_co:
+        try:
+            text = as_text(stdout)
+            other = self.without_json(text, exit_code)
+            return self.choose(loads(text), exit_code)[1] if other is None else other
+        except (ContractError, RecursionError) as error:
+            raise self.signed(error) from None

@@ -1,0 +1,207 @@
+"""Commands that print one JSON value on each line."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import Any, TypeVar
+
+from ._errors import ContractError, TooDeep, Truncated, spell
+from ._json import Records, as_text, is_blank, loads, scan
+from ._outcomes import Command, Outcome, allows, ambiguous, overlap
+from ._values import fits
+
+T_co = TypeVar("T_co", covariant=True)
+ExitCode = int | Callable[[], int | None] | None
+_ENDINGS = ("\n", "\r\n", "\r")
+
+
+class Stream(Command[T_co]):
+    """A command whose outcomes are kinds of record.
+
+    `by` is the key that tells records apart, and `tags` maps each listed value to the
+    outcome that is tried first for it, if one is. `unknown` reads the other values.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *outcomes: Outcome[T_co],
+        ends: bool = False,
+        by: str | None = None,
+        tags: dict[Any, str | None] | None = None,
+        unknown: Outcome[T_co] | None = None,
+    ) -> None:
+        super().__init__(name, *outcomes)
+        self.ends = ends
+        self.by = by
+        self.listed: Collection[Any] = tags or ()
+        self.unknown = unknown
+        going_on = {o.name: o for o in self.json if not o.final}
+        self._direct = {
+            tag: going_on[name]
+            for tag, name in (tags or {}).items()
+            if name in going_on
+        }
+        if by is None and self.json and not (self.json[0].final or self.json[0].when):
+            self._direct = {None: self.json[0]}
+        self._kinds = list(going_on.values())
+        # Records are told apart by schema: only a final one is chosen by exit status.
+        self._by_schema = Command(
+            name, *(Outcome(o.name, o.read, when=o.when) for o in self.json)
+        )
+        self._finals = Command(name, *(o for o in self.json if o.final))
+        self._named = {outcome.name: outcome for outcome in outcomes}
+
+    def parse(self, stdout: str | bytes, exit_code: int | None) -> Records[T_co]:
+        records: Records[T_co] = Records()
+        try:
+            records.extend(self._read(iter(as_text(stdout).split("\n")), exit_code, ""))
+        except (ContractError, RecursionError) as error:
+            raise self._failure(error, records) from None
+        return records
+
+    def stream(
+        self, lines: Iterable[str] | Iterable[bytes], exit_code: ExitCode
+    ) -> Iterator[T_co]:
+        if isinstance(lines, str | bytes):
+            raise TypeError(
+                "stream takes lines, such as a file; give whole output to parse"
+            )
+        recent: deque[T_co] = deque(maxlen=100)
+        try:
+            for record in self._read(iter(lines), exit_code, "\n"):
+                recent.append(record)
+                yield record
+        except (ContractError, RecursionError) as error:
+            raise self._failure(error, recent) from None
+
+    def _failure(self, error: Exception, records: Iterable[T_co]) -> ContractError:
+        if isinstance(error, Truncated):
+            error.records = Records(records)
+        return self.signed(error)
+
+    def _read(
+        self, lines: Iterator[Any], exit_code: ExitCode, ending: str
+    ) -> Iterator[T_co]:
+        by, direct = self.by, self._direct
+        seen: set[Outcome[T_co]] = set()
+        number = 0
+        try:
+            for line in lines:
+                number += 1
+                try:
+                    if type(line) is not str:
+                        line = as_text(line)
+                    value, end = scan(line, 0)
+                    if end != len(line) and line[end:] not in _ENDINGS:
+                        raise ValueError
+                except (StopIteration, ValueError):
+                    line = as_text(line)
+                    if is_blank(line):
+                        continue
+                    try:
+                        value = loads(line)
+                    except ContractError as error:
+                        yield self._not_json(
+                            error, line, lines, exit_code, ending, seen
+                        )
+                        return
+                try:
+                    outcome = direct[None if by is None else value[by]]
+                    record = outcome.read(value)
+                except (LookupError, TypeError, ContractError):
+                    outcome, record = self._choose(value)
+                    if outcome.final:
+                        yield from self._finish(value, record, lines, exit_code, number)
+                        return
+                seen.add(outcome)
+                yield record
+        except ContractError as error:
+            error.line = error.line or number
+            raise
+        yield from self._run_out(seen, _resolve(exit_code))
+
+    def _choose(self, value: Any) -> tuple[Outcome[T_co], T_co]:
+        try:
+            outcome, record = self._by_schema.choose(value, 0)
+        except TooDeep:
+            raise
+        except ContractError:
+            tag = value.get(self.by) if isinstance(value, dict) else None
+            if self.unknown is None or not isinstance(tag, str) or tag in self.listed:
+                raise
+            return self.unknown, self.unknown.read(value)
+        return self._named[outcome.name], record
+
+    def _finish(
+        self,
+        value: Any,
+        record: Any,
+        lines: Iterator[Any],
+        exit_code: ExitCode,
+        last: int,
+    ) -> Iterator[T_co]:
+        """Yield the final record, and see that nothing follows it."""
+        # A consumer gets it at once, unless only the exit status can say what it is.
+        waits = exit_code is not None and self._needs_exit(value)
+        if not waits:
+            yield (
+                record if exit_code is not None else self._finals.choose(value, None)[1]
+            )
+        for number, line in enumerate(lines, last + 1):
+            if not is_blank(as_text(line)):
+                found = spell(as_text(line).strip())
+                error = ContractError(
+                    f"expected nothing after the final record, found {found}"
+                )
+                error.line = number
+                raise error
+        record = self._finals.choose(value, _resolve(exit_code))[1]
+        if waits:
+            yield record
+
+    def _needs_exit(self, value: Any) -> bool:
+        return sum(fits(outcome.read, value) for outcome in self._finals.json) > 1
+
+    def _not_json(
+        self,
+        error: ContractError,
+        line: str,
+        lines: Iterator[Any],
+        exit_code: ExitCode,
+        ending: str,
+        seen: Collection[object],
+    ) -> T_co:
+        """Read the output as text if an outcome allows that, or else raise."""
+        if not seen and any(outcome.stdout == "text" for outcome in self.outcomes):
+            text = ("" if ending else "\n").join([line, *map(as_text, lines)])
+            record = self.without_json(text, _resolve(exit_code))
+            if record is not None:
+                return record
+        elif self.ends and not line.endswith("\n") and next(lines, None) is None:
+            raise Truncated(error.problem)
+        raise error
+
+    def _run_out(
+        self, seen: Collection[Outcome[T_co]], code: int | None
+    ) -> Iterator[T_co]:
+        """Judge a stream that has ended without a final record."""
+        kinds = [kind for kind in self._kinds if kind in seen] or self._kinds
+        silence = None if seen else self.without_json("", code)
+        if silence is not None:
+            empty = next(o for o in self.outcomes if o.stdout == "empty")
+            rivals = [kind for kind in kinds if not overlap(kind.exit, empty.exit)]
+            if code is None and rivals and not self.ends:
+                raise ambiguous([empty, *rivals])
+            yield silence
+        elif self.ends:
+            raise Truncated("expected a final record, but the stream ended")
+        elif not kinds:
+            raise ContractError("expected a record, found no output")
+        elif not any(allows(kind.exit, code) for kind in kinds):
+            raise kinds[-1].wrong_exit(None, code)
+
+
+def _resolve(exit_code: ExitCode) -> int | None:
+    return exit_code() if callable(exit_code) else exit_code

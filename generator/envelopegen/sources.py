@@ -1,0 +1,54 @@
+"""Finds a run's sources and loads them, with all their errors reported together."""
+
+from __future__ import annotations
+
+import glob
+from collections.abc import Iterable
+from pathlib import Path
+
+from envelopegen.findings import Finding, InputError, shown
+from envelopegen.lower.contract import load
+from envelopegen.model.contract import Contract
+from envelopegen.settings import Settings
+
+
+def find_sources(settings: Settings) -> list[Path]:
+    """The sources of a run that names none."""
+    found: list[Path] = []
+    for pattern in settings.sources:
+        matches = sorted(glob.glob(pattern, root_dir=settings.root, recursive=True))
+        # A plain path that is missing is kept, to be reported.
+        for match in matches if glob.escape(pattern) != pattern else [pattern]:
+            path = settings.root / match
+            is_contract = not path.is_dir() or any(path.glob("contract.*"))
+            if is_contract or match == pattern:
+                found.append(path)
+    return found
+
+
+def load_contracts(sources: Iterable[Path], settings: Settings) -> list[Contract]:
+    """Load the sources given or, with none, those of the settings."""
+    paths = {path.resolve(): path for path in list(sources) or find_sources(settings)}
+    if not paths:
+        message = (
+            f"No contract is in {', '.join(settings.sources) or 'the settings'}. Name a "
+            'source, or start one with "envelopegen init".'
+        )
+        raise InputError(Finding("no-sources", message))
+    contracts: dict[str, Contract] = {}
+    errors: list[Finding] = []
+    for path in paths.values():
+        try:
+            contract = load(path, settings.roots, settings.references)
+        except InputError as error:
+            errors += error.findings
+            continue
+        first = contracts.setdefault(contract.slug.casefold(), contract)
+        if first is not contract:
+            message = (
+                f'{shown(first.source)} is also named "{contract.slug}" in the outputs.'
+            )
+            errors.append(Finding("duplicate-name", message, contract.place.at("name")))
+    if errors:
+        raise InputError(*errors)
+    return list(contracts.values())

@@ -1,0 +1,161 @@
+"""One self-contained 2020-12 schema for each command."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from envelopegen.lower.about import open_set
+from envelopegen.model.contract import Command, Contract, Outcome
+from envelopegen.model.graph import reachable
+from envelopegen.model.reading import record_tags
+from envelopegen.model.shapes import Pattern
+from envelopegen.model.words import digest, settle, slug, words
+from envelopegen.read.schema import Schema
+from envelopegen.targets import Job, Rendered
+
+_LEADING = ("title", "description")
+
+
+def render(contract: Contract, job: Job) -> Rendered:
+    files = {}
+    for command in contract.commands:
+        text = json.dumps(bundle(contract, command), indent=2, ensure_ascii=False)
+        files[f"{contract.slug}/{command.slug}.json"] = text + "\n"
+    return Rendered(files)
+
+
+def bundle(contract: Contract, command: Command) -> dict[str, Any]:
+    """The schema of a command's document, or of one of its records.
+
+    Unless the contract is a bare schema, the root is an `anyOf` of the outcomes that print
+    JSON, each with its name in `x-outcome` and its exit statuses in `x-exit`.
+    """
+    outcomes = [outcome for outcome in command.outcomes if outcome.schema]
+    roots = [s for o in outcomes for s in (o.schema, o.when_schema) if s]
+    writer = _Writer(
+        roots + list(roots[0].definitions) if contract.bare else roots, contract.bare
+    )
+    root: dict[str, Any] = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    if contract.bare:
+        root |= writer.object(roots[0])
+        root.pop("$comment", None)  # the stamp takes its place
+    else:
+        root["title"] = f"{contract.about.title}: {command.name}"
+        root |= (
+            {"description": command.about.description}
+            if command.about.description
+            else {}
+        )
+        root["x-framing"] = command.framing
+        branches = [
+            writer.outcome(outcome, outcomes[:i]) for i, outcome in enumerate(outcomes)
+        ]
+        if command.open_by:
+            tag = {"type": "string", "not": {"enum": list(record_tags(command)[1])}}
+            keys = {"properties": {command.open_by: tag}, "required": [command.open_by]}
+            branches.append({"x-outcome": "unknown", "type": "object", **keys})
+        root |= {"anyOf": branches} if branches else {"not": {}}
+    definitions = {name: writer.inline(schema) for schema, name in writer.names.items()}
+    return root | ({"$defs": dict(sorted(definitions.items()))} if definitions else {})
+
+
+def _inner(schema: Schema) -> list[Schema]:
+    found: list[Schema] = []
+    for value in schema.rules.values():
+        if isinstance(value, Schema):
+            found.append(value)
+        elif isinstance(value, list | dict):
+            members = value.values() if isinstance(value, dict) else value
+            found += [member for member in members if isinstance(member, Schema)]
+    return found
+
+
+class _Writer:
+    """Writes schemas as JSON, with the target of each reference under `$defs`."""
+
+    def __init__(self, roots: list[Schema], bare: bool) -> None:
+        self.root = roots[0] if bare else None
+        targets = [
+            s.rules["$ref"] for s in reachable(roots, _inner) if "$ref" in s.rules
+        ]
+        targets = [
+            s for s in dict.fromkeys(targets + roots[1:] * bare) if s is not self.root
+        ]
+        where = {s: f"{s.place.file.path.name}{s.place.steps}" for s in targets}
+        self.names = settle(
+            {s: self._wishes(s, where[s]) for s in sorted(where, key=where.__getitem__)}
+        )
+
+    @staticmethod
+    def _wishes(schema: Schema, where: str) -> tuple[str, ...]:
+        name = str(schema.key) or schema.keyword
+        if not (name.isascii() and name.replace("-", "_").isidentifier()):
+            name = "_".join(filter(str.isascii, words(name))) or "shape"
+        stem = slug(schema.place.file.path.stem).encode("ascii", "ignore").decode()
+        return name, f"{stem}.{name}", f"{name}.{digest(where)}"
+
+    def outcome(self, outcome: Outcome, earlier: list[Outcome]) -> dict[str, Any]:
+        assert outcome.schema
+        found: dict[str, Any] = {"x-outcome": outcome.name, "x-exit": outcome.exit}
+        found |= (
+            {"description": outcome.about.description}
+            if outcome.about.description
+            else {}
+        )
+        parts = [self.write(s) for s in (outcome.schema, outcome.when_schema) if s]
+        whens = [self.write(o.when_schema) for o in earlier if o.when_schema]
+        if (
+            whens and not outcome.when_schema
+        ):  # nothing falls through a `when` that holds
+            parts.append({"not": {"anyOf": whens} if len(whens) > 1 else whens[0]})
+        alone = len(parts) == 1 and isinstance(parts[0], dict)
+        return found | (parts[0] if alone else {"allOf": parts})
+
+    def _reference(self, schema: Schema) -> str:
+        return "#" if schema is self.root else f"#/$defs/{self.names[schema]}"
+
+    def write(self, value: Any) -> Any:
+        if isinstance(value, Schema):
+            return (
+                {"$ref": self._reference(value)}
+                if value in self.names or value is self.root
+                else self.inline(value)
+            )
+        if isinstance(value, dict):
+            return {self.write(key): self.write(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return list(map(self.write, value))
+        return value.source if isinstance(value, Pattern) else value
+
+    def inline(self, schema: Schema) -> Any:
+        return False if schema.rules.get("type") == [] else self.object(schema)
+
+    def object(self, schema: Schema) -> dict[str, Any]:
+        found = {word: schema.notes[word] for word in _LEADING if word in schema.notes}
+        for word, value in schema.rules.items():
+            if word == "$ref":
+                found[word] = self._reference(value)
+            elif word == "type":
+                found |= (
+                    {word: value[0] if len(value) == 1 else value}
+                    if value
+                    else {"not": {}}
+                )
+            elif word == "x-extensible-enum" and isinstance(value, dict):
+                found |= {word: open_set(schema), "x-meanings": value}
+            elif word == "contains" and schema.scope.draft == 2019:
+                # In that draft it evaluated no item. Nor does what stands under `not`.
+                counts = [
+                    w for w in ("minContains", "maxContains") if w in schema.rules
+                ]
+                counted = {
+                    word: self.write(value),
+                    **{w: schema.rules[w] for w in counts},
+                }
+                found["allOf"] = [*found.get("allOf", ()), {"not": {"not": counted}}]
+            elif word == "allOf":
+                found[word] = [*found.get(word, ()), *self.write(value)]
+            elif value or word != "prefixItems":
+                found[word] = self.write(value)
+        return found | schema.notes

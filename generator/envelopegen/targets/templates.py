@@ -1,0 +1,72 @@
+"""Renders Jinja templates. A project's own come before those that envelopegen ships."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import envelopegen_templates
+from envelopegen.findings import Finding, InputError, spot
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+SHIPPED = Path(envelopegen_templates.__file__).parent
+
+
+class Templates:
+    """A project's template reaches the one that it replaces as `envelopegen/<name>`."""
+
+    def __init__(self, overrides: Path | None = None) -> None:
+        if overrides and not overrides.is_dir():
+            message = 'The setting "templates" names no folder.'
+            raise InputError(Finding("bad-setting", message, spot(overrides)))
+        self.overrides = overrides
+
+    @cached_property
+    def environment(self) -> Environment:
+        import jinja2
+
+        shipped = jinja2.FileSystemLoader(SHIPPED)
+        own = (
+            [jinja2.FileSystemLoader(self.overrides, "utf-8-sig")]
+            if self.overrides
+            else []
+        )
+        return jinja2.Environment(
+            loader=jinja2.ChoiceLoader(
+                [jinja2.PrefixLoader({"envelopegen": shipped}), *own, shipped]
+            ),
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+            auto_reload=False,
+            optimized=False,
+        )
+
+    def render(self, template: str, /, **view: Any) -> str:
+        with self.placing_faults():
+            return self.environment.get_template(template).render(view)
+
+    @contextmanager
+    def placing_faults(self) -> Iterator[None]:
+        """Report what goes wrong in a project's template at its line."""
+        try:
+            yield
+        except Exception as error:
+            if self.overrides is None or isinstance(error, InputError):
+                raise
+            frames = traceback.extract_tb(error.__traceback__)
+            own = [f for f in frames if Path(f.filename).is_relative_to(self.overrides)]
+            place = (
+                spot(Path(own[-1].filename), own[-1].lineno or 1)
+                if own
+                else spot(self.overrides)
+            )
+            message = f"The template failed: {type(error).__name__}: {error}"
+            raise InputError(Finding("bad-template", message, place)) from None

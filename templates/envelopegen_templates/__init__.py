@@ -1,0 +1,1 @@
+"""The Jinja templates and message catalogs of envelopegen's targets."""

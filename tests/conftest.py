@@ -1,0 +1,106 @@
+"""Fixtures that drive envelopegen as its users do: write files, run a command, import."""
+
+import contextlib
+import importlib
+import importlib.util
+import io
+import itertools
+import json
+import sys
+import textwrap
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from envelopegen.cli import main
+
+REPOSITORY = Path(__file__).parent.parent
+_package_numbers = itertools.count()
+
+
+class Run(NamedTuple):
+    status: int
+    stdout: str
+    stderr: str
+
+    @property
+    def output(self):
+        return self.stdout + self.stderr
+
+    @property
+    def json(self):
+        return json.loads(self.stdout)
+
+    @property
+    def rules(self):
+        """The rule of each finding of a run with --json."""
+        return [finding["rule"] for finding in self.json["findings"]]
+
+
+class Project:
+    """A user's project, in the current folder."""
+
+    def __init__(self, root):
+        self.root = root
+
+    def write(self, name, content):
+        """Write bytes as they are, text dedented, and anything else as JSON."""
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, str):
+            content = textwrap.dedent(content).lstrip("\n").encode()
+        path.write_bytes(
+            content if isinstance(content, bytes) else json.dumps(content).encode()
+        )
+        return path
+
+    def read(self, name):
+        return (self.root / name).read_text(encoding="utf-8")
+
+    def run(self, *args):
+        out, err = io.StringIO(), io.StringIO()
+        with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+            status = main([str(arg) for arg in args])
+        assert "Traceback" not in err.getvalue(), err.getvalue()
+        return Run(status, out.getvalue(), err.getvalue())
+
+    def load(self, folder):
+        """Import a generated package under a name that no other test has used."""
+        name = f"models_{next(_package_numbers)}"
+        spec = importlib.util.spec_from_file_location(
+            name, self.root / folder / "__init__.py"
+        )
+        package = sys.modules[name] = importlib.util.module_from_spec(spec)
+        importlib.invalidate_caches()
+        spec.loader.exec_module(package)
+        return package
+
+    def models(self, schema):
+        """Generate and import the package of a bare schema. Its one module is `tool`."""
+        return self._generated(self.write("tool.json", json.dumps(schema).encode()))
+
+    def contract(self, text):
+        """Generate and import the package of a contract named "tool", given from `commands` on."""
+        head = "format: 1\nname: tool\nversion: 1\n"
+        return self._generated(
+            self.write(
+                "schemas/tool/contract.yaml", head + textwrap.dedent(text)
+            ).parent
+        )
+
+    def _generated(self, source):
+        run = self.run("generate", source, "--target", "python")
+        assert run.status == 0, run.output
+        return self.load("generated/python/tool_output")
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Project(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def repository():
+    return REPOSITORY
