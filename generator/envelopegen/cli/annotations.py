@@ -1,0 +1,31 @@
+"""Findings as GitHub Actions workflow commands, which a pull request shows at their lines."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from envelopegen.findings import Finding, shown
+
+_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
+_IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+def github_annotations(findings: Iterable[Finding]) -> str:
+    """One line for each finding, with no newline after the last."""
+    return "\n".join(map(_annotation, findings))
+
+
+def _annotation(finding: Finding) -> str:
+    properties: dict[str, object] = {}
+    if finding.place:
+        line, column = finding.place.position
+        file = shown(finding.place.file.path)
+        properties = {"file": file, "line": line, "col": column}
+    properties["title"] = finding.rule
+    listed = ",".join(
+        f"{name}={str(value).translate(_IN_PROPERTY)}"
+        for name, value in properties.items()
+    )
+    message = finding.message.translate(_IN_MESSAGE)
+    return f"::{_LEVELS[finding.severity]} {listed}::{message}"
