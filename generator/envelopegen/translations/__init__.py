@@ -1,0 +1,1 @@
+"""A contract's prose in other languages, kept in gettext .po files."""

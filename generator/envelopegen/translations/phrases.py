@@ -1,0 +1,3 @@
+"""envelopegen's own words on the pages."""
+
+PHRASES: dict[str, str] = {}
