@@ -88,7 +88,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         )
     except OSError as error:
         result, status = Result([Finding("system", f"{error}.")]), 2
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001
         # Python's own exit status for a crash is 1, which here would mean findings.
         import traceback
 

@@ -6,8 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from envelopegen.findings import Finding, suggestion
-from envelopegen.model.graph import reachable
-from envelopegen.model.shapes import Anything, Array, Invariant, Record, Shape, Union
+from envelopegen.model.shapes import (
+    Anything,
+    Array,
+    Invariant,
+    Record,
+    Shape,
+    Union,
+    leaves,
+)
 from envelopegen.runtime._errors import spell
 
 Candidates = Sequence[Shape] | None
@@ -45,7 +52,7 @@ def list_of(shapes: Sequence[Shape], invariant: Invariant) -> Array:
 
 
 def _leaves(shapes: Sequence[Shape]) -> list[Shape]:
-    return reachable(shapes, lambda s: s.variants if isinstance(s, Union) else ())
+    return [leaf for shape in shapes for leaf in leaves(shape)]
 
 
 def key_in(shapes: Sequence[Shape], key: str) -> list[Shape]:

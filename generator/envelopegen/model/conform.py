@@ -34,6 +34,7 @@ from envelopegen.model.shapes import (
     Unevaluated,
     Union,
     Unique,
+    leaves,
 )
 from envelopegen.runtime._errors import describe, spell_path
 from envelopegen.runtime._values import identity, is_multiple, is_unique
@@ -270,7 +271,7 @@ def _has_type(shape: Shape, value: Any) -> bool:
     if isinstance(shape, Array):
         return isinstance(value, list)
     if isinstance(shape, Union):
-        return any(_has_type(variant, value) for variant in shape.variants)
+        return any(_has_type(variant, value) for variant in leaves(shape))
     return isinstance(shape, Anything)
 
 

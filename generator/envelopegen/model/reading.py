@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from envelopegen.model.conform import Judge
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.model.relations import includes, tag_keys, tags
-from envelopegen.model.shapes import Constants, Record, Scalar, Shape, Union
+from envelopegen.model.shapes import Constants, Record, Scalar, Shape, Union, leaves
 from envelopegen.runtime import _outcomes, _streams
 from envelopegen.runtime._errors import ContractError
 
@@ -104,7 +104,7 @@ def record_tags(command: Command) -> tuple[str | None, dict[str, str | None]]:
 
 def _listed(shape: Shape, key: str | None) -> list[Any]:
     if isinstance(shape, Union):
-        return [value for variant in shape.variants for value in _listed(variant, key)]
+        return [value for variant in leaves(shape) for value in _listed(variant, key)]
     if key is not None:
         field = shape.fields.get(key) if isinstance(shape, Record) else None
         return _listed(field.shape, None) if field else []

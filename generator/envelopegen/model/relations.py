@@ -16,6 +16,7 @@ from envelopegen.model.shapes import (
     Scalar,
     Shape,
     Union,
+    leaves,
 )
 
 ALL_TYPES: frozenset[JsonType] = frozenset(
@@ -38,7 +39,7 @@ def types_of(shape: Shape) -> frozenset[JsonType]:
     if isinstance(shape, Constants):
         return frozenset(map(type_of, shape.values))
     if isinstance(shape, Union):
-        return frozenset().union(*map(types_of, shape.variants))
+        return frozenset().union(*map(types_of, leaves(shape)))
     return ALL_TYPES if isinstance(shape, Anything) else frozenset()
 
 
@@ -54,7 +55,7 @@ def is_nullable(shape: Shape) -> bool:
 def tags(shape: Shape, key: str) -> tuple[Any, ...] | None:
     """The values that a key must have, if the shape requires it and fixes them."""
     if isinstance(shape, Union):
-        each = [tags(variant, key) for variant in shape.variants]
+        each = [tags(variant, key) for variant in leaves(shape)]
         return (
             None if None in each else tuple(tag for some in each for tag in some or ())
         )
@@ -69,7 +70,7 @@ def tag_keys(shapes: Iterable[Shape]) -> list[str]:
     found: dict[str, None] = {}
     for shape in shapes:
         if isinstance(shape, Union):
-            found |= dict.fromkeys(tag_keys(shape.variants))
+            found |= dict.fromkeys(tag_keys(leaves(shape)))
         elif isinstance(shape, Record):
             found |= {key: None for key in shape.fields if tags(shape, key)}
     return list(found)
@@ -83,7 +84,7 @@ def disjoint(one: Shape, other: Shape, depth: int = _DEPTH) -> bool:
         if isinstance(a, Constants):
             return not any(accepts(b, value) for value in a.values)
         if isinstance(a, Union):
-            return all(disjoint(variant, b, depth) for variant in a.variants)
+            return all(disjoint(variant, b, depth) for variant in leaves(a))
     if depth and isinstance(one, Record) and isinstance(other, Record):
         return any(
             disjoint(field.shape, shape, depth - 1)
@@ -102,7 +103,7 @@ def includes(wide: Shape, narrow: Shape, depth: int = _DEPTH) -> bool:
     if isinstance(narrow, Constants):
         return all(accepts(wide, value) for value in narrow.values)
     if isinstance(narrow, Union):
-        return all(includes(wide, variant, depth) for variant in narrow.variants)
+        return all(includes(wide, variant, depth) for variant in leaves(narrow))
     if wide.constraints or not depth:
         return False
     if isinstance(wide, Union):

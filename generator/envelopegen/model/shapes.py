@@ -135,6 +135,18 @@ class Union(Shape):
     implicit: bool = False
     """The schema has no `type`. Its keywords describe the first variants, and the others
     are the JSON types that it is silent on."""
+    flattened: tuple[Shape, ...] = ()
+    """What `leaves` has worked out."""
+
+
+def leaves(shape: Shape) -> tuple[Shape, ...]:
+    """A shape or, for a union, each variant once, with unions among them opened."""
+    if not isinstance(shape, Union):
+        return (shape,)
+    if not shape.flattened:
+        every = (leaf for variant in shape.variants for leaf in leaves(variant))
+        shape.flattened = tuple(dict.fromkeys(every))
+    return shape.flattened
 
 
 @dataclass(frozen=True)

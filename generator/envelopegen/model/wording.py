@@ -19,6 +19,7 @@ from envelopegen.model.shapes import (
     Size,
     Union,
     Unique,
+    leaves,
 )
 from envelopegen.runtime._errors import either, spell, spell_choice
 
@@ -44,7 +45,7 @@ def expected(shape: Shape) -> str:
         case Array():
             return "an array"
         case Union():
-            options = list(dict.fromkeys(map(expected, shape.variants)))
+            options = list(dict.fromkeys(map(expected, leaves(shape))))
             return either(
                 options if len(options) < 9 else [*options[:7], "another variant"]
             )

@@ -3,3 +3,72 @@
 It uses only the standard library of Python 3.10. The generator imports it too, so that
 `verify` and the models cannot disagree on framing, equality or the wording of an error.
 """
+
+from ._errors import FAULTS, ContractError, Truncated, located, mismatch, not_among
+from ._json import ABSENT, Absent, NonArray, NonObject, Records, dumps, plain
+from ._outcomes import Document, Outcome
+from ._streams import ExitCode, Stream
+from ._values import (
+    Reader,
+    among,
+    anything,
+    by_pattern,
+    by_position,
+    demand,
+    each,
+    each_key,
+    each_outside,
+    each_value,
+    forbidden,
+    given,
+    integer,
+    is_multiple,
+    is_unique,
+    string,
+    strings,
+    unknown,
+)
+from ._variants import any_of, fits, one_of, remembered, wrong_tag
+
+__all__ = [
+    "ABSENT",
+    "FAULTS",
+    "Absent",
+    "ContractError",
+    "Document",
+    "ExitCode",
+    "NonArray",
+    "NonObject",
+    "Outcome",
+    "Reader",
+    "Records",
+    "Stream",
+    "Truncated",
+    "among",
+    "any_of",
+    "anything",
+    "by_pattern",
+    "by_position",
+    "demand",
+    "dumps",
+    "each",
+    "each_key",
+    "each_outside",
+    "each_value",
+    "fits",
+    "forbidden",
+    "given",
+    "integer",
+    "is_multiple",
+    "is_unique",
+    "located",
+    "mismatch",
+    "not_among",
+    "one_of",
+    "plain",
+    "remembered",
+    "string",
+    "strings",
+    "unknown",
+    "wrong_tag",
+]

@@ -12,6 +12,10 @@ from ._errors import ContractError, TooDeep, describe, spell
 T = TypeVar("T")
 _INFINITY = float("inf")
 
+NonObject = list[Any] | str | float | bool | None
+NonArray = dict[str, Any] | str | float | bool | None
+"""What else a value may be, where a schema describes one type and does not demand it."""
+
 
 class Absent(enum.Enum):
     """The type of `ABSENT`."""

@@ -7,7 +7,8 @@ from typing import Any, Generic, Literal, TypeVar
 
 from ._errors import ContractError, TooDeep, closest, describe, either, spell
 from ._json import as_text, is_blank, loads
-from ._values import Reader, attempt, fits
+from ._values import Reader
+from ._variants import attempt, fits
 
 T_co = TypeVar("T_co", covariant=True)
 Exit = tuple[int, ...] | Literal["any", "nonzero"]

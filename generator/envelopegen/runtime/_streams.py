@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from ._errors import ContractError, TooDeep, Truncated, spell
 from ._json import Records, as_text, is_blank, loads, scan
 from ._outcomes import Command, Outcome, allows, ambiguous, overlap
-from ._values import fits
+from ._variants import fits
 
 T_co = TypeVar("T_co", covariant=True)
 ExitCode = int | Callable[[], int | None] | None

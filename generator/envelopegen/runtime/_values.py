@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from _thread import get_ident
-from collections.abc import Callable, Container, Hashable, Iterable, Sequence
-from copy import copy
+from collections.abc import Callable, Collection, Hashable, Iterable
 from typing import Any, TypeVar
 
 from ._errors import (
     FAULTS,
     ContractError,
-    TooDeep,
-    closest,
     located,
     mismatch,
+    missing,
     not_among,
 )
 
@@ -53,10 +50,10 @@ def among(*allowed: Any) -> Reader[Any]:
     by_identity = {identity(value): value for value in allowed}
 
     def read(value: Any) -> Any:
-        key = identity(value)
+        key = value if type(value) is str else identity(value)
         if key not in by_identity:
             raise not_among(allowed, value)
-        return value if isinstance(value, dict | list) else by_identity[key]
+        return by_identity[key] if type(value) is float else value
 
     return read
 
@@ -74,18 +71,17 @@ def is_multiple(value: float, step: float) -> bool:
     return value - value == 0 and Fraction(repr(value)) % Fraction(repr(step)) == 0
 
 
-def each(read: Reader[T], value: Any, start: int = 0) -> list[T]:
-    """Read the items of an array, from `start` on."""
+def each(read: Reader[T], value: Any) -> list[T]:
+    """Read the items of an array."""
     if not isinstance(value, list):
         raise mismatch("an array", value)
     items: list[T] = []
     try:
-        for item in value[start:] if start else value:
-            items.append(
-                read(item)
-            )  # noqa: PERF401, RUF100 (the length locates a fault)
+        for item in value:
+            result = read(item)
+            items.append(result)
     except FAULTS as error:
-        raise located(error, start + len(items)) from None
+        raise located(error, len(items)) from None
     return items
 
 
@@ -106,7 +102,9 @@ def at(step: str | int, read: Reader[T], value: Any) -> T:
         raise located(error, step) from None
 
 
-def each_value(read: Reader[T], value: Any, known: Container[str] = ()) -> dict[str, T]:
+def each_value(
+    read: Reader[T], value: Any, known: Collection[str] = ()
+) -> dict[str, T]:
     """Read the values of an object, but for the known keys."""
     if not isinstance(value, dict):
         raise mismatch("an object", value)
@@ -117,12 +115,58 @@ def each_value(read: Reader[T], value: Any, known: Container[str] = ()) -> dict[
             if key not in known:
                 values[key] = read(item)
     except FAULTS as error:
-        raise located(error, key) from None
+        raise located(error, key, known) from None
     return values
 
 
-def unknown(data: dict[str, Any], known: Container[str]) -> dict[str, Any]:
+def unknown(data: dict[str, Any], known: Collection[str]) -> dict[str, Any]:
     return {key: value for key, value in data.items() if key not in known}
+
+
+def by_position(value: list[Any], *readers: Reader[Any]) -> list[Any]:
+    """Read each item with its own reader. The last reader takes the rest."""
+    last = len(readers) - 1
+    return [at(i, readers[min(i, last)], item) for i, item in enumerate(value)]
+
+
+def by_pattern(
+    data: dict[str, Any],
+    known: Collection[str],
+    rest: Reader[Any],
+    *patterns: tuple[Callable[[str], object], Reader[Any]],
+) -> dict[str, Any]:
+    """Read each value that is not known, with the reader of each pattern that its key matches."""
+    values = {}
+    for key, value in unknown(data, known).items():
+        readers = [read for matches, read in patterns if matches(key)] or [rest]
+        for read in reversed(readers):
+            values[key] = at(key, read, value)
+    return values
+
+
+def each_outside(
+    covered: Collection[str | int], read: Reader[object], value: Any
+) -> None:
+    """Check the values of the keys or indexes that are not covered."""
+    for step in value if isinstance(value, dict) else range(len(value)):
+        if step not in covered:
+            at(step, read, value[step])
+
+
+def demand(data: dict[str, Any], keys: Iterable[str], reason: str = "") -> None:
+    for key in keys:
+        if key not in data:
+            raise located(missing(reason), key)
+
+
+def given(reason: str, check: Reader[object], value: Any) -> None:
+    """Run a check that applies only in some cases, and name the case if it fails."""
+    try:
+        check(value)
+    except ContractError as error:
+        expected, found, rest = error.problem.partition(", found ")
+        error.problem = f"{expected}{reason}{found}{rest}" if found else error.problem
+        raise
 
 
 def each_key(read: Reader[object], data: Iterable[str]) -> None:
@@ -135,73 +179,3 @@ def each_key(read: Reader[object], data: Iterable[str]) -> None:
 
 def forbidden(value: Any) -> Any:
     raise mismatch("nothing here", value)
-
-
-def attempt(read: Reader[T], value: Any) -> T | ContractError:
-    """Return the value read, or the reason that it does not fit."""
-    try:
-        return read(value)
-    except TooDeep:
-        raise
-    except ContractError as error:
-        return error
-
-
-def fits(read: Reader[object], value: Any) -> bool:
-    return not isinstance(attempt(read, value), ContractError)
-
-
-def _fitting(value: Any, variants: Sequence[Reader[Any]]) -> list[Any]:
-    results = [attempt(read, value) for read in variants]
-    found = [result for result in results if not isinstance(result, ContractError)]
-    if not found:
-        raise closest(results, value)
-    return found
-
-
-def any_of(value: Any, *variants: Reader[Any]) -> Any:
-    """Read as the variant that fits and leaves the fewest keys unknown."""
-    found = _fitting(value, variants)
-    if not isinstance(value, dict):
-        return found[0]
-    return min(found, key=lambda result: len(getattr(result, "extra", value)))
-
-
-def one_of(value: Any, *variants: Reader[Any]) -> Any:
-    """Read as the only variant that fits."""
-    found = _fitting(value, variants)
-    if len(found) > 1:
-        raise mismatch(f"a value that fits one variant, not {len(found)}", value)
-    return found[0]
-
-
-_memories: dict[int, dict[tuple[object, int], Any]] = {}
-
-
-def remembered(read: Reader[T]) -> Reader[T]:
-    """Let a reader that may meet one value many times read it once.
-
-    Without this, trying the variants of a recursive shape takes exponential time. The
-    memory lasts for the outermost call, during which no value can be freed or changed.
-    """
-
-    def recall(value: Any) -> T:
-        if not isinstance(value, dict | list):
-            return read(value)
-        thread = get_ident()
-        memory = _memories.get(thread)
-        if memory is None:
-            _memories[thread] = {}
-            try:
-                return read(value)
-            finally:
-                del _memories[thread]
-        key = (read, id(value))
-        if key not in memory:
-            memory[key] = attempt(read, value)
-        result: T | ContractError = memory[key]
-        if isinstance(result, ContractError):
-            raise copy(result)
-        return result
-
-    return recall

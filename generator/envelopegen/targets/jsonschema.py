@@ -55,7 +55,7 @@ def bundle(contract: Contract, command: Command) -> dict[str, Any]:
             tag = {"type": "string", "not": {"enum": list(record_tags(command)[1])}}
             keys = {"properties": {command.open_by: tag}, "required": [command.open_by]}
             branches.append({"x-outcome": "unknown", "type": "object", **keys})
-        root |= {"anyOf": branches} if branches else {"not": {}}
+        root["anyOf"] = branches or [{"not": {}}]
     definitions = {name: writer.inline(schema) for schema, name in writer.names.items()}
     return root | ({"$defs": dict(sorted(definitions.items()))} if definitions else {})
 
@@ -149,7 +149,7 @@ class _Writer:
                 counts = [
                     w for w in ("minContains", "maxContains") if w in schema.rules
                 ]
-                counted = {
+                counted: dict[str, Any] = {
                     word: self.write(value),
                     **{w: schema.rules[w] for w in counts},
                 }

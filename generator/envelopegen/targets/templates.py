@@ -18,6 +18,12 @@ if TYPE_CHECKING:
 SHIPPED = Path(envelopegen_templates.__file__).parent
 
 
+def _body(lines: list[str], indent: int) -> str:
+    """Join lines of code, indented."""
+    margin = " " * indent
+    return (margin + f"\n{margin}".join(lines)).replace(f"\n{margin}\n", "\n\n")
+
+
 class Templates:
     """A project's template reaches the one that it replaces as `envelopegen/<name>`."""
 
@@ -37,7 +43,7 @@ class Templates:
             if self.overrides
             else []
         )
-        return jinja2.Environment(
+        environment = jinja2.Environment(
             loader=jinja2.ChoiceLoader(
                 [jinja2.PrefixLoader({"envelopegen": shipped}), *own, shipped]
             ),
@@ -48,6 +54,8 @@ class Templates:
             auto_reload=False,
             optimized=False,
         )
+        environment.filters["body"] = _body
+        return environment
 
     def render(self, template: str, /, **view: Any) -> str:
         with self.placing_faults():

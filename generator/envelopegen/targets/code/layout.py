@@ -1,0 +1,129 @@
+"""Breaks long lines as black does.
+
+Templates write each statement on one line. Running black over whole files would take
+twenty times as long as all the rest, so the commonest statements are broken here, and
+black gets only the others. Tests hold whole files to `black --check`.
+"""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+WIDTH = 88
+VERBATIM = "\0"
+"""Starts a line that is not a statement, such as one of a docstring."""
+STRING = r""""[^"\\]*+(?:\\.[^"\\]*+)*+"|'[^'\\]*+(?:\\.[^'\\]*+)*+'"""
+
+_LONG = re.compile(rf"^(?!{VERBATIM}).{{{WIDTH + 1},}}", re.MULTILINE)
+_MAYBE_WIDE = re.compile(
+    rf"^(?!{VERBATIM})(?=.{{{WIDTH + 1}}}|.*[^\0-\x7f]).+", re.MULTILINE
+)
+_TOKEN = re.compile(rf"{STRING}|[()\[\]{{}}]|, | for | \| ")
+_ATOM = re.compile(rf"(?:\w+=)?(?:{STRING}|\w+)")
+_CALL = r"(?:\w+(?:\.\w+)?)?[(\[{]"
+_STATEMENT = re.compile(
+    rf"(?:return |raise |(?:self\.)?\w+(?:: [\w.]+(?:\[[\w, ]+\])?)? = )?{_CALL}"
+)
+_ELEMENT = re.compile(rf"(?:\w+=|(?:{STRING}): )?{_CALL}")
+_IMPORT = re.compile(r"(from \S+ import )(.+)")
+_UNION = re.compile(r"(\w+: TypeAlias = )(\w+(?: \| \w+)+)")
+_BEFORE = {"elif": "if x:\n    pass\n", "except": "try:\n    pass\n"}
+
+
+def laid_out(source: str) -> str:
+    lines = _LONG if source.isascii() else _MAYBE_WIDE
+    return lines.sub(lambda line: _broken(line[0]), source).replace(VERBATIM, "")
+
+
+@lru_cache(maxsize=4096)
+def _broken(line: str) -> str:
+    code = line.lstrip()
+    margin = line[: len(line) - len(code)]
+    room = WIDTH - len(margin)
+    if code.startswith("#") or _fits(code, room):
+        return line
+    lines = _statement(code, room) or _by_black(code, room)
+    return "\n".join(margin + part for part in lines)
+
+
+def _fits(code: str, room: int) -> bool:
+    """Whether it surely fits. A character past the alphabets may be two columns wide."""
+    wide = 0 if code.isascii() else sum(character >= "\u1100" for character in code)
+    return len(code) + wide <= room
+
+
+def _statement(code: str, room: int) -> list[str] | None:
+    if not code.isascii():
+        return None
+    if match := _IMPORT.fullmatch(code):
+        return [f"{match[1]}(", *(f"    {name}," for name in match[2].split(", ")), ")"]
+    if (match := _UNION.fullmatch(code)) and len(match[1]) < room:
+        terms = (
+            [match[2]] if len(match[2]) <= room - 4 else re.split(r" (?=\|)", match[2])
+        )
+        if all(len(term) <= room - 4 for term in terms):
+            return [f"{match[1]}(", *(f"    {term}" for term in terms), ")"]
+    return _bracketed(code, room, _STATEMENT, "")
+
+
+def _bracketed(
+    code: str, room: int, opening: re.Pattern[str], end: str
+) -> list[str] | None:
+    """Break a call or a display that runs to the end of the code."""
+    head = opening.match(code)
+    elements = head and head.end() <= room and _elements(code[head.end() :])
+    if not head or not elements:
+        return None
+    body, inner = code[head.end() : -1], room - 4
+    is_display = len(head[0]) == 1 or head[0][-2] in " ="
+    if len(body) <= inner and not (is_display and len(elements) > 1):
+        lines = [body]
+    elif len(elements) == 1:
+        lines = _bracketed(body, inner, _ELEMENT, "") or []
+    else:
+        lines = []
+        for element in elements:
+            fits = len(element) < inner or _ATOM.fullmatch(element)
+            broken = (
+                [f"{element},"] if fits else _bracketed(element, inner, _ELEMENT, ",")
+            )
+            if not broken:
+                return None
+            lines += broken
+    return (
+        [head[0], *(f"    {line}" for line in lines), code[-1] + end] if lines else None
+    )
+
+
+def _elements(inside: str) -> list[str] | None:
+    """Split at the commas of a bracket that has opened, if it closes at the very end."""
+    elements: list[str] = []
+    start, depth, comprehension = 0, 0, False
+    for token in _TOKEN.finditer(inside):
+        text = token[0]
+        if text in "([{":
+            depth += 1
+        elif text in ")]}":
+            depth -= 1
+            if depth < 0:
+                whole = token.end() == len(inside) > 1 and inside[-2] != ","
+                return [*elements, inside[start:-1]] if whole else None
+        elif depth == 0 and text == " for ":
+            comprehension = True
+        elif depth == 0 and text == ", " and not comprehension:
+            elements.append(inside[start : token.start()])
+            start = token.end()
+    return None
+
+
+def _by_black(code: str, room: int) -> list[str]:
+    import black
+
+    before = _BEFORE.get(code.partition(" ")[0], "")
+    after = "\n    pass" if code.endswith(":") else ""
+    mode = black.Mode({black.mode.TargetVersion.PY310}, line_length=room)
+    lines = (
+        black.format_str(f"{before}{code}{after}\n", mode=mode).rstrip("\n").split("\n")
+    )
+    return lines[before.count("\n") : len(lines) - bool(after)]

@@ -1,0 +1,82 @@
+"""Users' text and values as Python source, spelt as black would."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from typing import Any
+
+from envelopegen.targets.code.layout import VERBATIM, WIDTH
+
+_LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) |\s+")
+_LOOSE_QUOTE = re.compile(r'\A"|"\Z|"(?="")|(?<="")"')
+
+
+def _escaped(text: str) -> str:
+    text = text.replace("\\", "\\\\")
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def literal(value: Any) -> str:
+    """A JSON value, or a tuple of them, as an expression."""
+    if isinstance(value, str):
+        text = _escaped(value)
+        quote = "'" if '"' in text and text.count('"') > text.count("'") else '"'
+        return quote + text.replace(quote, "\\" + quote) + quote
+    if isinstance(value, dict):
+        return (
+            "{"
+            + ", ".join(f"{literal(k)}: {literal(v)}" for k, v in value.items())
+            + "}"
+        )
+    if isinstance(value, list):
+        return f"[{', '.join(map(literal, value))}]"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
+    return repr(value).replace("e+", "e")
+
+
+def docstring(text: str, indent: int = 0) -> str:
+    """A docstring's lines, indented, or nothing if there is no text."""
+    text = text.strip()
+    if not text:
+        return ""
+    margin = VERBATIM + " " * indent
+    room = WIDTH - indent - 3
+    if (
+        text.isprintable()
+        and len(text) <= room - 3
+        and '"' not in text
+        and "\\" not in text
+    ):
+        return f'{margin}"""{text}"""'
+    first, _, rest = text.expandtabs(4).partition("\n")
+    source = [line.rstrip() for line in (first, *textwrap.dedent(rest).split("\n"))]
+    body = _LOOSE_QUOTE.sub(r'\\"', "\n".join(map(_escaped, source)).rstrip())
+    lines = [part for line in body.split("\n") for part in _wrapped(line, room)]
+    if len(lines) == 1 and len(lines[0]) <= room - 3:
+        return f'{margin}"""{lines[0]}"""'
+    if all(line[:1] in " " for line in lines[1:]):  # black would take the indent away
+        lines[1:] = (
+            textwrap.dedent("\n".join(lines[1:])).split("\n") if lines[1:] else []
+        )
+    lines = [f'"""{lines[0]}', *lines[1:], '"""']
+    return "\n".join(margin + line if line else "" for line in lines)
+
+
+def _wrapped(line: str, room: int) -> list[str]:
+    if len(line) <= room:
+        return [line]
+    start = _LIST_ITEM.match(line)
+    hang = " " * min(start.end(), room // 2) if start else ""
+    lines = []
+    while len(line) > room:
+        cut = line.rfind(" ", len(hang) + 1, room + 1)
+        cut = cut if cut > 0 else line.find(" ", room)
+        if cut < 0:
+            break
+        lines.append(line[:cut].rstrip())
+        line = hang + line[cut:].lstrip()
+    return [*lines, line]

@@ -1,0 +1,143 @@
+"""The statements that enforce a shape's constraints."""
+
+from __future__ import annotations
+
+from envelopegen.model import wording
+from envelopegen.model.relations import is_free
+from envelopegen.model.shapes import (
+    Bound,
+    Choice,
+    Conditional,
+    Constraint,
+    Contains,
+    Cover,
+    KeyNames,
+    Matches,
+    MultipleOf,
+    Not,
+    Record,
+    Shape,
+    Size,
+    Unevaluated,
+    Union,
+    Unique,
+)
+from envelopegen.targets.code.text import literal
+from envelopegen.targets.python.conditions import fits, is_open, negated
+from envelopegen.targets.python.scope import Lines, Scope, indented, refuse_if
+
+_OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">="}
+
+
+def checks(shape: Shape, var: str, scope: Scope) -> Lines:
+    """The value in `var` already has the shape's type."""
+    lines: Lines = []
+    covers = 0
+    for constraint in shape.constraints:
+        match constraint:
+            case Conditional():
+                lines += _conditional(constraint, shape, var, scope)
+            case Choice(shapes=[only]):
+                lines.append(f"{scope.reader(only)}({var})")
+            case Choice(shapes=shapes, exclusive=exclusive):
+                names = (f"{scope.words_for(shape)} variants",)
+                union = Union(
+                    place=constraint.place,
+                    names=names,
+                    variants=shapes,
+                    exclusive=exclusive,
+                )
+                lines.append(f"{scope.reader(union)}({var})")
+            case KeyNames():
+                lines.append(f"each_key({scope.reader(constraint.shape)}, {var})")
+            case Unevaluated():
+                lines.append(
+                    "covered = set()" if covers else "covered: set[str | int] = set()"
+                )
+                lines += _cover(constraint.cover, shape, var, scope)
+                lines.append(
+                    f"each_outside(covered, {scope.reader(constraint.shape)}, {var})"
+                )
+                covers += 1
+            case _:
+                broken = _broken(constraint, shape, var, scope)
+                lines += refuse_if(broken, wording.demanded(constraint, shape), var)
+    return lines
+
+
+def _broken(constraint: Constraint, shape: Shape, var: str, scope: Scope) -> str:
+    match constraint:
+        case Bound():
+            return f"{var} {_OPPOSITE[constraint.operator]} {literal(constraint.limit)}"
+        case MultipleOf():
+            return f"not is_multiple({var}, {literal(constraint.step)})"
+        case Size(least=least, most=most):
+            return _outside(f"len({var})", least, most)
+        case Matches():
+            return f"not {scope.pattern(constraint.pattern, shape)}.search({var})"
+        case Unique():
+            return f"not is_unique({var})"
+        case Contains(shape=wanted, least=least, most=most):
+            fitting = f"fits({scope.reader(wanted)}, each_item) for each_item in {var}"
+            if (least, most) == (1, None):
+                return f"not any({fitting})"
+            return _outside(f"sum({fitting})", least, most)
+        case Not():
+            return fits(constraint.shape, var, shape, scope)
+    raise AssertionError(constraint)
+
+
+def _outside(count: str, least: int, most: int | None) -> str:
+    if most is None:
+        return f"{count} < {least}"
+    if least == most:
+        return f"{count} != {most}"
+    return f"not {least} <= {count} <= {most}" if least else f"{count} > {most}"
+
+
+def _conditional(constraint: Conditional, host: Shape, var: str, scope: Scope) -> Lines:
+    def branch(shape: Shape, holds: bool) -> str:
+        reason = wording.because(constraint, holds)
+        if isinstance(host, Record) and isinstance(shape, Record) and is_open(shape):
+            fields = shape.fields.values()
+            if all(field.required and is_free(field.shape) for field in fields):
+                return f"    demand({var}, {literal(tuple(shape.fields))}, {literal(reason)})"
+        check = scope.reader(shape)
+        return (
+            f"    given({literal(reason)}, {check}, {var})"
+            if reason
+            else f"    {check}({var})"
+        )
+
+    test = fits(constraint.test, var, host, scope)
+    if constraint.then is None:
+        assert constraint.otherwise
+        return [f"if {negated(test)}:", branch(constraint.otherwise, False)]
+    lines = [f"if {test}:", branch(constraint.then, True)]
+    return (
+        [*lines, "else:", branch(constraint.otherwise, False)]
+        if constraint.otherwise
+        else lines
+    )
+
+
+def _cover(cover: Cover, host: Shape, var: str, scope: Scope) -> Lines:
+    indexes = f"range(len({var}))"
+    sources = [var if isinstance(host, Record) else indexes] if cover.everything else []
+    sources += [literal(list(cover.keys))] if cover.keys else []
+    sources += [
+        f"filter({scope.pattern(p, host)}.search, {var})" for p in cover.patterns
+    ]
+    sources += [f"range({cover.prefix})"] if cover.prefix else []
+    sources += [
+        f"i for i in {indexes} if fits({scope.reader(s)}, {var}[i])"
+        for s in cover.contains
+    ]
+    lines = [f"covered.update({source})" for source in sources]
+    for shape, holds, more in cover.branches:
+        test = fits(shape, var, host, scope)
+        lines += [
+            f"if {test if holds else negated(test)}:",
+            *indented(_cover(more, host, var, scope)),
+        ]
+    return lines

@@ -1,0 +1,275 @@
+"""The statements that read a JSON value as a shape."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from envelopegen.model import wording
+from envelopegen.model.relations import is_free, types_of
+from envelopegen.model.shapes import (
+    Anything,
+    Array,
+    Constants,
+    Field,
+    Never,
+    Record,
+    Scalar,
+    Shape,
+    Union,
+)
+from envelopegen.targets.code.text import literal
+from envelopegen.targets.python.checks import checks
+from envelopegen.targets.python.conditions import differs, is_comparable, is_simple
+from envelopegen.targets.python.dispatch import Dispatch, takes_as_it_is
+from envelopegen.targets.python.plan import is_tuple
+from envelopegen.targets.python.scope import Lines, Scope, indented, refuse_if
+
+_OTHER_TYPE = {
+    "null": "{0} is not None",
+    "boolean": "type({0}) is not bool",
+    "number": "type({0}) is not float and type({0}) is not int",
+    "string": "type({0}) is not str",
+    "object": "not isinstance({0}, dict)",
+    "array": "not isinstance({0}, list)",
+}
+
+
+class Reading(NamedTuple):
+    lines: Lines
+    result: str
+    """An expression for the value that was read."""
+    raises: bool = False
+    """Whether working out `result` is part of the check."""
+
+
+class Attribute(NamedTuple):
+    name: str
+    absent: str | None
+
+
+def _other_type(shape: Shape, var: str) -> str:
+    kind = shape.type if isinstance(shape, Scalar) else min(types_of(shape))
+    return _OTHER_TYPE[kind].format(var)
+
+
+class Readers:
+    """Small shapes are read in line. The others get a function from the scope."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.plan = scope.plan
+
+    def read(self, shape: Shape, var: str, expected: str = "") -> Reading:
+        if isinstance(shape, Scalar) and shape not in self.plan.remembered:
+            return Reading(self._scalar(shape, var, expected), var)
+        if isinstance(shape, Constants):
+            return self._constants(shape, var)
+        if not shape.constraints:
+            if isinstance(shape, Anything):
+                return Reading([], var)
+            if takes_as_it_is(shape):
+                return Reading(
+                    refuse_if(
+                        _other_type(shape, var),
+                        expected or wording.expected(shape),
+                        var,
+                    ),
+                    var,
+                )
+            if isinstance(shape, Array) and not shape.prefix:
+                return Reading([], self._items(shape, var), True)
+            if isinstance(shape, Record) and not shape.fields and not shape.patterns:
+                return Reading(
+                    [], f"each_value({self.scope.reader(shape.rest)}, {var})", True
+                )
+            if isinstance(shape, Union) and (reading := self._small_union(shape, var)):
+                return reading
+        return Reading([], f"{self.scope.reader(shape)}({var})", True)
+
+    def _scalar(self, shape: Scalar, var: str, expected: str = "") -> Lines:
+        if shape.type == "integer":
+            wanted = f", {literal(expected)}" if expected else ""
+            lines = [
+                f"if type({var}) is not int:",
+                f"    {var} = integer({var}{wanted})",
+            ]
+        else:
+            lines = refuse_if(
+                _other_type(shape, var), expected or wording.expected(shape), var
+            )
+        return lines + checks(shape, var, self.scope) if shape.constraints else lines
+
+    def _constants(self, shape: Constants, var: str) -> Reading:
+        values = shape.values
+        if len(values) == 1 and is_simple(values[0]):
+            test, result = differs(var, values[0]), literal(values[0])
+        elif len(values) > 1 and is_comparable(values) and len(literal(values)) < 48:
+            test, result = f"{var} not in {literal(values)}", var
+        else:
+            return Reading([], f"{self.scope.reader(shape)}({var})", True)
+        return Reading(
+            [f"if {test}:", f"    raise not_among({literal(values)}, {var})"], result
+        )
+
+    def _small_union(self, union: Union, var: str) -> Reading | None:
+        """Read a union of plain types, or one type and null."""
+        variants = union.variants
+        if union.exclusive:
+            return None
+        expected = wording.expected(union)
+        if len(variants) < 4 and all(
+            isinstance(v, Scalar) and takes_as_it_is(v) for v in variants
+        ):
+            tests = sorted(
+                {_other_type(v, var) for v in variants},
+                key=lambda t: (t[:5] == "type(", t),
+            )
+            return Reading(refuse_if(" and ".join(tests), expected, var), var)
+        others = [
+            v for v in variants if types_of(v) != {"null"} or not takes_as_it_is(v)
+        ]
+        if len(others) != 1 or isinstance(others[0], Union):
+            return None
+        lines, result, _ = self.read(others[0], var, expected)
+        lines = lines if result == var else [*lines, f"{var} = {result}"]
+        if len(lines) == 2 and lines[0].startswith("if ") and " or " not in lines[0]:
+            return Reading([f"if {var} is not None and {lines[0][3:]}", lines[1]], var)
+        return Reading(
+            [f"if {var} is not None:", *indented(lines)] if lines else [], var
+        )
+
+    def _items(self, array: Array, var: str) -> str:
+        if array.prefix:
+            readers = ", ".join(map(self.scope.reader, (*array.prefix, array.items)))
+            return f"by_position({var}, {readers})"
+        reader = self.scope.reader(array.items)
+        return {"string": f"strings({var})", "anything": var}.get(
+            reader, f"each({reader}, {var})"
+        )
+
+    def function(self, shape: Shape) -> Lines:
+        """The body of the function that takes `value`."""
+        if isinstance(shape, Union):
+            return Dispatch(shape, self.scope).body()
+        if isinstance(shape, Scalar):
+            return [*self._scalar(shape, "value"), "return value"]
+        if not isinstance(shape, Record | Array):
+            return [*checks(shape, "value", self.scope), "return value"]
+        lines = refuse_if(_other_type(shape, "value"), wording.expected(shape), "value")
+        if isinstance(shape, Array):
+            lines += checks(shape, "value", self.scope)
+            return lines + (
+                self._tuple(shape)
+                if is_tuple(shape)
+                else [f"return {self._items(shape, 'value')}"]
+            )
+        known = literal(tuple(shape.fields))
+        blocks = [
+            self._field(field, "value", "item", None) for field in _tags_first(shape)
+        ]
+        lines += _guarded(
+            [block for block in blocks if block], 'key = ""', f"key, {known}"
+        )
+        lines += checks(shape, "value", self.scope)
+        return [*lines, f"return {self._rest(shape, 'value', known) or 'value'}"]
+
+    def _tuple(self, array: Array) -> Lines:
+        names = [f"item_{index}" for index in range(len(array.prefix))]
+        blocks = []
+        for index, (name, slot) in enumerate(zip(names, array.prefix, strict=True)):
+            lines, result, _ = self.read(slot, name)
+            stored = [] if result == name else [f"{name} = {result}"]
+            blocks.append([f"{name} = value[index := {index}]", *lines, *stored])
+        return [
+            *_guarded(blocks, "index = 0", "index"),
+            f"return {', '.join(names)}" if names[1:] else "return (item_0,)",
+        ]
+
+    def from_dict(self, record: Record, attributes: Mapping[str, Attribute]) -> Lines:
+        """The body of `from_dict`. It fills the slots itself, at twice the speed of `__init__`."""
+        required = sum(field.required for field in record.fields.values())
+        count = "found" if required < len(attributes) else str(required)
+        lines = refuse_if(_other_type(record, "data"), "an object", "data")
+        lines.append("self = cls.__new__(cls)")
+        lines += [f"found = {required}"] if count == "found" else []
+        blocks = [
+            self._field(f, "data", "value", attributes.get(f.key))
+            for f in _tags_first(record)
+        ]
+        lines += _guarded(blocks, 'key = ""', "key, cls._KEYS")
+        if rest := self._rest(record, "data", "cls._KEYS"):
+            lines += [
+                "self.extra = {}",
+                f"if len(data) != {count}:",
+                f"    self.extra = {rest}",
+            ]
+        else:
+            lines.append(
+                f"self.extra = {{}} if len(data) == {count} else unknown(data, cls._KEYS)"
+            )
+        return [*lines, *checks(record, "data", self.scope), "return self"]
+
+    def _field(
+        self, field: Field, data: str, var: str, attribute: Attribute | None
+    ) -> Lines:
+        key = literal(field.key)
+        source = f"{data}[key := {key}]"
+        lines, result, raises = self.read(field.shape, var)
+        if lines:
+            lines = [f"{var} = {source}", *lines]
+        else:
+            result = result.removesuffix(f"{var})") + f"{source})" if raises else source
+        if attribute:
+            lines.append(f"self.{attribute.name} = {result}")
+        elif raises or (field.required and not lines):
+            lines.append(result if raises else f"anything({source})")
+        if field.required or not lines:
+            return lines
+        if not attribute:
+            return [f"if {key} in {data}:", *indented(lines)]
+        otherwise = f"    self.{attribute.name} = {attribute.absent}"
+        return [
+            f"if {key} in {data}:",
+            "    found += 1",
+            *indented(lines),
+            "else:",
+            otherwise,
+        ]
+
+    def _rest(self, record: Record, data: str, known: str) -> str:
+        """An expression that reads the keys which are not fields, if they need reading."""
+        if record.patterns:
+            pairs = ", ".join(
+                f"({self.scope.pattern(pattern, record)}.search, {self.scope.reader(shape)})"
+                for pattern, shape in record.patterns
+            )
+            return f"by_pattern({data}, {known}, {self.scope.reader(record.rest)}, {pairs})"
+        if is_free(record.rest):
+            return ""
+        skipped = f", {known}" if record.fields else ""
+        return f"each_value({self.scope.reader(record.rest)}, {data}{skipped})"
+
+
+def has_attribute(field: Field) -> bool:
+    return field.required or not isinstance(field.shape, Never)
+
+
+def _tags_first(record: Record) -> list[Field]:
+    """A wrong tag is the likeliest cause of any other fault, so it is the one to report."""
+    return sorted(
+        record.fields.values(),
+        key=lambda f: not (isinstance(f.shape, Constants) and len(f.shape.values) == 1),
+    )
+
+
+def _guarded(blocks: list[Lines], start: str, where: str) -> Lines:
+    """Run the blocks, adding to the path of any error the key or index that was being read."""
+    if not blocks:
+        return []
+    body = [f"    {line}" if line else "" for block in blocks for line in (*block, "")]
+    handler = [
+        "except FAULTS as error:",
+        f"    raise located(error, {where}) from None",
+    ]
+    return [start, "try:", *body[:-1], *handler]

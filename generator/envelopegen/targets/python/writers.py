@@ -1,0 +1,55 @@
+"""The statements that turn a model back into JSON values."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from envelopegen.model.shapes import Array, Record, Shape, leaves
+from envelopegen.targets.code.text import literal
+from envelopegen.targets.python.plan import Plan, is_tuple
+from envelopegen.targets.python.readers import Attribute
+from envelopegen.targets.python.scope import Lines
+
+
+def written(shape: Shape, source: str, plan: Plan) -> str:
+    """An expression for the JSON value of `source`."""
+    if shape not in plan.holds_models:
+        return source
+    if plan.classes.issuperset(leaves(shape)):
+        return f"{source}.to_dict()"
+    if isinstance(shape, Array):
+        if is_tuple(shape) and plan.holds_models.isdisjoint(shape.prefix):
+            return f"list({source})"
+        if not shape.prefix and (
+            is_tuple(shape.items) or not isinstance(shape.items, Array)
+        ):
+            item = written(shape.items, "item", plan)
+            return f"[{item} for item in {source}]"
+    return f"plain({source})"
+
+
+def to_dict(record: Record, attributes: Mapping[str, Attribute], plan: Plan) -> Lines:
+    """The body of `to_dict`, which keeps the keys in the order of the schema."""
+    entries: list[str] = []
+    lines: Lines = []
+    for key, (name, absent) in attributes.items():
+        value = written(record.fields[key].shape, f"self.{name}", plan)
+        if absent:
+            lines += [
+                f"if self.{name} is not {absent}:",
+                f"    data[{literal(key)}] = {value}",
+            ]
+        elif lines:
+            lines.append(f"data[{literal(key)}] = {value}")
+        else:
+            entries.append(f"{literal(key)}: {value}")
+    is_plain = plan.holds_models.isdisjoint(
+        [record.rest, *(s for _, s in record.patterns)]
+    )
+    return [
+        f"data: dict[str, Any] = {{{', '.join(entries)}}}",
+        *lines,
+        "if self.extra:",
+        f"    data.update({'self.extra' if is_plain else 'plain(self.extra)'})",
+        "return data",
+    ]
