@@ -1,0 +1,115 @@
+"""A pytest file for each contract. Its tests call `envelopegen.testing`."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from envelopegen.model.contract import Command, Contract, Outcome
+from envelopegen.model.words import digest, settle, snake
+from envelopegen.targets import Job, Rendered
+from envelopegen.targets.code.layout import laid_out
+from envelopegen.targets.code.text import docstring, literal
+from envelopegen.verify.keys import top_level_keys
+
+_NAME_WIDTH = 58
+"""Leaves room on one line for `def test_`, a digest and `() -> None:`."""
+
+
+class _Test(NamedTuple):
+    words: tuple[str, ...]
+    """What to name it by."""
+    method: str
+    """Of `Suite`."""
+    arguments: str
+    docstring: str = ""
+
+
+def render(contract: Contract, job: Job) -> Rendered:
+    settings = job.settings
+    places = {
+        "source": contract.source,
+        "project": settings.root,
+        "models": settings.folder("python") / f"{contract.slug}_output",
+        "schemas": settings.folder("jsonschema") / contract.slug,
+    }
+    here = settings.folder(job.target)
+    tests = list(_tests(contract))
+    names = settle({test: _wishes(test) for test in sorted(tests)})
+    text = job.templates.render(
+        "tests/contract.py.jinja",
+        docstring=docstring(f"Holds {contract.about.title} to its contract."),
+        places={name: literal(_way(here, path)) for name, path in places.items()},
+        has_captures=not contract.bare,
+        tests={names[test]: test for test in tests},
+    )
+    return Rendered({f"test_{contract.slug}_contract.py": laid_out(text)})
+
+
+def _way(start: Path, end: Path) -> str:
+    try:
+        return Path(os.path.relpath(end.resolve(), start.resolve())).as_posix()
+    except ValueError:  # on another Windows drive
+        return end.resolve().as_posix()
+
+
+def _wishes(test: _Test) -> tuple[str, str]:
+    *subject, kind = test.words
+    stem = snake(" ".join(subject))
+    stem = stem.encode()[: _NAME_WIDTH - len(kind) - 1].decode(errors="ignore")
+    name = "_".join(filter(None, ("test", stem.rstrip("_"), kind)))
+    return name, f"{name}_{digest(repr(test.words))}"
+
+
+def _tests(contract: Contract) -> Iterator[_Test]:
+    done: set[Outcome] = set()
+    for command in contract.commands:
+        for outcome in command.outcomes:
+            if outcome not in done:
+                done.add(outcome)
+                yield from _outcome_tests(contract, command, outcome)
+        for number in range(1, len(command.examples) + 1):
+            yield _Test(
+                (command.name, f"run_example_{number}"),
+                "check_run_example",
+                _arguments(command.name, number),
+                docstring(command.examples[number - 1].description, 4),
+            )
+        for scenario in command.scenarios:
+            line = shlex.join((*command.program, *scenario.args))
+            fault = scenario.violates and f"A known fault: {scenario.violates}"
+            said = filter(None, (scenario.description, fault, f"$ {line}"))
+            yield _Test(
+                (command.name, scenario.name, "live"),
+                "check_scenario",
+                _arguments(command.name, scenario.name),
+                docstring("\n\n".join(said), 4),
+            )
+
+
+def _outcome_tests(
+    contract: Contract, command: Command, outcome: Outcome
+) -> Iterator[_Test]:
+    owner = "shared" if outcome.shared else command.name
+    subject = (owner,) if contract.bare else (owner, outcome.name)
+    if outcome.shape:
+        keys = {k: v for k, v in top_level_keys(outcome)._asdict().items() if v}
+        yield _Test(
+            (*subject, "keys"),
+            "check_keys",
+            _arguments(command.name, outcome.name, **keys),
+        )
+    for number in range(1, len(outcome.examples) + 1):
+        yield _Test(
+            (*subject, f"example_{number}"),
+            "check_example",
+            _arguments(command.name, outcome.name, number),
+        )
+
+
+def _arguments(*values: object, **named: object) -> str:
+    keywords = (f"{name}={literal(value)}" for name, value in named.items())
+    return ", ".join((*map(literal, values), *keywords))
