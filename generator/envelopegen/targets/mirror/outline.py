@@ -1,0 +1,114 @@
+"""A contract's types as the plain schema that datamodel-code-generator is given.
+
+It holds no constraint, extension, description, key or name of the contract's. So the
+library has no rule to drop and nothing to import, and names are settled in one place.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from envelopegen.model.contract import Command, Outcome
+from envelopegen.model.shapes import (
+    Array,
+    Constants,
+    Field,
+    Never,
+    Record,
+    Scalar,
+    Shape,
+    Union,
+)
+from envelopegen.targets.python.plan import Plan, Unit, is_tuple, outcomes_of
+from envelopegen.targets.python.readers import has_attribute
+
+Json = dict[str, Any]
+_NOT_LITERAL = {type(None): "null", float: "number", list: "array", dict: "object"}
+
+
+def fields_of(record: Record) -> list[Field]:
+    return [field for field in record.fields.values() if has_attribute(field)]
+
+
+def _either(options: Iterable[Json]) -> Json:
+    flat = [inner for option in options for inner in option.get("anyOf", [option])]
+    if not flat or {} in flat:
+        return {}
+    return flat[0] if len(flat) == 1 else {"anyOf": flat}
+
+
+class Outline:
+    """With `converts`, types are those of converted values, and not of JSON as read."""
+
+    def __init__(self, plan: Plan, converts: bool) -> None:
+        self.plan = plan
+        self.converts = converts
+        owners: list[Unit | Command] = [*plan.names, *plan.contract.commands]
+        self.labels = {owner: f"Type{i}X" for i, owner in enumerate(owners)}
+
+    def schema(self) -> Json:
+        labels = self.labels.items()
+        return {"$defs": {label: self._definition(owner) for owner, label in labels}}
+
+    def _definition(self, owner: Unit | Command) -> Json:
+        if isinstance(owner, Command):
+            return _either(map(self._outcome, outcomes_of(owner)))
+        if isinstance(owner, Outcome):
+            shape = self.plan.outcomes[owner].shape
+            return self._use(shape) if shape else {"type": "string"}
+        if not isinstance(owner, Record) or owner not in self.plan.classes:
+            return self._spelt_out(owner)
+        fields = {f"key{i}": field for i, field in enumerate(fields_of(owner))}
+        return {
+            "type": "object",
+            "properties": {key: self._use(f.shape) for key, f in fields.items()},
+            "required": [key for key, field in fields.items() if field.required],
+        }
+
+    def _outcome(self, outcome: Outcome) -> Json:
+        form, shape, _ = self.plan.outcomes[outcome]
+        return self._use(shape) if form == "shape" and shape else self._link(outcome)
+
+    def _link(self, unit: Unit) -> Json:
+        return {"$ref": f"#/$defs/{self.labels[unit]}"}
+
+    def _use(self, shape: Shape) -> Json:
+        return self._link(shape) if shape in self.labels else self._spelt_out(shape)
+
+    def _any_of(self, *shapes: Shape) -> Json:
+        return _either(self._use(s) for s in shapes if not isinstance(s, Never))
+
+    def _of_type(self, name: str) -> Json:
+        if name == "number" and self.converts:  # or a large integer would be rounded
+            return {"anyOf": [{"type": "integer"}, {"type": name}]}
+        return {"type": name}
+
+    def _of_values(self, values: tuple[Any, ...]) -> list[Json]:
+        plain = [value for value in values if type(value) not in _NOT_LITERAL]
+        others = dict.fromkeys(_NOT_LITERAL.get(type(value)) for value in values)
+        listed: list[Json] = [{"enum": plain}] if plain else []
+        return listed + [self._of_type(name) for name in others if name]
+
+    def _spelt_out(self, shape: Shape) -> Json:
+        match shape:
+            case Scalar():
+                known = self._of_values(shape.known)
+                return _either([*known, self._of_type(shape.type)])
+            case Constants():
+                return _either(self._of_values(shape.values))
+            case Record():
+                values = self._any_of(*(v for _, v in shape.patterns), shape.rest)
+                return {"type": "object", "additionalProperties": values or True}
+            case Array() if self.converts and is_tuple(shape):
+                size = dict.fromkeys(("minItems", "maxItems"), len(shape.prefix))
+                slots = list(map(self._use, shape.prefix))
+                return {"type": "array", "prefixItems": slots, "items": False, **size}
+            case Array():
+                rest = () if is_tuple(shape) else (shape.items,)
+                return {"type": "array", "items": self._any_of(*shape.prefix, *rest)}
+            case Union():
+                if shape.implicit and shape not in self.plan.holds_models:
+                    return {}
+                return self._any_of(*shape.variants)
+        return {}
