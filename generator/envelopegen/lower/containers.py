@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from envelopegen.findings import Place
 from envelopegen.lower import constraints
 from envelopegen.lower.about import about
 from envelopegen.lower.request import CHOICES, Lowering, Request
@@ -20,10 +21,13 @@ from envelopegen.model.shapes import (
     Pattern,
     Record,
     Shape,
+    Size,
     Unevaluated,
     Union,
 )
 from envelopegen.read.schema import Schema
+
+_STRUCTURE = frozenset(("properties", "items", *CHOICES))
 
 
 class _Rest(NamedTuple):
@@ -88,6 +92,17 @@ def _fill_array(
     length = max(map(len, prefixes), default=0)
     array.prefix = tuple(map(slot, range(length)))
     array.items = slot(length)
+    if length and isinstance(
+        array.items, Never
+    ):  # so that `Size` alone says how long it is
+        array.constraints = tuple(
+            (
+                Size(c.place, c.least, length)
+                if isinstance(c, Size) and c.most is None
+                else c
+            )
+            for c in array.constraints
+        )
 
 
 def _fill_record(
@@ -112,13 +127,18 @@ def _fill_record(
         always.update(rules.get("x-always", ()))
 
     conditional = _conditional_keys(request, declared, lowering)
+    also: dict[str, Shape] = {}
     for key in {**declared, **required, **conditional}:
         schemas = own = declared.get(key, [])
         if rests or patterned:
-            schemas = [rest.schema for rest in rests if rest.applies(key)]
-            schemas += [
+            others = [rest.schema for rest in rests if rest.applies(key)]
+            others += [
                 s for p, some in patterned.items() if p.matches(key) for s in some
-            ] + own
+            ]
+            if _is_structured(own, lowering) and _is_structured(others, lowering):
+                also[key] = lowering.shape(others)
+            else:
+                schemas = others + own
         shape = _all_of(schemas, record, lowering)
         if not own and key not in required and isinstance(shape, Never):
             continue
@@ -141,21 +161,39 @@ def _fill_record(
     record.rest = _all_of([rest.schema for rest in rests], record, lowering)
     everywhere = [rest.schema for rest in rests if not rest.patterns]
     record.patterns = tuple(
-        (p, lowering.shape(everywhere + own)) for p, own in patterned.items()
+        (pattern, lowering.shape(everywhere + some))
+        for pattern, own in patterned.items()
+        for some in ([[s] for s in own] if _is_structured(own, lowering) else [own])
     )
+    if also:
+        record.constraints += (Choice(record.place, (_checking(also, record.place),)),)
     for rest in rests:
         if rest.patterns and set(rest.patterns) != set(patterned):
             record.constraints += (_beside_patterns(record, rest, lowering),)
 
 
+def _is_structured(schemas: Sequence[Schema], lowering: Lowering) -> bool:
+    """Whether schemas make classes. Intersecting two such would make classes nobody wrote."""
+    return any(
+        not _STRUCTURE.isdisjoint(atom.rules) for atom in lowering.atoms.of(schemas)
+    )
+
+
+def _checking(shapes: Mapping[str, Shape], place: Place) -> Record:
+    """An object whose keys have these shapes, where they are present."""
+    record = constraints.having(list(shapes), place)
+    for key, field in record.fields.items():
+        field.required, field.shape = False, shapes[key]
+    return record
+
+
 def _beside_patterns(record: Record, rest: _Rest, lowering: Lowering) -> Choice:
     """A key that matches only another schema's pattern is still this one's rest."""
-    other = constraints.having(list(record.fields), rest.schema.place)
-    for field in other.fields.values():
-        field.required = False
+    place = rest.schema.place
+    other = _checking(dict.fromkeys(record.fields, Anything(place=place)), place)
     other.patterns = tuple((pattern, other.rest) for pattern in rest.patterns)
     other.rest = lowering.shape([rest.schema])
-    return Choice(rest.schema.place, (other,))
+    return Choice(place, (other,))
 
 
 def _conditional_keys(

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 
 from envelopegen.lower.about import spell_value
 from envelopegen.lower.atoms import Atoms
+from envelopegen.model.words import singular
 from envelopegen.read.schema import Schema
 
 _TITLE_WORDS = 4
 """A longer title is a sentence, not a name."""
 _LONGEST = 64
-_PLURAL = re.compile(
-    r"(?<=[a-z]{2})(?:ies|(?<=ss)es|(?<=[cs]h)es|(?<=x)es|(?<![sui])s)$"
-)
 _MEMBERS = {
     "items": "item",
     "unevaluatedItems": "item",
@@ -75,11 +72,9 @@ class Names:
         if keyword == "allOf":
             return parents
         if keyword in _MEMBERS:
-            singular = _PLURAL.sub(
-                lambda end: "y" if end[0] == "ies" else "", parents[0]
-            )
+            one = singular(parents[0])
             member = f"{parents[0]} {_MEMBERS[keyword]}"
-            return (member,) if singular == parents[0] else (singular, member)
+            return (member,) if one == parents[0] else (one, member)
         if keyword in ("anyOf", "oneOf"):
             label = self._label(schema)
         elif isinstance(key, int):

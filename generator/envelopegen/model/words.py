@@ -37,6 +37,9 @@ _SYMBOLS = dict(
     ]
 ) | {" ": "space"}
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)\Z")
+_PLURAL = re.compile(
+    r"(?<=[a-z]{2})(?:ies|(?<=ss)es|(?<=[cs]h)es|(?<=x)es|(?<![sui])s)$"
+)
 _LONGEST = 100
 
 
@@ -53,6 +56,11 @@ def words(name: str) -> tuple[str, ...]:
 
 def snake(name: str) -> str:
     return unicodedata.normalize("NFKC", "_".join(words(name)).lower())
+
+
+def singular(name: str) -> str:
+    """Undo a regular English plural at the end of a name."""
+    return _PLURAL.sub(lambda end: "y" if end[0] == "ies" else "", name)
 
 
 def spelt_out(name: str) -> str:

@@ -84,7 +84,7 @@ def _fitting(variants: tuple[Reader[T], ...], value: Any) -> list[T]:
     return found
 
 
-def any_of(value: Any, *variants: Reader[T]) -> T:
+def any_of(value: Any, *variants: Reader[Any]) -> Any:
     """Read as the variant that fits and leaves the fewest keys unknown."""
     found = _fitting(variants, value)
     if not isinstance(value, dict):
@@ -92,7 +92,7 @@ def any_of(value: Any, *variants: Reader[T]) -> T:
     return min(found, key=lambda result: len(getattr(result, "extra", value)))
 
 
-def one_of(value: Any, *variants: Reader[T]) -> T:
+def one_of(value: Any, *variants: Reader[Any]) -> Any:
     """Read as the only variant that fits."""
     found = _fitting(variants, value)
     if len(found) > 1:

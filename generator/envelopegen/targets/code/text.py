@@ -8,8 +8,9 @@ from typing import Any
 
 from envelopegen.targets.code.layout import VERBATIM, WIDTH
 
-_LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) |\s+")
-_LOOSE_QUOTE = re.compile(r'\A"|"\Z|"(?="")|(?<="")"')
+_LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) |\s\s+")
+_THIRD_QUOTE = re.compile(r'(?<="")"|"(?="")')
+_QUOTE = '"'
 
 
 def _escaped(text: str) -> str:
@@ -44,24 +45,23 @@ def docstring(text: str, indent: int = 0) -> str:
     if not text:
         return ""
     margin = VERBATIM + " " * indent
-    room = WIDTH - indent - 3
+    room = WIDTH - indent - 6
     if (
         text.isprintable()
-        and len(text) <= room - 3
+        and len(text) <= room
         and '"' not in text
         and "\\" not in text
     ):
         return f'{margin}"""{text}"""'
     first, _, rest = text.expandtabs(4).partition("\n")
     source = [line.rstrip() for line in (first, *textwrap.dedent(rest).split("\n"))]
-    body = _LOOSE_QUOTE.sub(r'\\"', "\n".join(map(_escaped, source)).rstrip())
+    body = _THIRD_QUOTE.sub(r'\\"', "\n".join(map(_escaped, source)).rstrip())
+    body = " " * body.startswith('"') + body
     lines = [part for line in body.split("\n") for part in _wrapped(line, room)]
-    if len(lines) == 1 and len(lines[0]) <= room - 3:
-        return f'{margin}"""{lines[0]}"""'
+    if len(lines) == 1:
+        return f'{margin}"""{body}{" " * body.endswith(_QUOTE)}"""'
     if all(line[:1] in " " for line in lines[1:]):  # black would take the indent away
-        lines[1:] = (
-            textwrap.dedent("\n".join(lines[1:])).split("\n") if lines[1:] else []
-        )
+        lines[1:] = textwrap.dedent("\n".join(lines[1:])).split("\n")
     lines = [f'"""{lines[0]}', *lines[1:], '"""']
     return "\n".join(margin + line if line else "" for line in lines)
 

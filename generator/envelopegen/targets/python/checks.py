@@ -52,7 +52,7 @@ def checks(shape: Shape, var: str, scope: Scope) -> Lines:
                 lines.append(f"each_key({scope.reader(constraint.shape)}, {var})")
             case Unevaluated():
                 lines.append(
-                    "covered = set()" if covers else "covered: set[str | int] = set()"
+                    "covered = set()" if covers else "covered: set[Any] = set()"
                 )
                 lines += _cover(constraint.cover, shape, var, scope)
                 lines.append(

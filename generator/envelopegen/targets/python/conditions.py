@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from envelopegen.model.relations import is_free
 from envelopegen.model.shapes import Constants, Field, Never, Record, Shape
+from envelopegen.targets.code.layout import STRING
 from envelopegen.targets.code.text import literal
 from envelopegen.targets.python.scope import Scope
 
 _CLAUSES = 4
+_OPPOSITE = {" == ": " != ", " is ": " is not ", " in ": " not in ", " not in ": " in "}
+_OPERATOR = re.compile(f"{STRING}|({'|'.join(_OPPOSITE)})")
 
 
 def is_simple(value: Any) -> bool:
@@ -52,7 +56,16 @@ def fits(shape: Shape, var: str, host: Shape, scope: Scope) -> str:
 
 
 def negated(test: str) -> str:
-    return f"not {test}" if test.startswith("fits(") else f"not ({test})"
+    if test.startswith("fits("):
+        return f"not {test}"
+    operators = [m for m in _OPERATOR.finditer(test) if m[1]]
+    if len(operators) > 1:
+        return f"not ({test})"
+    return (
+        test[: operators[0].start()]
+        + _OPPOSITE[operators[0][1]]
+        + test[operators[0].end() :]
+    )
 
 
 def _clause(field: Field, var: str) -> str:

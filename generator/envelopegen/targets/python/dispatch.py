@@ -57,7 +57,7 @@ class Dispatch:
     def __init__(self, union: Union, scope: Scope) -> None:
         self.union = union
         self.scope = scope
-        self.hint = scope.hints.of(union) if union in scope.plan.typed else "object"
+        self.hint = scope.returns(union)
 
     def body(self) -> Lines:
         union = self.union
@@ -85,40 +85,26 @@ class Dispatch:
                 chosen = ["return value"]
             lines += [f"if {_TESTS[kind]}:", *indented(chosen)]
         if complete:
-            is_loose = self.hint in ("Any", "object")
-            return [
-                *lines,
-                (
-                    "return value"
-                    if is_loose
-                    else f"return cast({literal(self.hint)}, value)"
-                ),
-            ]
+            return [*lines, self._trusted("value")]
         return [*lines, f"raise mismatch({literal(expected)}, value)"]
 
-    def _returning(self, call: str, variants: Sequence[Shape]) -> str:
-        # mypy takes a set of values, and a shape with no class, as Any.
-        is_loose = (
-            any(
-                isinstance(v, Constants) or self.scope.hints.of(v) == "Any"
-                for v in variants
-            )
-            if self.hint not in ("Any", "object")
-            else False
-        )
-        return (
-            f"return cast({literal(self.hint)}, {call})"
-            if is_loose and len(variants) == 1
-            else f"return {call}"
-        )
+    def _trusted(self, expression: str) -> str:
+        """Return an expression that type checkers know only as Any."""
+        if self.hint in ("Any", "object"):
+            return f"return {expression}"
+        return f"return cast({literal(self.hint)}, {expression})"
 
     def _try(self, variants: Sequence[Shape]) -> Lines:
-        readers = [self.scope.reader(variant) for variant in variants]
-        if len(readers) == 1:
-            return [self._returning(f"{readers[0]}(value)", variants)]
-        return [
-            f"return {'one_of' if self.union.exclusive else 'any_of'}(value, {', '.join(readers)})"
-        ]
+        readers = ", ".join(map(self.scope.reader, variants))
+        if len(variants) > 1:
+            trial = "one_of" if self.union.exclusive else "any_of"
+            return [self._trusted(f"{trial}(value, {readers})")]
+        if (
+            isinstance(variants[0], Constants)
+            or self.scope.returns(variants[0]) == "Any"
+        ):
+            return [self._trusted(f"{readers}(value)")]
+        return [f"return {readers}(value)"]
 
     def _objects(self, variants: Sequence[Shape], used: tuple[str, ...]) -> Lines:
         if len(variants) == 1:

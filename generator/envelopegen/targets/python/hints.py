@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable
 from typing import Any
 
@@ -16,6 +17,7 @@ from envelopegen.model.shapes import (
     Shape,
     Union,
 )
+from envelopegen.targets.code.layout import STRING
 from envelopegen.targets.code.text import literal
 from envelopegen.targets.python.plan import Plan, is_tuple
 
@@ -32,6 +34,7 @@ _NOT_LITERAL = {
     list: "list[Any]",
     dict: "dict[str, Any]",
 }
+_VALUE = re.compile(rf"{STRING}|[-\w]+")
 _OTHERS = {Record: "NonObject", Array: "NonArray"}
 
 
@@ -39,6 +42,13 @@ def joined(terms: Iterable[str]) -> str:
     unique = dict.fromkeys(terms)
     if "Any" in unique or not unique:
         return "Any"
+    literals = [term for term in unique if term.startswith("Literal[")]
+    if len(literals) > 1:
+        values = (
+            v for term in literals for v in _VALUE.findall(term[len("Literal[") : -1])
+        )
+        merged = f"Literal[{', '.join(dict.fromkeys(values))}]"
+        unique = dict.fromkeys(merged if term in literals else term for term in unique)
     return " | ".join(sorted(unique, key="None".__eq__))
 
 

@@ -27,9 +27,11 @@ _QUALIFIED = (
 """Reached as `_runtime.Name`, so that a contract's classes may have these names."""
 
 
-def _natural(name: str) -> list[tuple[str, int]]:
+def _natural(name: str) -> list[tuple[str, int, str]]:
+    """Numbers sort by value, and those with a leading zero as fractions."""
+    runs = re.findall(r"([^0-9]+)([0-9]*)", name)
     return [
-        (text, int(digits or -1)) for text, digits in re.findall(r"(\D+)(\d*)", name)
+        (text, len(digits) if digits[:1] != "0" else 0, digits) for text, digits in runs
     ]
 
 

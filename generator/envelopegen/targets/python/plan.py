@@ -20,7 +20,6 @@ from envelopegen.model.python_names import RESERVED_CLASSES, class_name, outcome
 from envelopegen.model.shapes import (
     Array,
     Constants,
-    Never,
     Record,
     Scalar,
     Shape,
@@ -55,10 +54,7 @@ def is_tuple(shape: Shape) -> bool:
         return False
     length = len(shape.prefix)
     return any(
-        isinstance(c, Size)
-        and c.least == length
-        and (c.most == length or isinstance(shape.items, Never))
-        for c in shape.constraints
+        isinstance(c, Size) and c.least == c.most == length for c in shape.constraints
     )
 
 

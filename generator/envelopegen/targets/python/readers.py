@@ -152,6 +152,12 @@ class Readers:
         """The body of the function that takes `value`."""
         if isinstance(shape, Union):
             return Dispatch(shape, self.scope).body()
+        if isinstance(shape, Scalar) and shape.type == "integer":
+            return [
+                "number = integer(value)",
+                *checks(shape, "number", self.scope),
+                "return number",
+            ]
         if isinstance(shape, Scalar):
             return [*self._scalar(shape, "value"), "return value"]
         if not isinstance(shape, Record | Array):

@@ -86,6 +86,13 @@ class Scope:
                 self._unwritten.append(shape)
         return self._names[shape]
 
+    def returns(self, shape: Shape) -> str:
+        """The return annotation of a shape's function."""
+        hint = self.hints.of(shape) if shape in self.plan.typed else "object"
+        return (
+            "Any" if hint == "None" else hint
+        )  # mypy would not let its result be used
+
     def _among(self, name: str, shape: Constants) -> str:
         values = ", ".join(map(literal, shape.values))
         if shape in self.plan.aliases and all(
@@ -113,9 +120,10 @@ class Scope:
         written = []
         while self._unwritten:
             shape = self._unwritten.popleft()
-            returns = self.hints.of(shape) if shape in self.plan.typed else "object"
             remembered = shape in self.plan.remembered
             written.append(
-                Function(self._names[shape], returns, body_of(shape), remembered)
+                Function(
+                    self._names[shape], self.returns(shape), body_of(shape), remembered
+                )
             )
         return written
