@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -34,6 +34,16 @@ def mirrors_of(contract: Contract) -> list[Mirror]:
     prose = prose_of(contract) if len(contract.languages) > 1 else {}
     first, *others = contract.languages
     return [Mirror(contract, first, {}), *(Mirror(contract, o, prose) for o in others)]
+
+
+def language_names(mirrors: Sequence[Mirror]) -> dict[str, str]:
+    """What each language calls itself, or its tag where that is unknown or taken."""
+    names = {m.language: m.phrase(PHRASES["language_name"]) for m in mirrors}
+    every = list(names.values())
+    return {
+        tag: name if name and every.count(name) == 1 else tag
+        for tag, name in names.items()
+    }
 
 
 class Mirror:
@@ -92,6 +102,10 @@ class Mirror:
     @property
     def in_progress(self) -> bool:
         return self.language in self.contract.in_progress
+
+    @property
+    def is_machine_made(self) -> bool:
+        return "x-machine-translated: yes" in self.file.header.lower()
 
     def progress(self) -> str:
         share = 100 * self.done // self.total if self.total else 100

@@ -1,0 +1,83 @@
+"""The docs target: an overview and a page for each command, in each language."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from envelopegen.findings import Finding, spot
+from envelopegen.model.contract import Contract
+from envelopegen.targets import Job, Rendered
+from envelopegen.targets.docs.layout import SHAPES_PAGE
+from envelopegen.targets.docs.markdown import plain
+from envelopegen.targets.docs.pages import pages_of
+from envelopegen.targets.docs.sections import OVERVIEW
+from envelopegen.targets.docs.views import Pages
+from envelopegen.targets.docs.voice import Voice
+from envelopegen.targets.templates import Templates
+from envelopegen.translations.mirror import Mirror, language_names, mirrors_of
+
+
+def render(contract: Contract, job: Job) -> Rendered:
+    mirrors, pages = mirrors_of(contract), pages_of(contract)
+    names = {tag: plain(name) for tag, name in language_names(mirrors).items()}
+    files = {}
+    for mirror in mirrors:
+        folders = [
+            (name, f"../../{language}/{contract.slug}")
+            for language, name in names.items()
+            if language != mirror.language
+        ]
+        for name, text in files_of(pages, mirror, job.templates, folders):
+            files[f"{mirror.language}/{contract.slug}/{name}"] = text
+    return Rendered(files, [f for mirror in mirrors for f in mirror_findings(mirror)])
+
+
+def mirror_findings(mirror: Mirror) -> list[Finding]:
+    """Each gap and the share done or, for a language in progress, only the share."""
+    if mirror.done == mirror.total:
+        return []
+    details = {"language": mirror.language, "done": mirror.done, "total": mirror.total}
+    share = Finding(
+        "translation-share", mirror.progress(), spot(mirror.path), "note", details
+    )
+    return [share] if mirror.in_progress else [*mirror.gaps(), share]
+
+
+def files_of(
+    pages: Pages,
+    mirror: Mirror,
+    templates: Templates,
+    languages: Sequence[tuple[str, str]] | None,
+) -> Iterator[tuple[str, str]]:
+    """The files of one language, by name.
+
+    `languages` has the name and folder of the others. With None, the pages are for a
+    site, which has its own navigation and offers the schemas.
+    """
+    say = Voice(mirror)
+
+    def page(name: str, template: str, **view: Any) -> tuple[str, str]:
+        view |= {
+            "say": say,
+            "name": name,
+            "tool": pages.tool,
+            "contract": mirror.contract.slug,
+            "languages": languages or (),
+            "on_site": languages is None,
+            "by_machine": mirror.is_machine_made,
+        }
+        say.turn_to(name)
+        text = templates.render(template, **view, has_gaps=False)
+        if say.fell_back:
+            text = templates.render(template, **view, has_gaps=True)
+        return f"{name}.md", text
+
+    index = {"page": pages.overview, "has_shapes": bool(pages.shapes)}
+    yield page(OVERVIEW, "docs/overview.md.jinja", **index)
+    for command in pages.commands:
+        yield page(command.name, "docs/command.md.jinja", page=command)
+    if pages.shapes:
+        yield page(SHAPES_PAGE, "docs/shapes.md.jinja", shapes=pages.shapes)
+    say.turn_to("")
+    yield "llms.txt", templates.render("docs/llms.txt.jinja", say=say, **index)

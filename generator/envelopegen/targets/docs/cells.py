@@ -1,0 +1,194 @@
+"""Fills a row's type and meaning from the shapes that its key may have."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from envelopegen.model.relations import is_free
+from envelopegen.model.shapes import (
+    NOTHING_SAID,
+    About,
+    Anything,
+    Array,
+    Constants,
+    Never,
+    Record,
+    Scalar,
+    Shape,
+    Union,
+    leaves,
+)
+from envelopegen.targets.docs import remarks
+from envelopegen.targets.docs.markdown import plain
+from envelopegen.targets.docs.presence import Case, outcome_list
+from envelopegen.targets.docs.speech import (
+    Phrase,
+    Words,
+    bracketed,
+    either,
+    phrase,
+    prose,
+)
+from envelopegen.targets.docs.tables import Row, Table, Tables, distinct, has_keys
+from envelopegen.targets.docs.values import Values, listed, type_words
+
+_DEEPEST = 2
+"""How far "array of map of" goes before the rest is named and linked."""
+_MOST_LEAVES = 8
+_MOST_VALUES = 12
+
+
+def scoped(words: Words, outcomes: Sequence[str]) -> Words:
+    return (
+        phrase("scoped", scope=outcome_list(outcomes), text=words)
+        if outcomes
+        else words
+    )
+
+
+def fill(row: Row, cases: Sequence[Case], about: About, tables: Tables) -> Row:
+    """`about` is what is said at the key."""
+    shape = cases[0].shape
+    if about is not NOTHING_SAID:
+        row.sentences.append(prose(about.description))
+    is_plain = isinstance(shape, Scalar) and not (shape.known or shape.invariants)
+    if len(cases) == 1 and is_plain:  # most keys are
+        row.type = _scalar(shape)
+        row.sentences += remarks.limits(shape) if shape.constraints else ()
+    else:
+        _Cell(row, about, tables).fill(cases)
+    if about is not NOTHING_SAID:
+        if about.partial and row.type != Phrase("unknown_type"):
+            row.sentences.append(Phrase("partial"))
+        row.sentences += remarks.given_values(about, shape)
+        row.lines += remarks.asides(about)
+    return row
+
+
+def _scalar(shape: Shape) -> str:
+    assert isinstance(shape, Scalar)
+    return f"{shape.type} ({plain(shape.format)})" if shape.format else shape.type
+
+
+def _is_silent(shape: Shape) -> bool:
+    """Whether a shape says no more than its JSON type."""
+    if shape.constraints or has_keys(shape) or listed(shape):
+        return False
+    if isinstance(shape, Record | Array):
+        return is_free(shape.rest if isinstance(shape, Record) else shape.items)
+    return True
+
+
+class _Cell:
+    def __init__(self, row: Row, about: About, tables: Tables) -> None:
+        self.row, self.about, self.tables = row, about, tables
+        self.values = Values(meanings=dict(about.meanings))
+
+    def fill(self, cases: Sequence[Case]) -> None:
+        self.row.type = self._type(cases, "", 0)
+        if self.values.members:
+            self.row.lines[:0] = self.values.lines()
+
+    def _type(self, cases: Sequence[Case], path: str, depth: int) -> Words:
+        cases = distinct(cases) if len(cases) > 1 else cases
+        options: list[Words] = []
+        fixed: list[Any] = []
+        keyed: list[Case] = []
+        inner: dict[str, list[Case]] = {}
+        limits: dict[Words, list[Case]] = {}
+        for case in cases:
+            for shape, is_apart in self._opened(case.shape, depth):
+                if is_apart:
+                    options.append(self._child(path, self.tables.apart(shape)))
+                elif has_keys(shape):
+                    keyed.append(Case(shape, case.outcomes))
+                else:
+                    self._note(shape, path, is_own=not depth and shape is case.shape)
+                    for words in remarks.limits(shape):
+                        limits.setdefault(words, []).append(case)
+                    if isinstance(shape, Array):
+                        inner.setdefault("[]", []).append(
+                            case._replace(shape=shape.items)
+                        )
+                    elif isinstance(shape, Record):
+                        inner.setdefault(".*", []).append(
+                            case._replace(shape=shape.rest)
+                        )
+                    elif isinstance(shape, Constants):
+                        fixed += shape.values
+                    else:
+                        options.append(self._simple(shape))
+        for words, some in limits.items():
+            words = phrase("each_item", text=words) if depth else words
+            names = [n for c in some for n in c.outcomes] * (len(some) < len(cases))
+            self.row.sentences.append(scoped(words, names))
+        subject = cases[0].shape if len(cases) == 1 else None
+        nested = self.tables.nested(keyed, subject) if keyed else []
+        containers: list[Words] = [self._child(path, table) for table in nested]
+        containers += [self._container(*each, path, depth) for each in inner.items()]
+        self.values.is_whole &= not (fixed and containers)
+        options = [*containers, *filter(None, options), *type_words(fixed)]
+        options.sort(key=lambda words: words in ("null", Phrase("other_type")))
+        return either(options) or Phrase("no_type")
+
+    def _opened(self, shape: Shape, depth: int) -> Iterator[tuple[Shape, bool]]:
+        """A shape and the variants of its unions, and whether each is described elsewhere."""
+        waiting, seen = [shape], {shape}
+        while waiting:
+            each = waiting.pop()
+            is_subject = each is shape and not depth and not self.row.step
+            is_apart = not is_subject and _stands_apart(each, depth)
+            yield each, is_apart
+            if isinstance(each, Union) and not is_apart:
+                fresh = [v for v in each.variants if v not in seen]
+                seen.update(fresh)
+                waiting += [
+                    v for v in fresh[::-1] if not (each.implicit and _is_silent(v))
+                ]
+
+    def _child(self, path: str, table: Table) -> Table:
+        table.uses += 1
+        self.row.children.append((path, table))
+        return table
+
+    def _container(self, step: str, cases: list[Case], path: str, depth: int) -> Words:
+        is_array = step == "[]"
+        shapes = [case.shape for case in cases]
+        if all(
+            isinstance(s, Never) or (is_free(s) and s.about is NOTHING_SAID)
+            for s in shapes
+        ):
+            return "array" if is_array else "object"
+        inner = bracketed(self._type(cases, path + step, depth + 1))
+        return phrase("array_of" if is_array else "map_of", type=inner)
+
+    def _simple(self, shape: Shape) -> Words:
+        if isinstance(shape, Scalar):
+            return _scalar(shape)
+        if isinstance(shape, Anything):
+            is_unknown = shape.about.partial or self.about.partial
+            return Phrase("unknown_type" if is_unknown else "any_type")
+        is_implicit = isinstance(shape, Union) and shape.implicit
+        return Phrase("other_type") if is_implicit else ""
+
+    def _note(self, shape: Shape, path: str, is_own: bool) -> None:
+        """Add what is said of a shape. The key's own description replaces its shape's."""
+        self.values.add(shape)
+        self.row.promises += [(path, remarks.promise(i)) for i in shape.invariants]
+        about = shape.about
+        if about is NOTHING_SAID or is_own:
+            return
+        if about.description not in self.values.meanings.values():
+            self.row.sentences.append(prose(about.description))
+        if about.partial and not isinstance(shape, Anything):
+            self.row.sentences.append(Phrase("partial"))
+        self.row.lines += remarks.asides(about)
+
+
+def _stands_apart(shape: Shape, depth: int) -> bool:
+    if isinstance(shape, Union):
+        return shape.defined and len(leaves(shape)) > _MOST_LEAVES
+    if isinstance(shape, Record | Array):
+        return depth >= _DEEPEST and not has_keys(shape) and not _is_silent(shape)
+    return shape.defined and len(listed(shape)) > _MOST_VALUES

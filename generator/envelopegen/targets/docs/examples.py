@@ -1,0 +1,76 @@
+"""Chooses the examples that a page shows. Each fits the contract."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from envelopegen.model.conform import accepts
+from envelopegen.model.contract import Command, Outcome
+from envelopegen.model.reading import reader_of
+from envelopegen.model.shapes import Shape
+from envelopegen.runtime._errors import ContractError
+from envelopegen.targets.docs.markdown import as_json, fenced
+from envelopegen.targets.docs.speech import Phrase, Words, joined, phrase, prose
+
+_WIDTH = 80
+_DEEPEST = 12
+"""What lies deeper stays on one line, so that indents do not outgrow the value."""
+
+
+class Listing(NamedTuple):
+    caption: Words
+    block: str
+    """Fenced Markdown."""
+
+
+def outcome_examples(outcome: Outcome, one_line: bool) -> list[Listing]:
+    """The contract's own or, failing those, a synthetic one."""
+    if outcome.shape is None:
+        return []
+    tests = [outcome.shape, *filter(None, [outcome.when])]
+
+    def fits(value: Any) -> bool:
+        return all(accepts(test, value) for test in tests)
+
+    values = [value for value, _ in outcome.examples if fits(value)]
+    caption: Words = ""
+    if not values:
+        from envelopegen.model.samples import sample
+
+        values, caption = list(filter(fits, sample(outcome.shape))), Phrase("synthetic")
+    spell = as_json if one_line else _laid_out
+    return [Listing(caption, fenced(spell(value), "json")) for value in values]
+
+
+def shape_examples(shape: Shape) -> list[Listing]:
+    values = [value for value, _ in shape.about.examples if accepts(shape, value)]
+    return [Listing("", fenced(_laid_out(value), "json")) for value in values]
+
+
+def whole_runs(command: Command) -> Iterator[Listing]:
+    for run in command.examples:
+        try:
+            reader_of(command).parse(run.stdout, run.exit)
+        except ContractError:
+            continue  # loading has warned of it
+        caption = [prose(run.description), phrase("run_exit", status=str(run.exit))]
+        prompt = f"$ {run.command_line}\n" if run.command_line else ""
+        yield Listing(joined(caption), fenced(prompt + run.stdout, "console"))
+
+
+def _laid_out(value: Any, depth: int = 0, used: int = 0) -> str:
+    """JSON in which whatever fits on a line stays on one."""
+    flat, margin = as_json(value), "  " * depth
+    if not isinstance(value, dict | list) or not value or depth == _DEEPEST:
+        return flat
+    if len(margin) + used + len(flat) <= _WIDTH:
+        return flat
+    if isinstance(value, dict):
+        members = [(f"{as_json(key)}: ", item) for key, item in value.items()]
+    else:
+        members = [("", item) for item in value]
+    lines = [
+        f"{margin}  {k}{_laid_out(item, depth + 1, len(k))}" for k, item in members
+    ]
+    return flat[0] + "\n" + ",\n".join(lines) + f"\n{margin}{flat[-1]}"

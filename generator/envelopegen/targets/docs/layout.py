@@ -1,0 +1,151 @@
+"""Flattens tables, and decides where each shape that stands apart is described."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from envelopegen.model.python_names import class_name
+from envelopegen.model.shapes import NOTHING_SAID, Shape
+from envelopegen.model.words import digest, settle
+from envelopegen.targets.docs import remarks
+from envelopegen.targets.docs.cells import scoped
+from envelopegen.targets.docs.conditions import path_code
+from envelopegen.targets.docs.markdown import plain
+from envelopegen.targets.docs.speech import Phrase, Words, joined, phrase
+from envelopegen.targets.docs.tables import Table, has_keys
+
+SHAPES_PAGE = "shapes"
+_DEEPEST = 4
+"""How many objects deep a path goes before the rest gets a table of its own."""
+
+
+class Line(NamedTuple):
+    """A row as a page shows it."""
+
+    key: Words
+    type: Words
+    presence: Words
+    meaning: Words
+
+
+@dataclass
+class Flat:
+    """A table with those that only it uses merged in."""
+
+    lines: list[Line] = field(default_factory=list)
+    promises: list[Words] = field(default_factory=list)
+    links: list[Table] = field(default_factory=list)
+
+
+class Layout:
+    def __init__(
+        self, roots: Mapping[str, Sequence[Table]], more: Mapping[str, Sequence[Table]]
+    ) -> None:
+        """`roots` have their places. `more` are shown on a page even if nothing uses them."""
+        self.flat: dict[Table, Flat] = {}
+        self._tops = [*{t: None for some in roots.values() for t in some}]
+        placed = set(self._tops)
+        self._tops += {
+            t: None for some in more.values() for t in some if t not in placed
+        }
+        self._is_top = set(self._tops)
+        for table in self._tops:
+            self.flat[table] = Flat()
+            self._flatten(table, "", 0, self.flat[table])
+        self.sections: dict[str, list[Table]] = {}
+        names = _names(self._tops)
+        homes = self._homes(roots, more)
+        for table in self._tops:
+            table.label = plain(names[table])
+            if table not in placed:
+                table.page, table.anchor = homes[table], f"shape-{names[table].lower()}"
+                self.sections.setdefault(table.page, []).append(table)
+        self.sections.get(SHAPES_PAGE, []).sort(key=lambda table: table.anchor)
+
+    def _flatten(self, table: Table, path: str, depth: int, flat: Flat) -> None:
+        flat.promises += (_at(path, words) for words in _promises(table))
+        for row in table.rows:
+            here = path + row.step
+            merged = []
+            for more, child in row.children:
+                is_own = child.uses == 1 and not child.apart and depth < _DEEPEST
+                if is_own and child not in self._is_top:
+                    merged.append((here + more, child))
+                    continue
+                flat.links.append(child)
+                if child not in self._is_top:
+                    self._is_top.add(child)
+                    self._tops.append(child)
+            sentences, lines = row.sentences, row.lines
+            for _, child in merged:
+                for shape, _ in child.cases:
+                    if shape.about is not NOTHING_SAID:
+                        about = shape.about._replace(notes=(), warnings=())
+                        sentences = sentences + remarks.said_of(about)
+                        lines = lines + [
+                            w for w in remarks.asides(shape.about) if w not in sentences
+                        ]
+            meaning = joined(sentences)
+            meaning = joined([meaning, *lines], "<br>") if lines else meaning
+            key = path_code(here) if here else Phrase("whole_value")
+            flat.lines.append(Line(key, row.type, row.presence, meaning))
+            flat.promises += (_at(here + more, words) for more, words in row.promises)
+            for inner, child in merged:
+                self._flatten(child, inner, depth + 1, flat)
+
+    def _homes(
+        self, roots: Mapping[str, Sequence[Table]], more: Mapping[str, Sequence[Table]]
+    ) -> dict[Table, str]:
+        """A shape that one page leads to is on that page, and any other is on its own."""
+        homes: dict[Table, str] = {}
+        placed = {table for some in roots.values() for table in some}
+        for page, tables in roots.items():
+            waiting = [link for table in tables for link in self.flat[table].links]
+            waiting += more.get(page, ())
+            while waiting:
+                table = waiting.pop()
+                if table not in placed and homes.get(table) not in (page, SHAPES_PAGE):
+                    is_first = table not in homes and page != "index"
+                    homes[table] = page if is_first else SHAPES_PAGE
+                    waiting += self.flat[table].links
+        return homes
+
+
+def _at(path: str, words: Words) -> Words:
+    return phrase("scoped", scope=path_code(path), text=words) if path else words
+
+
+def _promises(table: Table) -> Iterator[Words]:
+    """What holds of the table's records as a whole, each said once."""
+    holders: dict[Words, list[tuple[str, ...]]] = {}
+    for shape, outcomes in table.cases:
+        if has_keys(shape):
+            for words in *map(remarks.promise, shape.invariants), *remarks.limits(
+                shape
+            ):
+                holders.setdefault(words, []).append(outcomes or (_name(shape),))
+    for words, some in holders.items():
+        names = [name for outcomes in some for name in outcomes]
+        yield scoped(words, names if len(some) < len(table.cases) else ())
+
+
+def _name(shape: Shape) -> str:
+    return class_name(shape.names[0] if shape.names else "Value")
+
+
+def _names(tables: Sequence[Table]) -> dict[Table, str]:
+    """Names come from where a shape is written, so an unrelated edit moves no anchor."""
+
+    def wishes(shape: Shape) -> Iterator[str]:
+        yield _name(shape)
+        yield from map(class_name, shape.names[1:])
+        yield f"{_name(shape)}-{digest(where[shape])}"
+
+    where = {
+        t.subject: f"{t.subject.place.file.path.name}{t.subject.place.steps}"
+        for t in tables
+    }
+    ordered = sorted(tables, key=lambda t: (not t.subject.defined, where[t.subject]))
+    return settle({table: wishes(table.subject) for table in ordered}, fold=str.lower)

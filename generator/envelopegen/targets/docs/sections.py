@@ -1,0 +1,132 @@
+"""Describes each outcome and shape of a contract once, and knows where."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from envelopegen.model.contract import Contract, Outcome
+from envelopegen.model.shapes import Shape, Union, leaves
+from envelopegen.model.words import slugs
+from envelopegen.targets.docs import remarks
+from envelopegen.targets.docs.examples import Listing, outcome_examples, shape_examples
+from envelopegen.targets.docs.layout import Flat, Layout
+from envelopegen.targets.docs.markdown import code
+from envelopegen.targets.docs.outcomes import description
+from envelopegen.targets.docs.presence import Case
+from envelopegen.targets.docs.rows import fill_tables
+from envelopegen.targets.docs.speech import Destination, Words, prose
+from envelopegen.targets.docs.tables import (
+    Table,
+    Tables,
+    distinct,
+    has_keys,
+    is_small_tagged,
+)
+from envelopegen.targets.docs.values import Values, listed
+from envelopegen.targets.docs.views import Section
+
+OVERVIEW = "index"
+
+
+def outcome_places(
+    outcomes: Sequence[Outcome], page: str
+) -> dict[Outcome, Destination]:
+    anchors = slugs(outcome.name for outcome in outcomes)
+    return {
+        o: Destination(code(o.name), page, f"outcome-{anchors[o.name]}")
+        for o in outcomes
+    }
+
+
+def _variants(shape: Shape) -> Sequence[Shape]:
+    is_opened = isinstance(shape, Union) and is_small_tagged(leaves(shape))
+    return leaves(shape) if is_opened else (shape,)
+
+
+class Sections:
+    def __init__(self, contract: Contract) -> None:
+        self._tables = Tables()
+        self._examples: dict[tuple[Outcome, bool], list[Listing]] = {}
+        self.shared_places = outcome_places(contract.shared, OVERVIEW)
+        self._shared = {
+            outcome: self._root([outcome], OVERVIEW, place.anchor)
+            for outcome, place in self.shared_places.items()
+        }
+        self.roots = {
+            c.slug: self._root([o for o in c.outcomes if not o.shared], c.slug, "keys")
+            for c in contract.commands
+        }
+        """The table of each command's own outcomes."""
+        definitions = {
+            c.slug: [self._tables.of([Case(shape)]) for shape in c.definitions]
+            for c in contract.commands
+        }
+        fill_tables(self._tables)
+        roots = {page: [table] if table else [] for page, table in self.roots.items()}
+        roots[OVERVIEW] = list(filter(None, self._shared.values()))
+        unused = {p: [t for t in ts if not t.uses] for p, ts in definitions.items()}
+        self._layout = Layout(roots, unused)
+
+    def _root(
+        self, outcomes: Sequence[Outcome], page: str, anchor: str
+    ) -> Table | None:
+        cases = distinct(
+            Case(variant, (outcome.name,))
+            for outcome in outcomes
+            if outcome.shape
+            for variant in _variants(outcome.shape)
+        )
+        if not cases:
+            return None
+        table = self._tables.of(cases)
+        if not table.page:
+            table.page, table.anchor = page, anchor
+        return table
+
+    def flat(self, table: Table | None) -> Flat:
+        return self._layout.flat[table] if table else Flat()
+
+    def of_outcome(
+        self, outcome: Outcome, place: Destination, one_line: bool
+    ) -> Section:
+        """Its examples, with whatever the table of outcomes does not say."""
+        if (outcome, one_line) not in self._examples:
+            self._examples[outcome, one_line] = outcome_examples(outcome, one_line)
+        said = remarks.asides(outcome.about)
+        for shape in (
+            (outcome.shape, *_variants(outcome.shape)) if outcome.shape else ()
+        ):
+            said += remarks.said_of(shape.about)
+        shown = prose(description(outcome))
+        paragraphs = [words for words in dict.fromkeys(said) if words != shown]
+        return Section(place, paragraphs, self._examples[outcome, one_line])
+
+    def of_shared(self, outcome: Outcome) -> Section:
+        section = self.of_outcome(outcome, self.shared_places[outcome], False)
+        flat = self.flat(self._shared[outcome])
+        summary = filter(None, [prose(description(outcome))])
+        return section._replace(
+            paragraphs=[*summary, *section.paragraphs],
+            keys=flat.lines,
+            promises=[*map(remarks.promise, outcome.invariants), *flat.promises],
+        )
+
+    def of_shapes(self, page: str) -> list[Section]:
+        return list(map(self._of_shape, self._layout.sections.get(page, ())))
+
+    def _of_shape(self, table: Table) -> Section:
+        shape, flat = table.subject, self.flat(table)
+        said: list[Words] = remarks.said_of(shape.about)
+        if len(table.cases) > 1:
+            said += [
+                w for case in table.cases for w in remarks.said_of(case.shape.about)
+            ]
+        section = Section(
+            table, [*dict.fromkeys(said)], shape_examples(shape), promises=flat.promises
+        )
+        if has_keys(shape) or not listed(shape):
+            return section._replace(keys=flat.lines)
+        values = Values()
+        values.add(shape)
+        more = filter(None, [*remarks.limits(shape), values.openness()])
+        return section._replace(paragraphs=[*said, *more], values=values.pairs())

@@ -1,0 +1,94 @@
+"""A jq line and a few lines of Python that read a command's output."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Iterable, Iterator
+
+from envelopegen.model.contract import Command, Contract, Outcome, Recipe
+from envelopegen.model.python_names import attribute_names, outcome_names, package_name
+from envelopegen.model.shapes import Array, Constants, Field, Record
+from envelopegen.targets.docs.examples import Listing
+from envelopegen.targets.docs.markdown import as_json, code, fenced
+from envelopegen.targets.docs.speech import Phrase, phrase, prose
+
+_OPTION = re.compile(r"\s*\[[^\[\]]*\](\.\.\.)?")
+
+
+def recipe_listings(recipes: Iterable[Recipe]) -> list[Listing]:
+    return [Listing(prose(r.description), fenced(r.shell, "sh")) for r in recipes]
+
+
+def snippets(contract: Contract, command: Command) -> list[Listing]:
+    """The command's recipes, a jq line if none of them has one, and Python."""
+    found = recipe_listings(command.recipes)
+    has_jq = any(re.search(r"\bjq ", recipe.shell) for recipe in command.recipes)
+    if not has_jq and any(outcome.shape for outcome in command.outcomes):
+        found.append(Listing(Phrase("with_jq"), fenced(_jq(command), "sh")))
+    return [*found, _python(contract, command)]
+
+
+def _telling_keys(command: Command) -> Iterator[tuple[Outcome, Record, Field]]:
+    """For each outcome that is an object, a key worth printing: best of all, a list."""
+    for outcome in command.outcomes:
+        if isinstance(outcome.shape, Record):
+            sure = [field for field in outcome.shape.fields.values() if field.required]
+            if sure:
+                yield outcome, outcome.shape, min(sure, key=_dullness)
+
+
+def _dullness(field: Field) -> tuple[bool, bool]:
+    shape = field.shape
+    is_list = isinstance(shape, Array) and isinstance(shape.items, Record)
+    return not is_list, isinstance(shape, Constants)
+
+
+def _jq(command: Command) -> str:
+    shapes = [outcome.shape for outcome in command.outcomes if outcome.shape]
+    telling = next(_telling_keys(command), None)
+    program = "."
+    if telling and all(isinstance(shape, Record) for shape in shapes):
+        field = telling[2]
+        key = field.key
+        program = (
+            f".{key}" if key.isascii() and key.isidentifier() else f".[{as_json(key)}]"
+        )
+        if isinstance(field.shape, Array):
+            program += "[]?"
+        elif len(shapes) > 1:
+            program = f"select(has({as_json(key)})) | {program}"
+    jq = f"jq {shlex.quote(program)}"
+    if not command.usage:
+        return f"{jq} output.json"
+    usage, count = command.usage[0], 1
+    while count:
+        usage, count = _OPTION.subn("", usage)
+    return f"{usage.strip()} | {jq}"
+
+
+def _python(contract: Contract, command: Command) -> Listing:
+    module, is_stream = command.slug, command.framing == "ndjson"
+    process, result = (
+        name + "_" * (name == module)
+        for name in ("process", "record" if is_stream else "result")
+    )
+    classes = outcome_names(command)
+    telling = list(_telling_keys(command))
+    lines = []
+    for outcome, record, field in telling[:1] + telling[1:][-1:]:
+        lines += [
+            f"    case {module}.{classes[outcome]}():",
+            f"        print({result}.{attribute_names(record)[field.key]})",
+        ]
+    if lines and (is_stream or len(command.outcomes) > len(lines) // 2):
+        lines += ["    case _:", f"        print({result})"]
+    lines = [f"match {result}:", *lines] if lines else [f"print({result})"]
+    if is_stream:
+        start = f"for {result} in {module}.stream({process}.stdout):"
+        lines = [f"    {line}" for line in lines]
+    else:
+        start = f"{result} = {module}.parse({process}.stdout, exit_code={process}.returncode)"
+    lines = [f"from {package_name(contract)} import {module}", "", start, *lines]
+    caption = phrase("with_python" + "_stream" * is_stream, name=code(process))
+    return Listing(caption, fenced("\n".join(lines), "python"))

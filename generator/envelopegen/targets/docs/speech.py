@@ -1,0 +1,71 @@
+"""What a page says, before it is put in a language. Every language gets the same."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+
+class Phrase(NamedTuple):
+    """One of envelopegen's own phrases, and what goes in its blanks."""
+
+    name: str
+    blanks: tuple[tuple[str, Words], ...] = ()
+
+
+class Prose(NamedTuple):
+    """Markdown from the contract."""
+
+    text: str
+
+
+class Joined(NamedTuple):
+    parts: tuple[Words, ...]
+    separator: str
+
+
+@dataclass(eq=False)
+class Destination:
+    """A place on a page. One that is never given a page is named, and not linked."""
+
+    label: str
+    page: str = ""
+    anchor: str = ""
+
+
+Words: TypeAlias = str | Phrase | Prose | Joined | Destination
+"""A string is Markdown that is the same in every language."""
+
+
+def phrase(name: str, /, **blanks: Words) -> Phrase:
+    return Phrase(name, tuple(blanks.items()))
+
+
+def joined(parts: Iterable[Words], separator: str = " ") -> Words:
+    """The parts that are not empty, each once."""
+    kept = tuple(dict.fromkeys(filter(None, parts)))
+    return Joined(kept, separator) if len(kept) > 1 else kept[0] if kept else ""
+
+
+def either(parts: Iterable[Words]) -> Words:
+    return _series("either", parts)
+
+
+def both(parts: Iterable[Words]) -> Words:
+    return _series("both", parts)
+
+
+def _series(name: str, parts: Iterable[Words]) -> Words:
+    *some, last = list(dict.fromkeys(parts)) or [""]
+    return phrase(name, some=joined(some, ", "), last=last) if some else last
+
+
+def bracketed(words: Words) -> Words:
+    """Keep a series together inside another phrase."""
+    is_series = isinstance(words, Phrase) and words.name in ("either", "both")
+    return Joined(("(", words, ")"), "") if is_series else words
+
+
+def prose(text: str) -> Words:
+    return Prose(text.strip()) if text.strip() else ""

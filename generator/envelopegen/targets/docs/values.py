@@ -1,0 +1,74 @@
+"""Lists the fixed or known values of a key, with their meanings."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from envelopegen.model.conform import type_of
+from envelopegen.model.shapes import Constants, Scalar, Shape
+from envelopegen.runtime._values import identity
+from envelopegen.targets.docs.markdown import as_json, literal
+from envelopegen.targets.docs.speech import Joined, Phrase, Words, joined, prose
+
+_SHOWN_AS_TYPE = 3
+
+
+def listed(shape: Shape) -> tuple[Any, ...]:
+    if isinstance(shape, Constants):
+        return shape.values
+    return shape.known if isinstance(shape, Scalar) else ()
+
+
+def type_words(values: Iterable[Any]) -> list[Words]:
+    """A few fixed values stand for themselves, and more for their types."""
+    unique = list({identity(value): value for value in values}.values())
+    if len(unique) == 2 and all(isinstance(value, bool) for value in unique):
+        return ["boolean"]
+    shown = len(unique) <= _SHOWN_AS_TYPE
+    return [literal(v) if shown and v is not None else type_of(v) for v in unique]
+
+
+def meaning_key(value: Any) -> str:
+    return value if isinstance(value, str) else as_json(value)
+
+
+@dataclass(slots=True)
+class Values:
+    """Gathers values from the shapes of one key."""
+
+    members: dict[Hashable, Any] = field(default_factory=dict)
+    meanings: dict[str, str] = field(default_factory=dict)
+    is_open: bool = False
+    is_whole: bool = True
+    """Whether the key has no other type besides."""
+
+    def add(self, shape: Shape) -> None:
+        values = listed(shape)
+        self.members |= {identity(value): value for value in values}
+        self.meanings = dict(shape.about.meanings) | self.meanings
+        if isinstance(shape, Scalar) and shape.type != "null":
+            self.is_open |= bool(values)
+            self.is_whole = False
+
+    def pairs(self) -> list[tuple[str, Words]]:
+        return [
+            (literal(value), prose(self.meanings.get(meaning_key(value), "")))
+            for value in self.members.values()
+        ]
+
+    def openness(self) -> Words:
+        if self.is_open:
+            return Phrase("open_set")
+        is_set = self.is_whole and len(self.members) > _SHOWN_AS_TYPE
+        return Phrase("closed_set") if is_set else ""
+
+    def lines(self) -> list[Words]:
+        """For a table's cell. Values that its type already shows are not repeated."""
+        pairs = self.pairs()
+        if not (self.is_open or len(pairs) > _SHOWN_AS_TYPE):
+            pairs = [pair for pair in pairs if pair[1]]
+        lines: list[Words] = [Joined(pair, ": ") for pair in pairs if pair[1]]
+        bare = joined((value for value, meaning in pairs if not meaning), ", ")
+        return [*lines, bare, self.openness()]

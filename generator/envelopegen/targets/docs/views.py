@@ -1,0 +1,80 @@
+"""What the templates are given: the pages of a contract, in no language yet."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from envelopegen.targets.docs.examples import Listing
+from envelopegen.targets.docs.layout import Line
+from envelopegen.targets.docs.outcomes import OutcomeLine
+from envelopegen.targets.docs.speech import Destination, Words
+
+
+class Section(NamedTuple):
+    """An outcome or a shape, under a heading of its own."""
+
+    place: Destination
+    paragraphs: Sequence[Words]
+    examples: Sequence[Listing]
+    keys: Sequence[Line] = ()
+    values: Sequence[tuple[str, Words]] = ()
+    promises: Sequence[Words] = ()
+
+
+class CommandPage(NamedTuple):
+    name: str
+    title: str
+    description: Words
+    usage: str
+    paragraphs: Sequence[Words]
+    outcomes_heading: Words
+    framing: Words
+    outcomes: Sequence[OutcomeLine]
+    exits: Sequence[tuple[str, Words]]
+    examples: Sequence[Section]
+    runs: Sequence[Listing]
+    keys: Sequence[Line]
+    keys_elsewhere: Words
+    promises: Sequence[Words]
+    notes: Sequence[Words]
+    snippets: Sequence[Listing]
+    shapes: Sequence[Section]
+
+
+class Entry(NamedTuple):
+    """A command in the index."""
+
+    name: str
+    place: Destination
+    also: Words
+    description: Words
+
+
+class GroupIndex(NamedTuple):
+    title: Words
+    """Empty in a contract with no groups."""
+    anchor: str
+    paragraphs: Sequence[Words]
+    commands: Sequence[Entry]
+
+
+class Overview(NamedTuple):
+    title: Words
+    description: Words
+    paragraphs: Sequence[Words]
+    groups: Sequence[GroupIndex]
+    exits: Sequence[tuple[str, Words]]
+    outcomes: Sequence[OutcomeLine]
+    shared: Sequence[Section]
+    notes: Sequence[Words]
+    compatibility: Words
+    recipes: Sequence[Listing]
+
+
+class Pages(NamedTuple):
+    tool: str
+    overview: Overview
+    commands: Sequence[CommandPage]
+    shapes: Sequence[Section]
+    """Those that several pages use."""

@@ -1,0 +1,92 @@
+"""Puts a page's words into one language, as Markdown."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from envelopegen.targets.docs import markdown
+from envelopegen.targets.docs.speech import Destination, Joined, Phrase, Prose, Words
+from envelopegen.translations.mirror import Mirror
+from envelopegen.translations.phrases import PHRASES
+
+_BLANK = re.compile(r"\{([a-z]+)\}")
+
+
+class Voice:
+    """Templates call it: `say.phrase("keys_heading")`, `say.cell(row.meaning)`."""
+
+    def __init__(self, mirror: Mirror) -> None:
+        self._mirror = mirror
+        self._phrases: dict[str, list[str]] = {}
+        self._page = ""
+        self.fell_back = False
+        """Whether the page so far holds anything that is not translated."""
+
+    def turn_to(self, page: str) -> None:
+        self._page, self.fell_back = page, False
+
+    def __call__(self, words: Words) -> str:
+        """Say it on one line."""
+        if isinstance(words, str):
+            return words
+        if isinstance(words, Phrase):
+            parts = self._phrases.get(words.name) or self._look_up(words.name)
+            if not words.blanks:
+                return parts[0]
+            filled, blanks = parts.copy(), dict(words.blanks)
+            filled[1::2] = [self(blanks[name]) for name in parts[1::2]]
+            return "".join(filled)
+        if isinstance(words, Prose):
+            text, mark = self._translated(words.text)
+            return markdown.inline(text) + (mark and f" {mark}")
+        if isinstance(words, Joined):
+            return words.separator.join(map(self, words.parts))
+        return f"[{words.label}]({self.address(words)})" if words.page else words.label
+
+    def phrase(self, name: str) -> str:
+        return self(Phrase(name))
+
+    def cell(self, words: Words) -> str:
+        return self(words).replace("|", "\\|")
+
+    def cells(self, row: Iterable[Words]) -> str:
+        return " | ".join(map(self.cell, row))
+
+    def block(self, words: Words) -> str:
+        """Say it in paragraphs of its own."""
+        if isinstance(words, Prose):
+            text, mark = self._translated(words.text)
+            gap = "\n\n" if "\n" in text else " "
+            return markdown.block(text) + (mark and gap + mark)
+        if isinstance(words, Phrase) and words.name == "warning":
+            return f"> {self(words)}"
+        return self(words)
+
+    def brief(self, words: Words) -> str:
+        """Say only its first paragraph, for an index."""
+        if not isinstance(words, Prose):
+            return self(words)
+        text, mark = self._translated(words.text)
+        return markdown.inline(markdown.first_paragraph(text)) + (mark and f" {mark}")
+
+    def address(self, place: Destination) -> str:
+        file = "" if place.anchor and place.page == self._page else f"{place.page}.md"
+        return f"{file}#{place.anchor}" if place.anchor else file
+
+    def _look_up(self, name: str) -> list[str]:
+        """A phrase's text, split at its blanks."""
+        text = self._mirror.phrase(PHRASES[name])
+        parts = _BLANK.split(markdown.inline(text or PHRASES[name]))
+        if text is None:
+            self.fell_back = True
+        else:
+            self._phrases[name] = parts
+        return parts
+
+    def _translated(self, source: str) -> tuple[str, str]:
+        """The text to show, and the mark that it needs if it is not translated."""
+        if text := self._mirror.text(source):
+            return text, ""
+        self.fell_back = True
+        return source, f"*({self.phrase('untranslated')})*"
