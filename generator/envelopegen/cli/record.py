@@ -1,0 +1,92 @@
+"""envelopegen record"""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+import click
+
+from envelopegen.cli import options, verify
+from envelopegen.findings import Result
+
+
+class _WithCommandLine(click.Command):
+    """Keeps what follows `--` apart from the sources."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        cut = args.index("--") if "--" in args else len(args)
+        if cut == len(args) - 1:
+            ctx.fail("Give a command line after --.")
+        argv = args[cut + 1 :]
+        rest = super().parse_args(ctx, args[:cut])
+        ctx.params["argv"] = argv
+        return rest
+
+    def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
+        return [*super().collect_usage_pieces(ctx), "[-- PROGRAM [ARG]...]"]
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except re.error as error:
+        raise ValueError(f"{error}.") from None
+
+
+@click.command("record", cls=_WithCommandLine)
+@options.sources
+@verify.commands
+@verify.scenarios
+@verify.programs
+@verify.jobs
+@click.option(
+    "--out",
+    type=options.PATH,
+    metavar="DIR",
+    help="The folder of the captures. [default: the contract's captures/]",
+)
+@click.option("--name", metavar="NAME", help="A name for a command line's capture.")
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, min_open=True),
+    default=30,
+    metavar="SECONDS",
+    help="How long a command line may take. [default: 30]",
+)
+@click.option(
+    "--mask",
+    "mask_keys",
+    multiple=True,
+    metavar="KEY",
+    help="Hide the value of each key of this name. Repeat it for more.",
+)
+@click.option(
+    "--mask-text",
+    multiple=True,
+    type=_pattern,
+    metavar="REGEX",
+    help="Hide the text that matches. Repeat it for more.",
+)
+@click.option("--force", is_flag=True, help="Replace captures that would be kept.")
+@options.json
+def command(**given: Any) -> Result:
+    """Save runs of the program as captures: its scenarios, or the command line after --.
+
+    Your paths, user name and host name are replaced. A capture is left alone if only
+    values marked x-varies have changed.
+
+    \b
+    Examples:
+      envelopegen record schemas/tally
+      envelopegen record --command count --name big -- tally count --json big.txt
+    """
+    from envelopegen.verify.recording import Request, record
+
+    if given["argv"] and (given["scenarios"] or given["programs"]):
+        raise click.UsageError(
+            "--scenario and --program do not go with a command line."
+        )
+    if given["name"] and not given["argv"]:
+        raise click.UsageError("--name is for a command line, given after --.")
+    return record(Request(**given))

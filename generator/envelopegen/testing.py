@@ -1,0 +1,246 @@
+"""For tests: the checker of `verify`, as assertions.
+
+`assert_output` is for a maintainer's own tests, and `Suite` for the generated ones.
+"""
+
+from __future__ import annotations
+
+import io
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property, lru_cache
+from pathlib import Path
+from subprocess import CompletedProcess
+from typing import Any, TypeVar
+from unittest import SkipTest
+
+from envelopegen.findings import InputError
+from envelopegen.model.contract import Command, Contract, Outcome
+from envelopegen.model.reading import Read
+from envelopegen.read.captures import capture_files, read_capture
+from envelopegen.runtime._outcomes import allows
+from envelopegen.settings import load_settings
+from envelopegen.sources import load_contracts
+from envelopegen.verify import cases, running, selection
+from envelopegen.verify.cases import Case, Subject, Wanted
+from envelopegen.verify.checker import Checker, Output
+from envelopegen.verify.keys import top_level_keys
+from envelopegen.verify.opinions import Opinions
+from envelopegen.verify.programs import NotInstalled, locate
+
+__all__ = ["Suite", "assert_output"]
+__tracebackhide__ = True  # pytest then points at the test, and not in here
+
+_Named = TypeVar("_Named")
+_Test = Callable[[str], None]
+
+
+def assert_output(
+    source: str | os.PathLike[str],
+    output: CompletedProcess[str] | CompletedProcess[bytes] | str | bytes,
+    *,
+    command: str | None = None,
+    exit_code: int | None = None,
+    outcome: str | None = None,
+) -> None:
+    """Fail, with every finding, unless a finished process or its stdout keeps the contract.
+
+    assert_output("schemas/tally", run, command="count", outcome="counted")
+    """
+    if isinstance(output, CompletedProcess):
+        exit_code, output = output.returncode, output.stdout
+    if not isinstance(output, str | bytes):
+        raise TypeError("there is no stdout to check: run with capture_output=True")
+    stdout = io.BytesIO(cases.as_bytes(output) if isinstance(output, str) else output)
+    with _as_failure():
+        contract = _contract(Path(source).resolve(), Path.cwd())
+        chosen = selection.choose([contract], [] if command is None else [command])
+        _, found = selection.only_one(chosen)
+        subject = Subject(contract, found.name, "output", found.name)
+        run, wanted = Output(stdout, exit_code), Wanted(found.place, outcome)
+        _demand(cases.judge(Checker(contract), subject, found, run, wanted))
+
+
+def _contract(source: Path, project: Path) -> Contract:
+    contract, saved = _load(source, project)
+    if saved != _saved(contract):
+        _load.cache_clear()
+        contract, _ = _load(source, project)
+    return contract
+
+
+@lru_cache(maxsize=16)
+def _load(source: Path, project: Path) -> tuple[Contract, object]:
+    [contract] = load_contracts([source], load_settings(project))
+    return contract, _saved(contract)
+
+
+def _saved(contract: Contract) -> object:
+    stats = (path.stat() for path in contract.files if path.exists())
+    return [(stat.st_mtime_ns, stat.st_size) for stat in stats]
+
+
+@contextmanager
+def _as_failure() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise AssertionError(str(error)) from None
+
+
+def _demand(case: Case) -> None:
+    if case.status == "failed":
+        raise AssertionError("\n".join(map(str, case.findings)))
+
+
+def _stale(problem: str) -> AssertionError:
+    return AssertionError(f"{problem} Run: envelopegen generate")
+
+
+def _pick(kind: str, name: object, among: Iterable[tuple[object, _Named]]) -> _Named:
+    for known, found in among:
+        if known == name:
+            return found
+    raise _stale(f"The contract has no {kind} {name!r}.")
+
+
+class Suite:
+    """The checks of one generated file. The paths are relative to that file's folder.
+
+    Each output goes through the checker of `verify`, the generated models, and an
+    independent validator that is given the generated JSON Schema.
+    """
+
+    def __init__(
+        self, file: str, *, source: str, project: str, models: str, schemas: str
+    ) -> None:
+        here = Path(file).resolve().parent
+        self._source, self._project, self._models, self._schemas = (
+            (here / path).resolve() for path in (source, project, models, schemas)
+        )
+
+    @cached_property
+    def _checker(self) -> Checker:
+        with _as_failure():
+            return Checker(_contract(self._source, self._project))
+
+    @cached_property
+    def _opinions(self) -> Opinions:
+        """A project may leave out either target, but not forget to generate it."""
+        targets = load_settings(self._project).targets
+        folders = {"python": self._models, "jsonschema": self._schemas}
+        for target, folder in folders.items():
+            if target in targets and not folder.is_dir():
+                raise _stale(f"{folder} is missing.")
+        return Opinions(*(f if f.is_dir() else None for f in folders.values()))
+
+    def _command(self, name: str) -> Command:
+        commands = self._checker.contract.commands
+        return _pick("command", name, ((c.name, c) for c in commands))
+
+    def _outcome(self, command: str, name: str) -> Outcome:
+        outcomes = self._command(command).outcomes
+        return _pick("outcome", name, ((o.name, o) for o in outcomes))
+
+    def for_each_capture(self, test: _Test) -> _Test | None:
+        """Run a test on each capture, so that a new one is tested once it is recorded."""
+        import pytest
+
+        folder = self._source / "captures"
+        files = capture_files([folder]) if folder.is_dir() else []
+        names = [file.relative_to(folder).as_posix() for file in files]
+        return pytest.mark.parametrize("name", names)(test) if names else None
+
+    def check_outputs(self) -> None:
+        """The models import and the schemas compile, for every command."""
+        for command in self._checker.contract.commands:
+            self._opinions.load(command)
+
+    def check_keys(
+        self,
+        command: str,
+        outcome: str,
+        always: Sequence[str] = (),
+        optional: Sequence[str] = (),
+    ) -> None:
+        """These are the top-level keys that every run of the outcome is held to."""
+        keys = top_level_keys(self._outcome(command, outcome))
+        changed = {*always} ^ {*keys.always} | {*optional} ^ {*keys.optional}
+        if changed:
+            raise _stale(f"The contract differs in the keys {sorted(changed)}.")
+
+    def check_example(self, command: str, outcome: str, number: int) -> None:
+        owner, found = self._command(command), self._outcome(command, outcome)
+        example = _pick("example", number, enumerate(found.examples, 1))
+        stdout = io.BytesIO(json.dumps(example.value).encode() + b"\n")
+        stopped = owner.framing == "ndjson" and not found.final
+        exit = _exit_for(owner, found, example.value)
+        output = Output(stdout, exit, stopped, excerpt=True)
+        self._check_example(owner, output, Wanted(example.place, outcome))
+
+    def check_run_example(self, command: str, number: int) -> None:
+        owner = self._command(command)
+        example = _pick("example", number, enumerate(owner.examples, 1))
+        output = Output(io.BytesIO(cases.as_bytes(example.stdout)), example.exit)
+        self._check_example(owner, output, Wanted(example.place))
+
+    def _check_example(self, command: Command, output: Output, wanted: Wanted) -> None:
+        contract = self._checker.contract
+        subject = Subject(contract, command.name, "output", f"example {wanted.place}")
+        with self._judging(command) as on_read:
+            case = cases.judge(self._checker, subject, command, output, wanted, on_read)
+        self._conclude(case, command, output)
+
+    def check_capture(self, name: str) -> None:
+        with _as_failure():
+            capture = read_capture(self._source / "captures" / name)
+        command = self._checker.contract.command(capture.command)
+        if command is None:
+            return _demand(cases.judge_capture(self._checker, capture))
+        with self._judging(command) as on_read:
+            case = cases.judge_capture(self._checker, capture, on_read)
+        self._conclude(case, command, cases.output_of(capture))
+
+    def check_scenario(self, command: str, name: str) -> None:
+        """Skip if the program is not installed, unless ENVELOPEGEN_REQUIRE_PROGRAM=1."""
+        contract, owner = self._checker.contract, self._command(command)
+        scenario = _pick("scenario", name, ((s.name, s) for s in owner.scenarios))
+        with _as_failure():
+            try:
+                program = locate(contract, owner, self._project)
+            except NotInstalled as error:
+                required = os.environ.get("ENVELOPEGEN_REQUIRE_PROGRAM", "")
+                if required.lower() not in ("", "0", "false", "no"):
+                    raise
+                raise SkipTest(error.findings[0].message) from None
+        run = running.run(running.Trial(contract, owner, scenario, program))
+        with run.stdout:
+            with self._judging(owner) as on_read:
+                case = cases.judge_run(self._checker, run, on_read)
+            self._conclude(case, owner, Output(run.stdout, run.exit, run.exit is None))
+
+    @contextmanager
+    def _judging(self, command: Command) -> Iterator[Callable[[Read], None]]:
+        """Have the independent validator see each value that the checker reads."""
+        opinions = self._opinions
+        with _as_failure():
+            yield lambda read: opinions.validate(command, read)
+
+    def _conclude(self, case: Case, command: Command, output: Output) -> None:
+        _demand(case)
+        assert case.verdict
+        self._opinions.parse(command, output, case.verdict.readable)
+
+
+def _exit_for(command: Command, outcome: Outcome, value: Any) -> int:
+    """An exit status for an example, if possible one that no earlier outcome has."""
+    for key in outcome.exit_key:
+        value = value.get(key) if isinstance(value, dict) else None
+    if outcome.exit_key and type(value) is int:
+        return value
+    listed = outcome.exit if isinstance(outcome.exit, tuple) else range(256)
+    codes = [code for code in listed if allows(outcome.exit, code)]
+    earlier = command.outcomes[: command.outcomes.index(outcome)]
+    return min(codes, key=lambda code: sum(allows(o.exit, code) for o in earlier))

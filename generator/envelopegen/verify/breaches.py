@@ -1,0 +1,96 @@
+"""The ways in which one output breaks its contract, without repeats."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from envelopegen.findings import Finding, Place, Steps
+from envelopegen.model.conform import Fault
+from envelopegen.runtime._errors import spell_path
+
+MOST = 100
+"""Distinct breaches that are listed for one output."""
+_RULES = {
+    "type": "wrong-type",
+    "value": "wrong-value",
+    "missing": "missing-key",
+    "forbidden": "forbidden-key",
+    "constraint": "broken-constraint",
+}
+
+
+class Breach(NamedTuple):
+    rule: str
+    expected: str
+    found: str
+    place: Place
+    """The line of the contract that is broken."""
+    path: Steps = ()
+    hint: str = ""
+    """Sentences to add, each with a space before it."""
+    line: int | None = None
+    """The line of a stream."""
+
+    @classmethod
+    def of(cls, fault: Fault) -> Breach:
+        rule = _RULES[fault.kind]
+        return cls(rule, fault.expected, fault.found, fault.place, fault.path)
+
+    def under(self, step: str | int) -> Breach:
+        return self._replace(path=(step, *self.path))
+
+    @property
+    def kind(self) -> tuple[str, Place, Steps]:
+        """What its repeats in other items and records have in common."""
+        keys = tuple(step if isinstance(step, str) else 0 for step in self.path)
+        return self.rule, self.place, keys
+
+    def __str__(self) -> str:
+        line = f"line {self.line}: " if self.line else ""
+        path = f"{spell_path(self.path)}: " if self.path else ""
+        return f"{line}{path}expected {self.expected}, found {self.found}.{self.hint}"
+
+
+class Breaches:
+    """The first breach of each kind, and how often it came. Its size is bounded."""
+
+    def __init__(self) -> None:
+        self.first: dict[object, Breach] = {}
+        self._counts: Counter[object] = Counter()
+        self._unlisted = 0
+
+    def __bool__(self) -> bool:
+        return bool(self.first)
+
+    def add(self, breaches: Iterable[Breach], line: int | None = None) -> None:
+        for breach in breaches:
+            kind = breach.kind
+            if kind in self.first:
+                self._counts[kind] += 1
+            elif len(self.first) < MOST:
+                self.first[kind] = breach._replace(line=line or breach.line)
+                self._counts[kind] = 1
+            else:
+                self._unlisted += 1
+
+    def findings(self, subject: str, details: Mapping[str, Any]) -> list[Finding]:
+        found = []
+        for number, (kind, breach) in enumerate(self.first.items(), 1):
+            count = self._counts[kind]
+            message = f"{subject}: {breach}"
+            message += f" It comes {count:,} times." if count > 1 else ""
+            if number == MOST and self._unlisted:
+                message += f" {self._unlisted:,} more faults are not listed."
+            own = {
+                "path": list(breach.path),
+                "expected": breach.expected,
+                "found": breach.found,
+                "count": count,
+                **({"stdout_line": breach.line} if breach.line else {}),
+            }
+            found.append(
+                Finding(breach.rule, message, breach.place, details={**details, **own})
+            )
+        return found

@@ -1,0 +1,258 @@
+"""Judges one output of a command. Everything that verifies goes through here."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import IO, Any, NamedTuple
+
+from envelopegen.findings import Finding, InputError
+from envelopegen.model.conform import faults
+from envelopegen.model.contract import Command, Contract, Outcome
+from envelopegen.model.reading import Read, reader_of, record_tags
+from envelopegen.runtime._errors import (
+    ContractError,
+    TooDeep,
+    Truncated,
+    describe,
+    either,
+    spell,
+    spell_choice,
+)
+from envelopegen.runtime._json import loads
+from envelopegen.runtime._outcomes import Document, allows, spell_exit
+from envelopegen.runtime._streams import Stream
+from envelopegen.verify import syntax
+from envelopegen.verify.breaches import Breach, Breaches
+from envelopegen.verify.inspection import Inspector
+from envelopegen.verify.invariants import StreamInvariants, broken
+
+_FRAMES = 8000
+"""Judging takes several frames for each level that a generated reader takes in one."""
+
+
+class Output(NamedTuple):
+    stdout: IO[bytes]
+    exit: int | None
+    stopped: bool = False
+    """Whether a stream was ended from outside, so that it has no end or exit status."""
+    excerpt: bool = False
+    """Whether it is one record, taken out of a stream."""
+
+
+@dataclass
+class Verdict:
+    breaches: Breaches = field(default_factory=Breaches)
+    outcome: Outcome | None = None
+    """For a stream, that of the last record."""
+    readable: bool = True
+    """Whether a reader accepts the output. It lets some breaches through."""
+
+
+OnRead = Callable[[Read], object]
+
+
+@contextmanager
+def _deep_stack() -> Iterator[None]:
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _FRAMES))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+class _Lines:
+    """A file's lines, which several readers may take in turn."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self.number = 0
+        self.ended = False
+        self.first: tuple[bytes, int | None] = b"", None
+        self.latest: tuple[bytes, int | None] = self.first
+        """The present reader's first and latest lines that are not blank, numbered."""
+
+    def __iter__(self) -> Iterator[bytes]:
+        self.first = self.latest = b"", None
+        for line in self._file:
+            self.number += 1
+            if line.strip(b" \t\r\n"):
+                self.latest = line, self.number
+                if not self.first[0]:
+                    self.first = self.latest
+            yield line
+        self.ended = True
+
+
+class Checker:
+    """Checks outputs of one contract, and remembers what they have shown."""
+
+    def __init__(self, contract: Contract) -> None:
+        self.contract = contract
+        self.inspector = Inspector()
+        self.shown: set[tuple[Command, Outcome]] = set()
+        self._readers: dict[Command, Document[Read] | Stream[Read]] = {}
+
+    def check(
+        self, command: Command, output: Output, on_read: OnRead | None = None
+    ) -> Verdict:
+        if command not in self._readers:
+            self._readers[command] = reader_of(command)
+        reader = self._readers[command]
+        check = _Check(self, command, None if output.stopped else output.exit, on_read)
+        with _deep_stack():
+            try:
+                if isinstance(reader, Document):
+                    check.document(reader, output.stdout.read())
+                else:
+                    check.stream(reader, output)
+            except (RecursionError, TooDeep):
+                wanted, found = "a value that can be judged", "one nested too deeply"
+                check.refuse([Breach("too-deep", wanted, found, command.place)])
+        return check.verdict
+
+
+class _Check:
+    def __init__(
+        self,
+        checker: Checker,
+        command: Command,
+        exit: int | None,
+        on_read: OnRead | None,
+    ) -> None:
+        self.checker = checker
+        self.command = command
+        self.place = command.place
+        self.exit = exit
+        self.on_read = on_read
+        self.verdict = Verdict()
+
+    def refuse(self, breaches: list[Breach], line: int | None = None) -> None:
+        self.verdict.readable = False
+        self.verdict.breaches.add(breaches, line)
+
+    def document(self, reader: Document[Read], stdout: bytes) -> None:
+        try:
+            read = reader.parse(stdout, self.exit)
+        except ContractError as error:
+            self.refuse(self._refusal(error, stdout))
+        else:
+            self._accept(read, stdout)
+
+    def stream(self, reader: Stream[Read], output: Output) -> None:
+        lines, stopped = _Lines(output.stdout), output.stopped
+        across = StreamInvariants(() if output.excerpt else self.command.invariants)
+        records = 0
+        went_on = True  # whether a sound record has come since the last bad line
+        while not lines.ended:  # A reader stops at a bad line, so start another.
+            start = lines.number
+            try:
+                for read in reader.stream(lines, self.exit):
+                    self._accept(read, *lines.latest)
+                    if read.outcome.shape:
+                        across.add(read.value, len(lines.latest[0]))
+                        records += 1
+                    went_on = True
+            except TooDeep:
+                raise
+            except ContractError as error:
+                line = start + error.line if error.line else None
+                if "after the final record" in error.problem:
+                    late = Breach("record-after-final", *_halves(error), self.place)
+                    self.refuse([late], line)
+                    break
+                if line or (went_on and not stopped):
+                    self.refuse(self._stream_refusal(error, lines, line), line)
+                went_on = False
+        last = self.verdict.outcome
+        if last and last.final and last.shared and records < 2:
+            return  # The command failed before its stream began.
+        if records or not last:
+            whole = self.verdict.readable and not (stopped and self.command.ends)
+            self.verdict.breaches.add(across.broken(whole))
+
+    def _accept(self, read: Read, text: bytes, line: int | None = None) -> None:
+        outcome, value = read
+        self.verdict.outcome = outcome
+        self.checker.shown.add((self.command, outcome))
+        if self.on_read:
+            self.on_read(read)
+        if outcome.shape is None:
+            return
+        found = syntax.duplicate_keys(text.decode(), outcome.place)
+        found += self.checker.inspector.breaches(outcome.shape, value)
+        if outcome.invariants:
+            found += broken(outcome.invariants, value)
+        if outcome is self.command.unknown:
+            by, tags = record_tags(self.command)
+            wanted = f"a documented kind of record ({spell_choice(list(tags))})"
+            tag, path = describe(value[by]), (str(by),)
+            found.append(
+                Breach("undocumented-record", wanted, tag, outcome.place, path)
+            )
+        if found:
+            self.verdict.breaches.add(found, line)
+
+    def _stream_refusal(
+        self, error: ContractError, lines: _Lines, line: int | None
+    ) -> list[Breach]:
+        if not line and lines.first[0] and isinstance(error, Truncated):
+            found = "the end of the stream"
+            return [Breach("cut-off", "a final record", found, self.place)]
+        text, _ = lines.first if line == lines.first[1] else lines.latest
+        return self._refusal(error, text)
+
+    def _refusal(self, error: ContractError, stdout: bytes) -> list[Breach]:
+        """All that is wrong with a document or record, of which a reader gave one thing."""
+        if isinstance(error, TooDeep):
+            raise error
+        if "pass exit_code" in error.problem:
+            cause = error.problem.partition(":")[0]
+            raise InputError(Finding("usage", f"Give the exit status, since {cause}."))
+        place = self.place
+        outcome = next(
+            (o for o in self.command.outcomes if o.name == error.outcome), None
+        )
+        if outcome and error.problem.startswith("expected exit status"):
+            place = outcome.place.at("exit_key" if outcome.exit_key else "exit")
+            return [Breach("wrong-exit", *_halves(error), place)]
+        try:
+            text = stdout.decode()
+            value = loads(text)
+        except UnicodeDecodeError as undecoded:
+            return [syntax.not_utf8(undecoded, place)]
+        except TooDeep:
+            raise
+        except ContractError as unread:
+            return syntax.not_json(text, unread.problem, place)
+        found = syntax.duplicate_keys(text, place)
+        if outcome is None or outcome.shape is None:
+            return [*found, self._no_outcome(value)]
+        misfits = faults(outcome.shape, value)
+        if outcome.when and not misfits:
+            misfits = faults(outcome.when, value)
+        paths = {fault.path for fault in misfits}
+        others = self.checker.inspector.breaches(outcome.shape, value, fits=False)
+        found += [*map(Breach.of, misfits), *(b for b in others if b.path not in paths)]
+        return found or [Breach("wrong-value", *_halves(error), place, error.path)]
+
+    def _no_outcome(self, value: Any) -> Breach:
+        exits = [o.exit for o in self.command.outcomes if o.shape]
+        if exits and not any(allows(exit, self.exit) for exit in exits):
+            wanted = (
+                f"exit status {either(list(dict.fromkeys(map(spell_exit, exits))))}"
+            )
+            return Breach("wrong-exit", wanted, str(self.exit), self.place)
+        names = [
+            spell(o.name) for o in self.command.outcomes if allows(o.exit, self.exit)
+        ]
+        wanted = f"the outcome {either(names)}" if names else "no JSON"
+        return Breach("wrong-outcome", wanted, describe(value), self.place)
+
+
+def _halves(error: ContractError) -> tuple[str, str]:
+    wanted, _, found = error.problem.removeprefix("expected ").partition(", found ")
+    return wanted, found

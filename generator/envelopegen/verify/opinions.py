@@ -1,0 +1,125 @@
+"""Two more opinions on an output, from the generated files: the models and a validator."""
+
+from __future__ import annotations
+
+import importlib.util
+import json
+import sys
+from functools import cached_property
+from hashlib import sha256
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+import jsonschema_rs
+
+from envelopegen.model.contract import Command, Outcome
+from envelopegen.model.reading import Read
+from envelopegen.runtime._errors import spell, spell_path
+from envelopegen.runtime._json import is_blank
+from envelopegen.runtime._values import identity
+from envelopegen.verify.checker import Output
+
+_ADVICE = "If the contract has changed, run: envelopegen generate"
+
+
+def _disagreement(problem: str) -> AssertionError:
+    return AssertionError(f"{problem}\n{_ADVICE}")
+
+
+class Opinions:
+    """Each method raises `AssertionError` where it disagrees with the checker."""
+
+    def __init__(self, models: Path | None, schemas: Path | None) -> None:
+        self._models = models
+        self._schemas = schemas
+        self._validators: dict[tuple[Command, Outcome], Any] = {}
+
+    @cached_property
+    def _package(self) -> Any:
+        """Imported under a name of its own, since another copy may be installed."""
+        if self._models is None:
+            return None
+        name = f"{self._models.name}_{sha256(bytes(self._models)).hexdigest()[:8]}"
+        spec = importlib.util.spec_from_file_location(
+            name, self._models / "__init__.py"
+        )
+        assert spec and spec.loader
+        for loaded in [m for m in sys.modules if m.partition(".")[0] == name]:
+            del sys.modules[loaded]
+        package = sys.modules[name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(package)
+        return package
+
+    def load(self, command: Command) -> None:
+        if self._package:
+            getattr(self._package, command.slug)
+        for outcome in command.outcomes[:1]:
+            self._validator(command, outcome)
+
+    def _validator(self, command: Command, outcome: Outcome) -> Any:
+        if self._schemas is None or outcome.shape is None:
+            return None
+        if (command, outcome) not in self._validators:
+            path = self._schemas / f"{command.slug}.json"
+            if not path.is_file():
+                raise _disagreement(f"{path} is missing.")
+            schema = json.loads(path.read_text(encoding="utf-8-sig"))
+            if "x-framing" in schema:
+                schema["anyOf"] = [
+                    branch
+                    for branch in schema["anyOf"]
+                    if branch and branch["x-outcome"] == outcome.name
+                ] or [False]
+            self._validators[command, outcome] = jsonschema_rs.validator_for(
+                schema, validate_formats=False, offline=True
+            )
+        return self._validators[command, outcome]
+
+    def validate(self, command: Command, read: Read) -> None:
+        validator = self._validator(command, read.outcome)
+        try:
+            if validator is None or validator.is_valid(read.value):
+                return
+        except ValueError:  # a lone surrogate, which JSON allows and Rust cannot hold
+            return
+        error = next(validator.iter_errors(read.value))
+        while error.kind.name == "anyOf" and len(error.kind.context) == 1:
+            error = error.kind.context[0][0]
+        raise _disagreement(
+            f"The generated JSON Schema refuses this {spell(read.outcome.name)}, at "
+            f"{spell_path(error.instance_path) or 'the top'}: {error.message[:300]}"
+        )
+
+    def parse(self, command: Command, output: Output, readable: bool) -> None:
+        """The models accept just what the checker's reader does, and lose nothing."""
+        package = self._package
+        if package is None:
+            return
+        output.stdout.seek(0)
+        stdout = output.stdout.read()
+        exit = None if output.stopped else output.exit
+        try:
+            parsed = package.parse(stdout, command=command.name, exit_code=exit)
+        except package.ContractError as error:
+            if not readable:
+                return
+            if not (output.stopped and isinstance(error, package.Truncated)):
+                raise _disagreement(
+                    f"The generated models refuse it: {error}"
+                ) from None
+            parsed = error.records
+        if not readable:
+            raise _disagreement(
+                "The generated models accept what the contract does not."
+            )
+        texts = stdout.decode(), package.dumps(parsed)
+        if texts[0] != texts[1]:
+            values = (_values(text, command.framing == "ndjson") for text in texts)
+            if any(a != b for a, b in zip_longest(*values)):
+                raise _disagreement(f"The models write back {texts[1][:300]}")
+
+
+def _values(text: str, is_stream: bool) -> Any:
+    parts = text.split("\n") if is_stream else [text]
+    return ([identity(json.loads(part))] for part in parts if not is_blank(part))

@@ -1,0 +1,119 @@
+"""Works out which scenarios and captures a command line means."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from envelopegen.findings import Finding, InputError, in_order, spot, suggestion
+from envelopegen.model.contract import Command, Contract
+from envelopegen.read.captures import Capture, capture_files, read_capture
+from envelopegen.runtime._errors import spell
+from envelopegen.verify.programs import locate, overrides_from
+from envelopegen.verify.running import Trial
+
+Chosen = dict[Contract, list[Command]]
+
+
+def choose(contracts: Sequence[Contract], names: Sequence[str]) -> Chosen:
+    """The commands with these names or, with no names, all."""
+    known = [n for c in contracts for k in c.commands for n in (k.name, *k.aliases)]
+    _demand("command", names, known)
+    chosen = {
+        contract: [
+            command
+            for command in contract.commands
+            if not names or any(n in names for n in (command.name, *command.aliases))
+        ]
+        for contract in contracts
+    }
+    return {contract: commands for contract, commands in chosen.items() if commands}
+
+
+def only_one(chosen: Chosen) -> tuple[Contract, Command]:
+    pairs = [(c, command) for c, commands in chosen.items() for command in commands]
+    if len(pairs) > 1:
+        means = "one SOURCE and --command" if len(chosen) > 1 else "--command"
+        raise InputError(Finding("usage", f"Say which command it is, with {means}."))
+    return pairs[0]
+
+
+def _demand(kind: str, names: Sequence[str], known: Sequence[str]) -> None:
+    if wrong := [name for name in names if name not in known]:
+        message = f"There is no {kind} {spell(wrong[0])}.{suggestion(wrong[0], known)}"
+        raise InputError(Finding("usage", message))
+
+
+def trials(
+    chosen: Chosen, names: Sequence[str], programs: Sequence[str], project: Path
+) -> list[Trial]:
+    """Every program is found before any is run."""
+    scenarios = [
+        (contract, command, scenario)
+        for contract, commands in chosen.items()
+        for command in commands
+        for scenario in command.scenarios
+    ]
+    _demand("scenario", names, [scenario.name for _, _, scenario in scenarios])
+    scenarios = [found for found in scenarios if not names or found[2].name in names]
+    owners = {command: contract for contract, command, _ in scenarios}
+    overrides = overrides_from(programs, owners)
+    located: dict[Command, tuple[str, ...]] = {}
+    errors: list[Finding] = []
+    for command, contract in owners.items():
+        try:
+            located[command] = locate(contract, command, project, overrides)
+        except InputError as error:
+            errors += error.findings
+    if errors:
+        raise InputError(*in_order(errors))
+    return [Trial(*found, located[found[1]]) for found in scenarios]
+
+
+def captures_folder(contract: Contract) -> Path | None:
+    return None if contract.bare else contract.source / "captures"
+
+
+def own_captures(contract: Contract) -> list[Path]:
+    folder = captures_folder(contract)
+    return capture_files([folder]) if folder and folder.is_dir() else []
+
+
+def captures(
+    contracts: Sequence[Contract], paths: Sequence[Path]
+) -> Iterator[tuple[Contract, Capture]]:
+    """Those under the paths or else the contracts' own. Bad files are reported last."""
+    files: dict[Path, Contract | None] = dict.fromkeys(capture_files(paths))
+    errors = [
+        Finding("no-captures", "No .json file is in this folder.", spot(path))
+        for path in paths
+        if path.is_dir() and not any(path.rglob("*.json"))
+    ]
+    if not paths:
+        files = {file: c for c in contracts for file in own_captures(c)}
+    for file, owner in files.items():
+        try:
+            capture = read_capture(file)
+            yield owner or _owner(capture, contracts), capture
+        except InputError as error:
+            errors += error.findings
+    if errors:
+        raise InputError(*errors)
+
+
+def _owner(capture: Capture, contracts: Sequence[Contract]) -> Contract:
+    """The contract that the nearest folder is named after, or the one with its command."""
+    if len(contracts) == 1:
+        return contracts[0]
+    for folder in reversed(capture.path.absolute().parent.parts):
+        for contract in contracts:
+            if folder in (contract.name, contract.slug, contract.source.name):
+                return contract
+    able = [contract for contract in contracts if contract.command(capture.command)]
+    if len(able) == 1:
+        return able[0]
+    message = (
+        f"{len(able) or 'No'} contracts have the command {spell(capture.command)}. "
+        "Name this capture's contract as the SOURCE."
+    )
+    raise InputError(Finding("bad-capture", message, spot(capture.path)))

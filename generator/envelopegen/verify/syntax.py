@@ -1,0 +1,134 @@
+"""Says why a text is not one JSON value, and finds the duplicate keys that readers miss."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from math import isfinite
+from typing import Any
+
+from envelopegen.findings import Place, Steps
+from envelopegen.runtime._errors import spell
+from envelopegen.runtime._json import is_blank
+from envelopegen.verify.breaches import Breach
+
+_OPENING = re.compile(r'\{\s*["}]|^\[', re.MULTILINE)
+_TRIES = 50
+"""Openings that are tried in search of a document among prose."""
+
+
+class _Doubled(dict[str, Any]):
+    keys_given: Counter[str]
+
+
+class _Word(str):
+    """A number that JSON lacks, as it was printed."""
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        found = _Doubled(found)
+        found.keys_given = Counter(key for key, _ in pairs)
+    return found
+
+
+def _refuse_doubled(pairs: list[tuple[str, Any]]) -> None:
+    if len(dict(pairs)) < len(pairs):
+        raise KeyError
+
+
+def _number(digits: str) -> float | _Word:
+    return number if isfinite(number := float(digits)) else _Word(digits[:30])
+
+
+_LENIENT = json.JSONDecoder(
+    object_pairs_hook=_object, parse_float=_number, parse_constant=_Word
+)
+_QUICK = json.JSONDecoder(object_pairs_hook=_refuse_doubled)
+
+
+def duplicate_keys(text: str, place: Place) -> list[Breach]:
+    """For a text that is JSON."""
+    try:
+        _QUICK.decode(text)
+    except KeyError:
+        return list(_inside(_LENIENT.decode(text), (), place))
+    return []
+
+
+def _inside(value: Any, path: Steps, place: Place) -> Iterator[Breach]:
+    if isinstance(value, _Word):
+        yield Breach("non-finite-number", "a finite number", str(value), place, path)
+    for key, count in value.keys_given.items() if type(value) is _Doubled else ():
+        if count > 1:
+            found = f"it {count} times"
+            yield Breach("duplicate-key", "this key once", found, place, (*path, key))
+    if isinstance(value, dict | list):
+        for step, item in (
+            value.items() if isinstance(value, dict) else enumerate(value)
+        ):
+            if isinstance(item, dict | list | _Word):
+                yield from _inside(item, (*path, step), place)
+
+
+def not_utf8(error: UnicodeDecodeError, place: Place) -> Breach:
+    found = f"the byte 0x{error.object[error.start]:02x} at offset {error.start}"
+    return Breach("not-utf8", "UTF-8", found, place)
+
+
+def not_json(text: str, problem: str, place: Place) -> list[Breach]:
+    """For a text that a reader has refused, with `problem` as its reason."""
+    if is_blank(text):
+        return [Breach("empty-stdout", "JSON", "no output", place)]
+    if "cut off" in problem:
+        return [Breach("cut-off", "more JSON", "the end of the text", place)]
+    first = len(text) - len(text.lstrip(" \t\r\n"))
+    reached = 0
+    for _ in range(_TRIES):
+        opening = _OPENING.search(text, reached) if reached else None
+        if reached and not opening:
+            break
+        start = opening.start() if opening else first
+        try:
+            value, end = _LENIENT.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            if text.startswith('{"', start) or error.pos > start + 40:
+                break  # The document itself is broken, and its parts are not documents.
+            reached = start + 1
+            continue
+        except ValueError:
+            break
+        if isinstance(value, dict | list) or is_blank(text[end:]):
+            inside = _inside(value, (), place)
+            return [*_around(text[first:start], text[end:], place), *inside]
+        reached = end
+    return [
+        Breach("not-json", "JSON", problem.partition("found ")[2] or problem, place)
+    ]
+
+
+def _around(before: str, after: str, place: Place) -> Iterator[Breach]:
+    if before:
+        found = (
+            "a byte-order mark" if before == "\ufeff" else spell(before[:80].strip())
+        )
+        yield Breach("stray-text", "nothing before the JSON", found, place)
+    if after := after.strip(" \t\r\n"):
+        if _opens_with_document(after):
+            found = f"a second: {spell(after[:80])}"
+            yield Breach("two-documents", "one JSON value", found, place)
+        else:
+            yield Breach(
+                "stray-text", "nothing after the JSON", spell(after[:80]), place
+            )
+
+
+def _opens_with_document(text: str) -> bool:
+    try:
+        value, end = _LENIENT.raw_decode(text)
+    except ValueError:
+        return False
+    return isinstance(value, dict | list) or end == len(text)

@@ -1,0 +1,124 @@
+"""`verify`: gathers the cases, and sums them up."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from envelopegen.findings import Finding, InputError, Result, counted
+from envelopegen.model.contract import Contract
+from envelopegen.output.write import write_files
+from envelopegen.settings import load_settings
+from envelopegen.sources import load_contracts
+from envelopegen.verify import coverage, selection
+from envelopegen.verify.cases import (
+    Case,
+    Subject,
+    Wanted,
+    judge,
+    judge_capture,
+    judge_run,
+)
+from envelopegen.verify.checker import Checker, Output
+from envelopegen.verify.running import Trial, side_by_side
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    sources: Sequence[Path] = ()
+    captures: Sequence[Path] = ()
+    """In place of the contracts' own captures and, unless `live`, of their scenarios."""
+    live: bool | None = None
+    """True for no captures but those given, and false for no scenarios."""
+    commands: Sequence[str] = ()
+    scenarios: Sequence[str] = ()
+    programs: Sequence[str] = ()
+    jobs: int | None = None
+    stdout: IO[bytes] | None = None
+    """One output, in place of all scenarios and captures."""
+    exit: int | None = None
+    list_unseen: bool = False
+    min_coverage: float | None = None
+    junit: Path | None = None
+
+
+def verify(request: Request) -> Result:
+    settings = load_settings()
+    contracts = load_contracts(request.sources, settings)
+    chosen = selection.choose(contracts, request.commands)
+    checkers = {contract: Checker(contract) for contract in contracts}
+    cases: list[Case] = []
+    if request.stdout:
+        contract, command = selection.only_one(chosen)
+        subject = Subject(contract, command.name, "output", "stdin")
+        output, wanted = Output(request.stdout, request.exit), Wanted(command.place)
+        cases.append(judge(checkers[contract], subject, command, output, wanted))
+    else:
+        only_live = request.live or bool(request.scenarios)
+        trials = []
+        if only_live or (request.live is None and not request.captures):
+            names, programs = request.scenarios, request.programs
+            trials = selection.trials(chosen, names, programs, settings.root)
+        if request.captures or not only_live:
+            cases += [
+                judge_capture(checkers[contract], capture)
+                for contract, capture in selection.captures(contracts, request.captures)
+                if not request.commands
+                or contract.command(capture.command) in chosen.get(contract, ())
+            ]
+        cases += _live(trials, checkers, request.jobs)
+    if not cases:
+        message = (
+            'There is nothing to verify. Add "scenarios" to a command, record captures, '
+            "or pipe an output to --stdin."
+        )
+        raise InputError(Finding("nothing-to-verify", message))
+    if request.captures:  # which may concern only some of the project's contracts
+        concerned = {case.subject.contract for case in cases}
+        chosen = {c: commands for c, commands in chosen.items() if c in concerned}
+    covered = coverage.Coverage(
+        item for c, some in chosen.items() for item in coverage.items(checkers[c], some)
+    )
+    return _result(request, cases, covered)
+
+
+def _live(
+    trials: list[Trial], checkers: dict[Contract, Checker], jobs: int | None
+) -> list[Case]:
+    done = {}
+    with side_by_side(trials, jobs) as runs:
+        for run in runs:
+            with run.stdout:
+                done[run.trial] = judge_run(checkers[run.trial.contract], run)
+    return [done[trial] for trial in trials]
+
+
+def _result(request: Request, cases: list[Case], covered: coverage.Coverage) -> Result:
+    low = []
+    if request.min_coverage is not None and covered.percent < request.min_coverage:
+        message = (
+            f"Coverage is {covered.percent:g}%, and the minimum is "
+            f"{request.min_coverage:g}%."
+        )
+        low.append(Finding("low-coverage", message))
+    if request.junit:
+        from envelopegen.verify.junit import junit_xml
+
+        write_files({request.junit: junit_xml(cases, low)})
+    findings = [finding for case in cases for finding in case.findings]
+    listed = request.list_unseen or low
+    findings += [*(covered.notes() if listed else ()), *low]
+    kinds = Counter(case.subject.kind for case in cases)
+    statuses = Counter(case.status for case in cases)
+    results = [f"{statuses['passed']:,} passed"]
+    results += [f"{statuses['failed']:,} failed"] * bool(statuses["failed"])
+    if known := statuses["known-fault"]:
+        results.append(f"{counted(known, 'known fault')} still caught")
+    what = " and ".join(counted(count, kind) for kind, count in kinds.items())
+    summary = f"{what}: {', '.join(results)}.\n{covered}"
+    summary += " List the rest with --coverage." * bool(covered.unseen and not listed)
+    data = {"cases": [case.to_json() for case in cases], "coverage": covered.to_json()}
+    return Result(findings, summary, data)
