@@ -6,7 +6,24 @@ Keys and values come from small pools, so that a schema's parts meet each other 
 from hypothesis import strategies
 
 KEYS = ["a", "b", "kind", "x-1"]
-SCALARS = [None, True, False, 0, 1, 1.0, 2, -3, 2.5, 0.3, "", "a", "b", "ab", "x-1", "é"]
+SCALARS = [
+    None,
+    True,
+    False,
+    0,
+    1,
+    1.0,
+    2,
+    -3,
+    2.5,
+    0.3,
+    "",
+    "a",
+    "b",
+    "ab",
+    "x-1",
+    "é",
+]
 TYPES = ["object", "array", "string", "number", "integer", "boolean", "null"]
 PATTERNS = ["^a", "b$", "^x-[0-9]$", "^.?$"]
 DEFINITIONS = ["One", "Two"]
@@ -26,14 +43,20 @@ def _schema(random, depth, refs, theme=None):
     """`refs` are the references that cannot lead back here without entering the value."""
     if random.random() < 0.06:
         return random.random() < 0.7
-    theme = theme or random.choice(["object", "object", "array", "scalar"][-1 if not depth else 0 :])
+    theme = theme or random.choice(
+        ["object", "object", "array", "scalar"][-1 if not depth else 0 :]
+    )
     everywhere = ["#", *(f"#/$defs/{name}" for name in DEFINITIONS)]
 
     def inside():
         return _schema(random, max(depth - 1, 0), everywhere)
 
     def beside():
-        return _schema(random, depth - 1, refs, theme if random.random() < 0.8 else None) if depth else {}
+        return (
+            _schema(random, depth - 1, refs, theme if random.random() < 0.8 else None)
+            if depth
+            else {}
+        )
 
     def keys():
         return random.sample(KEYS, random.randint(1, 2))
@@ -47,7 +70,11 @@ def _schema(random, depth, refs, theme=None):
     def tagged():
         key = random.choice(KEYS)
         return [
-            {"properties": {key: {"const": tag}, random.choice(KEYS): inside()} | {key: {"const": tag}}, "required": [key] * (random.random() < 0.8)}
+            {
+                "properties": {key: {"const": tag}, random.choice(KEYS): inside()}
+                | {key: {"const": tag}},
+                "required": [key] * (random.random() < 0.8),
+            }
             for tag in random.choices(SCALARS, k=random.randint(2, 3))
         ]
 
@@ -57,7 +84,12 @@ def _schema(random, depth, refs, theme=None):
             "required": (0.5, keys),
             "additionalProperties": (0.2, lambda: random.random() < 0.5 and inside()),
             "unevaluatedProperties": (0.12, lambda: random.random() < 0.4 and inside()),
-            "patternProperties": (0.15, lambda: {p: inside() for p in random.sample(PATTERNS, random.randint(1, 2))}),
+            "patternProperties": (
+                0.15,
+                lambda: {
+                    p: inside() for p in random.sample(PATTERNS, random.randint(1, 2))
+                },
+            ),
             "propertyNames": (0.05, lambda: _schema(random, 0, [], "scalar")),
             "dependentRequired": (0.07, lambda: {random.choice(KEYS): keys()}),
             "dependentSchemas": (0.07, lambda: {random.choice(KEYS): beside()}),
@@ -67,7 +99,10 @@ def _schema(random, depth, refs, theme=None):
         },
         "array": {
             "items": (0.5, lambda: random.random() < 0.8 and inside()),
-            "prefixItems": (0.4, lambda: [inside() for _ in range(random.randint(1, 2))]),
+            "prefixItems": (
+                0.4,
+                lambda: [inside() for _ in range(random.randint(1, 2))],
+            ),
             "unevaluatedItems": (0.15, lambda: random.random() < 0.4 and inside()),
             "contains": (0.2, inside),
             "minContains": (0.1, count),
@@ -77,7 +112,10 @@ def _schema(random, depth, refs, theme=None):
             "uniqueItems": (0.15, lambda: True),
         },
         "scalar": {
-            "enum": (0.2, lambda: [any_value(random, 1) for _ in range(random.randint(1, 4))]),
+            "enum": (
+                0.2,
+                lambda: [any_value(random, 1) for _ in range(random.randint(1, 4))],
+            ),
             "const": (0.1, lambda: any_value(random, 1)),
             "pattern": (0.1, lambda: random.choice(PATTERNS)),
             "minLength": (0.07, count),
@@ -87,10 +125,14 @@ def _schema(random, depth, refs, theme=None):
             "multipleOf": (0.07, lambda: random.choice([2, 0.5, 0.1])),
         },
     }[theme]
-    schema = {word: make() for word, (chance, make) in own.items() if random.random() < chance}
+    schema = {
+        word: make() for word, (chance, make) in own.items() if random.random() < chance
+    }
     if random.random() < 0.7:
         main = random.choice(TYPES[2:]) if theme == "scalar" else theme
-        schema["type"] = main if random.random() < 0.7 else sorted({main, random.choice(TYPES)})
+        schema["type"] = (
+            main if random.random() < 0.7 else sorted({main, random.choice(TYPES)})
+        )
     if refs and random.random() < 0.15:
         schema["$ref"] = random.choice(refs)
     for word in ("allOf", "anyOf", "oneOf") if depth else ():
@@ -99,14 +141,22 @@ def _schema(random, depth, refs, theme=None):
     if depth and random.random() < 0.08:
         schema["not"] = beside()
     if depth and random.random() < 0.15:
-        schema |= {word: beside() for word in ("if", "then", "else") if random.random() < 0.8}
+        schema |= {
+            word: beside() for word in ("if", "then", "else") if random.random() < 0.8
+        }
     return schema
 
 
 def any_schema(random):
     root = _schema(random, random.randint(1, 3), ["#/$defs/One", "#/$defs/Two"])
-    definitions = {"One": _schema(random, 2, ["#/$defs/Two"]), "Two": _schema(random, 1, [])}
-    return {**(root if isinstance(root, dict) else {"allOf": [root]}), "$defs": definitions}
+    definitions = {
+        "One": _schema(random, 2, ["#/$defs/Two"]),
+        "Two": _schema(random, 1, []),
+    }
+    return {
+        **(root if isinstance(root, dict) else {"allOf": [root]}),
+        "$defs": definitions,
+    }
 
 
 def instance(random, schema, root, depth=4):
@@ -120,20 +170,38 @@ def instance(random, schema, root, depth=4):
     if "$ref" in schema:
         others.append(root["$defs"].get(schema["$ref"].rpartition("/")[2], root))
     other = instance(random, random.choice(others), root, depth - 1) if others else None
-    kinds = schema.get("type", "object" if "properties" in schema else "array" if "items" in schema else [])
+    kinds = schema.get(
+        "type",
+        "object" if "properties" in schema else "array" if "items" in schema else [],
+    )
     kind = kinds if isinstance(kinds, str) else random.choice(kinds or [None])
     if kind == "object":
         properties = schema.get("properties", {})
-        keys = [key for key in KEYS if random.random() < (0.7 if key in properties else 0.15)]
+        keys = [
+            key
+            for key in KEYS
+            if random.random() < (0.7 if key in properties else 0.15)
+        ]
         rest = schema.get("additionalProperties")
-        value = {k: instance(random, properties.get(k, rest), root, depth - 1) for k in keys + schema.get("required", [])}
+        value = {
+            k: instance(random, properties.get(k, rest), root, depth - 1)
+            for k in keys + schema.get("required", [])
+        }
         return value | other if isinstance(other, dict) else value
     if others and random.random() < 0.5:
         return other
     if kind == "array":
         slots = [*schema.get("prefixItems", ()), *[schema.get("items")] * 3]
-        return [instance(random, slot, root, depth - 1) for slot in slots[: random.randint(0, 3)]]
-    python = {"string": [str], "number": [int, float], "integer": [int], "boolean": [bool]}
+        return [
+            instance(random, slot, root, depth - 1)
+            for slot in slots[: random.randint(0, 3)]
+        ]
+    python = {
+        "string": [str],
+        "number": [int, float],
+        "integer": [int],
+        "boolean": [bool],
+    }
     return random.choice([v for v in SCALARS if type(v) in python.get(kind, [type(v)])])
 
 

@@ -15,6 +15,7 @@ from ._values import (
     by_pattern,
     by_position,
     demand,
+    demand_some,
     each,
     each_key,
     each_outside,
@@ -23,9 +24,9 @@ from ._values import (
     given,
     integer,
     is_multiple,
-    is_unique,
     string,
     strings,
+    unique,
     unknown,
 )
 from ._variants import any_of, fits, one_of, remembered, wrong_tag
@@ -50,6 +51,7 @@ __all__ = [
     "by_pattern",
     "by_position",
     "demand",
+    "demand_some",
     "dumps",
     "each",
     "each_key",
@@ -60,7 +62,6 @@ __all__ = [
     "given",
     "integer",
     "is_multiple",
-    "is_unique",
     "located",
     "mismatch",
     "not_among",
@@ -69,6 +70,7 @@ __all__ = [
     "remembered",
     "string",
     "strings",
+    "unique",
     "unknown",
     "wrong_tag",
 ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from ._errors import (
@@ -12,6 +12,8 @@ from ._errors import (
     mismatch,
     missing,
     not_among,
+    spell,
+    spell_choice,
 )
 
 T = TypeVar("T")
@@ -60,6 +62,13 @@ def among(*allowed: Any) -> Reader[Any]:
 
 def is_unique(items: list[Any]) -> bool:
     return len(set(map(identity, items))) == len(items)
+
+
+def unique(value: Any) -> Any:
+    """Pass a value on, unless it is an array with a repeated item."""
+    if isinstance(value, list) and not is_unique(value):
+        raise mismatch("no repeated items", value)
+    return value
 
 
 def is_multiple(value: float, step: float) -> bool:
@@ -157,6 +166,15 @@ def demand(data: dict[str, Any], keys: Iterable[str], reason: str = "") -> None:
     for key in keys:
         if key not in data:
             raise located(missing(reason), key)
+
+
+def demand_some(
+    data: dict[str, Any], keys: Sequence[str], *, only_one: bool = False
+) -> None:
+    found = [spell(key) for key in keys if key in data]
+    if not found or (only_one and len(found) > 1):
+        wanted = f"{'exactly' if only_one else 'at least'} one of the keys {spell_choice(keys)}"
+        raise ContractError(f"expected {wanted}, found {' and '.join(found) or 'none'}")
 
 
 def given(reason: str, check: Reader[object], value: Any) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from envelopegen.model import wording
-from envelopegen.model.relations import is_free
 from envelopegen.model.shapes import (
     Bound,
     Choice,
@@ -23,7 +22,7 @@ from envelopegen.model.shapes import (
     Unique,
 )
 from envelopegen.targets.code.text import literal
-from envelopegen.targets.python.conditions import fits, is_open, negated
+from envelopegen.targets.python.conditions import demanded_keys, fits, negated
 from envelopegen.targets.python.scope import Lines, Scope, indented, refuse_if
 
 _OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">="}
@@ -37,17 +36,10 @@ def checks(shape: Shape, var: str, scope: Scope) -> Lines:
         match constraint:
             case Conditional():
                 lines += _conditional(constraint, shape, var, scope)
-            case Choice(shapes=[only]):
-                lines.append(f"{scope.reader(only)}({var})")
-            case Choice(shapes=shapes, exclusive=exclusive):
-                names = (f"{scope.words_for(shape)} variants",)
-                union = Union(
-                    place=constraint.place,
-                    names=names,
-                    variants=shapes,
-                    exclusive=exclusive,
-                )
-                lines.append(f"{scope.reader(union)}({var})")
+            case Choice():
+                lines.append(_choice(constraint, shape, var, scope))
+            case Unique():
+                lines.append(f"unique({var})")
             case KeyNames():
                 lines.append(f"each_key({scope.reader(constraint.shape)}, {var})")
             case Unevaluated():
@@ -75,8 +67,6 @@ def _broken(constraint: Constraint, shape: Shape, var: str, scope: Scope) -> str
             return _outside(f"len({var})", least, most)
         case Matches():
             return f"not {scope.pattern(constraint.pattern, shape)}.search({var})"
-        case Unique():
-            return f"not is_unique({var})"
         case Contains(shape=wanted, least=least, most=most):
             fitting = f"fits({scope.reader(wanted)}, each_item) for each_item in {var}"
             if (least, most) == (1, None):
@@ -95,13 +85,30 @@ def _outside(count: str, least: int, most: int | None) -> str:
     return f"not {least} <= {count} <= {most}" if least else f"{count} > {most}"
 
 
+def _choice(choice: Choice, host: Shape, var: str, scope: Scope) -> str:
+    each = [demanded_keys(shape) for shape in choice.shapes]
+    if isinstance(host, Record) and all(len(keys) == 1 for keys in each):
+        only_one = ", only_one=True" * choice.exclusive
+        return (
+            f"demand_some({var}, {literal(tuple(keys[0] for keys in each))}{only_one})"
+        )
+    shape = choice.shapes[0]
+    if len(choice.shapes) > 1:
+        names = (f"{scope.words_for(host)} variants",)
+        shape = Union(
+            place=choice.place,
+            names=names,
+            variants=choice.shapes,
+            exclusive=choice.exclusive,
+        )
+    return f"{scope.reader(shape)}({var})"
+
+
 def _conditional(constraint: Conditional, host: Shape, var: str, scope: Scope) -> Lines:
     def branch(shape: Shape, holds: bool) -> str:
         reason = wording.because(constraint, holds)
-        if isinstance(host, Record) and isinstance(shape, Record) and is_open(shape):
-            fields = shape.fields.values()
-            if all(field.required and is_free(field.shape) for field in fields):
-                return f"    demand({var}, {literal(tuple(shape.fields))}, {literal(reason)})"
+        if isinstance(host, Record) and (keys := demanded_keys(shape)):
+            return f"    demand({var}, {literal(keys)}, {literal(reason)})"
         check = scope.reader(shape)
         return (
             f"    given({literal(reason)}, {check}, {var})"

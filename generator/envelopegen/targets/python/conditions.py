@@ -46,6 +46,14 @@ def is_open(record: Record) -> bool:
     return not record.constraints and not record.patterns and is_free(record.rest)
 
 
+def demanded_keys(shape: Shape) -> tuple[str, ...]:
+    """The keys of a record that asks for nothing but their presence."""
+    if not isinstance(shape, Record) or not is_open(shape):
+        return ()
+    only_presence = all(f.required and is_free(f.shape) for f in shape.fields.values())
+    return tuple(shape.fields) if only_presence else ()
+
+
 def fits(shape: Shape, var: str, host: Shape, scope: Scope) -> str:
     """The value is known to have the type of `host`."""
     if isinstance(host, Record) and isinstance(shape, Record) and is_open(shape):

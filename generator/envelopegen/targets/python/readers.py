@@ -17,10 +17,16 @@ from envelopegen.model.shapes import (
     Scalar,
     Shape,
     Union,
+    Unique,
 )
 from envelopegen.targets.code.text import literal
 from envelopegen.targets.python.checks import checks
-from envelopegen.targets.python.conditions import differs, is_comparable, is_simple
+from envelopegen.targets.python.conditions import (
+    demanded_keys,
+    differs,
+    is_comparable,
+    is_simple,
+)
 from envelopegen.targets.python.dispatch import Dispatch, takes_as_it_is
 from envelopegen.targets.python.plan import is_tuple
 from envelopegen.targets.python.scope import Lines, Scope, indented, refuse_if
@@ -65,6 +71,12 @@ class Readers:
             return Reading(self._scalar(shape, var, expected), var)
         if isinstance(shape, Constants):
             return self._constants(shape, var)
+        if isinstance(shape, Array) and not shape.prefix and not is_free(shape.items):
+            kinds = [type(constraint) for constraint in shape.constraints]
+            if kinds in ([], [Unique]):
+                return Reading(
+                    [], self._items(shape, f"unique({var})" if kinds else var), True
+                )
         if not shape.constraints:
             if isinstance(shape, Anything):
                 return Reading([], var)
@@ -77,8 +89,6 @@ class Readers:
                     ),
                     var,
                 )
-            if isinstance(shape, Array) and not shape.prefix:
-                return Reading([], self._items(shape, var), True)
             if isinstance(shape, Record) and not shape.fields and not shape.patterns:
                 return Reading(
                     [], f"each_value({self.scope.reader(shape.rest)}, {var})", True
@@ -171,6 +181,8 @@ class Readers:
                 else [f"return {self._items(shape, 'value')}"]
             )
         known = literal(tuple(shape.fields))
+        if demanded_keys(shape):
+            return [*lines, f"demand(value, {known})", "return value"]
         blocks = [
             self._field(field, "value", "item", None) for field in _tags_first(shape)
         ]
@@ -225,7 +237,7 @@ class Readers:
         if lines:
             lines = [f"{var} = {source}", *lines]
         else:
-            result = result.removesuffix(f"{var})") + f"{source})" if raises else source
+            result = source.join(result.rsplit(var, 1)) if raises else source
         if attribute:
             lines.append(f"self.{attribute.name} = {result}")
         elif raises or (field.required and not lines):

@@ -8,15 +8,14 @@ from typing import NamedTuple
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.model.graph import components
 from envelopegen.model.python_names import attribute_names, outcome_names
-from envelopegen.model.reading import record_tags
 from envelopegen.model.shapes import About, Array, Constants, Record, Shape, Union
 from envelopegen.runtime._errors import spell
-from envelopegen.runtime._outcomes import spell_exit
 from envelopegen.targets.code.text import docstring, literal
 from envelopegen.targets.python import imports
 from envelopegen.targets.python.conditions import is_simple
+from envelopegen.targets.python.entry import Entry, entry_of
 from envelopegen.targets.python.hints import Hints, joined
-from envelopegen.targets.python.plan import Plan, Unit, outcomes_of
+from envelopegen.targets.python.plan import Plan, Unit
 from envelopegen.targets.python.readers import Attribute, Readers, has_attribute
 from envelopegen.targets.python.scope import Function, Lines, Scope
 from envelopegen.targets.python.writers import to_dict, written
@@ -56,15 +55,6 @@ class Wrapper(NamedTuple):
     written: str = ""
 
 
-class Entry(NamedTuple):
-    """A command's `parse` and `stream`."""
-
-    is_stream: bool
-    result: str
-    table: str
-    doc: str
-
-
 class Module(NamedTuple):
     doc: str
     imports: list[Lines]
@@ -81,7 +71,10 @@ class Module(NamedTuple):
 
 
 def _prose(about: About, fallback: str = "") -> str:
-    parts = [about.description or fallback]
+    defaults = [
+        f"Absent means {spell(v)}." for v in about.default if v not in (None, [], {})
+    ]
+    parts = [" ".join([about.description or fallback, *defaults]).strip()]
     if about.meanings:
         parts.append(
             "\n".join(
@@ -89,11 +82,6 @@ def _prose(about: About, fallback: str = "") -> str:
             )
         )
     parts += [f"Warning: {warning}" for warning in about.warnings]
-    parts += [
-        f"When it is absent, the default is {spell(value)}."
-        for value in about.default
-        if value is not None
-    ]
     parts += [f"Since {about.since}."] if about.since else []
     parts += (
         [] if about.deprecated is None else [f"Deprecated. {about.deprecated}".strip()]
@@ -116,7 +104,7 @@ def module(
         [u for u in units if isinstance(u, Shape) and u in plan.aliases], plan
     )
     wrappers = [_wrapper(unit, scope) for unit in units if isinstance(unit, Outcome)]
-    entry = _entry(command, scope) if command else None
+    entry = entry_of(command, scope) if command else None
     renamed = _renamed(command, scope) if command else []
     functions = scope.functions(readers.function)
     visible = plan.reached[command] if command else plan.homes
@@ -165,10 +153,7 @@ def _code(view: Module) -> set[str]:
         code.update(f"{field.hint} {field.value}" for field in model.fields)
     for function in view.functions:
         code.update(function.body, (function.returns, "Any"))
-    code.update(
-        f"{alias.value.replace(chr(34), ' ') if 'Literal' not in alias.value else alias.value} TypeAlias"
-        for alias in view.aliases + view.renamed
-    )
+    code.update(f"{alias.hint} TypeAlias" for alias in view.aliases + view.renamed)
     for wrapper in view.wrappers:
         uses = {"list": "Any", "dict": "Any", "value": "Any dataclass"}.get(
             wrapper.form, "dataclass"
@@ -231,9 +216,9 @@ def _aliases(shapes: list[Shape], plan: Plan) -> list[Declaration]:
         s for group in components(shapes[::-1], needs) for s in group if s in later
     ]:
         about = shape.about._replace(default=()) if shape.defined else About()
-        value = joined(hints.spelt_out(shape))
+        value, unquoted = (joined(h.spelt_out(shape)) for h in (hints, Hints(plan)))
         declarations.append(
-            Declaration(plan.names[shape], "", value, docstring(_prose(about)))
+            Declaration(plan.names[shape], unquoted, value, docstring(_prose(about)))
         )
         later.remove(shape)
     return declarations
@@ -274,60 +259,9 @@ def _renamed(command: Command, scope: Scope) -> list[Declaration]:
             found.append(
                 Declaration(
                     name,
-                    "",
+                    scope.plan.names[unit],
                     scope.plan.names[unit],
                     docstring(outcome.about.description),
                 )
             )
     return found
-
-
-def _entry(command: Command, scope: Scope) -> Entry:
-    plan = scope.plan
-    is_stream = command.framing == "ndjson"
-    names = outcome_names(command)
-    terms, rows, legend = [], {}, []
-    for outcome in outcomes_of(command):
-        form, shape, unit = plan.outcomes[outcome]
-        if form == "shape" and shape:
-            terms += (
-                [names[outcome]]
-                if unit is shape
-                else scope.hints.terms(shape) or ["Any"]
-            )
-            reader = (
-                f"{names[outcome]}.from_dict"
-                if shape in plan.classes
-                else scope.reader(shape)
-            )
-        else:
-            terms.append(names[outcome])
-            reader = f"{names[outcome]}.from_{'dict' if shape else 'text'}"
-        options = {
-            "exit": outcome.exit != "any" and literal(outcome.exit),
-            "exit_key": outcome.exit_key and literal(outcome.exit_key),
-            "stdout": not shape and literal(outcome.stdout),
-            "when": outcome.when and scope.reader(outcome.when),
-            "final": is_stream and outcome.final and "True",
-        }
-        given = "".join(
-            f", {option}={value}" for option, value in options.items() if value
-        )
-        rows[outcome] = f"_runtime.Outcome({literal(outcome.name)}, {reader}{given})"
-        legend += [f"- `{names[outcome]}`: exit {spell_exit(outcome.exit)}"] * (
-            outcome.exit != "any"
-        )
-    arguments = [
-        literal(command.name),
-        *(rows[outcome] for outcome in command.outcomes),
-    ]
-    if is_stream:
-        by, tags = record_tags(command)
-        arguments += ["ends=True"] * command.ends
-        arguments += (
-            [f"by={literal(by)}", f"tags={literal(tags)}"] if by is not None else []
-        )
-        arguments += [f"unknown={rows[command.unknown]}"] if command.unknown else []
-    table = f"_runtime.{'Stream' if is_stream else 'Document'}({', '.join(arguments)})"
-    doc = "Read a run's stdout, or raise `ContractError`.\n\n" + "\n".join(legend)
-    return Entry(is_stream, joined(terms), table, docstring(doc, 4))

@@ -1,0 +1,118 @@
+"""The project's tasks. `nox` alone runs every check that needs nothing but Python."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+from pathlib import Path
+
+import nox
+
+nox.options.sessions = ["drift", "lint", "types", "tests"]
+nox.options.reuse_venv = "yes"
+# The sessions use the environment that nox runs in, which has the `dev` extra.
+nox.options.default_venv_backend = "none"
+
+CODE = [
+    "generator",
+    "templates",
+    "tests",
+    "benchmarks",
+    "generated",
+    "schemas",
+    "noxfile.py",
+]
+SCRIPTS = "Scripts" if sys.platform == "win32" else "bin"
+LIVE_PROGRAMS = {
+    "fm": [["footman==0.52.1"]],
+    "forgelm": [["--no-deps", "forgelm==0.11.1"], ["pydantic", "pyyaml", "requests"]],
+}
+
+
+def module(session: nox.Session, *args: str, env: dict[str, str] | None = None) -> None:
+    session.run(sys.executable, "-m", *args, env=env)
+
+
+def environment(session: nox.Session, folder: Path, *installs: list[str]) -> Path:
+    """Make an environment with some packages, and return its folder of scripts."""
+    scripts = folder.resolve() / SCRIPTS
+    module(session, "venv", str(folder))
+    for packages in installs:
+        session.run(scripts / "python", "-m", "pip", "install", "-q", *packages)
+    return scripts
+
+
+@nox.session
+def generate(session: nox.Session) -> None:
+    """Regenerate generated/ from schemas/."""
+    module(session, "envelopegen", "generate", *session.posargs)
+
+
+@nox.session
+def drift(session: nox.Session) -> None:
+    """Fail if generated/ or a translation has drifted from schemas/."""
+    module(session, "envelopegen", "check")
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Run ruff and black on all code, generated or not."""
+    module(session, "ruff", "check", *CODE)
+    module(session, "black", "--check", "--quiet", *CODE)
+
+
+@nox.session
+def types(session: nox.Session) -> None:
+    """Run mypy --strict on the source and the generated models."""
+    module(session, "mypy")
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """Run the tests, the generated ones too."""
+    module(session, "pytest", "-q", "-n", "auto", *session.posargs)
+
+
+@nox.session
+def package(session: nox.Session) -> None:
+    """Install from a wheel and from a git URL, and use each in another folder."""
+    work = session.cache_dir.resolve() / "package"
+    shutil.rmtree(work, ignore_errors=True)
+    module(session, "build", "--quiet", "--outdir", str(work / "dist"))
+    origins = {
+        "wheel": str(next((work / "dist").glob("*.whl"))),
+        "git": f"git+{Path.cwd().as_uri()}",
+    }
+    for name, origin in origins.items():
+        envelopegen = environment(session, work / name, [origin]) / "envelopegen"
+        project = work / f"{name} project"
+        shutil.copytree("schemas/hum", project / "schemas/hum")
+        with session.chdir(project):
+            session.run(envelopegen, "check", success_codes=[1], silent=True)
+            session.run(envelopegen, "generate")
+            session.run(envelopegen, "check")
+
+
+@nox.session
+def live(session: nox.Session) -> None:
+    """Run the generated tests against the real footman and ForgeLM."""
+    env = {"ENVELOPEGEN_REQUIRE_PROGRAM": "1"}
+    for program, installs in LIVE_PROGRAMS.items():
+        scripts = environment(session, session.cache_dir / program, *installs)
+        env[f"ENVELOPEGEN_PROGRAM_{program.upper()}"] = str(scripts / program)
+    files = [
+        f"generated/tests/test_{name}_contract.py" for name in ("footman", "forgelm")
+    ]
+    module(session, "pytest", "-q", "-n", "auto", *files, env=env)
+
+
+@nox.session
+def compatibility(session: nox.Session) -> None:
+    """Fail on a change that breaks consumers: nox -s compatibility -- BASE_REF."""
+    module(session, "envelopegen", "diff", "--against", *(session.posargs or ["main"]))
+
+
+@nox.session
+def benchmark(session: nox.Session) -> None:
+    """Time envelopegen beside its peers: nox -s benchmark -- [PART]..."""
+    module(session, "benchmarks", *session.posargs)

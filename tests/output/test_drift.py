@@ -1,0 +1,199 @@
+"""`generate` and `check`: drift is caught, and nothing of the user's is lost."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+CONTRACT = """
+format: 1
+name: NAME
+version: 1
+commands:
+  count: {outcomes: {counted: {schema: {type: object, properties: {lines: {type: integer}}}}}}
+  other: {outcomes: {done: {stdout: empty}}}
+"""
+SOURCE = "schemas/tally/contract.yaml"
+MODULE = "generated/python/tally_output/count.py"
+
+
+@pytest.fixture
+def tally(project):
+    project.write(SOURCE, CONTRACT.replace("NAME", "tally"))
+    assert project.run("generate").status == 0
+    return project
+
+
+def edit(project, name, old, new):
+    project.write(name, project.read(name).replace(old, new).encode())
+
+
+def snapshot(folder):
+    return {
+        p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()
+    }
+
+
+def test_a_second_run_touches_nothing(tally):
+    before = (tally.root / MODULE).stat()
+    assert tally.run("check", "--json").json["ok"] is True
+    assert tally.run("generate", "--json").json["written"] == []
+    assert (tally.root / MODULE).stat().st_mtime_ns == before.st_mtime_ns
+
+
+def test_a_schema_edited_without_regenerating(tally):
+    edit(tally, SOURCE, "integer", "string")
+    before = snapshot(tally.root)
+    run = tally.run("check")
+    assert run.status == 1 and snapshot(tally.root) == before
+    assert (
+        "-    lines: int | None" in run.stdout
+        and "+    lines: str | None" in run.stdout
+    )
+    assert run.stdout.endswith("Run: envelopegen generate\n")
+    assert (tally.run("generate").status, tally.run("check").status) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        MODULE,
+        "generated/jsonschema/tally/count.json",
+        "generated/docs/en/tally/count.md",
+    ],
+)
+def test_an_edited_output_stops_the_run_until_forced(tally, name):
+    edit(tally, name, "lines", "mine")
+    assert tally.run("check", "--json").rules == ["edited-output"]
+    edit(tally, SOURCE, "integer", "string")
+    before = snapshot(tally.root)
+    assert tally.run("generate").status == 2
+    assert snapshot(tally.root) == before
+    assert (tally.run("generate", "--force").status, tally.run("check").status) == (
+        0,
+        0,
+    )
+
+
+def test_an_orphan_is_reported_and_removed(tally):
+    mine = tally.write("generated/python/tally_output/mine.py", "x = 1\n")
+    edit(tally, SOURCE, "  other:", "  # other:")
+    assert "orphaned-output" in tally.run("check", "--json").rules
+    assert tally.run("generate", "--force").status == 0
+    assert not list(tally.root.glob("generated/**/other.*"))
+    assert mine.exists()
+
+
+def test_an_edited_orphan_is_kept(tally):
+    edit(tally, "generated/python/tally_output/other.py", "Done", "Mine")
+    edit(tally, SOURCE, "  other:", "  # other:")
+    assert tally.run("generate", "--json").rules == ["orphaned-output"]
+    assert "Mine" in tally.read("generated/python/tally_output/other.py")
+
+
+def test_missing_and_foreign_files(tally):
+    (tally.root / MODULE).unlink()
+    assert tally.run("check", "--json").rules == ["missing-output"]
+    tally.write(MODULE, "mine = 1\n")
+    assert tally.run("generate", "--json").rules == ["foreign-output"]
+    assert tally.read(MODULE) == "mine = 1\n"
+
+
+def test_a_merge_conflict_is_regenerated(tally):
+    text = tally.read(MODULE)
+    tally.write(MODULE, f"<<<<<<< HEAD\n{text}=======\n{text}>>>>>>> other\n".encode())
+    assert tally.run("generate").status == 0
+    assert tally.read(MODULE) == text
+
+
+def test_a_checkout_with_crlf_has_not_drifted(tally):
+    edit(tally, MODULE, "\n", "\r\n")
+    assert tally.run("check").status == 0
+
+
+def test_a_limited_run_removes_only_its_own(tally):
+    tally.write("schemas/second/contract.yaml", CONTRACT.replace("NAME", "second"))
+    tally.run("generate")
+    shutil.rmtree(tally.root / "schemas/second")
+    assert tally.run("generate", "schemas/tally", "--json").json["removed"] == []
+    assert tally.run("generate", "--target", "python").status == 0
+    assert not (tally.root / "generated/python/second_output").exists()
+    assert (tally.root / "generated/jsonschema/second").exists()
+
+
+def test_a_failed_write_changes_nothing(tally, monkeypatch):
+    edit(tally, SOURCE, "integer", "string")
+    before, write = snapshot(tally.root), Path.write_bytes
+
+    def fill_the_disk(path, data):
+        if "jsonschema" in path.parts:
+            raise OSError(28, "No space left on device")
+        return write(path, data)
+
+    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    assert tally.run("generate", "--json").rules == ["unwritable"]
+    assert snapshot(tally.root) == before
+
+
+def test_no_sources_and_two_of_one_name(tally):
+    tally.write("schemas/second/contract.yaml", CONTRACT.replace("NAME", "Tally"))
+    assert tally.run("generate", "--json").rules == ["duplicate-name"]
+    shutil.rmtree(tally.root / "schemas")
+    assert tally.run("generate", "--json").rules == ["no-sources"]
+    assert (tally.root / MODULE).exists()
+
+
+def test_settings(tally):
+    tally.write(
+        "pyproject.toml",
+        '[tool.envelopegen]\ntargets = ["python"]\nfolders = {python = "src"}',
+    )
+    assert tally.run("generate").status == 0
+    assert (tally.root / "src/tally_output/count.py").exists()
+    assert not (tally.root / MODULE).exists()
+    tally.write("envelopegen.toml", '\n# why\ntarget = ["python"]')
+    assert (
+        'envelopegen.toml:2:1: error[bad-setting]: "target" is not a setting. Did you mean "targets"?'
+        in tally.run("check").stderr
+    )
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        ["generate", "--nope"],
+        ["nope"],
+        ["check", "--target", "x"],
+        ["check", "gone.json"],
+    ],
+)
+def test_json_is_one_object_whatever_happens(tally, args):
+    run = tally.run(*args, "--json")
+    assert (run.status, run.json["schema_version"], run.json["ok"]) == (2, 1, False)
+    assert run.json["findings"][0]["message"]
+
+
+def test_the_same_bytes_under_any_hash_seed_locale_and_path(project, repository):
+    trees = []
+    for seed, locale, folder in (("1", "C", "a"), ("2", "tr_TR.UTF-8", "b ç/d")):
+        for name in ("footman", "hum"):
+            shutil.copytree(
+                repository / "schemas" / name, project.root / folder / "schemas" / name
+            )
+        env = {
+            **os.environ,
+            "PYTHONHASHSEED": seed,
+            "LC_ALL": locale,
+            "PYTHONUTF8": "0",
+        }
+        subprocess.run(
+            [sys.executable, "-m", "envelopegen", "generate"],
+            cwd=folder,
+            env=env,
+            check=True,
+        )
+        trees.append(snapshot(project.root / folder / "generated"))
+    assert trees[0] == trees[1] != {}

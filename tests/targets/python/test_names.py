@@ -1,0 +1,132 @@
+"""Names are API, and users' text stays text."""
+
+import inspect
+import json
+
+import pytest
+
+INTEGER = {"type": "integer"}
+
+
+def record(*keys, **more):
+    return {"type": "object", "properties": dict.fromkeys(keys, INTEGER), **more}
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        {"pass": "pass_", "from": "from_", "None": "none", "match": "match"},
+        {"str": "str_", "list": "list_", "id": "id", "type": "type", "date": "date"},
+        {"field": "field_", "extra": "extra_", "to_dict": "to_dict_", "mro": "mro_"},
+        {
+            "self": "self",
+            "cls": "cls",
+            "data": "data",
+            "key": "key",
+            "dataclass": "dataclass",
+        },
+        {
+            "frozenset": "frozenset_",
+            "classmethod": "classmethod_",
+            "__class__": "class_",
+        },
+        {"@context": "context", "use%": "use", "maj:min": "maj_min", "a b": "a_b"},
+        {
+            "2fa": "key_2fa",
+            "": "empty",
+            "%": "percent",
+            "größe": "größe",
+            "名前": "名前",
+        },
+        {"dry-run": "dry_dash_run", "dry_run": "dry_run", "dryRun": "dryRun"},
+        {"_id": "_id", "id": "id", "HTTPStatus": "http_status"},
+    ],
+    ids=lambda names: ",".join(names.values()),
+)
+def test_attributes(project, names):
+    models = project.models(record(*names))
+    value = {key: index for index, key in enumerate(names)}
+    read = models.parse(json.dumps(value))
+    assert [getattr(read, name) for name in names.values()] == list(value.values())
+    assert json.loads(models.dumps(read)) == value
+
+
+def test_keys_that_fold_together_stay_apart(project):
+    value = {"ﬁle": 1, "file": 2, "FILE": 3, "File": 4, "é": 5, "e\u0301": 6}
+    models = project.models(record(*value))
+    read = models.parse(json.dumps(value))
+    assert read.file == 2
+    assert read.to_dict() == value and read.extra == {}
+
+
+def test_class_names(project):
+    definitions = {
+        name: record("a")
+        for name in ("file-entry", "FileEntry", "Exception", "Any", "404")
+    }
+    definitions["x"] = record("a", **{"x-python-name": "Chosen"})
+    properties = {
+        "files": {"type": "array", "items": record("a")},
+        "from": {**INTEGER, "x-python-name": "source"},
+    }
+    models = project.models(
+        {
+            "title": "Report",
+            "type": "object",
+            "properties": properties,
+            "$defs": definitions,
+        }
+    )
+    assert set(models.tool.__all__) == {
+        *("Report", "ReportFile", "FileEntry", "ToolFileEntry", "Exception_", "Any_"),
+        *("Shape404", "Chosen", "Tool", "AnyOutcome", "parse"),
+    }
+    assert models.parse('{"from": 1}').source == 1
+
+
+def test_order_renames_nothing(project):
+    variants = [record(key, required=[key]) for key in ("add", "drop")]
+
+    def classes(order):
+        models = project.models({"oneOf": variants[::order]})
+        return [
+            type(models.parse(json.dumps({key: 1}))).__name__ for key in ("add", "drop")
+        ]
+
+    assert classes(1) == classes(-1) == ["ToolAdd", "ToolDrop"]
+
+
+def test_modules_are_distinct_on_a_case_blind_disk(project):
+    commands = ["ls", "LS", "import", "parse", "con", "a b", "a-b", "../up", "3d"]
+    entries = {
+        name: {"outcomes": {"done": {"schema": record(name)}}} for name in commands
+    }
+    models = project.contract(f"commands: {json.dumps(entries)}")
+    files = {
+        path.name.casefold()
+        for path in (project.root / "generated/python/tool_output").glob("[!_]*.py")
+    }
+    assert len(files) == len(commands)
+    assert {"ls.py", "import_.py", "parse_.py", "con_.py"} < files
+    for name in commands:
+        assert models.parse(json.dumps({name: 1}), command=name).extra == {}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Under C:\new\Users\N{x}",
+        'Printed by "tool ps"',
+        '"Quoted" and """ and """" too',
+        "Ends in a backslash \\",
+        "First: `a|b` {{ 7 * 7 }} {% raw %}.\n\n- one\n- two",
+        '"""\nimport os\n"""',
+    ],
+)
+def test_text_stays_text(project, text):
+    properties = {text: {"const": text, "description": text}}
+    models = project.models(
+        {"type": "object", "description": text, "properties": properties}
+    )
+    assert inspect.getdoc(models.tool.Tool).strip() == text
+    assert models.parse(json.dumps({text: text})).to_dict() == {text: text}

@@ -1,0 +1,148 @@
+"""Generated code under the tools that its users run on it."""
+
+import json
+import shutil
+import subprocess
+import sys
+import textwrap
+
+import pytest
+from tests.strategies import case
+
+LONG = "a_key_whose_name_goes_on_for_much_longer_than_anyone_would_like_to_read"
+
+
+def tool(*args):
+    done = subprocess.run(
+        [sys.executable, "-m", *args], capture_output=True, text=True, check=False
+    )
+    return done.returncode, done.stdout + done.stderr
+
+
+def awkward_schema():
+    """Many kinds of shape, under names of many lengths and scripts."""
+    definitions = {}
+    for index, length in enumerate(range(8, len(LONG), 9)):
+        key = LONG[:length] if index % 3 else "幅" * (length // 2)
+        itself = {"$ref": f"#/$defs/{LONG[:length]}"}
+        shapes = [
+            itself,
+            {"type": "array", "items": itself, "uniqueItems": True},
+            {"type": ["string", "number", "null"], "description": f'"{key}" \\ ' * 3},
+            {"enum": [key, 'it\'s "so"', None]},
+            {"const": key},
+            {"type": "string", "pattern": f"^{key}\\p{{Lu}}$"},
+            {
+                "type": "object",
+                "additionalProperties": {"anyOf": [itself, {"type": "null"}]},
+            },
+            {
+                "type": "array",
+                "prefixItems": [itself, {"type": "integer"}],
+                "minItems": 2,
+                "maxItems": 2,
+            },
+        ]
+        definitions[LONG[:length]] = {
+            "type": "object",
+            "description": "x" * (70 + index * 2),
+            "properties": {f"{key}{n}": shape for n, shape in enumerate(shapes)},
+            "required": [f"{key}{n}" for n in range(index % 2, len(shapes), 2)],
+            "dependentRequired": {f"{key}1": [f"{key}2"]},
+        }
+    return {"$defs": definitions}
+
+
+def test_models_pass_black_ruff_and_mypy(project):
+    schemas = [awkward_schema(), *(case(seed)[0] for seed in range(8))]
+    commands = {
+        f"c{n}": {"outcomes": {"done": {"schema": {"$ref": f"s{n}.json"}}}}
+        for n in range(1, len(schemas))
+    }
+    for n, schema in enumerate(schemas):
+        project.write(f"schemas/tool/s{n}.json", schema)
+    project.contract(f"commands: {json.dumps(commands)}")
+    assert (
+        project.run("generate", "schemas/tool/s0.json", "--target", "python").status
+        == 0
+    )
+    for command in (
+        ("black", "--quiet", "--diff", "--check"),
+        ("ruff", "check", "--isolated", "--target-version", "py310"),
+        ("mypy", "--strict"),
+    ):
+        status, said = tool(*command, "generated/python")
+        assert status == 0, said
+
+
+def test_match_over_a_commands_outcomes_is_exhaustive(project, repository):
+    assert (
+        project.run(
+            "generate", repository / "schemas/forgelm", "--target", "python"
+        ).status
+        == 0
+    )
+    train = project.load("generated/python/forgelm_output").train
+    names = [
+        "Promoted",
+        "Staged",
+        "Reverted",
+        "RevertFailed",
+        "PreflightAbort",
+        "PreflightCrashed",
+    ]
+    names += ["PipelineRun", "Failure", "Usage"]
+    assert {getattr(train, name) for name in names} == set(train.AnyOutcome.__args__)
+    for script, handled in (
+        ("whole", names),
+        ("partial", [n for n in names if n != "Staged"]),
+    ):
+        cases = "".join(
+            f"        case train.{name}():\n            return {n}\n"
+            for n, name in enumerate(handled)
+        )
+        head = """
+            from typing import assert_never
+            from forgelm_output import train
+
+            def branch(stdout: str, status: int) -> int:
+                match result := train.parse(stdout, exit_code=status):
+            """
+        tail = "        case _:\n            assert_never(result)\n"
+        project.write(
+            f"generated/python/{script}.py", textwrap.dedent(head) + cases + tail
+        )
+    _, said = tool(
+        "mypy", "--strict", "generated/python/whole.py", "generated/python/partial.py"
+    )
+    assert "partial.py" in said and "Staged" in said
+    assert "Found 1 error" in said
+
+
+def test_a_copy_runs_on_python_3_10_with_no_packages(project, repository):
+    python = shutil.which("python3.10")
+    if (
+        not python
+        or subprocess.run([python, "-V"], capture_output=True, check=False).returncode
+    ):
+        pytest.skip("python3.10 is not on PATH")
+    for package in (repository / "generated/python").iterdir():
+        shutil.copytree(
+            package,
+            project.root / "app/third_party" / package.name.removesuffix("_output"),
+        )
+    script = """
+        import importlib, pathlib, sys
+        for path in pathlib.Path("app").rglob("*.py"):
+            importlib.import_module(".".join(path.with_suffix("").parts))
+        from app.third_party import hum
+        text = '{"schema_version":1,"version":"1","build_time":"t"}'
+        print(sys.version_info[:2], hum.dumps(hum.parse(text, command="version")) == text)
+        """
+    done = subprocess.run(
+        [python, "-S", "-c", textwrap.dedent(script)],
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert done.stdout == "(3, 10) True\n", done.stderr

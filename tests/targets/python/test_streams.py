@@ -1,0 +1,116 @@
+"""Commands that print NDJSON."""
+
+import io
+
+import pytest
+
+CONTRACT = """
+outcomes:
+  failure:
+    exit: nonzero
+    schema: {type: object, required: [error], properties: {error: {type: string}}}
+  usage: {exit: 2, stdout: empty}
+commands:
+  watch:
+    framing: ndjson
+    open: {by: type}
+    outcomes:
+      change:
+        schema:
+          type: object
+          required: [type, path]
+          properties: {type: {const: change}, path: {type: string}}
+      summary: &summary
+        final: true
+        exit: 0
+        schema: {type: object, required: [type], properties: {type: {const: summary}}}
+      gave-up: {<<: *summary, exit: 3}
+  lint:
+    framing: ndjson
+    outcomes:
+      problem: {exit: [0, 1], schema: {type: object, required: [line], properties: {line: {type: integer}}}}
+"""
+CHANGE, SUMMARY = '{"type":"change","path":"a"}\n', '{"type":"summary"}\n'
+
+
+@pytest.fixture
+def models(project):
+    return project.contract(CONTRACT)
+
+
+@pytest.fixture(params=["parse", "stream"])
+def read(request, models):
+    def read(text, code=0, command="watch"):
+        if request.param == "parse":
+            return models.parse(text, command=command, exit_code=code)
+        return list(
+            models.stream(
+                io.BytesIO(text.encode()), command=command, exit_code=lambda: code
+            )
+        )
+
+    return read
+
+
+def kinds(records):
+    return [type(record).__name__ for record in records]
+
+
+def test_records_round_trip(models):
+    text = CHANGE + '{"type":"new","x":1}\n' + SUMMARY
+    records = models.watch.parse(text, exit_code=0)
+    assert kinds(records) == ["Change", "Unknown", "Summary"]
+    assert models.dumps(records) == text
+
+
+def test_lines_end_at_a_line_feed_alone(read):
+    text = '\n {"type":"change","path":"a\u2028b"}\r\n\r\n' + SUMMARY.strip()
+    assert [getattr(record, "path", None) for record in read(text)] == [
+        "a\u2028b",
+        None,
+    ]
+
+
+def test_the_final_record_and_the_exit_status(read, models):
+    assert kinds(read(CHANGE + SUMMARY, 3)) == ["Change", "GaveUp"]
+    assert kinds(read(CHANGE + '{"error":"x"}\n', 1)) == ["Change", "Failure"]
+    assert kinds(read("", 2)) == ["Usage"]
+    with pytest.raises(models.ContractError, match="exit status"):
+        read(SUMMARY, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CHANGE + '{"type":"change"}\n' + SUMMARY, "line 2: path: expected this key"),
+        (SUMMARY + "\n" + CHANGE, "line 3: expected nothing after the final record"),
+        (CHANGE.strip() + CHANGE + SUMMARY, "line 1: expected nothing after the value"),
+        ('{"type":\n"summary"}\n', "line 1: expected more JSON"),
+        ("[]\n" + SUMMARY, "line 1: expected an object"),
+        ('{"type":"new","x":NaN}\n' + SUMMARY, "line 1: expected JSON, found NaN"),
+    ],
+)
+def test_broken_streams(read, models, text, message):
+    with pytest.raises(models.ContractError, match=message) as caught:
+        read(text)
+    assert not isinstance(caught.value, models.Truncated)
+
+
+@pytest.mark.parametrize("end", ["", '{"type":"summ'])
+def test_a_stream_that_is_cut_off_keeps_its_records(read, models, end):
+    with pytest.raises(models.Truncated) as caught:
+        read(CHANGE + end)
+    assert caught.value.records == [models.watch.Change(path="a")]
+
+
+def test_a_stream_without_a_final_record(read, models):
+    assert read("\n", 0, "lint") == []
+    assert kinds(read('{"line":1}\n', 1, "lint")) == ["Problem"]
+    with pytest.raises(models.ContractError, match="exit status 0 or 1, found 5"):
+        read('{"line":1}\n', 5, "lint")
+
+
+def test_stream_yields_each_record_before_it_reads_on(models):
+    lines = iter([CHANGE, "still running"])
+    assert next(models.watch.stream(lines)).path == "a"
+    assert list(lines) == ["still running"]
