@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -15,9 +17,16 @@ from envelopegen.findings import Result
 @options.out
 @options.targets
 @click.option("--force", is_flag=True, help="Replace files that were edited by hand.")
+@click.option(
+    "--watch", is_flag=True, help="Write again after each edit, until Ctrl-C."
+)
 @options.json
 def command(
-    sources: tuple[Path, ...], out: Path | None, targets: tuple[str, ...], force: bool
+    sources: tuple[Path, ...],
+    out: Path | None,
+    targets: tuple[str, ...],
+    force: bool,
+    watch: bool,
 ) -> Result:
     """Write the models, pages, tests and schemas.
 
@@ -30,4 +39,16 @@ def command(
     """
     from envelopegen.generation import generate
 
-    return generate(sources, out, targets, force)
+    if not watch:
+        return generate(sources, out, targets, force)
+
+    from envelopegen.cli.report import emit, say
+    from envelopegen.watch import watch as results
+
+    last = Result()
+    with suppress(KeyboardInterrupt):
+        for last in results(sources, out, targets, force):
+            # To stderr, so that with --json stdout still holds one object.
+            emit(last, as_json=False, failed=True)
+            say("Watching for changes. Ctrl-C stops.", error=True)
+    return replace(last, summary="Stopped watching.")

@@ -25,13 +25,11 @@ class Term(NamedTuple):
 
 
 Hint = tuple[Term, ...]
+_ANY: Hint = (Term("Any"),)
 
 
-class Declared(NamedTuple):
-    fields: Mapping[Unit | Command, list[Hint]]
-    """The type of each field of a class, in order."""
-    aliases: Mapping[Unit | Command, Hint]
-    """What each other name stands for. For a command, its outcomes."""
+Declared = Mapping[Unit | Command, list[Hint]]
+"""The type of each field of a class, or the one type that another name stands for."""
 
 
 def terms_in(hint: Hint) -> Iterator[Term]:
@@ -77,15 +75,10 @@ def declare(plan: Plan, style: Style) -> Declared:
         if not isinstance(owner, Command)
     }
     read = _Annotations(named, aliases).hint
-    labels = outline.labels.items()
-    return Declared(
-        {
-            o: list(map(read, classes.get(n, ())))
-            for o, n in labels
-            if o in plan.classes
-        },
-        {o: read(aliases[n]) for o, n in labels if o not in plan.classes},
-    )
+    return {
+        owner: list(map(read, classes.get(label, ())))
+        for owner, label in outline.labels.items()
+    }
 
 
 def _generated(outline: Outline, style: Style) -> str:
@@ -130,8 +123,11 @@ class _Annotations:
     def hint(self, node: ast.expr) -> Hint:
         terms = dict.fromkeys(self._terms(node))
         if Term("Any") in terms:
-            return (Term("Any"),)
-        return tuple(sorted(terms, key=lambda term: term.name == "None"))
+            return _ANY
+        values = {v: None for t in terms if t.name == "Literal" for v in t.arguments}
+        merged = [Term("Literal", tuple(values))] if values else []
+        merged += [term for term in terms if term.name != "Literal"]
+        return tuple(sorted(merged, key=lambda term: term.name == "None"))
 
     def _terms(self, node: ast.expr) -> list[Term]:
         match node:
@@ -147,6 +143,8 @@ class _Annotations:
                 return [self.named[name]]
             case ast.Name(id=name) if name in self.aliases:  # the library's own naming
                 return self._terms(self.aliases[name])
+            case ast.Name(id="list"):
+                return [Term("list", (_ANY,))]
             case ast.Subscript(value=ast.Name(id=name), slice=inside):
                 many = inside.elts if isinstance(inside, ast.Tuple) else [inside]
                 return self._generic(name, many)
@@ -155,7 +153,7 @@ class _Annotations:
     def _generic(self, name: str, arguments: list[ast.expr]) -> list[Term]:
         if name == "Literal":
             values = (literal(ast.literal_eval(value)) for value in arguments)
-            return [Term(f"Literal[{', '.join(values)}]")]
+            return [Term(name, tuple((Term(value),) for value in values))]
         if name == "Annotated":
             return self._terms(arguments[0])
         if name in ("Union", "Optional"):

@@ -52,19 +52,24 @@ class Outline:
         return {"$defs": {label: self._definition(owner) for owner, label in labels}}
 
     def _definition(self, owner: Unit | Command) -> Json:
+        """Each is an object, since the library leaves out an alias of any value."""
+        if isinstance(owner, Record) and owner in self.plan.classes:
+            fields = [(self._use(f.shape), f.required) for f in fields_of(owner)]
+        else:
+            fields = [(self._aliased(owner), True)]
+        return {
+            "type": "object",
+            "properties": {f"key{i}": schema for i, (schema, _) in enumerate(fields)},
+            "required": [f"key{i}" for i, (_, needed) in enumerate(fields) if needed],
+        }
+
+    def _aliased(self, owner: Unit | Command) -> Json:
         if isinstance(owner, Command):
             return _either(map(self._outcome, outcomes_of(owner)))
         if isinstance(owner, Outcome):
             shape = self.plan.outcomes[owner].shape
-            return self._use(shape) if shape else {"type": "string"}
-        if not isinstance(owner, Record) or owner not in self.plan.classes:
-            return self._spelt_out(owner)
-        fields = {f"key{i}": field for i, field in enumerate(fields_of(owner))}
-        return {
-            "type": "object",
-            "properties": {key: self._use(f.shape) for key, f in fields.items()},
-            "required": [key for key, field in fields.items() if field.required],
-        }
+            return self._use(shape) if shape else {}
+        return self._spelt_out(owner)
 
     def _outcome(self, outcome: Outcome) -> Json:
         form, shape, _ = self.plan.outcomes[outcome]

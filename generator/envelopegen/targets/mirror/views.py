@@ -86,8 +86,8 @@ def module(
     command: Command | None,
 ) -> Module:
     original = dataclass_views.module(plan, home, units, command)
-    hints = {u: declared.fields.get(u) or _alias_of(u, declared) for u in units}
-    result = [declared.aliases[command]] if command else []
+    hints = {u: [] if _prints_no_json(u) else declared[u] for u in units}
+    result = declared[command] if command else []
     terms = {
         term
         for some in (*hints.values(), result)
@@ -105,7 +105,7 @@ def module(
         Definition("alias", a.name, a.doc, a.value) for a in original.renamed
     ]
     is_stream = bool(command and command.framing == "ndjson")
-    used = {term.name.partition("[")[0] for term in terms if not term.unit}
+    used = {term.name for term in terms if not term.unit}
     used |= {"TypeAlias"} if command else set()
     used |= {"Iterable", "Iterator"} if is_stream else set()
     foreign = {
@@ -124,8 +124,8 @@ def module(
     )
 
 
-def _alias_of(unit: Unit, declared: Declared) -> list[Hint]:
-    return [declared.aliases[unit]] if unit in declared.aliases else []
+def _prints_no_json(unit: Unit) -> bool:
+    return isinstance(unit, Outcome) and unit.shape is None
 
 
 class _Writer:
@@ -173,11 +173,13 @@ class _Writer:
         elif isinstance(unit, Outcome) and unit.shape is None:
             found = found._replace(form=unit.stdout)
         else:
-            hint = self.declared.aliases[unit]
+            hint = self.declared[unit][0]
+            forward = any(term.unit in self.later for term in terms_in(hint))
+            whole = forward and self.is_pydantic  # or mypy takes it for a cycle
             found = found._replace(
                 form="root" if isinstance(unit, Outcome) else "alias",
-                hint=spelt(hint, self.later),
-                forward=any(term.unit in self.later for term in terms_in(hint)),
+                hint=literal(spelt(hint)) if whole else spelt(hint, self.later),
+                forward=forward,
             )
         self.later.remove(unit)
         if not self.is_pydantic and (found.odd_keys or isinstance(unit, Outcome)):
@@ -190,7 +192,7 @@ class _Writer:
         names = _pydantic_names(record)
         members = []
         for field, hint, original in zip(
-            fields_of(record), self.declared.fields[record], originals, strict=True
+            fields_of(record), self.declared[record], originals, strict=True
         ):
             if self.is_pydantic:
                 name, text = names[field.key], spelt(hint)
@@ -248,5 +250,6 @@ def _imports(
         names = ", ".join(name for name in known if name in used)
         standard += [f"from {source} import {names}"] if names else []
     local = foreign | ({"_runtime": ""} if runs else {})
-    local |= {f"{home} as _readers": "_readers"} if reads else {}
+    if reads:
+        local[home if home == "_readers" else f"{home} as _readers"] = "_readers"
     return [*filter(None, (standard, others)), *imports.sections((), local, local)]

@@ -1,0 +1,96 @@
+"""A target that a project makes from a template of its own."""
+
+from __future__ import annotations
+
+import json
+from functools import cache, partial
+from pathlib import PureWindowsPath
+from typing import Any
+
+from envelopegen.findings import Finding, InputError, shown
+from envelopegen.model.contract import Command, Contract
+from envelopegen.model.python_names import class_name
+from envelopegen.model.shapes import Record, Shape
+from envelopegen.model.wording import expected
+from envelopegen.model.words import snake
+from envelopegen.runtime._errors import spell
+from envelopegen.settings import CustomTarget
+from envelopegen.targets import Job, Rendered
+from envelopegen.targets.jsonschema import bundle
+from envelopegen.targets.python.plan import Plan
+from envelopegen.targets.templates import Templates
+
+
+def render(contract: Contract, job: Job) -> Rendered:
+    target = job.settings.custom[job.target]
+    templates = _holder(target, job)
+    shared = {"contract": contract, **_functions(contract)}
+    views = (
+        [shared | {"command": command} for command in contract.commands]
+        if target.each == "command"
+        else [shared]
+    )
+    files: dict[str, str] = {}
+    for view, path in zip(views, _paths(target, templates, views), strict=True):
+        files[path] = templates.render(target.template, **view)
+    return Rendered(files)
+
+
+def _holder(target: CustomTarget, job: Job) -> Templates:
+    """The template is in the `templates` folder, or else under the project's."""
+    folders = [*filter(None, [job.settings.templates]), job.settings.root]
+    for folder in folders if _stays_inside(target.template) else ():
+        if (folder / target.template).is_file():
+            is_shared = folder == job.settings.templates
+            return job.templates if is_shared else Templates(folder.absolute())
+    where = " or ".join(spell(shown(folder)) for folder in folders)
+    message = f"There is no template {spell(target.template)} inside {where}."
+    raise InputError(Finding("bad-setting", message, target.place))
+
+
+def _stays_inside(name: str) -> bool:
+    steps = name.split("/")
+    is_odd = "\\" in name or not name.isprintable() or PureWindowsPath(name).drive
+    return not is_odd and "" not in steps and ".." not in steps
+
+
+def _paths(
+    target: CustomTarget, templates: Templates, views: list[dict[str, Any]]
+) -> list[str]:
+    def refused(problem: str) -> InputError:
+        message = f'The "path" {spell(target.path)} {problem}.'
+        return InputError(Finding("bad-setting", message, target.place))
+
+    try:
+        paths = list(map(templates.environment.from_string(target.path).render, views))
+    except Exception as error:  # noqa: BLE001
+        raise refused(f"failed: {error}") from None
+    for path in paths:
+        if not _stays_inside(path) or path.rpartition("/")[2] == ".":
+            raise refused(f"gives {spell(path)}, not a file in the target's folder")
+    if len({path.casefold() for path in paths}) < len(paths):
+        raise refused("gives two commands one file. Put {{ command.slug }} in it")
+    return paths
+
+
+def _functions(contract: Contract) -> dict[str, Any]:
+    """What a template may call. docs/templates.md describes each."""
+    plan = cache(partial(Plan, contract))
+
+    def named(command: Command | None = None) -> list[Shape]:
+        units = plan().reached[command] if command else plan().names
+        return [unit for unit in units if isinstance(unit, Shape)]
+
+    return {
+        "named": named,
+        "records": lambda command=None: [
+            s for s in named(command) if isinstance(s, Record) and s.fields
+        ],
+        "name": lambda shape: plan().names.get(shape, ""),
+        "kind": lambda shape: type(shape).__name__.lower(),
+        "expected": expected,
+        "schema": partial(bundle, contract),
+        "json": partial(json.dumps, ensure_ascii=False),
+        "pascal": class_name,
+        "snake": snake,
+    }
