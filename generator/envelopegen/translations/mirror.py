@@ -114,6 +114,13 @@ class Mirror:
             f"translated ({share}%){', in progress' * self.in_progress}."
         )
 
+    def shortfall(self) -> list[Finding]:
+        """A note of the share done, unless that is all of it."""
+        details = {"language": self.language, "done": self.done, "total": self.total}
+        place = spot(self.path)
+        note = Finding("translation-share", self.progress(), place, "note", details)
+        return [note] if self.done < self.total else []
+
     def gaps(self) -> Iterator[Finding]:
         """Each text that has no current translation."""
         for key, entry in self.entries.items():

@@ -61,7 +61,8 @@ PHRASES = {
     "exit_equals": "{status}, equal to {key}",
     "empty_stdout": "stdout is empty",
     "text_stdout": "stdout is text, not JSON",
-    "by_keys": "by its exit status and shape",
+    "json_stdout": "stdout is JSON",
+    "otherwise": "none of the above",
     "synthetic": "A synthetic example, made from the schema:",
     "run_exit": "The exit status is {status}.",
     "shared_keys": "The overview has the keys of {outcomes}.",
@@ -92,6 +93,7 @@ PHRASES = {
     "only_in": "only in {outcomes}",
     "in": "in {outcomes}",
     "optional_in": "optional, in {outcomes}",
+    "except_in": "except in {outcomes}",
     "other_keys": "any other key",
     "matching_keys": "keys that match {pattern}",
     "later_items": "any further item",
@@ -130,4 +132,5 @@ PHRASES = {
     "whole_stream": "Across the stream: {text}",
     "checked_as": "Checked as {rule}.",
     "not_checked": "*Not checked.*",
+    "site_title": "JSON output",
 }

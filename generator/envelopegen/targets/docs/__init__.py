@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from envelopegen.findings import Finding, spot
+from envelopegen.findings import Finding
 from envelopegen.model.contract import Contract
 from envelopegen.targets import Job, Rendered
 from envelopegen.targets.docs.layout import SHAPES_PAGE
@@ -30,18 +30,11 @@ def render(contract: Contract, job: Job) -> Rendered:
         ]
         for name, text in files_of(pages, mirror, job.templates, folders):
             files[f"{mirror.language}/{contract.slug}/{name}"] = text
-    return Rendered(files, [f for mirror in mirrors for f in mirror_findings(mirror)])
-
-
-def mirror_findings(mirror: Mirror) -> list[Finding]:
-    """Each gap and the share done or, for a language in progress, only the share."""
-    if mirror.done == mirror.total:
-        return []
-    details = {"language": mirror.language, "done": mirror.done, "total": mirror.total}
-    share = Finding(
-        "translation-share", mirror.progress(), spot(mirror.path), "note", details
-    )
-    return [share] if mirror.in_progress else [*mirror.gaps(), share]
+    findings: list[Finding] = []
+    for mirror in mirrors:
+        findings += () if mirror.in_progress else mirror.gaps()
+        findings += mirror.shortfall()
+    return Rendered(files, findings)
 
 
 def files_of(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from envelopegen.model.relations import is_free
+from envelopegen.model.relations import is_free, types_of
 from envelopegen.model.shapes import (
     NOTHING_SAID,
     About,
@@ -21,7 +21,7 @@ from envelopegen.model.shapes import (
 )
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.markdown import plain
-from envelopegen.targets.docs.presence import Case, outcome_list
+from envelopegen.targets.docs.presence import Case
 from envelopegen.targets.docs.speech import (
     Phrase,
     Words,
@@ -39,14 +39,6 @@ _MOST_LEAVES = 8
 _MOST_VALUES = 12
 
 
-def scoped(words: Words, outcomes: Sequence[str]) -> Words:
-    return (
-        phrase("scoped", scope=outcome_list(outcomes), text=words)
-        if outcomes
-        else words
-    )
-
-
 def fill(row: Row, cases: Sequence[Case], about: About, tables: Tables) -> Row:
     """`about` is what is said at the key."""
     shape = cases[0].shape
@@ -55,13 +47,13 @@ def fill(row: Row, cases: Sequence[Case], about: About, tables: Tables) -> Row:
     is_plain = isinstance(shape, Scalar) and not (shape.known or shape.invariants)
     if len(cases) == 1 and is_plain:  # most keys are
         row.type = _scalar(shape)
-        row.sentences += remarks.limits(shape) if shape.constraints else ()
+        row.limits += remarks.limits(shape) if shape.constraints else ()
     else:
         _Cell(row, about, tables).fill(cases)
     if about is not NOTHING_SAID:
         if about.partial and row.type != Phrase("unknown_type"):
             row.sentences.append(Phrase("partial"))
-        row.sentences += remarks.given_values(about, shape)
+        row.limits += remarks.given_values(about, shape)
         row.lines += remarks.asides(about)
     return row
 
@@ -96,7 +88,7 @@ class _Cell:
         fixed: list[Any] = []
         keyed: list[Case] = []
         inner: dict[str, list[Case]] = {}
-        limits: dict[Words, list[Case]] = {}
+        limits: list[tuple[Words, Sequence[str]]] = []
         for case in cases:
             for shape, is_apart in self._opened(case.shape, depth):
                 if is_apart:
@@ -106,7 +98,8 @@ class _Cell:
                 else:
                     self._note(shape, path, is_own=not depth and shape is case.shape)
                     for words in remarks.limits(shape):
-                        limits.setdefault(words, []).append(case)
+                        words = phrase("each_item", text=words) if depth else words
+                        limits.append((words, case.outcomes))
                     if isinstance(shape, Array):
                         inner.setdefault("[]", []).append(
                             case._replace(shape=shape.items)
@@ -119,10 +112,7 @@ class _Cell:
                         fixed += shape.values
                     else:
                         options.append(self._simple(shape))
-        for words, some in limits.items():
-            words = phrase("each_item", text=words) if depth else words
-            names = [n for c in some for n in c.outcomes] * (len(some) < len(cases))
-            self.row.sentences.append(scoped(words, names))
+        self.row.limits += remarks.among(limits, len(cases))
         subject = cases[0].shape if len(cases) == 1 else None
         nested = self.tables.nested(keyed, subject) if keyed else []
         containers: list[Words] = [self._child(path, table) for table in nested]
@@ -130,6 +120,8 @@ class _Cell:
         self.values.is_whole &= not (fixed and containers)
         options = [*containers, *filter(None, options), *type_words(fixed)]
         options.sort(key=lambda words: words in ("null", Phrase("other_type")))
+        if len(set(options)) > 1:  # "array of string or null" could mean two things
+            options = [bracketed(words, ("array_of", "map_of")) for words in options]
         return either(options) or Phrase("no_type")
 
     def _opened(self, shape: Shape, depth: int) -> Iterator[tuple[Shape, bool]]:
@@ -188,7 +180,12 @@ class _Cell:
 
 def _stands_apart(shape: Shape, depth: int) -> bool:
     if isinstance(shape, Union):
-        return shape.defined and len(leaves(shape)) > _MOST_LEAVES
+        variants = leaves(shape) if shape.defined else ()
+        if len(variants) > _MOST_LEAVES:
+            return True
+        types = [variant for variant in variants if types_of(variant) != {"null"}]
+        is_explained = any(variant.about.meanings for variant in types)
+        return bool(shape.about.description) and len(types) > 1 and is_explained
     if isinstance(shape, Record | Array):
         return depth >= _DEEPEST and not has_keys(shape) and not _is_silent(shape)
     return shape.defined and len(listed(shape)) > _MOST_VALUES

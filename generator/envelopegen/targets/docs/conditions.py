@@ -131,7 +131,9 @@ def _clause(field: Field, known: Field | None, path: str, depth: int) -> Words |
         value = simple_value(other.shape) if isinstance(other, Not) else None
         words = value and phrase("key_is_not", key=path_code(path), value=value)
     else:
-        words = condition(shape, known and known.shape, path, depth - 1) or None
+        words = (
+            condition(shape, known.shape if known else None, path, depth - 1) or None
+        )
     is_sure = field.required or (known and known.required)
     return either([words, _key_absent(path)]) if words and not is_sure else words
 

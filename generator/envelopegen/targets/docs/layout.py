@@ -10,11 +10,10 @@ from envelopegen.model.python_names import class_name
 from envelopegen.model.shapes import NOTHING_SAID, Shape
 from envelopegen.model.words import digest, settle
 from envelopegen.targets.docs import remarks
-from envelopegen.targets.docs.cells import scoped
 from envelopegen.targets.docs.conditions import path_code
 from envelopegen.targets.docs.markdown import plain
 from envelopegen.targets.docs.speech import Phrase, Words, joined, phrase
-from envelopegen.targets.docs.tables import Table, has_keys
+from envelopegen.targets.docs.tables import Row, Table, has_keys
 
 SHAPES_PAGE = "shapes"
 _DEEPEST = 4
@@ -78,17 +77,7 @@ class Layout:
                 if child not in self._is_top:
                     self._is_top.add(child)
                     self._tops.append(child)
-            sentences, lines = row.sentences, row.lines
-            for _, child in merged:
-                for shape, _ in child.cases:
-                    if shape.about is not NOTHING_SAID:
-                        about = shape.about._replace(notes=(), warnings=())
-                        sentences = sentences + remarks.said_of(about)
-                        lines = lines + [
-                            w for w in remarks.asides(shape.about) if w not in sentences
-                        ]
-            meaning = joined(sentences)
-            meaning = joined([meaning, *lines], "<br>") if lines else meaning
+            meaning = _meaning(row, [child for _, child in merged])
             key = path_code(here) if here else Phrase("whole_value")
             flat.lines.append(Line(key, row.type, row.presence, meaning))
             flat.promises += (_at(here + more, words) for more, words in row.promises)
@@ -102,7 +91,8 @@ class Layout:
         homes: dict[Table, str] = {}
         placed = {table for some in roots.values() for table in some}
         for page, tables in roots.items():
-            waiting = [link for table in tables for link in self.flat[table].links]
+            own = [table for table in tables if table.page == page]
+            waiting = [link for table in own for link in self.flat[table].links]
             waiting += more.get(page, ())
             while waiting:
                 table = waiting.pop()
@@ -113,22 +103,30 @@ class Layout:
         return homes
 
 
+def _meaning(row: Row, merged: Sequence[Table]) -> Words:
+    """A row also says what is said of the records that are merged in below it."""
+    sentences, lines = row.sentences.copy(), row.lines.copy()
+    for about in (case.shape.about for table in merged for case in table.cases):
+        if about is not NOTHING_SAID:
+            sentences += remarks.summary(about)
+            lines += remarks.asides(about)
+    first = joined(sentences + row.limits)
+    return joined([first, *lines], "<br>") if lines else first
+
+
 def _at(path: str, words: Words) -> Words:
     return phrase("scoped", scope=path_code(path), text=words) if path else words
 
 
-def _promises(table: Table) -> Iterator[Words]:
-    """What holds of the table's records as a whole, each said once."""
-    holders: dict[Words, list[tuple[str, ...]]] = {}
-    for shape, outcomes in table.cases:
-        if has_keys(shape):
-            for words in *map(remarks.promise, shape.invariants), *remarks.limits(
-                shape
-            ):
-                holders.setdefault(words, []).append(outcomes or (_name(shape),))
-    for words, some in holders.items():
-        names = [name for outcomes in some for name in outcomes]
-        yield scoped(words, names if len(some) < len(table.cases) else ())
+def _promises(table: Table) -> list[Words]:
+    """What holds of the table's records as a whole."""
+    said = [
+        (words, outcomes or (_name(shape),))
+        for shape, outcomes in table.cases
+        if has_keys(shape)
+        for words in (*map(remarks.promise, shape.invariants), *remarks.limits(shape))
+    ]
+    return remarks.among(said, len(table.cases)) if said else []
 
 
 def _name(shape: Shape) -> str:

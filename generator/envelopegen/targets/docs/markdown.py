@@ -105,7 +105,8 @@ def block(text: str) -> str:
     from markdown_it import MarkdownIt
 
     lines = text.split("\n")
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for token in MarkdownIt("commonmark", {"html": False}).parse(text + "\n"):
         if token.map and token.type in ("inline", "fence", "code_block"):
             start, end = token.map

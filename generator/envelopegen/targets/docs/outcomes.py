@@ -90,8 +90,11 @@ def _sign(
     own = [mark for mark in marks if uses[mark] == 1][:1]
     rare = sorted((m for m in marks if uses[m] < rivals), key=uses.__getitem__)
     tagged = [m for m in rare if isinstance(m, Phrase) and m.name == "key_is"]
-    chosen = dict.fromkeys([*tagged[:1], *own] if own else rare[:_MOST_SIGNS])
-    return both(chosen) or Phrase("by_keys")
+    if own:
+        return own[0] if own[0] in tagged else both([*tagged[:1], *own])
+    repeats = {phrase("key_present", key=mark.blanks[0][1]) for mark in tagged}
+    chosen = [mark for mark in rare if mark not in repeats][:_MOST_SIGNS]
+    return both(chosen) or Phrase("otherwise" if rivals > 1 else "json_stdout")
 
 
 def exit_lines(meanings: Mapping[int, str]) -> list[tuple[str, Words]]:

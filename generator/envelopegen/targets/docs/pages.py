@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping
 from envelopegen.model.contract import Command, Contract, Outcome
 from envelopegen.model.words import slugs
 from envelopegen.targets.docs import remarks
-from envelopegen.targets.docs.cells import scoped
 from envelopegen.targets.docs.examples import whole_runs
 from envelopegen.targets.docs.layout import SHAPES_PAGE, Flat
 from envelopegen.targets.docs.markdown import code, fenced, plain
@@ -18,7 +17,12 @@ from envelopegen.targets.docs.outcomes import (
     outcome_lines,
 )
 from envelopegen.targets.docs.presence import outcome_list
-from envelopegen.targets.docs.sections import OVERVIEW, Sections, outcome_places
+from envelopegen.targets.docs.sections import (
+    OVERVIEW,
+    Sections,
+    outcome_places,
+    said_of_shape,
+)
 from envelopegen.targets.docs.snippets import recipe_listings, snippets
 from envelopegen.targets.docs.speech import (
     Destination,
@@ -35,6 +39,7 @@ from envelopegen.targets.docs.views import (
     GroupIndex,
     Overview,
     Pages,
+    Section,
 )
 
 _MOST_REPEATED = 60
@@ -117,13 +122,8 @@ def _promises(command: Command, own: list[Outcome], flat: Flat) -> list[Words]:
     found: list[Words] = [
         phrase("whole_stream", text=remarks.promise(i)) for i in command.invariants
     ]
-    holders: dict[Words, list[str]] = {}
-    for outcome in own:
-        for invariant in outcome.invariants:
-            holders.setdefault(remarks.promise(invariant), []).append(outcome.name)
-    found += [
-        scoped(w, names * (len(names) < len(own))) for w, names in holders.items()
-    ]
+    said = [(remarks.promise(i), [o.name]) for o in own for i in o.invariants]
+    found += remarks.among(said, len(own))
     return list(dict.fromkeys(found + flat.promises))
 
 
@@ -136,10 +136,17 @@ def _page(
     about, is_stream = command.about, command.framing == "ndjson"
     own = [outcome for outcome in command.outcomes if not outcome.shared]
     places = outcome_places(command.outcomes, command.slug)
-    examples = [sections.of_outcome(o, places[o], is_stream) for o in command.outcomes]
-    for outcome, section in zip(command.outcomes, examples, strict=True):
-        if not (section.examples or section.paragraphs):
-            places[outcome].page = ""
+    examples = [
+        Section(place, (), sections.examples(outcome, is_stream))
+        for outcome, place in places.items()
+    ]
+    for section in examples:
+        if not section.examples:
+            section.place.page = ""
+    of_outcomes = [
+        (words, [o.name]) for o in command.outcomes for words in remarks.asides(o.about)
+    ]
+    of_shapes = [(words, [o.name]) for o in own for words in said_of_shape(o)]
 
     table = sections.roots[command.slug]
     flat, elsewhere = sections.flat(table), []
@@ -168,9 +175,11 @@ def _page(
         outcomes_heading=Phrase("records_heading" if is_stream else "outcomes_heading"),
         framing=framing(command),
         outcomes=[] if contract.bare else lines,
+        outcome_notes=remarks.among(of_outcomes, len(command.outcomes)),
         exits=exit_lines(exit_meanings(command, contract.exit_codes)),
         examples=[section for section in examples if section.place.page],
         runs=list(whole_runs(command)),
+        keys_opening=remarks.among(of_shapes, len(own)),
         keys=flat.lines,
         keys_elsewhere=joined(elsewhere),
         promises=_promises(command, own, flat),

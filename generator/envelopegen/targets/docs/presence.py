@@ -21,6 +21,7 @@ from envelopegen.targets.docs.conditions import (
     condition,
     forbidden_keys,
     key_is,
+    key_present,
     step,
 )
 from envelopegen.targets.docs.markdown import code
@@ -36,6 +37,8 @@ from envelopegen.targets.docs.speech import (
 
 ALWAYS, OPTIONAL, NEVER = Phrase("always"), Phrase("optional"), Phrase("never")
 _MOST_TAGS = 8
+_FEW = 2
+"""So many outcomes are simply named."""
 _BY_BRANCHES = {
     (ALWAYS, NEVER): "only_when",
     (NEVER, ALWAYS): "unless",
@@ -143,6 +146,8 @@ class Variants:
     def __init__(self, records: Sequence[Case], total: int) -> None:
         self._records, self._total = records, total
         self._tags: dict[str, Counter[Hashable]] = {}
+        self._leaders: dict[tuple[int, ...], str] = {}
+        """The first key that exactly these records have, and always."""
         shapes = [case.shape for case in records if isinstance(case.shape, Record)]
         for key in tag_keys(shapes)[:_MOST_TAGS] if len(shapes) == total > 1 else ():
             holders = [tags(shape, key) for shape in shapes if key in shape.fields]
@@ -158,27 +163,48 @@ class Variants:
         if len(groups) == 1 and len(own) == self._total:
             return next(iter(groups))
         only = alone and len(groups) == 1
-        return joined(
+        said = joined(
             (self._among(key, *group, only) for group in groups.items()), "; "
         )
+        if only and ALWAYS in groups:
+            self._leaders.setdefault(tuple(own), key)
+        return said
 
     def _among(self, key: str, words: Words, indexes: list[int], only: bool) -> Words:
-        cases = [self._records[index] for index in indexes]
-        names = outcome_list(name for case in cases for name in case.outcomes)
-        test = self._test(key, cases)
-        prefix = "optional_" if words == OPTIONAL else "only_" * only
         if words not in (ALWAYS, OPTIONAL):
             return joined([self._among(key, ALWAYS, indexes, False), words], ": ")
+        cases = [self._records[index] for index in indexes]
+        names = [name for case in cases for name in case.outcomes]
+        prefix = "optional_" if words == OPTIONAL else "only_" * only
+        test = self._test(key, cases)
+        if not test and len(names) > _FEW:
+            if only and words == ALWAYS and (others := self._others(indexes)):
+                return phrase("except_in", outcomes=outcome_list(others))
+            leader = self._leaders.get(tuple(indexes))
+            test = None if leader is None else key_present(step(leader))
         if test:
             return phrase(f"{prefix}when", condition=test)
-        return phrase(f"{prefix}in", outcomes=names) if names else words
+        return phrase(f"{prefix}in", outcomes=outcome_list(names)) if names else words
+
+    def _others(self, indexes: list[int]) -> list[str]:
+        """The outcomes of the other records, if it is clearly shorter to name those."""
+        if len(self._records) < self._total or self._total - len(indexes) > 1:
+            return []
+        other = self._records[min(set(range(self._total)) - set(indexes))]
+        is_apart = all(self._records[i].outcomes != other.outcomes for i in indexes)
+        return [*other.outcomes] if is_apart else []
 
     def _test(self, key: str, cases: list[Case]) -> Words | None:
-        """The values of a tag that exactly these records have. Its own row needs none."""
+        """The values of a tag that exactly these records have, if that says more than names."""
+        names = [name for case in cases for name in case.outcomes]
+        is_named = 0 < len(names) == len(set(names))
         for tag in sorted(self._tags, key=key.__eq__):
             each = [tags(case.shape, tag) or () for case in cases]
             values = {identity(value): value for some in each for value in some}
             is_exact = sum(map(len, each)) == sum(self._tags[tag][v] for v in values)
-            if all(each) and is_exact and (tag != key or not cases[0].outcomes):
+            is_telling = tag != key and len(values) < min(
+                len(self._tags[tag]), _FEW + 2
+            )
+            if all(each) and is_exact and (is_telling or not is_named):
                 return key_is(step(tag), values.values())
         return None

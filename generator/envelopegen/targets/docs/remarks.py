@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from envelopegen.model.conform import accepts
 from envelopegen.model.shapes import (
@@ -31,6 +31,7 @@ from envelopegen.targets.docs.conditions import (
     simple_value,
 )
 from envelopegen.targets.docs.markdown import as_json, code, literal, plain
+from envelopegen.targets.docs.presence import outcome_list
 from envelopegen.targets.docs.speech import Phrase, Words, joined, phrase, prose
 
 _BOUNDS = {">=": "at_least", ">": "more_than", "<=": "at_most", "<": "less_than"}
@@ -57,9 +58,33 @@ def asides(about: About) -> list[Words]:
     return [*standing(about), *map(prose, about.notes), *warnings(about)]
 
 
-def said_of(about: About) -> list[Words]:
+def summary(about: About) -> list[Words]:
     partial = Phrase("partial") if about.partial else ""
-    return list(filter(None, [prose(about.description), partial, *asides(about)]))
+    return list(filter(None, [prose(about.description), partial]))
+
+
+def said_of(about: About) -> list[Words]:
+    return [*summary(about), *asides(about)]
+
+
+def scoped(words: Words, outcomes: Sequence[str]) -> Words:
+    """Say that something holds only in some outcomes. A warning stays a warning."""
+    if not outcomes:
+        return words
+    if isinstance(words, Phrase) and words.name == "warning":
+        return phrase("warning", text=scoped(words.blanks[0][1], outcomes))
+    return phrase("scoped", scope=outcome_list(outcomes), text=words)
+
+
+def among(said: Iterable[tuple[Words, Sequence[str]]], total: int) -> list[Words]:
+    """Say each thing once, with its outcomes unless all `total` holders have it."""
+    holders: dict[Words, list[Sequence[str]]] = {}
+    for words, outcomes in said:
+        holders.setdefault(words, []).append(outcomes)
+    return [
+        scoped(words, [n for names in some for n in names] * (len(some) < total))
+        for words, some in holders.items()
+    ]
 
 
 def given_values(about: About, shape: Shape) -> list[Words]:

@@ -43,6 +43,13 @@ def _variants(shape: Shape) -> Sequence[Shape]:
     return leaves(shape) if is_opened else (shape,)
 
 
+def said_of_shape(outcome: Outcome) -> list[Words]:
+    """What is said of an outcome's whole value, and is not in the table of outcomes."""
+    shapes = (outcome.shape, *_variants(outcome.shape)) if outcome.shape else ()
+    said = {words: None for shape in shapes for words in remarks.said_of(shape.about)}
+    return [words for words in said if words != prose(description(outcome))]
+
+
 class Sections:
     def __init__(self, contract: Contract) -> None:
         self._tables = Tables()
@@ -86,27 +93,18 @@ class Sections:
     def flat(self, table: Table | None) -> Flat:
         return self._layout.flat[table] if table else Flat()
 
-    def of_outcome(
-        self, outcome: Outcome, place: Destination, one_line: bool
-    ) -> Section:
-        """Its examples, with whatever the table of outcomes does not say."""
+    def examples(self, outcome: Outcome, one_line: bool) -> list[Listing]:
         if (outcome, one_line) not in self._examples:
             self._examples[outcome, one_line] = outcome_examples(outcome, one_line)
-        said = remarks.asides(outcome.about)
-        for shape in (
-            (outcome.shape, *_variants(outcome.shape)) if outcome.shape else ()
-        ):
-            said += remarks.said_of(shape.about)
-        shown = prose(description(outcome))
-        paragraphs = [words for words in dict.fromkeys(said) if words != shown]
-        return Section(place, paragraphs, self._examples[outcome, one_line])
+        return self._examples[outcome, one_line]
 
     def of_shared(self, outcome: Outcome) -> Section:
-        section = self.of_outcome(outcome, self.shared_places[outcome], False)
         flat = self.flat(self._shared[outcome])
-        summary = filter(None, [prose(description(outcome))])
-        return section._replace(
-            paragraphs=[*summary, *section.paragraphs],
+        said = [*remarks.asides(outcome.about), *said_of_shape(outcome)]
+        return Section(
+            self.shared_places[outcome],
+            [prose(description(outcome)), *said],
+            self.examples(outcome, one_line=False),
             keys=flat.lines,
             promises=[*map(remarks.promise, outcome.invariants), *flat.promises],
         )

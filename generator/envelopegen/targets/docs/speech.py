@@ -61,10 +61,10 @@ def _series(name: str, parts: Iterable[Words]) -> Words:
     return phrase(name, some=joined(some, ", "), last=last) if some else last
 
 
-def bracketed(words: Words) -> Words:
-    """Keep a series together inside another phrase."""
-    is_series = isinstance(words, Phrase) and words.name in ("either", "both")
-    return Joined(("(", words, ")"), "") if is_series else words
+def bracketed(words: Words, loose: tuple[str, ...] = ("either", "both")) -> Words:
+    """Keep a series, or another loose phrase, together inside another phrase."""
+    is_loose = isinstance(words, Phrase) and words.name in loose
+    return Joined(("(", words, ")"), "") if is_loose else words
 
 
 def prose(text: str) -> Words:

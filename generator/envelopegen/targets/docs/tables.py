@@ -21,8 +21,9 @@ class Row:
     presence: Words
     type: Words = ""
     sentences: list[Words] = field(default_factory=list)
+    limits: list[Words] = field(default_factory=list)
     lines: list[Words] = field(default_factory=list)
-    """Follow the sentences, each on a line of its own."""
+    """Follow the sentences and limits, each on a line of its own."""
     promises: list[tuple[str, Words]] = field(default_factory=list)
     children: list[tuple[str, Table]] = field(default_factory=list)
     """With the path that leads on to each, such as "[]"."""

@@ -70,5 +70,8 @@ class Values:
         if not (self.is_open or len(pairs) > _SHOWN_AS_TYPE):
             pairs = [pair for pair in pairs if pair[1]]
         lines: list[Words] = [Joined(pair, ": ") for pair in pairs if pair[1]]
-        bare = joined((value for value, meaning in pairs if not meaning), ", ")
+        bare = joined(
+            (value for value, meaning in pairs if not meaning and value != "`null`"),
+            ", ",
+        )
         return [*lines, bare, self.openness()]

@@ -31,9 +31,11 @@ class CommandPage(NamedTuple):
     outcomes_heading: Words
     framing: Words
     outcomes: Sequence[OutcomeLine]
+    outcome_notes: Sequence[Words]
     exits: Sequence[tuple[str, Words]]
     examples: Sequence[Section]
     runs: Sequence[Listing]
+    keys_opening: Sequence[Words]
     keys: Sequence[Line]
     keys_elsewhere: Words
     promises: Sequence[Words]

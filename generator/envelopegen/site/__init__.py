@@ -1,0 +1,1 @@
+"""Builds an HTML site from the pages that the docs target writes."""

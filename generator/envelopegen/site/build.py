@@ -1,0 +1,119 @@
+"""`site`: one Zensical build for each language, in a temporary folder."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from envelopegen.findings import Finding, InputError, Result, counted, shown
+from envelopegen.generation import render, without_collection
+from envelopegen.model.contract import Contract
+from envelopegen.output.write import write_files
+from envelopegen.settings import Settings, load_settings
+from envelopegen.site.publish import publish
+from envelopegen.sources import load_contracts
+from envelopegen.targets.docs.pages import pages_of
+from envelopegen.targets.templates import SHIPPED, Templates
+from envelopegen.translations.mirror import language_names, mirrors_of
+
+_PUBLISHED = (".html", ".css", ".js", ".json", ".svg", "")
+
+
+def build_site(
+    sources: Sequence[Path] = (), folder: Path = Path("site"), force: bool = False
+) -> Result:
+    """Build from the contracts themselves, so that the site cannot be out of date."""
+    if not find_spec("zensical"):
+        message = 'The site needs Zensical. Run: pip install "envelopegen[site]"'
+        raise InputError(Finding("missing-extra", message))
+    settings = load_settings()
+    with without_collection():
+        contracts = load_contracts(sources, settings)
+        files, findings, languages = _site(contracts, settings)
+    written, removed = publish(files, folder, force)
+    summary = (
+        f"Built {counted(len(languages), 'language')} in {shown(folder)}. To see it, run: "
+        f"python -m http.server --bind 127.0.0.1 --directory {shlex.quote(shown(folder))}"
+    )
+    data = {
+        "site": shown(folder),
+        "languages": languages,
+        "written": written,
+        "removed": removed,
+    }
+    return Result(findings, summary, data)
+
+
+def _site(
+    contracts: Sequence[Contract], settings: Settings
+) -> tuple[dict[str, str], list[Finding], list[str]]:
+    from envelopegen.site.edition import Book, edition
+
+    only_schemas = replace(settings, out=Path(), folders={}, targets=("jsonschema",))
+    schemas, findings = render(contracts, only_schemas)
+    files = {path.as_posix(): text for path, text in schemas.items()}
+    books: dict[str, list[Book]] = {}
+    languages: dict[str, str] = {}
+    for contract in contracts:
+        mirrors, pages = mirrors_of(contract), pages_of(contract)
+        names = language_names(mirrors)
+        languages |= names
+        for mirror in mirrors:
+            findings += mirror.shortfall()
+            books.setdefault(mirror.language, []).append(Book(mirror, pages, names))
+
+    templates = Templates(settings.templates)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        builds = {}
+        for tag, some in books.items():
+            project, plain = edition(some, languages, templates)
+            builds[tag] = pool.submit(_built, project)
+            files |= {f"{tag}/{name}": text for name, text in plain.items()}
+    for tag, build in builds.items():
+        files |= {f"{tag}/{name}": text for name, text in build.result().items()}
+
+    first = contracts[0].languages[0]
+    start = f"{contracts[0].slug}/index.html" if len(contracts) == 1 else "index.html"
+    view = {"language": first.replace("_", "-"), "start": f"{first}/{start}"}
+    files["index.html"] = templates.render(
+        "site/index.html.jinja", languages=languages, **view
+    )
+    files["llms.txt"] = files[f"{first}/llms.txt"].replace("](./", f"](./{first}/")
+    return files, findings, list(books)
+
+
+def _built(project: Mapping[str, str]) -> dict[str, str]:
+    """Zensical empties the folder that it builds in, so it is never given the user's."""
+    with TemporaryDirectory(prefix="envelopegen-") as temporary:
+        root = Path(temporary)
+        write_files({root / name: text for name, text in project.items()})
+        shutil.copytree(SHIPPED / "site" / "theme", root / "theme")
+        run = subprocess.run(
+            [sys.executable, "-m", "zensical", "build"],
+            cwd=root,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            check=False,
+        )
+        if run.returncode:
+            said = (run.stderr.strip() or run.stdout.strip())[-500:]
+            raise InputError(Finding("site-failed", f"Zensical failed: {said}"))
+        site = root / "site"
+        # Its links start at the server's root, so they would break under a sub-path.
+        (site / "404.html").unlink(missing_ok=True)
+        return {
+            path.relative_to(site).as_posix(): path.read_text("utf-8")
+            for path in site.rglob("*")
+            if path.is_file() and path.suffix in _PUBLISHED
+        }

@@ -1,0 +1,163 @@
+"""The Zensical project of one language: its pages, navigation and settings."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from html import escape
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from babel import Locale, UnknownLocaleError
+from zensical.config import get_builtin_theme_dir
+
+from envelopegen.site.html import Converter
+from envelopegen.targets.docs import files_of
+from envelopegen.targets.docs.views import Pages
+from envelopegen.targets.docs.voice import Voice
+from envelopegen.targets.templates import Templates
+from envelopegen.translations.mirror import Mirror, base_language
+
+Navigation = list[dict[str, Any] | str]
+
+
+class Book(NamedTuple):
+    """One contract in one language."""
+
+    mirror: Mirror
+    pages: Pages
+    languages: Mapping[str, str]
+    """The name of each of the contract's languages."""
+
+
+class Edition(NamedTuple):
+    project: dict[str, str]
+    """What Zensical reads."""
+    plain: dict[str, str]
+    """The Markdown and llms.txt, which are published as they are."""
+
+
+def edition(
+    books: Sequence[Book], languages: Mapping[str, str], templates: Templates
+) -> Edition:
+    """`languages` are those of the whole site."""
+    converter, say = Converter(), Voice(books[0].mirror)
+    project, plain = {}, {}
+    for mirror, pages, names in books:
+        for name, text in files_of(pages, mirror, templates, None):
+            path = f"{mirror.contract.slug}/{name}"
+            plain[path] = text
+            if name.endswith(".md"):
+                project[f"docs/{path}"] = _front(path, names) + converter.page(text)
+    view = {"say": say, "books": [(Voice(book.mirror), book) for book in books]}
+    plain["llms.txt"] = templates.render("site/llms.txt.jinja", **view)
+    home = converter.page(templates.render("site/home.md.jinja", **view))
+    project["docs/index.md"] = _front("index.md", languages) + home
+    for name in "pages.css", "icon.svg":
+        project[f"docs/assets/{name}"] = templates.render(f"site/{name}.jinja")
+    project["mkdocs.yml"] = _yaml(_settings(books, say, converter))
+    return Edition(project, plain)
+
+
+def _yaml(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _front(path: str, languages: Mapping[str, str]) -> str:
+    """Front matter with the address of this page in each language."""
+    up, page = "../" * (path.count("/") + 1), path.removesuffix(".md")
+    links = [
+        {"tag": tag, "name": escape(name), "link": f"{up}{tag}/{page}.html"}
+        for tag, name in languages.items()
+    ]
+    return f"---\nlanguages: {_yaml(links)}\n---\n\n"
+
+
+def _navigation(book: Book, converter: Converter) -> Navigation:
+    say, slug = Voice(book.mirror), book.mirror.contract.slug
+
+    def title(markdown: str) -> str:
+        return escape(converter.text(markdown))
+
+    entries: Navigation = [{title(say.phrase("overview_heading")): f"{slug}/index.md"}]
+    for group in book.pages.overview.groups:
+        commands = [
+            {escape(c.name): f"{slug}/{c.place.page}.md"} for c in group.commands
+        ]
+        entries.append(
+            {title(say(group.title) or say.phrase("commands_heading")): commands}
+        )
+    if book.pages.shapes:
+        entries.append(
+            {title(say.phrase("shared_shapes_heading")): f"{slug}/shapes.md"}
+        )
+    return entries
+
+
+def _settings(
+    books: Sequence[Book], say: Voice, converter: Converter
+) -> dict[str, Any]:
+    language = books[0].mirror.language.replace("_", "-")
+    features = ["navigation.sections", "navigation.prune", "search.highlight"]
+    tools = [escape(converter.text(book.pages.tool)) for book in books]
+    navigation = _navigation(books[0], converter)
+    if len(books) > 1:
+        features.append("navigation.tabs")
+        navigation = [
+            {tool: _navigation(book, converter)}
+            for tool, book in zip(tools, books, strict=True)
+        ]
+    palette = [
+        {
+            "media": f"(prefers-color-scheme: {media})",
+            "scheme": scheme,
+            "toggle": {"icon": icon, "name": escape(converter.text(say.phrase(label)))},
+        }
+        for media, scheme, icon, label in (
+            ("light", "default", "lucide/sun", "dark_mode"),
+            ("dark", "slate", "lucide/moon", "light_mode"),
+        )
+    ]
+    name = (
+        say(books[0].pages.overview.title)
+        if len(books) == 1
+        else say.phrase("site_title")
+    )
+    return {
+        "site_name": escape(converter.text(name)),
+        "use_directory_urls": False,
+        "nav": navigation,
+        "extra_css": ["assets/pages.css"],
+        "extra": {"alternate": True, "language": language, "generator": False},
+        "markdown_extensions": ["attr_list", {"toc": {"permalink": "#"}}],
+        "theme": {
+            "custom_dir": "theme",
+            "language": _theme_language(language),
+            "direction": _direction(language),
+            "font": False,
+            "favicon": "assets/icon.svg",
+            "icon": {"logo": "lucide/braces"},
+            "features": [*features, "content.code.copy"],
+            "palette": palette,
+        },
+    }
+
+
+def _theme_language(language: str) -> str:
+    """The nearest language that the theme has its own words in."""
+    folder = Path(get_builtin_theme_dir(), "partials", "languages")
+    known = (
+        t
+        for t in (language, base_language(language))
+        if (folder / f"{t}.html").exists()
+    )
+    return next(known, "en")
+
+
+def _direction(language: str) -> str:
+    for tag in language, base_language(language):
+        try:
+            return Locale.parse(tag, sep="-").text_direction
+        except (UnknownLocaleError, ValueError):
+            continue
+    return "ltr"

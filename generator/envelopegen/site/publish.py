@@ -1,0 +1,66 @@
+"""Puts a built site into its folder, where it changes only the files that it wrote."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from hashlib import sha256
+from pathlib import Path
+
+from envelopegen.findings import Finding, InputError, spot
+from envelopegen.output.write import remove_files, write_files
+from envelopegen.read.documents import Document
+
+_LEDGER = ".envelopegen-site.json"
+"""The digest of each file that the last build wrote."""
+
+
+def _digest(content: bytes) -> str:
+    return sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
+
+
+def _read_ledger(path: Path) -> dict[str, str]:
+    ledger = Document(path).value if path.exists() else {}
+    if not isinstance(ledger, dict):
+        message = "This is not the list of a site's files. Remove it, and add --force."
+        raise InputError(Finding("in-the-way", message, spot(path)))
+    return ledger
+
+
+def publish(files: Mapping[str, str], folder: Path, force: bool) -> tuple[int, int]:
+    """Return how many files were written, and how many removed."""
+    before = _read_ledger(folder / _LEDGER)
+    after = {
+        name: _digest(text.encode("utf-8", "backslashreplace"))
+        for name, text in sorted(files.items())
+    }
+    written: dict[Path, str] = {}
+    removed: list[Path] = []
+    in_the_way: list[Finding] = []
+    root = folder.resolve()
+    for name in after | before:
+        path = folder / name
+        is_inside = path.resolve().is_relative_to(root)
+        found = _digest(path.read_bytes()) if is_inside and path.is_file() else None
+        is_ours = found is not None and found == before.get(name)
+        if name not in after:
+            removed += [path] * is_ours
+        elif not is_inside or path.is_dir():
+            message = (
+                "A file of the site goes here, and this is a folder or leads outside."
+            )
+            in_the_way.append(Finding("in-the-way", message, spot(path)))
+        elif found is None or (found != after[name] and (is_ours or force)):
+            written[path] = files[name]
+        elif found != after[name]:
+            message = (
+                "A file of the site goes here, and this one is not as envelopegen left it. "
+                "Nothing was written. Choose another --site, or add --force."
+            )
+            in_the_way.append(Finding("in-the-way", message, spot(path)))
+    if in_the_way:
+        raise InputError(*in_the_way)
+    ledger = {folder / _LEDGER: json.dumps(after, indent=0) + "\n"}
+    write_files(written | (ledger if after != before else {}))
+    remove_files(removed, keep=[folder])
+    return len(written), len(removed)
