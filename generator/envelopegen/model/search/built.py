@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from copy import copy
 from pathlib import Path
 from typing import Any
 
 from envelopegen.findings import spot
+from envelopegen.model.relations import ALL_TYPES
+from envelopegen.model.search.goals import Goal
 from envelopegen.model.shapes import (
     Anything,
     Array,
+    Choice,
     Conditional,
     Constants,
     Constraint,
     Cover,
     Field,
+    JsonType,
     Matches,
     Never,
+    Not,
     Pattern,
     Record,
     Scalar,
@@ -32,6 +37,27 @@ ANYTHING = Anything(place=NOWHERE)
 NEVER = Never(place=NOWHERE)
 STRING = Scalar(place=NOWHERE, type="string")
 _BRANCHES = 10
+
+
+def of_types(kinds: frozenset[JsonType]) -> Shape:
+    """Any value of these types. Here "number" stands for those that are not integers."""
+    if kinds == ALL_TYPES:
+        return ANYTHING
+    plain = {"integer": _INTEGER, **PLAIN}
+    if "number" in kinds:
+        plain["number"] = plain["number"] if "integer" in kinds else _FRACTION
+        del plain["integer"]
+    return any_of(shape for kind, shape in plain.items() if kind in kinds)
+
+
+def meeting(goal: Goal) -> Shape:
+    """The shape of the values that meet a goal."""
+    if len(goal.fits) == 1 and not goal.misfits:
+        return goal.fits[0]
+    return obeying(
+        *(Choice(NOWHERE, (shape,)) for shape in goal.fits),
+        *(Not(NOWHERE, shape) for shape in goal.misfits),
+    )
 
 
 def among(values: Iterable[Any]) -> Shape:
@@ -65,7 +91,7 @@ def matching(pattern: Pattern) -> Shape:
 
 
 def record(
-    keys: dict[str, Shape], *, required: bool = True, rest: Shape = ANYTHING
+    keys: Mapping[str, Shape], *, required: bool = True, rest: Shape = ANYTHING
 ) -> Record:
     made = Record(place=NOWHERE)
     made.rest = rest
@@ -124,9 +150,22 @@ def evaluated(constraint: Unevaluated, of_object: bool) -> Shape | None:
         if not of_object:
             items = any_of([*cover.contains, constraint.shape])
             return array([ANYTHING] * cover.prefix, items)
-        keys: dict[str, Shape] = dict.fromkeys(cover.keys, ANYTHING)
+        keys = dict.fromkeys(cover.keys, ANYTHING)
         made = record(keys, required=False, rest=constraint.shape)
         made.patterns = tuple((pattern, ANYTHING) for pattern in cover.patterns)
         return made
 
     return resolve(constraint.cover) if count(constraint.cover) <= _BRANCHES else None
+
+
+_INTEGER = Scalar(place=NOWHERE, type="integer")
+_FRACTION = Scalar(place=NOWHERE, type="number", constraints=(Not(NOWHERE, _INTEGER),))
+PLAIN: dict[str, Shape] = {
+    "string": STRING,
+    "number": Scalar(place=NOWHERE, type="number"),
+    "boolean": Scalar(place=NOWHERE, type="boolean"),
+    "object": record({}),
+    "array": array(()),
+    "null": Scalar(place=NOWHERE, type="null"),
+}
+"""For each JSON type, the shape of all its values."""

@@ -98,13 +98,14 @@ class Solver:
                     assumed[key] = False
                     search = self._search(goal)
                     frames.append(_Frame(key, search, assumptions, len(provisional)))
-            if not frames:
+            if answer is not None and not frames:
                 self._answers |= provisional
-                return answer or UNKNOWN
+                return answer
             try:
                 asked = frames[-1].search.send(cast(Answer, answer))  # None starts it
             except StopIteration as stop:
-                asked, answer, frame = None, stop.value, frames.pop()
+                asked, frame = None, frames.pop()
+                answer = cast(Answer, stop.value)
                 if answer is UNKNOWN and self._branching.steps < 0:
                     return UNKNOWN
                 if assumed.pop(frame.key) and answer is not NONE:

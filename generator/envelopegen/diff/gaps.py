@@ -1,0 +1,43 @@
+"""What a comparison finds: a thing that one side counts on and the other does not give.
+
+Contracts are compared twice, with each in turn as the `reader` and the other as the
+`writer`. The two gaps that one edit leaves have the same `edit`.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from envelopegen.findings import Place
+
+
+class Witness(NamedTuple):
+    value: Any
+    exit: int | None
+    """An exit status that goes with it, where that matters."""
+
+
+@dataclass(kw_only=True)
+class Gap:
+    rule: str
+    """The break that this is, if the reader is the old contract."""
+    edit: object
+    path: str
+    subject: str
+    read_at: Place
+    written_at: Place
+    read: str = ""
+    """What the reader has, in words."""
+    written: str = ""
+    commands: list[str] = field(default_factory=list)
+    """By the writer's names, or the reader's for one that the writer lacks."""
+    proof: Literal["promise", "refused", "undecided"] = "promise"
+    """"promise" is a loss that no reader would raise an error for."""
+    witness: Witness | None = None
+    hint: str = ""
+
+
+def between(topic: str, one: other: object) -> object:
+    """An `edit` that is the same whichever side reads."""
+    return topic, frozenset((one, other))

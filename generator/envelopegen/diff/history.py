@@ -1,0 +1,108 @@
+"""Holds a project's contracts against those of a Git ref."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from envelopegen.diff.verdicts import diff_contracts, joined
+from envelopegen.findings import Finding, InputError, Result, shown
+from envelopegen.git import Snapshot, snapshot
+from envelopegen.lower.contract import MANIFESTS
+from envelopegen.model.contract import Contract
+from envelopegen.settings import Settings, load_settings
+from envelopegen.sources import find_sources, load_contracts
+
+_SCHEMA_FILES = (".json", ".yaml", ".yml")
+
+
+def diff_against(ref: str, sources: Sequence[Path], settings: Settings) -> Result:
+    """With no sources, all of the project's, so that a removed one is noticed."""
+    with snapshot(ref, sources[0].parent if sources else settings.root) as base:
+        for source in sources:
+            if base.path(source) is source:
+                message = (
+                    f"{shown(source)} is not in the repository at {shown(base.top)}."
+                )
+                raise InputError(Finding("usage", message))
+        with _named_after(ref, base):
+            earlier = _settings_at(base, settings)
+            was = [] if sources else _sources_at(base, earlier)
+        is_empty = bool(was) and not find_sources(settings)
+        new = [] if is_empty else load_contracts(sources, settings)
+        with _named_after(ref, base):
+            if sources:
+                here = [base.path(contract.source) for contract in new]
+                base.fetch(here)
+                was = [path for path in here if _is_source(path)]
+                if len(was) < len(here):  # it may have moved
+                    was += _sources_at(base, earlier)
+            base.fetch(was)
+            base.fetch((path.parent for path in was if path.is_file()), _SCHEMA_FILES)
+            old = load_contracts(was, earlier) if was else []
+        return joined(list(_results(old, new, base, whole=not sources)))
+
+
+def _results(
+    old: list[Contract], new: list[Contract], base: Snapshot, *, whole: bool
+) -> Iterator[Result]:
+    by_name = {contract.name: contract for contract in old}
+    names = {contract.name for contract in new}
+    renamed = {c.source: c for c in old if c.name not in names}
+    for contract in new:
+        before = by_name.get(contract.name) or renamed.pop(
+            base.path(contract.source), None
+        )
+        yield diff_contracts(before, contract)
+    if whole:
+        yield from (diff_contracts(contract, None) for contract in renamed.values())
+
+
+def _is_source(path: Path) -> bool:
+    return path.is_file() or any((path / name).is_file() for name in MANIFESTS)
+
+
+def _settings_at(base: Snapshot, settings: Settings) -> Settings:
+    """The ref's own settings, with the folders that they let references reach."""
+    root = base.path(settings.root)
+    if root is not settings.root:
+        base.fetch([root / "envelopegen.toml", root / "pyproject.toml"])
+        then = load_settings(root)
+        settings = replace(
+            then,
+            roots=tuple(_either_tree(base, path) for path in then.roots),
+            references={u: _either_tree(base, p) for u, p in then.references.items()},
+        )
+    base.fetch([*settings.roots, *settings.references.values()])
+    return settings
+
+
+def _either_tree(base: Snapshot, path: Path) -> Path:
+    """What lies outside the repository has no history, so it is read as it is today."""
+    if not path.is_relative_to(base.root):
+        return base.path(path)
+    return base.path(base.top / path.relative_to(base.root))
+
+
+def _sources_at(base: Snapshot, settings: Settings) -> list[Path]:
+    stems = (re.sub(r"[^/]*[*?\[].*", "", pattern) for pattern in settings.sources)
+    base.fetch((settings.root / stem for stem in stems), _SCHEMA_FILES)
+    found = find_sources(settings) if settings.root.is_relative_to(base.root) else []
+    return list(filter(_is_source, found))
+
+
+@contextmanager
+def _named_after(ref: str, base: Snapshot) -> Iterator[None]:
+    """Say "main:schemas/a.yaml" for a file of the temporary copy."""
+    try:
+        yield
+    except InputError as error:
+        findings = []
+        for finding in error.findings:
+            text = f"{finding.place}: " * bool(finding.place) + finding.message
+            text = text.replace(f"{shown(base.root)}/", f"{ref}:")
+            findings.append(replace(finding, message=text, place=None))
+        raise InputError(*findings) from None

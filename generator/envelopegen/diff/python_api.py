@@ -1,0 +1,106 @@
+"""Which names of the generated Python package a change takes away."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from envelopegen.diff.commands import Paired
+from envelopegen.diff.gaps import Gap
+from envelopegen.diff.routes import Walk, key_step
+from envelopegen.model.contract import Command, Contract
+from envelopegen.model.python_names import (
+    attribute_names,
+    class_name,
+    outcome_names,
+    package_name,
+)
+from envelopegen.model.shapes import Record
+from envelopegen.targets.python.plan import Plan, Unit
+
+
+def renames(old: Contract, new: Contract, pairs: Paired, walk: Walk) -> Iterator[Gap]:
+    """`walk` pairs the old contract's shapes with the new one's."""
+    plans = Plan(old), Plan(new)
+    yield from _modules(old, new, pairs)
+
+    def survives(was: str, now: set[str]) -> bool:
+        # Two bare schemas are compared as versions of one file, whatever they are called.
+        stems = (class_name(old.name), class_name(new.name))
+        return was in now or (old.bare and was.replace(*stems, 1) in now)
+
+    told: set[Unit] = set()
+    for pair in walk:
+        reader = pair.reader
+        for writer in pair.writers:
+            if isinstance(reader, Record) and isinstance(writer, Record):
+                before, after = attribute_names(reader), attribute_names(writer)
+                for key in before if reader in plans[0].classes else ():
+                    if after.get(key, before[key]) != before[key]:
+                        path, subject = pair.located(key_step(key).shown)
+                        yield Gap(
+                            rule="python-attribute-renamed",
+                            edit=("attribute", reader.fields[key].place, key),
+                            path=path,
+                            subject=subject,
+                            read_at=reader.fields[key].place,
+                            written_at=writer.fields[key].place,
+                            read=f"`{before[key]}`",
+                            written=f"`{after[key]}`",
+                            commands=walk.commands_of(pair),
+                        )
+        was = plans[0].names.get(reader)
+        now = [plans[1].names[w] for w in pair.writers if w in plans[1].names]
+        if was and now and not survives(was, set(now)):
+            told.add(reader)
+            path, subject = pair.located()
+            yield Gap(
+                rule="python-class-renamed",
+                edit=("class", reader, *now),
+                path=path,
+                subject=subject,
+                read_at=reader.place,
+                written_at=pair.writer.place,
+                read=f"`{was}`",
+                written=" or ".join(f"`{name}`" for name in now),
+                commands=walk.commands_of(pair),
+            )
+    for before_command, command in pairs:
+        kept = _names(plans[1], command)
+        for unit in plans[0].reached[before_command]:
+            name = plans[0].names[unit]
+            if unit not in told and not survives(name, kept):
+                yield Gap(
+                    rule="python-class-removed",
+                    edit=("class", unit),
+                    path=name if new.bare else f"{command.name}/{name}",
+                    subject=f"`{name}`",
+                    read_at=unit.place,
+                    written_at=command.place,
+                    read=f"`{name}`",
+                    commands=[command.name],
+                )
+
+
+def _names(plan: Plan, command: Command) -> set[str]:
+    reached = (plan.names[unit] for unit in plan.reached[command])
+    return {*reached, *outcome_names(command).values()}
+
+
+def _modules(old: Contract, new: Contract, pairs: Paired) -> Iterator[Gap]:
+    modules = [
+        (package_name(old), package_name(new), old.place, new.place, new.commands)
+    ]
+    modules += [(a.slug, b.slug, a.place, b.place, (b,)) for a, b in pairs]
+    for was, now, read_at, written_at, commands in modules:
+        if was != now and not (old.bare or new.bare):
+            yield Gap(
+                rule="python-module-renamed",
+                edit=("module", read_at),
+                path=was,
+                subject=f"`{was}`",
+                read_at=read_at,
+                written_at=written_at,
+                read=f"`{was}`",
+                written=f"`{now}`",
+                commands=[command.name for command in commands],
+            )

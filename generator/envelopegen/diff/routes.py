@@ -1,0 +1,170 @@
+"""Pairs of shapes that stand at one place in two contracts, and the way to each."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from envelopegen.model.contract import Command, Outcome
+from envelopegen.model.graph import components
+from envelopegen.model.shapes import Shape
+from envelopegen.runtime._errors import spell_path
+
+DEEPEST = 150
+
+
+class Side(NamedTuple):
+    command: Command
+    outcome: Outcome
+
+
+@dataclass(eq=False)
+class Root:
+    """An outcome that both contracts have."""
+
+    label: str
+    """How a path into it starts: "count/counted". Empty for a bare schema."""
+    reader: Side
+    writer: Side
+    commands: list[str]
+
+
+class Step(NamedTuple):
+    shown: str
+    into: str | int | None = None
+    """A key or index that leads there. Nothing for a step into a variant."""
+
+
+STAY = Step("")
+
+
+def key_step(key: str) -> Step:
+    return Step(spell_path([0, key]).removeprefix("[0]"), key)
+
+
+@dataclass(eq=False)
+class Pair:
+    reader: Shape
+    writers: tuple[Shape, ...]
+    root: Root
+    parent: Pair | None = None
+    """The last pair on the shortest way here."""
+    step: Step = STAY
+    children: list[tuple[Step, Pair]] = field(default_factory=list)
+
+    @property
+    def writer(self) -> Shape:
+        return self.writers[0]
+
+    @property
+    def is_variant(self) -> bool:
+        return self.parent is not None and self.step.into is None
+
+    def trail(self) -> list[Pair]:
+        """This pair and those above it, as far as a path is worth showing."""
+        pairs, depth = [self], 0
+        while pairs[-1].parent and depth < DEEPEST:
+            depth += pairs[-1].step.into is not None
+            pairs.append(pairs[-1].parent)
+        return pairs
+
+    def located(self, last: str = "") -> tuple[str, str]:
+        """The path that a waiver names, and how a message calls the place."""
+        trail = self.trail()
+        inner = "".join(pair.step.shown for pair in reversed(trail)) + last
+        inner = "..." * bool(trail[-1].parent) + inner.removeprefix(".")
+        path = "/".join(filter(None, (self.root.label, inner))) or "$"
+        return path, f"`{inner}`" if inner else "the output"
+
+
+class Walk:
+    """Visits each pair once, breadth first, so that recursive shapes end."""
+
+    def __init__(self, roots: Sequence[Root]) -> None:
+        self._pairs: dict[Pair] = {}
+        self._queue: list[Pair] = []
+        self.tops: dict[Root, Pair] = {}
+        for root in roots:
+            reader, writer = root.reader.outcome.shape, root.writer.outcome.shape
+            if reader and writer:
+                self.tops[root] = self._intern(Pair(reader, (writer,), root))
+
+    def __iter__(self) -> Iterator[Pair]:
+        return iter(self._queue)
+
+    def _intern(self, pair: Pair) -> Pair:
+        known = self._pairs.setdefault(
+            (pair.reader, pair.writers, pair.is_variant), pair
+        )
+        if known is pair:
+            self._queue.append(pair)
+        return known
+
+    def enter(self, parent: Pair, step: Step, reader: Shape, *writers: Shape) -> None:
+        child = Pair(reader, writers, parent.root, parent, step)
+        parent.children.append((step, self._intern(child)))
+
+    @cached_property
+    def _reached_by(self) -> dict[Pair, int]:
+        """A bit for each root that leads to a pair. Only for a finished walk."""
+        bits = dict.fromkeys(self._queue, 0)
+        for index, top in enumerate(self.tops.values()):
+            bits[top] |= 1 << index
+        for group in reversed(components(self._queue, _below)):
+            shared = 0
+            for pair in group:
+                shared |= bits[pair]
+            for pair in group:
+                for reached in (pair, *_below(pair)):
+                    bits[reached] |= shared
+        return bits
+
+    @cached_property
+    def _roots(self) -> list[Root]:
+        return list(self.tops)
+
+    def roots_of(self, pair: Pair) -> list[Root]:
+        bits, roots = self._reached_by[pair], []
+        while bits:
+            roots.append(self._roots[(bits & -bits).bit_length() - 1])
+            bits &= bits - 1
+        return roots
+
+    def commands_of(self, pair: Pair) -> list[str]:
+        return [name for root in self.roots_of(pair) for name in root.commands]
+
+    @cached_property
+    def _ways_in(self) -> dict[Pair, list[tuple[Step, Pair]]]:
+        ways: dict[Pair, list[tuple[Step, Pair]]] = {pair: [] for pair in self._queue}
+        for pair in self._queue:
+            for step, child in pair.children:
+                ways[child].append((step, pair))
+        return ways
+
+    def routes(self, pair: Pair) -> Iterator[Pair]:
+        """The pair as reached by the shortest way, and then by each other way in."""
+        yield pair
+        below: list[Pair] = []
+        for above in pair.trail():
+            others = [
+                Pair(above.reader, above.writers, parent.root, parent, step)
+                for step, parent in self._ways_in[above]
+                if (step, parent) != (above.step, above.parent)
+            ] + [
+                Pair(above.reader, above.writers, root)
+                for root in self.roots_of(above)
+                if self.tops[root] is above and root is not above.root
+            ]
+            for route in others:
+                for inner in reversed(below):
+                    route = Pair(
+                        inner.reader, inner.writers, route.root, route, inner.step
+                    )
+                yield route
+            below.append(above)
+
+
+def _below(pair: Pair) -> list[Pair]:
+    return [child for _, child in pair.children]

@@ -1,0 +1,339 @@
+"""Every rule of `diff`. The reference page is made from this table."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+
+class Rule(NamedTuple):
+    id: str
+    kind: Literal["breaking", "compatible", "python", "process"]
+    meaning: str
+    message: str
+    """Takes `subject`, and the `was` and `now` of the change."""
+    undone: str = ""
+    """For a break, the rule of the same edit made the other way."""
+    python: bool = False
+    """Whether code that uses the generated models may have to change."""
+
+
+def _pair(
+    ids: str, meanings: tuple[str, str], *messages: str, python: bool = False
+) -> list[Rule]:
+    """A break, and the compatible change that undoes it."""
+    broken, undone = ids.split()
+    return [
+        Rule(broken, "breaking", meanings[0], messages[0], undone, python),
+        Rule(undone, "compatible", meanings[1], messages[-1]),
+    ]
+
+
+def _either_way(id: str, meaning: str, message: str, python: bool = False) -> Rule:
+    return Rule(id, "breaking", meaning, message, id, python)
+
+
+_BECAME = "{subject} was {was}, and is now {now}."
+_WENT = "{subject} went from {was} to {now}."
+
+_TABLE = [
+    *_pair(
+        "contract-removed contract-added",
+        ("A contract of the base ref is gone.", "The base ref lacks this contract."),
+        "The contract {subject} was removed.",
+        "The contract {subject} is new.",
+        python=True,
+    ),
+    *_pair(
+        "command-removed command-added",
+        (
+            (
+                "A command or alias was removed or renamed. To rename safely, keep the old "
+                "name in `aliases`."
+            ),
+            "A command or alias was added.",
+        ),
+        "The command {subject} was removed.",
+        "The command {subject} was added.",
+        python=True,
+    ),
+    *_pair(
+        "outcome-removed outcome-added",
+        (
+            "An outcome was removed or renamed.",
+            (
+                "An outcome was added, and old readers accept all that it prints, as they do "
+                "a new kind of record in an open stream."
+            ),
+        ),
+        "The outcome {subject} was removed.",
+        "The outcome {subject} was added, and old readers accept it.",
+        python=True,
+    ),
+    Rule(
+        "outcome-unreadable",
+        "breaking",
+        "An outcome was added, and old readers refuse its output or its exit status.",
+        "The outcome {subject} was added, and old readers refuse it.",
+        "outcome-removed",
+    ),
+    _either_way(
+        "outcome-rerouted",
+        "After a change to `when` or to the order of outcomes, old readers refuse some "
+        "output or take it for another outcome.",
+        "Old and new readers no longer agree on which output is {subject}.",
+    ),
+    *_pair(
+        "exit-changed exit-narrowed",
+        (
+            "An outcome may come with another exit status, or lost its `exit_key`.",
+            "An outcome has fewer exit statuses, or gained an `exit_key`.",
+        ),
+        "The exit status of " + _BECAME,
+    ),
+    *_pair(
+        "exit-code-removed exit-code-added",
+        (
+            "An exit status is no longer in `exit_codes`.",
+            "An exit status was added to `exit_codes`.",
+        ),
+        "Exit status {subject} is no longer documented.",
+        "Exit status {subject} is now documented.",
+    ),
+    _either_way(
+        "framing-changed",
+        "`framing`, or the `stdout` or `final` of an outcome, changed.",
+        _BECAME,
+        python=True,
+    ),
+    *_pair(
+        "stream-opened stream-closed",
+        (
+            "A stream may now hold unlisted records, or is open by another key.",
+            "A stream no longer holds unlisted records.",
+        ),
+        "The stream of " + _BECAME,
+    ),
+    *_pair(
+        "key-removed key-added",
+        (
+            "A documented key was removed or renamed, even an optional or untyped one.",
+            (
+                "A key was added to an open object. If it is required, new readers refuse "
+                "old output: list it in `x-always` instead."
+            ),
+        ),
+        "The key {subject} was removed.",
+        "The key {subject} was added.",
+        python=True,
+    ),
+    Rule(
+        "key-added-to-closed-object",
+        "breaking",
+        "A key was added where old readers allow no other.",
+        "The key {subject} was added to a closed object.",
+        "object-closed",
+    ),
+    *_pair(
+        "object-opened object-closed",
+        (
+            "An object may now have keys that were forbidden.",
+            "An object forbids keys that were allowed.",
+        ),
+        "{subject} may now have keys that were forbidden.",
+        "{subject} is closed to keys that were allowed.",
+    ),
+    *_pair(
+        "key-made-optional key-made-required",
+        (
+            "A key left `required` or `x-always`.",
+            "A key joined `required` or `x-always`.",
+        ),
+        "The key {subject} may now be missing.",
+        "The key {subject} is now always there.",
+        python=True,
+    ),
+    *_pair(
+        "type-widened type-narrowed",
+        ("A value may have a further type.", "A value has fewer types."),
+        _BECAME,
+        python=True,
+    ),
+    Rule(
+        "made-nullable",
+        "breaking",
+        "A value may now be null.",
+        "{subject} may now be null.",
+        "type-narrowed",
+        python=True,
+    ),
+    _either_way("type-changed", "A value lost a type and gained one.", _BECAME, True),
+    *_pair(
+        "value-added value-removed",
+        (
+            "A closed set or a constant allows another value.",
+            "A closed set has fewer values, or a set was closed.",
+        ),
+        _BECAME,
+        python=True,
+    ),
+    *_pair(
+        "known-value-removed known-value-added",
+        (
+            "A listed value of an open set was removed or renamed.",
+            "An open set lists another value.",
+        ),
+        "{subject} no longer lists {was}.",
+        "{subject} now lists {now}.",
+    ),
+    *_pair(
+        "variant-added variant-removed",
+        ("A union has another variant.", "A union lost a variant."),
+        "{subject} has a new variant: {now}.",
+        "{subject} lost a variant: {was}.",
+        python=True,
+    ),
+    *_pair(
+        "bound-loosened bound-tightened",
+        (
+            "A minimum, a maximum or `multipleOf` was loosened or dropped.",
+            "A minimum, a maximum or `multipleOf` was tightened or added.",
+        ),
+        _BECAME,
+    ),
+    *_pair(
+        "size-loosened size-tightened",
+        (
+            "A string, array or object may be shorter or longer than it could be.",
+            "A string, array or object has fewer possible sizes.",
+        ),
+        "The size of " + _WENT,
+    ),
+    *_pair(
+        "pattern-loosened pattern-tightened",
+        (
+            "A string may now miss the old pattern.",
+            "A pattern was added, or matches fewer strings.",
+        ),
+        _BECAME,
+    ),
+    *_pair(
+        "format-changed format-added",
+        (
+            (
+                "A `format` was dropped or changed. Readers do not check formats, so there "
+                "is no witness."
+            ),
+            "A `format` was added or narrowed.",
+        ),
+        "The format of " + _WENT,
+    ),
+    *_pair(
+        "uniqueness-dropped uniqueness-added",
+        ("An array may now repeat an item.", "An array no longer repeats an item."),
+        "{subject} may now repeat an item.",
+        "{subject} no longer repeats an item.",
+    ),
+    *_pair(
+        "condition-loosened condition-tightened",
+        (
+            "What `if` or a `dependent*` keyword promised no longer always holds.",
+            "`if` or a `dependent*` keyword promises more.",
+        ),
+        "A condition of {subject} was loosened or dropped.",
+        "A condition of {subject} was tightened or added.",
+    ),
+    *_pair(
+        "constraint-loosened constraint-tightened",
+        (
+            (
+                "More values are allowed in some other way, such as by `not`, `contains`, "
+                "`propertyNames`, `unevaluated*` or the overlap of a `oneOf`."
+            ),
+            "Fewer values are allowed in some other way.",
+        ),
+        "{subject} allows values that {was} ruled out.",
+        "{subject} has fewer values, because of {now}.",
+    ),
+    *_pair(
+        "invariant-dropped invariant-added",
+        (
+            "An invariant was dropped, or changed to one that does not plainly imply it.",
+            "An invariant was added.",
+        ),
+        "{subject} no longer promises {was}.",
+        "{subject} now promises {now}.",
+    ),
+    _either_way(
+        "undecided",
+        "The change could be proved neither safe nor breaking, so it counts as a break. "
+        "Check it by hand, then waive it.",
+        "Whether this breaks old readers cannot be decided.",
+    ),
+    *(
+        Rule(f"python-{name}", "python", meaning, message, python=True)
+        for name, meaning, message in [
+            (
+                "module-renamed",
+                "The generated package, or a command's module, has another name.",
+                "The Python module {was} is now {now}.",
+            ),
+            (
+                "class-renamed",
+                "A generated class or alias has another name. `x-python-name` keeps the old.",
+                "The Python name of " + _BECAME,
+            ),
+            (
+                "class-removed",
+                "A generated class or alias is gone.",
+                "The Python models no longer have {was}.",
+            ),
+            (
+                "attribute-renamed",
+                "A key's attribute has another name. `x-python-name` keeps the old.",
+                "The Python attribute of " + _BECAME,
+            ),
+        ]
+    ),
+    Rule(
+        "command-made-unstable",
+        "process",
+        "A command was declared `unstable`, so its breaks no longer fail. A warning.",
+        "The command {subject} is now unstable, so changes to it are let through.",
+    ),
+    Rule(
+        "version-lowered",
+        "process",
+        "The major version fell, as it does when OLD and NEW are swapped. A warning.",
+        "The version of " + _WENT,
+    ),
+    Rule(
+        "stale-waiver",
+        "process",
+        "A waiver matches no break. It fails, since it would hide a later one.",
+        "No {was} break is at {subject}. Remove the waiver.",
+    ),
+]
+RULES = {rule.id: rule for rule in _TABLE}
+
+_SECTIONS = {
+    "breaking": "Breaking changes",
+    "compatible": "Compatible changes",
+    "python": "Changes to the Python names",
+    "process": "Versions and waivers",
+}
+
+
+def reference() -> str:
+    """The text of docs/diff-rules.md."""
+    lines = [
+        "# The rules of `diff`",
+        "",
+        "<!-- Made by: python -m envelopegen.diff > docs/diff-rules.md -->",
+        "",
+        "A rule's id is stable. Use it in a [waiver](diff.md#letting-a-break-through), or to",
+        "filter `--json` output.",
+    ]
+    for kind, title in _SECTIONS.items():
+        lines += ["", f"## {title}", "", "| rule | meaning |", "| --- | --- |"]
+        lines += [f"| `{r.id}` | {r.meaning} |" for r in _TABLE if r.kind == kind]
+    return "\n".join(lines) + "\n"

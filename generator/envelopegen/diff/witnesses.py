@@ -1,0 +1,125 @@
+"""Holds each suspicion against the whole document, and keeps the one that shows it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice, pairwise
+
+from envelopegen.diff import reading
+from envelopegen.diff.gaps import Gap, Witness
+from envelopegen.diff.routes import Pair, Root, key_step
+from envelopegen.diff.values import Suspicion, Values
+from envelopegen.model.conform import Judge
+from envelopegen.model.contract import Command, Outcome
+from envelopegen.model.samples import size_of, written_out
+from envelopegen.model.search import built
+from envelopegen.model.search.goals import NONE, UNKNOWN, Answer, Goal
+from envelopegen.model.search.solver import Solver
+from envelopegen.model.shapes import Shape
+
+_ROUTES = 30
+_ALL_WITNESSES = 150_000
+"""How many values all witnesses may hold together, so that output stays linear in the input."""
+
+
+class Witnesses:
+    def __init__(self, solver: Solver, documented_exits: list[int]) -> None:
+        self._solver = solver
+        self._exits = documented_exits
+        self._room = _ALL_WITNESSES
+
+    def gaps(self, values: Values, *, strict: bool) -> Iterator[Gap]:
+        """Unless `strict`, a writer is trusted to print no key that it does not document."""
+        explained: set[Root] = set()
+        for pair, suspicion in values.suspicions():
+            if suspicion.undocumented and not strict:
+                continue
+            local = self._solver.find(suspicion.goal)
+            if local is NONE:
+                continue
+            for route in islice(values.walk.routes(pair), _ROUTES):
+                if gap := self._at(route, suspicion, local):
+                    gap.commands = values.walk.commands_of(pair)
+                    explained.update(values.walk.roots_of(pair))
+                    yield gap
+                    break
+        # The verdict never rests on having paired the shapes well.
+        for root, top in values.walk.tops.items() if strict else ():
+            goal = Goal((top.writer,), _read_by(root))
+            if root not in explained and (whole := self._solver.find(goal)) is not NONE:
+                places = top.reader.place, top.writer.place
+                rule, words = "constraint-loosened", "the old schema"
+                rest = Suspicion(rule, places, goal, *places, words)
+                if gap := self._at(Pair(top.reader, top.writers, root), rest, whole):
+                    gap.commands = root.commands[:]
+                    yield gap
+
+    def _at(self, route: Pair, suspicion: Suspicion, local: Answer) -> Gap | None:
+        """The gap, unless something on this way to it makes up for it."""
+        whole, witness = UNKNOWN, None
+        trail = route.trail()
+        if trail[-1].parent is None and self._room > 0:
+            probe = built.meeting(suspicion.goal)
+            for below, above in pairwise(trail):
+                if below.step.into is not None:
+                    probe = built.holding(below.step.into, probe)
+                probe = built.meeting(Goal((above.writer, probe)))
+            whole = self._solver.find(Goal((probe,), _read_by(route.root)))
+            if whole is NONE:
+                return None
+            if whole.found:
+                reader = route.root.reader.command
+                shown = Goal((probe,), _read_by(route.root))
+                witness = self.of(shown, *route.root.writer, reader)
+        last = "" if suspicion.key is None else key_step(suspicion.key).shown
+        path, subject = route.located(last)
+        return Gap(
+            rule=suspicion.rule,
+            edit=suspicion.edit,
+            path=path,
+            subject=subject,
+            read_at=suspicion.read_at,
+            written_at=suspicion.written_at,
+            read=suspicion.read,
+            written=suspicion.written,
+            proof="refused" if local.found or whole.found else "undecided",
+            witness=witness,
+        )
+
+    def of(
+        self, goal: Goal, writer: Command, outcome: Outcome, reader: Command
+    ) -> Witness | None:
+        """Output of an outcome that meets the goal, and that no outcome of the reader takes."""
+        codes = reading.exit_statuses(writer, reader, more=self._exits)
+        for code in reading.statuses_of(writer, outcome, codes):
+            refused = goal.also(reading.read_as(writer, outcome, code))
+            refused = refused.also(Goal((), reading.accepted(reader, code)))
+            answer = self._solver.find(refused)
+            if not answer.found:
+                continue
+            self._room -= size_of(answer.value) or _ALL_WITNESSES // 10
+            for value in written_out(answer.value):
+                if _holds(refused, value):
+                    matters = any(
+                        o.exit != "any" or o.exit_key
+                        for o in (*writer.outcomes, *reader.outcomes)
+                    )
+                    return Witness(value, code if matters else None)
+        return None
+
+
+def _read_by(root: Root) -> tuple[Shape, ...]:
+    command, outcome = root.reader
+    unlisted = () if outcome.final else reading.unlisted_records(command)
+    return *filter(None, [outcome.shape]), *unlisted
+
+
+def _holds(goal: Goal, value: object) -> bool:
+    """Check afresh, with nothing that the search has remembered."""
+    judge = Judge()
+    try:
+        return all(judge.accepts(shape, value) for shape in goal.fits) and not any(
+            judge.accepts(shape, value) for shape in goal.misfits
+        )
+    except RecursionError:
+        return False
