@@ -1,0 +1,1 @@
+"""Starts a contract: blank, from real output, or from Python models."""

@@ -1,0 +1,119 @@
+"""`import`: makes shapes from a Python tool's models, or checks them for drift."""
+
+from __future__ import annotations
+
+import json
+import subprocess
+import sys
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from envelopegen.adopt.place import contract_place, has_contract, next_step
+from envelopegen.adopt.tidy import to_yaml
+from envelopegen.adopt.trial import load_draft
+from envelopegen.findings import Finding, InputError, Result, counted, shown, spot
+from envelopegen.model.words import settle, slug, snake
+from envelopegen.output.compare import Difference, compare
+from envelopegen.output.stamps import stamped
+from envelopegen.output.write import write_files
+from envelopegen.settings import load_settings
+
+_SHAPES = "models.yaml"
+_DRIFT = {
+    "missing": "The models have not been imported.",
+    "stale": "The models have changed since they were imported.",
+    "edited": "These shapes were edited by hand. Edit the models instead.",
+    "foreign": "envelopegen did not write this file, and the shapes go here.",
+}
+
+
+def import_models(
+    models: Sequence[str],
+    name: str | None = None,
+    out: Path | None = None,
+    *,
+    check: bool = False,
+    force: bool = False,
+) -> Result:
+    settings = load_settings()
+    name, folder = contract_place(name, out)
+    described = _describe(sorted(set(models)))
+    path = folder / _SHAPES
+    body = to_yaml({"$defs": described["definitions"]})
+    wanted = {path: stamped(path, body, slug(name), "import")}
+    differences = compare(wanted, [], None)
+    if check:
+        findings = list(map(_drift, differences))
+        state = (
+            "Run it again without --check."
+            if findings
+            else "The shapes are up to date."
+        )
+        return Result(findings, state, {"written": []})
+    if differences and differences[0].precious and not force:
+        advice = " Nothing was written. Save what you need from it, and add --force."
+        raise InputError(_drift(differences[0], advice))
+    files = wanted if differences else {}
+    if not has_contract(folder):
+        files[folder / "contract.yaml"] = to_yaml(_contract(name, described["roots"]))
+        load_draft(folder, wanted | files, settings)
+    write_files(files)
+    summary = f"Wrote {counted(len(files), 'file')}. {next_step(folder, settings)}"
+    return Result([], summary, {"written": list(map(shown, files))})
+
+
+def _drift(difference: Difference, advice: str = "") -> Finding:
+    path, state, found, wanted, _ = difference
+    new = wanted.split("\n") if wanted else []
+    pairs = enumerate(zip(found.split("\n"), new, strict=False), 1)
+    line = next((n for n, (a, b) in pairs if n > 1 and a != b), 1)  # past the stamp
+    return Finding(f"{state}-import", _DRIFT[state] + advice, spot(path, line))
+
+
+def _describe(models: list[str]) -> dict[str, Any]:
+    """Importing runs the tool's code, which may print or exit, so it gets its own process."""
+    if not (find_spec("datamodel_code_generator") and find_spec("pydantic")):
+        message = (
+            '"import" needs datamodel-code-generator. Install envelopegen with its '
+            '"pydantic" extra, in the environment of your tool.'
+        )
+        raise InputError(Finding("missing-extra", message))
+    with TemporaryDirectory() as scratch:
+        answer = Path(scratch, "answer.json")
+        module = "envelopegen.adopt.python_models"
+        run = subprocess.run(
+            [sys.executable, "-B", "-P", "-m", module, answer, *models],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            check=False,
+        )
+        if not answer.exists():
+            message = f"Python exited {run.returncode} while it imported the models."
+            raise InputError(Finding("bad-model", message))
+        described: dict[str, Any] = json.loads(answer.read_bytes())
+    if "error" in described:
+        file, line = described["at"] or (None, 1)
+        place = spot(Path(file), line) if file else None
+        raise InputError(Finding("bad-model", described["error"], place))
+    return described
+
+
+def _contract(name: str, roots: list[str]) -> dict[str, Any]:
+    """A first contract, with a command for each model."""
+    commands = settle({root: [snake(root).replace("_", "-")] for root in roots})
+    return {
+        "format": 1,
+        "name": name,
+        "version": "0.1.0",
+        "commands": {
+            command: {
+                "outcomes": {
+                    snake(root): {"schema": {"$ref": f"{_SHAPES}#/$defs/{root}"}}
+                }
+            }
+            for root, command in commands.items()
+        },
+    }

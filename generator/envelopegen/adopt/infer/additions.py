@@ -1,0 +1,201 @@
+"""Adds to a contract what new runs show, as small edits to the maintainer's files."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from envelopegen.adopt.infer.draft import (
+    Plan,
+    draft_commands,
+    exit_entry,
+    form_of,
+    outcome_entry,
+)
+from envelopegen.adopt.infer.edits import Editor
+from envelopegen.adopt.infer.gaps import Gaps
+from envelopegen.adopt.infer.kinds import Kind
+from envelopegen.adopt.infer.matching import meant_outcome
+from envelopegen.adopt.infer.naming import name_outcomes
+from envelopegen.adopt.infer.objects import Object
+from envelopegen.adopt.infer.outcomes import (
+    Sketch,
+    guard,
+    sketch_outcomes,
+)
+from envelopegen.adopt.infer.proposal import Proposal
+from envelopegen.adopt.infer.runs import Framing, Printed, Run, framing_of, printed
+from envelopegen.adopt.tidy import to_yaml
+from envelopegen.findings import Finding
+from envelopegen.model.contract import Command, Contract, Outcome
+from envelopegen.model.reading import reader_of, record_tags
+from envelopegen.runtime._errors import ContractError, spell
+from envelopegen.runtime._outcomes import allows
+
+
+def additions(
+    contract: Contract,
+    runs: Sequence[Run],
+    framing: Framing | None,
+    findings: list[Finding],
+    *,
+    values: bool,
+) -> dict[Path, str]:
+    """The new text of each file that changes."""
+    found = _Additions(contract, findings, values)
+    groups: dict[Command | str, list[Run]] = {}
+    for run in runs:
+        groups.setdefault(contract.command(run.command) or run.command, []).append(run)
+    for command, some in groups.items():
+        if isinstance(command, Command):
+            if (
+                command.framing == "document"
+                and (framing or framing_of(some)) == "ndjson"
+            ):
+                command = found.make_stream(command)
+            found.extend_command(command, some)
+        else:
+            found.add_command(command, some, framing or framing_of(some))
+    return found.files()
+
+
+class _Additions:
+    def __init__(
+        self, contract: Contract, findings: list[Finding], values: bool
+    ) -> None:
+        self.contract = contract
+        self.proposal = Proposal(contract.place.file.path.parent, findings)
+        self.findings = findings
+        self.values = values
+        self.gaps = Gaps()
+        self.plans: dict[str, Plan] = {}
+        self.exits: dict[Outcome, set[int]] = {}
+
+    def add_command(self, name: str, runs: list[Run], framing: Framing) -> None:
+        bare = Command(
+            name=name,
+            slug=name,
+            place=self.contract.place,
+            about=self.contract.about,
+            outcomes=self.contract.shared,
+            exit_codes={},
+        )
+        outputs = [printed(run, framing) for run in runs]
+        new = [o for o in outputs if not _reads(bare, o.run)]
+        sketches = sketch_outcomes(new, framing, self.findings)
+        if sketches or len(new) < len(outputs):
+            name_outcomes(sketches, framing, (o.name for o in self.contract.shared))
+            guard(sketches, [], by_exit=framing == "document")
+            self.plans[name] = Plan(framing, sketches)
+
+    def make_stream(self, command: Command) -> Command:
+        """Runs of one line each had looked like documents."""
+        said = f"{spell(command.name)} prints a stream, so parse now returns a list."
+        at = command.place.at("framing")
+        done = self.proposal.edit(at, Editor.add, "ndjson", "changed-framing", said)
+        return replace(command, framing="ndjson") if done else command
+
+    def extend_command(self, command: Command, runs: list[Run]) -> None:
+        new = []
+        for output in (printed(run, command.framing) for run in runs):
+            if output.values:
+                strange = [
+                    v for v in output.values if not self._place(command, output, v)
+                ]
+                new += [output._replace(values=strange)] if strange else []
+            elif not _reads(command, output.run):
+                kind = "text" if output.problem else "empty"
+                same = [
+                    o for o in command.outcomes if o.stdout == kind and not o.shared
+                ]
+                if same and not allows(same[0].exit, output.run.exit):
+                    self._allow_exit(same[0], output.run.exit)
+                else:
+                    new.append(output)
+        sketches = sketch_outcomes(new, command.framing, self.findings)
+        for sketch in sketches:  # a few of a stream's records cannot show how it ends
+            sketch.final = False
+        by = record_tags(command)[0]
+        sketches = [part for sketch in sketches for part in _by_tag(sketch, by)]
+        name_outcomes(sketches, command.framing, (o.name for o in command.outcomes))
+        guard(sketches, [], by_exit=command.framing == "document")
+        for sketch in sketches:
+            self._add_outcome(command, sketch)
+
+    def _place(self, command: Command, output: Printed, value: Any) -> bool:
+        exit = output.run.exit
+        outcome = meant_outcome(command, value, exit)
+        if outcome and outcome.shape:
+            self.gaps.look(outcome.shape, value)
+            if value is output.values[-1] and (outcome.final or not command.ends):
+                self._allow_exit(outcome, exit)
+        return outcome is not None
+
+    def _allow_exit(self, outcome: Outcome, exit: int | None) -> None:
+        if exit is not None and not allows(outcome.exit, exit):
+            self.exits.setdefault(outcome, set()).add(exit)
+
+    def _add_outcome(self, command: Command, sketch: Sketch) -> None:
+        def add(schema: Object) -> None:
+            entry = outcome_entry(sketch, schema, values=self.values)
+            said = f"{spell(command.name)} gains the outcome {spell(sketch.name)}."
+            at = command.place.at("outcomes", sketch.name)
+            self.proposal.edit(at, Editor.add, entry, "new-outcome", said)
+
+        if sketch.stdout == "json":
+            form = form_of(sketch, command.name, self.proposal.learner, alone=False)
+            self.proposal.schemas.append((command.place, form, add))
+        else:
+            add({})
+
+    def files(self) -> dict[Path, str]:
+        self.proposal.close(self.gaps)
+        for outcome, codes in self.exits.items():
+            old = outcome.exit
+            exit = exit_entry(
+                tuple(sorted({*old, *codes})) if isinstance(old, tuple) else "any"
+            )
+            said = (
+                f"{spell(outcome.name)} may exit {', '.join(map(str, sorted(codes)))}."
+            )
+            self.proposal.edit(
+                outcome.place.at("exit"), Editor.replace, exit, "new-exit", said
+            )
+        folder = self.proposal.folder
+        taken = {path.stem.casefold() for path in folder.iterdir()}
+        _, commands, documents = draft_commands(
+            self.plans, [], taken, values=self.values
+        )
+        for name, entry in commands.items():
+            at = self.contract.place.at("commands", name)
+            self.proposal.edit(
+                at, Editor.add, entry, "new-command", f"{spell(name)} is a new command."
+            )
+        taken |= {Path(file).stem for file in documents}
+        files = {folder / name: to_yaml(value) for name, value in documents.items()}
+        return files | self.proposal.files(taken, values=self.values)
+
+
+def _reads(command: Command, run: Run) -> bool:
+    try:
+        reader_of(command).parse(run.stdout, run.exit)
+    except ContractError:
+        return False
+    return True
+
+
+def _by_tag(sketch: Sketch, key: str | None) -> list[Sketch]:
+    """Give new outcomes the tag that the command's others have."""
+    if not (
+        key and sketch.kind and all(type(v.get(key)) is str for v in sketch.values)
+    ):
+        return [sketch]
+    groups: dict[str, list[Object]] = {}
+    for value in sketch.values:
+        groups.setdefault(value[key], []).append(value)
+    return [
+        replace(sketch, values=group, kind=Kind(group, {key: tag}), twin=None)
+        for tag, group in groups.items()
+    ]

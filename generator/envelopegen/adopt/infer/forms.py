@@ -1,0 +1,187 @@
+"""Learns the form of the values that were seen at one place."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from envelopegen.adopt.infer.kinds import Kind, marks, split
+from envelopegen.adopt.infer.maps import is_map
+from envelopegen.adopt.infer.objects import (
+    Object,
+    clash,
+    ever,
+    families,
+    items_in,
+    objects_in,
+)
+from envelopegen.adopt.infer.recursion import with_descendants
+from envelopegen.model.words import singular
+
+T = TypeVar("T")
+_DEEPEST = 40
+"""Values nested deeper than this, without recurring, are left undescribed."""
+_LONGEST_TUPLE = 6
+
+
+@dataclass(eq=False)
+class Form:
+    """Every JSON type that was seen at a place. With none, nothing is known."""
+
+    scalars: list[Any] = field(default_factory=list)
+    """The values that are neither arrays nor objects."""
+    items: Form | None = None
+    empty: bool = False
+    """Whether there were arrays, but never an item."""
+    slots: list[Form] = field(default_factory=list)
+    """In place of `items`, for a tuple."""
+    entries: Form | None = None
+    """The values of a map."""
+    node: Node | None = None
+
+
+@dataclass(eq=False)
+class Node:
+    """Something that gets a name: a record, or a choice of records."""
+
+    kind: Kind
+    names: list[tuple[str, str]] = field(default_factory=list)
+    """For each place that uses it: the name of what holds it, and its own."""
+    fields: dict[str, Form] = field(default_factory=dict)
+    variants: list[Node] = field(default_factory=list)
+
+
+class Learner:
+    """`groups` are objects from several places, each to be learnt as one node."""
+
+    def __init__(self, groups: Iterable[list[Object]] = ()) -> None:
+        self.nodes: list[Node] = []
+        self._homes: dict[int, Node] = {}
+        for group in groups:
+            node = Node(Kind(group))
+            self._homes |= dict.fromkeys(map(id, group), node)
+
+    def form(
+        self, values: list[Any], holder: str, name: str, key: str = "", depth: int = 0
+    ) -> Form:
+        """`key` is the key that the values stand directly under."""
+        if depth > _DEEPEST:
+            return Form()
+        form = Form([v for v in values if type(v) is not dict and type(v) is not list])
+        member = singular(name) if singular(name) != name else f"{name} item"
+        if arrays := [value for value in values if type(value) is list]:
+            form.empty = not any(arrays)
+            if _are_tuples(arrays):
+                form.slots = [
+                    self.form(list(slot), holder, member, depth=depth + 1)
+                    for slot in zip(*arrays, strict=True)
+                ]
+            else:
+                form.items = self.form(items_in(arrays), holder, member, "", depth + 1)
+        if objects := objects_in(values):
+            if self._home(objects) is None and is_map(objects, key):
+                entries = [value for one in objects for value in one.values()]
+                form.entries = self.form(entries, holder, member, depth=depth + 1)
+            else:
+                form.node = self._node(objects, holder, name, depth)
+        return form
+
+    def record(self, kind: Kind, holder: str, name: str, *, alone: bool) -> Node:
+        """Learn an outcome's objects, which are already known to be of one kind.
+
+        Folding and sharing loosen a shape, so they are for one that has no rival.
+        """
+        if alone and not kind.tags:
+            return self._node(kind.objects, holder, name, 0, divisible=False)
+        return self._filled(Node(kind, [(holder, name)]), 0)
+
+    def _home(self, objects: list[Object]) -> Node | None:
+        home = self._homes.get(id(objects[0]))
+        at_home = home and all(self._homes.get(id(one)) is home for one in objects)
+        return home if at_home else None
+
+    def _node(
+        self,
+        objects: list[Object],
+        holder: str,
+        name: str,
+        depth: int,
+        divisible: bool = True,
+    ) -> Node:
+        node = self._home(objects) or Node(Kind(objects))
+        learnt = bool(node.names)
+        node.names.append((holder, name))
+        if learnt:
+            return node
+        pool = with_descendants(node.kind.objects)
+        if len(pool) > len(node.kind.objects):
+            node.kind, divisible = Kind(pool), True
+            self._homes |= dict.fromkeys(map(id, pool), node)
+        self.nodes.append(node)
+        kinds = split(pool) if divisible else [node.kind]
+        if len(kinds) == 1:
+            return self._filled(node, depth)
+        for kind, mark in zip(kinds, marks(kinds), strict=True):
+            wrapper = len(kind.keys) == 1 and not kind.tags
+            label = mark if wrapper and mark else f"{mark or 'plain'} {name}"
+            variant = Node(kind, [(name, label)])
+            node.variants.append(self._filled(variant, depth))
+        return node
+
+    def _filled(self, node: Node, depth: int) -> Node:
+        name = node.names[0][1]
+        for key, values in node.kind.columns.items():
+            node.fields[key] = self.form(values, name, key, key, depth + 1)
+        return node
+
+
+def learn(lesson: Callable[[Learner], T]) -> T:
+    """Give a lesson twice: to see which places hold the same thing, then to share it."""
+    first = Learner()
+    learnt = lesson(first)
+    alike: dict[Hashable, list[list[Node]]] = {}
+    for node in first.nodes:
+        groups = alike.setdefault(_outline(node), [])
+        # Only a few groups are tried, which keeps this linear.
+        group = next((g for g in groups[:8] if _agree(g, node)), None)
+        if group is None:
+            groups.append([node])
+        else:
+            group.append(node)
+    shared = [
+        [one for node in group for one in node.kind.objects]
+        for groups in alike.values()
+        for group in groups
+        if len(group) > 1
+    ]
+    return lesson(Learner(shared)) if shared else learnt
+
+
+def _outline(node: Node) -> Hashable:
+    """A wrapper such as {"text": ...} goes with a choice that has it as a variant."""
+    kinds = [variant.kind for variant in node.variants] or [node.kind]
+    if all(len(kind.keys) == 1 for kind in kinds):
+        return frozenset(max(kinds, key=lambda kind: len(kind.objects)).keys)
+    return frozenset(node.kind.keys), frozenset(node.kind.required)
+
+
+def _agree(group: list[Node], node: Node) -> bool:
+    for other in group[0], group[-1]:
+        for key, ours in node.kind.columns.items():
+            theirs = other.kind.columns.get(key, [])
+            for a, b in (ours, theirs), (items_in(ours), items_in(theirs)):
+                keys, other_keys = ever(objects_in(a)), ever(objects_in(b))
+                related = keys <= other_keys or other_keys <= keys
+                if clash(a, b) or not (related or is_map(objects_in(a + b), key)):
+                    return False
+    return True
+
+
+def _are_tuples(arrays: list[list[Any]]) -> bool:
+    """Whether the arrays have one length, and a type that goes by position."""
+    lengths = set(map(len, arrays))
+    if len(arrays) < 2 or len(lengths) > 1 or not 1 < max(lengths) <= _LONGEST_TUPLE:
+        return False
+    slots = [families(slot) for slot in zip(*arrays, strict=True)]
+    return all(len(slot) < 2 for slot in slots) and len(set().union(*slots)) > 1

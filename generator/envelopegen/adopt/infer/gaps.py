@@ -1,0 +1,59 @@
+"""Walks values beside a contract's shapes, to find what the shapes do not yet allow."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import Any
+
+from envelopegen.model.conform import Judge, shapes_of_key, type_of
+from envelopegen.model.relations import is_free, types_of
+from envelopegen.model.shapes import Array, Constants, Record, Shape, Union
+
+
+class Gaps:
+    def __init__(self) -> None:
+        self.keys: dict[Record, dict[str, list[Any]]] = defaultdict(dict)
+        """The values of each key that a record does not list."""
+        self.absent: dict[Record, dict[str, None]] = defaultdict(dict)
+        """The required keys that were missing."""
+        self.strays: dict[tuple[Shape, Record | None, str], list[Any]] = {}
+        """Values of another type, or outside a set, with the record and key they are at."""
+        self.untyped: dict[Shape, list[Any]] = defaultdict(list)
+        """The values of each shape that says nothing of them, or of their items."""
+        self._judge = Judge()
+
+    def look(
+        self, shape: Shape, value: Any, holder: Record | None = None, key: str = ""
+    ) -> None:
+        if is_free(shape) or (isinstance(shape, Array) and is_free(shape.items)):
+            self.untyped[shape].append(value)
+        meant: Shape | None = shape
+        while isinstance(meant, Union):
+            meant = self._judge.meant(meant.variants, value)
+        if isinstance(meant, Record) and isinstance(value, dict):
+            self._record(meant, value)
+        elif isinstance(meant, Array) and isinstance(value, list):
+            for index, item in enumerate(value):
+                within = index < len(meant.prefix)
+                self.look(meant.prefix[index] if within else meant.items, item)
+        elif type_of(value) not in types_of(shape) or (
+            isinstance(meant, Constants | None)
+            and not self._judge.accepts(shape, value)
+        ):
+            self.strays.setdefault((shape, holder, key), []).append(value)
+
+    def _record(self, record: Record, value: dict[str, Any]) -> None:
+        for key, field in record.fields.items():
+            if field.required and key not in value:
+                self.absent[record][key] = None
+        listing = record.fields and not record.about.partial
+        for key, item in value.items():
+            shapes = shapes_of_key(record, key)
+            if key in record.fields:
+                self.look(shapes[0], item, record, key)
+            elif shapes == [record.rest] and (
+                (listing and is_free(record.rest)) or not types_of(record.rest)
+            ):
+                self.keys[record].setdefault(key, []).append(item)
+            else:
+                self.look(shapes[0], item)

@@ -1,0 +1,149 @@
+"""`infer`: reads runs, then drafts a contract or adds to the one that is there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from difflib import unified_diff
+from pathlib import Path
+
+from envelopegen.adopt.infer.additions import additions
+from envelopegen.adopt.infer.draft import MANIFEST, Plan, draft
+from envelopegen.adopt.infer.outcomes import sketch_outcomes
+from envelopegen.adopt.infer.runs import (
+    Framing,
+    Run,
+    framing_of,
+    printed,
+    read_runs,
+)
+from envelopegen.adopt.place import contract_place, has_contract, next_step
+from envelopegen.adopt.tidy import to_yaml
+from envelopegen.adopt.trial import load_draft
+from envelopegen.findings import Finding, InputError, Result, counted, shown, spot
+from envelopegen.generation import without_collection
+from envelopegen.lower.contract import load
+from envelopegen.model.contract import Contract
+from envelopegen.model.reading import reader_of
+from envelopegen.output.write import write_files
+from envelopegen.runtime._errors import ContractError
+from envelopegen.settings import load_settings
+
+
+@without_collection()
+def infer(
+    paths: Sequence[Path],
+    name: str | None = None,
+    out: Path | None = None,
+    *,
+    command: str | None = None,
+    exit: int | None = None,
+    framing: Framing | None = None,
+    values: bool = False,
+    dry_run: bool = False,
+) -> Result:
+    settings = load_settings()
+    name, folder = contract_place(name, out)
+    before = None
+    if has_contract(folder):
+        before = load(folder, settings.roots, settings.references)
+    findings: list[Finding] = []
+    only = before.commands[0].name if before and len(before.commands) == 1 else name
+    runs = read_runs(paths, command or only, exit, findings)
+    if before and not (command or before.command(only)):
+        for run in runs:
+            if not run.captured:
+                message = "Say with --command which command printed this."
+                raise InputError(Finding("usage", message, spot(run.path)))
+    if before and runs:
+        files = additions(before, runs, framing, findings, values=values)
+    else:
+        files = _new_contract(name, folder, runs, framing, findings, values)
+    left_out = {
+        f.place.file.path for f in findings if f.place and f.details.get("left_out")
+    }
+    runs = [run for run in runs if run.path not in left_out]
+    contract = load_draft(folder, files, settings, before)
+    findings += _unread(contract, runs)
+    changes = "".join(
+        _diff(path, text) for path, text in files.items() if before or dry_run
+    )
+    if not dry_run:
+        write_files(files)
+    if not files:
+        summary = f"{counted(len(runs), 'run')} read. There is nothing to add."
+    elif dry_run:
+        summary = f"{changes}Nothing was written."
+    elif before:
+        summary = f"{changes}Changed {counted(len(files), 'file')}. Review the changes."
+    else:
+        outcomes = {o for each in contract.commands for o in each.outcomes}
+        summary = (
+            f"Drafted {shown(folder)} from {counted(len(runs), 'run')}: "
+            f"{counted(len(contract.commands), 'command')}, "
+            f"{counted(len(outcomes), 'outcome')}. {next_step(folder, settings)}"
+        )
+    data = {
+        "written": [] if dry_run else list(map(shown, files)),
+        "commands": {c.name: [o.name for o in c.outcomes] for c in contract.commands},
+        "diff": changes,
+    }
+    return Result(findings, summary, data)
+
+
+def _new_contract(
+    name: str,
+    folder: Path,
+    runs: list[Run],
+    framing: Framing | None,
+    findings: list[Finding],
+    values: bool,
+) -> dict[Path, str]:
+    by_command: dict[str, list[Run]] = {}
+    for run in runs:
+        by_command.setdefault(run.command, []).append(run)
+    plans = {}
+    for command, some in sorted(by_command.items()):
+        found = framing or framing_of(some)
+        outputs = [printed(run, found) for run in some]
+        if sketches := sketch_outcomes(outputs, found, findings):
+            plans[command] = Plan(found, sketches)
+    if not any(s.stdout == "json" for plan in plans.values() for s in plan.sketches):
+        message = "No JSON output is there to learn from."
+        raise InputError(*findings, Finding("no-output", message))
+    shared, commands, shapes = draft(plans, values=values)
+    manifest = {"format": 1, "name": name, "version": "0.1.0"}
+    manifest |= {"outcomes": shared} if shared else {}
+    documents = {MANIFEST: manifest | {"commands": commands}, **shapes}
+    files = {folder / file: to_yaml(value) for file, value in documents.items()}
+    message = "A file of the draft goes here. Move this one, or choose another --out."
+    if in_the_way := [path for path in files if path.exists() or path.is_symlink()]:
+        raise InputError(*(Finding("exists", message, spot(p)) for p in in_the_way))
+    return files
+
+
+def _diff(path: Path, text: str) -> str:
+    old = path.read_text(encoding="utf-8") if path.exists() else ""
+    lines = unified_diff(
+        old.splitlines(), text.splitlines(), shown(path), shown(path), n=2, lineterm=""
+    )
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _unread(contract: Contract, runs: Iterable[Run]) -> list[Finding]:
+    """A finding for each run that the contract refuses."""
+    readers = {command: reader_of(command) for command in contract.commands}
+    findings = []
+    for run in runs:
+        command = contract.command(run.command)
+        assert command
+        try:
+            readers[command].parse(run.stdout, run.exit)
+        except ContractError as error:
+            if run.exit is None and error.problem.startswith("the outcome may be"):
+                continue
+            message = (
+                f"The contract still refuses this run: {error}. Change the contract by "
+                'hand or, if the program is at fault, mark the capture "violates".'
+            )
+            findings.append(Finding("not-learnt", message, spot(run.path)))
+    return findings

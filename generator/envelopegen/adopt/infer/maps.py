@@ -1,0 +1,75 @@
+"""Tells a map, whose keys are data, from a record, whose keys are the tool's own."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
+from envelopegen.adopt.infer.objects import Object, families, objects_in
+from envelopegen.model.words import singular, snake
+
+_NAME = re.compile(r"[_$@#]{0,2}[^\W\d][\w .:()%?-]*")
+_WORD = re.compile(r"[_$@#]{0,2}[^\W\d][\w-]*")
+_DIGEST = re.compile(r"(?=.*\d)[0-9a-fA-F-]{12,}")
+_MAP_NAMES = re.compile(
+    r"(.*_)?(dependencies|env|environment|labels|annotations|scripts|headers|features"
+    r"|variables|vars|aliases|map|mapping)|.+_counts|(.*_)?(by|per)_.+"
+)
+_MANY_RECORDS = 5
+_MANY_SCALARS = 40
+
+
+def is_map(objects: Sequence[Object], name: str) -> bool:
+    """`name` is the key that the objects stand under, if there is one."""
+    uses = Counter(chain.from_iterable(objects))
+    if not uses:
+        return True
+    data = sum(not _NAME.fullmatch(k) or bool(_DIGEST.fullmatch(k)) for k in uses)
+    values = [value for one in objects for value in one.values()]
+    if data == len(uses):
+        return True
+    if not _uniform(values):
+        return False
+    if 3 * data >= len(uses) or _MAP_NAMES.fullmatch(snake(name)):
+        return True
+    fixed = [key for key, count in uses.items() if count == len(objects)]
+    if _keys_repeat_inside(objects):
+        return True
+    of_records = families(values) == {"object"}
+    if of_records and singular(snake(name)) != snake(name):
+        return True
+    if len(objects) > 1 and len(fixed) == len(uses):
+        return len(uses) >= _MANY_SCALARS and of_records
+    if 2 * sum(not _WORD.fullmatch(key) for key in uses) > len(uses):
+        return True
+    if len(uses) - len(fixed) * (len(objects) > 1) >= (
+        _MANY_RECORDS if of_records else _MANY_SCALARS
+    ):
+        return True
+    scattered = len(uses) > 2 and 2 * len(values) <= len(uses) * len(objects)
+    return not fixed and (scattered or (bool(name) and not all(objects)))
+
+
+def _uniform(values: list[Any]) -> bool:
+    """Whether the values could be of one shape."""
+    if len(families(values)) != 1:
+        return False
+    records = [record for record in objects_in(values) if record]
+    uses = Counter(chain.from_iterable(records))
+    usual = {key for key, count in uses.items() if 2 * count > len(records)}
+    if not records or (usual and 4 * len(usual) >= min(map(len, records))):
+        return True
+    inner = [value for record in records for value in record.values()]
+    return len(families(inner)) == 1 and not all(map(_WORD.fullmatch, uses))
+
+
+def _keys_repeat_inside(objects: Sequence[Object]) -> bool:
+    """Whether each entry names itself, as in {"a": {"id": "a"}}."""
+    return all(
+        type(value) is dict and key in (value.get("name"), value.get("id"))
+        for one in objects
+        for key, value in one.items()
+    )

@@ -1,0 +1,53 @@
+"""Names a command's outcomes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from envelopegen.adopt.infer.kinds import marks
+from envelopegen.adopt.infer.outcomes import Sketch
+from envelopegen.adopt.infer.runs import Framing
+from envelopegen.model.words import settle, snake
+
+
+def name_outcomes(
+    sketches: Sequence[Sketch], framing: Framing, taken: Iterable[str] = ()
+) -> None:
+    """An outcome is named after its tag, how it ends, or a key that it alone has."""
+    peers: dict[str, list[Sketch]] = {}
+    for sketch in sketches:
+        peers.setdefault(_plain_name(sketch, framing), []).append(sketch)
+    wishes = {}
+    for plain, some in peers.items():
+        records = {sketch: sketch.kind for sketch in some if sketch.kind}
+        words = dict(zip(records, marks(list(records.values())), strict=True))
+        for sketch in some:
+            word = snake(words.get(sketch, ""))
+            wishes[sketch] = _wishes(sketch, plain, word, alone=len(some) == 1)
+    for sketch, name in settle(wishes, {*taken, "unknown"}).items():
+        sketch.name = name
+
+
+def _wishes(sketch: Sketch, plain: str, word: str, *, alone: bool) -> Iterator[str]:
+    tagged = sketch.kind and sketch.kind.tags
+    if word and (tagged or not (alone or plain == "failure")):
+        yield f"{word}_failure" if sketch.twin and sketch.fails else word
+    if alone or plain != "failure" or word in ("", "error"):
+        yield plain
+    if alone and plain == "failure":
+        yield "failed"
+    if word:
+        yield f"{word}_{plain}"
+    yield f"other_{plain}"
+
+
+def _plain_name(sketch: Sketch, framing: Framing) -> str:
+    if sketch.stdout != "json":
+        return "no_output" if sketch.stdout == "empty" else "text"
+    if framing == "ndjson":
+        return "entry"
+    if sketch.fails:
+        return "failure"
+    if sketch.exit == "nonzero":
+        return f"exit_{min(code or 0 for code in sketch.exits)}"
+    return "success" if sketch.exits == {0} or sketch.verdict else "report"

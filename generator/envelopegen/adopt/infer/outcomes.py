@@ -1,0 +1,247 @@
+"""Sorts what a command printed into outcomes, in the order to try them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from envelopegen.adopt.infer.kinds import VERDICTS, Kind, by_keys, by_tag, marks
+from envelopegen.adopt.infer.maps import is_map
+from envelopegen.adopt.infer.objects import Object, clash, objects_in
+from envelopegen.adopt.infer.runs import Framing, Printed, not_json
+from envelopegen.findings import Finding
+from envelopegen.runtime._outcomes import Exit, overlap
+
+_CLOSING = re.compile(r"summary|done|finish|complete|result|total|metadata|stats")
+_RUNS_TO_BE_FINAL = 3
+
+
+@dataclass(eq=False)
+class Sketch:
+    """An outcome in the making."""
+
+    values: list[Any]
+    exits: set[int | None]
+    kind: Kind | None = None
+    """For records, as against arrays, maps and scalars."""
+    stdout: Literal["json", "empty", "text"] = "json"
+    name: str = ""
+    final: bool = False
+    exact: bool = False
+    """Whether to allow no exit status but those seen."""
+    usual: bool = False
+    """Whether a run that succeeds could print it, though none was seen to."""
+    verdict: Object = field(default_factory=dict)
+    """Such as `success: false`, where that went with the exit status."""
+    twin: Sketch | None = None
+    """An outcome with the same keys and the other verdict."""
+    when: Object = field(default_factory=dict)
+
+    @property
+    def exit(self) -> Exit:
+        """Failures come with many statuses, and a few runs never show them all."""
+        codes = tuple(sorted(code for code in self.exits if code is not None))
+        if None in self.exits:
+            return "any"
+        if self.exact or codes == (0,):
+            return codes
+        return "any" if 0 in codes or self.usual else "nonzero"
+
+    @property
+    def fails(self) -> bool:
+        if self.verdict:
+            return False in self.verdict.values()
+        return self.exits.isdisjoint((0, None)) and not self.usual
+
+    def absorb(self, other: Sketch) -> None:
+        self.values = self.values + other.values
+        self.exits = self.exits | other.exits
+        self.verdict = self.verdict if self.verdict == other.verdict else {}
+        if self.kind and other.kind:
+            self.kind = self.kind.joined(other.kind)
+
+
+def sketch_outcomes(
+    outputs: Sequence[Printed], framing: Framing, findings: list[Finding]
+) -> list[Sketch]:
+    json = [output for output in outputs if output.values]
+    blank = [o for o in outputs if not o.values and not o.problem]
+    if framing == "document":
+        sketches = _documents(json)
+    else:
+        sketches = _records(json)
+        if sketches and not any(sketch.final for sketch in sketches):
+            for sketch in sketches:  # no output is then a stream of no records
+                sketch.exits, sketch.usual = _exits([*json, *blank]), True
+            blank = []
+    texts = _texts(outputs, framing, sketches, findings)
+    silent = [
+        Sketch([], _exits(blank), stdout="empty", exact=0 in _exits(blank)),
+        Sketch([], _exits(texts), stdout="text", exact=0 in _exits(texts)),
+    ]
+    return sketches + [sketch for sketch in silent if sketch.exits]
+
+
+def _exits(outputs: Iterable[Printed]) -> set[int | None]:
+    return {output.run.exit for output in outputs}
+
+
+def _texts(
+    outputs: Sequence[Printed],
+    framing: Framing,
+    sketches: list[Sketch],
+    findings: list[Finding],
+) -> list[Printed]:
+    """The runs that an outcome of text can stand for. Broken JSON is not one."""
+    texts = []
+    taken = {code for sketch in sketches for code in sketch.exits}
+    for output in outputs:
+        if not output.problem:
+            continue
+        run, text = output.run, output.run.stdout.lstrip()
+        like_json = text.startswith(("{", "["))
+        opens_well = framing == "ndjson" and (output.problem.line or 0) > (
+            run.stdout.count("\n", 0, len(run.stdout) - len(text)) + 1
+        )
+        rivalled = like_json and not taken.isdisjoint((run.exit, None))
+        if run.exit is None or opens_well or rivalled or (like_json and not run.exit):
+            findings.append(not_json(output, left_out=True))
+            continue
+        findings.append(not_json(output, left_out=False))
+        texts.append(output)
+        for sketch in sketches if like_json else ():
+            sketch.exact = True
+    return texts
+
+
+def _documents(outputs: Sequence[Printed]) -> list[Sketch]:
+    exit_of = {id(output.values[0]): output.run.exit for output in outputs}
+    objects = objects_in(output.values[0] for output in outputs)
+    if objects and is_map(objects, ""):
+        objects = []
+    tagged = [kind for kind in by_tag(objects, whole=True) if kind.tags]
+    rest = set(map(id, objects)) - {id(o) for kind in tagged for o in kind.objects}
+    untagged = Kind([one for one in objects if id(one) in rest])
+    sketches: list[Sketch] = []
+    for whole in *tagged, untagged:
+        parts: dict[object, list[Object]] = {}
+        for one in whole.objects:
+            parts.setdefault((exit_of[id(one)], *_verdict([one]).items()), []).append(
+                one
+            )
+        family: list[Sketch] = []
+        for part in parts.values():
+            for kind in [Kind(part, whole.tags)] if whole.tags else by_keys(part):
+                exits = {exit_of[id(part[0])]}
+                new = Sketch(kind.objects, exits, kind, verdict=_verdict(part))
+                _place(new, family)
+        sketches += family
+    sketches = _ordered(sketches, by_exit=True)
+    others: list[Sketch] = []
+    for output in outputs:
+        value = output.values[0]
+        if not (objects and type(value) is dict):
+            new = Sketch([value], {output.run.exit})
+            same = next((s for s in others if not clash(s.values[:1], [value])), None)
+            if same is None:
+                others.append(new)
+            else:
+                same.values.append(value)
+                same.exits |= new.exits
+    for sketch in others:  # a list of findings is printed whether or not it is empty
+        sketch.usual = type(sketch.values[0]) is list
+    return others + sketches
+
+
+def _verdict(objects: list[Object]) -> Object:
+    key = next((k for k in VERDICTS if type(objects[0].get(k)) is bool), None)
+    return {key: objects[0][key]} if key else {}
+
+
+def same_keys(one: Sketch, other: Sketch) -> bool:
+    a, b = one.kind, other.kind
+    if not (a and b and a.required <= b.keys and b.required <= a.keys):
+        return False
+    return not any(clash(a.columns[key], b.columns[key]) for key in a.keys & b.keys)
+
+
+def _place(new: Sketch, family: list[Sketch]) -> None:
+    """Add an outcome, unless one that differs only in its exit status is there."""
+    alike = [sketch for sketch in family if same_keys(sketch, new)]
+    for sketch in alike:
+        if sketch.verdict == new.verdict:
+            sketch.absorb(new)
+            return
+    opposed = (
+        s for s in alike if s.verdict.keys() == new.verdict.keys() and not s.twin
+    )
+    if twin := next(opposed, None):
+        twin.twin, new.twin = new, twin
+    family.append(new)
+
+
+def _records(outputs: Sequence[Printed]) -> list[Sketch]:
+    values = [value for output in outputs for value in output.values]
+    objects = objects_in(values)
+    if len(objects) < len(values) or (objects and is_map(objects, "")):
+        return [Sketch(values, _exits(outputs))]
+    kinds = by_tag(objects, whole=True) or (by_keys(objects) if objects else [])
+    sketches = _ordered([Sketch(k.objects, {None}, k) for k in kinds], by_exit=False)
+    last = {id(output.values[-1]): output.run.exit for output in outputs}
+    closing = [s for s in sketches if all(id(value) in last for value in s.values)]
+    words = marks([sketch.kind for sketch in closing if sketch.kind])
+    if (
+        len(closing) < len(sketches)
+        and sum(len(sketch.values) for sketch in closing) == len(outputs)
+        and (len(outputs) >= _RUNS_TO_BE_FINAL or any(map(_CLOSING.search, words)))
+    ):
+        for sketch in closing:
+            sketch.final, sketch.exits = True, {last[id(v)] for v in sketch.values}
+    return sketches
+
+
+def takes(one: Sketch, other: Sketch, by_exit: bool = True) -> bool:
+    """Whether a run of the other outcome could be read as this one."""
+    if not (one.kind and other.kind) or by_exit and not overlap(one.exit, other.exit):
+        return False
+    required = one.kind.required
+    if one.twin and one.twin.kind:  # twins have one shape
+        required = required & one.twin.kind.required
+    return other.kind.has(required, one.kind.tags | one.verdict)
+
+
+def _ordered(sketches: list[Sketch], by_exit: bool) -> list[Sketch]:
+    """Put each outcome before those that would take it. Join those that no order parts."""
+    waiting, done = sorted(sketches, key=lambda s: s.fails), list[Sketch]()
+    while waiting:
+        for sketch in waiting:
+            rivals = (
+                o for o in waiting if o is not sketch and takes(sketch, o, by_exit)
+            )
+            if not (rival := next(rivals, None)):
+                done.append(sketch)
+                waiting.remove(sketch)
+                break
+        else:
+            assert rival
+            sketch.absorb(rival)
+            for untwinned in sketch, rival, sketch.twin, rival.twin:
+                if untwinned:
+                    untwinned.twin = None
+            return _ordered([s for s in sketches if s is not rival], by_exit)
+    return done
+
+
+def guard(sketches: Sequence[Sketch], later: Sequence[Sketch], by_exit: bool) -> None:
+    """Give `when` to each outcome whose damaged output could pass as a later one."""
+    for index, sketch in enumerate(sketches):
+        after = [*sketches[index + 1 :], *later]
+        if sketch.kind and any(takes(other, sketch, by_exit) for other in after):
+            # Once `when` holds no later outcome is tried, so none may have the key.
+            own = sketch.kind.required.difference(
+                *(o.kind.keys for o in after if o.kind)
+            )
+            keys = [key for key in sketch.kind.objects[0] if key in own]
+            sketch.when = {"required": keys[:1]} if keys else {}

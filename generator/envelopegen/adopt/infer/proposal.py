@@ -1,0 +1,169 @@
+"""The changes that are proposed to a contract's files, each with a note."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from envelopegen.adopt.infer.definitions import ONLY_EMPTY, ONLY_NULL, Definitions
+from envelopegen.adopt.infer.edits import Editor
+from envelopegen.adopt.infer.forms import Form, Learner
+from envelopegen.adopt.infer.gaps import Gaps
+from envelopegen.adopt.infer.objects import Object, families
+from envelopegen.adopt.tidy import to_yaml
+from envelopegen.findings import Finding, Place
+from envelopegen.model.conform import type_of
+from envelopegen.model.shapes import Constants, Record, Shape
+from envelopegen.model.words import slugs
+from envelopegen.read.documents import Document
+from envelopegen.runtime._errors import either, spell
+from envelopegen.runtime._values import identity
+
+
+class Proposal:
+    def __init__(self, folder: Path, findings: list[Finding]) -> None:
+        self.folder = folder
+        self.findings = findings
+        self.learner = Learner()
+        self.filled: set[Place] = set()
+        self.editors: dict[Path, Editor] = {}
+        self.schemas: list[tuple[Place, Form, Callable[[Object], object]]] = []
+        """Edits that wait for the schema of a form."""
+
+    def edit(
+        self,
+        place: Place,
+        edit: Callable[[Editor, Any, Any], bool],
+        value: Any,
+        rule: str,
+        message: str,
+    ) -> bool:
+        path = place.file.path.resolve()
+        if not path.is_relative_to(self.folder.resolve()):
+            return False
+        if path not in self.editors:
+            self.editors[path] = Editor(path)
+        done = edit(self.editors[path], place.steps, value)
+        if done:
+            doubtful = rule.startswith("changed-")
+            finding = Finding(rule, message, place, "warning" if doubtful else "note")
+            self.findings.append(finding)
+        return done
+
+    def close(self, gaps: Gaps) -> None:
+        for record, columns in gaps.keys.items():
+            for key, seen in columns.items():
+                form = self.learner.form(seen, record.names[0], key, key)
+                self.schemas.append(
+                    (record.place, form, partial(self._add_key, record, key))
+                )
+        for record, keys in gaps.absent.items():
+            for key in keys:
+                declared = record.fields[key].place
+                said = f"{spell(key)} is now optional."
+                for owner in dict.fromkeys(
+                    [record.place, _above(declared, 2), _above(declared, 1)]
+                ):
+                    self.edit(
+                        owner.at("required"), Editor.remove, key, "now-optional", said
+                    )
+        for shape, seen in gaps.untyped.items():
+            self._fill(shape, seen)
+        strays: dict[Place, list[Any]] = {}
+        for (shape, holder, key), seen in gaps.strays.items():
+            strays.setdefault(_stray_place(shape, holder, key), []).extend(seen)
+        for place, seen in strays.items():
+            self._widen(place, seen)
+
+    def _add_key(self, record: Record, key: str, schema: Object) -> None:
+        said = f"{spell(key)} is a new key, and optional."
+        self.edit(
+            record.place.at("properties", key), Editor.add, schema, "new-key", said
+        )
+
+    def _fill(self, shape: Shape, seen: list[Any]) -> None:
+        """Give a type to what a draft had to leave without one."""
+        written = _written(shape.place)
+        if written == ONLY_NULL and any(value is not None for value in seen):
+            seen = [None, *seen]
+        elif not (written == ONLY_EMPTY and any(seen) and families(seen) == {"array"}):
+            return
+        key = str(shape.place.steps[-1])
+        form = self.learner.form(seen, "", key, key)
+
+        def fill(schema: Object) -> None:
+            said = "The type of this is now known."
+            self.edit(shape.place, Editor.replace, schema, "new-type", said)
+
+        self.schemas.append((shape.place, form, fill))
+        self.filled.add(shape.place)
+
+    def _widen(self, place: Place, seen: list[Any]) -> None:
+        written = _written(place)
+        if not isinstance(written, dict) or place in self.filled:
+            return
+        types = written.get("type", [])
+        types = [types] if isinstance(types, str) else types
+        found = sorted(set(map(type_of, seen)), key=lambda name: (name == "null", name))
+        wider = list(dict.fromkeys([*types, *found]))
+        wider = [name for name in wider if name != "integer" or "number" not in wider]
+        said = f"This may now be {either(found)}."
+        # Null and fractions are easy to miss in a few runs. Another type may be a fault.
+        usual = {"null", "number"} if "integer" in types else {"null"}
+        rule = "new-type" if usual.issuperset(found) else "changed-type"
+        other = {"type": _one_or_more(found)}
+        if types and wider != types:
+            self.edit(place.at("type"), Editor.replace, _one_or_more(wider), rule, said)
+        if "enum" in written:
+            kinds = {"null", *map(type_of, written["enum"])}
+            members = {identity(v): v for v in seen if type_of(v) in kinds}
+            for value in members.values():
+                said = f"{spell(value)} is a new member of this set."
+                self.edit(place.at("enum"), Editor.append, value, "new-value", said)
+        elif "anyOf" in written:
+            self.edit(place.at("anyOf"), Editor.append, other, rule, said)
+        elif written.keys() == {"$ref"}:
+            self.edit(place, Editor.replace, {"anyOf": [written, other]}, rule, said)
+
+    def files(self, taken: set[str], *, values: bool) -> dict[Path, str]:
+        """The text of each changed file. `taken` holds the stems of those that exist."""
+        file = slugs(["inferred"], taken)["inferred"] + ".yaml"
+        forms = [form for _, form, _ in self.schemas]
+        definitions = Definitions({file: forms}, file, values=values, inline=True)
+        for place, form, edit in self.schemas:
+            user = os.path.relpath(place.file.path.resolve(), self.folder.resolve())
+            edit(definitions.schema(form, Path(user).as_posix()))
+        files = {self.folder / n: to_yaml(v) for n, v in definitions.files().items()}
+        for path, editor in self.editors.items():
+            if (text := editor.text()).encode() != path.read_bytes():
+                files[path] = text
+        return files
+
+
+def _stray_place(shape: Shape, record: Record | None, key: str) -> Place:
+    """Where to widen: at the key, so that other users of a definition keep theirs."""
+    place = record.fields[key].place if record else shape.place
+    written = _written(place)
+    refers = isinstance(written, dict) and "$ref" in written
+    return shape.place if refers and isinstance(shape, Constants) else place
+
+
+def _one_or_more(types: Sequence[str]) -> str | list[str]:
+    return types[0] if len(types) == 1 else list(types)
+
+
+def _above(place: Place, levels: int) -> Place:
+    return Place(place.file, place.steps[:-levels])
+
+
+def _written(place: Place) -> Any:
+    value: Any = place.file.value if isinstance(place.file, Document) else None
+    try:
+        for step in place.steps:
+            value = value[step]
+    except (LookupError, TypeError):
+        return None
+    return value

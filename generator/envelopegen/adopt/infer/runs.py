@@ -1,0 +1,148 @@
+"""Reads captures and plain output files, and finds each command's framing."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from envelopegen.findings import Finding, InputError, spot
+from envelopegen.read.captures import read_capture
+from envelopegen.runtime._errors import ContractError
+from envelopegen.runtime._json import is_blank, loads, scan
+from envelopegen.runtime._variants import fits
+
+Framing = Literal["document", "ndjson"]
+_STREAM_SUFFIXES = (".jsonl", ".ndjson")
+_SUFFIXES = (".json", *_STREAM_SUFFIXES, ".txt", ".out", ".log", "")
+
+
+class Run(NamedTuple):
+    path: Path
+    command: str
+    exit: int | None
+    """Nothing for a plain file, unless the user gave it."""
+    stdout: str
+    captured: bool
+
+
+class Printed(NamedTuple):
+    """A run, read in its command's framing."""
+
+    run: Run
+    values: list[Any]
+    problem: ContractError | None = None
+    """Why stdout is not JSON."""
+
+
+def read_runs(
+    paths: Iterable[Path], command: str, exit: int | None, findings: list[Finding]
+) -> list[Run]:
+    """`command` and `exit` are for plain files, which say neither."""
+    runs, errors = [], list[Finding]()
+    for path in {file.resolve(): file for file in _files(paths)}.values():
+        try:
+            text = _text(path)
+            capture = read_capture(path) if _is_capture(text) else None
+        except InputError as error:
+            errors += error.findings
+            continue
+        if capture is None:
+            runs.append(Run(path, command, exit, text, captured=False))
+        elif capture.violates is None:
+            runs.append(Run(path, capture.command, capture.exit, capture.stdout, True))
+        else:
+            message = 'This capture is left out, since it is marked "violates".'
+            findings.append(Finding("skipped", message, spot(path), "note"))
+    if errors:
+        raise InputError(*errors)
+    return runs
+
+
+def _files(paths: Iterable[Path]) -> Iterator[Path]:
+    for path in paths:
+        if not path.is_dir():
+            yield path
+            continue
+        for file in sorted(path.rglob("*"), key=Path.as_posix):
+            hidden = any(part[0] == "." for part in file.relative_to(path).parts)
+            if file.suffix.lower() in _SUFFIXES and file.is_file() and not hidden:
+                yield file
+
+
+def _text(path: Path) -> str:
+    try:
+        saved = path.read_bytes()
+        return saved.decode(json.detect_encoding(saved))  # PowerShell saves UTF-16
+    except OSError as error:
+        message = f"The file cannot be read: {error.strerror}."
+        raise InputError(Finding("unreadable", message, spot(path))) from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        message = "The file is not Unicode text. Save it as UTF-8."
+        raise InputError(Finding("not-utf8", message, spot(path, line))) from None
+
+
+def _is_capture(text: str) -> bool:
+    if '"stdout"' not in text:
+        return False
+    try:
+        keys = loads(text)
+    except ContractError:
+        return False
+    return (
+        isinstance(keys, dict)
+        and {"command", "stdout"} <= keys.keys()
+        and not keys.keys().isdisjoint(("exit", "argv"))
+    )
+
+
+def framing_of(runs: Iterable[Run]) -> Framing:
+    """A stream shows in a file's name, or in a whole value that more lines follow."""
+    for run in runs:
+        first, _, rest = run.stdout.strip().partition("\n")
+        if run.path.suffix.lower() in _STREAM_SUFFIXES or (
+            fits(loads, first) and fits(loads, rest.lstrip().partition("\n")[0])
+        ):
+            return "ndjson"
+    return "document"
+
+
+def printed(run: Run, framing: Framing) -> Printed:
+    values = []
+    parts = run.stdout.split("\n") if framing == "ndjson" else [run.stdout]
+    for number, part in enumerate(parts, 1):
+        try:
+            if not is_blank(part):
+                values.append(loads(part))
+        except ContractError as error:
+            error.line = number if framing == "ndjson" else None
+            return Printed(run, [], error)
+    return Printed(run, values)
+
+
+def not_json(output: Printed, *, left_out: bool) -> Finding:
+    assert output.problem
+    run, line = output.run, output.problem.line
+    consequence = "It is left out." if left_out else 'It counts as "stdout: text".'
+    where = f" on line {line}" if line else ""
+    message = (
+        f"The output is not JSON{where}: {output.problem.problem}. "
+        f"{_advice(run.stdout)}{consequence}"
+    )
+    place = spot(run.path, 1 if run.captured else line or 1)
+    return Finding("not-json", message, place, "warning", {"left_out": left_out})
+
+
+def _advice(stdout: str) -> str:
+    if "\x1b[" in stdout:
+        return "It holds colour codes: save it again with colour off. "
+    text = stdout.strip()
+    try:
+        _, end = scan(text, 0)
+    except (StopIteration, ValueError, RecursionError):
+        return ""
+    if "\n" in text[:end] and text[end:].lstrip().startswith(("{", "[")):
+        return 'A stream needs each value on one line, as "jq -c" prints them. '
+    return ""

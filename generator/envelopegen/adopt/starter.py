@@ -1,0 +1,97 @@
+"""`init`: writes a small working contract, the settings and a CI workflow."""
+
+from __future__ import annotations
+
+import json
+from importlib.metadata import distribution
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from envelopegen.adopt.place import contract_place, has_contract, next_step
+from envelopegen.adopt.tidy import one_line
+from envelopegen.findings import Finding, InputError, Result, shown, spot
+from envelopegen.output.write import write_files
+from envelopegen.read.documents import read_text
+from envelopegen.settings import load_settings
+from envelopegen.sources import find_sources
+from envelopegen.targets.templates import Templates
+
+_SETTINGS = Path("envelopegen.toml")
+_WORKFLOW = Path(".github/workflows/envelopegen.yml")
+_VARIABLE = "ENVELOPEGEN_SOURCE"
+
+
+def init(name: str | None = None, install_from: str | None = None) -> Result:
+    settings = load_settings()
+    # A project that has a contract wants a second one only if it names one.
+    started = name is None and bool(find_sources(settings))
+    name, folder = contract_place(name, None)
+    source = _requirement(install_from) if install_from else _own_source()
+    plan = {_SETTINGS: "envelopegen.toml", _WORKFLOW: "workflow.yml"}
+    if not started:
+        plan[folder / "contract.yaml"] = "contract.yaml"
+        plan[folder / "captures" / "status.json"] = "capture.json"
+    kept = {path for path in plan if path.exists() or path.is_symlink()}
+    findings = [
+        Finding("kept", "This file is there already, and is kept.", spot(path), "note")
+        for path in sorted(kept)
+    ]
+    if has_contract(folder):
+        kept |= {path for path in plan if path.is_relative_to(folder)}
+    project = Path("pyproject.toml")
+    if project.exists() and "[tool.envelopegen" in read_text(project):
+        kept.add(_SETTINGS)  # it would hide those settings
+    view = {
+        "name": one_line(name),
+        "json_name": json.dumps(name),
+        "usage": one_line(f"{name} status --json"),
+        "source": one_line(source) if source else f"${{{{ vars.{_VARIABLE} }}}}",
+    }
+    templates = Templates()
+    files = {
+        path: templates.render(f"init/{template}.jinja", **view)
+        for path, template in plan.items()
+        if path not in kept
+    }
+    write_files(files)
+    if _WORKFLOW in files and not source:
+        message = (
+            f"CI needs to know where envelopegen is: set the repository variable "
+            f"{_VARIABLE} to its git URL or path, or write that here."
+        )
+        line = files[_WORKFLOW].count("\n", 0, files[_WORKFLOW].index("vars.")) + 1
+        findings.append(Finding("no-source", message, spot(_WORKFLOW, line), "note"))
+    written = list(map(shown, files))
+    said = f"Wrote {', '.join(written)}." if written else "Nothing was written."
+    after = "" if started else f"\n{next_step(folder, settings)}"
+    return Result(findings, said + after, {"written": written})
+
+
+def _requirement(where: str) -> str:
+    """What pip needs to install from a URL or a path, and never from an index by name."""
+    if "${{" in where or where.startswith("-"):
+        raise InputError(Finding("usage", "--install-from needs a git URL or a path."))
+    if "://" in where:
+        packed = where.endswith((".whl", ".tar.gz", ".zip"))
+        return where if packed or where.startswith("git+") else f"git+{where}"
+    if where.startswith("git@"):
+        return f"git+ssh://{where.replace(':', '/', 1)}"
+    return where if where.startswith((".", "/")) else f"./{where}"
+
+
+def _own_source() -> str | None:
+    """Where pip installed this copy from, if CI could reach that too."""
+    origin = json.loads(
+        distribution("envelopegen").read_text("direct_url.json") or "{}"
+    )
+    url = urlsplit(origin.get("url", ""))
+    if url.scheme == "file":
+        path = Path(url2pathname(url.path))
+        inside = path.is_relative_to(Path.cwd())
+        return f"./{shown(path)}" if inside else None
+    if "vcs_info" not in origin:
+        return None
+    host = url.netloc if url.username == "git" else url.netloc.rpartition("@")[2]
+    public = url._replace(netloc=host, query="").geturl()
+    return f"{origin['vcs_info']['vcs']}+{public}@{origin['vcs_info']['commit_id']}"

@@ -1,0 +1,42 @@
+"""envelopegen import"""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from envelopegen.cli import options
+from envelopegen.findings import Result
+
+
+@click.command("import")
+@click.argument("models", metavar="MODEL...", nargs=-1, required=True)
+@click.option("--name", metavar="NAME", help="The contract's name.")
+@click.option(
+    "--out",
+    type=options.PATH,
+    metavar="DIR",
+    help="The contract's folder. [default: schemas/NAME]",
+)
+@click.option("--check", is_flag=True, help="Write nothing, and report any drift.")
+@click.option("--force", is_flag=True, help="Replace shapes that were edited by hand.")
+@options.json
+def command(
+    models: tuple[str, ...],
+    name: str | None,
+    out: Path | None,
+    check: bool,
+    force: bool,
+) -> Result:
+    """Make shapes from a Python tool's dataclasses, TypedDicts or pydantic models.
+
+    A MODEL is package.module:Class or file.py:Class. Its module is imported, and so run.
+
+    \b
+    Example:
+      envelopegen import tally.report:Counted --name tally
+    """
+    from envelopegen.adopt.importing import import_models
+
+    return import_models(models, name, out, check=check, force=force)

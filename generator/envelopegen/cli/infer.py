@@ -1,0 +1,50 @@
+"""envelopegen infer"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from envelopegen.cli import options
+from envelopegen.findings import Result
+
+
+@click.command("infer")
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=options.PATH)
+@click.option("--name", metavar="NAME", help="The contract's name.")
+@click.option(
+    "--out",
+    type=options.PATH,
+    metavar="DIR",
+    help="The contract's folder. [default: schemas/NAME]",
+)
+@click.option("--command", metavar="NAME", help="The command that printed plain files.")
+@click.option("--exit", type=int, metavar="N", help="The exit status of plain files.")
+@click.option(
+    "--framing",
+    type=click.Choice(["document", "ndjson"]),
+    help="For a stream whose runs each printed one line. [default: as found]",
+)
+@click.option(
+    "--values", is_flag=True, help="Copy examples and sets of strings into the draft."
+)
+@click.option("--dry-run", is_flag=True, help="Show the changes, and write nothing.")
+@options.json
+def command(
+    paths: tuple[Path, ...], name: str | None, out: Path | None, **choices: Any
+) -> Result:
+    """Draft a contract from a tool's real output.
+
+    A PATH is a capture, a file of JSON or NDJSON output, or a folder of them. If the
+    contract exists, only what the output adds is written into it.
+
+    \b
+    Example:
+      tally count --json a.txt > count.json
+      envelopegen infer count.json --name tally --command count
+    """
+    from envelopegen.adopt.infer.inference import infer
+
+    return infer(paths, name, out, **choices)
