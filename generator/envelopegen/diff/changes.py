@@ -84,9 +84,9 @@ def changes(old: Contract, new: Contract) -> list[Change]:
     ]
 
 
-def _by_edit(gaps: Iterable[Gap]) -> dict[Gap]:
+def _by_edit(gaps: Iterable[Gap]) -> dict[object, Gap]:
     """One gap for each edit: the one that proves most, with the commands of all."""
-    groups: dict[list[Gap]] = {}
+    groups: dict[object, list[Gap]] = {}
     for gap in gaps:
         groups.setdefault(gap.edit, []).append(gap)
     merged = {}

@@ -38,6 +38,6 @@ class Gap:
     hint: str = ""
 
 
-def between(topic: str, one: other: object) -> object:
+def between(topic: str, one: object, other: object) -> object:
     """An `edit` that is the same whichever side reads."""
     return topic, frozenset((one, other))

@@ -31,7 +31,7 @@ class Partners:
     def __init__(self, sameness: Sameness) -> None:
         self._model = sameness.model
         self._typed: dict[Shape, list[Shape]] = {}
-        self._indexes: dict[Shape, tuple[Variants, dict[Shape]]] = {}
+        self._indexes: dict[Shape, tuple[Variants, dict[object, Shape]]] = {}
 
     def written(self, *shapes: Shape) -> list[Shape]:
         """The variants of a writer's shapes. An untyped one has a variant for each type."""
@@ -55,7 +55,7 @@ class Partners:
         if name:
             yield name, types_of(shape)
 
-    def _index(self, reader: Shape) -> tuple[Variants, dict[Shape]]:
+    def _index(self, reader: Shape) -> tuple[Variants, dict[object, Shape]]:
         if reader not in self._indexes:
             variants = variants_of(reader)
             marks = {m: leaf for leaf in reversed(variants) for m in self._marks(leaf)}

@@ -83,7 +83,7 @@ class Walk:
     """Visits each pair once, breadth first, so that recursive shapes end."""
 
     def __init__(self, roots: Sequence[Root]) -> None:
-        self._pairs: dict[Pair] = {}
+        self._pairs: dict[object, Pair] = {}
         self._queue: list[Pair] = []
         self.tops: dict[Root, Pair] = {}
         for root in roots:
