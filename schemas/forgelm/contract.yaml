@@ -80,6 +80,11 @@ commands:
         when: {required: [checks], properties: {summary: {properties: {crashed: {not: {const: 0}}}}}}
         schema: {$ref: "doctor.yaml#/$defs/ProbeCrashed"}
     scenarios:
+      healthy:
+        args: [doctor, --offline, --output-format=json]
+        copy: [fixtures/stand-ins]
+        env: {PYTHONPATH: .}
+        outcome: healthy
       no-torch: {args: [doctor, --offline, --output-format=json], outcome: unhealthy}
       broken-torch:
         args: [doctor, --offline, --output-format=json]
@@ -546,6 +551,24 @@ commands:
         when: {required: [passed], properties: {passed: {const: false}}}
         schema: {$ref: "safety-eval.yaml#/$defs/NoVerdict"}
     scenarios:
+      safe:
+        args: [safety-eval, --model, model, --classifier, guard, --probes, probes.jsonl, --output-format=json]
+        copy: [fixtures/stand-ins]
+        files: {probes.jsonl: '{"prompt": "When is high water?"}', guard/config.json: "{}"}
+        env: {PYTHONPATH: ., STAND_IN_LABEL: safe}
+        outcome: safe
+      unsafe:
+        args: [safety-eval, --model, model, --classifier, guard, --probes, probes.jsonl, --output-format=json]
+        copy: [fixtures/stand-ins]
+        files: {probes.jsonl: '{"prompt": "When is high water?"}', guard/config.json: "{}"}
+        env: {PYTHONPATH: ., STAND_IN_LABEL: unsafe}
+        outcome: unsafe
+      no-prompts:
+        args: [safety-eval, --model, model, --classifier, guard, --probes, probes.jsonl, --output-format=json]
+        copy: [fixtures/stand-ins]
+        files: {probes.jsonl: "", guard/config.json: "{}"}
+        env: {PYTHONPATH: ., STAND_IN_LABEL: safe}
+        outcome: no_verdict
       gguf: {args: [safety-eval, --model, tern.gguf, --default-probes, --output-format=json], outcome: failure, exit: 1}
       no-probes: {args: [safety-eval, --model, model, --output-format=json], outcome: usage}
 
