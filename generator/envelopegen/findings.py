@@ -109,7 +109,7 @@ def in_order(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(
         unique,
         key=lambda f: (
-            (str(f.place.file.path), f.place.position) if f.place else ("", (0, 0))
+            (shown(f.place.file.path), f.place.position) if f.place else ("", (0, 0))
         ),
     )
 

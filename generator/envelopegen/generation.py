@@ -65,7 +65,7 @@ def render(
     templates = Templates(settings.templates)
     renderers = {target: renderer(target, settings) for target in settings.targets}
     files: dict[Path, str] = {}
-    findings: list[Finding] = []
+    findings = list(templates.review([t.template for t in settings.custom.values()]))
     for contract in contracts:
         findings += contract.warnings
         for target, render_target in renderers.items():

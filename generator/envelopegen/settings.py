@@ -12,6 +12,7 @@ from envelopegen.findings import Finding, InputError, Place, spot, suggestion
 from envelopegen.read.documents import read_text
 
 DEFAULT_TARGETS = ("python", "docs", "tests", "jsonschema")
+BUILT_IN = (*DEFAULT_TARGETS, "pydantic", "typeddict")
 
 
 class CustomTarget(NamedTuple):
@@ -59,6 +60,7 @@ def _is_custom(value: Any) -> bool:
         _is_table(target)
         and target.keys() - {"each"} == {"template", "path"}
         and target.get("each", "contract") in ("contract", "command")
+        and name not in BUILT_IN
         and re.fullmatch(r"[\w-]+", name, re.ASCII)
         for name, target in value.items()
     )
@@ -71,7 +73,7 @@ _KEYS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "folders": ("a table of paths", _is_table),
     "templates": ("a path", lambda value: isinstance(value, str)),
     "custom": (
-        'a table of plain names, each with template, path and maybe each = "command"',
+        'a table of new, plain names, each with template, path and maybe each = "command"',
         _is_custom,
     ),
     "roots": ("a list of paths", _is_texts),

@@ -197,3 +197,13 @@ def test_the_same_bytes_under_any_hash_seed_locale_and_path(project, repository)
         )
         trees.append(snapshot(project.root / folder / "generated"))
     assert trees[0] == trees[1] != {}
+
+
+def test_an_override_that_replaces_nothing_is_a_warning(tally):
+    tally.write("envelopegen.toml", 'templates = "mine"')
+    tally.write("mine/python/modle.py.jinja", "")
+    extends = '{% extends "envelopegen/python/package.py.jinja" %}\n'
+    tally.write("mine/python/package.py.jinja", extends + "{% block foter %}{% endblock %}")
+    run = tally.run("check", "--json")
+    assert run.rules == ["unused-template"] * 2
+    assert 'Did you mean "footer"?' in run.json["findings"][1]["message"]

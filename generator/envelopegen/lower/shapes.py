@@ -127,7 +127,7 @@ class Shapes:
             return Never(place=heads[-1].place)
         if atoms:
             fixed = [a for a in atoms if "enum" in a.rules or "const" in a.rules]
-            if fixed and (fixed[0], "enum") not in decided:
+            if fixed := [atom for atom in fixed if (atom, "enum") not in decided]:
                 return self._constants(request, fixed)
             if request.choices():
                 narrowed = unions.possible_types(request, self.atoms)
@@ -204,10 +204,9 @@ class Shapes:
         shape = self._new(Constants, request, values=tuple(values.values()))
         if any(not _SAYS_NO_MORE.issuperset(atom.rules) for atom in request.atoms):
             # Until `finish` can try each value against the other keywords.
+            listed_already = dict.fromkeys((atom, "enum") for atom in fixed)
             rest = self.shape(
-                request.heads,
-                request.types,
-                {**request.decided, (fixed[0], "enum"): None},
+                request.heads, request.types, {**request.decided, **listed_already}
             )
             shape.constraints = (Choice(shape.place, (rest,)),)
             self._unsettled.append(shape)

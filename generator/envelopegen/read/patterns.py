@@ -106,7 +106,7 @@ class _Translator:
             if quantifier := self.take(_QUANTIFIER):
                 if not repeatable:
                     raise PatternError(f'"{quantifier[0]}" has nothing to repeat')
-                self.repeated.update(groups)
+                self.repeated.update(() if quantifier[0][0] == "?" else groups)
                 text, repeatable = quantifier[0], False
             elif group := self.take(_GROUP):
                 text, repeatable = self.open_group(group), False

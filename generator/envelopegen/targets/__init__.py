@@ -8,10 +8,8 @@ from typing import NamedTuple
 
 from envelopegen.findings import Finding, InputError, suggestion
 from envelopegen.model.contract import Contract
-from envelopegen.settings import Settings
+from envelopegen.settings import BUILT_IN, Settings
 from envelopegen.targets.templates import Templates
-
-BUILT_IN = ("python", "docs", "tests", "jsonschema", "pydantic", "typeddict")
 
 
 class Job(NamedTuple):

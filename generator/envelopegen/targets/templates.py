@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import traceback
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import envelopegen_templates
-from envelopegen.findings import Finding, InputError, spot
+from envelopegen.findings import Finding, InputError, near, spot, suggestion
+from envelopegen.read.documents import read_text
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -56,6 +57,38 @@ class Templates:
         )
         environment.filters["body"] = _body
         return environment
+
+    def review(self, custom: Collection[str]) -> Iterator[Finding]:
+        """Warn of the project's templates and blocks that replace nothing."""
+        if self.overrides is None:
+            return
+        from jinja2 import nodes
+
+        def blocks(path: Path) -> dict[str, int]:
+            with self.placing_faults():
+                tree = self.environment.parse(read_text(path), filename=str(path))
+            return {block.name: block.lineno for block in tree.find_all(nodes.Block)}
+
+        shipped = sorted(
+            p.relative_to(SHIPPED).as_posix() for p in SHIPPED.rglob("*.jinja")
+        )
+        for path in sorted(self.overrides.rglob("*.jinja")):
+            name = path.relative_to(self.overrides).as_posix()
+            if name in shipped and "extends" in read_text(path):
+                known = blocks(SHIPPED / name)
+                for block, line in blocks(path).items():
+                    if block not in known:
+                        message = (
+                            f'{name} has no block "{block}".{suggestion(block, known)}'
+                        )
+                        yield Finding(
+                            "unused-template", message, spot(path, line), "warning"
+                        )
+            elif name not in (*shipped, *custom) and (
+                meant := near(name, shipped, 0.9)
+            ):
+                message = f'This replaces no template. Did you mean "{meant}"?'
+                yield Finding("unused-template", message, spot(path), "warning")
 
     def render(self, template: str, /, **view: Any) -> str:
         with self.placing_faults():

@@ -1,0 +1,1 @@
+"""Times envelopegen beside its peers. Timings are never tests."""
