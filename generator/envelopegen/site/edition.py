@@ -21,6 +21,10 @@ from envelopegen.translations.mirror import Mirror, base_language
 Navigation = list[dict[str, Any] | str]
 
 
+_WORD_BREAK = r"""[\s\-,:;!=\[\]()"`/、。]+|\.(?!\d)"""
+"""The search's own would also break a key at each underscore."""
+
+
 class Book(NamedTuple):
     """One contract in one language."""
 
@@ -48,11 +52,11 @@ def edition(
             path = f"{mirror.contract.slug}/{name}"
             plain[path] = text
             if name.endswith(".md"):
-                project[f"docs/{path}"] = _front(path, names) + converter.page(text)
+                project[f"docs/{path}"] = _page(text, path, names, converter)
     view = {"say": say, "books": [(Voice(book.mirror), book) for book in books]}
     plain["llms.txt"] = templates.render("site/llms.txt.jinja", **view)
-    home = converter.page(templates.render("site/home.md.jinja", **view))
-    project["docs/index.md"] = _front("index.md", languages) + home
+    home = templates.render("site/home.md.jinja", **view)
+    project["docs/index.md"] = _page(home, "index.md", languages, converter)
     for name in "pages.css", "icon.svg":
         project[f"docs/assets/{name}"] = templates.render(f"site/{name}.jinja")
     project["mkdocs.yml"] = _yaml(_settings(books, say, converter))
@@ -63,14 +67,18 @@ def _yaml(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _front(path: str, languages: Mapping[str, str]) -> str:
-    """Front matter with the address of this page in each language."""
+def _page(
+    text: str, path: str, languages: Mapping[str, str], converter: Converter
+) -> str:
+    """Its front matter has its title, which the theme takes as HTML, and its mirrors."""
+    title = escape(converter.text(text.partition("\n")[0].removeprefix("# ")))
     up, page = "../" * (path.count("/") + 1), path.removesuffix(".md")
     links = [
         {"tag": tag, "name": escape(name), "link": f"{up}{tag}/{page}.html"}
         for tag, name in languages.items()
     ]
-    return f"---\nlanguages: {_yaml(links)}\n---\n\n"
+    front = f"title: {_yaml(title)}\nlanguages: {_yaml(links)}"
+    return f"---\n{front}\n---\n\n{converter.page(text)}"
 
 
 def _navigation(book: Book, converter: Converter) -> Navigation:
@@ -130,6 +138,7 @@ def _settings(
         "extra_css": ["assets/pages.css"],
         "extra": {"alternate": True, "language": language, "generator": False},
         "markdown_extensions": ["attr_list", {"toc": {"permalink": "#"}}],
+        "plugins": [{"search": {"separator": _WORD_BREAK}}],
         "theme": {
             "custom_dir": "theme",
             "language": _theme_language(language),

@@ -40,12 +40,15 @@ def _code(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
 
 def _fence(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
     token = tokens[index]
+    language = token.info.strip().partition(" ")[0]
     try:
-        lexer = get_lexer_by_name(token.info.strip().partition(" ")[0])
+        lexer = get_lexer_by_name(language)
         body = highlight(token.content, lexer, HtmlFormatter(nowrap=True))
     except ClassNotFound:
         body = escape(token.content)
-    return f'<div class="highlight"><pre><span></span><code>{body}</code></pre></div>\n'
+    # A search for a key should find its description, and not each example that has it.
+    kind = 'highlight"' if language == "sh" else 'highlight wraps" data-search-exclude'
+    return f'<div class="{kind}><pre><span></span><code>{body}</code></pre></div>\n'
 
 
 class Converter:

@@ -7,7 +7,9 @@ from itertools import islice
 
 from envelopegen.translations.po import Entry, Key
 
-_CANDIDATES = 200
+_COMPARED = 300
+"""How many characters of two texts are compared."""
+_CANDIDATES = 50
 """How many old texts are searched for a like one, so that time stays linear."""
 
 
@@ -15,13 +17,16 @@ def merge(wanted: Iterable[Entry], old: Mapping[Key, Entry]) -> dict[Key, Entry]
     """A changed text takes its old translation, as fuzzy. Unused ones become obsolete."""
     merged = {entry.key: entry for entry in wanted}
     unused = {key: e for key, e in old.items() if key not in merged and e.text}
-    by_use = {use: e for e in old.values() if e.text for use in e.uses}
-    by_use |= {use: e for e in unused.values() for use in e.uses}
+    left: dict[str, list[Entry]] = {}
+    for key, entry in old.items():
+        for use in entry.uses if entry.text else ():
+            if key not in merged or use not in merged[key].uses:
+                left.setdefault(use, []).append(entry)
     for key, entry in merged.items():
         kept = old.get(key)
-        if kept and (kept.text or not kept.obsolete):
+        if kept and (kept.text or kept.comments or not kept.obsolete):
             merged[key] = kept._replace(uses=entry.uses, obsolete=False)
-        elif before := _predecessor(entry, by_use, unused):
+        elif before := _predecessor(entry, left, unused):
             merged[key] = before._replace(
                 source=entry.source,
                 uses=entry.uses,
@@ -37,15 +42,16 @@ def merge(wanted: Iterable[Entry], old: Mapping[Key, Entry]) -> dict[Key, Entry]
 
 
 def _predecessor(
-    entry: Entry, by_use: Mapping[str, Entry], unused: Mapping[Key, Entry]
+    entry: Entry, left: Mapping[str, list[Entry]], unused: Mapping[Key, Entry]
 ) -> Entry | None:
-    """The entry that stood in the same place, or else an unused one that reads alike."""
+    """The entry that has left this one's place, or else an unused one that reads alike."""
     from difflib import get_close_matches
 
-    placed = next((by_use[use] for use in entry.uses if use in by_use), None)
-    if placed and placed.key in unused:
-        return placed
-    candidates = islice(unused.values(), _CANDIDATES)
-    alike = {e.source: e for e in candidates if e.context == entry.context}
-    close = get_close_matches(entry.source, alike, 1, 0.75)
-    return alike[close[0]] if close else placed
+    placed = [e for use in entry.uses for e in left.get(use, ())[:_CANDIDATES]]
+    candidates = placed or islice(unused.values(), _CANDIDATES)
+    sources = {
+        e.source[:_COMPARED]: e for e in candidates if e.context == entry.context
+    }
+    cutoff = 0 if placed else 0.75
+    close = get_close_matches(entry.source[:_COMPARED], sources, 1, cutoff)
+    return sources[close[0]] if close else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import envelopegen_templates
@@ -28,6 +28,12 @@ _PLACEHOLDER = re.compile(r"\{[a-z]+\}")
 
 def base_language(language: str) -> str:
     return re.split("[-_]", language)[0].lower()
+
+
+@cache
+def _shipped_phrases(language: str) -> Mapping[po.Key, po.Entry]:
+    path = _SHIPPED / f"{language}.po"
+    return po.read(path).entries if path.exists() else {}
 
 
 def mirrors_of(contract: Contract) -> list[Mirror]:
@@ -55,8 +61,7 @@ class Mirror:
         self.path = contract.source / "locales" / f"{language}.po"
         exists = not contract.bare and self.path.exists()
         self.file = po.read(self.path) if exists else po.blank(language)
-        shipped = _SHIPPED / f"{base_language(language)}.po"
-        self._shipped = po.read(shipped).entries if shipped.exists() else {}
+        self._shipped = _shipped_phrases(base_language(language))
 
     @cached_property
     def entries(self) -> dict[po.Key, po.Entry]:
@@ -83,7 +88,7 @@ class Mirror:
 
     def text(self, source: str) -> str | None:
         """A piece of prose in this language, unless its translation has a gap."""
-        return self._current.get(("", source)) if source in self.prose else source
+        return self._current.get(("", source)) if self.prose else source
 
     def phrase(self, english: str) -> str | None:
         """One of envelopegen's own phrases in this language, unless it has a gap."""
@@ -155,5 +160,7 @@ def _gap(entry: po.Entry) -> tuple[str, str] | None:
 
 def _fixed(text: str, context: str) -> dict[str, None]:
     """What a translation must carry over as it is: code, links and placeholders."""
+    if context != OWN and "`" not in text and "]" not in text and "://" not in text:
+        return {}
     parts = [" ".join(match[0].split()) for match in _FIXED.finditer(text)]
     return dict.fromkeys(parts + (_PLACEHOLDER.findall(text) if context == OWN else []))

@@ -17,7 +17,11 @@ def translate(sources: Sequence[Path] = ()) -> Result:
     contracts = load_contracts(sources, load_settings())
     mirrors = [m for contract in contracts for m in mirrors_of(contract) if m.entries]
     changed = {
-        mirror.path: po.text_of(po.PoFile(mirror.file.header, mirror.entries))
+        mirror.path: po.text_of(
+            po.PoFile(
+                mirror.file.header or po.blank(mirror.language).header, mirror.entries
+            )
+        )
         for mirror in mirrors
         if _has_changed(mirror)
     }

@@ -75,11 +75,12 @@ def _is_silent(shape: Shape) -> bool:
 class _Cell:
     def __init__(self, row: Row, about: About, tables: Tables) -> None:
         self.row, self.about, self.tables = row, about, tables
-        self.values = Values(meanings=dict(about.meanings))
+        self.values = Values()
 
     def fill(self, cases: Sequence[Case]) -> None:
         self.row.type = self._type(cases, "", 0)
         if self.values.members:
+            self.values.meanings |= self.about.meanings
             self.row.lines[:0] = self.values.lines()
 
     def _type(self, cases: Sequence[Case], path: str, depth: int) -> Words:
@@ -171,7 +172,7 @@ class _Cell:
         about = shape.about
         if about is NOTHING_SAID or is_own:
             return
-        if about.description not in self.values.meanings.values():
+        if about.description not in (meaning for _, meaning in about.meanings):
             self.row.sentences.append(prose(about.description))
         if about.partial and not isinstance(shape, Anything):
             self.row.sentences.append(Phrase("partial"))

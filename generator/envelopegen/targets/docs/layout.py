@@ -12,7 +12,7 @@ from envelopegen.model.words import digest, settle
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.conditions import path_code
 from envelopegen.targets.docs.markdown import plain
-from envelopegen.targets.docs.speech import Phrase, Words, joined, phrase
+from envelopegen.targets.docs.speech import Phrase, Words, as_sentences, joined, phrase
 from envelopegen.targets.docs.tables import Row, Table, has_keys
 
 SHAPES_PAGE = "shapes"
@@ -110,7 +110,7 @@ def _meaning(row: Row, merged: Sequence[Table]) -> Words:
         if about is not NOTHING_SAID:
             sentences += remarks.summary(about)
             lines += remarks.asides(about)
-    first = joined(sentences + row.limits)
+    first = as_sentences(sentences + row.limits)
     return joined([first, *lines], "<br>") if lines else first
 
 

@@ -6,8 +6,10 @@ import json
 import re
 from typing import Any
 
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
 _TICKS = re.compile(r"`+")
-_INLINE = re.compile(r"\\[^<]|\\?<(?!https?://[^\s<>`]*>)|&(?=#?\w+;)|`+")
+_INLINE = re.compile(r"\\[^<]|\\\Z|\\?<(?!https?://[^\s<>`]*>)|&(?=#?\w+;)|`+")
+_ESCAPES = {"<": "&lt;", "\\<": "&lt;", "&": "&amp;", "\\": "\\\\"}
 _PUNCTUATION = re.compile(r"[\\`*\[\]#~$]|(?<![^\W_])_|_(?![^\W_])")
 _UNSEEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\ud800-\udfff\ufeff]")
 _RISKY = re.compile(r"[<&]|```|~~~")
@@ -18,11 +20,13 @@ _PARAGRAPH = re.compile(r"\n\s*\n")
 
 def visible(text: str) -> str:
     """Spell out, as JSON would, the characters that a page cannot hold or show."""
+    if text.isprintable():
+        return text
     return _UNSEEN.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def as_json(value: Any) -> str:
-    return visible(json.dumps(value, ensure_ascii=False))
+    return visible(_ENCODER.encode(value))
 
 
 def code(text: str) -> str:
@@ -53,9 +57,13 @@ def plain(text: str) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;")
 
 
+def _is_paired(text: str) -> bool:
+    return "``" not in text and text.count("`") % 2 == 0
+
+
 def without_html(text: str) -> str:
     """Escape the HTML of one paragraph, and any backtick that could pair with a later one."""
-    if "<" not in text and "&" not in text and "`" not in text:
+    if "<" not in text and "&" not in text and "\\" not in text and _is_paired(text):
         return text
     runs: dict[int, list[int]] = {}
     for run in reversed(list(_TICKS.finditer(text))):
@@ -71,7 +79,7 @@ def without_html(text: str) -> str:
             done = starts[-1] + len(found) if starts else done
             parts.append(text[match.start() : done] if starts else "\\`" * len(found))
         else:
-            parts.append({"<": "&lt;", "\\<": "&lt;", "&": "&amp;"}.get(found, found))
+            parts.append(_ESCAPES.get(found, found))
     return "".join(parts) + text[done:]
 
 

@@ -48,7 +48,8 @@ def _jq(command: Command) -> str:
     shapes = [outcome.shape for outcome in command.outcomes if outcome.shape]
     telling = next(_telling_keys(command), None)
     program = "."
-    if telling and all(isinstance(shape, Record) for shape in shapes):
+    is_main = telling and telling[1] is shapes[0]
+    if telling and is_main and all(isinstance(shape, Record) for shape in shapes):
         field = telling[2]
         key = field.key
         program = (

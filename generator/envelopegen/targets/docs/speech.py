@@ -69,3 +69,13 @@ def bracketed(words: Words, loose: tuple[str, ...] = ("either", "both")) -> Word
 
 def prose(text: str) -> Words:
     return Prose(text.strip()) if text.strip() else ""
+
+
+def as_sentences(parts: Iterable[Words]) -> Words:
+    """Run sentences together, unless one lacks the full stop that would part them."""
+    words = joined(parts)
+    if isinstance(words, Joined) and words.separator == " ":
+        texts = [part.text for part in words.parts[:-1] if isinstance(part, Prose)]
+        if any(text[-1] not in ".!?。" for text in texts):
+            return words._replace(separator="<br>")
+    return words

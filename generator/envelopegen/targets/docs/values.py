@@ -47,7 +47,7 @@ class Values:
     def add(self, shape: Shape) -> None:
         values = listed(shape)
         self.members |= {identity(value): value for value in values}
-        self.meanings = dict(shape.about.meanings) | self.meanings
+        self.meanings |= shape.about.meanings
         if isinstance(shape, Scalar) and shape.type != "null":
             self.is_open |= bool(values)
             self.is_whole = False

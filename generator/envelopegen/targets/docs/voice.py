@@ -14,7 +14,7 @@ _BLANK = re.compile(r"\{([a-z]+)\}")
 
 
 class Voice:
-    """Templates call it: `say.phrase("keys_heading")`, `say.cell(row.meaning)`."""
+    """Templates call it: `say.phrase("keys_heading")`, `say.block(page.description)`."""
 
     def __init__(self, mirror: Mirror) -> None:
         self._mirror = mirror
@@ -41,7 +41,8 @@ class Voice:
             text, mark = self._translated(words.text)
             return markdown.inline(text) + (mark and f" {mark}")
         if isinstance(words, Joined):
-            return words.separator.join(map(self, words.parts))
+            text = words.separator.join(map(self, words.parts))
+            return text.replace("。 ", "。")  # the full stop holds its own space
         return f"[{words.label}]({self.address(words)})" if words.page else words.label
 
     def phrase(self, name: str) -> str:
@@ -50,15 +51,21 @@ class Voice:
     def cell(self, words: Words) -> str:
         return self(words).replace("|", "\\|")
 
-    def cells(self, row: Iterable[Words]) -> str:
-        return " | ".join(map(self.cell, row))
+    def rows(self, rows: Iterable[Iterable[Words]]) -> str:
+        """The lines of a table."""
+        return "\n".join(f"| {' | '.join(map(self.cell, row))} |" for row in rows)
+
+    def columns(self, names: Iterable[str]) -> str:
+        """The first two lines of a table."""
+        headings = [Phrase(f"{name}_column") for name in names]
+        return self.rows([headings, ["---"] * len(headings)])
 
     def block(self, words: Words) -> str:
         """Say it in paragraphs of its own."""
         if isinstance(words, Prose):
             text, mark = self._translated(words.text)
-            gap = "\n\n" if "\n" in text else " "
-            return markdown.block(text) + (mark and gap + mark)
+            text = markdown.block(text)
+            return text + (mark and ("\n\n" if "\n" in text else " ") + mark)
         if isinstance(words, Phrase) and words.name == "warning":
             return f"> {self(words)}"
         return self(words)

@@ -1,0 +1,178 @@
+"""The HTML site: what is in it, what it leaves alone, and how it works in a browser."""
+
+import functools
+import http.server
+import json
+import os
+import re
+import shutil
+import threading
+from html import unescape
+from urllib.parse import unquote, urldefrag
+
+import pytest
+
+from envelopegen.cli import main
+
+TEXT = "Use <RUN_ID> | <script>alert(1)</script> {: onclick=x} {{ 7 * 7 }} [x](javascript:x)"
+SHAPE = {"type": "object", "properties": {"a|b": {"description": TEXT}}}
+ODD = {
+    "format": 1,
+    "name": "odd",
+    "title": "Odd <b>tool</b>",
+    "version": 1,
+    "groups": {"all": {"title": "<i>All</i>"}},
+    "commands": {
+        "say <u>": {
+            "group": "all",
+            "description": TEXT,
+            "outcomes": {"said": {"schema": SHAPE}},
+        }
+    },
+}
+BROWSER_FLAGS = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--window-size=1400,900",
+]
+
+
+@pytest.fixture(scope="module")
+def site(repository, tmp_path_factory):
+    root = tmp_path_factory.mktemp("server")
+    odd = tmp_path_factory.mktemp("odd")
+    languages = {"languages": ["en", "ckb"], "in_progress": ["ckb"]}
+    (odd / "contract.yaml").write_text(json.dumps(ODD | languages))
+    folder = root / "sub" / "path"
+    sources = [str(repository / "schemas/hum"), str(odd)]
+    assert main(["site", *sources, "--site", str(folder)]) == 0
+    return folder
+
+
+def test_every_address_is_relative_and_leads_somewhere(site):
+    pages = {path: path.read_text("utf-8") for path in site.rglob("*.html")}
+    assert len(pages) > 60
+    ids = {path: set(re.findall(r'\bid="(.*?)"', page)) for path, page in pages.items()}
+    for path, page in pages.items():
+        for address in set(re.findall(r'<[^<>]*\b(?:href|src)="(?!data:)(.*?)"', page)):
+            file, anchor = urldefrag(unquote(unescape(address)))
+            target = (path.parent / file).resolve() if file else path
+            assert target.is_relative_to(site) and target.is_file(), (path, address)
+            assert not anchor or anchor in ids[target], (path, address)
+    for path in site.rglob("llms.txt"):
+        for address in re.findall(
+            r"^- \[.*?\]\((.*?)\)", path.read_text("utf-8"), re.MULTILINE
+        ):
+            assert (path.parent / address).is_file(), (path, address)
+
+
+def test_each_page_has_its_language_direction_and_schema(site):
+    japanese = (site / "ja/hum/events.html").read_text("utf-8")
+    assert '<html lang="ja"' in japanese and '<body dir="ltr"' in japanese
+    assert "jsonschema/hum/events.json" in japanese
+    kurdish = (site / "ckb/odd/index.html").read_text("utf-8")
+    assert '<html lang="ckb"' in kurdish and '<body dir="rtl"' in kurdish
+
+
+def test_prose_and_names_stay_text(site):
+    page = (site / "en/odd/say_u.html").read_text("utf-8")
+    assert unescape(page).count(TEXT) == 2
+    for path in (site / "en/odd").glob("*.html"), [site / "en/index.html"]:
+        for each in path:
+            markup = r'<(RUN_ID|b|i|u)>|<script>alert|"javascript:'
+            assert not re.search(markup, each.read_text("utf-8")), each
+
+
+def test_only_the_sites_own_files_are_replaced_or_removed(project):
+    project.write("schemas/odd/contract.yaml", json.dumps(ODD))
+    project.write("site/CNAME", "mine")
+    project.write("site/index.html", "mine")
+    refused = project.run("site", "--json")
+    assert (refused.status, refused.rules) == (2, ["in-the-way"])
+    assert sorted(os.listdir("site")) == ["CNAME", "index.html"]
+
+    assert project.run("site", "--force").status == 0
+    project.write("site/en/odd/say_u.md", "mine")
+    project.write(
+        "schemas/odd/contract.yaml", json.dumps(ODD).replace("say <u>", "tell")
+    )
+    assert project.run("site").status == 0
+    assert project.read("site/CNAME") == project.read("site/en/odd/say_u.md") == "mine"
+    assert not os.path.exists("site/en/odd/say_u.html")
+    assert os.path.exists("site/en/odd/tell.html")
+
+
+@pytest.fixture
+def address(site):
+    handler = http.server.SimpleHTTPRequestHandler
+    serve = functools.partial(handler, directory=site.parent.parent)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), serve) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/sub/path/"
+        server.shutdown()
+
+
+@pytest.fixture
+def browser():
+    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
+    if not (chromium and driver):
+        required = os.environ.get("ENVELOPEGEN_REQUIRE_TOOLS")
+        (pytest.fail if required else pytest.skip)("needs chromium and chromedriver")
+    from selenium import webdriver
+
+    options = webdriver.ChromeOptions()
+    options.binary_location = chromium
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    for flag in BROWSER_FLAGS + ["--no-sandbox"] * is_root:
+        options.add_argument(flag)
+    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chrome:
+        yield chrome
+
+
+def test_a_reader_searches_for_a_key_opens_it_and_switches_language(browser, address):
+    from selenium.webdriver import ActionChains
+    from selenium.webdriver.support.wait import WebDriverWait
+
+    def wait_for(script):
+        return WebDriverWait(browser, 30, 0.05).until(
+            lambda _: browser.execute_script(f"return {script}")
+        )
+
+    def in_search(selector):
+        return wait_for(
+            "[...document.querySelectorAll('*')]"
+            f".map(e => e.shadowRoot?.querySelector(`{selector}`)).find(Boolean)"
+        )
+
+    browser.get(address)
+    in_search("input")
+    ActionChains(browser).send_keys("/").perform()
+    in_search("dialog[open] input:focus").send_keys("log_cursor")
+    in_search("a[href*='events.html'][href$='#keys']").click()
+    wait_for("location.hash == '#keys' && document.readyState == 'complete'")
+    assert "log_cursor" in browser.find_element("css selector", "article").text
+
+    browser.find_element("css selector", ".md-select button").click()
+    wait_for(
+        "getComputedStyle(document.querySelector('.md-select__inner')).opacity == 1"
+    )
+    browser.find_element("css selector", "a[hreflang=tr]").click()
+    wait_for(
+        "document.documentElement.lang == 'tr' && document.readyState == 'complete'"
+    )
+    assert browser.current_url == f"{address}tr/hum/events.html#keys"
+    assert browser.find_element("id", "keys").text.startswith("Anahtarlar")
+
+    scheme = wait_for("document.body.dataset.mdColorScheme")
+    browser.find_element(
+        "css selector", "[data-md-component=palette] label:not([hidden])"
+    ).click()
+    assert wait_for(f"document.body.dataset.mdColorScheme != '{scheme}'")
+    loaded = wait_for("performance.getEntriesByType('resource').map(e => e.name)")
+    assert all(name.startswith(address) for name in loaded)
+    assert [e for e in browser.get_log("browser") if e["level"] == "SEVERE"] == []
