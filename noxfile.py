@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 import sys
 from pathlib import Path
@@ -20,6 +21,7 @@ CODE = [
     "benchmarks",
     "generated",
     "schemas",
+    ".ci",
     "noxfile.py",
 ]
 SCRIPTS = "Scripts" if sys.platform == "win32" else "bin"
@@ -30,7 +32,8 @@ LIVE_PROGRAMS = {
 
 
 def module(session: nox.Session, *args: str, env: dict[str, str] | None = None) -> None:
-    session.run(sys.executable, "-m", *args, env=env)
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    session.run(sys.executable, "-m", *args, env={"PATH": path, **(env or {})})
 
 
 def environment(session: nox.Session, folder: Path, *installs: list[str]) -> Path:

@@ -55,6 +55,9 @@ def without_collection() -> Iterator[None]:
         yield
     finally:
         if was_on:
+            if not gc.get_freeze_count():  # or the next allocation would scan them all
+                gc.freeze()
+                gc.unfreeze()
             gc.enable()
 
 
@@ -134,6 +137,8 @@ def generate(
     removed = [d.path for d in differences if d.wanted is None]
     write_files(written)
     remove_files(removed, keep=[settings.out, *settings.folders.values()])
+    # `check` lists each gap. Here the share done of each language is enough.
+    findings = [f for f in findings if not f.rule.endswith("-translation")]
     summary = f"Wrote {counted(len(written), 'file')}"
     summary += f", removed {len(removed)}" if removed else ""
     unchanged = len(files) - len(written)

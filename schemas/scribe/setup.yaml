@@ -43,6 +43,7 @@ $defs:
       operation:
         type: string
         description: What the plan is for. The value for `setup` is not documented.
+        x-partial: true
         x-extensible-enum:
           add-auth: Adding the authentication service.
           add-gateway: Adding the gateway.

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -11,6 +13,10 @@ import click
 
 from envelopegen.cli.report import emit
 from envelopegen.findings import Finding, InputError, Result
+
+atexit.register(
+    gc.freeze
+)  # freeing a large contract, object by object, only delays the exit
 
 _COMMANDS = {
     "init": "Start a project with a small working contract.",

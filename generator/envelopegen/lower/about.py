@@ -10,6 +10,8 @@ from envelopegen.findings import Place
 from envelopegen.model.shapes import NOTHING_SAID, About, Example, Invariant
 from envelopegen.read.schema import Schema
 
+_INHERITING = frozenset(("$ref", "allOf", "x-extensible-enum"))
+
 
 def spell_value(value: Any) -> str:
     """The key under which a value's meaning is given."""
@@ -41,6 +43,12 @@ def about(schemas: Sequence[Schema], *, of_key: bool = False) -> About:
     A key also inherits from the definitions that it refers to. A shape does not: what is
     said of a base, its examples above all, need not hold for what extends it.
     """
+    if len(schemas) == 1 and _INHERITING.isdisjoint(schemas[0].rules):
+        own = schemas[0].notes
+        if not own:
+            return NOTHING_SAID
+        if len(own) == 1 and "description" in own:  # as most are
+            return About("", own["description"].strip())
     notes: dict[str, Any] = {}
     meanings: dict[str, str] = {}
     examples: tuple[Example, ...] = ()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from envelopegen.lower.atoms import Atoms, Types
@@ -41,7 +41,7 @@ class Lowering(Protocol):
 
     def shape(
         self,
-        schemas: Iterable[Schema],
+        schemas: Sequence[Schema],
         types: Types = ALL_TYPES,
         decided: Decided | None = None,
     ) -> Shape: ...

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 from envelopegen.findings import Finding, InputError
@@ -43,6 +43,16 @@ _KIND_OF = {AS_SET[kind]: kind for kind in _KINDS}
 _SAYS_NO_MORE = TRANSPARENT | {"enum", "const", "format", "x-extensible-enum"}
 
 
+def _plain_key(schema: Schema) -> Shape | None:
+    """A short cut for the commonest schema, a key with only a type. It needs no identity."""
+    names = schema.rules.get("type")
+    if not names or len(schema.rules) > 1 or schema.keyword != "properties":
+        return None
+    if len(names) > 1 or names[0] in ("object", "array"):
+        return None
+    return Scalar(place=schema.place, about=about((schema,)), type=names[0])
+
+
 class Shapes:
     """Lowers the schemas of one contract. Each intersection becomes a shape once.
 
@@ -60,10 +70,16 @@ class Shapes:
 
     def shape(
         self,
-        schemas: Iterable[Schema],
+        schemas: Sequence[Schema],
         types: Types = ALL_TYPES,
         decided: Decided | None = None,
     ) -> Shape:
+        if (
+            types is ALL_TYPES
+            and len(schemas) == 1
+            and (plain := _plain_key(schemas[0]))
+        ):
+            return plain
         request = self._request(schemas, types, decided or {})
         key: tuple[object, ...] = request.heads, request.types
         if request.decided:

@@ -59,7 +59,9 @@ def snake(name: str) -> str:
 
 
 def singular(name: str) -> str:
-    """Undo a regular English plural at the end of a name."""
+    """Undo an English plural at the end of a name."""
+    if name.endswith(("children", "Children")):
+        return name.removesuffix("ren")
     return _PLURAL.sub(lambda end: "y" if end[0] == "ies" else "", name)
 
 

@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import quote, unquote, unquote_to_bytes
 
 from envelopegen.findings import Finding, InputError, Place, shown, suggestion
 from envelopegen.read import limits
@@ -134,13 +134,13 @@ class Library:
     def _path(self, uri: str, written: str, schema: Schema) -> Path:
         for start in sorted(self.uris, key=len, reverse=True):
             if uri == start or (start.endswith("/") and uri.startswith(start)):
-                return self.uris[start] / unquote(uri.removeprefix(start))
+                return self.uris[start] / _file_name(uri.removeprefix(start))
         if uri.startswith(_LOCAL):
             return Path(
-                unquote(uri.removeprefix(_LOCAL if os.name == "nt" else "file://"))
+                _file_name(uri.removeprefix(_LOCAL if os.name == "nt" else "file://"))
             )
         # A relative reference under a web `$id` means the file that is published beside it.
-        beside = schema.place.file.path.parent / unquote(written)
+        beside = schema.place.file.path.parent / _file_name(written)
         if ":" not in written and os.path.isfile(beside):
             return beside
         cause = (
@@ -199,6 +199,10 @@ class Library:
             raise InputError(Finding("too-deep", message, (trail or [schema])[0].place))
         lengths[schema] = length
         return length
+
+
+def _file_name(quoted: str) -> str:
+    return os.fsdecode(unquote_to_bytes(quoted.encode("utf-8", "replace")))
 
 
 def _uri(path: Path) -> str:

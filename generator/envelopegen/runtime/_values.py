@@ -19,6 +19,9 @@ from ._errors import (
 T = TypeVar("T")
 Reader = Callable[[Any], T]
 
+new = object.__new__
+"""Makes an instance with its slots empty, at twice the speed of a keyword `__init__`."""
+
 
 def string(value: Any) -> str:
     if type(value) is not str:
@@ -162,10 +165,8 @@ def each_outside(
             at(step, read, value[step])
 
 
-def demand(data: dict[str, Any], keys: Iterable[str], reason: str = "") -> None:
-    for key in keys:
-        if key not in data:
-            raise located(missing(reason), key)
+def lacking(key: str, reason: str = "") -> ContractError:
+    return located(missing(reason), key)
 
 
 def demand_some(

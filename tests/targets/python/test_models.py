@@ -218,7 +218,9 @@ def test_a_recursive_condition_is_not_exponential(project):
 
 
 def test_a_set_of_values_is_narrowed_by_the_sets_in_its_branches(project):
-    models = project.models({"enum": [1, 2, 3], "oneOf": [{"const": 2}, {"enum": [3, 4]}]})
+    models = project.models(
+        {"enum": [1, 2, 3], "oneOf": [{"const": 2}, {"enum": [3, 4]}]}
+    )
     assert [models.parse("2"), models.parse("3")] == [2, 3]
     assert "expected 2 or 3" in str(refusal(models, 1))
 

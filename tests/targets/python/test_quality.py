@@ -1,6 +1,7 @@
 """Generated code under the tools that its users run on it."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -125,8 +126,9 @@ def test_a_copy_runs_on_python_3_10_with_no_packages(project, repository):
         not python
         or subprocess.run([python, "-V"], capture_output=True, check=False).returncode
     ):
+        assert not os.environ.get("ENVELOPEGEN_REQUIRE_TOOLS"), "python3.10 is needed"
         pytest.skip("python3.10 is not on PATH")
-    for package in (repository / "generated/python").iterdir():
+    for package in (repository / "generated/python").glob("*_output"):
         shutil.copytree(
             package,
             project.root / "app/third_party" / package.name.removesuffix("_output"),

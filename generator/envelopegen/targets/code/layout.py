@@ -26,6 +26,8 @@ _STATEMENT = re.compile(
     rf"(?:return |raise |(?:self\.)?\w+(?:: [\w.]+(?:\[[\w, ]+\])?)? = )?{_CALL}"
 )
 _ELEMENT = re.compile(rf"(?:\w+=|(?:{STRING}): )?{_CALL}")
+_WORD = re.compile(rf"({STRING}|\b[^\W\d]\w{{6,}})")
+_TELLING = ("TypeAlias", "continue", "finally", "nonlocal")
 _IMPORT = re.compile(r"(from \S+ import )(.+)")
 _UNION = re.compile(r"(\w+: TypeAlias = )(\w+(?: \| \w+)+)")
 _BEFORE = {"elif": "if x:\n    pass\n", "except": "try:\n    pass\n"}
@@ -36,15 +38,33 @@ def laid_out(source: str) -> str:
     return lines.sub(lambda line: _broken(line[0]), source).replace(VERBATIM, "")
 
 
-@lru_cache(maxsize=4096)
 def _broken(line: str) -> str:
+    """Only the width of a name or string matters, so lines that differ in no more share
+    the work: each is laid out with blanks in place of its words."""
+    code = line.lstrip()
+    if code.startswith("#") or _fits(code, WIDTH - len(line) + len(code)):
+        return line
+    pieces = _WORD.split(line)
+    words = pieces[1::2]
+    pieces[1::2] = map(_blank, words)
+    pieces = list(_pieces("".join(pieces)))
+    pieces[1::2] = words
+    return "".join(pieces)
+
+
+def _blank(word: str) -> str:
+    if not word.isascii() or word in _TELLING:
+        return word
+    return f'"{"x" * (len(word) - 2)}"' if word[0] in "\"'" else "x" * len(word)
+
+
+@lru_cache(maxsize=8192)
+def _pieces(line: str) -> list[str]:
     code = line.lstrip()
     margin = line[: len(line) - len(code)]
     room = WIDTH - len(margin)
-    if code.startswith("#") or _fits(code, room):
-        return line
     lines = _statement(code, room) or _by_black(code, room)
-    return "\n".join(margin + part for part in lines)
+    return _WORD.split("\n".join(margin + part for part in lines))
 
 
 def _fits(code: str, room: int) -> bool:

@@ -23,6 +23,8 @@ def _escaped(text: str) -> str:
 def literal(value: Any) -> str:
     """A JSON value, or a tuple of them, as an expression."""
     if isinstance(value, str):
+        if value.isidentifier() and value.isascii():
+            return f'"{value}"'
         text = _escaped(value)
         quote = "'" if '"' in text and text.count('"') > text.count("'") else '"'
         return quote + text.replace(quote, "\\" + quote) + quote

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from envelopegen.model import wording
 from envelopegen.model.shapes import (
     Bound,
@@ -105,27 +107,33 @@ def _choice(choice: Choice, host: Shape, var: str, scope: Scope) -> str:
 
 
 def _conditional(constraint: Conditional, host: Shape, var: str, scope: Scope) -> Lines:
-    def branch(shape: Shape, holds: bool) -> str:
+    def branch(shape: Shape, holds: bool) -> Lines:
         reason = wording.because(constraint, holds)
         if isinstance(host, Record) and (keys := demanded_keys(shape)):
-            return f"    demand({var}, {literal(keys)}, {literal(reason)})"
+            return demands(keys, var, reason)
         check = scope.reader(shape)
-        return (
-            f"    given({literal(reason)}, {check}, {var})"
-            if reason
-            else f"    {check}({var})"
-        )
+        return [
+            f"given({literal(reason)}, {check}, {var})" if reason else f"{check}({var})"
+        ]
 
     test = fits(constraint.test, var, host, scope)
-    if constraint.then is None:
-        assert constraint.otherwise
-        return [f"if {negated(test)}:", branch(constraint.otherwise, False)]
-    lines = [f"if {test}:", branch(constraint.then, True)]
-    return (
-        [*lines, "else:", branch(constraint.otherwise, False)]
-        if constraint.otherwise
-        else lines
-    )
+    then = branch(constraint.then, True) if constraint.then else []
+    otherwise = branch(constraint.otherwise, False) if constraint.otherwise else []
+    if then and otherwise:
+        return [f"if {test}:", *indented(then), "else:", *indented(otherwise)]
+    test, lines = (test, then) if then else (negated(test), otherwise)
+    if len(lines) == 2:  # one `if` of its own
+        return [f"if {test} and {lines[0].removeprefix('if ')}", lines[1]]
+    return [f"if {test}:", *indented(lines)]
+
+
+def demands(keys: Sequence[str], var: str, reason: str = "") -> Lines:
+    because = f", {literal(reason)}" if reason else ""
+    return [
+        line
+        for key in map(literal, keys)
+        for line in (f"if {key} not in {var}:", f"    raise lacking({key}{because})")
+    ]
 
 
 def _cover(cover: Cover, host: Shape, var: str, scope: Scope) -> Lines:

@@ -79,6 +79,12 @@ class Hints:
         """The annotation, and what stands for an absent key if it may be absent."""
         if field.required:
             return self.of(field.shape), None
+        if (
+            type(field.shape) is Scalar
+            and not field.shape.known
+            and field.shape.type != "null"
+        ):
+            return f"{_SCALARS[field.shape.type]} | None", "None"
         if is_nullable(field.shape):
             return joined([*self.terms(field.shape), "Absent"]), "ABSENT"
         return joined([*self.terms(field.shape), "None"]), "None"

@@ -20,7 +20,7 @@ from envelopegen.model.shapes import (
     Unique,
 )
 from envelopegen.targets.code.text import literal
-from envelopegen.targets.python.checks import checks
+from envelopegen.targets.python.checks import checks, demands
 from envelopegen.targets.python.conditions import (
     demanded_keys,
     differs,
@@ -181,8 +181,8 @@ class Readers:
                 else [f"return {self._items(shape, 'value')}"]
             )
         known = literal(tuple(shape.fields))
-        if demanded_keys(shape):
-            return [*lines, f"demand(value, {known})", "return value"]
+        if keys := demanded_keys(shape):
+            return [*lines, *demands(keys, "value"), "return value"]
         blocks = [
             self._field(field, "value", "item", None) for field in _tags_first(shape)
         ]
@@ -205,11 +205,11 @@ class Readers:
         ]
 
     def from_dict(self, record: Record, attributes: Mapping[str, Attribute]) -> Lines:
-        """The body of `from_dict`. It fills the slots itself, at twice the speed of `__init__`."""
+        """The body of `from_dict`."""
         required = sum(field.required for field in record.fields.values())
         count = "found" if required < len(attributes) else str(required)
         lines = refuse_if(_other_type(record, "data"), "an object", "data")
-        lines.append("self = cls.__new__(cls)")
+        lines.append("self = new(cls)")
         lines += [f"found = {required}"] if count == "found" else []
         blocks = [
             self._field(f, "data", "value", attributes.get(f.key))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from sys import intern
 from typing import NamedTuple
 
 from envelopegen.model.contract import Command, Outcome
@@ -71,6 +72,11 @@ class Module(NamedTuple):
 
 
 def _prose(about: About, fallback: str = "") -> str:
+    if (
+        not (about.meanings or about.warnings or about.default or about.since)
+        and about.deprecated is None
+    ):
+        return about.description or fallback
     defaults = [
         f"Absent means {spell(v)}." for v in about.default if v not in (None, [], {})
     ]
@@ -196,8 +202,8 @@ def _model(record: Record, purpose: str, readers: Readers) -> Model:
         fields,
         hints.of_members(record),
         f"{{{', '.join(map(literal, record.fields))}}}",
-        readers.from_dict(record, attributes),
-        to_dict(record, attributes, plan),
+        list(map(intern, readers.from_dict(record, attributes))),  # most lines repeat
+        list(map(intern, to_dict(record, attributes, plan))),
         record in plan.remembered,
     )
 
