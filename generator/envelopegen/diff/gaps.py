@@ -18,6 +18,19 @@ class Witness(NamedTuple):
     """An exit status that goes with it, where that matters."""
 
 
+class Loss(NamedTuple):
+    """A promise that is not kept, before its path and commands are known."""
+
+    rule: str
+    edit: object
+    read_at: Place
+    written_at: Place
+    read: str = ""
+    written: str = ""
+    key: str | None = None
+    hint: str = ""
+
+
 @dataclass(kw_only=True)
 class Gap:
     rule: str

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 
 from envelopegen.diff.routes import STAY, Step
+from envelopegen.findings import Place
 from envelopegen.model import wording
 from envelopegen.model.relations import tag_keys, tags, types_of
 from envelopegen.model.search import built
@@ -30,6 +31,7 @@ _COMPARED = 200
 class Partners:
     def __init__(self, sameness: Sameness) -> None:
         self._model = sameness.model
+        self._anything: dict[Place, Shape] = {}
         self._typed: dict[Shape, list[Shape]] = {}
         self._indexes: dict[Shape, tuple[Variants, dict[object, Shape]]] = {}
 
@@ -38,12 +40,23 @@ class Partners:
         found: list[Shape] = []
         for leaf in (leaf for shape in shapes for leaf in variants_of(shape)):
             if isinstance(leaf, Anything) and leaf not in self._typed:
-                self._typed[leaf] = [copy(plain) for plain in built.PLAIN.values()]
-                for typed in self._typed[leaf]:
-                    typed.place, typed.constraints = leaf.place, leaf.constraints
-                    typed.invariants = leaf.invariants
+                self._typed[leaf] = [self._as(leaf, p) for p in built.PLAIN.values()]
             found += self._typed.get(leaf, [leaf])
         return list(dict.fromkeys(found))
+
+    def anything(self, place: Place) -> Shape:
+        """The shape of what the schema at a place leaves unsaid."""
+        return self._anything.setdefault(place, Anything(place=place))
+
+    def _as(self, untyped: Anything, plain: Shape) -> Shape:
+        typed = copy(plain)
+        typed.place, typed.constraints = untyped.place, untyped.constraints
+        typed.invariants = untyped.invariants
+        if isinstance(typed, Record):
+            typed.rest = self.anything(untyped.place)
+        elif isinstance(typed, Array):
+            typed.items = self.anything(untyped.place)
+        return typed
 
     def _marks(self, shape: Shape) -> Iterator[object]:
         """What a variant can be known by, the surest first."""

@@ -7,22 +7,18 @@ may be split into variants and keep its keys.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from envelopegen.diff import invariants
-from envelopegen.diff.gaps import Gap, between
-from envelopegen.diff.partners import Partners, variants_of
+from envelopegen.diff import invariants, scalars
+from envelopegen.diff.gaps import Gap, Loss, between
+from envelopegen.diff.partners import Partners
 from envelopegen.diff.routes import Pair, Root, Step, Walk, key_step
 from envelopegen.diff.values import key_edit
-from envelopegen.findings import Place, near
-from envelopegen.model.conform import type_of
+from envelopegen.findings import near
 from envelopegen.model.relations import is_free, types_of
 from envelopegen.model.search import built
-from envelopegen.model.search.goals import NONE, Goal
 from envelopegen.model.search.solver import Solver
 from envelopegen.model.shapes import (
     Array,
-    Choice,
     Constants,
     Contains,
     Field,
@@ -34,31 +30,9 @@ from envelopegen.model.shapes import (
     Size,
     Union,
 )
-from envelopegen.runtime._errors import spell, spell_choice
-from envelopegen.runtime._values import identity
+from envelopegen.runtime._errors import spell
 
-_WIDER_FORMATS = {
-    "uri": ("uri-reference", "iri", "iri-reference"),
-    "uri-reference": ("iri-reference",),
-    "iri": ("iri-reference",),
-    "email": ("idn-email",),
-    "hostname": ("idn-hostname",),
-    "int32": ("int64",),
-    "uint32": ("uint64", "int64"),
-    "float": ("double",),
-}
 _FEW_KEYS = 20
-
-
-class _Loss(NamedTuple):
-    rule: str
-    edit: object
-    read_at: Place
-    written_at: Place
-    read: str = ""
-    written: str = ""
-    key: str | None = None
-    hint: str = ""
 
 
 class Promises:
@@ -99,12 +73,12 @@ class Promises:
         if writers:
             self.walk.enter(pair, step, reader, *dict.fromkeys(writers))
 
-    def _compare(self, pair: Pair) -> Iterator[_Loss]:
+    def _compare(self, pair: Pair) -> Iterator[Loss]:
         reader = pair.reader
         variants = self._partners.written(*pair.writers)
         if not pair.is_variant:
-            yield from _known_values(reader, pair.writer, variants)
-            yield from self._formats(reader, variants)
+            yield from scalars.lost_values(reader, pair.writer, variants)
+            yield from scalars.lost_formats(reader, variants, self._solver)
         if isinstance(reader, Union):
             matched: dict[Shape, list[Shape]] = {}
             for variant in variants:
@@ -117,7 +91,9 @@ class Promises:
         yield from _invariants(pair, variants)
         if isinstance(reader, Record):
             records = [v for v in variants if isinstance(v, Record)]
-            yield from self._keys(pair, reader, records) if records else ()
+            if records:
+                yield from self._keys(pair, reader, records)
+                yield from scalars.lost_in_conditions(reader, records)
         elif isinstance(reader, Array):
             arrays = [v for v in variants if isinstance(v, Array)]
             for index, item in enumerate(reader.prefix):
@@ -129,13 +105,12 @@ class Promises:
         for kind, step in (KeyNames, Step(".*", "")), (Contains, Step("[]", 0)):
             for inner in _tested(reader, kind):
                 tested = [shape for v in variants for shape in _tested(v, kind)]
-                self._enter(
-                    pair, step, inner, tested or [built.ANYTHING] * bool(variants)
-                )
+                unsaid = [self._partners.anything(v.place) for v in variants]
+                self._enter(pair, step, inner, tested or unsaid)
 
     def _keys(
         self, pair: Pair, reader: Record, records: list[Record]
-    ) -> Iterator[_Loss]:
+    ) -> Iterator[Loss]:
         written: dict[str, list[Field]] = {}
         for field in (f for record in records for f in record.fields.values()):
             if not isinstance(field.shape, Never):
@@ -153,13 +128,13 @@ class Promises:
                     if not (field.always or field.required):
                         places = read.place, field.place
                         edit = between("required", *places)
-                        yield _Loss("key-made-optional", edit, *places, key=key)
+                        yield Loss("key-made-optional", edit, *places, key=key)
             elif not isinstance(read.shape, Never):
                 renamed = near(key, added) if 0 < len(added) < _FEW_KEYS else None
                 renamed = added[0] if len(added) == len(gone) == 1 else renamed
                 hint = f"Was it renamed to {spell(renamed)}?" if renamed else ""
                 places = read.place, records[0].place
-                yield _Loss("key-removed", key_edit(read), *places, key=key, hint=hint)
+                yield Loss("key-removed", key_edit(read), *places, key=key, hint=hint)
         rests = [record.rest for record in records]
         for pattern, shape in reader.patterns:
             alike = [dict(record.patterns).get(pattern) for record in records]
@@ -168,31 +143,6 @@ class Promises:
                 pair, Step(".*", ""), shape, list(filter(None, alike)) or others
             )
         self._enter(pair, Step(".*", ""), reader.rest, rests)
-
-    def _formats(self, reader: Shape, variants: list[Shape]) -> Iterator[_Loss]:
-        leaves = variants_of(reader)
-        if not any(map(_formats, leaves)):
-            return
-        for variant in variants:
-            rivals = [leaf for leaf in leaves if types_of(leaf) & types_of(variant)]
-            promised = list(
-                dict.fromkeys(f for rival in rivals for f in _formats(rival))
-            )
-            if not promised or not isinstance(variant, Scalar):
-                continue
-            given = _formats(variant)
-            if given and all(
-                not {name, *_WIDER_FORMATS.get(name, ())}.isdisjoint(promised)
-                for name in given
-            ):
-                continue
-            plain = tuple(rival for rival in rivals if not _formats(rival))
-            if not plain or self._solver.find(Goal((variant,), plain)) is not NONE:
-                places = next(filter(_formats, rivals)).place, variant.place
-                words = spell_choice(promised), spell_choice(given) if given else "none"
-                yield _Loss(
-                    "format-changed", between("format", *places), *places, *words
-                )
 
 
 def _documented(field: Field) -> Sequence[Shape]:
@@ -218,47 +168,7 @@ def _tested(shape: Shape, kind: type[KeyNames | Contains]) -> list[Shape]:
     return [c.shape for c in shape.constraints if isinstance(c, kind)]
 
 
-def _formats(shape: Shape) -> list[str]:
-    """The formats that a scalar may have, if it must have one."""
-    if not isinstance(shape, Scalar):
-        return []
-    if shape.format:
-        return [shape.format]
-    for constraint in shape.constraints:
-        if isinstance(constraint, Choice):
-            each = [_formats(option) for option in constraint.shapes]
-            if all(each):
-                return [name for some in each for name in some]
-    return []
-
-
-def _known_values(
-    reader: Shape, writer: Shape, variants: list[Shape]
-) -> Iterator[_Loss]:
-    sets = [
-        leaf for leaf in variants_of(reader) if isinstance(leaf, Scalar) and leaf.known
-    ]
-    if not sets:
-        return
-    kinds = {kind for variant in variants for kind in types_of(variant)}
-    listed = {
-        identity(value)
-        for variant in variants
-        for value in (getattr(variant, "known", ()) or getattr(variant, "values", ()))
-    }
-    for known in sets:
-        lost = [
-            v for v in known.known if type_of(v) in kinds and identity(v) not in listed
-        ]
-        if lost:
-            places = known.place, writer.place
-            words = " and ".join(map(spell, lost))
-            yield _Loss(
-                "known-value-removed", between("known", *places), *places, words
-            )
-
-
-def _invariants(pair: Pair, variants: list[Shape]) -> Iterator[_Loss]:
+def _invariants(pair: Pair, variants: list[Shape]) -> Iterator[Loss]:
     reader = pair.reader
     for variant in variants if reader.invariants else ():
         kept = variant.invariants
@@ -270,4 +180,4 @@ def _invariants(pair: Pair, variants: list[Shape]) -> Iterator[_Loss]:
         if lost := invariants.dropped(reader.invariants, kept):
             edit = "invariant", *(invariant.place for invariant in lost)
             words = invariants.quoted(lost)
-            yield _Loss("invariant-dropped", edit, lost[0].place, variant.place, words)
+            yield Loss("invariant-dropped", edit, lost[0].place, variant.place, words)

@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.model.graph import components
+from envelopegen.model.search.branching import DEEPEST
 from envelopegen.model.shapes import Shape
 from envelopegen.runtime._errors import spell_path
-
-DEEPEST = 150
 
 
 class Side(NamedTuple):

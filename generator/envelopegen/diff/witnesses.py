@@ -11,7 +11,7 @@ from envelopegen.diff.routes import Pair, Root, key_step
 from envelopegen.diff.values import Suspicion, Values
 from envelopegen.model.conform import Judge
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.samples import size_of, written_out
+from envelopegen.model.samples import unshared
 from envelopegen.model.search import built
 from envelopegen.model.search.goals import NONE, UNKNOWN, Answer, Goal
 from envelopegen.model.search.solver import Solver
@@ -59,7 +59,7 @@ class Witnesses:
         whole, witness = UNKNOWN, None
         trail = route.trail()
         if trail[-1].parent is None and self._room > 0:
-            probe = built.meeting(suspicion.goal)
+            probe = built.meeting(suspicion.goal.also(Goal((route.writer,))))
             for below, above in pairwise(trail):
                 if below.step.into is not None:
                     probe = built.holding(below.step.into, probe)
@@ -97,14 +97,11 @@ class Witnesses:
             answer = self._solver.find(refused)
             if not answer.found:
                 continue
-            self._room -= size_of(answer.value) or _ALL_WITNESSES // 10
-            for value in written_out(answer.value):
-                if _holds(refused, value):
-                    matters = any(
-                        o.exit != "any" or o.exit_key
-                        for o in (*writer.outcomes, *reader.outcomes)
-                    )
-                    return Witness(value, code if matters else None)
+            self._room -= self._solver.size_of(answer.value)
+            if _holds(refused, value := unshared(answer.value)):
+                outcomes = *writer.outcomes, *reader.outcomes
+                matters = any(o.exit != "any" or o.exit_key for o in outcomes)
+                return Witness(value, code if matters else None)
         return None
 
 

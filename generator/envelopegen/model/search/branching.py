@@ -27,6 +27,8 @@ from envelopegen.model.search.sameness import Sameness
 from envelopegen.model.search.strings import Strings
 from envelopegen.model.shapes import Constants, Constraint, JsonType, Shape
 
+DEEPEST = 120
+_MOST_VALUES = 120_000
 _FIRST_TRIES = 12
 
 
@@ -43,6 +45,7 @@ class Branching:
         """How much work is left before the search gives up."""
         self._model = sameness.model
         self._strings = Strings()
+        self._measures: dict[int, tuple[int, int, Any]] = {}
         self._cases: dict[tuple[Claim, JsonType], Cases | None] = {}
 
     def first_of(self, values: Sequence[Any], goal: Goal) -> Answer:
@@ -94,6 +97,8 @@ class Branching:
             )
             if answer is NONE:
                 continue
+            if answer.found and fixed is None and not self._can_show(answer.value):
+                answer = UNKNOWN
             if answer.found and self.first_of([answer.value], goal).found:
                 return answer
             tries = tries and tries - 1
@@ -104,6 +109,26 @@ class Branching:
                 branch.undecided.remove(claim)
                 trail.append((branch, iter(self._open_cases(claim, branch, kind))))
         return doubt
+
+    def measure(self, value: Any) -> tuple[int, int]:
+        """How many values a found one holds, and how deep. Parts are often shared."""
+        if not isinstance(value, dict | list):
+            return 1, 0
+        if id(value) not in self._measures:
+            items = value.values() if isinstance(value, dict) else value
+            inner = list(map(self.measure, items))
+            size = 1 + sum(size for size, _ in inner)
+            depth = 1 + max((depth for _, depth in inner), default=0)
+            self._measures[id(value)] = (
+                size,
+                depth,
+                value,
+            )  # kept, so the id stays its own
+        return self._measures[id(value)][:2]
+
+    def _can_show(self, value: Any) -> bool:
+        size, depth = self.measure(value)
+        return size <= _MOST_VALUES and depth <= DEEPEST
 
     def _cases_of(self, claim: Claim, kind: JsonType) -> Cases | None:
         if (claim, kind) not in self._cases:

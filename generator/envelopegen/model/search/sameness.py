@@ -30,7 +30,7 @@ class Sameness:
     """
 
     def __init__(self, roots: Iterable[Shape] = ()) -> None:
-        shapes = reachable(roots, neighbours)
+        shapes = reachable(roots, _mentioned)
         self.size = 0
         """How many shapes and links there are."""
         self._class = dict.fromkeys(shapes, 0)
@@ -112,3 +112,8 @@ class Sameness:
         if isinstance(part, tuple):
             return tuple(map(self._plain, part))
         return self._class[part] if isinstance(part, Shape) else part
+
+
+def _mentioned(shape: Shape) -> list[Shape]:
+    fields = shape.fields.values() if isinstance(shape, Record) else ()
+    return neighbours(shape) + [s for field in fields for s in field.conditional]

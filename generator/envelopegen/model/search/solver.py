@@ -72,6 +72,9 @@ class Solver:
             if self._branching.steps < 0:  # many hard goals must not add up to a hang
                 self._allowance = max(self._allowance // 2, _FEWEST_STEPS)
 
+    def size_of(self, value: Any) -> int:
+        return self._branching.measure(value)[0]
+
     def _run(self, first: Goal) -> Answer:
         frames: list[_Frame] = []
         assumed: dict[_Key, bool] = (
