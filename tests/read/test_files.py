@@ -97,6 +97,8 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(
             "items:\n  type: strnig",
             r'2:3: error\[unknown-type.*Did you mean "string"',
         ),
+        ("a.yaml", "type:", r"1:1: error\[bad-keyword.*no value"),
+        ("a.json", "```json\n{}\n```", r"1:1: error\[syntax.*fence"),
         ("a.yaml", "items: [{}]", r"1:1: error\[bad-keyword.*prefixItems"),
         ("a.yaml", "$ref: #/$defs/A", r"1:1: error\[bad-keyword.*quote"),
         ("a.yaml", "properties: {a: string}", r"1:14: error\[bad-schema"),

@@ -15,7 +15,8 @@ from envelopegen.model.python_names import (
     package_name,
 )
 from envelopegen.model.shapes import Record
-from envelopegen.targets.python.plan import Plan, Unit
+from envelopegen.targets.python.forms import Unit
+from envelopegen.targets.python.plan import Plan
 
 
 def renames(old: Contract, new: Contract, pairs: Paired, walk: Walk) -> Iterator[Gap]:

@@ -20,7 +20,8 @@ from envelopegen.runtime._errors import spell
 
 Entry = Mapping[str, Any]
 RESERVED = frozenset(
-    (*keyword.kwlist, "parse", "stream", "dumps", "index", "readme", "shapes")
+    (*keyword.kwlist, "dumps", "hasattr", "import_module", "parse", "stream")
+    + ("index", "readme", "shapes")
 )
 """Slugs that would clash with a Python package's own names, or with a page."""
 _INHERITED = ("framing", "open", "invariants", "exit_codes")

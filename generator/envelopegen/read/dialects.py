@@ -205,11 +205,12 @@ class Parser:
             self._dependencies(word, given, schema)
 
     def _types(self, given: Any, schema: Schema) -> list[str]:
-        # In YAML, an unquoted `null` is the value and not the word.
-        names = [
-            "null" if name is None else name
-            for name in (given if isinstance(given, list) else [given])
-        ]
+        if given is None:
+            message = '"type" has no value. For the null type, write "null" in quotes.'
+            self.error("bad-keyword", message, schema.place.at("type"))
+        # In a YAML list, an unquoted `null` is the value, and can only mean the word.
+        listed = given if isinstance(given, list) else [given]
+        names = ["null" if name is None else name for name in listed]
         for name in names:
             if name not in known.TYPES:
                 message = f"{spell(name)} is not a JSON type.{suggestion(str(name), known.TYPES)}"

@@ -40,6 +40,9 @@ class Document:
         self._positions_of: Callable[[str], Positions]
         if not self.text.strip():
             raise InputError(Finding("empty-file", "The file is empty.", spot(path)))
+        if self.text.startswith("```"):
+            message = "The file starts with a Markdown code fence. Remove the fences."
+            raise InputError(Finding("syntax", message, spot(path)))
         if path.suffix.lower() == ".json":
             self.value: Any = json_text.load(self.text, path)
             self._positions_of = json_text.positions

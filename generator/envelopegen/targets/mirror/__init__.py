@@ -12,7 +12,8 @@ from envelopegen.targets import Job, Rendered, python
 from envelopegen.targets.code.layout import laid_out
 from envelopegen.targets.mirror.declared import Style, declare
 from envelopegen.targets.mirror.views import module, module_name
-from envelopegen.targets.python.plan import Plan, Unit
+from envelopegen.targets.python.forms import Unit
+from envelopegen.targets.python.plan import Plan
 
 
 def render_package(contract: Contract, job: Job, style: Style) -> Rendered:

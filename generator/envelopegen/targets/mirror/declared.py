@@ -11,7 +11,8 @@ from envelopegen.findings import Finding, InputError
 from envelopegen.model.contract import Command
 from envelopegen.targets.code.text import literal
 from envelopegen.targets.mirror.outline import Outline
-from envelopegen.targets.python.plan import Plan, Unit
+from envelopegen.targets.python.forms import Unit
+from envelopegen.targets.python.plan import Plan
 
 Style = Literal["pydantic", "typeddict"]
 

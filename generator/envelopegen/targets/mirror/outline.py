@@ -20,7 +20,8 @@ from envelopegen.model.shapes import (
     Shape,
     Union,
 )
-from envelopegen.targets.python.plan import Plan, Unit, is_tuple, outcomes_of
+from envelopegen.targets.python.forms import Unit, is_tuple, outcomes_of
+from envelopegen.targets.python.plan import Plan
 from envelopegen.targets.python.readers import has_attribute
 
 Json = dict[str, Any]

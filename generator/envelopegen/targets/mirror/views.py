@@ -18,7 +18,8 @@ from envelopegen.targets.mirror.declared import Declared, Hint, Style, spelt, te
 from envelopegen.targets.mirror.outline import fields_of
 from envelopegen.targets.python import imports
 from envelopegen.targets.python import views as dataclass_views
-from envelopegen.targets.python.plan import Plan, Unit
+from envelopegen.targets.python.forms import Unit
+from envelopegen.targets.python.plan import Plan
 
 # Listed, since the output must not depend on the version of pydantic that is installed.
 _TAKEN_BY_PYDANTIC = frozenset("""

@@ -11,7 +11,8 @@ from envelopegen.targets import Job, Rendered
 from envelopegen.targets.code.layout import laid_out
 from envelopegen.targets.code.text import docstring, literal
 from envelopegen.targets.python import imports, views
-from envelopegen.targets.python.plan import Plan, Unit
+from envelopegen.targets.python.forms import Unit
+from envelopegen.targets.python.plan import Plan
 
 
 def render(contract: Contract, job: Job) -> Rendered:

@@ -9,8 +9,8 @@ from envelopegen.model.python_names import outcome_names
 from envelopegen.model.reading import record_tags
 from envelopegen.runtime._outcomes import spell_exit
 from envelopegen.targets.code.text import docstring, literal
+from envelopegen.targets.python.forms import outcomes_of
 from envelopegen.targets.python.hints import joined
-from envelopegen.targets.python.plan import outcomes_of
 from envelopegen.targets.python.scope import Scope
 
 

@@ -19,7 +19,8 @@ from envelopegen.model.shapes import (
 )
 from envelopegen.targets.code.layout import STRING
 from envelopegen.targets.code.text import literal
-from envelopegen.targets.python.plan import Plan, is_tuple
+from envelopegen.targets.python.forms import is_tuple
+from envelopegen.targets.python.plan import Plan
 
 _SCALARS = {
     "null": "None",

@@ -28,7 +28,7 @@ from envelopegen.targets.python.conditions import (
     is_simple,
 )
 from envelopegen.targets.python.dispatch import Dispatch, takes_as_it_is
-from envelopegen.targets.python.plan import is_tuple
+from envelopegen.targets.python.forms import is_tuple
 from envelopegen.targets.python.scope import Lines, Scope, indented, refuse_if
 
 _OTHER_TYPE = {

@@ -15,8 +15,9 @@ from envelopegen.targets.code.text import docstring, literal
 from envelopegen.targets.python import imports
 from envelopegen.targets.python.conditions import is_simple
 from envelopegen.targets.python.entry import Entry, entry_of
+from envelopegen.targets.python.forms import Unit
 from envelopegen.targets.python.hints import Hints, joined
-from envelopegen.targets.python.plan import Plan, Unit
+from envelopegen.targets.python.plan import Plan
 from envelopegen.targets.python.readers import Attribute, Readers, has_attribute
 from envelopegen.targets.python.scope import Function, Lines, Scope
 from envelopegen.targets.python.writers import to_dict, written

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 
 from envelopegen.model.shapes import Array, Record, Shape, leaves
 from envelopegen.targets.code.text import literal
-from envelopegen.targets.python.plan import Plan, is_tuple
+from envelopegen.targets.python.forms import is_tuple
+from envelopegen.targets.python.plan import Plan
 from envelopegen.targets.python.readers import Attribute
 from envelopegen.targets.python.scope import Lines
 
