@@ -62,15 +62,17 @@ def test_force_does_not_reach_later_edits(project, runs):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
 def test_ctrl_c_ends_with_one_object(project):
     project.write("tool.json", {})
-    words = "-m envelopegen generate tool.json --target jsonschema --watch --json"
+    # A test that runs in the background inherits a SIGINT that is ignored.
+    script = (
+        "import signal, runpy; signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "runpy.run_module('envelopegen')"
+    )
+    words = "generate tool.json --target jsonschema --watch --json"
     with subprocess.Popen(
-        [sys.executable, *words.split()],
+        [sys.executable, "-c", script, *words.split()],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(
-            signal.SIGINT, signal.default_int_handler
-        ),  # noqa: PLW1509
     ) as process:
         assert any(line.startswith("Watching") for line in process.stderr)
         process.send_signal(signal.SIGINT)

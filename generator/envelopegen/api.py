@@ -12,8 +12,19 @@ from pathlib import Path
 
 from envelopegen import generation
 from envelopegen.findings import Finding, InputError, Result
+from envelopegen.settings import load_settings
+from envelopegen.sources import load_contracts
 
-__all__ = ["Finding", "InputError", "Result", "check", "diff", "generate", "verify"]
+__all__ = [
+    "Finding",
+    "InputError",
+    "Result",
+    "check",
+    "diff",
+    "diff_against",
+    "generate",
+    "verify",
+]
 
 AnyPath = str | PathLike[str]
 Paths = AnyPath | Iterable[AnyPath]
@@ -58,6 +69,22 @@ def verify(
         live=live,
     )
     return verification.verify(request)
+
+
+def diff(old: AnyPath, new: AnyPath) -> Result:
+    """Say which changes from one source to another break whom."""
+    from envelopegen.diff import diff_contracts
+
+    settings = load_settings()
+    before, after = (load_contracts([Path(s)], settings)[0] for s in (old, new))
+    return diff_contracts(before, after)
+
+
+def diff_against(ref: str, sources: Paths = ()) -> Result:
+    """Compare the sources with their state at a git ref."""
+    from envelopegen.diff import history
+
+    return history.diff_against(ref, _paths(sources), load_settings())
 
 
 def _path(path: AnyPath | None) -> Path | None:

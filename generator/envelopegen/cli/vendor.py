@@ -1,0 +1,114 @@
+"""envelopegen vendor"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from envelopegen.cli import options
+from envelopegen.findings import Result
+
+_TAKEN_BY = {
+    "--check": ("source", "check", "as_json"),
+    "--update": (
+        "source",
+        "update",
+        "ref",
+        "commands",
+        "target",
+        "dry_run",
+        "allow_breaking",
+        "force",
+        "as_json",
+    ),
+}
+
+
+@click.command("vendor")
+@click.argument("source", required=False, type=click.Path(readable=False))
+@click.option(
+    "--ref", metavar="REF", help="A git tag, branch or commit. [default: HEAD]"
+)
+@click.option(
+    "--contract",
+    metavar="NAME",
+    help="Which contract, by name or path, if SOURCE has several.",
+)
+@click.option(
+    "--command",
+    "commands",
+    multiple=True,
+    metavar="NAME",
+    help="Only this command. Repeat it for more.",
+)
+@click.option(
+    "--target",
+    type=click.Choice(["python", "pydantic", "typeddict"]),
+    help="The kind of models. [default: python]",
+)
+@click.option(
+    "--out",
+    type=options.PATH,
+    metavar="DIR",
+    help="The folder to put the package in. [default: .]",
+)
+@click.option("--check", is_flag=True, help="Report edited files, offline.")
+@click.option("--update", is_flag=True, help="Fetch again, and say what has changed.")
+@click.option("--dry-run", is_flag=True, help="Give the verdict, and write nothing.")
+@click.option("--allow-breaking", is_flag=True, help="Go on after a breaking change.")
+@click.option("--force", is_flag=True, help="Replace files that were edited by hand.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def command(
+    source: str | None,
+    ref: str | None,
+    contract: str | None,
+    commands: tuple[str, ...],
+    target: str | None,
+    out: Path | None,
+    check: bool,
+    update: bool,
+    dry_run: bool,
+    allow_breaking: bool,
+    force: bool,
+    as_json: bool,
+) -> Result:
+    """Put a tool's models into this project, and keep them current.
+
+    SOURCE is a git URL, a project's folder, a contract's folder or a JSON Schema file.
+    With --check or --update it is the folder to look for vendored packages in, by
+    default this one. None of the source's programs or templates is run.
+
+    \b
+    Example:
+      envelopegen vendor ../tally --ref v1.4.0 --command count --out src/app
+      envelopegen vendor --update --ref v1.5.0
+    """
+    from envelopegen import vendor
+    from envelopegen.vendor.wishes import Wishes
+
+    mode = "--check" if check else "--update" if update else None
+    context = click.get_current_context()
+    for option in context.command.params if mode else ():
+        if (
+            mode
+            and context.params.get(option.name or "")
+            and option.name not in _TAKEN_BY[mode]
+        ):
+            raise click.UsageError(f"{option.opts[0]} does not go with {mode}.")
+    if check:
+        return vendor.check(Path(source or "."))
+    wishes = Wishes(ref, commands, target, dry_run, allow_breaking, force)
+    if update:
+        result = vendor.update(Path(source or "."), wishes)
+    elif source:
+        result = vendor.vendor(source, contract, out or Path(), wishes)
+    else:
+        raise click.UsageError("Give a SOURCE, --check or --update.")
+    if as_json or not result.findings:
+        return result
+
+    from envelopegen.diff.layout import explained
+
+    return replace(result, findings=list(map(explained, result.findings)))

@@ -1,0 +1,92 @@
+"""Runs the `sh` blocks of each tutorial as written, against the installed wheel."""
+
+import os
+import re
+import shutil
+import site
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+
+REPOSITORY = Path(__file__).parent.parent
+TUTORIALS = sorted(REPOSITORY.glob("docs/tutorial-*.md"))
+
+pytestmark = pytest.mark.skipif(
+    sys.platform == "win32" or not shutil.which("bash"), reason="needs bash"
+)
+
+
+def run(*words, **options):
+    done = subprocess.run(
+        words,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        timeout=240,
+        check=False,
+        **options,
+    )
+    assert done.returncode == 0, done.stdout
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def environment(tmp_path_factory):
+    """The variables of a shell in a fresh environment that has the wheel."""
+    root = tmp_path_factory.mktemp("wheel")
+    prefix = root / "environment"
+    python = prefix / "bin/python"
+    run(
+        sys.executable,
+        "-m",
+        "hatchling",
+        "build",
+        "-t",
+        "wheel",
+        "-d",
+        root,
+        cwd=REPOSITORY,
+    )
+    venv.create(prefix, symlinks=True)
+    (wheel,) = root.glob("*.whl")
+    install = ["install", "--no-index", "--no-deps", "--no-compile", wheel]
+    run(sys.executable, "-m", "pip", "--python", python, *install)
+    # Dependencies are borrowed. Python reads no .pth file in a folder that is added this
+    # way, so an editable install of envelopegen there stays out of sight.
+    packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(prefix)}))
+    (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    pytest_script = prefix / "bin/pytest"
+    pytest_script.write_text(f'#!/bin/sh\nexec "{python}" -m pytest "$@"\n')
+    pytest_script.chmod(0o755)
+    inherited = {
+        k: v for k, v in os.environ.items() if not k.startswith(("PYT", "GIT_"))
+    }
+    path = f"{python.parent}{os.pathsep}{os.environ['PATH']}"
+    return inherited | {"PATH": path, "HOME": str(root), "VIRTUAL_ENV": str(prefix)}
+
+
+def test_envelopegen_comes_from_the_wheel(environment, tmp_path):
+    for package in ("envelopegen", "envelopegen_templates"):
+        code = f"import {package}; print({package}.__file__)"
+        found = run("python", "-c", code, env=environment, cwd=tmp_path)
+        assert found.startswith(environment["VIRTUAL_ENV"])
+
+
+def test_there_are_two_tutorials():
+    assert {path.stem for path in TUTORIALS} >= {
+        "tutorial-consumer",
+        "tutorial-maintainer",
+    }
+
+
+@pytest.mark.parametrize("tutorial", TUTORIALS, ids=lambda path: path.stem)
+def test_the_commands_work_as_written(environment, tmp_path, tutorial):
+    text = tutorial.read_text(encoding="utf-8")
+    blocks = re.findall(r"^```sh\n(.*?)^```$", text, re.MULTILINE | re.DOTALL)
+    assert blocks
+    run("bash", "-e", "-x", "-c", "".join(blocks), env=environment, cwd=tmp_path)
