@@ -9,9 +9,11 @@ from dataclasses import dataclass, field
 from typing import IO, Any, NamedTuple
 
 from envelopegen.findings import Finding, InputError
-from envelopegen.model.conform import faults
+from envelopegen.model.conform import Judge, faults
 from envelopegen.model.contract import Command, Contract, Outcome
-from envelopegen.model.reading import Read, reader_of, record_tags
+from envelopegen.model.reading import Read, judged, reader_of, record_tags
+from envelopegen.model.relations import tag_keys
+from envelopegen.model.shapes import Shape
 from envelopegen.runtime._errors import (
     ContractError,
     TooDeep,
@@ -28,6 +30,7 @@ from envelopegen.verify import syntax
 from envelopegen.verify.breaches import Breach, Breaches
 from envelopegen.verify.inspection import Inspector
 from envelopegen.verify.invariants import StreamInvariants, broken
+from envelopegen.verify.shortcuts import QuickJudge, Shortcuts
 
 _FRAMES = 8000
 """Judging takes several frames for each level that a generated reader takes in one."""
@@ -92,15 +95,23 @@ class Checker:
 
     def __init__(self, contract: Contract) -> None:
         self.contract = contract
-        self.inspector = Inspector()
+        self._shortcuts = Shortcuts()
+        self.inspector = Inspector(self._shortcuts)
         self.shown: set[tuple[Command, Outcome]] = set()
         self._readers: dict[Command, Document[Read] | Stream[Read]] = {}
+
+    def _reading(self, shape: Shape) -> Callable[[Any], object]:
+        explain = judged(shape)
+        fits = self._shortcuts.test(shape) or (
+            lambda value: QuickJudge(self._shortcuts).accepts(shape, value)
+        )
+        return lambda value: fits(value) or explain(value)
 
     def check(
         self, command: Command, output: Output, on_read: OnRead | None = None
     ) -> Verdict:
         if command not in self._readers:
-            self._readers[command] = reader_of(command)
+            self._readers[command] = reader_of(command, self._reading)
         reader = self._readers[command]
         check = _Check(self, command, None if output.stopped else output.exit, on_read)
         with _deep_stack():
@@ -231,6 +242,8 @@ class _Check:
         found = syntax.duplicate_keys(text, place)
         if outcome is None or outcome.shape is None:
             return [*found, self._no_outcome(value)]
+        outcome = self._meant(outcome, value)
+        assert outcome.shape
         misfits = faults(outcome.shape, value)
         if outcome.when and not misfits:
             misfits = faults(outcome.when, value)
@@ -238,6 +251,20 @@ class _Check:
         others = self.checker.inspector.breaches(outcome.shape, value, fits=False)
         found += [*map(Breach.of, misfits), *(b for b in others if b.path not in paths)]
         return found or [Breach("wrong-value", *_halves(error), place, error.path)]
+
+    def _meant(self, blamed: Outcome, value: Any) -> Outcome:
+        """A reader goes by each outcome's first fault, which may hide a wrong tag."""
+        is_stream = self.command.framing == "ndjson"
+        tags = set(tag_keys(filter(None, [blamed.shape])))
+        rivals = {
+            o.shape: o
+            for o in (blamed, *self.command.outcomes)
+            if o.shape and not o.when and (is_stream or allows(o.exit, self.exit))
+            if tags.intersection(tag_keys([o.shape]))
+        }
+        judge = Judge()
+        shape = None if blamed.when else judge.meant(tuple(rivals), value)
+        return rivals[shape] if shape and not judge.accepts(shape, value) else blamed
 
     def _no_outcome(self, value: Any) -> Breach:
         exits = [o.exit for o in self.command.outcomes if o.shape]

@@ -6,13 +6,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from envelopegen.model.conform import Judge, type_of
+from envelopegen.model.conform import type_of
 from envelopegen.model.relations import types_of
 from envelopegen.model.shapes import Choice, Conditional, Shape, Union
 from envelopegen.runtime._values import identity
 from envelopegen.verify.breaches import MOST, Breach
 from envelopegen.verify.invariants import broken
 from envelopegen.verify.promises import Promises, Slot
+from envelopegen.verify.shortcuts import QuickJudge, Shortcuts
 
 
 class _Node:
@@ -38,11 +39,12 @@ def _forks(shape: Shape) -> bool:
 class Inspector:
     """Serves any number of values. Its memory grows with the contract, not with them."""
 
-    def __init__(self) -> None:
+    def __init__(self, shortcuts: Shortcuts) -> None:
+        self._shortcuts = shortcuts
         self._nodes: dict[tuple[Slot, tuple[Shape, ...], bool], _Node] = {}
         self._roots: dict[Shape, _Node] = {}
         self._of_type: dict[tuple[tuple[Shape, ...], str], list[Shape]] = {}
-        self._judge = Judge()
+        self._judge = QuickJudge(shortcuts)
         self._trials: dict[tuple[_Node, int], list[Breach]] = {}
         self._on_trial = False
         self._fits = True
@@ -67,7 +69,11 @@ class Inspector:
     def _start(self, fits: bool) -> None:
         self._fits, self._on_trial, self._hints = fits, False, MOST
         if self._judged:
-            self._judge, self._trials, self._judged = Judge(), {}, False
+            self._judge, self._trials, self._judged = (
+                QuickJudge(self._shortcuts),
+                {},
+                False,
+            )
 
     def _node(
         self, slot: Slot, lenders: tuple[Shape, ...] = (), settled: bool = False

@@ -8,9 +8,9 @@ at a time, and only as much of it is kept as its place in the rule can tell apar
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from functools import cache
-from typing import Any, NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple, NoReturn
 
 from envelopegen.model.shapes import Invariant
 from envelopegen.runtime._errors import describe
@@ -40,8 +40,13 @@ def _tree(rule: str) -> Node:
 def _evaluator() -> Callable[[Node, Any], Any]:
     from jmespath.visitor import TreeInterpreter
 
-    visit: Any = TreeInterpreter().visit
-    return visit  # type: ignore[no-any-return]
+    class Interpreter(TreeInterpreter):
+        def visit_failure(self, node: Node, value: Any) -> NoReturn:
+            """A column that failed. As in the rule as written, `||` may pass it by."""
+            raise node["value"]
+
+    visit: Callable[..., Any] = Interpreter().visit
+    return visit
 
 
 def _breach(invariant: Invariant, result: Any) -> Breach:
@@ -83,7 +88,6 @@ class _Rule:
     def __init__(self, invariant: Invariant) -> None:
         self.invariant = invariant
         self.columns: list[_Column] = []
-        self.failure: Exception | None = None
         self.tree = self._rewrite(_tree(str(invariant.rule)), _SELF)
 
     def _column(self, tree: Node, source: Node, keep: Keep | None) -> Node:
@@ -122,13 +126,15 @@ class _Rule:
         return {**node, "children": [*rewritten, *children[reached:]]}
 
     def add(self, batch: list[Any]) -> None:
-        try:
-            for tree, literal, keep in () if self.failure else self.columns:
+        for tree, literal, keep in self.columns:
+            if literal["type"] == "failure":
+                continue
+            try:
                 literal["value"] += _evaluator()(tree, batch)
                 if keep and literal["value"]:
                     literal["value"] = keep(literal["value"])
-        except _FAILURES as error:
-            self.failure = error
+            except _FAILURES as error:
+                literal.update(type="failure", value=error)
 
 
 def _piped(source: Node, tree: Node) -> Node:
@@ -159,12 +165,10 @@ def _folded(function: str) -> Keep:
 
 
 def _disorder(items: list[Any]) -> list[Any]:
-    """The first two items that are out of order or cannot be ordered, or else the last."""
-    with suppress(*_FAILURES):
-        if items == _evaluator()(_call("sort", _SELF), items):
-            return items[-1:]
-    pairs = (items[index : index + 2] for index in range(len(items)))
-    return next(pair for pair in pairs if _result(_call("sort", _SELF), pair) != pair)
+    """The first two items that are out of order, or else the last."""
+    if items == _evaluator()(_call("sort", _SELF), items):
+        return items[-1:]
+    return next([a, b] for a, b in pairwise(items) if a > b)
 
 
 class StreamInvariants:
@@ -194,5 +198,5 @@ class StreamInvariants:
             _breach(rule.invariant, result)
             for rule in self._rules
             if whole or all(column.keep is _disorder for column in rule.columns)
-            if (result := rule.failure or _result(rule.tree, [])) is not True
+            if (result := _result(rule.tree, [])) is not True
         ]

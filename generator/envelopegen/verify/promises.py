@@ -19,6 +19,7 @@ from envelopegen.model.shapes import (
     Scalar,
     Shape,
     Unevaluated,
+    leaves,
 )
 from envelopegen.runtime._errors import describe, spell, spell_choice
 from envelopegen.runtime._values import identity
@@ -79,7 +80,7 @@ class Promises:
         self.shown: set[Hashable] = set()
         """The keys and listed values that have been seen here."""
         self.keys = {field.key for field in self.fields}
-        self._lenders = [s for s in lenders if isinstance(s, Record)]
+        self._lenders = [s for v in lenders for s in leaves(v) if isinstance(s, Record)]
         self._lists_every_key = any(map(_is_declared, self.fields)) and not (
             self.partial or any(map(_describes_the_rest, self.records))
         )

@@ -1,0 +1,206 @@
+import json
+import random
+import tracemalloc
+
+import jmespath
+import pytest
+
+from envelopegen.testing import assert_output
+
+KEY = {"properties": {"a": {}}}
+OPEN = {"type": "string", "x-extensible-enum": ["a"]}
+TAGGED = {
+    "type": "object",
+    "properties": {"kind": {"enum": ["a", "b"]}, "body": {"type": "object"}},
+    "if": {"properties": {"kind": {"const": "a"}}},
+    "then": {"properties": {"body": {"properties": {"at": {"format": "date"}}}}},
+}
+ADDRESS = {"anyOf": [{"type": "string", "format": f} for f in ("ipv4", "ipv6")]}
+
+
+def verdict(project, stdout, exit=0):
+    capture = project.write(
+        "run.json", {"command": "go", "exit": exit, "stdout": stdout}
+    )
+    run = project.run("verify", "--captures", capture, "--json")
+    assert run.status == bool(run.json["findings"])
+    return run.json["findings"]
+
+
+def faults(project, stdout, exit=0):
+    return [(f["rule"], *f["path"]) for f in verdict(project, stdout, exit)]
+
+
+@pytest.mark.parametrize(
+    ("schema", "value", "expected"),
+    [
+        (KEY, {"a": {"any": 1}, "b": 1}, [("undocumented-key", "b")]),
+        ({"type": "object"}, {"b": 1}, []),
+        ({"required": ["a"]}, {"a": 1, "b": 1}, []),
+        (KEY | {"x-partial": True}, {"b": 1}, []),
+        (KEY | {"additionalProperties": {"type": "integer"}}, {"b": 1}, []),
+        (KEY | {"additionalProperties": False}, {"b": 1}, [("forbidden-key", "b")]),
+        (KEY | {"unevaluatedProperties": {"type": "integer"}}, {"b": 1}, []),
+        (
+            KEY | {"patternProperties": {"^x": {}}},
+            {"x1": 1, "b": 1},
+            [("undocumented-key", "b")],
+        ),
+        (
+            {"additionalProperties": KEY},
+            {"k": {"b": 1}},
+            [("undocumented-key", "k", "b")],
+        ),
+        (
+            {"properties": {"k": KEY}, "x-partial": True},
+            {"k": {"b": 1}},
+            [("undocumented-key", "k", "b")],
+        ),
+        ({"allOf": [KEY, {"properties": {"b": {}}}]}, {"a": 1, "b": 1}, []),
+        ({"anyOf": [KEY, {"properties": {"b": {}}}]}, {"a": 1, "b": 1}, []),
+        (
+            {"anyOf": [KEY, {"properties": {"b": {}}}]},
+            {"c": 1},
+            [("undocumented-key", "c")],
+        ),
+        (
+            {"anyOf": [{"items": KEY}, {"items": {"properties": {"b": {}}}}]},
+            [{"b": 1}],
+            [],
+        ),
+        (KEY | {"x-always": ["a"]}, {}, [("missing-key", "a")]),
+        ({"prefixItems": [{}, OPEN]}, ["z", "z", "z"], [("undocumented-value", 1)]),
+        (OPEN | {"x-partial": True}, "z", []),
+        (OPEN | {"type": ["string", "null"]}, None, []),
+        (
+            {"anyOf": [{"enum": ["a"]}, {"type": "string"}]},
+            "z",
+            [("undocumented-value",)],
+        ),
+        ({"type": "integer", "x-extensible-enum": [1]}, 1.0, []),
+        ({"type": "integer", "x-extensible-enum": [1]}, 2, [("undocumented-value",)]),
+        (ADDRESS, "::1", []),
+        (ADDRESS, "nowhere", [("broken-format",)]),
+        ({"format": "of-its-own"}, "\ud800", []),
+        (
+            TAGGED,
+            {"kind": "a", "body": {"at": "soon"}},
+            [("broken-format", "body", "at")],
+        ),
+        (TAGGED, {"kind": "b", "body": {"at": "soon"}}, []),
+        (
+            KEY | {"x-invariants": [{"rule": "a", "description": "A."}]},
+            {"a": 1},
+            [("broken-invariant",)],
+        ),
+        (
+            KEY | {"x-invariants": [{"rule": "length(a) > `0`", "description": "A."}]},
+            {"a": 1},
+            [("broken-invariant",)],
+        ),
+    ],
+)
+def test_what_counts_as_documented(tool, schema, value, expected):
+    assert faults(tool(schema=schema), json.dumps(value)) == expected
+
+
+@pytest.mark.parametrize(
+    ("stdout", "expected"),
+    [
+        (' {"a": 1}\r\n', []),
+        ('\ufeff{"a": 1}', [("stray-text",)]),
+        ('[info] 3 files {ok}\n{"a": 1}', [("stray-text",)]),
+        ('3 files\n{"a": NaN} bye', [("stray-text",), ("non-finite-number", "a")]),
+        ('{"a": [1e999]}', [("non-finite-number", "a", 0)]),
+        ('{"a": 1, "\\u0061": 1}', [("duplicate-key", "a")]),
+        ('{"a": {"b": 1},}', [("not-json",)]),
+        ('{"a": "\udce9"}', [("not-utf8",)]),
+        ("Usage: tool", [("not-json",)]),
+        ("[" * 100_000 + "]" * 100_000, [("too-deep",)]),
+    ],
+    ids=lambda value: ascii(value)[:30],
+)
+def test_what_is_wrong_with_the_text(tool, stdout, expected):
+    assert faults(tool(schema=KEY), stdout) == expected
+
+
+def test_a_finding_has_path_expected_found_and_the_line_of_the_contract(project):
+    project.write("go.yaml", "items:\n  properties:\n    n:\n      type: integer\n")
+    capture = {"command": "go", "exit": 0, "stdout": '[{}, {"n": "1"}, {"n": true}]'}
+    run = project.run(
+        "verify", "go.yaml", "--captures", project.write("c.json", capture)
+    )
+    assert run.stdout.splitlines()[0] == (
+        "go.yaml:3:5: error[wrong-type]: capture c.json: [1].n: expected an integer, "
+        'found the string "1". It comes 2 times.'
+    )
+
+
+def test_overlapping_recursive_variants_are_judged_at_any_sane_depth(tool):
+    link = {"$ref": "#"}
+    variants = [{"type": "object", "properties": {"next": link, k: {}}} for k in "ab"]
+    project = tool(schema={"anyOf": variants})
+    assert faults(project, '{"b": 1, "next": ' * 250 + "{}" + "}" * 250) == []
+
+
+def stream_of(tool, *rules):
+    keys = {"n": {"type": ["integer", "string"]}, "tags": {"type": "array"}, "pad": {}}
+    return tool(
+        framing="ndjson",
+        outcomes={"row": {"schema": {"type": "object", "properties": keys}}},
+        invariants=[{"rule": rule, "description": "Holds."} for rule in rules],
+    )
+
+
+def test_every_bad_line_of_a_stream_is_reported(tool):
+    found = verdict(stream_of(tool), '{"n": 1}\n\n{"n": null}\nhello\n{"m": 1}\n')
+    assert [(f["rule"], f["stdout_line"]) for f in found] == [
+        ("wrong-type", 3),
+        ("not-json", 4),
+        ("undocumented-key", 5),
+    ]
+
+
+def test_rules_across_records_give_what_jmespath_gives_on_the_whole_list(tool):
+    rules = [
+        "[].n == sort([].n)",
+        "sort([?n != `2`].n) != [?n != `2`].n",
+        "length([?n == `1`]) > `2`",
+        "length(@) == length([].tags[])",
+        "[-1].n == max([].n)",
+        "[0].n == ([?n != `0`].n | [-2])",
+        "[?n != `1`] | sum([].n) > length(@)",
+        "min(map(&n, @)) == [1].n",
+        "contains([1:].n, `3`)",
+    ]
+    project, rng = stream_of(tool, *rules), random.Random(5)
+    for _ in range(30):
+        numbers = rng.choices(range(4), k=rng.randrange(9))
+        numbers = sorted(numbers) if rng.random() < 0.6 else numbers
+        numbers += ["x"] * (rng.random() < 0.15)
+        # The padding ends a batch every few records.
+        records = [
+            {"n": n, "tags": [n] * rng.randrange(3), "pad": "x" * 70_000}
+            for n in numbers
+        ]
+
+        def holds(rule, records=records):
+            try:
+                return jmespath.search(rule, records) is True
+            except (ValueError, TypeError):
+                return False
+
+        found = verdict(project, "".join(json.dumps(r) + "\n" for r in records))
+        broken = [f["expected"].removesuffix(" to be true") for f in found]
+        assert broken == [rule for rule in rules if not holds(rule)], numbers
+
+
+def test_memory_does_not_grow_with_a_stream(tool):
+    stream_of(tool, "[].pad == sort([].pad)", "length(@) > `0`", "[-1].n == `1`")
+    assert_output("schemas/tool", '{"n": 1, "pad": ""}')
+    stdout = (json.dumps({"n": 1, "pad": "x" * 5000}) + "\n").encode() * 2000
+    tracemalloc.start()
+    assert_output("schemas/tool", stdout)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < len(stdout) / 10

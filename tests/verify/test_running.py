@@ -1,0 +1,118 @@
+import sys
+import time
+
+import psutil
+import pytest
+
+ROWS = {"framing": "ndjson", "outcomes": {"row": {"schema": {"type": "integer"}}}}
+
+
+def test_a_scenario_gets_its_files_variables_stdin_and_setup_and_no_more(
+    tool, monkeypatch
+):
+    monkeypatch.setenv("PRIVATE", "1")
+    monkeypatch.setenv("WANTED", "1")
+    monkeypatch.setenv("ENVELOPEGEN_INHERIT", "WANTED")
+    script = """
+        if sys.argv[1:] == ["prepare"]:
+            sys.exit(open("sub/kept.txt", "a").write("!") - 1)
+        texts = [open(f"sub/{name}").read() for name in sorted(os.listdir("sub"))]
+        names = sorted({"PRIVATE", "WANTED", "OWN"} & os.environ.keys())
+        home = os.listdir(os.environ["HOME"])
+        print(json.dumps([sys.argv[1:], texts, names, home, len(sys.stdin.read())]))
+    """
+    scenario = {
+        "args": ["$HOME", "*"],
+        "copy": ["one", "two"],
+        "files": {"sub/written.txt": "w"},
+        "env": {"OWN": "1"},
+        "stdin": "x" * 200_000,
+        "setup": [["prepare"]],
+    }
+    seen = [["$HOME", "*"], ["k!", "2", "w"], ["OWN", "WANTED"], [], 200_000]
+    project = tool(script, {"const": seen}, scenarios={"all": scenario})
+    kept = project.write("schemas/tool/one/sub/kept.txt", "k")
+    project.write("schemas/tool/one/sub/over.txt", "1")
+    project.write("schemas/tool/two/sub/over.txt", "2")
+    run = project.run("verify")
+    assert run.status == 0, run.output
+    assert kept.read_text() == "k"
+
+
+def test_scenarios_run_side_by_side(tool, tmp_path):
+    script = f"""
+        open(os.path.join({str(tmp_path)!r}, sys.argv[1]), "w").close()
+        while not os.path.exists(os.path.join({str(tmp_path)!r}, sys.argv[2])):
+            time.sleep(0.01)
+        print(1)
+    """
+    scenarios = {a: {"args": [a, b], "timeout": 10} for a, b in ("ab", "ba")}
+    assert tool(script, scenarios=scenarios).run("verify").status == 0
+
+
+def is_gone(pid):
+    for _ in range(200):
+        try:
+            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
+                return True
+        except psutil.NoSuchProcess:
+            return True
+        time.sleep(0.01)
+    return False
+
+
+@pytest.mark.parametrize(
+    ("child", "parent"), [("os.setsid()", "time.sleep(20)"), ("pass", "print(1)")]
+)
+def test_a_hung_program_is_stopped_with_its_children(tool, tmp_path, child, parent):
+    script = f"""
+        if not (pid := os.fork()):
+            {child}
+            time.sleep(20)
+        with open({str(tmp_path / "pid")!r}, "w") as file:
+            file.write(str(pid))
+        {parent}
+    """
+    project = tool(script, scenarios={"hung": {"timeout": 1, "violates": "Hangs."}})
+    run = project.run("verify", "--json")
+    assert (run.status, run.rules) == (1, ["timeout"])
+    assert is_gone(int(project.read("pid")))
+
+
+def test_an_endless_program_is_stopped(tool):
+    run = tool("while True: os.write(1, b' ' * 2**20)").run("verify", "--json")
+    assert run.rules == ["endless-output"]
+
+
+def test_a_stream_is_stopped_after_its_records(tool):
+    script = """os.write(1, b'1\\n\\n2'); time.sleep(0.05); os.write(1, b'\\n"x"\\n'); time.sleep(20)"""
+    scenarios = {str(n): {"stop_after": n, "outcome": "row"} for n in (2, 3)}
+    run = tool(script, scenarios=scenarios, **ROWS).run("verify", "--json")
+    assert [case["status"] for case in run.json["cases"]] == ["passed", "failed"]
+
+
+def test_a_failed_setup_step_is_reported_with_its_stderr(tool):
+    project = tool("sys.exit('no disk')", scenarios={"a": {"setup": [["init"]]}})
+    run = project.run("verify")
+    assert run.status == 1
+    assert "The setup step `init` exited 1. Its stderr ends: no disk" in run.stdout
+
+
+def test_a_link_out_of_the_contract_is_not_copied(tool):
+    project = tool("print(1)", scenarios={"a": {"copy": ["files"]}})
+    folder = project.write("schemas/tool/files/a.txt", "a").parent
+    (folder / "link").symlink_to(project.write("elsewhere.txt", "b"))
+    assert project.run("verify", "--json").rules == ["setup-failed"]
+
+
+def test_a_missing_program_is_an_error_and_its_path_can_be_given(tool, monkeypatch):
+    project = tool("print(1)", program=["no-such-tool", "tool.py"])
+    for options in [], ["--program", "nor/here"]:
+        run = project.run("verify", "--json", *options)
+        assert (run.status, run.rules) == (2, ["missing-program"])
+    assert project.run("verify", "--program", sys.executable).status == 0
+    assert (
+        project.run("verify", "--program", f"no-such-tool={sys.executable}").status == 0
+    )
+    monkeypatch.setenv("ENVELOPEGEN_PROGRAM_NO_SUCH_TOOL", sys.executable)
+    assert project.run("verify").status == 0
