@@ -13,6 +13,7 @@ from zensical.config import get_builtin_theme_dir
 
 from envelopegen.site.html import Converter
 from envelopegen.targets.docs import files_of
+from envelopegen.targets.docs.markdown import code
 from envelopegen.targets.docs.views import Pages
 from envelopegen.targets.docs.voice import Voice
 from envelopegen.targets.templates import Templates
@@ -90,7 +91,7 @@ def _navigation(book: Book, converter: Converter) -> Navigation:
     entries: Navigation = [{title(say.phrase("overview_heading")): f"{slug}/index.md"}]
     for group in book.pages.overview.groups:
         commands = [
-            {escape(c.name): f"{slug}/{c.place.page}.md"} for c in group.commands
+            {title(code(c.name)): f"{slug}/{c.place.page}.md"} for c in group.commands
         ]
         entries.append(
             {title(say(group.title) or say.phrase("commands_heading")): commands}

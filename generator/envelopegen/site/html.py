@@ -18,7 +18,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
-_ANCHOR = re.compile(r'<a id="([\w-]+)"></a>')
+_ANCHOR = re.compile(r'<a id="([^"]+)"></a>')
 _PAGE = re.compile(r"^([^/:#]+)\.md(?=#|$)")
 _NOT_A_WORD = re.compile(r"[!-/:-@\[-`{-~]")
 _STACKED = 3

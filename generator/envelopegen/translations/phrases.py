@@ -94,6 +94,7 @@ PHRASES = {
     "in": "in {outcomes}",
     "optional_in": "optional, in {outcomes}",
     "except_in": "except in {outcomes}",
+    "presence_in": "{presence} (only in {outcomes})",
     "other_keys": "any other key",
     "matching_keys": "keys that match {pattern}",
     "later_items": "any further item",

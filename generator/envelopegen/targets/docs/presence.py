@@ -171,10 +171,13 @@ class Variants:
         return said
 
     def _among(self, key: str, words: Words, indexes: list[int], only: bool) -> Words:
-        if words not in (ALWAYS, OPTIONAL):
-            return joined([self._among(key, ALWAYS, indexes, False), words], ": ")
         cases = [self._records[index] for index in indexes]
         names = [name for case in cases for name in case.outcomes]
+        if words not in (ALWAYS, OPTIONAL):
+            if only and names and len(names) == len(set(names)):
+                where = outcome_list(names)
+                return phrase("presence_in", presence=words, outcomes=where)
+            return joined([self._among(key, ALWAYS, indexes, False), words], ": ")
         prefix = "optional_" if words == OPTIONAL else "only_" * only
         test = self._test(key, cases)
         if not test and len(names) > _FEW:
