@@ -39,7 +39,7 @@ def import_models(
     force: bool = False,
 ) -> Result:
     settings = load_settings()
-    name, folder = contract_place(name, out)
+    name, folder = contract_place(name, out, settings)
     described = _describe(sorted(set(models)))
     path = folder / _SHAPES
     body = to_yaml({"$defs": described["definitions"]})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 from pathlib import Path
 
@@ -12,15 +13,21 @@ from envelopegen.settings import Settings
 from envelopegen.sources import find_sources
 
 
-def contract_place(name: str | None, out: Path | None) -> tuple[str, Path]:
-    """With no name, the contract is named after its folder, or else after the project's."""
+def contract_place(
+    name: str | None, out: Path | None, settings: Settings
+) -> tuple[str, Path]:
+    """With neither, it is the project's one contract, or a new one named after the project."""
+    if name is None and out is None:
+        found = [source for source in find_sources(settings) if source.is_dir()]
+        out = found[0] if len(found) == 1 else None
     if name is None:
         name = (out or Path()).resolve().name
         name = name if words(name) else "tool"
     if not words(name) or not name.isprintable():
         message = "--name needs a letter or a digit, and no control character."
         raise InputError(Finding("usage", message))
-    return name, out or Path("schemas", "-".join(words(name)).lower())
+    stem = name if re.fullmatch(r"\w[\w.-]*", name) else "-".join(words(name))
+    return name, out or Path("schemas", stem)
 
 
 def has_contract(folder: Path) -> bool:

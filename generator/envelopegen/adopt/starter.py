@@ -26,7 +26,7 @@ def init(name: str | None = None, install_from: str | None = None) -> Result:
     settings = load_settings()
     # A project that has a contract wants a second one only if it names one.
     started = name is None and bool(find_sources(settings))
-    name, folder = contract_place(name, None)
+    name, folder = contract_place(name, None, settings)
     source = _requirement(install_from) if install_from else _own_source()
     plan = {_SETTINGS: "envelopegen.toml", _WORKFLOW: "workflow.yml"}
     if not started:
@@ -64,8 +64,8 @@ def init(name: str | None = None, install_from: str | None = None) -> Result:
         findings.append(Finding("no-source", message, spot(_WORKFLOW, line), "note"))
     written = list(map(shown, files))
     said = f"Wrote {', '.join(written)}." if written else "Nothing was written."
-    after = "" if started else f"\n{next_step(folder, settings)}"
-    return Result(findings, said + after, {"written": written})
+    after = "Next: envelopegen generate" if started else next_step(folder, settings)
+    return Result(findings, f"{said}\n{after}", {"written": written})
 
 
 def _requirement(where: str) -> str:

@@ -98,11 +98,12 @@ class _Additions:
         return replace(command, framing="ndjson") if done else command
 
     def extend_command(self, command: Command, runs: list[Run]) -> None:
+        by = record_tags(command)[0]
         new = []
         for output in (printed(run, command.framing) for run in runs):
             if output.values:
                 strange = [
-                    v for v in output.values if not self._place(command, output, v)
+                    v for v in output.values if not self._place(command, by, output, v)
                 ]
                 new += [output._replace(values=strange)] if strange else []
             elif not _reads(command, output.run):
@@ -117,16 +118,17 @@ class _Additions:
         sketches = sketch_outcomes(new, command.framing, self.findings)
         for sketch in sketches:  # a few of a stream's records cannot show how it ends
             sketch.final = False
-        by = record_tags(command)[0]
         sketches = [part for sketch in sketches for part in _by_tag(sketch, by)]
         name_outcomes(sketches, command.framing, (o.name for o in command.outcomes))
         guard(sketches, [], by_exit=command.framing == "document")
         for sketch in sketches:
             self._add_outcome(command, sketch)
 
-    def _place(self, command: Command, output: Printed, value: Any) -> bool:
+    def _place(
+        self, command: Command, by: str | None, output: Printed, value: Any
+    ) -> bool:
         exit = output.run.exit
-        outcome = meant_outcome(command, value, exit)
+        outcome = meant_outcome(command, by, value, exit)
         if outcome and outcome.shape:
             self.gaps.look(outcome.shape, value)
             if value is output.values[-1] and (outcome.final or not command.ends):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from envelopegen.adopt.infer.definitions import Definitions
+from envelopegen.adopt.infer.definitions import ONLY_NULL, Definitions
 from envelopegen.adopt.infer.forms import Form, Learner, learn
 from envelopegen.adopt.infer.kinds import Kind
 from envelopegen.adopt.infer.naming import name_outcomes
@@ -38,13 +38,15 @@ class Draft(NamedTuple):
 
 def draft(plans: Mapping[str, Plan], *, values: bool) -> Draft:
     """Draft a whole contract, in which a failure that several commands print is shared."""
-    shared = _take_shared(plans)
+    shared, members = _take_shared(plans)
     name_outcomes(shared, "document")
     names = [sketch.name for sketch in shared]
     guard(shared, [], by_exit=True)
     chosen = {}
     for command, (framing, sketches) in plans.items():
-        chosen[command] = [s for s in shared if _suits(s, plans[command])]
+        chosen[command] = [
+            s for s in shared if command in members or _suits(s, plans[command])
+        ]
         name_outcomes(sketches, framing, names)
         guard(sketches, chosen[command], by_exit=framing == "document")
     drafted = draft_commands(plans, shared, (), values=values)
@@ -135,6 +137,8 @@ def outcome_entry(sketch: Sketch, schema: Object, *, values: bool) -> Object:
         entry["exit"] = exit_entry(sketch.exit)
     if sketch.stdout != "json":
         return entry | {"stdout": sketch.stdout}
+    if schema == ONLY_NULL:  # left open, it would take every other outcome's output
+        schema = {"type": "null"}
     if sketch.when:
         entry["when"] = sketch.when
     if sketch.twin and sketch.verdict:
@@ -162,10 +166,10 @@ def _framing_entry(plan: Plan) -> Object:
     return {"framing": "ndjson"} | ({"open": {"by": keys.pop()}} if keys else {})
 
 
-def _take_shared(plans: Mapping[str, Plan]) -> list[Sketch]:
+def _take_shared(plans: Mapping[str, Plan]) -> tuple[list[Sketch], set[str]]:
     """Move out of the commands the one failure that most of them have in common."""
-    groups: dict[object, list[tuple[Plan, Sketch]]] = {}
-    for plan in plans.values():
+    groups: dict[object, list[tuple[str, Sketch]]] = {}
+    for command, plan in plans.items():
         own = plan.sketches if plan.framing == "document" else []
         for sketch in own:
             kind = sketch.kind
@@ -176,23 +180,24 @@ def _take_shared(plans: Mapping[str, Plan]) -> list[Sketch]:
                 # It will be tried last, so none of the command's own may take it.
                 free = not any(takes(o, sketch) for o in own if o is not sketch)
                 if free and (not group or same_keys(group[0][1], sketch)):
-                    group.append((plan, sketch))
+                    group.append((command, sketch))
     members = max(groups.values(), key=len, default=[])
     if len(members) < 2:
-        return []
-    for plan, sketch in members:
-        plan.sketches.remove(sketch)
+        return [], set()
+    for command, sketch in members:
+        plans[command].sketches.remove(sketch)
     sketches = [sketch for _, sketch in members]
     objects = [value for sketch in sketches for value in sketch.values]
     exits = {code for sketch in sketches for code in sketch.exits}
-    return [Sketch(objects, exits, Kind(objects), verdict=sketches[0].verdict)]
+    failure = Sketch(objects, exits, Kind(objects), verdict=sketches[0].verdict)
+    return [failure], {command for command, _ in members}
 
 
 def _suits(failure: Sketch, plan: Plan) -> bool:
     """Whether a command can have the shared failure, and still read its own runs."""
     by_exit = plan.framing == "document"
     return not any(
-        sketch.stdout == "text"
+        (sketch.stdout == "text" and bool(sketch.values))
         or (sketch.kind is None and dict in map(type, sketch.values))
         or takes(sketch, failure, by_exit)
         for sketch in plan.sketches

@@ -42,7 +42,7 @@ def infer(
     dry_run: bool = False,
 ) -> Result:
     settings = load_settings()
-    name, folder = contract_place(name, out)
+    name, folder = contract_place(name, out, settings)
     before = None
     if has_contract(folder):
         before = load(folder, settings.roots, settings.references)
@@ -54,10 +54,14 @@ def infer(
             if not run.captured:
                 message = "Say with --command which command printed this."
                 raise InputError(Finding("usage", message, spot(run.path)))
-    if before and runs:
-        files = additions(before, runs, framing, findings, values=values)
-    else:
-        files = _new_contract(name, folder, runs, framing, findings, values)
+    try:
+        if before and runs:
+            files = additions(before, runs, framing, findings, values=values)
+        else:
+            files = _new_contract(name, folder, runs, framing, findings, values)
+    except RecursionError:
+        message = "The output is nested too deeply to learn from."
+        raise InputError(Finding("too-deep", message)) from None
     left_out = {
         f.place.file.path for f in findings if f.place and f.details.get("left_out")
     }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from envelopegen.adopt.infer.kinds import resembles
+from envelopegen.adopt.infer.kinds import VERDICTS, is_tag_name, resembles
 from envelopegen.model.conform import Judge, type_of
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.model.relations import types_of
@@ -12,8 +12,10 @@ from envelopegen.model.shapes import Constants, Record, Shape, Union
 from envelopegen.runtime._outcomes import allows
 
 
-def meant_outcome(command: Command, value: Any, exit: int | None) -> Outcome | None:
-    """Nothing if the value is of a new kind."""
+def meant_outcome(
+    command: Command, tag: str | None, value: Any, exit: int | None
+) -> Outcome | None:
+    """Nothing if the value is of a new kind. `tag` tells the command's outcomes apart."""
     judge = Judge()
     best: tuple[tuple[bool, ...], int] | None = None
     found = None
@@ -34,7 +36,7 @@ def meant_outcome(command: Command, value: Any, exit: int | None) -> Outcome | N
             known = len(shape.fields.keys() & value.keys())
             # At another exit status, keys of its own make it another outcome.
             foreign = not in_time and shape.fields and known < len(value)
-            if not held or foreign or not _could_be(shape, value, judge):
+            if not held or foreign or not _could_be(shape, tag, value, judge):
                 continue
         rank = (in_time, fits), known
         if (in_time or fits) and (best is None or rank > best):
@@ -42,12 +44,15 @@ def meant_outcome(command: Command, value: Any, exit: int | None) -> Outcome | N
     return found
 
 
-def _could_be(record: Record, value: dict[str, Any], judge: Judge) -> bool:
+def _could_be(
+    record: Record, tag: str | None, value: dict[str, Any], judge: Judge
+) -> bool:
     fields = [field for field in record.fields.values() if field.required]
     tags = [
         field
         for field in fields
         if isinstance(field.shape, Constants) and len(field.shape.values) == 1
+        if field.key in (tag, *VERDICTS) or is_tag_name(field.key)
     ]
     if not all(f.key in value and judge.accepts(f.shape, value[f.key]) for f in tags):
         return False

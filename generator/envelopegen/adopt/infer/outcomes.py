@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from envelopegen.adopt.infer.kinds import VERDICTS, Kind, by_keys, by_tag, marks
 from envelopegen.adopt.infer.maps import is_map
-from envelopegen.adopt.infer.objects import Object, clash, objects_in
+from envelopegen.adopt.infer.objects import Object, clash, families, objects_in
 from envelopegen.adopt.infer.runs import Framing, Printed, not_json
 from envelopegen.findings import Finding
 from envelopegen.runtime._outcomes import Exit, overlap
@@ -77,15 +77,23 @@ def sketch_outcomes(
                 sketch.exits, sketch.usual = _exits([*json, *blank]), True
             blank = []
     texts = _texts(outputs, framing, sketches, findings)
+    # Text such as "[error] ..." is read only at a status that no JSON outcome allows.
+    bracketed = [text.run.stdout for text in texts if _is_like_json(text)]
+    for sketch in sketches if bracketed else ():
+        sketch.exact = True
     silent = [
         Sketch([], _exits(blank), stdout="empty", exact=0 in _exits(blank)),
-        Sketch([], _exits(texts), stdout="text", exact=0 in _exits(texts)),
+        Sketch(bracketed, _exits(texts), stdout="text", exact=0 in _exits(texts)),
     ]
     return sketches + [sketch for sketch in silent if sketch.exits]
 
 
 def _exits(outputs: Iterable[Printed]) -> set[int | None]:
     return {output.run.exit for output in outputs}
+
+
+def _is_like_json(output: Printed) -> bool:
+    return output.run.stdout.lstrip().startswith(("{", "["))
 
 
 def _texts(
@@ -101,7 +109,7 @@ def _texts(
         if not output.problem:
             continue
         run, text = output.run, output.run.stdout.lstrip()
-        like_json = text.startswith(("{", "["))
+        like_json = _is_like_json(output)
         opens_well = framing == "ndjson" and (output.problem.line or 0) > (
             run.stdout.count("\n", 0, len(run.stdout) - len(text)) + 1
         )
@@ -111,8 +119,6 @@ def _texts(
             continue
         findings.append(not_json(output, left_out=False))
         texts.append(output)
-        for sketch in sketches if like_json else ():
-            sketch.exact = True
     return texts
 
 
@@ -144,7 +150,10 @@ def _documents(outputs: Sequence[Printed]) -> list[Sketch]:
         value = output.values[0]
         if not (objects and type(value) is dict):
             new = Sketch([value], {output.run.exit})
-            same = next((s for s in others if not clash(s.values[:1], [value])), None)
+            family_of = families([value])
+            same = next(
+                (s for s in others if families(s.values[:1]) == family_of), None
+            )
             if same is None:
                 others.append(new)
             else:

@@ -91,10 +91,11 @@ def _is_capture(text: str) -> bool:
         keys = loads(text)
     except ContractError:
         return False
+    # One that lacks a key is still a capture, to be refused and not learnt as output.
     return (
         isinstance(keys, dict)
-        and {"command", "stdout"} <= keys.keys()
-        and not keys.keys().isdisjoint(("exit", "argv"))
+        and "stdout" in keys
+        and len(keys.keys() & {"command", "exit", "argv"}) > 1
     )
 
 

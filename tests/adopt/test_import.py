@@ -1,0 +1,71 @@
+import sys
+
+import pytest
+
+MODELS = '''
+    import dataclasses
+    from typing import Literal, NotRequired, TypedDict
+    from pydantic import BaseModel, Field, computed_field
+
+    print("This must not reach the report.")
+
+    class Place(TypedDict):
+        line: int
+        column: NotRequired[int]
+
+    @dataclasses.dataclass
+    class File:
+        """A file that was counted."""
+        path: str
+        at: Place | None
+
+    class Counted(BaseModel):
+        ok: Literal[True] = True
+        files: list[File] = Field(serialization_alias="allFiles")
+
+        @computed_field
+        @property
+        def count(self) -> int:
+            return len(self.files)
+'''
+IMPORT = ("import", "tally.report:Counted", "--name", "tally", "--json")
+SHAPES = "schemas/tally/models.yaml"
+
+
+def test_shapes_are_those_of_what_the_models_print(project):
+    project.write("src/tally/report.py", MODELS)
+    assert project.run(*IMPORT).json["ok"]
+    assert project.run("generate", "--json").rules == []
+    models = project.load("generated/python/tally_output")
+    text = '{"ok": true, "allFiles": [{"path": "a", "at": {"line": 2}}], "count": 1}'
+    (file,) = models.parse(text).all_files
+    assert (file.at.line, file.at.column) == (2, None)
+    assert "A file that was counted." in type(file).__doc__
+    for key in '"ok"', '"count"', '"line"':
+        with pytest.raises(models.ContractError):
+            models.parse(text.replace(key, '"other"'))
+
+
+def test_drift_is_found_and_edits_are_kept(project):
+    project.write("tally/report.py", MODELS)
+    project.run(*IMPORT)
+    assert project.run(*IMPORT, "--check").status == 0
+    project.write("tally/report.py", MODELS.replace("path: str", "path: int"))
+    stale = project.run(*IMPORT, "--check")
+    assert (stale.status, stale.rules) == (1, ["stale-import"])
+    project.write(SHAPES, project.read(SHAPES) + "# mine\n")
+    assert project.run(*IMPORT).rules == ["edited-import"]
+    assert project.run(*IMPORT, "--force").json["written"] == [SHAPES]
+
+
+def test_a_module_that_fails_is_reported_at_its_line(project):
+    project.write("tally/report.py", "import json\nraise SystemExit(0)\n")
+    run = project.run(*IMPORT)
+    (finding,) = run.json["findings"]
+    assert (run.status, finding["file"], finding["line"]) == (2, "tally/report.py", 2)
+
+
+def test_the_missing_extra_is_named(project, monkeypatch):
+    monkeypatch.setitem(sys.modules, "datamodel_code_generator", None)
+    run = project.run(*IMPORT)
+    assert (run.status, run.rules) == (2, ["missing-extra"])

@@ -1,0 +1,55 @@
+import pytest
+
+LINES = '{"file": "é.py", "line": 1}\n{"file": "b.py", "line": 2}\n'
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+def test_a_plain_file_gives_one_draft_however_it_was_saved(project, encoding):
+    project.write("plain.txt", LINES)
+    project.write("saved.txt", (LINES + "\n").replace("\n", "\r\n").encode(encoding))
+    for name in "plain", "saved":
+        assert (
+            project.run("infer", f"{name}.txt", "--name", "t", "--out", name).status
+            == 0
+        )
+    assert "framing: ndjson" in project.read("saved/contract.yaml")
+    assert project.read("saved/t.yaml") == project.read("plain/t.yaml")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b'{"a": 1', "cut off"),
+        (b'{"a": NaN}', "NaN"),
+        (b'\x1b[1m{"a": 1}', "colour"),
+        (b'{\n"a": 1\n}\n{\n"a": 2\n}\n', "jq -c"),
+        (b'{"a": 1}\n{"a": 2}\ndone\n', "line 3"),
+        (b'{"a": "\xe9"}', "UTF-8"),
+        (b'{"command": "c", "argv": [], "stdout": "{}"}', '"exit"'),
+    ],
+)
+def test_what_cannot_be_learnt_is_named_with_its_cause(project, content, cause):
+    project.write("out.json", content)
+    run = project.run("infer", "out.json", "--name", "t")
+    assert run.status == 2
+    assert "out.json:" in run.output and cause in run.output
+    assert not (project.root / "schemas").exists()
+
+
+def test_violations_and_broken_json_are_left_out(tool):
+    tool.printed({"n": 1})
+    tool.printed({"n": "one"}, violates="n is a word")
+    tool.printed(text='{"n": ')
+    run = tool.infer()
+    assert (run.status, run.rules) == (0, ["skipped", "not-json"])
+    assert run.json["commands"] == {"run": ["success"]}
+    assert tool.file("run.yaml")["$defs"]["Success"]["properties"]["n"] == {
+        "type": "integer"
+    }
+
+
+def test_a_file_in_the_way_is_kept(tool):
+    tool.printed({"n": 1})
+    tool.project.write("schemas/tool/run.yaml", "mine: true\n")
+    assert tool.infer().rules == ["exists"]
+    assert tool.text() == "mine: true\n"

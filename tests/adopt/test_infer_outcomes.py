@@ -1,0 +1,98 @@
+import json
+import random
+
+import pytest
+
+
+def kind(value):
+    return type(value).__name__
+
+
+def test_outcomes_split_by_tag_by_keys_and_by_exit_status(tool):
+    row = {"success": True, "mode": "row", "line": 4, "hash": "c1"}
+    run = {"success": True, "mode": "run", "kind": "staging", "id": "r1"}
+    policy = {"success": True, "violations": [], "note": "None."}
+    failure = {"success": False, "error": "No such run."}
+    for value in row, row | {"freed": 9}, run, run | {"kind": "files"}, policy:
+        tool.printed(value)
+    tool.printed({"success": True, "violations": [{"age": 1.5}], "count": 1})
+    tool.printed(failure, exit=1)
+    tool.models()
+    assert [kind(tool.read(v)) for v in (row, run, policy)] == [
+        "Row",
+        "Run",
+        "Violations",
+    ]
+    assert kind(tool.read(failure, exit=7)) == "Failure"
+    assert tool.read(run | {"kind": "unseen"}).kind == "unseen"
+    assert tool.refuses(failure) and tool.refuses(row, exit=1)
+
+
+def test_one_shape_with_two_verdicts_needs_no_exit_status(tool):
+    tool.printed({"ok": True, "checked": 2})
+    tool.printed({"ok": False, "checked": 1}, exit=3)
+    models = tool.models()
+    assert kind(models.parse('{"ok": true, "checked": 0}')) == "Success"
+    assert kind(models.parse('{"ok": false, "checked": 0}')) == "Failure"
+
+
+def test_a_common_failure_is_shared_and_takes_no_damaged_report(tool):
+    for command in "a", "b":
+        tool.printed({"ok": False, "error": "x"}, exit=1, command=command)
+    partial = {"ok": False, "error": "x", "done": 3}
+    tool.printed(partial, exit=2, command="a")
+    tool.printed({"ok": True, "n": 1}, command="c")
+    tool.models()
+    assert kind(tool.read({"ok": False, "error": "y"}, 5, "c")) == "Failure"
+    assert tool.read(partial, 2, "a").done == 3
+    assert tool.refuses(partial | {"done": "3"}, 2, "a")
+
+
+def test_a_stream_has_a_kind_for_each_tag_and_a_final_record(tool):
+    hit = {"type": "hit", "data": {"path": "a", "line": 1}}
+    summary = {"type": "summary", "data": {"hits": 1}}
+    tool.printed({"type": "begin", "data": {"path": "a"}}, hit, summary)
+    tool.printed(summary, exit=1)
+    tool.printed(exit=2)
+    models = tool.models()
+    newer = "\n".join(map(json.dumps, [{"type": "skip"}, hit, summary]))
+    assert [*map(kind, models.parse(newer))] == ["Unknown", "Hit", "Summary"]
+    with pytest.raises(models.Truncated):
+        models.parse(json.dumps(hit), exit_code=0)
+
+
+def test_no_output_from_a_stream_is_no_records(tool):
+    tool.printed({"line": 1}, {"line": 2}, exit=1)
+    tool.printed(text="\n")
+    assert tool.models().parse("", exit_code=0) == []
+
+
+def test_text_is_named_and_is_an_outcome(tool):
+    tool.printed([1])
+    tool.printed([2], exit=1)
+    tool.printed(text="[error] no such flag\n", exit=2)
+    (finding,) = tool.infer("--dry-run").json["findings"]
+    assert (finding["rule"], finding["file"]) == ("not-json", "runs/002.json")
+    assert kind(tool.models().parse("[error] other", exit_code=2)) == "Text"
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_runs_are_read_by_their_own_draft(tool, seed):
+    chance = random.Random(seed)
+    keys = chance.sample(["type", "ok", "error", "no", "a: b", "", "items", "é"], 4)
+
+    def value(depth):
+        if depth and chance.random() < 0.3:
+            return [value(depth - 1) for _ in range(chance.randrange(3))]
+        if depth and chance.random() < 0.4:
+            return record(depth - 1)
+        return chance.choice([None, True, False, 1, 2.5, "x", "y"])
+
+    def record(depth):
+        return {key: value(depth) for key in chance.sample(keys, chance.randrange(5))}
+
+    for _ in range(6):
+        tool.printed(record(2), exit=chance.randrange(3), command=chance.choice("ab"))
+    tool.printed(record(1), record(1), record(1), command="stream")
+    tool.models()
+    assert tool.infer().json["written"] == []
