@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from envelopegen.findings import Place
@@ -50,22 +51,21 @@ def about(schemas: Sequence[Schema], *, of_key: bool = False) -> About:
         if len(own) == 1 and "description" in own:  # as most are
             return About("", own["description"].strip())
     notes: dict[str, Any] = {}
-    meanings: dict[str, str] = {}
+    explaining: list[Schema] = []
     examples: tuple[Example, ...] = ()
     for schema in schemas:
         wraps = "$ref" in schema.rules or "allOf" in schema.rules
         for layer in reversed(list(layers(schema))) if wraps else (schema,):
-            if isinstance(layer.rules.get("x-extensible-enum"), dict):
-                meanings |= layer.rules["x-extensible-enum"]
-            if not layer.notes:
-                continue
-            meanings |= layer.notes.get("x-meanings", {})
+            if "x-meanings" in layer.notes or isinstance(
+                layer.rules.get("x-extensible-enum"), dict
+            ):
+                explaining.append(layer)
             if layer is schema:
                 notes |= layer.notes
                 examples = examples_of(layer) or examples
             elif of_key:
                 notes |= {k: v for k, v in layer.notes.items() if k != "x-python-name"}
-    if not notes and not meanings:
+    if not notes and not explaining:
         return NOTHING_SAID
     return About(
         notes.get("title", ""),
@@ -74,13 +74,24 @@ def about(schemas: Sequence[Schema], *, of_key: bool = False) -> About:
         _paragraphs(notes["x-warnings"]) if "x-warnings" in notes else (),
         str(notes.get("x-since", "")),
         notes.get("x-deprecated", "" if notes.get("deprecated") else None),
-        tuple(meanings.items()),
+        _meanings(*explaining) if explaining else (),
         (notes["default"],) if "default" in notes else (),
         examples,
         notes.get("x-partial", False),
         notes.get("x-varies", False),
         notes.get("x-python-name", ""),
     )
+
+
+@lru_cache(maxsize=64)
+def _meanings(*schemas: Schema) -> tuple[tuple[str, str], ...]:
+    """Shared, since thousands of keys may refer to one set of thousands of values."""
+    meanings: dict[str, str] = {}
+    for schema in schemas:
+        listed = schema.rules.get("x-extensible-enum")
+        meanings |= listed if isinstance(listed, dict) else {}
+        meanings |= schema.notes.get("x-meanings", {})
+    return tuple(meanings.items())
 
 
 def about_entry(entry: Mapping[str, Any]) -> About:

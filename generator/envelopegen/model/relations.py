@@ -49,6 +49,8 @@ def is_free(shape: Shape) -> bool:
 
 
 def is_nullable(shape: Shape) -> bool:
+    if isinstance(shape, Constants):
+        return None in shape.values
     return "null" in types_of(shape) and accepts(shape, None)
 
 

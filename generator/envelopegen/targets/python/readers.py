@@ -114,7 +114,9 @@ class Readers:
         values = shape.values
         if len(values) == 1 and is_simple(values[0]):
             test, result = differs(var, values[0]), literal(values[0])
-        elif len(values) > 1 and is_comparable(values) and len(literal(values)) < 48:
+        elif (
+            1 < len(values) < 12 and is_comparable(values) and len(literal(values)) < 48
+        ):
             test, result = f"{var} not in {literal(values)}", var
         else:
             return Reading([], f"{self.scope.reader(shape)}({var})", True)

@@ -194,6 +194,12 @@ def _model(record: Record, purpose: str, readers: Readers) -> Model:
             if field.required and field.about.default
             else field.about
         )
+        if (
+            about.meanings is field.shape.about.meanings
+            and field.shape in plan.aliases
+            and field.shape.defined
+        ):
+            about = about._replace(meanings=())  # the alias has them
         fields.append(
             Declaration(names[key], hint, default, docstring(_prose(about), 4))
         )
