@@ -14,7 +14,7 @@ from envelopegen.model.contract import Command, Contract, Outcome
 from envelopegen.model.search import built
 from envelopegen.model.search.goals import NONE, Answer, Goal, either
 from envelopegen.model.search.solver import Solver
-from envelopegen.model.shapes import Shape
+from envelopegen.model.shapes import Record, Shape
 from envelopegen.runtime._errors import spell
 from envelopegen.runtime._outcomes import allows, spell_exit
 
@@ -248,7 +248,12 @@ class Commands:
             and (outcome.final and allows(other.exit, code) if other.final else goes_on)
         ]
         if goes_on:
-            finals = tuple(o.shape for o in reader.outcomes if o.final and o.shape)
+            # A record that looks final by its documented keys ends the stream too soon.
+            finals = tuple(
+                built.meeting(Goal((other.shape, _only_documented(outcome))))
+                for other in reader.outcomes
+                if other.final and other.shape
+            )
             unlisted = reading.unlisted_records(reader)
             takers += [built.meeting(Goal((shape,), finals)) for shape in unlisted]
         return tuple(takers)
@@ -300,6 +305,13 @@ class Commands:
             return one is other
         goals = Goal((one,), (other,)), Goal((other,), (one,))
         return all(self._solver.find(goal) is NONE for goal in goals)
+
+
+def _only_documented(outcome: Outcome) -> Shape:
+    variants = variants_of(outcome.shape or built.NEVER)
+    keys = (key for v in variants if isinstance(v, Record) for key in v.fields)
+    listed = dict.fromkeys(keys, built.ANYTHING)
+    return built.record(listed, required=False, rest=built.NEVER)
 
 
 def _spell_exit(outcome: Outcome) -> str:

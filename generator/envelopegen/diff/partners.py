@@ -8,7 +8,7 @@ from copy import copy
 from envelopegen.diff.routes import STAY, Step
 from envelopegen.findings import Place
 from envelopegen.model import wording
-from envelopegen.model.relations import tag_keys, tags, types_of
+from envelopegen.model.relations import ALL_TYPES, is_free, tag_keys, tags, types_of
 from envelopegen.model.search import built
 from envelopegen.model.search.sameness import Sameness
 from envelopegen.model.search.variants import Variants
@@ -111,6 +111,15 @@ def variants_of(shape: Shape) -> Sequence[Shape]:
     if isinstance(shape, Union):
         return [leaf for leaf in leaves(shape) if not isinstance(leaf, Never)]
     return () if isinstance(shape, Never) else (shape,)
+
+
+def namesakes(one: Shape, other: Shape) -> bool:
+    return one.defined and other.defined and one.names[:1] == other.names[:1]
+
+
+def lost_its_type(reader: Shape, writers: Sequence[Shape]) -> bool:
+    """That is one change, and takes with it all that was said of the value."""
+    return all(map(is_free, writers)) and types_of(reader) != ALL_TYPES
 
 
 def described(variant: Shape) -> str:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from envelopegen.diff import invariants, scalars
 from envelopegen.diff.gaps import Gap, Loss, between
-from envelopegen.diff.partners import Partners
+from envelopegen.diff.partners import Partners, lost_its_type
 from envelopegen.diff.routes import Pair, Root, Step, Walk, key_step
 from envelopegen.diff.values import key_edit
 from envelopegen.findings import near
@@ -75,6 +75,8 @@ class Promises:
 
     def _compare(self, pair: Pair) -> Iterator[Loss]:
         reader = pair.reader
+        if lost_its_type(reader, pair.writers):
+            return
         variants = self._partners.written(*pair.writers)
         if not pair.is_variant:
             yield from scalars.lost_values(reader, pair.writer, variants)
@@ -105,7 +107,8 @@ class Promises:
         for kind, step in (KeyNames, Step(".*", "")), (Contains, Step("[]", 0)):
             for inner in _tested(reader, kind):
                 tested = [shape for v in variants for shape in _tested(v, kind)]
-                unsaid = [self._partners.anything(v.place) for v in variants]
+                free = (self._partners.anything(v.place) for v in variants)
+                unsaid = self._partners.written(*free)
                 self._enter(pair, step, inner, tested or unsaid)
 
     def _keys(

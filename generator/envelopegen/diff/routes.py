@@ -31,16 +31,23 @@ class Root:
 
 
 class Step(NamedTuple):
-    shown: str
+    label: str | None
+    """How a path shows it. Nothing for a key, which shows as itself."""
     into: str | int | None = None
     """A key or index that leads there. Nothing for a step into a variant."""
+
+    @property
+    def shown(self) -> str:
+        if self.label is not None:
+            return self.label
+        return spell_path([0, str(self.into)]).removeprefix("[0]")
 
 
 STAY = Step("")
 
 
 def key_step(key: str) -> Step:
-    return Step(spell_path([0, key]).removeprefix("[0]"), key)
+    return Step(None, key)
 
 
 @dataclass(eq=False)

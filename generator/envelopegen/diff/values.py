@@ -10,9 +10,16 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from typing import NamedTuple
 
+from envelopegen.diff.branches import paired_branches
 from envelopegen.diff.gaps import between
-from envelopegen.diff.partners import Partners, described, variants_of
-from envelopegen.diff.routes import Pair, Root, Step, Walk, key_step
+from envelopegen.diff.partners import (
+    Partners,
+    described,
+    lost_its_type,
+    namesakes,
+    variants_of,
+)
+from envelopegen.diff.routes import STAY, Pair, Root, Step, Walk, key_step
 from envelopegen.findings import Place
 from envelopegen.model import shapes, wording
 from envelopegen.model.conform import shapes_of_key
@@ -23,7 +30,15 @@ from envelopegen.model.search.claims import unlisted_keys
 from envelopegen.model.search.goals import NONE, Goal
 from envelopegen.model.search.sameness import Sameness
 from envelopegen.model.search.solver import Solver
-from envelopegen.model.shapes import Array, Constants, Never, Record, Shape, Union
+from envelopegen.model.shapes import (
+    Array,
+    Constants,
+    Constraint,
+    Never,
+    Record,
+    Shape,
+    Union,
+)
 
 _CONSTRAINTS: list[tuple[str, str, tuple[type, ...]]] = [
     # The rule, the words for having none or for the keyword, and the constraints.
@@ -63,6 +78,7 @@ class Values:
         partners: Partners,
     ) -> None:
         self.walk = Walk(roots)
+        self._sameness = sameness
         self._same = sameness.same
         self._solver = solver
         self._partners = partners
@@ -83,13 +99,15 @@ class Values:
         reader, writer = pair.reader, pair.writer
         if not pair.is_variant:
             yield from _types(reader, writer)
+        if lost_its_type(reader, [writer]):
+            return
         variants = self._partners.written(writer)
         if isinstance(reader, Union) or variants != [writer]:
             yield from self._variants(pair, variants)
             return
         if not types_of(reader) & types_of(writer):
             return
-        yield from self._constraints(reader, writer)
+        yield from self._constraints(pair)
         if isinstance(reader, Record) and isinstance(writer, Record):
             yield from self._keys(pair, reader, writer)
             yield from self._unlisted(pair, reader, writer)
@@ -109,7 +127,8 @@ class Values:
             if some and self._same(some[0], variant):
                 continue
             goal = Goal((variant, built.of_types(kinds)), (reader,))
-            if several and self._solver.find(goal) is NONE:
+            is_guess = several and not (len(some) == 1 and namesakes(some[0], variant))
+            if is_guess and self._solver.find(goal) is NONE:
                 continue
             if some and (some[0] not in kept or isinstance(variant, Constants)):
                 for partner in some:
@@ -129,11 +148,27 @@ class Values:
             )
             yield overlap._replace(read='"oneOf"')
 
-    def _constraints(self, reader: Shape, writer: Shape) -> Iterator[Suspicion]:
+    def _still_demanded(self, pair: Pair, read: Constraint) -> Constraint | None:
+        """What is left to ask of a constraint, once its branches are paired."""
+        written = pair.writer.constraints
+        if any(self._same(read, other) for other in written):
+            return None
+        branches = paired_branches(read, written, self._sameness)
+        if branches is None:
+            return read
+        for reader, writer in branches:
+            self._enter(pair, STAY, reader, writer)
+        if isinstance(read, shapes.Choice) and read.exclusive:  # they may now overlap
+            some, one = built.any_of(read.shapes), built.obeying(read)
+            return shapes.Conditional(read.place, some, one, None)
+        return None
+
+    def _constraints(self, pair: Pair) -> Iterator[Suspicion]:
+        reader, writer = pair.reader, pair.writer
         for rule, words, kinds in _CONSTRAINTS if reader.constraints else ():
             read = [c for c in reader.constraints if isinstance(c, kinds)]
             written = [c for c in writer.constraints if isinstance(c, kinds)]
-            lost = [c for c in read if not any(self._same(c, w) for w in written)]
+            lost = [left for c in read if (left := self._still_demanded(pair, c))]
             if not lost:
                 continue
             typed = built.of_types(types_of(reader))

@@ -18,6 +18,7 @@ from envelopegen.model.search.solver import Solver
 from envelopegen.model.shapes import Shape
 
 _ROUTES = 30
+_SECOND_LOOK = 3000
 _ALL_WITNESSES = 150_000
 """How many values all witnesses may hold together, so that output stays linear in the input."""
 
@@ -31,6 +32,7 @@ class Witnesses:
     def gaps(self, values: Values, *, strict: bool) -> Iterator[Gap]:
         """Unless `strict`, a writer is trusted to print no key that it does not document."""
         explained: set[Root] = set()
+        doubted: set[Root] = set()
         for pair, suspicion in values.suspicions():
             if suspicion.undocumented and not strict:
                 continue
@@ -43,10 +45,16 @@ class Witnesses:
                     explained.update(values.walk.roots_of(pair))
                     yield gap
                     break
+            else:
+                doubted.update(values.walk.roots_of(pair))
         # The verdict never rests on having paired the shapes well.
         for root, top in values.walk.tops.items() if strict else ():
+            if root in explained:
+                continue
+            # With no suspicion at all, the walk is itself a proof, and this a second look.
             goal = Goal((top.writer,), _read_by(root))
-            if root not in explained and (whole := self._solver.find(goal)) is not NONE:
+            whole = self._solver.find(goal, None if root in doubted else _SECOND_LOOK)
+            if whole.found or (whole is UNKNOWN and root in doubted):
                 places = top.reader.place, top.writer.place
                 rule, words = "constraint-loosened", "the old schema"
                 rest = Suspicion(rule, places, goal, *places, words)
@@ -63,7 +71,9 @@ class Witnesses:
             for below, above in pairwise(trail):
                 if below.step.into is not None:
                     probe = built.holding(below.step.into, probe)
-                probe = built.meeting(Goal((above.writer, probe)))
+                # Another variant, or the other branch, may take what this one refuses.
+                others = (above.reader,) if below.is_variant else ()
+                probe = built.meeting(Goal((above.writer, probe), others))
             whole = self._solver.find(Goal((probe,), _read_by(route.root)))
             if whole is NONE:
                 return None

@@ -119,6 +119,8 @@ class ArraySearch:
     def _shortest(self) -> Search:
         tail = self._tail()
         least = max([self.least, *(index + 1 for index in self.pinned)])
+        if least >= _STATES:
+            return UNKNOWN
         options: dict[int, list[_Option]] = {}
         queue = deque([_Run(0, (0,) * len(self.counts), True, None)])
         seen: set[object] = set()

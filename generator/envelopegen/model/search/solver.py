@@ -62,14 +62,17 @@ class Solver:
         self._answers: dict[_Key, Answer] = {}
         self._variants: dict[Shape, tuple[set[Shape], Variants]] = {}
 
-    def find(self, goal: Goal) -> Answer:
-        self._branching.steps = self._allowance
+    def find(self, goal: Goal, steps: int | None = None) -> Answer:
+        """Give up after so many steps: by default, a number in step with the shapes."""
+        self._branching.steps = steps or self._allowance
         try:
             return self._run(goal)
         except RecursionError:  # a value too deep to judge
             return UNKNOWN
         finally:
-            if self._branching.steps < 0:  # many hard goals must not add up to a hang
+            if (
+                self._branching.steps < 0 and not steps
+            ):  # or hard goals add up to a hang
                 self._allowance = max(self._allowance // 2, _FEWEST_STEPS)
 
     def size_of(self, value: Any) -> int:

@@ -17,7 +17,7 @@ from envelopegen.model.search.automata import (
     has,
 )
 from envelopegen.model.search.claims import Claim, excluded, span
-from envelopegen.model.search.goals import NONE, UNKNOWN, Answer, found
+from envelopegen.model.search.goals import NONE, UNKNOWN, Answer, either, found
 from envelopegen.model.shapes import Matches, Pattern
 
 _READABLE = string.ascii_lowercase + string.digits + string.ascii_uppercase + "-_."
@@ -43,7 +43,11 @@ class Strings:
         barred = frozenset(v for v in excluded(facts) if isinstance(v, str))
         key = patterns, barred, *span(facts)
         if key not in self._answers:
-            self._answers[key] = self._find(*key)
+            least, most = key[2:]
+            answer = self._find(*key)
+            if answer.value == "":  # a poor example, if there is a better
+                answer = either(self._find(patterns, barred, least + 1, most), answer)
+            self._answers[key] = answer
         return self._answers[key]
 
     def _find(
