@@ -1,6 +1,7 @@
 """A project's own templates: overrides, blocks and whole targets."""
 
 import json
+import re
 
 import pytest
 
@@ -132,3 +133,36 @@ def test_a_whole_template_is_replaced_and_checked(project):
     ]
     project.run("generate", "--target", "python")
     assert project.load("generated/python/tool_output").OWN
+
+
+def test_the_examples_in_the_manual_work(project, repository):
+    text = (repository / "docs/templates.md").read_text(encoding="utf-8")
+    method, keys = re.findall(r"```jinja\n(.*?)```", text, re.DOTALL)
+    project.write(
+        "envelopegen.toml", "".join(re.findall(r"```toml\n(.*?)```", text, re.DOTALL))
+    )
+    project.write("templates/python/module.py.jinja", method)
+    project.write("templates/keys.md.jinja", keys)
+    run = project.run("generate", "--target", "python", "--target", "keys", "--json")
+    assert (run.status, run.rules) == (0, [])
+    assert "- `note`: a string, optional\n" in project.read(
+        "generated/keys/tool/count.md"
+    )
+    package = project.load("generated/python/tool_output")
+    assert package.count.parse('{"total": 1}').kind_name() == "Counted"
+
+
+@pytest.mark.parametrize(
+    "template, block, output",
+    [
+        ("docs/command.md.jinja", "notes", "docs/en/tool/count.md"),
+        ("tests/contract.py.jinja", "imports", "tests/test_tool_contract.py"),
+        ("typeddict/module.py.jinja", "footer", "typeddict/tool_output/count.py"),
+    ],
+)
+def test_a_block_of_each_other_target(project, template, block, output):
+    text = f"{{% block {block} %}}{{{{ super() }}}}# Mine\n{{% endblock %}}"
+    override(project, template, f'{{% extends "envelopegen/{template}" %}}{text}')
+    run = project.run("generate", "--target", template.partition("/")[0], "--json")
+    assert (run.status, run.rules) == (0, [])
+    assert "# Mine\n" in project.read(f"generated/{output}")

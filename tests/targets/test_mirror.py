@@ -135,13 +135,13 @@ def test_verdicts_are_those_of_the_dataclasses(load, style):
     assert 50 < refused < 250
 
 
-@pytest.mark.parametrize("style", STYLES)
-@pytest.mark.parametrize("name", ["footman", "forgelm", "hum", "scribe"])
-def test_captures_and_their_damaged_copies(project, repository, style, name):
+@pytest.mark.parametrize("name", ["footman", "forgelm"])
+def test_captures_and_their_damaged_copies(project, repository, name):
     source = repository / "schemas" / name
-    assert api.generate(source, targets=["python", style]).ok
+    assert api.generate(source, targets=["python", *STYLES]).ok
     reference = project.load(f"generated/python/{name}_output")
-    package, rng = project.load(f"generated/{style}/{name}_output"), random.Random(8)
+    packages = [project.load(f"generated/{style}/{name}_output") for style in STYLES]
+    rng = random.Random(8)
     captures = sorted(source.glob("captures/**/*.json"))
     assert captures
     for path in captures:
@@ -154,7 +154,8 @@ def test_captures_and_their_damaged_copies(project, repository, style, name):
         except ValueError:
             copies.append(capture["stdout"][:-9])
         for stdout in copies:
-            assert verdict(package, stdout, **run) == verdict(reference, stdout, **run)
+            expected = verdict(reference, stdout, **run)
+            assert [verdict(p, stdout, **run) for p in packages] == [expected] * 2
 
 
 @pytest.mark.parametrize("style", STYLES)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from unicodedata import is_normalized
 
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.graph import components
+from envelopegen.model.graph import components, on_cycles
 from envelopegen.model.python_names import attribute_names
 from envelopegen.model.shapes import Record
 from envelopegen.model.words import settle
@@ -53,8 +53,8 @@ class Definition(NamedTuple):
     doc: str
     hint: str = ""
     fields: Sequence[Member] = ()
-    forward: bool = False
-    """Whether `hint` quotes a name that is defined later."""
+    recursive: bool = False
+    """Whether an alias leads back to itself."""
     odd_keys: bool = False
     """Whether a key cannot be written in the body of a class."""
 
@@ -146,6 +146,7 @@ class _Writer:
         self.is_pydantic = style == "pydantic"
         self.typing = typing
         self.later = set(units)
+        self.recursive: set[Unit] = set()
         self.models = {model.name: model for model in original.models}
         self.docs = {model.name: model.doc for model in original.models}
         self.docs |= {alias.name: alias.doc for alias in original.aliases}
@@ -157,6 +158,7 @@ class _Writer:
             unit: [t.unit for h in some for t in terms_in(h) if t.unit in hints]
             for unit, some in hints.items()
         }
+        self.recursive = on_cycles(hints, needs.__getitem__)
         return [
             unit
             for group in components(hints, needs.__getitem__)
@@ -175,12 +177,12 @@ class _Writer:
             found = found._replace(form=unit.stdout)
         else:
             hint = self.declared[unit][0]
-            forward = any(term.unit in self.later for term in terms_in(hint))
-            whole = forward and self.is_pydantic  # or mypy takes it for a cycle
+            recursive = unit in self.recursive
+            whole = recursive and self.is_pydantic  # or mypy cannot resolve it
             found = found._replace(
                 form="root" if isinstance(unit, Outcome) else "alias",
                 hint=literal(spelt(hint)) if whole else spelt(hint, self.later),
-                forward=forward,
+                recursive=recursive,
             )
         self.later.remove(unit)
         if not self.is_pydantic and (found.odd_keys or isinstance(unit, Outcome)):
@@ -234,7 +236,7 @@ def _imports(
 ) -> list[list[str]]:
     forms = {definition.form for definition in definitions}
     fields = [field for definition in definitions for field in definition.fields]
-    aliases = {d.forward for d in definitions if d.form == "alias"}
+    aliases = {d.recursive for d in definitions if d.form == "alias"}
     standard, others = [], []
     if style == "pydantic":
         used = used | ({"TypeAlias"} if False in aliases else set())
