@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from envelopegen.findings import Finding, InputError
 from envelopegen.model.contract import Command
 from envelopegen.targets.code.text import literal
-from envelopegen.targets.mirror.outline import Outline
+from envelopegen.targets.mirror.outline import FIELDS, Outline, Use, placeholder
 from envelopegen.targets.python.forms import Unit
 from envelopegen.targets.python.plan import Plan
 
@@ -44,42 +44,44 @@ def spelt(hint: Hint, later: Container[Unit | None] = ()) -> str:
     """Write a type, with quotes round the parts that name what is defined `later`."""
     if any(term.unit in later for term in hint):
         return literal(spelt(hint))
-    return " | ".join(
-        (
-            f"{name}[{', '.join(spelt(a, later) for a in arguments)}]"
-            if arguments
-            else name
-        )
-        for name, arguments, _ in hint
-    )
+    terms = []
+    for name, arguments, _ in hint:
+        inside = ", ".join(spelt(argument, later) for argument in arguments)
+        terms.append(f"{name}[{inside}]" if inside else name)
+    return " | ".join(terms)
 
 
 def declare(plan: Plan, style: Style) -> Declared:
     outline = Outline(plan, converts=style == "pydantic")
-    classes: dict[str, list[ast.expr]] = {}
+    annotations: list[ast.expr] = []
     aliases: dict[str, ast.expr] = {}
     for node in ast.parse(_generated(outline, style)).body:
         match node:
-            case ast.ClassDef(name=name, body=body):
-                classes[name] = [
+            case ast.ClassDef(name=name, body=body) if name == FIELDS:
+                annotations = [
                     line.annotation for line in body if isinstance(line, ast.AnnAssign)
                 ]
-            case ast.AnnAssign(
-                target=ast.Name(id=name), value=ast.expr() as value
-            ) | ast.Assign(
-                targets=[ast.Name(id=name)], value=ast.Call(args=[_, value])
-            ):
+            case ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as value):
                 aliases[name] = value
-    named = {
-        label: Term(plan.names[owner], unit=owner)
-        for owner, label in outline.labels.items()
-        if not isinstance(owner, Command)
-    }
-    read = _Annotations(named, aliases).hint
-    return {
-        owner: list(map(read, classes.get(label, ())))
-        for owner, label in outline.labels.items()
-    }
+            case ast.Assign([ast.Name(id=name)], ast.Call(args=[_, value])):
+                aliases[name] = value
+    hints = list(map(_Annotations(aliases).hint, annotations))
+
+    def hint_of(use: Use) -> Hint:
+        named = {
+            placeholder(index): Term(plan.names[unit], unit=unit)
+            for index, unit in enumerate(use.units)
+        }
+        return _filled(hints[use.position], named) if named else hints[use.position]
+
+    return {owner: list(map(hint_of, uses)) for owner, uses in outline.uses.items()}
+
+
+def _filled(hint: Hint, named: Mapping[str, Term]) -> Hint:
+    return tuple(
+        named.get(name) or Term(name, tuple(_filled(a, named) for a in arguments))
+        for name, arguments, _ in hint
+    )
 
 
 def _generated(outline: Outline, style: Style) -> str:
@@ -92,15 +94,12 @@ def _generated(outline: Outline, style: Style) -> str:
         )
         raise InputError(Finding("missing-extra", message)) from None
     kinds = library.DataModelType
+    kind = kinds.PydanticV2BaseModel if style == "pydantic" else kinds.TypingTypedDict
     with warnings.catch_warnings(action="ignore"):
         source = library.generate(
             outline.schema(),
             input_file_type=library.InputFileType.JsonSchema,
-            output_model_type=(
-                kinds.PydanticV2BaseModel
-                if style == "pydantic"
-                else kinds.TypingTypedDict
-            ),
+            output_model_type=kind,
             allow_remote_refs=False,
             strict_refs=True,
             disable_timestamp=True,
@@ -117,8 +116,7 @@ def _generated(outline: Outline, style: Style) -> str:
 
 
 class _Annotations:
-    def __init__(self, named: Mapping[str, Term], aliases: Mapping[str, ast.expr]):
-        self.named = named
+    def __init__(self, aliases: Mapping[str, ast.expr]) -> None:
         self.aliases = aliases
 
     def hint(self, node: ast.expr) -> Hint:
@@ -140,8 +138,6 @@ class _Annotations:
                 return [t for side in (node, *sides[::-1]) for t in self._terms(side)]
             case ast.Constant(value=str(quoted)):
                 return self._terms(ast.parse(quoted, mode="eval").body)
-            case ast.Name(id=name) if name in self.named:
-                return [self.named[name]]
             case ast.Name(id=name) if name in self.aliases:  # the library's own naming
                 return self._terms(self.aliases[name])
             case ast.Name(id="list"):

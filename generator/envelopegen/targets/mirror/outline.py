@@ -6,8 +6,9 @@ library has no rule to drop and nothing to import, and names are settled in one 
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.model.shapes import (
@@ -25,6 +26,8 @@ from envelopegen.targets.python.plan import Plan
 from envelopegen.targets.python.readers import has_attribute
 
 Json = dict[str, Any]
+FIELDS = "Fields"
+"""The one definition that matters, with a property for each type."""
 _NOT_LITERAL = {type(None): "null", float: "number", list: "array", dict: "object"}
 
 
@@ -39,30 +42,57 @@ def _either(options: Iterable[Json]) -> Json:
     return flat[0] if len(flat) == 1 else {"anyOf": flat}
 
 
+def placeholder(index: int) -> str:
+    return f"Type{index}X"
+
+
+class Use(NamedTuple):
+    """One field, or the type that a name stands for."""
+
+    position: int
+    """Which property of `FIELDS` has its type."""
+    units: tuple[Unit, ...]
+    """What the placeholders in that type stand for."""
+
+
 class Outline:
-    """With `converts`, types are those of converted values, and not of JSON as read."""
+    """With `converts`, types are those of converted values, and not of JSON as read.
+
+    The library takes a millisecond for a field, so it is given each type only once.
+    Names are placeholders, which makes `list[File]` and `list[Task]` the same type.
+    """
 
     def __init__(self, plan: Plan, converts: bool) -> None:
         self.plan = plan
         self.converts = converts
+        self._types: dict[tuple[str, bool], int] = {}
+        self._linked: dict[Unit, int] = {}
         owners: list[Unit | Command] = [*plan.names, *plan.contract.commands]
-        self.labels = {owner: f"Type{i}X" for i, owner in enumerate(owners)}
+        self.uses = {owner: self._uses(owner) for owner in owners}
 
     def schema(self) -> Json:
-        labels = self.labels.items()
-        return {"$defs": {label: self._definition(owner) for owner, label in labels}}
-
-    def _definition(self, owner: Unit | Command) -> Json:
-        """Each is an object, since the library leaves out an alias of any value."""
-        if isinstance(owner, Record) and owner in self.plan.classes:
-            fields = [(self._use(f.shape), f.required) for f in fields_of(owner)]
-        else:
-            fields = [(self._aliased(owner), True)]
-        return {
+        count = max(
+            (len(use.units) for uses in self.uses.values() for use in uses), default=0
+        )
+        types = self._types.items()
+        fields = {
             "type": "object",
-            "properties": {f"key{i}": schema for i, (schema, _) in enumerate(fields)},
-            "required": [f"key{i}" for i, (_, needed) in enumerate(fields) if needed],
+            "properties": {f"key{i}": json.loads(text) for (text, _), i in types},
+            "required": [f"key{i}" for (_, required), i in types if required],
         }
+        stand_in = {"type": "object", "properties": {"key": {"type": "string"}}}
+        stand_ins = dict.fromkeys(map(placeholder, range(count)), stand_in)
+        return {"$defs": stand_ins | {FIELDS: fields}}
+
+    def _uses(self, owner: Unit | Command) -> list[Use]:
+        if isinstance(owner, Record) and owner in self.plan.classes:
+            return [self._add(self._use(f.shape), f.required) for f in fields_of(owner)]
+        return [self._add(self._aliased(owner), required=True)]
+
+    def _add(self, schema: Json, required: bool) -> Use:
+        units, self._linked = tuple(self._linked), {}
+        known = self._types
+        return Use(known.setdefault((json.dumps(schema), required), len(known)), units)
 
     def _aliased(self, owner: Unit | Command) -> Json:
         if isinstance(owner, Command):
@@ -77,10 +107,11 @@ class Outline:
         return self._use(shape) if form == "shape" and shape else self._link(outcome)
 
     def _link(self, unit: Unit) -> Json:
-        return {"$ref": f"#/$defs/{self.labels[unit]}"}
+        index = self._linked.setdefault(unit, len(self._linked))
+        return {"$ref": f"#/$defs/{placeholder(index)}"}
 
     def _use(self, shape: Shape) -> Json:
-        return self._link(shape) if shape in self.labels else self._spelt_out(shape)
+        return self._link(shape) if shape in self.plan.names else self._spelt_out(shape)
 
     def _any_of(self, *shapes: Shape) -> Json:
         return _either(self._use(s) for s in shapes if not isinstance(s, Never))
