@@ -203,7 +203,9 @@ def test_an_override_that_replaces_nothing_is_a_warning(tally):
     tally.write("envelopegen.toml", 'templates = "mine"')
     tally.write("mine/python/modle.py.jinja", "")
     extends = '{% extends "envelopegen/python/package.py.jinja" %}\n'
-    tally.write("mine/python/package.py.jinja", extends + "{% block foter %}{% endblock %}")
+    tally.write(
+        "mine/python/package.py.jinja", extends + "{% block foter %}{% endblock %}"
+    )
     run = tally.run("check", "--json")
     assert run.rules == ["unused-template"] * 2
     assert 'Did you mean "footer"?' in run.json["findings"][1]["message"]

@@ -69,13 +69,18 @@ class Templates:
                 tree = self.environment.parse(read_text(path), filename=str(path))
             return {block.name: block.lineno for block in tree.find_all(nodes.Block)}
 
+        def offered(name: str) -> set[str]:
+            tree = self.environment.parse(read_text(SHIPPED / name))
+            bases = (node.template.as_const() for node in tree.find_all(nodes.Extends))
+            return set(blocks(SHIPPED / name)).union(*map(offered, bases))
+
         shipped = sorted(
             p.relative_to(SHIPPED).as_posix() for p in SHIPPED.rglob("*.jinja")
         )
         for path in sorted(self.overrides.rglob("*.jinja")):
             name = path.relative_to(self.overrides).as_posix()
             if name in shipped and "extends" in read_text(path):
-                known = blocks(SHIPPED / name)
+                known = sorted(offered(name))
                 for block, line in blocks(path).items():
                     if block not in known:
                         message = (
