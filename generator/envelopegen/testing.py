@@ -231,7 +231,7 @@ class Suite:
     def _conclude(self, case: Case, command: Command, output: Output) -> None:
         _demand(case)
         assert case.verdict
-        self._opinions.parse(command, output, case.verdict.readable)
+        self._opinions.parse(command, output, case.verdict)
 
 
 def _exit_for(command: Command, outcome: Outcome, value: Any) -> int:

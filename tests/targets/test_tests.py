@@ -108,6 +108,16 @@ def test_missing_models_fail_unless_the_project_has_none(generated):
     functions_of()["test_go_done_example_1"]()
 
 
+def test_a_stream_may_print_text_that_opens_with_a_blank_line(project):
+    outcomes = {"row": {"exit": 0, "schema": {}}, "usage": {"stdout": "text"}}
+    example = {"exit": 2, "stdout": "\nUsage: tool\n"}
+    go = {"framing": "ndjson", "outcomes": outcomes, "examples": [example]}
+    contract = {"format": 1, "name": "tool", "version": 1, "commands": {"go": go}}
+    project.write("schemas/tool/contract.yaml", contract)
+    assert project.run("generate", *TARGETS).status == 0
+    assert functions_of()["test_go_run_example_1"]() is None
+
+
 def test_a_bare_schema_gets_tests_too(project):
     project.write("tool.json", {"type": ["array", "null"], "examples": [[1.5], None]})
     project.run("generate", "tool.json", *TARGETS)

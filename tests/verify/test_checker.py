@@ -15,6 +15,8 @@ TAGGED = {
     "if": {"properties": {"kind": {"const": "a"}}},
     "then": {"properties": {"body": {"properties": {"at": {"format": "date"}}}}},
 }
+DATE = {"type": "string", "format": "date"}
+AUTO = {"anyOf": [{"const": "auto"}, DATE]}
 ADDRESS = {"anyOf": [{"type": "string", "format": f} for f in ("ipv4", "ipv6")]}
 
 
@@ -79,6 +81,16 @@ def faults(project, stdout, exit=0):
         ),
         ({"type": "integer", "x-extensible-enum": [1]}, 1.0, []),
         ({"type": "integer", "x-extensible-enum": [1]}, 2, [("undocumented-value",)]),
+        (AUTO, "auto", []),
+        (AUTO, "2027-01-01", []),
+        (AUTO, "soon", [("broken-format",)]),
+        (
+            DATE | {"x-extensible-enum": ["2026-01-01"]},
+            "2027-01-01",
+            [("undocumented-value",)],
+        ),
+        ({"propertyNames": DATE}, {"2027-01-01": 1, "x": 1}, [("broken-format", "x")]),
+        ({"propertyNames": OPEN}, {"a": 1, "z": 1}, [("undocumented-value", "z")]),
         (ADDRESS, "::1", []),
         (ADDRESS, "nowhere", [("broken-format",)]),
         ({"format": "of-its-own"}, "\ud800", []),
@@ -110,11 +122,13 @@ def test_what_counts_as_documented(tool, schema, value, expected):
         (' {"a": 1}\r\n', []),
         ('\ufeff{"a": 1}', [("stray-text",)]),
         ('[info] 3 files {ok}\n{"a": 1}', [("stray-text",)]),
-        ('3 files\n{"a": NaN} bye', [("stray-text",), ("non-finite-number", "a")]),
+        ('3 files\n{"a": NaN}', [("stray-text",), ("non-finite-number", "a")]),
         ('{"a": [1e999]}', [("non-finite-number", "a", 0)]),
         ('{"a": 1, "\\u0061": 1}', [("duplicate-key", "a")]),
         ('{"a": {"b": 1},}', [("not-json",)]),
         ('{"a": "\udce9"}', [("not-utf8",)]),
+        ('\x1b[1m{"a": 1}\x1b[0m', [("stray-text",), ("stray-text",)]),
+        ('{"a": "b', [("cut-off",)]),
         ("Usage: tool", [("not-json",)]),
         ("[" * 100_000 + "]" * 100_000, [("too-deep",)]),
     ],
@@ -204,3 +218,29 @@ def test_memory_does_not_grow_with_a_stream(tool):
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < len(stdout) / 10
+
+
+def test_what_follows_a_bad_line_is_never_an_empty_or_text_outcome(tool):
+    outcomes = {
+        "row": {"schema": {"type": "integer"}},
+        "quiet": {"stdout": "empty"},
+        "usage": {"exit": 2, "stdout": "text"},
+    }
+    project = tool(framing="ndjson", outcomes=outcomes)
+    assert faults(project, "null\noops\n", 2) == [("wrong-type",), ("not-json",)]
+    assert faults(project, "null\n") == [("wrong-type",)]
+    run = project.run("verify", "--captures", "run.json", "--json")
+    assert run.json["cases"][0]["outcome"] is None
+    assert run.json["coverage"]["outcomes"]["shown"] == 0
+
+
+def test_a_record_that_spans_lines_is_explained(tool):
+    first = verdict(stream_of(tool), '{\n  "n": 1\n}\n')[0]
+    assert first["message"].endswith("A record must stand on one line.")
+
+
+def test_without_an_exit_status_no_outcome_is_guessed(tool):
+    outcomes = {name: {"exit": code, "schema": {}} for code, name in enumerate("ab")}
+    tool(outcomes=outcomes)
+    with pytest.raises(AssertionError, match='exit status, since .* "a" or "b"'):
+        assert_output("schemas/tool", "1")

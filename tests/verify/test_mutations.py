@@ -1,6 +1,7 @@
 """Wraps a program in one that lies, in each way and at each place."""
 
 import json
+import re
 import runpy
 import shutil
 import subprocess
@@ -44,8 +45,9 @@ def faults_in(value, line):
             yield "drop", path, "missing-key", inner
             yield "rename", path, "undocumented-key", [*inner[:-1], step + "s"]
             yield "double", path, "duplicate-key", inner
-        if isinstance(held, int):
-            yield "nan", path, "non-finite-number", inner
+        else:
+            yield "drop", path, "broken-invariant", []
+        yield "nan", path, "non-finite-number", inner
         if isinstance(held, str):
             yield "latin1", path, "not-utf8", []
         if step in ("kind", "at"):
@@ -56,17 +58,17 @@ def faults_in(value, line):
 
 
 def faults_of(values, is_stream):
+    late = "record-after-final"
     for line, value in enumerate(values):
         yield from faults_in(value, line)
         yield "prose", (line,), "not-json" if is_stream else "stray-text", []
-        yield "again", (line,), (
-            "record-after-final" if is_stream else "two-documents"
-        ), []
+        yield "again", (line,), late if is_stream else "two-documents", []
+        yield "join", (line,), "two-documents", []
+        if line < len(values) - 1:
+            yield "skip", (line,), "broken-invariant", []
         yield "cut", (line,), "cut-off" if line else "empty-stdout", []
         yield "tear", (line,), "cut-off", []
-    yield "prose", (len(values),), (
-        "record-after-final" if is_stream else "stray-text"
-    ), []
+    yield "prose", (len(values),), late if is_stream else "stray-text", []
     yield "exit", (), "wrong-exit", []
     yield "outcome", (), "wrong-outcome", []
     if is_stream:
@@ -85,9 +87,8 @@ def test_verify_and_the_generated_tests_catch_every_lie_and_pass_the_truth(proje
         scenarios = contract["commands"][args[0]].setdefault("scenarios", {})
         sound = {"args": args, "files": FILES, "outcome": outcome}
         scenarios[f"sound {outcome}"] = sound
-        for fault, place, rule, path in faults_of(
-            run_tally(*args)[0], args[0] == "each"
-        ):
+        values, _ = run_tally(*args)
+        for fault, place, rule, path in faults_of(values, args[0] == "each"):
             name = " ".join(map(str, ("lie", outcome, fault, *place)))
             scenarios[name] = sound | {"env": {"FAULT": json.dumps([fault, place])}}
             wanted[name] = rule, path
@@ -107,7 +108,8 @@ def test_verify_and_the_generated_tests_catch_every_lie_and_pass_the_truth(proje
     pytest = [sys.executable, "-m", "pytest", "--tb=no", "--junitxml=report.xml"]
     subprocess.run([*pytest, "generated"], capture_output=True, check=False)
     tests = list(ElementTree.parse("report.xml").iter("testcase"))
-    failed = [t for t in tests if "error[" in "".join(f.get("message") for f in t)]
+    failed = [failure.get("message") for test in tests for failure in test]
+    said = re.findall(r"error\[(.+?)\]: scenario \w+/(.+?): ", "\n".join(failed))
+    assert {(rule, name) for name, (rule, _) in wanted.items()} <= set(said)
     assert len(failed) == len(wanted)
-    assert all("_lie_" in test.get("name") for test in failed)
     assert sum(len(test) == 0 for test in tests) == len(tests) - len(failed) > len(RUNS)

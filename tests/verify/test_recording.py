@@ -1,6 +1,8 @@
 import json
 import sys
 
+import pytest
+
 SCHEMA = """
     type: object
     properties:
@@ -101,20 +103,103 @@ def test_a_user_name_that_is_a_value_of_the_contract_stays(tool, monkeypatch):
 
 def test_a_command_line_can_be_recorded_before_there_is_a_contract(project):
     for number in "12":
-        line = [
-            sys.executable,
-            "-Sc",
-            f"print({number}); raise SystemExit(3)",
-            "--json",
-        ]
-        assert (
-            project.run(
-                "record", "--command", "go", "--out", "runs", "--", *line
-            ).status
-            == 0
-        )
+        script = f"print({number}); raise SystemExit(3)"
+        line = [sys.executable, "-Sc", script, "--json"]
+        run = project.run("record", "--command", "go", "--out", "runs", "--", *line)
+        assert run.status == 0
     runs = [json.loads(path.read_text()) for path in (project.root / "runs").iterdir()]
     assert sorted((run["exit"], run["stdout"]) for run in runs) == [
         (3, "1\n"),
         (3, "2\n"),
     ]
+
+
+def test_a_masked_value_that_is_not_json_masks_no_other(tool):
+    script = """print('{"login": NaN, "n": 7}')"""
+    project = tool(script, SCHEMA, scenarios={"plain": {"violates": "NaN."}})
+    project.run("record", "--mask", "login")
+    assert json.loads(project.read(CAPTURE))["stdout"] == '{"login": NaN, "n": 7}\n'
+
+
+def test_a_mask_that_hides_a_fault_is_refused(tool):
+    project = tool("print('{\"pin\": 4242}')", {"properties": {"pin": {"maximum": 9}}})
+    run = project.run("record", "--mask", "pin", "--json")
+    assert (run.status, run.rules) == (2, ["bad-mask"])
+    assert "broken-constraint, at pin" in run.stdout
+    assert "4242" not in run.output
+
+
+def recorded(project, text, *options, args=()):
+    """The capture of a command line that prints the text, with no contract."""
+    project.write("out.txt", text.encode())
+    line = [sys.executable, "-Sc", "print(end=open('out.txt').read())", *args]
+    run = project.run("record", "--command=go", "--out=.", *options, "--", *line)
+    assert run.status == 0, run.output
+    [path] = project.root.glob("go-*.json")
+    return json.loads(path.read_text())
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text", "expected"),
+    [
+        (r"pw: \S+", 'pw: "a[1]" ok\n', "*** ok\n"),
+        (r"\d{4}", "PIN:\n1234\n", "PIN:\n***\n"),
+        (r"(?s)BEGIN.*END", "BEGIN\n\n12\nEND\n", "***\n"),
+        (r"\d+", 'at 7\n{\n"n": 7,\n"s": "7"}', 'at ***\n{\n"n": 7,\n"s": "***"}'),
+    ],
+)
+def test_text_is_masked_in_prose_and_in_strings(project, pattern, text, expected):
+    assert recorded(project, text, "--mask-text", pattern)["stdout"] == expected
+
+
+def test_text_is_masked_in_any_argument(project):
+    capture = recorded(project, "{}", "--mask-text", r"\d{4}", args=["--pin", "1234"])
+    assert capture["argv"][-2:] == ["--pin", "***"]
+
+
+def test_a_path_or_secret_is_replaced_however_it_is_spelt(project, monkeypatch):
+    monkeypatch.setenv("HOME", "/srv/R&Dö")
+    monkeypatch.setenv("DATABASE_URL", "postgres://app:made-up-word@db/app")
+    monkeypatch.setenv("CARD_KEY", "12345678")
+    text = r'["/srv/R\u0026D\u00F6", "%2Fsrv%2FR%26D%C3%B6", "made-up-word", 12345678]'
+    expected = '["/home/user", "/home/user", "***", 0]'
+    assert recorded(project, text)["stdout"] == expected
+
+
+def test_a_secret_that_a_scenario_never_got_changes_nothing(tool, monkeypatch):
+    monkeypatch.setenv("DB_PASSWORD", "postgres")
+    monkeypatch.setenv("API_TOKEN", "made-up-token")
+    monkeypatch.setenv("ENVELOPEGEN_INHERIT", "API_TOKEN")
+    project = printing(tool, "dict(where='postgres ' + os.environ['API_TOKEN'])")
+    project.run("record")
+    assert stdout_of(project) == {"where": "postgres ***"}
+
+
+@pytest.mark.parametrize(
+    ("user", "expected"),
+    [("ann", {"login": {"user": "user"}}), ("login", {"login": {"login": "user"}})],
+)
+def test_a_user_name_goes_from_keys_unless_one_is_documented(
+    tool, monkeypatch, user, expected
+):
+    monkeypatch.setenv("LOGNAME", user)
+    project = printing(tool, f"dict(login=dict({user}={user!r}))")
+    assert project.run("record", "--json").rules == []
+    assert stdout_of(project) == expected
+
+
+def test_an_unnamed_capture_has_one_name_in_any_checkout(project, monkeypatch):
+    names = []
+    for folder in (project.root / "one", project.root / "two"):
+        folder.mkdir()
+        monkeypatch.chdir(folder)
+        line = [sys.executable, "-Sc", "print(1)", folder / "a.txt"]
+        run = project.run("record", "--json", "--command=go", "--out=.", "--", *line)
+        names += run.json["written"]
+    assert names[0] == names[1]
+
+
+def test_a_crash_is_reported_with_its_stderr_which_is_not_saved(tool):
+    project = tool("sys.exit('no disk')")
+    assert "It exited 1. Its stderr ends: no disk" in project.run("record").stdout
+    assert "no disk" not in project.read(CAPTURE)

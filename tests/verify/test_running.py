@@ -111,8 +111,12 @@ def test_a_missing_program_is_an_error_and_its_path_can_be_given(tool, monkeypat
         run = project.run("verify", "--json", *options)
         assert (run.status, run.rules) == (2, ["missing-program"])
     assert project.run("verify", "--program", sys.executable).status == 0
-    assert (
-        project.run("verify", "--program", f"no-such-tool={sys.executable}").status == 0
-    )
+    named = f"no-such-tool={sys.executable}"
+    assert project.run("verify", "--program", named).status == 0
     monkeypatch.setenv("ENVELOPEGEN_PROGRAM_NO_SUCH_TOOL", sys.executable)
     assert project.run("verify").status == 0
+
+
+def test_a_program_that_a_signal_killed_is_said_to_be(tool):
+    run = tool("os.kill(os.getpid(), 9)").run("verify")
+    assert "found no output. It was killed by SIGKILL." in run.stdout

@@ -28,6 +28,7 @@ def capture(project, stdout, name="a", **keys):
         ([], ["capture", "scenario"]),
         (["--live"], ["scenario"]),
         (["--scenario", "plain"], ["scenario"]),
+        (["--scenario", "go/plain"], ["scenario"]),
         (["--no-live"], ["capture"]),
         (["--captures", "schemas/tool/captures"], ["capture"]),
     ],
@@ -70,16 +71,7 @@ def test_a_capture_of_an_unknown_command_is_a_finding(tool):
 
 def test_one_output_can_be_piped_in(tool):
     tool(schema=SCHEMA)
-    argv = [
-        sys.executable,
-        "-m",
-        "envelopegen",
-        "verify",
-        "--command",
-        "go",
-        "--exit",
-        "3",
-    ]
+    argv = [sys.executable, "-m", "envelopegen", "verify", "--command=go", "--exit=3"]
     run = subprocess.run(argv, input=b'{"n": 1}', capture_output=True, check=False)
     assert run.returncode == 1
     assert b"stdin: expected exit status 0, found 3." in run.stdout
@@ -137,3 +129,15 @@ def test_forgelm_is_caught_when_the_contract_says_what_its_page_says(
     )
     found = [(f["rule"], f["path"][-1]) for f in run.json["findings"]]
     assert found == [("wrong-type", "bundled_dataset")]
+
+
+def test_plain_output_in_place_of_a_capture_gets_advice(tool):
+    project = tool()
+    run = project.run("verify", "--captures", project.write("out.json", {"n": 1}))
+    [line] = run.stderr.splitlines()
+    assert "verify --stdin" in line
+
+
+def test_a_closed_stdin_is_bad_usage(tool, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
+    assert tool().run("verify", "--stdin", "--json").rules == ["usage"]

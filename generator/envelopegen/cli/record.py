@@ -84,9 +84,7 @@ def command(**given: Any) -> Result:
     from envelopegen.verify.recording import Request, record
 
     if given["argv"] and (given["scenarios"] or given["programs"]):
-        raise click.UsageError(
-            "--scenario and --program do not go with a command line."
-        )
+        raise click.UsageError("A command line takes no --scenario or --program.")
     if given["name"] and not given["argv"]:
         raise click.UsageError("--name is for a command line, given after --.")
     return record(Request(**given))

@@ -17,7 +17,7 @@ scenarios = click.option(
     "scenarios",
     multiple=True,
     metavar="NAME",
-    help="Only the scenarios of this name. Repeat it for more.",
+    help="Only this scenario, as NAME or COMMAND/NAME. Repeat it for more.",
 )
 programs = click.option(
     "--program",
@@ -87,7 +87,7 @@ def command(stdin: bool, github: bool, junit: Path | None, **given: Any) -> Resu
     stdin = stdin or given["exit"] is not None
     if stdin and (given["captures"] or given["scenarios"] or given["live"] is not None):
         raise click.UsageError("A piped output goes with no scenario or capture.")
-    if stdin and sys.stdin.isatty():
+    if stdin and (sys.stdin is None or sys.stdin.isatty()):
         raise click.UsageError("Pipe the program's output in.")
     if given["scenarios"] and given["live"] is False:
         raise click.UsageError("--no-live runs no scenario.")

@@ -79,9 +79,8 @@ def shapes_of_key(record: Record, key: str) -> list[Shape]:
     """Every shape that the value of a key must fit."""
     if key in record.fields:
         return [record.fields[key].shape]
-    return [s for pattern, s in record.patterns if pattern.matches(key)] or [
-        record.rest
-    ]
+    matching = [shape for pattern, shape in record.patterns if pattern.matches(key)]
+    return matching or [record.rest]
 
 
 def accepts(shape: Shape, value: Any) -> bool:
@@ -110,7 +109,7 @@ class Judge:
     def faults(self, shape: Shape, value: Any) -> Iterator[Fault]:
         if isinstance(shape, Union):
             yield from self._choice(shape, shape.variants, shape.exclusive, value)
-        elif not _has_type(shape, value):
+        elif not has_type(shape, value):
             yield _refusal(shape, value)
             return
         elif isinstance(shape, Record):
@@ -125,7 +124,7 @@ class Judge:
 
     def _inside(self, shape: Shape, value: Any) -> Iterator[Fault] | tuple[()]:
         if type(shape) is Scalar or type(shape) is Anything:
-            if not shape.constraints and _has_type(shape, value):
+            if not shape.constraints and has_type(shape, value):
                 return ()
         elif self.accepts(shape, value):
             return ()
@@ -134,9 +133,8 @@ class Judge:
     def _record(self, record: Record, value: dict[str, Any]) -> Iterator[Fault]:
         for key, field in record.fields.items():
             if field.required and key not in value:
-                yield Fault(
-                    "missing", (key,), "this key", "nothing", record, field.place
-                )
+                place = field.place
+                yield Fault("missing", (key,), "this key", "nothing", record, place)
         for key, item in value.items():
             for shape in shapes_of_key(record, key):
                 for fault in self._inside(shape, item):
@@ -149,7 +147,7 @@ class Judge:
     ) -> Iterator[Fault]:
         fitting = 0
         for variant in variants:
-            fitting += _has_type(variant, value) and self.accepts(variant, value)
+            fitting += has_type(variant, value) and self.accepts(variant, value)
             if fitting and not exclusive:
                 return
         if fitting > 1:
@@ -166,22 +164,20 @@ class Judge:
         """The variant that a value fits best, or comes closest to. None if no type fits."""
 
         def likeness(variant: Shape) -> tuple[bool, int, int]:
-            inner = (
-                self.meant(variant.variants, value)
-                if isinstance(variant, Union)
-                else variant
-            )
+            inner: Shape | None = variant
+            if isinstance(variant, Union):
+                inner = self.meant(variant.variants, value)
             fields = inner.fields if isinstance(inner, Record) else {}
             known = [fields[key] for key in value if key in fields] if fields else []
             other_tags = sum(
                 isinstance(f.shape, Constants)
-                and not _has_type(f.shape, value[f.key])
+                and not has_type(f.shape, value[f.key])
                 and len(f.shape.values) == 1
                 for f in known
             )
             return self.accepts(variant, value), -other_tags, len(known)
 
-        typed = [variant for variant in variants if _has_type(variant, value)]
+        typed = [variant for variant in variants if has_type(variant, value)]
         return typed[0] if len(typed) == 1 else max(typed, key=likeness, default=None)
 
     def _constraint(
@@ -199,24 +195,20 @@ class Judge:
             case KeyNames(shape=names):
                 for key in value:
                     for fault in self.faults(names, key):
-                        yield fault._replace(
-                            expected=f"as a key {fault.expected}"
-                        ).under(key)
+                        wanted = f"as a key {fault.expected}"
+                        yield fault._replace(expected=wanted).under(key)
             case Unevaluated(cover=cover, shape=rest):
                 steps = value if isinstance(value, dict) else range(len(value))
                 covered = set(self._covered(cover, value))
-                for step in steps:
-                    if step not in covered:
-                        yield from (
-                            f.under(step) for f in self._inside(rest, value[step])
-                        )
-            case _ if not self._holds(constraint, value):
-                wanted = wording.demanded(constraint, shape)
-                yield Fault(
-                    "constraint", (), wanted, describe(value), shape, constraint.place
-                )
+                for step in (s for s in steps if s not in covered):
+                    for fault in self._inside(rest, value[step]):
+                        yield fault.under(step)
+            case _ if not self.holds(constraint, value):
+                wanted, found = wording.demanded(constraint, shape), describe(value)
+                yield Fault("constraint", (), wanted, found, shape, constraint.place)
 
-    def _holds(self, constraint: Constraint, value: Any) -> bool:
+    def holds(self, constraint: Constraint, value: Any) -> bool:
+        """For a constraint that is broken as a whole, and not at a place inside."""
         match constraint:
             case Bound():
                 return bool(_COMPARE[constraint.operator](value, constraint.limit))
@@ -229,9 +221,8 @@ class Judge:
             case Unique():
                 return is_unique(value)
             case Contains(shape=shape, least=least, most=most):
-                return _between(
-                    sum(self.accepts(shape, item) for item in value), least, most
-                )
+                count = sum(self.accepts(shape, item) for item in value)
+                return _between(count, least, most)
             case Not(shape=shape):
                 return not self.accepts(shape, value)
         raise AssertionError(constraint)
@@ -239,15 +230,11 @@ class Judge:
     def _covered(self, cover: Cover, value: Any) -> Iterator[str | int]:
         if isinstance(value, dict):
             yield from value if cover.everything else cover.keys
-            yield from (
-                key for key in value if any(p.matches(key) for p in cover.patterns)
-            )
+            yield from (k for k in value if any(p.matches(k) for p in cover.patterns))
         else:
             yield from range(len(value) if cover.everything else cover.prefix)
             for shape in cover.contains:
-                yield from (
-                    i for i, item in enumerate(value) if self.accepts(shape, item)
-                )
+                yield from (i for i, v in enumerate(value) if self.accepts(shape, v))
         for test, holds, more in cover.branches:
             if self.accepts(test, value) == holds:
                 yield from self._covered(more, value)
@@ -257,7 +244,7 @@ def _between(count: int, least: int, most: int | None) -> bool:
     return least <= count and (most is None or count <= most)
 
 
-def _has_type(shape: Shape, value: Any) -> bool:
+def has_type(shape: Shape, value: Any) -> bool:
     """Whether the value fits, leaving aside what it holds and the constraints."""
     if isinstance(shape, Scalar):
         found = type_of(value)
@@ -271,7 +258,7 @@ def _has_type(shape: Shape, value: Any) -> bool:
     if isinstance(shape, Array):
         return isinstance(value, list)
     if isinstance(shape, Union):
-        return any(_has_type(variant, value) for variant in leaves(shape))
+        return any(has_type(variant, value) for variant in leaves(shape))
     return isinstance(shape, Anything)
 
 

@@ -4,10 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from envelopegen.findings import Finding, InputError, spot
 from envelopegen.read.documents import Document, read_text
+
+_NEEDED = {
+    "command": (str, "a string"),
+    "exit": (int, "an integer"),
+    "stdout": (str, "a string"),
+}
 
 
 class Capture(NamedTuple):
@@ -19,38 +25,38 @@ class Capture(NamedTuple):
     keys: dict[str, object]
     """The whole file, whose other keys are free."""
 
+    @classmethod
+    def of(cls, path: Path, keys: dict[str, Any]) -> Capture:
+        needed = keys["command"], keys["exit"], keys["stdout"]
+        return cls(path, *needed, keys.get("violates"), keys)
+
 
 def capture_files(paths: Iterable[Path]) -> list[Path]:
     """The files given, and the JSON files under the folders given."""
-    return [
-        file
-        for path in paths
-        for file in (
-            sorted(path.rglob("*.json"), key=Path.as_posix) if path.is_dir() else [path]
-        )
-    ]
+    return [file for path in paths for file in _files(path)]
+
+
+def _files(path: Path) -> list[Path]:
+    return sorted(path.rglob("*.json"), key=Path.as_posix) if path.is_dir() else [path]
 
 
 def read_capture(path: Path) -> Capture:
     document = Document(path, read_text(path, limit=None))
     keys = document.value if isinstance(document.value, dict) else {}
-    wrong = [
-        Finding(
-            "bad-capture",
-            f'A capture needs "{key}", as {expected}.',
-            document.place.at(key),
+    if "stdout" not in keys and "exit" not in keys:
+        message = (
+            'This is not a capture, which has "command", "exit" and "stdout". To check '
+            'plain output, pipe it to "envelopegen verify --stdin".'
         )
-        for key, kind, expected in (
-            ("command", str, "a string"),
-            ("exit", int, "an integer"),
-            ("stdout", str, "a string"),
-        )
+        raise InputError(Finding("bad-capture", message, spot(path)))
+    wrong = {
+        key: f'A capture needs "{key}", as {expected}.'
+        for key, (kind, expected) in _NEEDED.items()
         if type(keys.get(key)) is not kind
-    ]
+    }
     if not isinstance(keys.get("violates", ""), str):
-        wrong.append(Finding("bad-capture", '"violates" must say why.', spot(path)))
+        wrong["violates"] = '"violates" must say why.'
     if wrong:
-        raise InputError(*wrong)
-    return Capture(
-        path, keys["command"], keys["exit"], keys["stdout"], keys.get("violates"), keys
-    )
+        at = document.place.at
+        raise InputError(*(Finding("bad-capture", m, at(k)) for k, m in wrong.items()))
+    return Capture.of(path, keys)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any
+from typing import Any, Literal
+
+Kind = Literal["", "exit", "ambiguous", "after-final", "cut-off"]
 
 
 class ContractError(ValueError):
@@ -19,6 +21,10 @@ class ContractError(ValueError):
     command: str | None = None
     outcome: str | None = None
     """The outcome that the output came closest to."""
+    kind: Kind = ""
+    """Set for the faults that are not in a value, so that code can tell them apart."""
+    expected = found = ""
+    """The two halves of `problem`, where it has them."""
 
     # Evidence for `closest`: the keys that the outermost shape knows, and whether the
     # fault is in a constant, which suggests that another variant was meant.
@@ -74,8 +80,14 @@ def missing(reason: str = "") -> ContractError:
     return ContractError(f"expected this key{reason}, but it is missing")
 
 
+def unexpected(expected: str, found: str, kind: Kind = "") -> ContractError:
+    error = ContractError(f"expected {expected}, found {found}")
+    error.expected, error.found, error.kind = expected, found, kind
+    return error
+
+
 def mismatch(expected: str, value: object) -> ContractError:
-    return ContractError(f"expected {expected}, found {describe(value)}")
+    return unexpected(expected, describe(value))
 
 
 def not_among(allowed: Sequence[object], value: object) -> ContractError:

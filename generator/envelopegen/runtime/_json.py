@@ -7,7 +7,7 @@ import json
 from collections.abc import Callable
 from typing import Any, Final, Literal, NoReturn, TypeVar
 
-from ._errors import ContractError, TooDeep, describe, spell
+from ._errors import ContractError, TooDeep, describe, spell, unexpected
 
 T = TypeVar("T")
 _INFINITY = float("inf")
@@ -74,7 +74,7 @@ def loads(text: str) -> Any:
     try:
         return _DECODER.decode(text)
     except json.JSONDecodeError as error:
-        raise ContractError(_explain(error)) from None
+        raise _explain(error) from None
     except ContractError:
         raise
     except ValueError:
@@ -83,17 +83,19 @@ def loads(text: str) -> Any:
         raise TooDeep from None
 
 
-def _explain(error: json.JSONDecodeError) -> str:
+def _explain(error: json.JSONDecodeError) -> ContractError:
     rest = error.doc[error.pos : error.pos + 40]
     if rest.startswith("\ufeff"):
-        return "expected JSON, found a byte-order mark"
+        return unexpected("JSON", "a byte-order mark")
     if is_blank(error.doc):
-        return "expected JSON, found no output"
+        return unexpected("JSON", "no output")
     if not rest or error.msg.startswith("Unterminated"):
-        return "expected more JSON, but the text is cut off"
+        cut = ContractError("expected more JSON, but the text is cut off")
+        cut.kind = "cut-off"
+        return cut
     line = f"line {error.lineno}, " if "\n" in error.doc.rstrip() else ""
     expected = "nothing after the value" if error.msg == "Extra data" else "JSON"
-    return f"expected {expected}, found {spell(rest)} at {line}column {error.colno}"
+    return unexpected(expected, f"{spell(rest)} at {line}column {error.colno}")
 
 
 def plain(value: Any) -> Any:

@@ -5,7 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, Literal, TypeVar
 
-from ._errors import ContractError, TooDeep, closest, describe, either, spell
+from ._errors import (
+    ContractError,
+    TooDeep,
+    closest,
+    describe,
+    either,
+    spell,
+    unexpected,
+)
 from ._json import as_text, is_blank, loads
 from ._values import Reader
 from ._variants import attempt, fits
@@ -68,8 +76,8 @@ class Outcome(Generic[T_co]):
             exit, key = self.exits(value), f", as {'.'.join(self.exit_key)} says"
         elif allows(exit, code):
             key = f", equal to {'.'.join(self.exit_key)}"
-        problem = f"expected exit status {spell_exit(exit)}{key}, found {code}"
-        return self.blame(ContractError(problem))
+        wanted = f"exit status {spell_exit(exit)}{key}"
+        return self.blame(unexpected(wanted, str(code), "exit"))
 
     def blame(self, error: ContractError) -> ContractError:
         error.outcome = self.name
@@ -167,7 +175,9 @@ class Command(Generic[T_co]):
 
 def ambiguous(outcomes: Iterable[Outcome[Any]]) -> ContractError:
     names = either([spell(outcome.name) for outcome in outcomes])
-    return ContractError(f"the outcome may be {names}: pass exit_code to tell which")
+    error = ContractError(f"the outcome may be {names}: pass exit_code to tell which")
+    error.kind, error.found = "ambiguous", names
+    return error
 
 
 class Document(Command[T_co]):

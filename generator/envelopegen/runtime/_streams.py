@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any, TypeVar
 
-from ._errors import ContractError, TooDeep, Truncated, spell
+from ._errors import ContractError, TooDeep, Truncated, spell, unexpected
 from ._json import Records, as_text, is_blank, loads, scan
 from ._outcomes import Command, Outcome, allows, ambiguous, overlap
 from ._variants import fits
@@ -152,9 +152,8 @@ class Stream(Command[T_co]):
         for number, line in enumerate(lines, last + 1):
             if not is_blank(as_text(line)):
                 found = spell(as_text(line).strip())
-                error = ContractError(
-                    f"expected nothing after the final record, found {found}"
-                )
+                wanted = "nothing after the final record"
+                error = unexpected(wanted, found, "after-final")
                 error.line = number
                 raise error
         record = self._finals.choose(value, _resolve(exit_code))[1]

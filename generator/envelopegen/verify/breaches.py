@@ -42,10 +42,10 @@ class Breach(NamedTuple):
         return self._replace(path=(step, *self.path))
 
     @property
-    def kind(self) -> tuple[str, Place, Steps]:
+    def kind(self) -> tuple[str, Place, Steps, str]:
         """What its repeats in other items and records have in common."""
         keys = tuple(step if isinstance(step, str) else 0 for step in self.path)
-        return self.rule, self.place, keys
+        return self.rule, self.place, keys, self.expected
 
     def __str__(self) -> str:
         line = f"line {self.line}: " if self.line else ""
@@ -90,7 +90,6 @@ class Breaches:
                 "count": count,
                 **({"stdout_line": breach.line} if breach.line else {}),
             }
-            found.append(
-                Finding(breach.rule, message, breach.place, details={**details, **own})
-            )
+            every = {**details, **own}
+            found.append(Finding(breach.rule, message, breach.place, details=every))
         return found

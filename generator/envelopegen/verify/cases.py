@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import io
+import signal
 import time
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
@@ -32,15 +34,11 @@ class Subject(NamedTuple):
         return f"capture {self.name}" if self.kind == "capture" else self.name
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "contract": self.contract.name,
-            **dict(list(self._asdict().items())[1:]),
-        }
+        return self._asdict() | {"contract": self.contract.name}
 
     def finding(self, rule: str, message: str, place: Place) -> Finding:
-        return Finding(
-            rule, f"{self}: {message}", place, details={"case": self.to_json()}
-        )
+        details = {"case": self.to_json()}
+        return Finding(rule, f"{self}: {message}", place, details=details)
 
 
 class Case(NamedTuple):
@@ -86,9 +84,7 @@ def as_bytes(stdout: str) -> bytes:
 
 
 def no_such_command(contract: Contract, name: str) -> str:
-    names = [
-        n for command in contract.commands for n in (command.name, *command.aliases)
-    ]
+    names = [n for known in contract.commands for n in (known.name, *known.aliases)]
     return f"{contract.name} has no command {spell(name)}.{suggestion(name, names)}"
 
 
@@ -124,10 +120,8 @@ def _unmet(wanted: Wanted, verdict: Verdict, output: Output) -> list[Breach]:
     name = verdict.outcome and verdict.outcome.name
     if verdict.readable and wanted.outcome not in (None, name):
         expected = f"the outcome {spell(wanted.outcome)}"
-        actual = spell(name) if name else "no record"
-        found.append(
-            Breach("wrong-outcome", expected, actual, wanted.place.at("outcome"))
-        )
+        actual, place = spell(name) if name else "no record", wanted.place.at("outcome")
+        found.append(Breach("wrong-outcome", expected, actual, place))
     said = any(b.rule == "wrong-exit" for b in verdict.breaches.first.values())
     if wanted.exit not in (None, output.exit) and not (output.stopped or said):
         expected, place = f"exit status {wanted.exit}", wanted.place.at("exit")
@@ -143,13 +137,26 @@ def judge_run(checker: Checker, run: Run, on_read: OnRead | None = None) -> Case
         return Case(subject, [failed], seconds=run.seconds)
     output = Output(run.stdout, run.exit, stopped=run.exit is None)
     case = judge(checker, subject, command, output, Wanted.of(scenario), on_read)
-    for index, finding in enumerate(case.findings):
+    findings = explained(case.findings, run.exit, run.last_words)
+    return case._replace(findings=findings, seconds=run.seconds + case.seconds)
+
+
+def explained(
+    findings: list[Finding], exit: int | None, last_words: str
+) -> list[Finding]:
+    """Add how the program ended to the first finding that may come of a crash."""
+    for index, finding in enumerate(findings):
         if finding.severity == "error" and finding.rule in _CRASH_SIGNS:
-            said = "" if "exit status" in finding.message else f" It exited {run.exit}."
-            more = said * (run.exit is not None) + run.last_words
-            case.findings[index] = replace(finding, message=finding.message + more)
-            break
-    return case._replace(seconds=run.seconds + case.seconds)
+            ending = _ending(exit, is_said=finding.rule == "wrong-exit")
+            told = replace(finding, message=finding.message + ending + last_words)
+            return [*findings[:index], told, *findings[index + 1 :]]
+    return findings
+
+
+def _ending(exit: int | None, is_said: bool) -> str:
+    with suppress(ValueError):
+        return f" It was killed by {signal.Signals(-(exit or 0)).name}."
+    return "" if exit is None or is_said else f" It exited {exit}."
 
 
 def output_of(capture: Capture) -> Output:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import IO, Any, NamedTuple
 
-from envelopegen.findings import Finding, InputError
+from envelopegen.findings import Finding, InputError, Place
 from envelopegen.model.conform import Judge, faults
 from envelopegen.model.contract import Command, Contract, Outcome
 from envelopegen.model.reading import Read, judged, reader_of, record_tags
@@ -98,7 +98,7 @@ class Checker:
         self._shortcuts = Shortcuts()
         self.inspector = Inspector(self._shortcuts)
         self.shown: set[tuple[Command, Outcome]] = set()
-        self._readers: dict[Command, Document[Read] | Stream[Read]] = {}
+        self._readers: dict[tuple[Command, bool], Document[Read] | Stream[Read]] = {}
 
     def _reading(self, shape: Shape) -> Callable[[Any], object]:
         explain = judged(shape)
@@ -107,19 +107,27 @@ class Checker:
         )
         return lambda value: fits(value) or explain(value)
 
+    def reader(
+        self, command: Command, only_json: bool = False
+    ) -> Document[Read] | Stream[Read]:
+        key = command, only_json
+        if key not in self._readers:
+            kept = tuple(o for o in command.outcomes if o.shape or not only_json)
+            narrowed = replace(command, outcomes=kept)
+            self._readers[key] = reader_of(narrowed, self._reading)
+        return self._readers[key]
+
     def check(
         self, command: Command, output: Output, on_read: OnRead | None = None
     ) -> Verdict:
-        if command not in self._readers:
-            self._readers[command] = reader_of(command, self._reading)
-        reader = self._readers[command]
+        reader = self.reader(command)
         check = _Check(self, command, None if output.stopped else output.exit, on_read)
         with _deep_stack():
             try:
                 if isinstance(reader, Document):
                     check.document(reader, output.stdout.read())
                 else:
-                    check.stream(reader, output)
+                    check.stream(output)
             except (RecursionError, TooDeep):
                 wanted, found = "a value that can be judged", "one nested too deeply"
                 check.refuse([Breach("too-deep", wanted, found, command.place)])
@@ -153,13 +161,16 @@ class _Check:
         else:
             self._accept(read, stdout)
 
-    def stream(self, reader: Stream[Read], output: Output) -> None:
+    def stream(self, output: Output) -> None:
         lines, stopped = _Lines(output.stdout), output.stopped
         across = StreamInvariants(() if output.excerpt else self.command.invariants)
         records = 0
         went_on = True  # whether a sound record has come since the last bad line
         while not lines.ended:  # A reader stops at a bad line, so start another.
             start = lines.number
+            # What follows a bad line is no whole output, so it is never empty or text.
+            reader = self.checker.reader(self.command, only_json=start > 0)
+            assert isinstance(reader, Stream)
             try:
                 for read in reader.stream(lines, self.exit):
                     self._accept(read, *lines.latest)
@@ -171,8 +182,8 @@ class _Check:
                 raise
             except ContractError as error:
                 line = start + error.line if error.line else None
-                if "after the final record" in error.problem:
-                    late = Breach("record-after-final", *_halves(error), self.place)
+                if error.kind == "after-final":
+                    late = _breach("record-after-final", error, self.place)
                     self.refuse([late], line)
                     break
                 if line or (went_on and not stopped):
@@ -200,10 +211,8 @@ class _Check:
         if outcome is self.command.unknown:
             by, tags = record_tags(self.command)
             wanted = f"a documented kind of record ({spell_choice(list(tags))})"
-            tag, path = describe(value[by]), (str(by),)
-            found.append(
-                Breach("undocumented-record", wanted, tag, outcome.place, path)
-            )
+            tag, place = describe(value[by]), outcome.place
+            found.append(Breach("undocumented-record", wanted, tag, place, (str(by),)))
         if found:
             self.verdict.breaches.add(found, line)
 
@@ -214,22 +223,24 @@ class _Check:
             found = "the end of the stream"
             return [Breach("cut-off", "a final record", found, self.place)]
         text, _ = lines.first if line == lines.first[1] else lines.latest
-        return self._refusal(error, text)
+        breaches = self._refusal(error, text)
+        if error.kind == "cut-off" and text.endswith(b"\n"):
+            hint = " A record must stand on one line."
+            return [breach._replace(hint=hint) for breach in breaches]
+        return breaches
 
     def _refusal(self, error: ContractError, stdout: bytes) -> list[Breach]:
         """All that is wrong with a document or record, of which a reader gave one thing."""
         if isinstance(error, TooDeep):
             raise error
-        if "pass exit_code" in error.problem:
-            cause = error.problem.partition(":")[0]
-            raise InputError(Finding("usage", f"Give the exit status, since {cause}."))
+        if error.kind == "ambiguous":
+            message = f"Give the exit status, since the outcome may be {error.found}."
+            raise InputError(Finding("usage", message))
         place = self.place
-        outcome = next(
-            (o for o in self.command.outcomes if o.name == error.outcome), None
-        )
-        if outcome and error.problem.startswith("expected exit status"):
+        outcome = {o.name: o for o in self.command.outcomes}.get(error.outcome or "")
+        if outcome and error.kind == "exit":
             place = outcome.place.at("exit_key" if outcome.exit_key else "exit")
-            return [Breach("wrong-exit", *_halves(error), place)]
+            return [_breach("wrong-exit", error, place)]
         try:
             text = stdout.decode()
             value = loads(text)
@@ -238,7 +249,7 @@ class _Check:
         except TooDeep:
             raise
         except ContractError as unread:
-            return syntax.not_json(text, unread.problem, place)
+            return syntax.not_json(text, unread, place)
         found = syntax.duplicate_keys(text, place)
         if outcome is None or outcome.shape is None:
             return [*found, self._no_outcome(value)]
@@ -250,7 +261,7 @@ class _Check:
         paths = {fault.path for fault in misfits}
         others = self.checker.inspector.breaches(outcome.shape, value, fits=False)
         found += [*map(Breach.of, misfits), *(b for b in others if b.path not in paths)]
-        return found or [Breach("wrong-value", *_halves(error), place, error.path)]
+        return found or [self._no_outcome(value)]
 
     def _meant(self, blamed: Outcome, value: Any) -> Outcome:
         """A reader goes by each outcome's first fault, which may hide a wrong tag."""
@@ -267,19 +278,16 @@ class _Check:
         return rivals[shape] if shape and not judge.accepts(shape, value) else blamed
 
     def _no_outcome(self, value: Any) -> Breach:
-        exits = [o.exit for o in self.command.outcomes if o.shape]
+        outcomes = self.command.outcomes
+        exits = [o.exit for o in outcomes if o.shape]
         if exits and not any(allows(exit, self.exit) for exit in exits):
-            wanted = (
-                f"exit status {either(list(dict.fromkeys(map(spell_exit, exits))))}"
-            )
-            return Breach("wrong-exit", wanted, str(self.exit), self.place)
-        names = [
-            spell(o.name) for o in self.command.outcomes if allows(o.exit, self.exit)
-        ]
+            wanted = either(list(dict.fromkeys(map(spell_exit, exits))))
+            found = str(self.exit)
+            return Breach("wrong-exit", f"exit status {wanted}", found, self.place)
+        names = [spell(o.name) for o in outcomes if allows(o.exit, self.exit)]
         wanted = f"the outcome {either(names)}" if names else "no JSON"
         return Breach("wrong-outcome", wanted, describe(value), self.place)
 
 
-def _halves(error: ContractError) -> tuple[str, str]:
-    wanted, _, found = error.problem.removeprefix("expected ").partition(", found ")
-    return wanted, found
+def _breach(rule: str, error: ContractError, place: Place) -> Breach:
+    return Breach(rule, error.expected, error.found, place)

@@ -49,10 +49,9 @@ def items(checker: Checker, commands: Sequence[Command]) -> Iterator[Item]:
         yield Item("outcome", contract, name, outcome.place, outcome in came)
     seen: set[tuple[Place, Hashable]] = set()
     for promises in checker.inspector.promises():
-        places = [(f.place, f.key) for f in promises.fields if f.key in promises.shown]
-        seen.update(
-            places, ((s.place, v) for s in promises.sets for v in promises.shown)
-        )
+        shown = promises.shown
+        seen.update((f.place, f.key) for f in promises.fields if f.key in shown)
+        seen.update((s.place, value) for s in promises.sets for value in shown)
     counted: set[tuple[Place, Hashable]] = set()
     for kind, name, mark in _keys_and_values(outcomes):
         if mark not in counted:
@@ -79,19 +78,16 @@ def _keys_and_values(
         if isinstance(shape, Union):
             waiting.extendleft((v, owner, path) for v in reversed(shape.variants))
         elif isinstance(shape, Array):
-            waiting.extend(
-                (s, owner, f"{path}[{i}]") for i, s in enumerate(shape.prefix)
-            )
+            for index, item in enumerate(shape.prefix):
+                waiting.append((item, owner, f"{path}[{index}]"))
             waiting.append((shape.items, owner, f"{path}[]"))
         elif isinstance(shape, Record):
             for key, field in shape.fields.items():
                 below = path + "." * key.isidentifier() + spell_path([key])
                 waiting.append((field.shape, owner, below))
                 if not (field.required or isinstance(field.shape, Never)):
-                    yield "key", f"{owner}: {below.removeprefix('.')}", (
-                        field.place,
-                        key,
-                    )
+                    name = f"{owner}: {below.removeprefix('.')}"
+                    yield "key", name, (field.place, key)
             rests = (*(rest for _, rest in shape.patterns), shape.rest)
             waiting.extend((rest, owner, f"{path}.*") for rest in rests)
 
@@ -120,10 +116,8 @@ class Coverage:
 
     def notes(self) -> list[Finding]:
         return [
-            Finding(
-                "not-shown", f"No run shows the {i.kind} {i.name}.", i.place, "note"
-            )
-            for i in self.unseen
+            Finding("not-shown", f"No run shows the {kind} {name}.", place, "note")
+            for kind, _, name, place, _ in self.unseen
         ]
 
     def to_json(self) -> dict[str, Any]:

@@ -69,11 +69,8 @@ class Inspector:
     def _start(self, fits: bool) -> None:
         self._fits, self._on_trial, self._hints = fits, False, MOST
         if self._judged:
-            self._judge, self._trials, self._judged = (
-                QuickJudge(self._shortcuts),
-                {},
-                False,
-            )
+            self._judge = QuickJudge(self._shortcuts)
+            self._trials, self._judged = {}, False
 
     def _node(
         self, slot: Slot, lenders: tuple[Shape, ...] = (), settled: bool = False
@@ -125,6 +122,9 @@ class Inspector:
             for field in node.promises.always
             if field.key not in value
         ]
+        if node.promises.key_names:
+            names = self._node(Slot(node.promises.key_names, node.promises.partial))
+            found += [b.under(key) for key in value for b in self._walk(names, key)]
         known = node.below
         for key, item in value.items():
             below = known.get(key) or self._under(node, key)

@@ -21,10 +21,8 @@ def junit_xml(cases: Sequence[Case], others: Sequence[Finding]) -> str:
         test = SubElement(suites[suite], "testcase", legal)
         text = "\n".join(_legal(str(finding)) for finding in findings)
         if errors := [finding for finding in findings if finding.severity == "error"]:
-            message = _legal(errors[0].message)
-            SubElement(test, "failure", type=errors[0].rule, message=message).text = (
-                text
-            )
+            rule, message = errors[0].rule, _legal(errors[0].message)
+            SubElement(test, "failure", type=rule, message=message).text = text
         elif text:
             SubElement(test, "system-out").text = text
 

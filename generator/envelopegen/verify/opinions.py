@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib.util
 import json
 import sys
+from collections.abc import Iterator
 from functools import cached_property
 from hashlib import sha256
 from itertools import zip_longest
@@ -18,7 +19,7 @@ from envelopegen.model.reading import Read
 from envelopegen.runtime._errors import spell, spell_path
 from envelopegen.runtime._json import is_blank
 from envelopegen.runtime._values import identity
-from envelopegen.verify.checker import Output
+from envelopegen.verify.checker import Output, Verdict
 
 _ADVICE = "If the contract has changed, run: envelopegen generate"
 
@@ -41,9 +42,8 @@ class Opinions:
         if self._models is None:
             return None
         name = f"{self._models.name}_{sha256(bytes(self._models)).hexdigest()[:8]}"
-        spec = importlib.util.spec_from_file_location(
-            name, self._models / "__init__.py"
-        )
+        entry = self._models / "__init__.py"
+        spec = importlib.util.spec_from_file_location(name, entry)
         assert spec and spec.loader
         for loaded in [m for m in sys.modules if m.partition(".")[0] == name]:
             del sys.modules[loaded]
@@ -91,7 +91,7 @@ class Opinions:
             f"{spell_path(error.instance_path) or 'the top'}: {error.message[:300]}"
         )
 
-    def parse(self, command: Command, output: Output, readable: bool) -> None:
+    def parse(self, command: Command, output: Output, verdict: Verdict) -> None:
         """The models accept just what the checker's reader does, and lose nothing."""
         package = self._package
         if package is None:
@@ -102,24 +102,25 @@ class Opinions:
         try:
             parsed = package.parse(stdout, command=command.name, exit_code=exit)
         except package.ContractError as error:
-            if not readable:
+            if not verdict.readable:
                 return
             if not (output.stopped and isinstance(error, package.Truncated)):
-                raise _disagreement(
-                    f"The generated models refuse it: {error}"
-                ) from None
+                problem = f"The generated models refuse it: {error}"
+                raise _disagreement(problem) from None
             parsed = error.records
-        if not readable:
-            raise _disagreement(
-                "The generated models accept what the contract does not."
-            )
+        if not verdict.readable:
+            problem = "The generated models accept what the contract does not."
+            raise _disagreement(problem)
         texts = stdout.decode(), package.dumps(parsed)
         if texts[0] != texts[1]:
-            values = (_values(text, command.framing == "ndjson") for text in texts)
-            if any(a != b for a, b in zip_longest(*values)):
+            parts = (_parts(text, command, verdict.outcome) for text in texts)
+            if any(a != b for a, b in zip_longest(*parts)):
                 raise _disagreement(f"The models write back {texts[1][:300]}")
 
 
-def _values(text: str, is_stream: bool) -> Any:
-    parts = text.split("\n") if is_stream else [text]
-    return ([identity(json.loads(part))] for part in parts if not is_blank(part))
+def _parts(text: str, command: Command, outcome: Outcome | None) -> Iterator[object]:
+    """The values of an output or, if it is text, the lines. Blank ones do not count."""
+    is_json = outcome is None or outcome.shape is not None
+    for part in text.split("\n") if command.framing == "ndjson" else [text]:
+        if not is_blank(part):
+            yield [identity(json.loads(part))] if is_json else part

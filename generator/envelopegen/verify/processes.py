@@ -38,16 +38,13 @@ class Process:
         stdin: bytes | None,
     ) -> None:
         """A `stdin` of None is this process's own."""
+        source = subprocess.PIPE if stdin else subprocess.DEVNULL
         try:
             self._child = subprocess.Popen(
                 argv,
                 cwd=folder,
                 env=env,
-                stdin=(
-                    None
-                    if stdin is None
-                    else subprocess.PIPE if stdin else subprocess.DEVNULL
-                ),
+                stdin=None if stdin is None else source,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
                 bufsize=0,
@@ -74,9 +71,7 @@ class Process:
         """The end of stderr, as a sentence to add to a message."""
         self._listener.join(_POLL)
         lines = self._stderr.decode(errors="replace").strip().splitlines()
-        text = (
-            "".join(c if c.isprintable() else " " for c in lines[-1]) if lines else ""
-        )
+        text = "".join(c if c.isprintable() else " " for c in "".join(lines[-1:]))
         return f" Its stderr ends: {text[-200:]}" if text else ""
 
     def finish(
@@ -96,7 +91,7 @@ class Process:
         while not self._ending and not cancelled.is_set():
             if sink and pump.is_alive():
                 pump.join(_POLL)
-            else:
+            elif not self._ending:  # The pump may have set it since the loop's test.
                 with suppress(subprocess.TimeoutExpired):
                     return self._child.wait(_POLL)
             if time.monotonic() > deadline:
@@ -109,9 +104,8 @@ class Process:
         if ending == "enough":
             return None
         if ending:
-            message = (
-                f"It printed more than {most_bytes // 2**20:,} MB, and was stopped."
-            )
+            megabytes = most_bytes // 2**20
+            message = f"It printed more than {megabytes:,} MB, and was stopped."
             raise RunFailed("endless-output", message)
         who = "It exited, and a child that held its stdout" if exited else "It"
         message = f"{who} did not end within {timeout:g} s, and was stopped."

@@ -62,9 +62,8 @@ def locate(
     if given:
         found = _on_path(os.path.expanduser(given))
     elif os.path.dirname(name):
-        found = next(
-            filter(None, (shutil.which(b.absolute() / name) for b in bases)), None
-        )
+        candidates = (shutil.which(base.absolute() / name) for base in bases)
+        found = next(filter(None, candidates), None)
     else:
         found = _on_path(name)
     if found:

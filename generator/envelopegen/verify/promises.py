@@ -14,6 +14,7 @@ from envelopegen.model.shapes import (
     Array,
     Constants,
     Field,
+    KeyNames,
     Never,
     Record,
     Scalar,
@@ -56,6 +57,17 @@ def _describes_the_rest(record: Record) -> bool:
     )
 
 
+def _lists_exceptions(scalar: Scalar) -> bool:
+    """As in "auto, or a date": the format documents the values that are not listed."""
+    words = [value for value in scalar.known if isinstance(value, str)]
+    return bool(scalar.format) and not all(map(_format_test(scalar.format), words))
+
+
+def _key_names(records: list[Record]) -> tuple[Shape, ...]:
+    constraints = (c for record in records for c in record.constraints)
+    return tuple(c.shape for c in constraints if isinstance(c, KeyNames))
+
+
 class Promises:
     """Worked out once for each set of shapes, none of them an open choice.
 
@@ -74,8 +86,9 @@ class Promises:
         self.always = [f for f in self.fields if f.always and not f.required]
         scalars = [s for s in shapes if isinstance(s, Scalar)]
         self._formats = [s for s in scalars if s.format and s.type == "string"]
-        self._open_sets = [s for s in scalars if s.known]
-        self.sets = [*self._open_sets, *(s for s in shapes if isinstance(s, Constants))]
+        self.sets = [s for s in shapes if listed_values(s)]
+        self._open_sets = [s for s in scalars if s.known and not _lists_exceptions(s)]
+        self.key_names = _key_names(self.records)
         self.listed = {identity(v) for s in self.sets for v in listed_values(s)}
         self.shown: set[Hashable] = set()
         """The keys and listed values that have been seen here."""

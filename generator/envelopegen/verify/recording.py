@@ -1,4 +1,4 @@
-"""`record`: saves runs as captures, and leaves a capture alone if nothing has changed."""
+"""`record`: runs the scenarios or a command line, and saves each run as a capture."""
 
 from __future__ import annotations
 
@@ -8,27 +8,23 @@ import os
 import re
 import shutil
 import threading
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from envelopegen.findings import Finding, InputError, Result, counted, shown, spot
-from envelopegen.model.contract import Contract
-from envelopegen.model.reading import Read
+from envelopegen.findings import Finding, InputError, Result, counted, shown
+from envelopegen.model.contract import Command, Contract
 from envelopegen.model.words import digest, slug, slugs
 from envelopegen.output.write import write_files
-from envelopegen.read.captures import Capture, read_capture
-from envelopegen.runtime._values import identity
 from envelopegen.settings import Settings, load_settings
 from envelopegen.sources import find_sources, load_contracts
 from envelopegen.verify import running, selection
-from envelopegen.verify.cases import Case, judge_capture, judge_run
+from envelopegen.verify.album import Album, Take
+from envelopegen.verify.cases import judge_run
 from envelopegen.verify.checker import Checker
 from envelopegen.verify.processes import Process, RunFailed
-from envelopegen.verify.scrubbing import Scrubber
-
-_OWN_KEYS = ("scenario", "stopped_after", "masked_keys", "masked_text")
+from envelopegen.verify.scrubbing import Machine, Scrubber
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,129 +44,16 @@ class Request:
     timeout: float = 30
 
 
-class _Take(NamedTuple):
-    """A run that is about to be saved."""
-
-    path: Path
-    keys: Mapping[str, Any]
-    """Those of the capture, with nothing scrubbed yet."""
-    program: str
-    sandbox: Path | None
-
-
-@dataclass
-class _Album:
-    """Collects what to write, so that an interrupted run writes nothing."""
-
-    request: Request
-    files: dict[Path, str] = field(default_factory=dict)
-    findings: list[Finding] = field(default_factory=list)
-    unchanged: int = 0
-
-    def add(self, take: _Take, checker: Checker | None) -> None:
-        request, path = self.request, take.path
-        old = read_capture(path) if path.exists() else None
-        before = old.keys if old else {}
-        if before.get("masked_text") and not (request.mask_text or request.force):
-            message = (
-                "This was recorded with --mask-text. Give it again, or add --force."
-            )
-            raise InputError(Finding("would-unmask", message, spot(path)))
-        remembered = before.get("masked_keys")
-        masked = {
-            *request.mask_keys,
-            *map(str, remembered if type(remembered) is list else ()),
-        }
-        scrub = Scrubber(take.program, take.sandbox, masked, request.mask_text)
-        stale = (*_OWN_KEYS, *["violates"] * ("scenario" in take.keys))
-        keys = {**take.keys, "argv": list(map(scrub, take.keys["argv"]))}
-        keys |= {k: v for k, v in before.items() if k not in keys and k not in stale}
-        keys |= {"masked_keys": sorted(masked)} if masked else {}
-        keys |= {"masked_text": True} if request.mask_text else {}
-        keys["stdout"] = scrub(keys["stdout"])
-        if checker:
-            raw = _judged(
-                checker, _capture(path, keys | {"stdout": take.keys["stdout"]})
-            )
-            new = _judged(checker, _capture(path, keys))
-            if (
-                new.breaches != raw.breaches
-            ):  # perhaps the user's name is a value of a set
-                keys["stdout"] = scrub(take.keys["stdout"], names=False)
-                new = _judged(checker, _capture(path, keys))
-                self._scrubbing_broke(path, new, raw)
-            self.findings += [f for f in new.case.findings if f.severity == "error"]
-            if old and not request.force:
-                was = _judged(checker, old)
-                is_worse = new.case.status == "failed" != was.case.status
-                if is_worse:
-                    message = "The capture stays as it was. To replace it, add --force."
-                    self.findings.append(
-                        Finding("capture-kept", message, spot(path), "note")
-                    )
-                is_same = was[1:] == new[1:] and before | {"stdout": ""} == keys | {
-                    "stdout": ""
-                }
-                if is_worse or (
-                    is_same and scrub(old.stdout, names=False) == old.stdout
-                ):
-                    keys = before
-        if keys == before:
-            self.unchanged += 1
-        else:
-            self.files[path] = json.dumps(keys, indent=2, ensure_ascii=False) + "\n"
-
-    def _scrubbing_broke(self, path: Path, new: _Judged, raw: _Judged) -> None:
-        for breach in (
-            new.case.verdict.breaches.first.values() if new.case.verdict else ()
-        ):
-            if (breach.rule, breach.kind[2]) not in raw.breaches:
-                message = f"With masks and paths replaced, the output breaks the contract: {breach}"
-                raise InputError(Finding("bad-mask", message, spot(path)))
-        message = (
-            "Your user or host name is left in, since the contract needs that word."
-        )
-        self.findings.append(Finding("name-kept", message, spot(path), "warning"))
-
-
-class _Judged(NamedTuple):
-    case: Case
-    breaches: set[tuple[str, object]]
-    essence: list[object]
-    """What was read, without the values that vary. Nothing for a known fault."""
-
-
-def _capture(path: Path, keys: dict[str, Any]) -> Capture:
-    return Capture(
-        path, keys["command"], keys["exit"], keys["stdout"], keys.get("violates"), keys
-    )
-
-
-def _judged(checker: Checker, capture: Capture) -> _Judged:
-    essence: list[object] = []
-
-    def note(read: Read) -> None:
-        shape, value = read.outcome.shape, read.value
-        steady = checker.inspector.steady(shape, value) if shape else value
-        essence.append((read.outcome, identity(steady)))
-
-    case = judge_capture(checker, capture, note)
-    found = case.verdict.breaches.first.values() if case.verdict else ()
-    if case.status == "failed":
-        essence.append(capture.stdout)
-    return _Judged(case, {(b.rule, b.kind[2]) for b in found}, essence)
-
-
 def record(request: Request) -> Result:
-    settings, album = load_settings(), _Album(request)
-    (_command_line if request.argv else _scenarios)(request, settings, album)
+    album = Album(request.mask_keys, request.mask_text, request.force)
+    (_command_line if request.argv else _scenarios)(request, load_settings(), album)
     files = dict(sorted(album.files.items()))
     write_files(files)
-    summary = f"Wrote {counted(len(files), 'capture')}"
+    written = list(map(shown, files))
+    what = written[0] if len(written) == 1 else counted(len(written), "capture")
+    summary = f"Wrote {what}"
     summary += f", left {album.unchanged:,} unchanged." if album.unchanged else "."
-    if len(files) == 1:
-        summary = f"{summary[:-1]}: {shown(next(iter(files)))}"
-    data = {"written": list(map(shown, files)), "unchanged": album.unchanged}
+    data = {"written": written, "unchanged": album.unchanged}
     return Result(sorted(album.findings, key=lambda f: f.message), summary, data)
 
 
@@ -186,17 +69,13 @@ def _text(stdout: bytes) -> str:
     return stdout.decode(errors="surrogateescape")
 
 
-def _scenarios(request: Request, settings: Settings, album: _Album) -> None:
-    chosen = selection.choose(
-        load_contracts(request.sources, settings), request.commands
-    )
-    trials = selection.trials(
-        chosen, request.scenarios, request.programs, settings.root
-    )
+def _scenarios(request: Request, settings: Settings, album: Album) -> None:
+    contracts = load_contracts(request.sources, settings)
+    chosen = selection.choose(contracts, request.commands)
+    names, programs = request.scenarios, request.programs
+    trials = selection.trials(chosen, names, programs, settings.root)
     if not trials:
-        message = (
-            'No command has "scenarios". Add some, or give a command line after --.'
-        )
+        message = 'No command has "scenarios". Add some, or give a command after --.'
         raise InputError(Finding("nothing-to-record", message))
     checkers = {contract: Checker(contract) for contract in chosen}
     stems = {
@@ -208,63 +87,71 @@ def _scenarios(request: Request, settings: Settings, album: _Album) -> None:
         for run in runs:
             contract, command, scenario, program = run.trial
             with run.stdout:
-                stdout = _text(run.stdout.read())
-            if run.failure:
-                album.findings += judge_run(checkers[contract], run).findings
-                continue
-            keys: dict[str, Any] = {
-                "command": command.name,
-                "scenario": scenario.name,
-                "argv": [*command.program, *scenario.args],
-                "exit": run.exit or 0,
-            }
-            keys |= {"stopped_after": scenario.stop_after} if run.exit is None else {}
-            keys |= {"violates": scenario.violates} if scenario.violates else {}
+                if run.failure:
+                    album.findings += judge_run(checkers[contract], run).findings
+                    continue
+                keys = _keys_of(run)
             name = f"{command.slug}-{stems[command][scenario.name]}.json"
             path = _folder(request, contract, len(chosen) > 1) / name
-            take = _Take(path, keys | {"stdout": stdout}, program[0], run.sandbox)
-            album.add(take, checkers[contract])
+            machine = Machine(program[0], run.sandbox, running.inherited())
+            album.add(Take(path, keys, machine, run.last_words), checkers[contract])
 
 
-def _command_line(request: Request, settings: Settings, album: _Album) -> None:
+def _keys_of(run: running.Run) -> dict[str, Any]:
+    _, command, scenario, _ = run.trial
+    keys = {
+        "command": command.name,
+        "scenario": scenario.name,
+        "argv": [*command.program, *scenario.args],
+        "exit": run.exit or 0,
+        "stopped_after": scenario.stop_after if run.exit is None else None,
+        "violates": scenario.violates,
+        "stdout": _text(run.stdout.read()),
+    }
+    return {key: value for key, value in keys.items() if value is not None}
+
+
+def _meant(request: Request, settings: Settings) -> tuple[Contract, Command] | None:
+    """With --out, a command line may be of a tool that has no contract yet."""
+    is_optional = request.out and not request.sources
+    if is_optional and not find_sources(settings):
+        return None
+    contracts = load_contracts(request.sources, settings)
+    is_known = any(c.command(name) for c in contracts for name in request.commands)
+    if is_optional and not is_known:
+        return None
+    return selection.only_one(selection.choose(contracts, request.commands))
+
+
+def _command_line(request: Request, settings: Settings, album: Album) -> None:
     """It runs here, with this environment, as if it had been typed."""
-    contract = None
-    if request.sources or not request.out or find_sources(settings):
-        contracts = load_contracts(request.sources, settings)
-        is_known = any(c.command(name) for c in contracts for name in request.commands)
-        if request.sources or is_known or not request.out:
-            contract, command = selection.only_one(
-                selection.choose(contracts, request.commands)
-            )
-    if contract is None and len(request.commands) != 1:
+    argv = request.argv
+    contract, command = _meant(request, settings) or (None, None)
+    if command is None and len(request.commands) != 1:
         raise InputError(Finding("usage", "Say which command it is, with --command."))
-    name, stem = (
-        (command.name, command.slug)
-        if contract
-        else (request.commands[0], slug(request.commands[0]))
-    )
-    # An unnamed capture is named by its arguments, so that it replaces no other.
-    label = slug(request.name) if request.name else digest(json.dumps(request.argv[1:]))
-    path = _folder(request, contract) / f"{stem}-{label}.json"
-    program = shutil.which(request.argv[0])
+    name = command.name if command else request.commands[0]
+    folder, program = _folder(request, contract), shutil.which(argv[0])
     if program is None:
-        message = f"{request.argv[0]} is not a program that can be run."
+        message = f"{argv[0]} is not a program that can be run."
         raise InputError(Finding("missing-program", message))
     stdout, most = io.BytesIO(), running.MOST_BYTES["document"]
     try:
-        with (
-            running.interruptible(),
-            Process(request.argv, None, None, None) as process,
-        ):
+        with running.interruptible(), Process(argv, None, None, None) as process:
             exit = process.finish(stdout, request.timeout, threading.Event(), most)
     except RunFailed as error:
-        album.findings.append(Finding(error.rule, f"{request.argv[0]}: {error}"))
+        album.findings.append(Finding(error.rule, f"{argv[0]}: {error}"))
         return
-    keys = {
-        "command": name,
-        "argv": request.argv,
-        "exit": exit,
-        "stdout": _text(stdout.getvalue()),
-    }
-    take = _Take(path, keys, os.path.abspath(program), None)
-    album.add(take, Checker(contract) if contract else None)
+    machine = Machine(os.path.abspath(program), None, os.environ)
+    stem = command.slug if command else slug(name)
+    path = folder / f"{stem}-{_label(request, machine)}.json"
+    text = _text(stdout.getvalue())
+    keys = {"command": name, "argv": argv, "exit": exit, "stdout": text}
+    checker = Checker(contract) if contract else None
+    album.add(Take(path, keys, machine, process.last_words), checker)
+
+
+def _label(request: Request, machine: Machine) -> str:
+    """An unnamed capture is named by its arguments, as they read on any machine."""
+    if request.name:
+        return slug(request.name)
+    return digest(json.dumps(list(map(Scrubber(machine).words, request.argv[1:]))))

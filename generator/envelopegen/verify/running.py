@@ -37,6 +37,10 @@ class Trial(NamedTuple):
     program: tuple[str, ...]
 
 
+def full_name(command: Command, scenario: Scenario) -> str:
+    return f"{command.name}/{scenario.name}"
+
+
 class Run(NamedTuple):
     trial: Trial
     stdout: IO[bytes]
@@ -62,9 +66,8 @@ def run(trial: Trial, cancelled: threading.Event | None = None) -> Run:
         sandbox = Path(stack.enter_context(made)).resolve()
         try:
             folder, env = _furnish(sandbox, trial), _environment(sandbox, scenario)
-            for (
-                step
-            ) in scenario.setup:  # What a step leaves running may serve the next.
+            # What a step leaves running may serve the next.
+            for step in scenario.setup:
                 setup = Process((*trial.program, *step), folder, env, b"")
                 stack.enter_context(setup)
                 _set_up(setup, step, scenario.timeout, cancelled)
@@ -130,14 +133,16 @@ def _copy(source: Path, to: Path, root: Path, above: tuple[Path, ...]) -> None:
 
 
 def _environment(sandbox: Path, scenario: Scenario) -> dict[str, str]:
-    asked = os.environ.get("ENVELOPEGEN_INHERIT", "").replace(",", " ").split()
     env = {"PATH": os.pathsep.join(map(os.path.abspath, os.get_exec_path()))}
     env |= dict.fromkeys(("HOME", "USERPROFILE"), str(sandbox / "home"))
     env |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(sandbox / "temp"))
-    env |= {
-        name: os.environ[name] for name in (*INHERITED, *asked) if name in os.environ
-    }
-    return env | dict(scenario.env)
+    return env | inherited() | dict(scenario.env)
+
+
+def inherited() -> dict[str, str]:
+    """The variables of this process that a scenario gets."""
+    asked = os.environ.get("ENVELOPEGEN_INHERIT", "").replace(",", " ").split()
+    return {n: os.environ[n] for n in (*INHERITED, *asked) if n in os.environ}
 
 
 @contextmanager
@@ -179,14 +184,11 @@ def _with_progress(runs: Iterator[Run], total: int, stack: ExitStack) -> Iterato
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
-    columns = (
-        BarColumn(),
-        MofNCompleteColumn(),
-        TextColumn("{task.description}", markup=False),
-    )
+    label = TextColumn("{task.description}", markup=False)
+    columns = BarColumn(), MofNCompleteColumn(), label
     progress = Progress(*columns, console=Console(stderr=True), transient=True)
     task = stack.enter_context(progress).add_task("", total=total)
     for done in runs:
-        name = f"{done.trial.command.name}/{done.trial.scenario.name}"
+        name = full_name(done.trial.command, done.trial.scenario)
         progress.update(task, advance=1, description=name)
         yield done

@@ -10,7 +10,7 @@ from envelopegen.model.contract import Command, Contract
 from envelopegen.read.captures import Capture, capture_files, read_capture
 from envelopegen.runtime._errors import spell
 from envelopegen.verify.programs import locate, overrides_from
-from envelopegen.verify.running import Trial
+from envelopegen.verify.running import Trial, full_name
 
 Chosen = dict[Contract, list[Command]]
 
@@ -48,14 +48,14 @@ def trials(
     chosen: Chosen, names: Sequence[str], programs: Sequence[str], project: Path
 ) -> list[Trial]:
     """Every program is found before any is run."""
-    scenarios = [
-        (contract, command, scenario)
+    spellings = {
+        (contract, command, scenario): (scenario.name, full_name(command, scenario))
         for contract, commands in chosen.items()
         for command in commands
         for scenario in command.scenarios
-    ]
-    _demand("scenario", names, [scenario.name for _, _, scenario in scenarios])
-    scenarios = [found for found in scenarios if not names or found[2].name in names]
+    }
+    _demand("scenario", names, [name for both in spellings.values() for name in both])
+    scenarios = [s for s, both in spellings.items() if not names or {*both} & {*names}]
     owners = {command: contract for contract, command, _ in scenarios}
     overrides = overrides_from(programs, owners)
     located: dict[Command, tuple[str, ...]] = {}

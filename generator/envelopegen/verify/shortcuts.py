@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from envelopegen.model.conform import Judge, _has_type, shapes_of_key
+from envelopegen.model.conform import Judge, has_type, shapes_of_key
 from envelopegen.model.graph import components, neighbours
 from envelopegen.model.shapes import (
     Array,
@@ -25,6 +25,7 @@ from envelopegen.model.shapes import (
 Test = Callable[[Any], bool]
 _MOST_SHAPES = 400
 """What a shape may unfold to. A larger or recursive one needs the judge's memory."""
+_NEED_A_JUDGE = (Contains, KeyNames, Unevaluated)
 _CLASSES = {"string": str, "integer": int, "boolean": bool}
 
 
@@ -46,9 +47,8 @@ class Shortcuts:
         sizes, endless = self._sizes, float("inf")
         for group in components([root], lambda s: () if s in sizes else neighbours(s)):
             for shape in (s for s in group if s not in sizes):
-                sizes[shape] = 1.0 + sum(
-                    sizes.get(s, endless) for s in neighbours(shape)
-                )
+                parts = (sizes.get(part, endless) for part in neighbours(shape))
+                sizes[shape] = 1.0 + sum(parts)
 
     def _part(self, shape: Shape) -> Test:
         test = self.test(shape)
@@ -56,9 +56,7 @@ class Shortcuts:
         return test
 
     def _whole(self, shape: Shape) -> Test | None:
-        if any(
-            isinstance(c, Contains | KeyNames | Unevaluated) for c in shape.constraints
-        ):
+        if any(isinstance(c, _NEED_A_JUDGE) for c in shape.constraints):
             return lambda value: Judge().accepts(shape, value)
         test = self._type(shape)
         if not shape.constraints:
@@ -86,7 +84,7 @@ class Shortcuts:
                 and all(map(items, value[len(prefix) :]))
             )
         usual = _CLASSES.get(shape.type) if isinstance(shape, Scalar) else None
-        return lambda value: type(value) is usual or _has_type(shape, value)
+        return lambda value: type(value) is usual or has_type(shape, value)
 
     def _record(self, record: Record) -> Test:
         required = {key for key, field in record.fields.items() if field.required}
@@ -127,7 +125,7 @@ class Shortcuts:
                 )
                 return lambda value: then(value) if holds(value) else otherwise(value)
         judge = Judge()  # These constraints hold no shape, so it remembers nothing.
-        return lambda value: judge._holds(constraint, value)
+        return lambda value: judge.holds(constraint, value)
 
 
 class QuickJudge(Judge):

@@ -10,7 +10,7 @@ from math import isfinite
 from typing import Any
 
 from envelopegen.findings import Place, Steps
-from envelopegen.runtime._errors import spell
+from envelopegen.runtime._errors import ContractError, spell
 from envelopegen.runtime._json import is_blank
 from envelopegen.verify.breaches import Breach
 
@@ -67,9 +67,8 @@ def _inside(value: Any, path: Steps, place: Place) -> Iterator[Breach]:
             found = f"it {count} times"
             yield Breach("duplicate-key", "this key once", found, place, (*path, key))
     if isinstance(value, dict | list):
-        for step, item in (
-            value.items() if isinstance(value, dict) else enumerate(value)
-        ):
+        items = value.items() if isinstance(value, dict) else enumerate(value)
+        for step, item in items:
             if isinstance(item, dict | list | _Word):
                 yield from _inside(item, (*path, step), place)
 
@@ -79,11 +78,11 @@ def not_utf8(error: UnicodeDecodeError, place: Place) -> Breach:
     return Breach("not-utf8", "UTF-8", found, place)
 
 
-def not_json(text: str, problem: str, place: Place) -> list[Breach]:
-    """For a text that a reader has refused, with `problem` as its reason."""
+def not_json(text: str, refusal: ContractError, place: Place) -> list[Breach]:
+    """For a text that a reader has refused."""
     if is_blank(text):
         return [Breach("empty-stdout", "JSON", "no output", place)]
-    if "cut off" in problem:
+    if refusal.kind == "cut-off":
         return [Breach("cut-off", "more JSON", "the end of the text", place)]
     first = len(text) - len(text.lstrip(" \t\r\n"))
     reached = 0
@@ -100,30 +99,27 @@ def not_json(text: str, problem: str, place: Place) -> list[Breach]:
             reached = start + 1
             continue
         except ValueError:
-            break
+            found = "an integer with more digits than Python reads"
+            return [Breach("not-json", "JSON", found, place)]
         if isinstance(value, dict | list) or is_blank(text[end:]):
             inside = _inside(value, (), place)
             return [*_around(text[first:start], text[end:], place), *inside]
         reached = end
-    return [
-        Breach("not-json", "JSON", problem.partition("found ")[2] or problem, place)
-    ]
+    return [Breach("not-json", "JSON", refusal.found or spell(text[:80]), place)]
 
 
 def _around(before: str, after: str, place: Place) -> Iterator[Breach]:
     if before:
-        found = (
-            "a byte-order mark" if before == "\ufeff" else spell(before[:80].strip())
-        )
+        is_mark = before == "\ufeff"
+        found = "a byte-order mark" if is_mark else spell(before[:80].strip())
         yield Breach("stray-text", "nothing before the JSON", found, place)
     if after := after.strip(" \t\r\n"):
         if _opens_with_document(after):
             found = f"a second: {spell(after[:80])}"
             yield Breach("two-documents", "one JSON value", found, place)
         else:
-            yield Breach(
-                "stray-text", "nothing after the JSON", spell(after[:80]), place
-            )
+            found = spell(after[:80])
+            yield Breach("stray-text", "nothing after the JSON", found, place)
 
 
 def _opens_with_document(text: str) -> bool:

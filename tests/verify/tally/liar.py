@@ -44,9 +44,7 @@ def main():
     values, status = run(*sys.argv[1:])
     fault, path = json.loads(os.environ.get("FAULT", "[null, []]"))
     if fault == "outcome":
-        values, status = run(
-            "count" if status else sys.argv[1], *["gone"][: not status]
-        )
+        values, status = run("count") if status else run(sys.argv[1], "gone")
     raw = changed(values, fault, path) if len(path) > 1 or fault == "add" else ""
     lines = [json.dumps(value).replace(f'"{RAW}"', raw) + "\n" for value in values]
     at = path[0] if path else 0
@@ -54,6 +52,10 @@ def main():
         lines.insert(at, "Counting...\n")
     elif fault == "again":
         lines.append(lines[at])
+    elif fault == "join":
+        lines[at] = lines[at].rstrip() + lines[at]
+    elif fault == "skip":
+        del lines[at]
     elif fault == "cut":
         lines = lines[:at]
     elif fault == "tear":
