@@ -1,6 +1,7 @@
 import sys
 
 import pytest
+import yaml
 
 MODELS = '''
     import dataclasses
@@ -56,6 +57,80 @@ def test_drift_is_found_and_edits_are_kept(project):
     project.write(SHAPES, project.read(SHAPES) + "# mine\n")
     assert project.run(*IMPORT).rules == ["edited-import"]
     assert project.run(*IMPORT, "--force").json["written"] == [SHAPES]
+
+
+def test_a_default_that_may_vary_is_not_copied(project):
+    source = """
+        import dataclasses, enum, os
+
+        class Level(enum.Enum):
+            LOW = "low"
+
+        @dataclasses.dataclass
+        class Counted:
+            folder: str = os.getcwd()
+            process: int = os.getpid()
+            level: Level = Level.LOW
+            quiet: bool = False
+            '''Whether to say nothing.'''
+    """
+    project.write("tally/report.py", source)
+    project.run(*IMPORT)
+    keys = yaml.safe_load(project.read(SHAPES))["$defs"]["Counted"]["properties"]
+    assert [key.get("default") for key in keys.values()] == [None, None, "low", False]
+    assert keys["quiet"]["description"] == "Whether to say nothing."
+    assert project.run(*IMPORT, "--check").status == 0
+
+
+def test_paragraphs_and_named_groups_carry_over(project):
+    source = '''
+        from pydantic import BaseModel, Field
+
+        class Counted(BaseModel):
+            """First: this.
+
+            So:
+                # Then this.
+            """
+            tag: str = Field(pattern="^v(?P<major>[0-9]+)$")
+    '''
+    project.write("tally/report.py", source)
+    assert project.run(*IMPORT).status == 0
+    assert "|-\n      First: this.\n\n      So:\n          # Then" in project.read(
+        SHAPES
+    )
+    assert project.run("generate", "--target", "python").status == 0
+    models = project.load("generated/python/tally_output")
+    assert models.parse('{"tag": "v12"}').tag == "v12"
+    with pytest.raises(models.ContractError):
+        models.parse('{"tag": "12"}')
+
+
+@pytest.mark.parametrize(
+    ("annotation", "cause"),
+    [
+        ("'Later'", '"Later", which is not defined at run time'),
+        ("Opaque", "Opaque'> has no JSON form"),
+        (r"Annotated[str, Field(pattern='(?i)a')]", "at $defs/Counted/properties/key"),
+    ],
+)
+def test_a_field_that_cannot_be_described_is_named(project, annotation, cause):
+    source = f"""
+        from dataclasses import dataclass
+        from typing import Annotated
+        from pydantic import Field
+
+        class Opaque: ...
+
+        @dataclass
+        class Counted:
+            key: {annotation}
+    """
+    project.write("tally/report.py", source)
+    run = project.run(*IMPORT)
+    assert run.status == 2
+    assert cause in run.json["findings"][0]["message"]
+    assert not (project.root / "schemas").exists()
 
 
 def test_a_module_that_fails_is_reported_at_its_line(project):

@@ -122,3 +122,22 @@ def test_a_new_tag_in_an_open_stream_gets_an_outcome(tool):
     tool.models()
     assert type(tool.read({"type": "c", "x": 2})[0]).__name__ == "C"
     assert type(tool.read({"type": "d", "x": 2})[0]).__name__ == "Unknown"
+
+
+@pytest.mark.parametrize(
+    ("empty", "filled", "wrong"),
+    [([], [1], ["1"]), ({}, {"a": 1}, {"b": "1"})],
+)
+@pytest.mark.parametrize("nullable", [False, True])
+def test_what_was_only_seen_empty_gets_its_type(tool, empty, filled, wrong, nullable):
+    for value in [empty, None] if nullable else [empty]:
+        tool.printed({"id": 1, "held": value})
+    tool.infer()
+    assert "only empty" in tool.text()
+    for path in (tool.project.root / "runs").iterdir():
+        path.unlink()
+    tool.printed({"id": 1, "held": filled})
+    tool.models()
+    assert "only empty" not in tool.text()
+    assert tool.refuses({"id": 1, "held": wrong})
+    assert tool.refuses({"id": 1, "held": None}) is not nullable

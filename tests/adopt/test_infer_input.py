@@ -1,3 +1,5 @@
+import io
+
 import pytest
 
 LINES = '{"file": "é.py", "line": 1}\n{"file": "b.py", "line": 2}\n'
@@ -8,10 +10,8 @@ def test_a_plain_file_gives_one_draft_however_it_was_saved(project, encoding):
     project.write("plain.txt", LINES)
     project.write("saved.txt", (LINES + "\n").replace("\n", "\r\n").encode(encoding))
     for name in "plain", "saved":
-        assert (
-            project.run("infer", f"{name}.txt", "--name", "t", "--out", name).status
-            == 0
-        )
+        run = project.run("infer", f"{name}.txt", "--name", "t", "--out", name)
+        assert run.status == 0
     assert "framing: ndjson" in project.read("saved/contract.yaml")
     assert project.read("saved/t.yaml") == project.read("plain/t.yaml")
 
@@ -23,7 +23,10 @@ def test_a_plain_file_gives_one_draft_however_it_was_saved(project, encoding):
         (b'{"a": NaN}', "NaN"),
         (b'\x1b[1m{"a": 1}', "colour"),
         (b'{\n"a": 1\n}\n{\n"a": 2\n}\n', "jq -c"),
-        (b'{"a": 1}\n{"a": 2}\ndone\n', "line 3"),
+        (b'{"a": 1}\n{"a": 2}\ndone\n', "out.json:3:"),
+        (b'{\n"a": 1,\n}\n', "out.json:3:"),
+        (b'{"a": 1}{"a": 2}', "jq -c"),
+        (b"\n", "is empty"),
         (b'{"a": "\xe9"}', "UTF-8"),
         (b'{"command": "c", "argv": [], "stdout": "{}"}', '"exit"'),
     ],
@@ -36,6 +39,12 @@ def test_what_cannot_be_learnt_is_named_with_its_cause(project, content, cause):
     assert not (project.root / "schemas").exists()
 
 
+def test_a_document_under_a_streams_name_needs_its_framing(project):
+    project.write("out.ndjson", b"[\n1\n]\n")
+    assert "give --framing document" in project.run("infer", "out.ndjson").output
+    assert project.run("infer", "out.ndjson", "--framing", "document").status == 0
+
+
 def test_violations_and_broken_json_are_left_out(tool):
     tool.printed({"n": 1})
     tool.printed({"n": "one"}, violates="n is a word")
@@ -46,6 +55,22 @@ def test_violations_and_broken_json_are_left_out(tool):
     assert tool.file("run.yaml")["$defs"]["Success"]["properties"]["n"] == {
         "type": "integer"
     }
+
+
+def test_output_can_be_piped_in(project, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(LINES.encode())))
+    run = project.run("infer", "-", "--name", "t", "--command", "lint", "--json")
+    assert run.json["commands"] == {"lint": ["entry"]}
+
+
+def test_a_contract_is_not_learnt_as_its_own_output(project):
+    outcomes = {"done": {"schema": {"$ref": "shape.json"}}}
+    top = {"format": 1, "name": "t", "version": 1}
+    project.write("t/contract.yaml", top | {"commands": {"a": {"outcomes": outcomes}}})
+    project.write("t/shape.json", {"type": "object", "properties": {"n": {}}})
+    project.write("t/captures/a.json", {"command": "a", "exit": 0, "stdout": "{}"})
+    run = project.run("infer", "t", "--out", "t", "--json")
+    assert (run.rules, run.json["written"]) == ([], [])
 
 
 def test_a_file_in_the_way_is_kept(tool):

@@ -61,6 +61,39 @@ def test_a_stream_has_a_kind_for_each_tag_and_a_final_record(tool):
         models.parse(json.dumps(hit), exit_code=0)
 
 
+def test_a_tag_may_be_in_any_language(tool):
+    tool.printed({"type": "début", "path": "a"}, {"type": "ligne", "text": "b"})
+    assert tool.infer().json["commands"] == {"run": ["début", "ligne"]}
+
+
+def test_a_final_record_is_listed_last(tool):
+    finish = {"type": "SessionFinish", "status": 0}
+    tool.printed({"type": "Start", "version": "1"}, finish)
+    tool.printed({"type": "Test", "id": "a"}, finish)
+    assert tool.infer().json["commands"] == {"run": ["start", "test", "session_finish"]}
+    outcomes = tool.file("contract.yaml")["commands"]["run"]["outcomes"]
+    assert outcomes["session_finish"]["final"] is True
+
+
+def test_a_linter_seen_only_with_findings_may_also_run_clean(tool):
+    tool.printed({"results": [{"line": 1}], "errors": []}, exit=1)
+    tool.printed({"errors": [{"line": 1}]}, exit=1, command="a")
+    tool.printed({"items": [{"line": 1}], "error": "x"}, exit=1, command="b")
+    assert tool.infer().json["commands"] == {
+        "a": ["failure"],
+        "b": ["failure"],
+        "run": ["report"],
+    }
+    tool.models()
+    assert tool.read({"results": [], "errors": []}, exit=0).results == []
+
+
+def test_an_outcome_that_is_no_record_is_named_after_its_type(tool):
+    tool.printed("1.0")
+    tool.printed({"name": "a"})
+    assert tool.infer().json["commands"] == {"run": ["string", "success"]}
+
+
 def test_no_output_from_a_stream_is_no_records(tool):
     tool.printed({"line": 1}, {"line": 2}, exit=1)
     tool.printed(text="\n")

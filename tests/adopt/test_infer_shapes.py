@@ -15,6 +15,7 @@ def test_optional_is_not_nullable(tool):
     ("key", "seen"),
     [
         ("sizes", [{"src/a.py": 1}]),
+        ("sizes", [{"a.py": 1}]),
         ("dependencies", [{"left": 1}]),
         ("found", [{"email": 1, "phone": 2}, {"card": 1}, {}]),
         ("hits_by_rule", [{"long": 1}]),
@@ -27,6 +28,56 @@ def test_keys_that_are_data_make_a_map(tool, key, seen):
     assert getattr(tool.read({"id": 1, key: {"new": 5}}), key) == {"new": 5}
     assert tool.refuses({"id": 1, key: {"new": "5"}})
     assert next(iter(seen[0])) not in tool.text()
+
+
+def test_file_names_are_not_copied_though_their_values_differ(tool):
+    tool.printed({"payroll.py": [{"line": 1}], "broken.py": {"error": "syntax"}})
+    tool.models()
+    assert tool.read({"other.py": [{"line": 7}]})["other.py"][0].line == 7
+    assert "payroll" not in tool.text().lower()
+
+
+def test_keys_with_slashes_can_be_a_record(tool):
+    tool.printed({"disk": "sda", "r/s": 1.5, "w/s": 2.5})
+    tool.models()
+    assert tool.read({"disk": "sdb", "r/s": 3, "w/s": 4}).r_s == 3
+
+
+def test_like_records_under_keys_that_come_and_go_make_a_map(tool):
+    count = {"code": 1, "blanks": 2}
+    tool.printed({"Go": count, "Total": count})
+    tool.printed({"Rust": count, "TOML": count, "Total": count})
+    tool.models()
+    assert tool.read({"Zig": count})["Zig"].blanks == 2
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "name"),
+    [("start", "end", "Position"), ("deletedRegion", "region", "Region")],
+)
+def test_a_shared_shape_has_a_name_that_suits_each_use(tool, first, second, name):
+    tool.printed({key: {"line": 1, "column": 2} for key in (first, second)})
+    tool.models()
+    assert list(tool.file("run.yaml")["$defs"]) == ["Success", name]
+
+
+def test_a_tree_is_not_named_after_its_outcome(tool):
+    leaf = {"name": "b", "size": 1, "children": []}
+    tool.printed(leaf | {"children": [leaf]})
+    models = tool.models()
+    root = tool.read(leaf | {"children": [leaf]})
+    assert isinstance(root, models.run.Success)
+    assert type(root.children[0]).__name__ == "Node"
+
+
+def test_places_of_one_name_share_a_shape_despite_optional_keys(tool):
+    task = {"name": "a", "cost": 1}
+    tasks = [task, task | {"hidden": True}]
+    report = {"id": 1, "tasks": tasks, "group": {"title": "g", "tasks": [task]}}
+    tool.printed(report)
+    tool.models()
+    read = tool.read(report)
+    assert type(read.group.tasks[0]) is type(read.tasks[0])
 
 
 def test_recursion_folds_and_repeats_share_a_class(tool):

@@ -22,6 +22,7 @@ from envelopegen.output.write import write_files
 from envelopegen.settings import load_settings
 
 _SHAPES = "models.yaml"
+_CURRENT = "The shapes are up to date."
 _DRIFT = {
     "missing": "The models have not been imported.",
     "stale": "The models have changed since they were imported.",
@@ -46,13 +47,8 @@ def import_models(
     wanted = {path: stamped(path, body, slug(name), "import")}
     differences = compare(wanted, [], None)
     if check:
-        findings = list(map(_drift, differences))
-        state = (
-            "Run it again without --check."
-            if findings
-            else "The shapes are up to date."
-        )
-        return Result(findings, state, {"written": []})
+        summary = "Run it again without --check." if differences else _CURRENT
+        return Result(list(map(_drift, differences)), summary, {"written": []})
     if differences and differences[0].precious and not force:
         advice = " Nothing was written. Save what you need from it, and add --force."
         raise InputError(_drift(differences[0], advice))
@@ -62,7 +58,9 @@ def import_models(
         load_draft(folder, wanted | files, settings)
     write_files(files)
     summary = f"Wrote {counted(len(files), 'file')}. {next_step(folder, settings)}"
-    return Result([], summary, {"written": list(map(shown, files))})
+    return Result(
+        [], summary if files else _CURRENT, {"written": list(map(shown, files))}
+    )
 
 
 def _drift(difference: Difference, advice: str = "") -> Finding:
@@ -103,17 +101,9 @@ def _describe(models: list[str]) -> dict[str, Any]:
 
 def _contract(name: str, roots: list[str]) -> dict[str, Any]:
     """A first contract, with a command for each model."""
-    commands = settle({root: [snake(root).replace("_", "-")] for root in roots})
-    return {
-        "format": 1,
-        "name": name,
-        "version": "0.1.0",
-        "commands": {
-            command: {
-                "outcomes": {
-                    snake(root): {"schema": {"$ref": f"{_SHAPES}#/$defs/{root}"}}
-                }
-            }
-            for root, command in commands.items()
-        },
-    }
+    names = settle({root: [snake(root).replace("_", "-")] for root in roots})
+    commands = {}
+    for root, command in names.items():
+        outcome = {"schema": {"$ref": f"{_SHAPES}#/$defs/{root}"}}
+        commands[command] = {"outcomes": {snake(root): outcome}}
+    return {"format": 1, "name": name, "version": "0.1.0", "commands": commands}

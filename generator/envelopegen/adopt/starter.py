@@ -82,9 +82,8 @@ def _requirement(where: str) -> str:
 
 def _own_source() -> str | None:
     """Where pip installed this copy from, if CI could reach that too."""
-    origin = json.loads(
-        distribution("envelopegen").read_text("direct_url.json") or "{}"
-    )
+    noted = distribution("envelopegen").read_text("direct_url.json")
+    origin = json.loads(noted or "{}")
     url = urlsplit(origin.get("url", ""))
     if url.scheme == "file":
         path = Path(url2pathname(url.path))

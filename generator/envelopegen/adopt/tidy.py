@@ -37,8 +37,8 @@ def one_line(value: Any) -> str:
 
 
 def _escape(match: re.Match[str]) -> str:
-    code = ord(match[0])
-    return f"\\u{0xFFFD if 0xD800 <= code <= 0xDFFF else code:04x}"  # YAML has no surrogates
+    is_surrogate = "\ud800" <= match[0] <= "\udfff"  # which YAML cannot hold
+    return "\\ufffd" if is_surrogate else f"\\u{ord(match[0]):04x}"
 
 
 def _mapping(value: dict[str, Any], margin: str, spaced: bool = False) -> Iterator[str]:
@@ -47,7 +47,10 @@ def _mapping(value: dict[str, Any], margin: str, spaced: bool = False) -> Iterat
             yield ""
         head = f"{margin}{one_line(key)}:"
         line = None if key in _BLOCKS and item else _leaf(item, head)
-        if line:
+        if key == "description" and _is_prose(item):
+            yield f"{head} |-"
+            yield from (text and f"{margin}  {text}" for text in item.split("\n"))
+        elif line:
             yield line
         elif isinstance(item, dict):
             yield head
@@ -57,6 +60,13 @@ def _mapping(value: dict[str, Any], margin: str, spaced: bool = False) -> Iterat
             yield from _sequence(item, margin + "  ")
         else:
             yield f"{head} {one_line(item)}"
+
+
+def _is_prose(value: Any) -> bool:
+    """Whether it is several lines that a literal block holds exactly."""
+    if not isinstance(value, str) or "\n" not in value or value != value.strip():
+        return False
+    return all(line.isprintable() for line in value.split("\n"))
 
 
 def _sequence(items: list[Any], margin: str) -> Iterator[str]:

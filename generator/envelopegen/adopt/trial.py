@@ -38,10 +38,12 @@ def load_draft(
         try:
             return load(copy(folder), roots, settings.references)
         except InputError as error:
-            lead = "Nothing was written, since the contract would not load: "
-            raise InputError(
-                *(
-                    Finding("bad-draft", lead + finding.message, spot(folder))
-                    for finding in error.findings
-                )
-            ) from None
+            raise InputError(*(_refusal(f, folder) for f in error.findings)) from None
+
+
+def _refusal(fault: Finding, folder: Path) -> Finding:
+    """The file is never written, so the fault is placed by its keys and not by a line."""
+    steps = "/".join(map(str, fault.place.steps)) if fault.place else ""
+    where = f" at {steps}" if steps else ""
+    lead = f"Nothing was written, since the contract would not load{where}"
+    return Finding("bad-draft", f"{lead}: {fault.message}", spot(folder))

@@ -37,13 +37,12 @@ def command(
 ) -> Result:
     """Draft a contract from a tool's real output.
 
-    A PATH is a capture, a file of JSON or NDJSON output, or a folder of them. If the
-    contract exists, only what the output adds is written into it.
+    A PATH is a capture, a file of JSON or NDJSON output, a folder of them, or - for
+    stdin. If the contract exists, only what the output adds is written into it.
 
     \b
     Example:
-      tally count --json a.txt > count.json
-      envelopegen infer count.json --name tally --command count
+      tally count --json a.txt | envelopegen infer - --name tally --command count
     """
     from envelopegen.adopt.infer.inference import infer
 

@@ -9,9 +9,7 @@ from envelopegen.findings import Result
 
 
 @click.command("init")
-@click.option(
-    "--name", metavar="NAME", help="The tool's name. [default: this folder's]"
-)
+@click.option("--name", metavar="NAME", help="The tool's name. [default: the folder's]")
 @click.option(
     "--install-from",
     metavar="WHERE",

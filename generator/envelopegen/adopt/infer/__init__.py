@@ -2,5 +2,5 @@
 
 runs ──► outcomes ──► forms ──► definitions ──► draft, or additions to a contract
 
-`kinds`, `maps` and `recursion` each answer one question about a list of objects.
+`kinds`, `maps`, `recursion` and `sharing` each answer one question about some objects.
 """

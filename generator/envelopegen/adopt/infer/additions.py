@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,11 +21,7 @@ from envelopegen.adopt.infer.kinds import Kind
 from envelopegen.adopt.infer.matching import meant_outcome
 from envelopegen.adopt.infer.naming import name_outcomes
 from envelopegen.adopt.infer.objects import Object
-from envelopegen.adopt.infer.outcomes import (
-    Sketch,
-    guard,
-    sketch_outcomes,
-)
+from envelopegen.adopt.infer.outcomes import Sketch, guard, sketch_outcomes
 from envelopegen.adopt.infer.proposal import Proposal
 from envelopegen.adopt.infer.runs import Framing, Printed, Run, framing_of, printed
 from envelopegen.adopt.tidy import to_yaml
@@ -49,15 +46,13 @@ def additions(
     for run in runs:
         groups.setdefault(contract.command(run.command) or run.command, []).append(run)
     for command, some in groups.items():
-        if isinstance(command, Command):
-            if (
-                command.framing == "document"
-                and (framing or framing_of(some)) == "ndjson"
-            ):
-                command = found.make_stream(command)
-            found.extend_command(command, some)
+        seen = framing or framing_of(some)
+        if isinstance(command, str):
+            found.add_command(command, some, seen)
+        elif command.framing == "document" and seen == "ndjson":
+            found.extend_command(found.make_stream(command), some)
         else:
-            found.add_command(command, some, framing or framing_of(some))
+            found.extend_command(command, some)
     return found.files()
 
 
@@ -102,15 +97,13 @@ class _Additions:
         new = []
         for output in (printed(run, command.framing) for run in runs):
             if output.values:
-                strange = [
-                    v for v in output.values if not self._place(command, by, output, v)
-                ]
+                place = partial(self._place, command, by, output)
+                strange = [value for value in output.values if not place(value)]
                 new += [output._replace(values=strange)] if strange else []
             elif not _reads(command, output.run):
                 kind = "text" if output.problem else "empty"
-                same = [
-                    o for o in command.outcomes if o.stdout == kind and not o.shared
-                ]
+                own = (outcome for outcome in command.outcomes if not outcome.shared)
+                same = [outcome for outcome in own if outcome.stdout == kind]
                 if same and not allows(same[0].exit, output.run.exit):
                     self._allow_exit(same[0], output.run.exit)
                 else:
@@ -156,25 +149,19 @@ class _Additions:
         self.proposal.close(self.gaps)
         for outcome, codes in self.exits.items():
             old = outcome.exit
-            exit = exit_entry(
-                tuple(sorted({*old, *codes})) if isinstance(old, tuple) else "any"
-            )
-            said = (
-                f"{spell(outcome.name)} may exit {', '.join(map(str, sorted(codes)))}."
-            )
-            self.proposal.edit(
-                outcome.place.at("exit"), Editor.replace, exit, "new-exit", said
-            )
+            wider = tuple(sorted({*old, *codes})) if isinstance(old, tuple) else None
+            listed = ", ".join(map(str, sorted(codes)))
+            said = f"{spell(outcome.name)} may exit {listed}."
+            at, exit = outcome.place.at("exit"), exit_entry(wider or "any")
+            self.proposal.edit(at, Editor.replace, exit, "new-exit", said)
         folder = self.proposal.folder
         taken = {path.stem.casefold() for path in folder.iterdir()}
-        _, commands, documents = draft_commands(
-            self.plans, [], taken, values=self.values
-        )
-        for name, entry in commands.items():
+        drafted = draft_commands(self.plans, [], taken, values=self.values)
+        documents = drafted.files
+        for name, entry in drafted.commands.items():
             at = self.contract.place.at("commands", name)
-            self.proposal.edit(
-                at, Editor.add, entry, "new-command", f"{spell(name)} is a new command."
-            )
+            said = f"{spell(name)} is a new command."
+            self.proposal.edit(at, Editor.add, entry, "new-command", said)
         taken |= {Path(file).stem for file in documents}
         files = {folder / name: to_yaml(value) for name, value in documents.items()}
         return files | self.proposal.files(taken, values=self.values)
@@ -190,9 +177,9 @@ def _reads(command: Command, run: Run) -> bool:
 
 def _by_tag(sketch: Sketch, key: str | None) -> list[Sketch]:
     """Give new outcomes the tag that the command's others have."""
-    if not (
-        key and sketch.kind and all(type(v.get(key)) is str for v in sketch.values)
-    ):
+    if not (key and sketch.kind):
+        return [sketch]
+    if any(type(value.get(key)) is not str for value in sketch.values):
         return [sketch]
     groups: dict[str, list[Object]] = {}
     for value in sketch.values:

@@ -9,12 +9,16 @@ from typing import Any
 
 from envelopegen.adopt.infer.forms import Form, Node
 from envelopegen.adopt.infer.objects import Object
-from envelopegen.model.words import digest, settle, words
+from envelopegen.model.words import digest, settle, snake, words
 
 _TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
 _VAGUE = {"data", "item", "value", "info", "payload", "body", "detail", "details"}
+_ENDS = {"start", "end", "begin", "stop", "from", "to"}
 ONLY_NULL = {"x-partial": True, "$comment": "only null was seen"}
-ONLY_EMPTY = {"type": "array", "$comment": "only empty lists were seen"}
+ONLY_EMPTY = {
+    "array": "only empty lists were seen",
+    "object": "only empty objects were seen",
+}
 """What a draft says where runs showed no type. Later runs may replace these."""
 _MOST_VALUES = 12
 _LONGEST_VALUE = 40
@@ -75,8 +79,8 @@ class Definitions:
                 own |= {} if "x-partial" in schema else {keyword: schema}
         if not types and not form.node:
             return ONLY_NULL if seen else {"x-partial": True}
-        if types == ["array"] and form.empty and not (seen or form.node):
-            return ONLY_EMPTY
+        if len(types) == 1 and form.empty and not form.node:
+            own["$comment"] = ONLY_EMPTY[types[0]]
         if self._values and types == ["string"] and (known := _known(form.scalars)):
             own["x-extensible-enum"] = known
         types += ["null"] * (type(None) in seen)
@@ -102,14 +106,9 @@ class Definitions:
         if kind.required:
             body["required"] = [key for key in node.fields if key in kind.required]
         if node.fields:
-            body["properties"] = {
-                key: (
-                    {"const": kind.tags[key]}
-                    if key in kind.tags
-                    else self.schema(form, file)
-                )
-                for key, form in node.fields.items()
-            }
+            schemas = {key: self.schema(f, file) for key, f in node.fields.items()}
+            tags = {key: {"const": tag} for key, tag in kind.tags.items()}
+            body["properties"] = schemas | tags
         return body
 
 
@@ -158,16 +157,21 @@ def _wishes(node: Node) -> Iterator[str]:
     uses = Counter(name for _, name in node.names)
     holder, name = node.names[0]
     if len(uses) > 1:
-        ending = posixpath.commonprefix([words(n.lower())[::-1] for n in uses])
+        ending = posixpath.commonprefix([snake(n).split("_")[::-1] for n in uses])
         plainest = min(uses, key=lambda n: n in _VAGUE)
-        if len(uses) > 2 and max(map(len, node.kind.objects)) == 1:
+        if _ENDS.issuperset(map(snake, uses)):
+            plainest = "position"
+        elif node.is_outcome and any(outer in uses for outer, _ in node.names):
+            plainest = "node"  # of a tree, and not a "success" inside a "success"
+        elif len(uses) > 2 and max(map(len, node.kind.objects)) == 1:
             plainest = " or ".join(list(node.kind.columns)[:2])
         name = " ".join(ending[::-1]) or plainest
     if not _VAGUE.issuperset(map(str.lower, words(name))):
         yield _camel(name)
-    yield _camel(f"{holder} {name}")
+    placed = name if name.startswith(f"{holder} ") else f"{holder} {name}"
+    yield _camel(placed)
     keys = list(node.kind.columns)
-    yield _camel(f"{holder} {name} with {keys[0] if keys else 'nothing'}")
+    yield _camel(f"{placed} with {keys[0] if keys else 'nothing'}")
     yield _camel(f"{name} {digest(repr((node.names, keys)))}")
 
 

@@ -6,17 +6,13 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from envelopegen.adopt.infer.definitions import ONLY_NULL, Definitions
-from envelopegen.adopt.infer.forms import Form, Learner, learn
+from envelopegen.adopt.infer.forms import Form, Learner
 from envelopegen.adopt.infer.kinds import Kind
 from envelopegen.adopt.infer.naming import name_outcomes
 from envelopegen.adopt.infer.objects import Object
-from envelopegen.adopt.infer.outcomes import (
-    Sketch,
-    guard,
-    same_keys,
-    takes,
-)
+from envelopegen.adopt.infer.outcomes import Sketch, guard, same_keys, takes
 from envelopegen.adopt.infer.runs import Framing
+from envelopegen.adopt.infer.sharing import learn
 from envelopegen.model.words import slugs
 from envelopegen.runtime._outcomes import Exit, overlap
 
@@ -88,36 +84,28 @@ def draft_commands(
                 if sketch.twin in forms and sketch.twin:
                     forms[sketch] = forms[sketch.twin]
                 elif sketch.stdout == "json":
-                    forms[sketch] = form_of(
-                        sketch, holder, learner, alone=sketch in unrivalled
-                    )
+                    alone = sketch in unrivalled
+                    forms[sketch] = form_of(sketch, holder, learner, alone=alone)
         return forms
 
     forms = learn(lesson)
-    definitions = Definitions(
-        {
-            file: [forms[sketch] for sketch in sketches if sketch in forms]
-            for file, (_, sketches) in owners.items()
-        },
-        common,
-        values=values,
-    )
+    users = {
+        file: [forms[sketch] for sketch in sketches if sketch in forms]
+        for file, (_, sketches) in owners.items()
+    }
+    definitions = Definitions(users, common, values=values)
+    schemas = {s: definitions.schema(form, MANIFEST) for s, form in forms.items()}
 
     def entries(sketches: Sequence[Sketch]) -> Object:
         return {
-            sketch.name: outcome_entry(
-                sketch,
-                definitions.schema(forms[sketch], MANIFEST) if sketch in forms else {},
-                values=values,
-            )
+            sketch.name: outcome_entry(sketch, schemas.get(sketch, {}), values=values)
             for sketch in sketches
         }
 
-    commands = {
-        name: _framing_entry(plan)
-        | ({"outcomes": entries(plan.sketches)} if plan.sketches else {})
-        for name, plan in plans.items()
-    }
+    commands = {name: _framing_entry(plan) for name, plan in plans.items()}
+    for name, plan in plans.items():
+        if plan.sketches:
+            commands[name]["outcomes"] = entries(plan.sketches)
     return Draft(entries(shared), commands, definitions.files())
 
 
@@ -174,9 +162,8 @@ def _take_shared(plans: Mapping[str, Plan]) -> tuple[list[Sketch], set[str]]:
         for sketch in own:
             kind = sketch.kind
             if kind and sketch.exit == "nonzero" and not (kind.tags or sketch.twin):
-                group = groups.setdefault(
-                    (frozenset(kind.required), *sketch.verdict.items()), []
-                )
+                look = frozenset(kind.required), *sketch.verdict.items()
+                group = groups.setdefault(look, [])
                 # It will be tried last, so none of the command's own may take it.
                 free = not any(takes(o, sketch) for o in own if o is not sketch)
                 if free and (not group or same_keys(group[0][1], sketch)):

@@ -152,13 +152,8 @@ class Editor:
         new = [self._spell(item) for item in items if not isinstance(item, yaml.Node)]
         old = node.value
         if old and not kept:
-            return [
-                (
-                    node.start_mark.index,
-                    self._end(node),
-                    f"{'  ' * (not node.flow_style)}[]",
-                )
-            ]
+            none = "[]" if node.flow_style else "  []"
+            return [(node.start_mark.index, self._end(node), none)]
         splices = []
         for index, item in enumerate(old):
             start, end = item.start_mark.index, item.end_mark.index

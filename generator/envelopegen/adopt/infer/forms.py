@@ -2,24 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from envelopegen.adopt.infer.kinds import Kind, marks, split
 from envelopegen.adopt.infer.maps import is_map
-from envelopegen.adopt.infer.objects import (
-    Object,
-    clash,
-    ever,
-    families,
-    items_in,
-    objects_in,
-)
+from envelopegen.adopt.infer.objects import Object, families, items_in, objects_in
 from envelopegen.adopt.infer.recursion import with_descendants
 from envelopegen.model.words import singular
 
-T = TypeVar("T")
 _DEEPEST = 40
 """Values nested deeper than this, without recurring, are left undescribed."""
 _LONGEST_TUPLE = 6
@@ -33,7 +25,7 @@ class Form:
     """The values that are neither arrays nor objects."""
     items: Form | None = None
     empty: bool = False
-    """Whether there were arrays, but never an item."""
+    """Whether there were arrays or objects, but never anything in them."""
     slots: list[Form] = field(default_factory=list)
     """In place of `items`, for a tuple."""
     entries: Form | None = None
@@ -50,6 +42,7 @@ class Node:
     """For each place that uses it: the name of what holds it, and its own."""
     fields: dict[str, Form] = field(default_factory=dict)
     variants: list[Node] = field(default_factory=list)
+    is_outcome: bool = False
 
 
 class Learner:
@@ -58,9 +51,9 @@ class Learner:
     def __init__(self, groups: Iterable[list[Object]] = ()) -> None:
         self.nodes: list[Node] = []
         self._homes: dict[int, Node] = {}
-        for group in groups:
-            node = Node(Kind(group))
-            self._homes |= dict.fromkeys(map(id, group), node)
+        self.shared = {Node(Kind(group)): None for group in groups}
+        for node in self.shared:
+            self._homes |= dict.fromkeys(map(id, node.kind.objects), node)
 
     def form(
         self, values: list[Any], holder: str, name: str, key: str = "", depth: int = 0
@@ -69,9 +62,9 @@ class Learner:
         if depth > _DEEPEST:
             return Form()
         form = Form([v for v in values if type(v) is not dict and type(v) is not list])
-        member = singular(name) if singular(name) != name else f"{name} item"
+        member = singular(name)
+        member += " item" * (member == name and not name.endswith(" item"))
         if arrays := [value for value in values if type(value) is list]:
-            form.empty = not any(arrays)
             if _are_tuples(arrays):
                 form.slots = [
                     self.form(list(slot), holder, member, depth=depth + 1)
@@ -79,7 +72,9 @@ class Learner:
                 ]
             else:
                 form.items = self.form(items_in(arrays), holder, member, "", depth + 1)
-        if objects := objects_in(values):
+        objects = objects_in(values)
+        form.empty = bool(arrays or objects) and not any(arrays + objects)
+        if objects:
             if self._home(objects) is None and is_map(objects, key):
                 entries = [value for one in objects for value in one.values()]
                 form.entries = self.form(entries, holder, member, depth=depth + 1)
@@ -93,8 +88,11 @@ class Learner:
         Folding and sharing loosen a shape, so they are for one that has no rival.
         """
         if alone and not kind.tags:
-            return self._node(kind.objects, holder, name, 0, divisible=False)
-        return self._filled(Node(kind, [(holder, name)]), 0)
+            node = self._node(kind.objects, holder, name, 0, divisible=False)
+        else:
+            node = self._filled(Node(kind, [(holder, name)]), 0)
+        node.is_outcome = True
+        return node
 
     def _home(self, objects: list[Object]) -> Node | None:
         home = self._homes.get(id(objects[0]))
@@ -134,48 +132,6 @@ class Learner:
         for key, values in node.kind.columns.items():
             node.fields[key] = self.form(values, name, key, key, depth + 1)
         return node
-
-
-def learn(lesson: Callable[[Learner], T]) -> T:
-    """Give a lesson twice: to see which places hold the same thing, then to share it."""
-    first = Learner()
-    learnt = lesson(first)
-    alike: dict[Hashable, list[list[Node]]] = {}
-    for node in first.nodes:
-        groups = alike.setdefault(_outline(node), [])
-        # Only a few groups are tried, which keeps this linear.
-        group = next((g for g in groups[:8] if _agree(g, node)), None)
-        if group is None:
-            groups.append([node])
-        else:
-            group.append(node)
-    shared = [
-        [one for node in group for one in node.kind.objects]
-        for groups in alike.values()
-        for group in groups
-        if len(group) > 1
-    ]
-    return lesson(Learner(shared)) if shared else learnt
-
-
-def _outline(node: Node) -> Hashable:
-    """A wrapper such as {"text": ...} goes with a choice that has it as a variant."""
-    kinds = [variant.kind for variant in node.variants] or [node.kind]
-    if all(len(kind.keys) == 1 for kind in kinds):
-        return frozenset(max(kinds, key=lambda kind: len(kind.objects)).keys)
-    return frozenset(node.kind.keys), frozenset(node.kind.required)
-
-
-def _agree(group: list[Node], node: Node) -> bool:
-    for other in group[0], group[-1]:
-        for key, ours in node.kind.columns.items():
-            theirs = other.kind.columns.get(key, [])
-            for a, b in (ours, theirs), (items_in(ours), items_in(theirs)):
-                keys, other_keys = ever(objects_in(a)), ever(objects_in(b))
-                related = keys <= other_keys or other_keys <= keys
-                if clash(a, b) or not (related or is_map(objects_in(a + b), key)):
-                    return False
-    return True
 
 
 def _are_tuples(arrays: list[list[Any]]) -> bool:

@@ -25,11 +25,11 @@ class Gaps:
     def look(
         self, shape: Shape, value: Any, holder: Record | None = None, key: str = ""
     ) -> None:
-        if is_free(shape) or (isinstance(shape, Array) and is_free(shape.items)):
-            self.untyped[shape].append(value)
         meant: Shape | None = shape
         while isinstance(meant, Union):
             meant = self._judge.meant(meant.variants, value)
+        if is_free(shape) or _holds_anything(meant):
+            self.untyped[shape].append(value)
         if isinstance(meant, Record) and isinstance(value, dict):
             self._record(meant, value)
         elif isinstance(meant, Array) and isinstance(value, list):
@@ -57,3 +57,9 @@ class Gaps:
                 self.keys[record].setdefault(key, []).append(item)
             else:
                 self.look(shapes[0], item)
+
+
+def _holds_anything(shape: Shape | None) -> bool:
+    if isinstance(shape, Record):
+        return not shape.fields and is_free(shape.rest)
+    return isinstance(shape, Array) and is_free(shape.items)

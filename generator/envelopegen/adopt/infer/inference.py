@@ -4,18 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from difflib import unified_diff
+from itertools import starmap
 from pathlib import Path
 
 from envelopegen.adopt.infer.additions import additions
 from envelopegen.adopt.infer.draft import MANIFEST, Plan, draft
 from envelopegen.adopt.infer.outcomes import sketch_outcomes
-from envelopegen.adopt.infer.runs import (
-    Framing,
-    Run,
-    framing_of,
-    printed,
-    read_runs,
-)
+from envelopegen.adopt.infer.runs import Framing, Run, framing_of, printed, read_runs
 from envelopegen.adopt.place import contract_place, has_contract, next_step
 from envelopegen.adopt.tidy import to_yaml
 from envelopegen.adopt.trial import load_draft
@@ -49,11 +44,12 @@ def infer(
     findings: list[Finding] = []
     only = before.commands[0].name if before and len(before.commands) == 1 else name
     runs = read_runs(paths, command or only, exit, findings)
-    if before and not (command or before.command(only)):
-        for run in runs:
-            if not run.captured:
-                message = "Say with --command which command printed this."
-                raise InputError(Finding("usage", message, spot(run.path)))
+    if before:  # a folder may hold the contract's own JSON files, beside its captures
+        runs = [run for run in runs if run.path.resolve() not in before.files]
+    plain = next((run.path for run in runs if not run.captured), None)
+    if plain and before and not (command or before.command(only)):
+        message = "Say with --command which command printed this."
+        raise InputError(Finding("usage", message, spot(plain)))
     try:
         if before and runs:
             files = additions(before, runs, framing, findings, values=values)
@@ -62,15 +58,12 @@ def infer(
     except RecursionError:
         message = "The output is nested too deeply to learn from."
         raise InputError(Finding("too-deep", message)) from None
-    left_out = {
-        f.place.file.path for f in findings if f.place and f.details.get("left_out")
-    }
+    places = (finding.place for finding in findings if finding.details.get("left_out"))
+    left_out = {place.file.path for place in places if place}
     runs = [run for run in runs if run.path not in left_out]
     contract = load_draft(folder, files, settings, before)
     findings += _unread(contract, runs)
-    changes = "".join(
-        _diff(path, text) for path, text in files.items() if before or dry_run
-    )
+    changes = "".join(starmap(_diff, files.items())) if before or dry_run else ""
     if not dry_run:
         write_files(files)
     if not files:
@@ -112,8 +105,7 @@ def _new_contract(
         if sketches := sketch_outcomes(outputs, found, findings):
             plans[command] = Plan(found, sketches)
     if not any(s.stdout == "json" for plan in plans.values() for s in plan.sketches):
-        message = "No JSON output is there to learn from."
-        raise InputError(*findings, Finding("no-output", message))
+        raise InputError(*findings, _no_output(runs))
     shared, commands, shapes = draft(plans, values=values)
     manifest = {"format": 1, "name": name, "version": "0.1.0"}
     manifest |= {"outcomes": shared} if shared else {}
@@ -123,6 +115,13 @@ def _new_contract(
     if in_the_way := [path for path in files if path.exists() or path.is_symlink()]:
         raise InputError(*(Finding("exists", message, spot(p)) for p in in_the_way))
     return files
+
+
+def _no_output(runs: Sequence[Run]) -> Finding:
+    if runs and not any(run.stdout.strip() for run in runs):
+        message = "The output is empty. Does the tool print its JSON to stderr?"
+        return Finding("no-output", message, spot(runs[0].path))
+    return Finding("no-output", "There is no JSON output to learn from.")
 
 
 def _diff(path: Path, text: str) -> str:

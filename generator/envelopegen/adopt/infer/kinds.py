@@ -27,7 +27,7 @@ _LIKELY_TAG = re.compile(r".*_(type|kind)|status|state|result|outcome|command|me
 _IDENTITY = re.compile(
     r"(.*_)?(id|name|user|owner|author|host|path|file|key|token|secret|password)"
 )
-_TAG_VALUE = re.compile(r"[A-Za-z][A-Za-z0-9_.:/-]{0,39}")
+_TAG_VALUE = re.compile(r"[^\W\d_][\w.:/-]{0,39}")
 _ENVELOPE = frozenset((*VERDICTS, "schema", "schema_version", "schemaVersion"))
 _MOST_BY_KEYS = 8
 _MOST_BY_TAG = 200
@@ -101,15 +101,13 @@ def _candidates(objects: list[Object], whole: bool) -> Iterator[tuple[str, list[
     found = []
     for key, values in columns(objects).items():
         partial_will_do = whole and is_tag_name(key)
-        if (partial_will_do or len(values) == len(objects)) and all(
-            type(value) is str for value in values
-        ):
+        widespread = partial_will_do or len(values) == len(objects)
+        if widespread and all(type(value) is str for value in values):
             found.append((key, values))
     for key, values in sorted(found, key=rank):
         distinct = list(dict.fromkeys(values))
-        if 1 < len(distinct) <= _MOST_BY_TAG and all(
-            map(_TAG_VALUE.fullmatch, distinct)
-        ):
+        is_few = 1 < len(distinct) <= _MOST_BY_TAG
+        if is_few and all(map(_TAG_VALUE.fullmatch, distinct)):
             yield key, distinct
 
 
@@ -168,16 +166,14 @@ def by_keys(objects: list[Object]) -> list[Kind]:
     for one in objects:
         groups.setdefault(homes[frozenset(one)], []).append(one)
     kinds = [Kind(group) for group in groups.values()]
-    while pair := next(
-        (
-            (a, b)
-            for a, b in combinations(kinds, 2)
-            if b.has(a.required, {}) or a.has(b.required, {})
-        ),
-        None,
-    ):
+    while pair := next(filter(_overlap, combinations(kinds, 2)), None):
         kinds = [kind for kind in kinds if kind not in pair] + [pair[0].joined(pair[1])]
     return kinds
+
+
+def _overlap(pair: tuple[Kind, Kind]) -> bool:
+    one, other = pair
+    return one.has(other.required, {}) or other.has(one.required, {})
 
 
 def _likeness(keys: frozenset[str] | set[str], other: frozenset[str] | set[str]) -> int:

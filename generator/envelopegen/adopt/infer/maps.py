@@ -14,11 +14,19 @@ from envelopegen.model.words import singular, snake
 _NAME = re.compile(r"[_$@#]{0,2}[^\W\d][\w .:()%?-]*")
 _WORD = re.compile(r"[_$@#]{0,2}[^\W\d][\w-]*")
 _DIGEST = re.compile(r"(?=.*\d)[0-9a-fA-F-]{12,}")
+_PATH = re.compile(
+    r"(\.{0,2}|~|[A-Za-z]:)[/\\].*"
+    r"|.+\.(py[iw]?|ipynb|[cm]?[jt]sx?|rs|go|c|cc|cpp|h|hpp|cs|java|kt|rb|php|swift|sh"
+    r"|sql|tf|s?css|html?|md|rst|txt|csv|jsonl?|ya?ml|toml|xml|ini|cfg|lock)"
+)
+"""A slash alone is not enough, as in the "r/s" of a table of rates."""
 _MAP_NAMES = re.compile(
     r"(.*_)?(dependencies|env|environment|labels|annotations|scripts|headers|features"
     r"|variables|vars|aliases|map|mapping)|.+_counts|(.*_)?(by|per)_.+"
 )
 _MANY_RECORDS = 5
+_MANY_PASSING_RECORDS = 3
+"""Keys that come and go between objects are stronger evidence."""
 _MANY_SCALARS = 40
 
 
@@ -27,9 +35,9 @@ def is_map(objects: Sequence[Object], name: str) -> bool:
     uses = Counter(chain.from_iterable(objects))
     if not uses:
         return True
-    data = sum(not _NAME.fullmatch(k) or bool(_DIGEST.fullmatch(k)) for k in uses)
+    data = sum(map(_is_data, uses))
     values = [value for one in objects for value in one.values()]
-    if data == len(uses):
+    if data == len(uses) or 2 * len([*filter(_PATH.fullmatch, uses)]) > len(uses):
         return True
     if not _uniform(values):
         return False
@@ -45,12 +53,17 @@ def is_map(objects: Sequence[Object], name: str) -> bool:
         return len(uses) >= _MANY_SCALARS and of_records
     if 2 * sum(not _WORD.fullmatch(key) for key in uses) > len(uses):
         return True
-    if len(uses) - len(fixed) * (len(objects) > 1) >= (
-        _MANY_RECORDS if of_records else _MANY_SCALARS
-    ):
+    if len(objects) == 1:
+        return len(uses) >= (_MANY_RECORDS if of_records else _MANY_SCALARS)
+    passing = len(uses) - len(fixed)
+    if passing >= (_MANY_PASSING_RECORDS if of_records else _MANY_SCALARS):
         return True
     scattered = len(uses) > 2 and 2 * len(values) <= len(uses) * len(objects)
     return not fixed and (scattered or (bool(name) and not all(objects)))
+
+
+def _is_data(key: str) -> bool:
+    return not _NAME.fullmatch(key) or any(p.fullmatch(key) for p in (_DIGEST, _PATH))
 
 
 def _uniform(values: list[Any]) -> bool:

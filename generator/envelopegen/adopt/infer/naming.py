@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from envelopegen.adopt.infer.kinds import marks
+from envelopegen.adopt.infer.objects import families
 from envelopegen.adopt.infer.outcomes import Sketch
 from envelopegen.adopt.infer.runs import Framing
 from envelopegen.model.words import settle, snake
@@ -22,10 +23,15 @@ def name_outcomes(
         records = {sketch: sketch.kind for sketch in some if sketch.kind}
         words = dict(zip(records, marks(list(records.values())), strict=True))
         for sketch in some:
-            word = snake(words.get(sketch, ""))
-            wishes[sketch] = _wishes(sketch, plain, word, alone=len(some) == 1)
+            word = snake(words.get(sketch, "")) if sketch.kind else _json_type(sketch)
+            alone = len(records if sketch.kind else some) == 1
+            wishes[sketch] = _wishes(sketch, plain, word, alone=alone)
     for sketch, name in settle(wishes, {*taken, "unknown"}).items():
         sketch.name = name
+
+
+def _json_type(sketch: Sketch) -> str:
+    return min(families(sketch.values), default="null") * (sketch.stdout == "json")
 
 
 def _wishes(sketch: Sketch, plain: str, word: str, *, alone: bool) -> Iterator[str]:

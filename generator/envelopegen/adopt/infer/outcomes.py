@@ -9,12 +9,19 @@ from typing import Any, Literal
 
 from envelopegen.adopt.infer.kinds import VERDICTS, Kind, by_keys, by_tag, marks
 from envelopegen.adopt.infer.maps import is_map
-from envelopegen.adopt.infer.objects import Object, clash, families, objects_in
+from envelopegen.adopt.infer.objects import (
+    Object,
+    clash,
+    families,
+    items_in,
+    objects_in,
+)
 from envelopegen.adopt.infer.runs import Framing, Printed, not_json
 from envelopegen.findings import Finding
 from envelopegen.runtime._outcomes import Exit, overlap
 
-_CLOSING = re.compile(r"summary|done|finish|complete|result|total|metadata|stats")
+_CLOSING = re.compile(r"(?i)summary|done|finish|complete|result|total|metadata|stats")
+_COMPLAINT = re.compile(r"(?i).*(err|fail|fault|exception|problem|message|reason).*")
 _RUNS_TO_BE_FINAL = 3
 
 
@@ -108,11 +115,9 @@ def _texts(
     for output in outputs:
         if not output.problem:
             continue
-        run, text = output.run, output.run.stdout.lstrip()
-        like_json = _is_like_json(output)
-        opens_well = framing == "ndjson" and (output.problem.line or 0) > (
-            run.stdout.count("\n", 0, len(run.stdout) - len(text)) + 1
-        )
+        run, like_json = output.run, _is_like_json(output)
+        first_line = run.stdout.removesuffix(run.stdout.lstrip()).count("\n") + 1
+        opens_well = framing == "ndjson" and (output.problem.line or 0) > first_line
         rivalled = like_json and not taken.isdisjoint((run.exit, None))
         if run.exit is None or opens_well or rivalled or (like_json and not run.exit):
             findings.append(not_json(output, left_out=True))
@@ -134,39 +139,48 @@ def _documents(outputs: Sequence[Printed]) -> list[Sketch]:
     for whole in *tagged, untagged:
         parts: dict[object, list[Object]] = {}
         for one in whole.objects:
-            parts.setdefault((exit_of[id(one)], *_verdict([one]).items()), []).append(
-                one
-            )
+            ending = exit_of[id(one)], *_verdict(one).items()
+            parts.setdefault(ending, []).append(one)
         family: list[Sketch] = []
         for part in parts.values():
             for kind in [Kind(part, whole.tags)] if whole.tags else by_keys(part):
                 exits = {exit_of[id(part[0])]}
-                new = Sketch(kind.objects, exits, kind, verdict=_verdict(part))
+                new = Sketch(kind.objects, exits, kind, verdict=_verdict(part[0]))
                 _place(new, family)
         sketches += family
-    sketches = _ordered(sketches, by_exit=True)
-    others: list[Sketch] = []
+    never_succeeds = _exits(outputs).isdisjoint((0, None))
+    for sketch in sketches:
+        sketch.usual = never_succeeds and _lists_findings(sketch)
+    others = [o for o in outputs if not (objects and type(o.values[0]) is dict)]
+    return _by_json_type(others) + _ordered(sketches, by_exit=True)
+
+
+def _by_json_type(outputs: Iterable[Printed]) -> list[Sketch]:
+    found: dict[frozenset[str], Sketch] = {}
     for output in outputs:
-        value = output.values[0]
-        if not (objects and type(value) is dict):
-            new = Sketch([value], {output.run.exit})
-            family_of = families([value])
-            same = next(
-                (s for s in others if families(s.values[:1]) == family_of), None
-            )
-            if same is None:
-                others.append(new)
-            else:
-                same.values.append(value)
-                same.exits |= new.exits
-    for sketch in others:  # a list of findings is printed whether or not it is empty
-        sketch.usual = type(sketch.values[0]) is list
-    return others + sketches
+        (value,) = output.values
+        # A list of findings is printed whether or not it is empty.
+        new = Sketch([], set(), usual=type(value) is list)
+        sketch = found.setdefault(frozenset(families([value])), new)
+        sketch.values.append(value)
+        sketch.exits.add(output.run.exit)
+    return list(found.values())
 
 
-def _verdict(objects: list[Object]) -> Object:
-    key = next((k for k in VERDICTS if type(objects[0].get(k)) is bool), None)
-    return {key: objects[0][key]} if key else {}
+def _lists_findings(sketch: Sketch) -> bool:
+    """Whether it is like a linter's report, which a clean run would print too."""
+    filled = [(key, v) for one in sketch.values for key, v in one.items() if v]
+    complains = any(
+        _COMPLAINT.fullmatch(key) and type(value) in (str, dict)
+        for key, value in filled
+    )
+    lists = [key for key, value in filled if objects_in(items_in([value]))]
+    return not (sketch.verdict or complains or set(lists) <= {"errors"})
+
+
+def _verdict(one: Object) -> Object:
+    key = next((k for k in VERDICTS if type(one.get(k)) is bool), None)
+    return {key: one[key]} if key else {}
 
 
 def same_keys(one: Sketch, other: Sketch) -> bool:
@@ -183,10 +197,10 @@ def _place(new: Sketch, family: list[Sketch]) -> None:
         if sketch.verdict == new.verdict:
             sketch.absorb(new)
             return
-    opposed = (
-        s for s in alike if s.verdict.keys() == new.verdict.keys() and not s.twin
-    )
-    if twin := next(opposed, None):
+    single = (sketch for sketch in alike if not sketch.twin)
+    if twin := next(
+        (s for s in single if s.verdict.keys() == new.verdict.keys()), None
+    ):
         twin.twin, new.twin = new, twin
     family.append(new)
 
@@ -208,7 +222,7 @@ def _records(outputs: Sequence[Printed]) -> list[Sketch]:
     ):
         for sketch in closing:
             sketch.final, sketch.exits = True, {last[id(v)] for v in sketch.values}
-    return sketches
+    return _ordered(sketches, by_exit=False)
 
 
 def takes(one: Sketch, other: Sketch, by_exit: bool = True) -> bool:
@@ -223,13 +237,12 @@ def takes(one: Sketch, other: Sketch, by_exit: bool = True) -> bool:
 
 def _ordered(sketches: list[Sketch], by_exit: bool) -> list[Sketch]:
     """Put each outcome before those that would take it. Join those that no order parts."""
-    waiting, done = sorted(sketches, key=lambda s: s.fails), list[Sketch]()
+    waiting, done = sorted(sketches, key=lambda s: (s.final, s.fails)), list[Sketch]()
     while waiting:
         for sketch in waiting:
-            rivals = (
-                o for o in waiting if o is not sketch and takes(sketch, o, by_exit)
-            )
-            if not (rival := next(rivals, None)):
+            others = (other for other in waiting if other is not sketch)
+            rival = next((o for o in others if takes(sketch, o, by_exit)), None)
+            if not rival:
                 done.append(sketch)
                 waiting.remove(sketch)
                 break
@@ -249,8 +262,7 @@ def guard(sketches: Sequence[Sketch], later: Sequence[Sketch], by_exit: bool) ->
         after = [*sketches[index + 1 :], *later]
         if sketch.kind and any(takes(other, sketch, by_exit) for other in after):
             # Once `when` holds no later outcome is tried, so none may have the key.
-            own = sketch.kind.required.difference(
-                *(o.kind.keys for o in after if o.kind)
-            )
+            theirs = (other.kind.keys for other in after if other.kind)
+            own = sketch.kind.required.difference(*theirs)
             keys = [key for key in sketch.kind.objects[0] if key in own]
             sketch.when = {"required": keys[:1]} if keys else {}

@@ -57,39 +57,38 @@ class Proposal:
         for record, columns in gaps.keys.items():
             for key, seen in columns.items():
                 form = self.learner.form(seen, record.names[0], key, key)
-                self.schemas.append(
-                    (record.place, form, partial(self._add_key, record, key))
-                )
+                add = partial(self._add_key, record, key)
+                self.schemas.append((record.place, form, add))
         for record, keys in gaps.absent.items():
             for key in keys:
                 declared = record.fields[key].place
                 said = f"{spell(key)} is now optional."
-                for owner in dict.fromkeys(
-                    [record.place, _above(declared, 2), _above(declared, 1)]
-                ):
-                    self.edit(
-                        owner.at("required"), Editor.remove, key, "now-optional", said
-                    )
-        for shape, seen in gaps.untyped.items():
-            self._fill(shape, seen)
+                owners = record.place, _above(declared, 2), _above(declared, 1)
+                for at in dict.fromkeys(owner.at("required") for owner in owners):
+                    self.edit(at, Editor.remove, key, "now-optional", said)
         strays: dict[Place, list[Any]] = {}
         for (shape, holder, key), seen in gaps.strays.items():
             strays.setdefault(_stray_place(shape, holder, key), []).extend(seen)
+        for shape, seen in gaps.untyped.items():
+            self._fill(shape, seen + strays.get(shape.place, []))
         for place, seen in strays.items():
             self._widen(place, seen)
 
     def _add_key(self, record: Record, key: str, schema: Object) -> None:
         said = f"{spell(key)} is a new key, and optional."
-        self.edit(
-            record.place.at("properties", key), Editor.add, schema, "new-key", said
-        )
+        at = record.place.at("properties", key)
+        self.edit(at, Editor.add, schema, "new-key", said)
 
     def _fill(self, shape: Shape, seen: list[Any]) -> None:
         """Give a type to what a draft had to leave without one."""
         written = _written(shape.place)
         if written == ONLY_NULL and any(value is not None for value in seen):
             seen = [None, *seen]
-        elif not (written == ONLY_EMPTY and any(seen) and families(seen) == {"array"}):
+        elif (before := _empty_values(written)) and any(seen):
+            seen = before + seen
+            if len(families(seen)) > 1:  # a new type deserves its warning
+                return
+        else:
             return
         key = str(shape.place.steps[-1])
         form = self.learner.form(seen, "", key, key)
@@ -141,6 +140,17 @@ class Proposal:
             if (text := editor.text()).encode() != path.read_bytes():
                 files[path] = text
         return files
+
+
+def _empty_values(written: Any) -> list[Any]:
+    """What a draft saw, if it noted an empty list or object and nothing was added."""
+    for kind, note in ONLY_EMPTY.items():
+        empty: Any = [] if kind == "array" else {}
+        if written == {"type": kind, "$comment": note}:
+            return [empty]
+        if written == {"type": [kind, "null"], "$comment": note}:
+            return [empty, None]
+    return []
 
 
 def _stray_place(shape: Shape, record: Record | None, key: str) -> Place:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -14,6 +15,7 @@ from envelopegen.runtime._json import is_blank, loads, scan
 from envelopegen.runtime._variants import fits
 
 Framing = Literal["document", "ndjson"]
+_STDIN = Path("-")
 _STREAM_SUFFIXES = (".jsonl", ".ndjson")
 _SUFFIXES = (".json", *_STREAM_SUFFIXES, ".txt", ".out", ".log", "")
 
@@ -73,7 +75,7 @@ def _files(paths: Iterable[Path]) -> Iterator[Path]:
 
 def _text(path: Path) -> str:
     try:
-        saved = path.read_bytes()
+        saved = sys.stdin.buffer.read() if path == _STDIN else path.read_bytes()
         return saved.decode(json.detect_encoding(saved))  # PowerShell saves UTF-16
     except OSError as error:
         message = f"The file cannot be read: {error.strerror}."
@@ -118,7 +120,10 @@ def printed(run: Run, framing: Framing) -> Printed:
             if not is_blank(part):
                 values.append(loads(part))
         except ContractError as error:
-            error.line = number if framing == "ndjson" else None
+            if framing == "ndjson":
+                error.line = number
+            elif not run.captured:
+                error.line = getattr(error.__context__, "lineno", None)
             return Printed(run, [], error)
     return Printed(run, values)
 
@@ -127,11 +132,10 @@ def not_json(output: Printed, *, left_out: bool) -> Finding:
     assert output.problem
     run, line = output.run, output.problem.line
     consequence = "It is left out." if left_out else 'It counts as "stdout: text".'
-    where = f" on line {line}" if line else ""
-    message = (
-        f"The output is not JSON{where}: {output.problem.problem}. "
-        f"{_advice(run.stdout)}{consequence}"
-    )
+    cause = output.problem.problem
+    where = f" on line {line}" if line and run.captured else ""
+    advice = _advice(run.stdout)
+    message = f"The output is not JSON{where}: {cause}. {advice}{consequence}"
     place = spot(run.path, 1 if run.captured else line or 1)
     return Finding("not-json", message, place, "warning", {"left_out": left_out})
 
@@ -144,6 +148,8 @@ def _advice(stdout: str) -> str:
         _, end = scan(text, 0)
     except (StopIteration, ValueError, RecursionError):
         return ""
-    if "\n" in text[:end] and text[end:].lstrip().startswith(("{", "[")):
-        return 'A stream needs each value on one line, as "jq -c" prints them. '
+    if end == len(text):
+        return "It is one value on several lines. For that, give --framing document. "
+    if text[end:].lstrip().startswith(("{", "[")):
+        return 'A stream needs each value on its own line, as "jq -c" prints them. '
     return ""
