@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +14,10 @@ from envelopegen.read.documents import read_text
 
 DEFAULT_TARGETS = ("python", "docs", "tests", "jsonschema")
 BUILT_IN = (*DEFAULT_TARGETS, "pydantic", "typeddict")
+FILES = ("envelopegen.toml", "pyproject.toml")
+"""Where settings may be. The first that exists is read."""
+_Fault = tuple[tuple[str, ...], str]
+"""The keys that lead to a bad setting, and what is wrong."""
 
 
 class CustomTarget(NamedTuple):
@@ -47,74 +52,51 @@ class Settings:
         return self.folders.get(target, self.out / target)
 
 
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str) and value != "" and "\0" not in value
+
+
 def _is_texts(value: Any) -> bool:
-    return isinstance(value, list) and all(isinstance(item, str) for item in value)
+    return isinstance(value, list) and all(map(_is_text, value))
 
 
 def _is_table(value: Any) -> bool:
-    return isinstance(value, dict) and _is_texts(list(value.values()))
+    return isinstance(value, dict) and all(map(_is_text, value.values()))
 
 
-def _is_custom(value: Any) -> bool:
-    return isinstance(value, dict) and all(
-        _is_table(target)
-        and target.keys() - {"each"} == {"template", "path"}
-        and target.get("each", "contract") in ("contract", "command")
-        and name not in BUILT_IN
-        and re.fullmatch(r"[\w-]+", name, re.ASCII)
-        for name, target in value.items()
-    )
+def _is_tables(value: Any) -> bool:
+    return isinstance(value, dict) and all(map(_is_table, value.values()))
 
 
 _KEYS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "sources": ("a list of paths or globs", _is_texts),
-    "out": ("a path", lambda value: isinstance(value, str)),
+    "out": ("a path", _is_text),
     "targets": ("a list of names", _is_texts),
     "folders": ("a table of paths", _is_table),
-    "templates": ("a path", lambda value: isinstance(value, str)),
-    "custom": (
-        'a table of new, plain names, each with template, path and maybe each = "command"',
-        _is_custom,
-    ),
+    "templates": ("a path", _is_text),
+    "custom": ("a table of targets, each with a template and a path", _is_tables),
     "roots": ("a list of paths", _is_texts),
     "references": ("a table of paths", _is_table),
 }
+_CUSTOM_KEYS = ("template", "path", "each")
 
 
-def load_settings(root: Path = Path()) -> Settings:
-    path = root / "envelopegen.toml"
-    path = path if path.exists() else root / "pyproject.toml"
+def load_settings(root: Path = Path(), only: Container[str] | None = None) -> Settings:
+    """Settings that are not in `only` are neither used nor checked."""
+    own_file, shared_file = (root / name for name in FILES)
+    path = own_file if own_file.exists() else shared_file
     text = read_text(path) if path.exists() else ""
-    table = (
-        _table(path, text)
-        if path.stem == "envelopegen" or "envelopegen" in text
-        else {}
-    )
-
-    def place(key: str) -> Place:
-        start = max(text.find("[tool.envelopegen"), 0)
-        match = re.compile(rf"^(\[[\w.]*|\s*){re.escape(key)}\b", re.MULTILINE).search(
-            text, start
-        )
-        return spot(path, text.count("\n", 0, match.end() if match else start) + 1)
-
-    wrong = []
-    for key, value in table.items():
-        if key not in _KEYS:
-            message = f'"{key}" is not a setting.{suggestion(key, _KEYS)}'
-            wrong.append(Finding("bad-setting", message, place(key)))
-        elif not _KEYS[key][1](value):
-            wrong.append(
-                Finding("bad-setting", f'"{key}" must be {_KEYS[key][0]}.', place(key))
-            )
-    if wrong:
-        raise InputError(*wrong)
-    custom = {
-        name: CustomTarget(
-            t["template"], t["path"], t.get("each", "contract"), place(name)
-        )
-        for name, t in table.get("custom", {}).items()
-    }
+    has_settings = path == own_file or "envelopegen" in text
+    table = _table(path, text) if has_settings else {}
+    table = {key: value for key, value in table.items() if only is None or key in only}
+    place = partial(_place, path, text)
+    faults = list(_mistyped(table)) or list(_misnamed(table))
+    if faults:
+        raise InputError(*(Finding("bad-setting", m, place(*at)) for at, m in faults))
+    custom = {}
+    for name, own in table.get("custom", {}).items():
+        each, at = own.get("each", "contract"), place("custom", name)
+        custom[name] = CustomTarget(own["template"], own["path"], each, at)
     return Settings(
         root=root,
         sources=tuple(table.get("sources", Settings.sources)),
@@ -128,6 +110,51 @@ def load_settings(root: Path = Path()) -> Settings:
     )
 
 
+def _mistyped(table: dict[str, Any]) -> Iterator[_Fault]:
+    for key, value in table.items():
+        if key not in _KEYS:
+            yield (key,), f'"{key}" is not a setting.{suggestion(key, _KEYS)}'
+        elif not _KEYS[key][1](value):
+            yield (key,), f'"{key}" must be {_KEYS[key][0]}.'
+
+
+def _misnamed(table: dict[str, Any]) -> Iterator[_Fault]:
+    custom = table.get("custom", {})
+    known = [*BUILT_IN, *custom]
+    for key in "targets", "folders":
+        for name in table.get(key, ()):
+            if name not in known:
+                yield (key, name), f'"{name}" is not a target.{suggestion(name, known)}'
+    for name, target in custom.items():
+        at = "custom", name
+        if name in BUILT_IN:
+            yield at, f'"{name}" is a built-in target. Give yours another name.'
+        elif not re.fullmatch(r"[\w-]+", name, re.ASCII):
+            yield at, "A target's name may hold only letters, digits, _ and -."
+        for key in target:
+            if key not in _CUSTOM_KEYS:
+                hint = suggestion(key, _CUSTOM_KEYS)
+                yield (*at, key), f'"{key}" is not a key of a target.{hint}'
+        for key in "template", "path":
+            if key not in target:
+                yield at, f'The target "{name}" needs a "{key}".'
+        if target.get("each", "contract") not in ("contract", "command"):
+            yield (*at, "each"), '"each" must be "contract" or "command".'
+
+
+def _place(path: Path, text: str, *words: str) -> Place:
+    """The line of the last word, with each sought after the one before it.
+
+    tomllib keeps no positions.
+    """
+    at = max(text.find("[tool.envelopegen"), 0)
+    for word in words:
+        outside_comments = rf"^[^#\n]*?(?<![\w/-])({re.escape(word)})(?![\w/-])"
+        if match := re.search(outside_comments, text[at:], re.MULTILINE):
+            at += match.start(1)
+    return spot(path, text.count("\n", 0, at) + 1)
+
+
 def _table(path: Path, text: str) -> dict[str, Any]:
     import tomllib
 
@@ -136,10 +163,13 @@ def _table(path: Path, text: str) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         cause, _, where = str(error).partition(" (at ")
         place = spot(path, *map(int, re.findall(r"\d+", where)))
-        raise InputError(
-            Finding("syntax", f"This is not valid TOML: {cause}.", place)
-        ) from None
-    own = table.get("tool", {}).get(
-        "envelopegen", table if path.stem == "envelopegen" else {}
-    )
-    return dict(own)
+        message = f"This is not valid TOML: {cause}."
+        raise InputError(Finding("syntax", message, place)) from None
+    match table:
+        case {"tool": {"envelopegen": dict(own)}, **rest}:
+            return rest | own if path.stem == "envelopegen" else own
+        case {"tool": {"envelopegen": _}}:
+            message = '"tool.envelopegen" must be a table.'
+            place = _place(path, text, "tool", "envelopegen")
+            raise InputError(Finding("bad-setting", message, place))
+    return table if path.stem == "envelopegen" else {}

@@ -10,12 +10,11 @@ from pathlib import Path
 
 from envelopegen.findings import InputError, Result
 from envelopegen.generation import generate, settings_for
-from envelopegen.settings import Settings
+from envelopegen.settings import FILES, Settings
 from envelopegen.sources import find_sources, load_contracts
 
 _PAUSE = 0.2
 """Seconds between looks. Polling also works on network disks and in containers."""
-_SETTINGS = (Path("envelopegen.toml"), Path("pyproject.toml"))
 _SCHEMAS = (".json", ".yaml", ".yml")
 
 State = dict[Path, tuple[int, int, int]]
@@ -71,7 +70,7 @@ class _Inputs:
         sources = self.sources or find_sources(settings)
         named = [*self.read, *sources, *settings.references.values()]
         files = [path for path in named if not path.is_dir()]
-        yield from (*_SETTINGS, *files)
+        yield from (*map(Path, FILES), *files)
         yield from (settings.root / own.template for own in settings.custom.values())
         # A reference may be waiting for a file to appear beside another.
         for folder in {path.parent for path in files}:

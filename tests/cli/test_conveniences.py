@@ -21,11 +21,8 @@ def complete(**variables):
 
 
 def test_version(project):
-    assert project.run("--version") == (
-        0,
-        f"envelopegen {version('envelopegen')}\n",
-        "",
-    )
+    run = project.run("--version")
+    assert (run.status, run.output) == (0, f"envelopegen {version('envelopegen')}\n")
 
 
 @pytest.mark.parametrize("command", COMMANDS.split())
@@ -34,13 +31,11 @@ def test_help_has_an_example_that_uses_real_options(project, command):
     run = project.run(command, "--help")
     assert run.status == 0
     text, _, options = run.stdout.partition("\nOptions:")
-    examples = re.findall(
-        rf"envelopegen {command}\b[^&\n]*", text.partition("Example")[2]
-    )
+    shown = text.partition("Example")[2]
+    examples = re.findall(rf"envelopegen {command}\b[^&\n]*", shown)
     assert examples
-    for option in re.findall(
-        r" (--[a-z-]+)", " ".join(e.split(" -- ")[0] for e in examples)
-    ):
+    own = " ".join(example.split(" -- ")[0] for example in examples)
+    for option in re.findall(r" (--[a-z-]+)", own):
         assert option in options
 
 

@@ -10,27 +10,13 @@ import click
 from envelopegen.cli import options
 from envelopegen.findings import Result
 
-_TAKEN_BY = {
-    "--check": ("source", "check", "as_json"),
-    "--update": (
-        "source",
-        "update",
-        "ref",
-        "commands",
-        "target",
-        "dry_run",
-        "allow_breaking",
-        "force",
-        "as_json",
-    ),
-}
+_TAKEN_BY_CHECK = ("source", "check", "as_json")
+_NOT_TAKEN_BY_UPDATE = ("contract", "out")
 
 
 @click.command("vendor")
 @click.argument("source", required=False, type=click.Path(readable=False))
-@click.option(
-    "--ref", metavar="REF", help="A git tag, branch or commit. [default: HEAD]"
-)
+@click.option("--ref", metavar="REF", help="A tag, branch or commit. [default: HEAD]")
 @click.option(
     "--contract",
     metavar="NAME",
@@ -46,7 +32,7 @@ _TAKEN_BY = {
 @click.option(
     "--target",
     type=click.Choice(["python", "pydantic", "typeddict"]),
-    help="The kind of models. [default: python]",
+    help="The kind of models. [default: as vendored, or python]",
 )
 @click.option(
     "--out",
@@ -88,15 +74,13 @@ def command(
     from envelopegen import vendor
     from envelopegen.vendor.wishes import Wishes
 
-    mode = "--check" if check else "--update" if update else None
     context = click.get_current_context()
-    for option in context.command.params if mode else ():
-        if (
-            mode
-            and context.params.get(option.name or "")
-            and option.name not in _TAKEN_BY[mode]
-        ):
-            raise click.UsageError(f"{option.opts[0]} does not go with {mode}.")
+    for option in context.command.params:
+        given = context.params.get(option.name or "")
+        if given and check and option.name not in _TAKEN_BY_CHECK:
+            raise click.UsageError(f"{option.opts[0]} does not go with --check.")
+        if given and update and option.name in _NOT_TAKEN_BY_UPDATE:
+            raise click.UsageError(f"{option.opts[0]} does not go with --update.")
     if check:
         return vendor.check(Path(source or "."))
     wishes = Wishes(ref, commands, target, dry_run, allow_breaking, force)
