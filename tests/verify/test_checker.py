@@ -1,6 +1,8 @@
 import json
 import random
+import shutil
 import tracemalloc
+from pathlib import Path
 
 import jmespath
 import pytest
@@ -244,3 +246,21 @@ def test_without_an_exit_status_no_outcome_is_guessed(tool):
     tool(outcomes=outcomes)
     with pytest.raises(AssertionError, match='exit status, since .* "a" or "b"'):
         assert_output("schemas/tool", "1")
+
+
+def test_a_stream_that_a_shared_failure_ends_is_held_only_to_its_order(project):
+    shutil.copytree(Path(__file__).parent / "tally", project.root / "schemas/tally")
+    file = {"path": "a", "lines": 0, "kind": "empty", "first": None}
+
+    def rules(*numbers, last, exit, **keys):
+        records = [*({"type": "file", "n": n, "file": file} for n in numbers), last]
+        stdout = "".join(json.dumps(record) + "\n" for record in records)
+        capture = {"command": "each", "exit": exit, "stdout": stdout} | keys
+        project.write("schemas/tally/captures/run.json", capture)
+        return project.run("verify", "--json").rules
+
+    failure = {"error": {"code": 1, "message": "No disk."}}
+    assert rules(0, 1, last=failure, exit=1) == []
+    assert rules(1, 0, last=failure, exit=1) == ["broken-invariant"]
+    summary = {"type": "summary", "count": 9}
+    assert rules(0, last=summary, exit=0, stopped_after=2) == ["broken-invariant"]

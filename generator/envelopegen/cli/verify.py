@@ -31,7 +31,7 @@ jobs = click.option(
     "-j",
     type=click.IntRange(min=1),
     metavar="N",
-    help="Scenarios to run at once. [default: one for each processor]",
+    help="Scenarios to run at once. [default: one for each processor, and at least 2]",
 )
 commands = click.option(
     "--command",

@@ -189,11 +189,15 @@ class _Check:
                 if line or (went_on and not stopped):
                     self.refuse(self._stream_refusal(error, lines, line), line)
                 went_on = False
+        self._across(across, records)
+
+    def _across(self, across: StreamInvariants, records: int) -> None:
         last = self.verdict.outcome
         if last and last.final and last.shared and records < 2:
             return  # The command failed before its stream began.
         if records or not last:
-            whole = self.verdict.readable and not (stopped and self.command.ends)
+            is_complete = bool(last and last.final and not last.shared)
+            whole = self.verdict.readable and (is_complete or not self.command.ends)
             self.verdict.breaches.add(across.broken(whole))
 
     def _accept(self, read: Read, text: bytes, line: int | None = None) -> None:
