@@ -49,7 +49,7 @@ def about(schemas: Sequence[Schema], *, of_key: bool = False) -> About:
         if not own:
             return NOTHING_SAID
         if len(own) == 1 and "description" in own:  # as most are
-            return About("", own["description"].strip())
+            return _described(own["description"])
     notes: dict[str, Any] = {}
     explaining: list[Schema] = []
     examples: tuple[Example, ...] = ()
@@ -81,6 +81,12 @@ def about(schemas: Sequence[Schema], *, of_key: bool = False) -> About:
         notes.get("x-varies", False),
         notes.get("x-python-name", ""),
     )
+
+
+@lru_cache(maxsize=64)
+def _described(description: str) -> About:
+    """A key and its shape ask for the same, one after the other."""
+    return About("", description.strip())
 
 
 @lru_cache(maxsize=64)

@@ -92,9 +92,7 @@ def _fill_array(
     length = max(map(len, prefixes), default=0)
     array.prefix = tuple(map(slot, range(length)))
     array.items = slot(length)
-    if length and isinstance(
-        array.items, Never
-    ):  # so that `Size` alone says how long it is
+    if length and isinstance(array.items, Never):  # `Size` alone is to give its length
         array.constraints = tuple(
             (
                 Size(c.place, c.least, length)
@@ -114,9 +112,8 @@ def _fill_record(
     always: set[str] = set()
     for atom in request.atoms:
         rules = atom.rules
-        properties, patterns = rules.get("properties", {}), rules.get(
-            "patternProperties", {}
-        )
+        properties = rules.get("properties", {})
+        patterns = rules.get("patternProperties", {})
         for key, schema in properties.items():
             declared.setdefault(key, []).append(schema)
         for pattern, schema in patterns.items():

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from envelopegen.model.shapes import (
     Array,
+    Bound,
     Choice,
     Conditional,
     Contains,
@@ -15,6 +16,7 @@ from envelopegen.model.shapes import (
     Not,
     Record,
     Shape,
+    Size,
     Unevaluated,
     Union,
 )
@@ -24,12 +26,13 @@ Node = TypeVar("Node", bound=Hashable)
 
 def parts(shape: Shape) -> list[Shape]:
     """The shapes that this one's type is made of."""
-    if isinstance(shape, Record):
-        fields = [field.shape for field in shape.fields.values()]
-        return [*fields, *(value for _, value in shape.patterns), shape.rest]
-    if isinstance(shape, Array):
+    if type(shape) is Record:
+        found = [field.shape for field in shape.fields.values()]
+        found += [value for _, value in shape.patterns] if shape.patterns else ()
+        return [*found, shape.rest]
+    if type(shape) is Array:
         return [*shape.prefix, shape.items]
-    return list(shape.variants) if isinstance(shape, Union) else []
+    return list(shape.variants) if type(shape) is Union else []
 
 
 def conditions(shape: Shape) -> list[Shape]:
@@ -37,6 +40,8 @@ def conditions(shape: Shape) -> list[Shape]:
     found: list[Shape] = []
     for constraint in shape.constraints:
         match constraint:
+            case Bound() | Size():  # the commonest
+                pass
             case Contains(shape=inner) | KeyNames(shape=inner) | Not(shape=inner):
                 found.append(inner)
             case Conditional(test=test, then=then, otherwise=otherwise):
@@ -70,6 +75,15 @@ def reachable(
             if other not in seen:
                 seen.add(other)
                 found.append(other)
+    return found
+
+
+def explored(
+    roots: Iterable[Node], edges: Callable[[Node], list[Node]]
+) -> dict[Node, list[Node]]:
+    """What `reachable` finds, each with its edges."""
+    found: dict[Node, list[Node]] = {}
+    reachable(roots, lambda node: found.setdefault(node, edges(node)))
     return found
 
 

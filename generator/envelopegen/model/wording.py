@@ -23,7 +23,7 @@ from envelopegen.model.shapes import (
 )
 from envelopegen.runtime._errors import either, spell, spell_choice
 
-_TYPES = {
+TYPES = {
     "null": "null",
     "boolean": "a boolean",
     "integer": "an integer",
@@ -37,7 +37,7 @@ def expected(shape: Shape) -> str:
     """Name a shape's type: "a string or null"."""
     match shape:
         case Scalar():
-            return _TYPES[shape.type]
+            return TYPES[shape.type]
         case Constants():
             return spell_choice(shape.values)
         case Record():

@@ -60,16 +60,16 @@ def _explain(error: json.JSONDecodeError) -> str:
 
 
 def _too_deep(value: Any) -> bool:
-    level = [value]
+    level: list[Any] = [[value]]
     for _ in range(limits.DEPTH + 1):
-        level = [held for held in level if isinstance(held, dict | list)]
+        level = [
+            inner
+            for outer in level
+            for inner in (outer.values() if isinstance(outer, dict) else outer)
+            if type(inner) is dict or type(inner) is list
+        ]
         if not level:
             return False
-        level = [
-            v
-            for held in level
-            for v in (held.values() if isinstance(held, dict) else held)
-        ]
     return True
 
 

@@ -39,6 +39,7 @@ class Library:
         self.parser = Parser(findings)
         self.files: dict[Path, tuple[Schema, Any] | None] = {}
         """By real path. Nothing for a file that could not be read."""
+        self._targets: dict[tuple[Schema, str], Schema] = {}
 
     def add_file(self, document: Document, draft: int = LATEST) -> Schema:
         uri = _uri(document.path)
@@ -89,7 +90,10 @@ class Library:
             return
         fragment = unquote(fragment)
         if fragment.startswith("/"):
-            target = self._pointed(*found, fragment)
+            if (target := self._targets.get((found[0], fragment))) is None:
+                target = self._targets[found[0], fragment] = self._pointed(
+                    *found, fragment
+                )
         elif not fragment:
             target = found[0]
         elif anchored := self.parser.identified.get(

@@ -22,7 +22,8 @@ SHIPPED = Path(envelopegen_templates.__file__).parent
 def _body(lines: list[str], indent: int) -> str:
     """Join lines of code, indented."""
     margin = " " * indent
-    return (margin + f"\n{margin}".join(lines)).replace(f"\n{margin}\n", "\n\n")
+    code = "\n".join(lines).replace("\n", f"\n{margin}")
+    return margin + code.replace(f"\n{margin}\n", "\n\n")
 
 
 class Templates:

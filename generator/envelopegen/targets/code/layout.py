@@ -15,12 +15,12 @@ VERBATIM = "\0"
 """Starts a line that is not a statement, such as one of a docstring."""
 STRING = r""""[^"\\]*+(?:\\.[^"\\]*+)*+"|'[^'\\]*+(?:\\.[^'\\]*+)*+'"""
 
-_LONG = re.compile(rf"^(?!{VERBATIM}).{{{WIDTH + 1},}}", re.MULTILINE)
-_MAYBE_WIDE = re.compile(
-    rf"^(?!{VERBATIM})(?=.{{{WIDTH + 1}}}|.*[^\0-\x7f]).+", re.MULTILINE
-)
+# A search for a line break is several times faster than one for `^`.
+_LONG = re.compile(rf"\n([^\n{VERBATIM}].{{{WIDTH},}})")
+_MAYBE_WIDE = re.compile(rf"\n(?!{VERBATIM})(?=.{{{WIDTH + 1}}}|.*[^\0-\x7f])(.+)")
 _TOKEN = re.compile(rf"{STRING}|[()\[\]{{}}]|, | for | \| ")
 _ATOM = re.compile(rf"(?:\w+=)?(?:{STRING}|\w+)")
+_FLAT = re.compile(r'(?:"\w*+"|[\w.]++|[:,] )++[)\]}]')
 _CALL = r"(?:\w+(?:\.\w+)?)?[(\[{]"
 _STATEMENT = re.compile(
     rf"(?:return |raise |(?:self\.)?\w+(?:: [\w.]+(?:\[[\w, ]+\])?)? = )?{_CALL}"
@@ -34,37 +34,42 @@ _BEFORE = {"elif": "if x:\n    pass\n", "except": "try:\n    pass\n"}
 
 
 def laid_out(source: str) -> str:
+    """Lay out a module. Its first line, which opens the docstring, stays as it is."""
     lines = _LONG if source.isascii() else _MAYBE_WIDE
-    return lines.sub(lambda line: _broken(line[0]), source).replace(VERBATIM, "")
+    pieces = lines.split(source)
+    del source  # which may be tens of megabytes
+    for index, piece in enumerate(pieces):
+        pieces[index] = ("\n" + _broken(piece) if index % 2 else piece).replace(
+            VERBATIM, ""
+        )
+    return "".join(pieces)
 
 
 def _broken(line: str) -> str:
-    """Only the width of a name or string matters, so lines that differ in no more share
-    the work: each is laid out with blanks in place of its words."""
     code = line.lstrip()
-    if code.startswith("#") or _fits(code, WIDTH - len(line) + len(code)):
+    margin = line[: len(line) - len(code)]
+    room = WIDTH - len(margin)
+    if code.startswith("#") or _fits(code, room):
         return line
-    pieces = _WORD.split(line)
+    lines = _statement(code, room) or _unusual(code, room)
+    return margin + f"\n{margin}".join(lines)
+
+
+def _unusual(code: str, room: int) -> list[str]:
+    """Only the width of a name or string matters, so lines that differ in no more share
+    black's work: each is laid out with blanks in place of its words."""
+    pieces = _WORD.split(code)
     words = pieces[1::2]
     pieces[1::2] = map(_blank, words)
-    pieces = list(_pieces("".join(pieces)))
+    pieces = _WORD.split(_by_black("".join(pieces), room))
     pieces[1::2] = words
-    return "".join(pieces)
+    return "".join(pieces).split("\n")
 
 
 def _blank(word: str) -> str:
     if not word.isascii() or word in _TELLING:
         return word
     return f'"{"x" * (len(word) - 2)}"' if word[0] in "\"'" else "x" * len(word)
-
-
-@lru_cache(maxsize=8192)
-def _pieces(line: str) -> list[str]:
-    code = line.lstrip()
-    margin = line[: len(line) - len(code)]
-    room = WIDTH - len(margin)
-    lines = _statement(code, room) or _by_black(code, room)
-    return _WORD.split("\n".join(margin + part for part in lines))
 
 
 def _fits(code: str, room: int) -> bool:
@@ -118,6 +123,8 @@ def _bracketed(
 
 def _elements(inside: str) -> list[str] | None:
     """Split at the commas of a bracket that has opened, if it closes at the very end."""
+    if _FLAT.fullmatch(inside):
+        return inside[:-1].split(", ")
     elements: list[str] = []
     start, depth, comprehension = 0, 0, False
     for token in _TOKEN.finditer(inside):
@@ -137,13 +144,12 @@ def _elements(inside: str) -> list[str] | None:
     return None
 
 
-def _by_black(code: str, room: int) -> list[str]:
+@lru_cache(maxsize=8192)
+def _by_black(code: str, room: int) -> str:
     import black
 
     before = _BEFORE.get(code.partition(" ")[0], "")
     after = "\n    pass" if code.endswith(":") else ""
     mode = black.Mode({black.mode.TargetVersion.PY310}, line_length=room)
-    lines = (
-        black.format_str(f"{before}{code}{after}\n", mode=mode).rstrip("\n").split("\n")
-    )
-    return lines[before.count("\n") : len(lines) - bool(after)]
+    text = black.format_str(f"{before}{code}{after}\n", mode=mode)
+    return text.rstrip("\n").removeprefix(before).removesuffix(after)

@@ -59,15 +59,14 @@ def outcomes_of(command: Command) -> list[Outcome]:
 
 
 def deserves_alias(shape: Shape) -> bool:
-    if isinstance(shape, Union):
-        return not is_wrapper(shape) and (shape.defined or len(shape.variants) > 3)
-    if isinstance(shape, Record | Array):
-        return shape.defined
-    values = (
-        shape.values
-        if isinstance(shape, Constants)
-        else shape.known if isinstance(shape, Scalar) else ()
-    )
+    if type(shape) is Scalar:
+        values = shape.known
+    elif type(shape) is Constants:
+        values = shape.values
+    elif type(shape) is Union:
+        return (shape.defined or len(shape.variants) > 3) and not is_wrapper(shape)
+    else:
+        return shape.defined and isinstance(shape, Record | Array)
     return len(values) > 1 and (shape.defined or len(str(values)) > _SHORT_SET)
 
 

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import inf
 
 from envelopegen.model.contract import Command, Contract
 from envelopegen.model.graph import (
     components,
     conditions,
+    explored,
     neighbours,
     on_cycles,
     parts,
-    reachable,
 )
 from envelopegen.model.shapes import (
-    Array,
     Record,
     Shape,
     Union,
@@ -40,10 +40,10 @@ class Plan:
         roots = [
             shape for command in contract.commands for shape in self._types_of(command)
         ]
-        typed = reachable(roots, parts)
+        typed = explored(roots, parts)
         self.typed = set(typed)
         """The shapes that values are read as. The others are only tested against."""
-        self.classes = {shape for shape in typed if is_record(shape)}
+        self.classes = set(filter(is_record, typed))
         self.aliases = self._aliases(typed)
         self.holds_models: set[Shape] = set()
         """The shapes whose values are not plain JSON."""
@@ -73,31 +73,19 @@ class Plan:
             yield self.contract.commands[(bits & -bits).bit_length() - 1]
             bits &= bits - 1
 
-    def _aliases(self, typed: list[Shape]) -> set[Shape]:
+    def _aliases(self, typed: dict[Shape, list[Shape]]) -> set[Shape]:
         wrapped = {
             kind.shape
             for kind in self.outcomes.values()
             if kind.form in ("list", "dict", "value")
         }
-        aliases = {
-            s
-            for s in typed
-            if s not in self.classes and s not in wrapped and deserves_alias(s)
-        }
+        aliases = set(filter(deserves_alias, typed)) - self.classes - wrapped
         aliases |= {k.unit for k in self.outcomes.values() if isinstance(k.unit, Union)}
 
-        def unnamed_parts(shape: Shape) -> list[Shape]:
-            return [
-                p for p in parts(shape) if p not in self.classes and p not in aliases
-            ]
-
         # A type that holds itself cannot be written without a name.
-        holders: list[Shape] = [
-            s
-            for s in typed
-            if isinstance(s, Record | Array | Union) and s not in self.classes
-        ]
-        return aliases | on_cycles(holders, unnamed_parts)
+        unnamed = set(filter(typed.get, typed)) - self.classes - aliases
+        nested = [shape for shape in unnamed if not unnamed.isdisjoint(typed[shape])]
+        return aliases | on_cycles(nested, lambda s: unnamed.intersection(typed[s]))
 
     def _survey(self) -> None:
         users = self._users
@@ -110,22 +98,13 @@ class Plan:
             ]
             for unit in units:
                 users[unit] = users.get(unit, 0) | 1 << index
-        edges = {
-            s: neighbours(s)
-            for s in reachable([u for u in users if isinstance(u, Shape)], neighbours)
-        }
+        edges = explored([u for u in users if isinstance(u, Shape)], neighbours)
         # Most shapes are leaves, and grouping is the costly step.
-        inner = {
-            shape: [n for n in some if edges[n]]
-            for shape, some in edges.items()
-            if some
-        }
+        inner = {s: [*filter(edges.get, some)] for s, some in edges.items() if some}
         groups = components(inner, inner.__getitem__)
         height: dict[Shape, float] = {}
         for group in groups:
-            below = [
-                height.get(n, float("inf")) for shape in group for n in inner[shape]
-            ]
+            below = [height.get(n, inf) for shape in group for n in inner[shape]]
             height |= dict.fromkeys(group, 1 + max(below, default=0))
             if any(
                 s in self.classes

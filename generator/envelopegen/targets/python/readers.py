@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from envelopegen.model import wording
@@ -12,6 +13,7 @@ from envelopegen.model.shapes import (
     Array,
     Constants,
     Field,
+    JsonType,
     Never,
     Record,
     Scalar,
@@ -29,7 +31,7 @@ from envelopegen.targets.python.conditions import (
 )
 from envelopegen.targets.python.dispatch import Dispatch, takes_as_it_is
 from envelopegen.targets.python.forms import is_tuple
-from envelopegen.targets.python.scope import Lines, Scope, indented, refuse_if
+from envelopegen.targets.python.scope import Lines, Scope, indent, indented, refuse_if
 
 _OTHER_TYPE = {
     "null": "{0} is not None",
@@ -59,6 +61,18 @@ def _other_type(shape: Shape, var: str) -> str:
     return _OTHER_TYPE[kind].format(var)
 
 
+@cache
+def _plain(kind: JsonType, var: str, expected: str) -> Reading:
+    """Check a value's type. Most keys need no more."""
+    if kind == "integer":
+        wanted = f", {literal(expected)}" if expected else ""
+        lines = [f"if type({var}) is not int:", f"    {var} = integer({var}{wanted})"]
+    else:
+        test = _OTHER_TYPE[kind].format(var)
+        lines = refuse_if(test, expected or wording.TYPES[kind], var)
+    return Reading(lines, var)
+
+
 class Readers:
     """Small shapes are read in line. The others get a function from the scope."""
 
@@ -68,7 +82,7 @@ class Readers:
 
     def read(self, shape: Shape, var: str, expected: str = "") -> Reading:
         if isinstance(shape, Scalar) and shape not in self.plan.remembered:
-            return Reading(self._scalar(shape, var, expected), var)
+            return self._scalar(shape, var, expected)
         if isinstance(shape, Constants):
             return self._constants(shape, var)
         if isinstance(shape, Array) and not shape.prefix and not is_free(shape.items):
@@ -97,32 +111,21 @@ class Readers:
                 return reading
         return Reading([], f"{self.scope.reader(shape)}({var})", True)
 
-    def _scalar(self, shape: Scalar, var: str, expected: str = "") -> Lines:
-        if shape.type == "integer":
-            wanted = f", {literal(expected)}" if expected else ""
-            lines = [
-                f"if type({var}) is not int:",
-                f"    {var} = integer({var}{wanted})",
-            ]
-        else:
-            lines = refuse_if(
-                _other_type(shape, var), expected or wording.expected(shape), var
-            )
-        return lines + checks(shape, var, self.scope) if shape.constraints else lines
+    def _scalar(self, shape: Scalar, var: str, expected: str = "") -> Reading:
+        typed = _plain(shape.type, var, expected)
+        if not shape.constraints:
+            return typed
+        return Reading(typed.lines + checks(shape, var, self.scope), var)
 
     def _constants(self, shape: Constants, var: str) -> Reading:
-        values = shape.values
+        values, spelt = shape.values, literal(shape.values[:12])
         if len(values) == 1 and is_simple(values[0]):
             test, result = differs(var, values[0]), literal(values[0])
-        elif (
-            1 < len(values) < 12 and is_comparable(values) and len(literal(values)) < 48
-        ):
-            test, result = f"{var} not in {literal(values)}", var
+        elif 1 < len(values) < 12 and len(spelt) < 48 and is_comparable(values):
+            test, result = f"{var} not in {spelt}", var
         else:
             return Reading([], f"{self.scope.reader(shape)}({var})", True)
-        return Reading(
-            [f"if {test}:", f"    raise not_among({literal(values)}, {var})"], result
-        )
+        return Reading([f"if {test}:", f"    raise not_among({spelt}, {var})"], result)
 
     def _small_union(self, union: Union, var: str) -> Reading | None:
         """Read a union of plain types, or one type and null."""
@@ -171,7 +174,7 @@ class Readers:
                 "return number",
             ]
         if isinstance(shape, Scalar):
-            return [*self._scalar(shape, "value"), "return value"]
+            return [*self._scalar(shape, "value").lines, "return value"]
         if not isinstance(shape, Record | Array):
             return [*checks(shape, "value", self.scope), "return value"]
         lines = refuse_if(_other_type(shape, "value"), wording.expected(shape), "value")
@@ -188,9 +191,7 @@ class Readers:
         blocks = [
             self._field(field, "value", "item", None) for field in _tags_first(shape)
         ]
-        lines += _guarded(
-            [block for block in blocks if block], 'key = ""', f"key, {known}"
-        )
+        lines += _guarded(filter(None, blocks), 'key = ""', f"key, {known}")
         lines += checks(shape, "value", self.scope)
         return [*lines, f"return {self._rest(shape, 'value', known) or 'value'}"]
 
@@ -200,7 +201,8 @@ class Readers:
         for index, (name, slot) in enumerate(zip(names, array.prefix, strict=True)):
             lines, result, _ = self.read(slot, name)
             stored = [] if result == name else [f"{name} = {result}"]
-            blocks.append([f"{name} = value[index := {index}]", *lines, *stored])
+            taken = f"{name} = value[index := {index}]"
+            blocks.append("\n".join([taken, *lines, *stored]))
         return [
             *_guarded(blocks, "index = 0", "index"),
             f"return {', '.join(names)}" if names[1:] else "return (item_0,)",
@@ -210,52 +212,47 @@ class Readers:
         """The body of `from_dict`."""
         required = sum(field.required for field in record.fields.values())
         count = "found" if required < len(attributes) else str(required)
-        lines = refuse_if(_other_type(record, "data"), "an object", "data")
-        lines.append("self = new(cls)")
-        lines += [f"found = {required}"] if count == "found" else []
+        start = [*_plain("object", "data", "an object").lines, "self = new(cls)"]
+        start += [f"found = {required}"] if count == "found" else []
         blocks = [
             self._field(f, "data", "value", attributes.get(f.key))
             for f in _tags_first(record)
         ]
-        lines += _guarded(blocks, 'key = ""', "key, cls._KEYS")
+        guarded = _guarded(blocks, 'key = ""', "key, cls._KEYS")
         if rest := self._rest(record, "data", "cls._KEYS"):
-            lines += [
-                "self.extra = {}",
-                f"if len(data) != {count}:",
-                f"    self.extra = {rest}",
+            end = [
+                f"self.extra = {{}}\nif len(data) != {count}:\n    self.extra = {rest}"
             ]
         else:
-            lines.append(
-                f"self.extra = {{}} if len(data) == {count} else unknown(data, cls._KEYS)"
-            )
-        return [*lines, *checks(record, "data", self.scope), "return self"]
+            rest = "unknown(data, cls._KEYS)"
+            end = [f"self.extra = {{}} if len(data) == {count} else {rest}"]
+        end += checks(record, "data", self.scope)
+        self.scope.mentions.update(start, guarded[-1:], end)
+        return [*start, *guarded, *end, "return self"]
 
     def _field(
         self, field: Field, data: str, var: str, attribute: Attribute | None
-    ) -> Lines:
+    ) -> str:
         key = literal(field.key)
         source = f"{data}[key := {key}]"
         lines, result, raises = self.read(field.shape, var)
+        self.scope.mentions.update(lines, (result,))
         if lines:
             lines = [f"{var} = {source}", *lines]
         else:
+            lines = []
             result = source.join(result.rsplit(var, 1)) if raises else source
         if attribute:
             lines.append(f"self.{attribute.name} = {result}")
         elif raises or (field.required and not lines):
             lines.append(result if raises else f"anything({source})")
-        if field.required or not lines:
-            return lines
+        block = "\n".join(lines)
+        if field.required or not block:
+            return block
         if not attribute:
-            return [f"if {key} in {data}:", *indented(lines)]
-        otherwise = f"    self.{attribute.name} = {attribute.absent}"
-        return [
-            f"if {key} in {data}:",
-            "    found += 1",
-            *indented(lines),
-            "else:",
-            otherwise,
-        ]
+            return f"if {key} in {data}:\n{indent(block)}"
+        otherwise = f"else:\n    self.{attribute.name} = {attribute.absent}"
+        return f"if {key} in {data}:\n    found += 1\n{indent(block)}\n{otherwise}"
 
     def _rest(self, record: Record, data: str, known: str) -> str:
         """An expression that reads the keys which are not fields, if they need reading."""
@@ -277,19 +274,14 @@ def has_attribute(field: Field) -> bool:
 
 def _tags_first(record: Record) -> list[Field]:
     """A wrong tag is the likeliest cause of any other fault, so it is the one to report."""
-    return sorted(
-        record.fields.values(),
-        key=lambda f: not (isinstance(f.shape, Constants) and len(f.shape.values) == 1),
-    )
+    fields = record.fields.values()
+    tags = [f for f in fields if type(f.shape) is Constants and not f.shape.values[1:2]]
+    return list(dict.fromkeys((*tags, *fields)) if tags else fields)
 
 
-def _guarded(blocks: list[Lines], start: str, where: str) -> Lines:
+def _guarded(blocks: Iterable[str], start: str, where: str) -> Lines:
     """Run the blocks, adding to the path of any error the key or index that was being read."""
-    if not blocks:
+    if not (body := "\n\n".join(map(indent, blocks))):
         return []
-    body = [f"    {line}" if line else "" for block in blocks for line in (*block, "")]
-    handler = [
-        "except FAULTS as error:",
-        f"    raise located(error, {where}) from None",
-    ]
-    return [start, "try:", *body[:-1], *handler]
+    handler = f"except FAULTS as error:\n    raise located(error, {where}) from None"
+    return [start, "try:", body, handler]

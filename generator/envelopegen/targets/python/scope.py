@@ -14,6 +14,7 @@ from envelopegen.targets.python.hints import Hints
 from envelopegen.targets.python.plan import Plan
 
 Lines = list[str]
+"""An item may hold several lines."""
 _LONGEST = 44
 
 
@@ -25,7 +26,11 @@ class Function(NamedTuple):
 
 
 def indented(lines: Iterable[str]) -> Lines:
-    return [f"    {line}" if line else "" for line in lines]
+    return list(map(indent, lines))
+
+
+def indent(code: str) -> str:
+    return "    " + code.replace("\n", "\n    ")
 
 
 def refuse_if(condition: str, expected: str, var: str) -> Lines:
@@ -38,6 +43,9 @@ class Scope:
         self.hints = Hints(plan)
         self.constants: Lines = []
         """Statements, which stand after the classes and functions that they name."""
+        self.mentions: set[str] = set()
+        """The pieces of methods that may name something to import. Most of a module is
+        its methods, and searching all of them would be slow."""
         self._names: dict[object, str] = {}
         self._uses: dict[str, int] = {}
         self._unwritten: deque[Shape] = deque()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from sys import intern
 from typing import NamedTuple
 
 from envelopegen.model.contract import Command, Outcome
@@ -147,17 +146,17 @@ def module(
         scope.constants,
         entry,
     )
-    return view._replace(imports=imports.sections(_code(view), foreign, exported))
+    code = _code(view) | scope.mentions
+    return view._replace(imports=imports.sections(code, foreign, exported))
 
 
 def _code(view: Module) -> set[str]:
-    """Each distinct piece of code in the module, with the names that its template uses."""
+    """Each distinct piece of code outside methods, with the names that the template uses."""
     code = set(view.constants)
     for model in view.models:
-        code.update(
-            model.from_dict, model.to_dict, (model.extra, "dataclass field Any")
-        )
-        code.update(f"{field.hint} {field.value}" for field in model.fields)
+        code.update((model.extra, "dataclass field Any"))
+        for _, hint, default, _ in model.fields:
+            code.update((hint, default))
     for function in view.functions:
         code.update(function.body, (function.returns, "Any"))
     code.update(f"{alias.hint} TypeAlias" for alias in view.aliases + view.renamed)
@@ -209,8 +208,8 @@ def _model(record: Record, purpose: str, readers: Readers) -> Model:
         fields,
         hints.of_members(record),
         f"{{{', '.join(map(literal, record.fields))}}}",
-        list(map(intern, readers.from_dict(record, attributes))),  # most lines repeat
-        list(map(intern, to_dict(record, attributes, plan))),
+        readers.from_dict(record, attributes),
+        to_dict(record, attributes, readers.scope),
         record in plan.remembered,
     )
 

@@ -9,7 +9,7 @@ from envelopegen.targets.code.text import literal
 from envelopegen.targets.python.forms import is_tuple
 from envelopegen.targets.python.plan import Plan
 from envelopegen.targets.python.readers import Attribute
-from envelopegen.targets.python.scope import Lines
+from envelopegen.targets.python.scope import Lines, Scope
 
 
 def written(shape: Shape, source: str, plan: Plan) -> str:
@@ -29,28 +29,31 @@ def written(shape: Shape, source: str, plan: Plan) -> str:
     return f"plain({source})"
 
 
-def to_dict(record: Record, attributes: Mapping[str, Attribute], plan: Plan) -> Lines:
+def to_dict(record: Record, attributes: Mapping[str, Attribute], scope: Scope) -> Lines:
     """The body of `to_dict`, which keeps the keys in the order of the schema."""
+    plan = scope.plan
     entries: list[str] = []
     lines: Lines = []
     for key, (name, absent) in attributes.items():
-        value = written(record.fields[key].shape, f"self.{name}", plan)
+        value, shape = f"self.{name}", record.fields[key].shape
+        if shape in plan.holds_models:
+            scope.mentions.add(written(shape, "self", plan))
+            value = written(shape, value, plan)
         if absent:
-            lines += [
-                f"if self.{name} is not {absent}:",
-                f"    data[{literal(key)}] = {value}",
-            ]
+            stored = f"data[{literal(key)}] = {value}"
+            lines.append(f"if self.{name} is not {absent}:\n    {stored}")
         elif lines:
             lines.append(f"data[{literal(key)}] = {value}")
         else:
             entries.append(f"{literal(key)}: {value}")
-    is_plain = plan.holds_models.isdisjoint(
-        [record.rest, *(s for _, s in record.patterns)]
+    others = record.rest, *(shape for _, shape in record.patterns)
+    extra = (
+        "self.extra" if plan.holds_models.isdisjoint(others) else "plain(self.extra)"
     )
+    scope.mentions.add(extra)
     return [
         f"data: dict[str, Any] = {{{', '.join(entries)}}}",
         *lines,
-        "if self.extra:",
-        f"    data.update({'self.extra' if is_plain else 'plain(self.extra)'})",
+        f"if self.extra:\n    data.update({extra})",
         "return data",
     ]
