@@ -141,3 +141,38 @@ def test_what_was_only_seen_empty_gets_its_type(tool, empty, filled, wrong, null
     assert "only empty" not in tool.text()
     assert tool.refuses({"id": 1, "held": wrong})
     assert tool.refuses({"id": 1, "held": None}) is not nullable
+
+
+def test_a_list_and_its_last_item_can_grow_together(tool):
+    tool.project.write(
+        "schemas/tool/contract.yaml",
+        """
+        format: 1
+        name: tool
+        version: 1
+        commands:
+          run:
+            outcomes:
+              done:
+                schema:
+                  type: array
+                  items:
+                    anyOf:
+                      - type: string
+                      - type: object
+                        properties:
+                          old: {type: integer}
+        """,
+    )
+    tool.printed([None, {"old": 1, "new": 2}])
+    tool.models()
+    assert tool.refuses([{"new": "2"}]) and tool.refuses([1])
+
+
+def test_a_stream_learns_an_exit_status_for_each_of_its_records(tool):
+    start, passed = {"action": "start"}, {"action": "pass", "elapsed": 1}
+    tool.printed(start, passed, passed)
+    tool.infer()
+    tool.printed(start, passed, {"action": "fail", "why": "x"}, exit=1)
+    lines = "\n".join(map(json.dumps, [start, passed]))
+    assert len(tool.models().parse(lines, exit_code=1)) == 2

@@ -124,7 +124,8 @@ class _Additions:
         outcome = meant_outcome(command, by, value, exit)
         if outcome and outcome.shape:
             self.gaps.look(outcome.shape, value)
-            if value is output.values[-1] and (outcome.final or not command.ends):
+            is_last = value is output.values[-1]
+            if (is_last and outcome.final) or not command.ends:
                 self._allow_exit(outcome, exit)
         return outcome is not None
 

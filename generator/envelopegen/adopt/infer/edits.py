@@ -75,11 +75,13 @@ class Editor:
 
     def text(self) -> str:
         splices = list(self._replaced.values())
-        for node, items in self._lists.items():
-            splices += self._relisted(node, items)
-        # Where two mappings end together, the inner one's keys come first.
-        for node in sorted(self._added, key=lambda node: -node.start_mark.index):
-            splices.append(self._extended(node, self._added[node]))
+        # Where two collections end together, what the inner one gains comes first.
+        grown = [*self._lists, *self._added]
+        for node in sorted(grown, key=lambda node: -node.start_mark.index):
+            if node in self._lists:
+                splices += self._relisted(node, self._lists[node])
+            else:
+                splices.append(self._extended(node, self._added[node]))
         parts, done = [self._mark], 0
         for start, end, new in sorted(splices, key=lambda splice: splice[0]):
             parts += [self._text[done:start], new.replace("\n", self._newline)]
