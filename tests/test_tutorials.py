@@ -13,7 +13,25 @@ from pathlib import Path
 import pytest
 
 REPOSITORY = Path(__file__).parent.parent
-TUTORIALS = sorted(REPOSITORY.glob("docs/tutorial-*.md"))
+PRINTED = {
+    "maintainer": [
+        r"\d+ passed.*",
+        "2 lines",
+        r"Caught\.",
+        r"Caught again\.",
+        r"\+ +total: \{type: integer\}",
+        r"3 captures: 3 passed\.",
+    ],
+    "consumer": [
+        "12 lines",
+        "tally failed: no such file",
+        r".*ContractError: lines: expected an integer.*",
+        r"\d+ vendored files intact\.",
+        r"Nothing was written\..*",
+        "None lines",
+    ],
+}
+"""Lines that each tutorial promises, in order."""
 
 pytestmark = pytest.mark.skipif(
     sys.platform == "win32" or not shutil.which("bash"), reason="needs bash"
@@ -41,17 +59,8 @@ def environment(tmp_path_factory):
     root = tmp_path_factory.mktemp("wheel")
     prefix = root / "environment"
     python = prefix / "bin/python"
-    run(
-        sys.executable,
-        "-m",
-        "hatchling",
-        "build",
-        "-t",
-        "wheel",
-        "-d",
-        root,
-        cwd=REPOSITORY,
-    )
+    build = ["hatchling", "build", "-t", "wheel", "-d", root]
+    run(sys.executable, "-m", *build, cwd=REPOSITORY)
     venv.create(prefix, symlinks=True)
     (wheel,) = root.glob("*.whl")
     install = ["install", "--no-index", "--no-deps", "--no-compile", wheel]
@@ -60,12 +69,8 @@ def environment(tmp_path_factory):
     # way, so an editable install of envelopegen there stays out of sight.
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(prefix)}))
     (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
-    pytest_script = prefix / "bin/pytest"
-    pytest_script.write_text(f'#!/bin/sh\nexec "{python}" -m pytest "$@"\n')
-    pytest_script.chmod(0o755)
-    inherited = {
-        k: v for k, v in os.environ.items() if not k.startswith(("PYT", "GIT_"))
-    }
+    ours = "PYT", "GIT_"
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith(ours)}
     path = f"{python.parent}{os.pathsep}{os.environ['PATH']}"
     return inherited | {"PATH": path, "HOME": str(root), "VIRTUAL_ENV": str(prefix)}
 
@@ -75,18 +80,15 @@ def test_envelopegen_comes_from_the_wheel(environment, tmp_path):
         code = f"import {package}; print({package}.__file__)"
         found = run("python", "-c", code, env=environment, cwd=tmp_path)
         assert found.startswith(environment["VIRTUAL_ENV"])
+    script = shutil.which("envelopegen", path=environment["PATH"])
+    assert script.startswith(environment["VIRTUAL_ENV"])
 
 
-def test_there_are_two_tutorials():
-    assert {path.stem for path in TUTORIALS} >= {
-        "tutorial-consumer",
-        "tutorial-maintainer",
-    }
-
-
-@pytest.mark.parametrize("tutorial", TUTORIALS, ids=lambda path: path.stem)
-def test_the_commands_work_as_written(environment, tmp_path, tutorial):
-    text = tutorial.read_text(encoding="utf-8")
+@pytest.mark.parametrize("reader", PRINTED)
+def test_the_commands_work_as_written(environment, tmp_path, reader):
+    text = (REPOSITORY / f"docs/tutorial-{reader}.md").read_text(encoding="utf-8")
     blocks = re.findall(r"^```sh\n(.*?)^```$", text, re.MULTILINE | re.DOTALL)
-    assert blocks
-    run("bash", "-e", "-x", "-c", "".join(blocks), env=environment, cwd=tmp_path)
+    output = run("bash", "-e", "-c", "".join(blocks), env=environment, cwd=tmp_path)
+    lines = iter(output.splitlines())
+    for promised in PRINTED[reader]:
+        assert any(re.fullmatch(promised, line) for line in lines), output

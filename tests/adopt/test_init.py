@@ -42,3 +42,12 @@ def test_ci_never_installs_by_name(project, given, installed):
     assert (
         yaml.safe_load(project.read(WORKFLOW))["env"]["ENVELOPEGEN_SOURCE"] == installed
     )
+
+
+def test_the_settings_leave_a_custom_target_on(project):
+    project.run("init", "--name", "tally")
+    project.write("name.jinja", "{{ contract.name }}\n")
+    custom = '[custom.names]\ntemplate = "name.jinja"\npath = "name.txt"\n'
+    project.write("envelopegen.toml", project.read("envelopegen.toml") + custom)
+    assert project.run("generate").status == 0
+    assert project.read("generated/names/name.txt").endswith("\ntally\n")

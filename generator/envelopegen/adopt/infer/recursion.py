@@ -26,13 +26,13 @@ def with_descendants(objects: list[Object]) -> list[Object]:
     pool = objects
     while found := [r for r in _recurring(pool, routes) if r not in routes]:
         routes += found
-        pool = list(objects)
-        seen = set(map(id, pool))
-        for one in pool:  # it grows as it is read
-            for route in routes:
-                fresh = [o for o in _follow([one], route) if id(o) not in seen]
-                seen.update(map(id, fresh))
-                pool += fresh
+        seen: dict[int, Object] = {}
+        level = objects
+        while level:
+            seen |= {id(one): one for one in level}
+            below = (one for route in routes for one in _follow(level, route))
+            level = list({id(o): o for o in below if id(o) not in seen}.values())
+        pool = list(seen.values())
     return pool
 
 
