@@ -362,9 +362,7 @@ commands:
         schema:
           $ref: "outputs.yaml#/$defs/Built"
           examples:
-            - {schema_version: 1, ok: true, findings: [], site: site, languages: [en, tr], written: 31, removed: 0}
-    warnings:
-      - "`written` and `removed` are counts here. Other commands list the files."
+            - {schema_version: 1, ok: true, findings: [], site: site, languages: [en, tr], written: [site/en/tally/count.html], removed: []}
     scenarios:
       one-language: {args: [site, --json], copy: [fixtures/project], outcome: built, timeout: 120}
       no-contract: {args: [site, --json], outcome: refused}

@@ -36,8 +36,8 @@ $defs:
       findings: {items: {$ref: "#/$defs/OutputFinding"}}
       site: {type: string, description: The folder of the site.}
       languages: {type: array, items: {type: string}, description: The tag of each language that the site has.}
-      written: {type: integer, minimum: 0, description: How many files were created or replaced.}
-      removed: {type: integer, minimum: 0, description: How many files of an earlier build were deleted.}
+      written: {$ref: "common.yaml#/$defs/Written"}
+      removed: {$ref: "common.yaml#/$defs/Removed"}
 
   OutputFinding:
     description: A finding about a contract, an output or a translation.

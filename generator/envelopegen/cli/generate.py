@@ -45,10 +45,12 @@ def command(
     from envelopegen.cli.report import emit, say
     from envelopegen.watch import watch as results
 
-    last = Result()
+    last = None
     with suppress(KeyboardInterrupt):
         for last in results(sources, out, targets, force):
             # To stderr, so that with --json stdout still holds one object.
             emit(last, as_json=False, failed=True)
             say("Watching for changes. Ctrl-C stops.", error=True)
+    if last is None:
+        raise click.Abort
     return replace(last, summary="Stopped watching.")

@@ -13,6 +13,8 @@ from ._variants import fits
 
 T_co = TypeVar("T_co", covariant=True)
 ExitCode = int | Callable[[], int | None] | None
+_Join = Callable[[list[str]], str]
+"""Puts lines together again, with the line ends that they lack."""
 _ENDINGS = ("\n", "\r\n", "\r")
 
 
@@ -56,7 +58,8 @@ class Stream(Command[T_co]):
     def parse(self, stdout: str | bytes, exit_code: int | None) -> Records[T_co]:
         records: Records[T_co] = Records()
         try:
-            records.extend(self._read(iter(as_text(stdout).split("\n")), exit_code, ""))
+            lines = iter(as_text(stdout).split("\n"))
+            records.extend(self._read(lines, exit_code, "\n".join))
         except (ContractError, RecursionError) as error:
             raise self._failure(error, records) from None
         return records
@@ -70,7 +73,7 @@ class Stream(Command[T_co]):
             )
         recent: deque[T_co] = deque(maxlen=100)
         try:
-            for record in self._read(iter(lines), exit_code, "\n"):
+            for record in self._read(iter(lines), exit_code, "".join):
                 recent.append(record)
                 yield record
         except (ContractError, RecursionError) as error:
@@ -82,10 +85,11 @@ class Stream(Command[T_co]):
         return self.signed(error)
 
     def _read(
-        self, lines: Iterator[Any], exit_code: ExitCode, ending: str
+        self, lines: Iterator[Any], exit_code: ExitCode, join: _Join
     ) -> Iterator[T_co]:
         by, direct = self.by, self._direct
         seen: set[Outcome[T_co]] = set()
+        before: list[str] = []  # blank lines, which may turn out to open a text
         number = 0
         try:
             for line in lines:
@@ -99,12 +103,14 @@ class Stream(Command[T_co]):
                 except (StopIteration, ValueError):
                     line = as_text(line)
                     if is_blank(line):
+                        before += [] if seen else [line]
                         continue
                     try:
                         value = loads(line)
                     except ContractError as error:
+                        so_far = join([*before, line])
                         yield self._not_json(
-                            error, line, lines, exit_code, ending, seen
+                            error, so_far, lines, exit_code, join, seen
                         )
                         return
                 try:
@@ -169,12 +175,12 @@ class Stream(Command[T_co]):
         line: str,
         lines: Iterator[Any],
         exit_code: ExitCode,
-        ending: str,
+        join: _Join,
         seen: Collection[object],
     ) -> T_co:
         """Read the output as text if an outcome allows that, or else raise."""
         if not seen and any(outcome.stdout == "text" for outcome in self.outcomes):
-            text = ("" if ending else "\n").join([line, *map(as_text, lines)])
+            text = join([line, *map(as_text, lines)])
             record = self.without_json(text, _resolve(exit_code))
             if record is not None:
                 return record

@@ -47,8 +47,8 @@ def build_site(
     data = {
         "site": shown(folder),
         "languages": languages,
-        "written": written,
-        "removed": removed,
+        "written": [*map(shown, written)],
+        "removed": [*map(shown, removed)],
     }
     return Result(findings, summary, data)
 

@@ -27,8 +27,10 @@ def _read_ledger(path: Path) -> dict[str, str]:
     return ledger
 
 
-def publish(files: Mapping[str, str], folder: Path, force: bool) -> tuple[int, int]:
-    """Return how many files were written, and how many removed."""
+def publish(
+    files: Mapping[str, str], folder: Path, force: bool
+) -> tuple[list[Path], list[Path]]:
+    """Return the files that were written, and those that were removed."""
     before = _read_ledger(folder / _LEDGER)
     after = {
         name: _digest(text.encode("utf-8", "backslashreplace"))
@@ -63,4 +65,4 @@ def publish(files: Mapping[str, str], folder: Path, force: bool) -> tuple[int, i
     ledger = {folder / _LEDGER: json.dumps(after, indent=0) + "\n"}
     write_files(written | (ledger if after != before else {}))
     remove_files(removed, keep=[folder])
-    return len(written), len(removed)
+    return list(written), removed

@@ -25,6 +25,11 @@ commands:
         exit: 0
         schema: {type: object, required: [type], properties: {type: {const: summary}}}
       gave-up: {<<: *summary, exit: 3}
+  help:
+    framing: ndjson
+    outcomes:
+      topic: {exit: 0, schema: {type: object}}
+      manual: {exit: 4, stdout: text}
   lint:
     framing: ndjson
     outcomes:
@@ -108,6 +113,11 @@ def test_a_stream_without_a_final_record(read, models):
     assert kinds(read('{"line":1}\n', 1, "lint")) == ["Problem"]
     with pytest.raises(models.ContractError, match="exit status 0 or 1, found 5"):
         read('{"line":1}\n', 5, "lint")
+
+
+def test_text_keeps_the_blank_lines_that_open_it(read, models):
+    text = "\n \r\nUsage: tool\n\n  watch\n"
+    assert read(text, 4, "help") == [models.help.Manual(text=text)]
 
 
 def test_stream_yields_each_record_before_it_reads_on(models):
