@@ -28,7 +28,7 @@ commands:
   help:
     framing: ndjson
     outcomes:
-      topic: {exit: 0, schema: {type: object}}
+      topic: {exit: 0, schema: {type: object, required: [topic]}}
       manual: {exit: 4, stdout: text}
   lint:
     framing: ndjson
