@@ -96,9 +96,8 @@ def test_paragraphs_and_named_groups_carry_over(project):
     '''
     project.write("tally/report.py", source)
     assert project.run(*IMPORT).status == 0
-    assert "|-\n      First: this.\n\n      So:\n          # Then" in project.read(
-        SHAPES
-    )
+    block = "|-\n      First: this.\n\n      So:\n          # Then this.\n"
+    assert block in project.read(SHAPES)
     assert project.run("generate", "--target", "python").status == 0
     models = project.load("generated/python/tally_output")
     assert models.parse('{"tag": "v12"}').tag == "v12"

@@ -126,7 +126,12 @@ def test_a_new_tag_in_an_open_stream_gets_an_outcome(tool):
 
 @pytest.mark.parametrize(
     ("empty", "filled", "wrong"),
-    [([], [1], ["1"]), ({}, {"a": 1}, {"b": "1"})],
+    [
+        ([], [1], ["1"]),
+        ([], [[1]], [1]),
+        ({}, {"a": 1}, {"b": "1"}),
+        ({}, {"a.py": {"n": 1}}, {"n": 1}),
+    ],
 )
 @pytest.mark.parametrize("nullable", [False, True])
 def test_what_was_only_seen_empty_gets_its_type(tool, empty, filled, wrong, nullable):

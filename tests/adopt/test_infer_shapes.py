@@ -95,10 +95,8 @@ def test_recursion_folds_and_repeats_share_a_class(tool):
 def test_a_nested_choice_stays_open_but_checks_known_tags(tool):
     tool.printed([{"kind": "file", "size": 1}, {"kind": "link", "to": "a"}])
     tool.models()
-    assert (
-        len({*map(type, tool.read([{"kind": "pipe"}, {"kind": "file", "size": 2}]))})
-        == 2
-    )
+    unlisted, file = tool.read([{"kind": "pipe"}, {"kind": "file", "size": 2}])
+    assert (unlisted.kind, file.size) == ("pipe", 2)
     assert tool.refuses([{"kind": "file", "to": "a"}])
 
 

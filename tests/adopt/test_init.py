@@ -23,10 +23,8 @@ def test_nothing_is_overwritten(project):
 
 def test_a_project_with_a_contract_gets_no_sample(project):
     project.write("schemas/mine/contract.yaml", "# mine\n")
-    assert project.run("init", "--json").json["written"] == [
-        "envelopegen.toml",
-        WORKFLOW,
-    ]
+    run = project.run("init", "--json")
+    assert run.json["written"] == ["envelopegen.toml", WORKFLOW]
 
 
 @pytest.mark.parametrize(
@@ -39,9 +37,8 @@ def test_a_project_with_a_contract_gets_no_sample(project):
 )
 def test_ci_never_installs_by_name(project, given, installed):
     project.run("init", "--install-from", given)
-    assert (
-        yaml.safe_load(project.read(WORKFLOW))["env"]["ENVELOPEGEN_SOURCE"] == installed
-    )
+    workflow = yaml.safe_load(project.read(WORKFLOW))
+    assert workflow["env"]["ENVELOPEGEN_SOURCE"] == installed
 
 
 def test_the_settings_leave_a_custom_target_on(project):

@@ -109,9 +109,8 @@ def damaged(value, rng):
     """A copy with one value, at any depth, retyped or taken away."""
     root = holder = copy.deepcopy(value)
     while isinstance(holder, dict | list) and holder:
-        key = rng.choice(
-            list(holder) if isinstance(holder, dict) else range(len(holder))
-        )
+        keys = list(holder) if isinstance(holder, dict) else range(len(holder))
+        key = rng.choice(keys)
         if isinstance(holder[key], dict | list) and holder[key] and rng.random() < 0.6:
             holder = holder[key]
         elif rng.random() < 0.4:

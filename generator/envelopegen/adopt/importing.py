@@ -58,9 +58,8 @@ def import_models(
         load_draft(folder, wanted | files, settings)
     write_files(files)
     summary = f"Wrote {counted(len(files), 'file')}. {next_step(folder, settings)}"
-    return Result(
-        [], summary if files else _CURRENT, {"written": list(map(shown, files))}
-    )
+    written = list(map(shown, files))
+    return Result([], summary if written else _CURRENT, {"written": written})
 
 
 def _drift(difference: Difference, advice: str = "") -> Finding:

@@ -81,11 +81,12 @@ def _functions(contract: Contract) -> dict[str, Any]:
         units = plan().reached[command] if command else plan().names
         return [unit for unit in units if isinstance(unit, Shape)]
 
+    def records(command: Command | None = None) -> list[Record]:
+        return [s for s in named(command) if isinstance(s, Record) and s.fields]
+
     return {
         "named": named,
-        "records": lambda command=None: [
-            s for s in named(command) if isinstance(s, Record) and s.fields
-        ],
+        "records": records,
         "name": lambda shape: plan().names.get(shape, ""),
         "kind": lambda shape: type(shape).__name__.lower(),
         "expected": expected,

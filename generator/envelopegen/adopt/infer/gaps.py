@@ -30,6 +30,8 @@ class Gaps:
             meant = self._judge.meant(meant.variants, value)
         if is_free(shape) or _holds_anything(meant):
             self.untyped[shape].append(value)
+        if _holds_anything(meant) and type_of(value) in types_of(shape):
+            return  # its members have no place of their own
         if isinstance(meant, Record) and isinstance(value, dict):
             self._record(meant, value)
         elif isinstance(meant, Array) and isinstance(value, list):
@@ -47,13 +49,13 @@ class Gaps:
             if field.required and key not in value:
                 self.absent[record][key] = None
         listing = record.fields and not record.about.partial
+        is_closed = not types_of(record.rest)
+        lists_every_key = is_closed or (listing and is_free(record.rest))
         for key, item in value.items():
             shapes = shapes_of_key(record, key)
             if key in record.fields:
                 self.look(shapes[0], item, record, key)
-            elif shapes == [record.rest] and (
-                (listing and is_free(record.rest)) or not types_of(record.rest)
-            ):
+            elif lists_every_key and shapes == [record.rest]:
                 self.keys[record].setdefault(key, []).append(item)
             else:
                 self.look(shapes[0], item)
@@ -61,5 +63,5 @@ class Gaps:
 
 def _holds_anything(shape: Shape | None) -> bool:
     if isinstance(shape, Record):
-        return not shape.fields and is_free(shape.rest)
-    return isinstance(shape, Array) and is_free(shape.items)
+        return not (shape.fields or shape.patterns) and is_free(shape.rest)
+    return isinstance(shape, Array) and not shape.prefix and is_free(shape.items)

@@ -197,10 +197,8 @@ def _place(new: Sketch, family: list[Sketch]) -> None:
         if sketch.verdict == new.verdict:
             sketch.absorb(new)
             return
-    single = (sketch for sketch in alike if not sketch.twin)
-    if twin := next(
-        (s for s in single if s.verdict.keys() == new.verdict.keys()), None
-    ):
+    opposed = (s for s in alike if s.verdict.keys() == new.verdict.keys())
+    if twin := next((sketch for sketch in opposed if not sketch.twin), None):
         twin.twin, new.twin = new, twin
     family.append(new)
 

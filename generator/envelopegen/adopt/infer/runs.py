@@ -105,9 +105,9 @@ def framing_of(runs: Iterable[Run]) -> Framing:
     """A stream shows in a file's name, or in a whole value that more lines follow."""
     for run in runs:
         first, _, rest = run.stdout.strip().partition("\n")
-        if run.path.suffix.lower() in _STREAM_SUFFIXES or (
-            fits(loads, first) and fits(loads, rest.lstrip().partition("\n")[0])
-        ):
+        second = rest.lstrip().partition("\n")[0]
+        is_named_so = run.path.suffix.lower() in _STREAM_SUFFIXES
+        if is_named_so or (fits(loads, first) and fits(loads, second)):
             return "ndjson"
     return "document"
 

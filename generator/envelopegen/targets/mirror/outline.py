@@ -71,9 +71,8 @@ class Outline:
         self.uses = {owner: self._uses(owner) for owner in owners}
 
     def schema(self) -> Json:
-        count = max(
-            (len(use.units) for uses in self.uses.values() for use in uses), default=0
-        )
+        uses = [use for some in self.uses.values() for use in some]
+        count = max((len(use.units) for use in uses), default=0)
         types = self._types.items()
         fields = {
             "type": "object",

@@ -95,9 +95,8 @@ def module(
         for hint in some
         for term in terms_in(hint)
     }
-    visible = {t.unit for t in terms if t.unit}.union(
-        plan.reached[command] if command else units
-    )
+    visible = {term.unit for term in terms if term.unit}
+    visible.update(plan.reached[command] if command else units)
     names = {plan.names[u] for u in visible} | {a.name for a in original.renamed}
     typing = "typing." * bool(names & {"TypedDict", "NotRequired"})
     writer = _Writer(plan, declared, style, original, units, typing)
@@ -170,9 +169,8 @@ class _Writer:
         found = Definition("alias", name, self.docs[name])
         if isinstance(unit, Record) and unit in self.plan.classes:
             odd = not all(_is_plain(field.key) for field in fields_of(unit))
-            found = found._replace(
-                form="record", fields=self._members(unit), odd_keys=odd
-            )
+            members = self._members(unit)
+            found = found._replace(form="record", fields=members, odd_keys=odd)
         elif isinstance(unit, Outcome) and unit.shape is None:
             found = found._replace(form=unit.stdout)
         else:
@@ -194,19 +192,16 @@ class _Writer:
         originals = self.models[self.plan.names[record]].fields
         names = _pydantic_names(record)
         members = []
-        for field, hint, original in zip(
-            fields_of(record), self.declared[record], originals, strict=True
-        ):
+        rows = zip(fields_of(record), self.declared[record], originals, strict=True)
+        for field, hint, original in rows:
             if self.is_pydantic:
                 name, text = names[field.key], spelt(hint)
             else:
                 marked = (hint[0]._replace(name=self.typing + hint[0].name),)
                 name = field.key
                 text = spelt(hint if field.required else marked, self.later)
-            key, renamed = literal(field.key), name != field.key
-            members.append(
-                Member(name, key, text, field.required, renamed, original.doc)
-            )
+            key, renamed, doc = literal(field.key), name != field.key, original.doc
+            members.append(Member(name, key, text, field.required, renamed, doc))
         return members
 
 
