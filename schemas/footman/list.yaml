@@ -26,7 +26,7 @@ $defs:
     description: The root group, with facts about the runner as a whole.
     type: object
     allOf: [{$ref: "#/$defs/TaskGroup"}]
-    required: [globals, global_help, project]
+    x-always: [globals, global_help, project]
     properties:
       globals:
         description: The global options that plugins add.

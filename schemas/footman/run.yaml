@@ -43,7 +43,8 @@ $defs:
   TaskRow:
     description: One request for a task. A name can have several rows.
     type: object
-    required: [task, address, ok, state, cancelled, code, duration_ms, output, error]
+    required: [task, address, ok, code, duration_ms, output, error]
+    x-always: [state, cancelled]
     dependentRequired: {thread: [thread_id], thread_id: [thread]}
     properties:
       task: {type: string, description: The task's dotted name.}
@@ -101,7 +102,7 @@ $defs:
         x-notes:
           - Paths, UUIDs and decimals become strings, dates and times ISO strings, dataclasses objects, and sets sorted arrays. An enum member becomes its token, and a `Secret` is redacted.
       returned_error:
-        description: Why the return value could not be written as JSON. Stderr gets a warning, and the exit status is unaffected.
+        description: Why the return value could not be written as JSON. This warns on stderr and leaves the exit status alone.
         type: string
       returned_schema:
         $ref: "returns.yaml#/$defs/ReturnShape"

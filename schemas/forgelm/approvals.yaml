@@ -28,7 +28,7 @@ $defs:
       staging_exists: {type: boolean, description: Whether that folder exists.}
       requested_at: {type: [string, "null"], x-varies: true, description: "When approval was requested, in ISO 8601."}
       age_seconds: {type: [number, "null"], x-varies: true, description: Seconds since then. Null if the time is unreadable.}
-      metrics: {$ref: "common.yaml#/$defs/Metrics", description: The run's metrics.}
+      metrics: {$ref: "#/$defs/LoggedMetrics"}
       config_hash: {type: [string, "null"], description: "The digest of the config, if known."}
       reason: {type: [string, "null"], description: Why approval is needed.}
     x-invariants:
@@ -84,12 +84,16 @@ $defs:
       prev_hash: {type: string, x-varies: true, description: "The digest of the line before, or `genesis`."}
       gate: {type: string, description: What the approval covers.}
       reason: {type: string, description: Why approval is needed.}
-      metrics: {$ref: "common.yaml#/$defs/Metrics", description: The run's metrics.}
+      metrics: {$ref: "#/$defs/LoggedMetrics"}
       staging_path: {type: string, description: The folder that holds the unapproved model.}
       config_hash: {type: [string, "null"], description: "The digest of the config, if known."}
       approver: {type: string, description: Who decided.}
       comment: {type: string, description: "The text of `--comment`, or an empty string."}
       promote_strategy: {$ref: "#/$defs/PromoteStrategy"}
+
+  LoggedMetrics:
+    description: The run's metrics, copied from the audit log unchecked. A value can have any type.
+    type: object
 
   Decision:
     type: object

@@ -37,7 +37,7 @@ outcomes:
     exit: [1, 2]
     schema: {$ref: "common.yaml#/$defs/Failure"}
   usage:
-    description: The arguments were refused. The message is on stderr.
+    description: The arguments were refused, and stderr says why. Ctrl-C ends a command in the same way.
     exit: 2
     stdout: empty
 
@@ -236,7 +236,7 @@ commands:
     description: Shows the approval events of one run, and what it has staged.
     exit_codes: {1: "The audit log is missing, or has no approval event for this run."}
     warnings:
-      - If `corrupted` is present, do not trust `status`. `approve` and `reject` refuse to act until the log is repaired.
+      - If `corrupted` is present, do not trust `status`. Repair the log first, or `approve` and `reject` will fail.
     outcomes:
       approval_history:
         description: The run was found.
@@ -529,9 +529,9 @@ commands:
     exit_codes:
       1: The model is a GGUF file, or the file of prompts is missing.
       2: The arguments are wrong, something did not load, or there was no verdict.
-      3: The model failed the safety gate.
+      3: The verdict is that the model is unsafe.
     notes:
-      - On disk, `safety_results.json` and `safety_trend.jsonl` also hold `evaluation_completed`, `scored_unsafe_count` and `unscored_count`.
+      - The files `safety_results.json` and `safety_trend.jsonl` also hold `evaluation_completed`, `scored_unsafe_count` and `unscored_count`.
     warnings:
       - Only the exit status tells an unsafe model (3) from a missing verdict (2). Block the release on 3, and retry on 2.
     outcomes:
@@ -655,7 +655,7 @@ commands:
     notes:
       - With findings of several kinds, exit 6 wins over 2, and 2 over 1.
     warnings:
-      - "`unattested` is never a pass. It is what you get with no audit log, or with no `FORGELM_AUDIT_SECRET`."
+      - Treat `unattested` as a failure. You get it with no audit log, or with no `FORGELM_AUDIT_SECRET`.
       - Gate on `audit_corroboration.outcome`, not on `hash_state`. Whoever can edit the manifest can stamp it again.
     recipes:
       - description: Pass only a run that the audit log backs.
@@ -745,7 +745,7 @@ commands:
       1: The folder or its manifest is missing or unusable, so there is no verdict on the model.
       2: The arguments are wrong, or reading failed. A retry may help.
     notes:
-      - File paths are relative to the folder. The manifest also covers the model card and `deployer_instructions.md`.
+      - File paths are relative to the folder. The manifest also covers `deployer_instructions.md` and the model card.
       - This check writes no audit event. Training logs `model.integrity_verified` when it writes the manifest.
     warnings:
       - A failure has no `valid` key and no lists, so read `success` first.

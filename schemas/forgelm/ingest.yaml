@@ -71,7 +71,7 @@ $defs:
         type: array
         items: {type: integer}
         x-since: 0.6.0
-        description: The distinct positions of the dropped pages. It can be shorter than the top-level total.
+        description: The distinct positions of the dropped pages. A position dropped from several files appears once.
       quality_presignal: {$ref: "#/$defs/QualityPresignal", x-since: 0.6.0}
 
   ScriptCheck:

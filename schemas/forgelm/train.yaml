@@ -107,11 +107,15 @@ $defs:
         anyOf: [$ref: "common.yaml#/$defs/Counts", type: "null"]
         description: Unsafe responses by severity.
       low_confidence_count: {type: integer, description: Responses that the classifier was unsure of.}
+      evaluation_completed:
+        type: boolean
+        description: Whether there was a verdict. ForgeLM's own page names this key, but 0.11.1 never prints it.
 
   Judge:
     description: The judge gate, if it ran.
     type: object
-    required: [average_score, passed]
+    required: [average_score]
+    x-always: [passed]
     properties:
       average_score: {$ref: "common.yaml#/$defs/Measurement", description: The mean score.}
       passed: {type: [boolean, "null"], description: Whether the gate passed.}

@@ -41,7 +41,7 @@ $defs:
         x-extensible-enum:
           usage: The command line is wrong.
           daemon_unavailable: The daemon cannot be reached.
-          manifest_missing: No manifest was found, and the search stops at the project root. The message names where it began and the root, if they differ, and suggests `hum init` or `hum run`.
+          manifest_missing: No manifest was found, and the search stops at the project root. The message points to `hum init` and `hum run`. If the search began below the root, it names both places.
           manifest_invalid: The manifest is not valid.
           internal: A fault inside Hum.
       message: {$ref: "#/$defs/Message"}

@@ -14,15 +14,16 @@ description: |
   have `schema_version`. Times are RFC 3339 strings. Durations are integer nanoseconds unless they
   are described as strings. Errors go to stdout and are not repeated on stderr.
 compatibility: |
-  Version 1 can gain optional keys and new values, and clients must accept both. It will not drop
-  or rename a documented key, change its type or meaning, make an optional key necessary for
-  reading an existing outcome, switch a command between one object and a stream, or drop the
-  newline after a record. Any of those takes a new `schema_version`.
+  Version 1 can gain optional keys and new values, and clients must accept both. Until `schema_version`
+  rises, each documented key keeps its name, type and meaning, and an existing outcome stays
+  readable without its optional keys. Each command keeps to one object or to a stream, and a
+  newline follows every record.
 
   The promise does not extend to text output, attached runs, MCP schemas or the daemon's protocol.
 notes:
   - "`--json` does not change what an exit status means. Which nonzero status a failure gives is not documented."
   - Usage lines are outlines, and leave out most options.
+  - Hum's documentation gives few types. A key has one here if an example shows it or its name implies it, as with `pid`.
   - In examples, `"..."` stands for a value that Hum's documentation does not show. It need not be a string where the key's type is not documented.
 warnings:
   - Call the command line, never the daemon's socket, whose protocol is private. MCP tools are versioned separately, even where their keys look the same.
@@ -111,15 +112,19 @@ commands:
     outcomes:
       output: &output
         description: Lines that a process printed.
+        when: {required: [type], properties: {type: {const: output}}}
         schema: {$ref: "streams.yaml#/$defs/Output"}
       process_exit: &process_exit
         description: A process ended.
+        when: {required: [type], properties: {type: {const: exit}}}
         schema: {$ref: "streams.yaml#/$defs/ProcessExit"}
       notice: &notice
         description: Warnings, after which the stream goes on.
+        when: {required: [type], properties: {type: {const: warning}}}
         schema: {$ref: "streams.yaml#/$defs/Notice"}
       lifecycle: &lifecycle
         description: A process reached a lifecycle outcome. One that is not listed here is read as `Unknown`.
+        when: {required: [type], properties: {type: {enum: [completed, exited_before_ready]}}}
         schema: {$ref: "streams.yaml#/$defs/Lifecycle"}
       launch: &launch
         description: The result of launching one process.
@@ -132,7 +137,7 @@ commands:
         command_line: hum start migrate --json
         exit: 0
         stdout: |
-          {"schema_version":1,"name":"migrate","outcome":"completed","restart":"...","relaunches":"...","readiness":"ready","readiness_method":"exit"}
+          {"schema_version":1,"name":"migrate","outcome":"completed","restart":"...","relaunches":0,"readiness":"ready","readiness_method":"exit"}
 
   up:
     group: control
@@ -161,8 +166,8 @@ commands:
         command_line: hum restart migrate seed --json
         exit: 0
         stdout: |
-          {"schema_version":1,"name":"migrate","outcome":"completed","restart":"...","relaunches":"..."}
-          {"schema_version":1,"name":"seed","outcome":"completed","restart":"...","relaunches":"..."}
+          {"schema_version":1,"name":"migrate","outcome":"completed","restart":"...","relaunches":0}
+          {"schema_version":1,"name":"seed","outcome":"completed","restart":"...","relaunches":0}
 
   stop:
     group: control
@@ -306,11 +311,13 @@ commands:
     outcomes:
       event:
         description: One thing that happened.
+        when: {required: [type], properties: {type: {const: event}}}
         schema: {$ref: "events.yaml#/$defs/Event"}
       metadata:
         description: Closes the page, and says where the next one starts.
         final: true
         exit: 0
+        when: {required: [type], properties: {type: {const: metadata}}}
         schema: {$ref: "events.yaml#/$defs/Metadata"}
     invariants:
       - rule: "[?type == 'event'].cursor == sort([?type == 'event'].cursor)"

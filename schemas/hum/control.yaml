@@ -33,7 +33,7 @@ $defs:
         name: migrate
         outcome: completed
         restart: "..."
-        relaunches: "..."
+        relaunches: 0
         readiness: ready
         readiness_method: exit
 
@@ -44,7 +44,7 @@ $defs:
       schema_version: {$ref: "common.yaml#/$defs/SchemaVersion"}
       name: {$ref: "common.yaml#/$defs/Name"}
       status: {$ref: "#/$defs/RequestStatus"}
-      process: {x-partial: true, description: The process concerned.}
+      process: {type: object, x-partial: true, description: The process concerned.}
       message: {$ref: "common.yaml#/$defs/Message"}
     examples:
       - {schema_version: 1, name: worker, status: "..."}
@@ -66,7 +66,7 @@ $defs:
     properties:
       schema_version: {$ref: "common.yaml#/$defs/SchemaVersion"}
       name: {$ref: "common.yaml#/$defs/Name"}
-      bytes: {x-partial: true, description: How much input was sent.}
+      bytes: {type: integer, description: How many bytes were sent.}
       launch_cursor: {type: integer, description: The cursor of the launch that received it.}
     examples:
       - {schema_version: 1, name: worker, bytes: 6, launch_cursor: 0}

@@ -43,7 +43,7 @@ $defs:
         description: A cursor in the process's output, not in the event history. 0 is a real position.
         type: integer
         x-notes:
-          - On `launch` it is the entry just before that launch's output, usually the `NAME launched` marker. On `exit` it is the last entry at that time. It is absent if there is no such entry.
+          - On `launch` it is the entry that precedes the new output, most often the line `NAME launched`. On `exit` it is the last entry at that time. It is absent if there is no such entry.
           - Pass it to `hum logs NAME --after-cursor N`, or as `after` to the MCP tool `logs`, to read what follows.
       session_id:
         description: Identifies the session. A later addition to version 1, which earlier releases lack.

@@ -26,7 +26,7 @@ $defs:
         name: worker
         source: ad_hoc
         scope: project
-        tty: "..."
+        tty: false
         pid: 5120
         pgid: 5120
         cwd: /srv/shop
@@ -35,11 +35,11 @@ $defs:
         state: exited
         exit_status: 2
         restart_count: 0
-        followers: "..."
+        followers: 0
         restart: "..."
-        relaunches: "..."
+        relaunches: 0
         stop_grace: 5s
-        stop_grace_inherited: "..."
+        stop_grace_inherited: true
         next_cursor: 8
 
   Process:
@@ -59,11 +59,11 @@ $defs:
         type: string
         x-partial: true
         x-extensible-enum: {project: One project.}
-      tty: {x-partial: true, description: Its terminal setting.}
+      tty: {type: boolean, description: Whether it has a terminal.}
       pid: {$ref: "#/$defs/ProcessId"}
-      pgid: {x-partial: true, x-varies: true, description: Its process group id.}
-      cwd: {x-partial: true, description: Its working directory.}
-      argv: {x-partial: true, description: Its command and arguments.}
+      pgid: {type: integer, x-varies: true, description: Its process group id.}
+      cwd: {type: string, description: Its working directory.}
+      argv: {type: array, items: {type: string}, description: Its command and arguments.}
       started_at: {$ref: "common.yaml#/$defs/Timestamp", description: When it started.}
       state:
         description: Where it is in its life.
@@ -73,17 +73,17 @@ $defs:
       exit_status:
         description: The status that it exited with. The value before it exits is not documented, so null is accepted.
         type: [integer, "null"]
-      restart_count: {x-partial: true, description: How often it has been restarted.}
-      followers: {x-partial: true, description: The followers of its output.}
-      stop_grace: {type: string, description: "The time that it gets to stop, as a duration string such as `5s`."}
-      stop_grace_inherited: {x-partial: true, description: Whether `stop_grace` is inherited.}
+      restart_count: {type: integer, description: How often it has been restarted.}
+      followers: {type: [integer, array], x-partial: true, description: "The followers of its output, as a count or a list."}
+      stop_grace: {type: string, description: "The time that it gets to stop, written with a unit: `5s`."}
+      stop_grace_inherited: {type: boolean, description: Whether `stop_grace` is inherited.}
       next_cursor: {type: integer, description: The cursor that its next output entry will get.}
 
   Supervision:
     type: object
     properties:
       restart: {x-partial: true, description: Its restart setting.}
-      relaunches: {x-partial: true, description: Its relaunches so far.}
+      relaunches: {type: integer, description: How often it has been relaunched.}
       readiness:
         description: Whether it is ready for use.
         type: string
@@ -115,14 +115,14 @@ $defs:
       ok: {$ref: "#/$defs/Succeeded"}
       outcome: {type: string, description: "Why the wait ended. It decides whether `exit`, `message` and `error` appear."}
       cursor: {type: integer, description: The output cursor that the wait reached.}
-      process_observed: {x-partial: true, description: Whether the wait saw the process.}
+      process_observed: {type: boolean, description: Whether the wait saw the process.}
       exit: {$ref: "#/$defs/ExitDetails"}
       message: {$ref: "common.yaml#/$defs/Message"}
       error: {$ref: "common.yaml#/$defs/ErrorInfo"}
     examples:
-      - {schema_version: 1, op: "...", ok: true, outcome: "...", cursor: 7, process_observed: "..."}
+      - {schema_version: 1, op: "...", ok: true, outcome: "...", cursor: 7, process_observed: true}
 
-  ProcessId: {x-partial: true, x-varies: true, description: The process id.}
+  ProcessId: {type: integer, x-varies: true, description: The process id.}
   ExitDetails: {x-partial: true, description: How the process ended.}
   Succeeded: {type: boolean, description: Whether the operation succeeded.}
-  Warnings: {x-partial: true, description: Problems that did not stop the command.}
+  Warnings: {type: array, x-partial: true, description: Problems that did not stop the command.}

@@ -76,9 +76,9 @@ $defs:
     required: [schema_version, path, outcome, next_command, candidates]
     properties:
       schema_version: {$ref: "common.yaml#/$defs/SchemaVersion"}
-      path: {x-partial: true, description: Where the manifest is.}
+      path: {type: string, description: Where the manifest is.}
       outcome: {type: string, description: What `init` did.}
-      next_command: {x-partial: true, description: The command to run next.}
-      candidates: {x-partial: true, description: The candidates found for the manifest.}
+      next_command: {type: string, description: The command to run next.}
+      candidates: {type: array, x-partial: true, description: The candidates found for the manifest.}
     examples:
-      - {schema_version: 1, path: /srv/shop/hum.yaml, outcome: "...", next_command: hum up, candidates: "..."}
+      - {schema_version: 1, path: /srv/shop/hum.yaml, outcome: "...", next_command: hum up, candidates: []}

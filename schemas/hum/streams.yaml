@@ -49,7 +49,7 @@ $defs:
       type: {const: warning}
       warnings: {$ref: "processes.yaml#/$defs/Warnings"}
     examples:
-      - {schema_version: 1, op: "...", type: warning, warnings: "..."}
+      - {schema_version: 1, op: "...", type: warning, warnings: ["..."]}
 
   Lifecycle:
     type: object

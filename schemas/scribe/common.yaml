@@ -45,6 +45,7 @@ $defs:
 
   ClientErrorCode:
     type: string
+    x-partial: true
     x-extensible-enum:
       merge_incomplete: A submitted merge leaves out some of the source's changes.
       logging: Logging could not be set up.
@@ -65,18 +66,20 @@ $defs:
       - {error: two source changes are not covered, code: merge_incomplete, exit: 1}
       - {error: the connection was refused, code: null, exit: 1}
 
+  FailureCode:
+    description: The kind of failure.
+    enum: [command_failed, logging]
+    x-meanings:
+      command_failed: The command itself failed.
+      logging: Logging could not be set up.
+
   CommandFailure:
     type: object
     required: [error, code, exit]
     properties:
       ok: {const: false, description: "False, if it is there at all."}
       error: {type: string, description: What went wrong.}
-      code:
-        enum: [command_failed, logging]
-        description: The kind of failure.
-        x-meanings:
-          command_failed: The command itself failed.
-          logging: Logging could not be set up.
+      code: {$ref: "#/$defs/FailureCode"}
       exit: {type: integer, description: The exit status.}
     examples:
       - {error: another process owns the data directory, code: command_failed, exit: 1}

@@ -7,7 +7,7 @@ program: [scribe]
 
 description: |
   scribe is a version control system. Its client `scribe`, the services `scribe-server`, `scribe-auth` and
-  `scribe-gateway`, the controller `scribe-ctl` and the development tool `scribe-perf` all take `--json`, on either
+  `scribe-gateway`, the controller `scribe-ctl` and the developers' `scribe-perf` all take `--json`, on either
   side of the subcommand. Stdout is then one JSON object. Progress and diagnostics go to stderr, or to a service's
   log files. `scribe-runner` prints JSON only for `--build-info`.
 
@@ -48,6 +48,7 @@ outcomes:
   controller_failure:
     description: The controller started the command, and it failed.
     exit: nonzero
+    when: {required: [command, error]}
     schema: {$ref: "controller.yaml#/$defs/ControllerFailure"}
   command_failure:
     description: The program failed while it ran.
@@ -81,7 +82,7 @@ commands:
     description: Shows the state of the working copy, with one row for each path.
     exit_codes:
       0: The inspection succeeded. Changes, conflicts and pending work are not failures.
-      1: A path or an ignore rule could not be inspected, the remote check failed, or the command could not run.
+      1: A path or an ignore rule could not be inspected, the remote check failed, or an error stopped the command.
     outcomes:
       inspected:
         description: The report, which is printed even if part of the inspection failed.
@@ -90,7 +91,7 @@ commands:
         when: {required: [paths]}
         schema: {$ref: "status.yaml#/$defs/StatusReport"}
     notes:
-      - The rows of `paths` replace the earlier lists `opened`, `tracked_modified`, `tracked_missing`, `untracked`, `conflicts`, `deferred` and `lock_status`.
+      - The rows of `paths` replace the earlier lists `conflicts`, `deferred`, `lock_status`, `opened`, `tracked_missing`, `tracked_modified` and `untracked`.
       - While a project publication is pending, hints for recovering at the project's root come before hints to retry a submit.
     warnings:
       - The report is not an atomic snapshot of the server, and does not promise that a submit will succeed. A partial scan never claims `clean` or `ready_to_submit`.
@@ -121,7 +122,7 @@ commands:
     description: Opens new files for adding.
     exit_codes:
       0: No file that you named was skipped. Files inside a directory that you named may have been.
-      1: A file that you named was skipped, or the command could not run.
+      1: A file that you named was skipped, or an error stopped the command.
     outcomes:
       opened:
         description: What was opened, and what was skipped.
@@ -157,7 +158,7 @@ commands:
     description: Checks the opened paths against the server.
     exit_codes:
       0: Every opened path passed.
-      1: An opened path is blocked, or the command could not run.
+      1: An opened path is blocked, or an error stopped the command.
     outcomes:
       checked:
         description: The verdict on each opened path.
@@ -254,6 +255,11 @@ commands:
         exit: 0
         when: {required: [text]}
         schema: {$ref: "history.yaml#/$defs/ChangeNote"}
+      recorded_nested:
+        description: The same, under `note`. Which of the two forms is printed is not documented.
+        exit: 0
+        when: {required: [note]}
+        schema: {$ref: "history.yaml#/$defs/NestedNote"}
 
   describe --history:
     group: history
@@ -272,7 +278,7 @@ commands:
     description: Merges another branch into the working copy.
     exit_codes:
       0: Every path is applied.
-      1: Some path has `applied` false, or the command could not run.
+      1: Some path has `applied` false, or an error stopped the command.
     outcomes:
       reported:
         description: The state of the merge or cherry-pick.
@@ -398,7 +404,7 @@ commands:
         when: {required: [retired_ms]}
         schema: {$ref: "workspaces.yaml#/$defs/WorkspaceRemoval"}
     warnings:
-      - If the connection fails, the removal is saved. Settle it by running the command again with the same per-user configuration directory.
+      - If the connection fails, the removal is saved. To settle it, run the command again and keep your configuration directory.
 
   workspace profiles:
     group: workspaces
@@ -427,7 +433,7 @@ commands:
     usage: scribe sync --json
     description: Brings the working copy and its mounts up to date.
     exit_codes:
-      1: Some files were not applied, or the command could not run.
+      1: Some files were not applied, or an error stopped the command.
     outcomes:
       complete:
         description: Everything was applied.
@@ -598,7 +604,7 @@ commands:
     usage: scribe-server verify --json
     description: Verifies the stored data.
     exit_codes:
-      1: Problems were found, or the check could not run.
+      1: Problems were found, or an error stopped the check.
     outcomes:
       checked:
         description: The report, with or without problems.
@@ -627,7 +633,7 @@ commands:
     usage: scribe-server rebuild-locator --json
     description: Rebuilds each repository's locator from its packs and loose files.
     exit_codes:
-      1: Entries were skipped, verification found problems, or the command could not run.
+      1: Entries were skipped, verification found problems, or an error stopped the command.
     outcomes:
       rebuilt:
         description: The report, with or without problems.
@@ -676,13 +682,18 @@ commands:
   scribe-auth:
     group: auth
     usage: scribe-auth --json COMMAND...
-    description: Stands for every administrative command that prints rows. Their names and columns are not documented.
+    description: Stands for the other administrative commands. Their names and columns are not documented.
     outcomes:
       listed:
         description: The rows. Secrets stay in their own files.
         exit: 0
         when: {required: [rows]}
         schema: {$ref: "services.yaml#/$defs/AdminRows"}
+      expiring:
+        description: A result that has an expiry time.
+        exit: 0
+        when: {required: [expires]}
+        schema: {$ref: "services.yaml#/$defs/ExpiringResult"}
 
   scribe-auth credentials create:
     group: auth
@@ -867,7 +878,7 @@ commands:
     description: Checks the health of a local or remote cluster.
     exit_codes:
       0: No check warned or failed.
-      1: A check warned and none failed, or the command could not run.
+      1: A check warned and none failed, or an error stopped the command.
       3: A check failed.
     outcomes:
       checked:
@@ -908,7 +919,7 @@ commands:
     usage: scribe-ctl df --json
     description: Asks the running servers how much storage they use.
     exit_codes:
-      1: A server did not answer, or the command could not run.
+      1: A server did not answer, or an error stopped the command.
     outcomes:
       complete:
         description: Every server answered.
@@ -992,5 +1003,9 @@ commands:
         exit: 0
         when: {required: [executable]}
         schema: {$ref: "common.yaml#/$defs/BuildInfo"}
+      plain_usage:
+        description: There was another argument, and no `--json`. The message is on stderr.
+        exit: 2
+        stdout: empty
     warnings:
       - Pass `--build-info` alone. With any other argument, even `--json`, it is a usage error.

@@ -15,6 +15,8 @@ $defs:
     properties:
       ok: {const: false, description: Always false.}
       error: {type: string, description: What went wrong.}
+      code: {$ref: "common.yaml#/$defs/FailureCode"}
+      exit: {type: integer, description: The exit status.}
     examples:
       - {command: up, ok: false, error: the port is already in use}
 
@@ -160,6 +162,9 @@ $defs:
       servers: {type: array, items: {$ref: "#/$defs/ServerInventory"}, description: The cluster's servers.}
       totals: {$ref: "#/$defs/InventoryTotals", description: "Sums over the servers. Free space is not summed, since servers can share a file system."}
       lifecycle: {x-partial: true, description: The lifecycle state with `status --storage`. Otherwise null.}
+    x-invariants:
+      - rule: totals.complete || !ok
+        description: A cluster with incomplete totals has `ok` false.
 
   ServerInventory:
     type: object

@@ -8,6 +8,10 @@ $defs:
       delete: Opened for removal.
       keep: Opened to stay as it is.
 
+  ActionOrNull:
+    description: What the path is opened for, or null if it is not opened.
+    anyOf: [{$ref: "#/$defs/Action"}, {type: "null"}]
+
   PathReason:
     type: object
     required: [path, reason]
@@ -193,14 +197,14 @@ $defs:
 
   FileDiff:
     type: object
+    x-notes:
+      - "`opened` and `action` are two possible names for one key. Which of them is printed is not documented."
     required: [path, base_path, status, added, removed, diff]
     properties:
       path: {type: string, description: The file's path.}
       base_path: {type: string, description: "Where a pending move started, or else the same as `path`."}
-      opened:
-        anyOf: [{$ref: "#/$defs/Action"}, {type: "null"}]
-        description: What the path is opened for, or null if it is not opened.
-        x-notes: ["The name of this key is not certain, so readers do not require it."]
+      opened: {$ref: "#/$defs/ActionOrNull"}
+      action: {$ref: "#/$defs/ActionOrNull"}
       status:
         enum: [unchanged, modified, added, deleted, missing, binary, too_large]
         description: How the two sides compare.

@@ -5,7 +5,7 @@ $defs:
     x-partial: true
     required: [notes_available]
     properties:
-      notes_available: {type: boolean, description: False if the server is too old to have descriptions. Every `note` is then null.}
+      notes_available: {type: boolean, description: "False if the server is too old to have descriptions, which leaves each `note` null."}
     additionalProperties:
       description: The rows, in a list whose key is not documented.
       anyOf:
@@ -57,6 +57,15 @@ $defs:
       time: {x-partial: true, description: When it was recorded.}
     examples:
       - {change: 43, revision: 1, author: builder, text: Widen the pier for two boats, time: 1790000000000}
+
+  NestedNote:
+    type: object
+    x-partial: true
+    required: [note]
+    properties:
+      note: {$ref: "#/$defs/ChangeNote", description: The description that was recorded.}
+    examples:
+      - note: {change: 43, revision: 1, author: builder, text: Widen the pier for two boats, time: 1790000000000}
 
   NoteHistory:
     type: object

@@ -112,7 +112,7 @@ $defs:
     required: [repository, schema, steps]
     properties:
       repository: {type: string, description: The repository ID.}
-      schema: {x-partial: true, description: The schema of its descriptor before the run.}
+      schema: {type: integer, description: The schema of its descriptor before the run.}
       steps: {type: array, x-partial: true, description: "The steps that preflight chose, in order."}
 
   StagingReport:
@@ -188,6 +188,20 @@ $defs:
     examples:
       - {ok: true, rows: [[4d8a21fc, builder]]}
 
+  ExpiringResult:
+    type: object
+    x-partial: true
+    required: [expires]
+    properties:
+      ok: {type: boolean, description: Whether the command succeeded.}
+      expires: {$ref: "#/$defs/AdminExpiry"}
+    examples:
+      - {ok: true, expires: 1800000000000}
+
+  AdminExpiry:
+    $ref: "common.yaml#/$defs/UnixMillis"
+    description: An expiry time. Which results carry it is not documented.
+
   NewCredential:
     type: object
     required: [ok, rows]
@@ -223,13 +237,13 @@ $defs:
     type: object
     x-partial: true
     x-notes:
-      - The credentials disabled, the server credentials that `--keep-server-credentials` kept, and the ID of the recovery administrator's credential are also here, under keys that are not documented.
+      - Keys that are not documented say which credentials were disabled, which ones `--keep-server-credentials` spared, and which one the recovery administrator has.
     required: [revision, incarnation]
     properties:
       ok: {type: boolean, description: Whether the command succeeded.}
       revision: {type: integer, minimum: 0, description: The new revision.}
       incarnation: {$ref: "common.yaml#/$defs/HexId", minLength: 32, maxLength: 32, description: "The new incarnation, in 32 digits."}
-      expires: {$ref: "common.yaml#/$defs/UnixMillis", description: An expiry time. Which results carry it is not documented.}
+      expires: {$ref: "#/$defs/AdminExpiry"}
     examples:
       - {ok: true, revision: 96, incarnation: b40f6c19d7a2483e95c1f08a6d3b72ec}
 

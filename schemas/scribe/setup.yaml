@@ -33,6 +33,7 @@ $defs:
       unchanged: {const: true, description: Always true.}
       results: {type: array, maxItems: 0, description: Always empty.}
       plan: {$ref: "#/$defs/Plan", description: The plan.}
+      cluster_info: {type: string, description: The summary file.}
     examples:
       - {command: add, ok: true, cluster: studio, unchanged: true, results: []}
 
@@ -58,6 +59,8 @@ $defs:
       resumes: {x-partial: true, description: "The interrupted run that this one carries on, if any."}
       ready: {type: boolean, description: Whether the plan can run.}
       definition_diff:
+        type: [array, string]
+        items: {type: string}
         x-partial: true
         description: For `add`, the edits to the definition. Each line starts with `@ FILE`, `+`, `-` or a space, and `…` separates hunks.
       afterwards: {x-partial: true, description: "For `add`, what is left for clients and operators to do."}
@@ -105,7 +108,7 @@ $defs:
     properties:
       definition: {x-partial: true, description: The cluster's definition.}
       runtime: {x-partial: true, description: The cluster's runtime.}
-      remote: {x-partial: true, description: "The target of a remote cluster, or null for a local one."}
+      remote: {type: [string, "null"], description: "The remote target, or null for a local cluster."}
       sections: {type: array, items: {$ref: "#/$defs/HealthSection"}, description: "This machine's sections, followed by those of a remote cluster."}
       summary: {$ref: "#/$defs/HealthSummary", description: The checks in sum.}
     x-invariants:
@@ -115,6 +118,8 @@ $defs:
         description: The summary counts every failed check.
       - rule: (summary.exit == `3`) == (summary.fail > `0`)
         description: The exit status is 3 exactly when a check failed.
+      - rule: (summary.exit == `1`) == (summary.fail == `0` && summary.warn > `0`)
+        description: The exit status is 1 exactly when a check warned and none failed.
     examples:
       - command: doctor
         ok: true
@@ -137,7 +142,7 @@ $defs:
     properties:
       id: {type: string, description: The section's ID.}
       title: {type: string, description: The section's heading.}
-      host: {x-partial: true, description: "The remote target whose own `scribe-ctl` made the section, or null for this machine."}
+      host: {type: [string, "null"], description: "The remote target whose own `scribe-ctl` made the section, or null for this machine."}
       checks: {type: array, items: {$ref: "#/$defs/HealthCheck"}, description: The section's checks.}
 
   HealthCheck:

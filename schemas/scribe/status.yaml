@@ -76,9 +76,7 @@ $defs:
       path: {type: string, description: The file's path.}
       tracked: {type: boolean, description: Whether the path is tracked.}
       untracked: {type: boolean, description: Whether it is an untracked file.}
-      action:
-        anyOf: [{$ref: "files.yaml#/$defs/Action"}, {type: "null"}]
-        description: What the path is opened for, or null if it is not opened.
+      action: {$ref: "files.yaml#/$defs/ActionOrNull"}
       state:
         enum: [unchanged, modified, missing, present, not_file, null]
         description: The local file's state. Null if it was not inspected, if inspection failed, or if the row only reports a lock.
@@ -191,7 +189,7 @@ $defs:
           conflicts: Conflicts remain.
           applying: Choices are being applied.
           resolved: Every path is resolved.
-      cherry_pick: {type: boolean, description: "True if the active resolution is a cherry-pick, not a merge."}
+      cherry_pick: {type: boolean, description: "True while a cherry-pick, not a merge, is being resolved."}
       sync_target: {x-partial: true, description: "The target of an unfinished sync, or null."}
       switching: {type: boolean, description: Whether a branch switch is under way.}
       branch_operation_pending: {type: boolean, description: Whether a branch operation is pending.}
