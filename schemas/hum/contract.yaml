@@ -108,7 +108,6 @@ commands:
     usage: hum start NAME... --json
     description: Starts the named processes.
     framing: ndjson
-    open: {by: type}
     outcomes:
       output: &output
         description: Lines that a process printed.
@@ -122,13 +121,13 @@ commands:
         description: Warnings, after which the stream goes on.
         when: {required: [type], properties: {type: {const: warning}}}
         schema: {$ref: "streams.yaml#/$defs/Notice"}
-      lifecycle: &lifecycle
-        description: A process reached a lifecycle outcome. One that is not listed here is read as `Unknown`.
-        when: {required: [type], properties: {type: {enum: [completed, exited_before_ready]}}}
-        schema: {$ref: "streams.yaml#/$defs/Lifecycle"}
       launch: &launch
         description: The result of launching one process.
         schema: {$ref: "control.yaml#/$defs/Launch"}
+      lifecycle: &lifecycle
+        description: A record with any other `type`, which is the lifecycle outcome that a process reached.
+        when: {required: [type], properties: {type: {not: {enum: [output, exit, warning, error]}}}}
+        schema: {$ref: "streams.yaml#/$defs/Lifecycle"}
     invariants:
       - &observed_order
         description: Records arrive in the order observed, and each process's entries in ascending cursor order.
@@ -274,7 +273,6 @@ commands:
     usage: ["hum logs NAME [--tail N] [--after-cursor N] --json", hum logs NAME... --json]
     description: Reads what processes printed. A bounded read of one name gives a single `log_page`; several names, or following, give records with a `type`.
     framing: ndjson
-    open: {by: type}
     outcomes:
       output: *output
       process_exit: *process_exit

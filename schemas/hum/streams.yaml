@@ -57,8 +57,9 @@ $defs:
     allOf: [{$ref: "#/$defs/StreamRecord"}]
     properties:
       type:
-        enum: [completed, exited_before_ready]
-        x-meanings:
+        type: string
+        x-partial: true
+        x-extensible-enum:
           completed: "A process declared with `ready: {exit: 0}` exited successfully."
           exited_before_ready: It ended before it was ready.
     examples:
