@@ -50,6 +50,7 @@ def test_there_is_a_completion_script(shell):
     [
         ("ve", ["verify", "vendor"]),
         ("generate --w", ["--watch"]),
+        ("check --target j", ["jsonschema"]),
         ("vendor --target py", ["python", "pydantic"]),
     ],
 )

@@ -8,6 +8,15 @@ import click
 
 PATH = click.Path(path_type=Path)
 
+
+def _complete_target(
+    ctx: click.Context, param: click.Parameter, typed: str
+) -> list[str]:
+    from envelopegen.settings import BUILT_IN
+
+    return [target for target in BUILT_IN if target.startswith(typed)]
+
+
 sources = click.argument("sources", metavar="[SOURCE]...", nargs=-1, type=PATH)
 out = click.option(
     "--out",
@@ -20,6 +29,7 @@ targets = click.option(
     "targets",
     multiple=True,
     metavar="NAME",
+    shell_complete=_complete_target,
     help="Only this target: python, docs, tests, jsonschema, pydantic, typeddict or the "
     "project's own. Repeat it for more.",
 )

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Hashable, Iterable
+from functools import cache
+from typing import Any, NamedTuple
 
+from envelopegen.model.conform import type_of
 from envelopegen.model.relations import ALL_TYPES
 from envelopegen.model.shapes import JsonType
 from envelopegen.read.schema import Schema
+from envelopegen.runtime._values import identity
 
 Types = frozenset[JsonType]
 TRANSPARENT = frozenset(("$ref", "allOf", "type"))
@@ -26,9 +29,36 @@ class Essence(NamedTuple):
     types: Types
 
 
+def is_fixed(atom: Schema) -> bool:
+    return "enum" in atom.rules or "const" in atom.rules
+
+
+def _values(atom: Schema) -> dict[Hashable, Any]:
+    rules = atom.rules
+    listed = rules["enum"] if "enum" in rules else [rules["const"]]
+    return {
+        identity(value): int(value) if type_of(value) == "integer" else value
+        for value in listed
+        if "const" not in rules or identity(value) == identity(rules["const"])
+    }
+
+
 class Atoms:
+    """It remembers its answers, since each variant of a union asks about their base."""
+
     def __init__(self) -> None:
         self._essences: dict[Schema, Essence] = {}
+        self.values = cache(_values)
+        """What a fixed atom allows, by identity."""
+        self.lists = cache(self._lists)
+        self.branch_types = cache(self._branch_types)
+
+    def _lists(self, atom: Schema, word: str) -> bool:
+        """Whether each branch of a union has fixed values."""
+        return all(any(map(is_fixed, self.essence(b).atoms)) for b in atom.rules[word])
+
+    def _branch_types(self, atom: Schema, word: str) -> Types:
+        return frozenset().union(*(self.essence(b).types for b in atom.rules[word]))
 
     def essence(self, schema: Schema) -> Essence:
         found = self._essences.get(schema)

@@ -7,12 +7,12 @@ from typing import Any, TypeVar
 
 from envelopegen.findings import Finding, InputError
 from envelopegen.lower import constraints, containers, unions
-from envelopegen.lower.about import about, invariants, open_set
-from envelopegen.lower.atoms import AS_SET, TRANSPARENT, Atoms, Types
+from envelopegen.lower.about import about, invariants, open_set, spell_value
+from envelopegen.lower.atoms import AS_SET, TRANSPARENT, Atoms, Types, is_fixed
 from envelopegen.lower.names import Names, is_definition
 from envelopegen.lower.request import Decided, Request
 from envelopegen.model.conform import accepts, type_of
-from envelopegen.model.relations import ALL_TYPES
+from envelopegen.model.relations import ALL_TYPES, is_free
 from envelopegen.model.shapes import (
     Anything,
     Array,
@@ -27,7 +27,6 @@ from envelopegen.model.shapes import (
 )
 from envelopegen.read import limits
 from envelopegen.read.schema import Schema
-from envelopegen.runtime._values import identity
 
 S = TypeVar("S", bound=Shape)
 _KINDS: tuple[JsonType, ...] = (
@@ -51,6 +50,16 @@ def _plain_key(schema: Schema) -> Shape | None:
     if len(names) > 1 or names[0] in ("object", "array"):
         return None
     return Scalar(place=schema.place, about=about((schema,)), type=names[0])
+
+
+def _settle(constants: Constants) -> None:
+    """Keep the values that pass the other keywords, which then have no more to say."""
+    rest = Anything(place=constants.place, constraints=constants.constraints)
+    constants.values = tuple(v for v in constants.values if accepts(rest, v))
+    constants.constraints = ()
+    kept = set(map(spell_value, constants.values))
+    meanings = tuple(pair for pair in constants.about.meanings if pair[0] in kept)
+    constants.about = constants.about._replace(meanings=meanings)
 
 
 class Shapes:
@@ -102,10 +111,7 @@ class Shapes:
             containers.fill(shape, request, self)
         for unsettled in self._unsettled:
             if isinstance(unsettled, Constants):
-                unsettled.values = tuple(
-                    v for v in unsettled.values if accepts(unsettled, v)
-                )
-                unsettled.constraints = ()
+                _settle(unsettled)
             else:
                 unions.settle(unsettled)
         self._unsettled.clear()
@@ -142,15 +148,15 @@ class Shapes:
         if not types:
             return Never(place=heads[-1].place)
         if atoms:
-            fixed = [a for a in atoms if "enum" in a.rules or "const" in a.rules]
-            if fixed := [atom for atom in fixed if (atom, "enum") not in decided]:
+            fixed = [a for a in atoms if is_fixed(a) and (a, "enum") not in decided]
+            if fixed:
                 return self._constants(request, fixed)
             if request.choices():
                 narrowed = unions.possible_types(request, self.atoms)
                 if narrowed != types:
                     return self.shape(heads, narrowed, decided)
                 if choice := unions.structural(request, self.atoms):
-                    return self._union(request, choice)
+                    return self._sifted(request, choice) or self._union(request, choice)
         kind = _KIND_OF.get(types)
         if kind == "object" or kind == "array":
             container = (
@@ -207,17 +213,15 @@ class Shapes:
         return scalar
 
     def _constants(self, request: Request, fixed: list[Schema]) -> Shape:
-        listed = [atom.rules["enum"] for atom in fixed if "enum" in atom.rules]
-        listed += [[atom.rules["const"]] for atom in fixed if "const" in atom.rules]
-        allowed = set.intersection(*(set(map(identity, values)) for values in listed))
-        values = {
-            identity(value): int(value) if type_of(value) == "integer" else value
-            for value in listed[0]
-            if type_of(value) in request.types and identity(value) in allowed
-        }
+        fewest, *others = sorted(map(self.atoms.values, fixed), key=len)
+        values = tuple(
+            value
+            for key, value in fewest.items()
+            if type_of(value) in request.types and all(key in o for o in others)
+        )
         if not values:
             return Never(place=fixed[-1].place)
-        shape = self._new(Constants, request, values=tuple(values.values()))
+        shape = self._new(Constants, request, values=values)
         if any(not _SAYS_NO_MORE.issuperset(atom.rules) for atom in request.atoms):
             # Until `finish` can try each value against the other keywords.
             listed_already = dict.fromkeys((atom, "enum") for atom in fixed)
@@ -226,6 +230,28 @@ class Shapes:
             )
             shape.constraints = (Choice(shape.place, (rest,)),)
             self._unsettled.append(shape)
+        return shape
+
+    def _sifted(self, request: Request, choice: tuple[Schema, str]) -> Shape | None:
+        """A union of fixed values is lowered once, and each further schema only sifts it.
+
+        Intersecting branch by branch would be quadratic where every variant of a tagged
+        union narrows such a tag.
+        """
+        heads, _, types, decided = request
+        atom, word = choice
+        if atom not in heads or not heads[1:] or not self.atoms.lists(atom, word):
+            return None
+        listed = self.shape([atom], types, decided)
+        if not isinstance(listed, Constants):
+            return None
+        rest = self.shape([head for head in heads if head is not atom], types, decided)
+        if is_free(rest):
+            return listed
+        shape = self._new(Constants, request, values=listed.values)
+        shape.about = shape.about._replace(meanings=listed.about.meanings)
+        shape.constraints = (*listed.constraints, Choice(shape.place, (rest,)))
+        self._unsettled.append(shape)
         return shape
 
     def _union(self, request: Request, choice: tuple[Schema, str]) -> Shape:

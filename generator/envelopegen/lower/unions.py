@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, starmap
 from typing import Any
 
 from envelopegen.lower.about import spell_value
@@ -26,10 +26,7 @@ _PAIRWISE = 60
 
 
 def possible_types(request: Request, atoms: Atoms) -> Types:
-    types = request.types
-    for atom, word in request.choices():
-        types &= frozenset().union(*(atoms.essence(b).types for b in atom.rules[word]))
-    return types
+    return request.types.intersection(*starmap(atoms.branch_types, request.choices()))
 
 
 def structural(request: Request, atoms: Atoms) -> tuple[Schema, str] | None:

@@ -40,6 +40,19 @@ _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)\Z")
 _PLURAL = re.compile(
     r"(?<=[a-z]{2})(?:ies|(?<=ss)es|(?<=[cs]h)es|(?<=x)es|(?<![sui])s)$"
 )
+_IRREGULAR = {
+    "aliases": "alias",
+    "analyses": "analysis",
+    "caches": "cache",
+    "children": "child",
+    "cookies": "cookie",
+    "indices": "index",
+    "matrices": "matrix",
+    "series": "series",
+    "statuses": "status",
+    "vertices": "vertex",
+    "alias": "alias",
+}
 _LONGEST = 100
 
 
@@ -60,8 +73,9 @@ def snake(name: str) -> str:
 
 def singular(name: str) -> str:
     """Undo an English plural at the end of a name."""
-    if name.endswith(("children", "Children")):
-        return name.removesuffix("ren")
+    for plural, one in _IRREGULAR.items():
+        if name.endswith((plural, plural.title())):
+            return name[: 1 - len(plural)] + one[1:]
     return _PLURAL.sub(lambda end: "y" if end[0] == "ies" else "", name)
 
 

@@ -98,6 +98,8 @@ class Parser:
                 schema.definitions += tuple(
                     self._child(item, schema, "$defs", key, (word, key))
                     for key, item in given.items()
+                    # Before 2019-09, `$defs` is no keyword, and may hold anything.
+                    if isinstance(item, dict | bool) or draft > 7 or word != "$defs"
                 )
             elif word not in known.PASSED_OVER:
                 self._unknown(word, schema)

@@ -322,3 +322,27 @@ def test_each_draft_keeps_its_meaning(project, draft, schema, valid, invalid):
     )
     assert json.loads(models.dumps(models.parse(json.dumps(valid)))) == valid
     assert refusal(models, invalid)
+
+
+def test_each_variant_may_narrow_a_long_list_of_described_tags(project):
+    tags = [f"task{n}" for n in range(400)]
+    described = [{"const": tag, "description": f"Runs {tag}."} for tag in tags]
+    variants = [
+        {"properties": {"task": {"pattern": f"^{tag}$"}, tag: INTEGER}} for tag in tags
+    ]
+    task = {"properties": {"task": {"oneOf": described}}, "required": ["task"]}
+    models = project.models({"type": "object", **task, "anyOf": variants})
+    read = models.parse('{"task": "task7", "task7": 1}')
+    assert (read.task7, type(read).__annotations__["task"]) == (1, "Literal['task7']")
+    assert refusal(models, {"task": "task7", "task7": "1"})
+    assert refusal(models, {"task": "task400"})
+
+
+def test_defs_may_hold_anything_in_a_draft_that_lacks_the_keyword(project):
+    draft = "http://json-schema.org/draft-07/schema#"
+    definitions = {"description": "Not a schema.", "count": INTEGER}
+    models = project.models(
+        {"$schema": draft, "$defs": definitions, "items": {"$ref": "#/$defs/count"}}
+    )
+    assert models.parse("[1]") == [1]
+    assert refusal(models, ["1"])

@@ -130,3 +130,21 @@ def test_text_stays_text(project, text):
     )
     assert inspect.getdoc(models.tool.Tool).strip() == text
     assert models.parse(json.dumps({text: text})).to_dict() == {text: text}
+
+
+@pytest.mark.parametrize(
+    "key, name",
+    [
+        ("entries", "ToolEntry"),
+        ("branches", "ToolBranch"),
+        ("caches", "ToolCache"),
+        ("exitStatuses", "ToolExitStatus"),
+        ("alias", "ToolAliasItem"),
+        ("series", "ToolSeriesItem"),
+    ],
+)
+def test_an_item_is_named_in_the_singular(project, key, name):
+    items = {"type": "array", "items": record("a")}
+    models = project.models({"type": "object", "properties": {key: items}})
+    [[item]] = models.parse(json.dumps({key: [{}]})).to_dict().values()
+    assert getattr(models.tool, name).from_dict(item).a is None

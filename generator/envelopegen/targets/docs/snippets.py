@@ -13,6 +13,8 @@ from envelopegen.targets.docs.examples import Listing
 from envelopegen.targets.docs.markdown import as_json, code, fenced
 from envelopegen.targets.docs.speech import Phrase, phrase, prose
 
+_BUILTINS = ("dict", "filter", "format", "id", "list", "map", "open", "print", "set")
+"""Those that commands are often named like, and that a script should not lose."""
 _OPTION = re.compile(r"\s*\[[^\[\]]*\](\.\.\.)?")
 
 
@@ -69,7 +71,10 @@ def _jq(command: Command) -> str:
 
 
 def _python(contract: Contract, command: Command) -> Listing:
-    module, is_stream = command.slug, command.framing == "ndjson"
+    module = imported = command.slug
+    if module in _BUILTINS:
+        module, imported = f"{module}_command", f"{module} as {module}_command"
+    is_stream = command.framing == "ndjson"
     process, result = (
         name + "_" * (name == module)
         for name in ("process", "record" if is_stream else "result")
@@ -90,6 +95,6 @@ def _python(contract: Contract, command: Command) -> Listing:
         lines = [f"    {line}" for line in lines]
     else:
         start = f"{result} = {module}.parse({process}.stdout, exit_code={process}.returncode)"
-    lines = [f"from {package_name(contract)} import {module}", "", start, *lines]
+    lines = [f"from {package_name(contract)} import {imported}", "", start, *lines]
     caption = phrase("with_python" + "_stream" * is_stream, name=code(process))
     return Listing(caption, fenced("\n".join(lines), "python"))
