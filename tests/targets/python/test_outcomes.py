@@ -110,3 +110,21 @@ def test_broken_output_is_not_taken_for_text_or_silence(models, stdout, code):
 def test_the_command_must_be_named_where_there_are_several(models):
     with pytest.raises(models.ContractError, match="count, wc, lint"):
         models.parse("{}")
+
+
+def test_a_failed_condition_is_blamed_on_the_outcome_that_was_meant(project):
+    models = project.contract("""
+        commands:
+          run:
+            outcomes:
+              failed:
+                schema: {type: object, required: [type], properties: {type: {const: failed}}}
+              ran:
+                schema:
+                  type: object
+                  properties: {type: {const: ran}, host: {type: string}, port: {type: integer}}
+                  dependentRequired: {host: [port]}
+        """)
+    with pytest.raises(models.ContractError) as caught:
+        models.parse('{"type": "ran", "host": "a"}')
+    assert (caught.value.outcome, caught.value.path) == ("ran", ("port",))
