@@ -165,9 +165,33 @@ def test_a_new_record_breaks_a_closed_stream(diff):
 
 
 def test_a_dropped_when_lets_output_through_that_old_readers_refuse(diff):
-    finding, *_ = diff({f"{COUNTED}/when": GONE}).json["findings"]
-    assert (finding["rule"], finding["path"]) == ("outcome-rerouted", "*/failure")
+    (finding,) = diff({f"{COUNTED}/when": GONE}).json["findings"]
+    assert (finding["rule"], finding["path"]) == ("outcome-rerouted", "count/counted")
+    assert finding["message"].endswith("misread some output of `failure`.")
     assert set(finding["witness"]) == {"error", "files"}
+
+
+def test_an_added_when_is_compatible(diff):
+    when = f"{COUNTED}/when"
+    run = diff({when: {"required": ["files"]}}, old={when: GONE})
+    assert (run.status, run.rules) == (0, ["routing-changed"])
+
+
+def test_the_tags_of_an_open_stream_are_an_open_set(diff):
+    tag = "commands/watch/outcomes/change/schema/properties/type"
+    run = diff({tag: {"const": "edit"}})
+    assert (run.status, run.rules) == (1, ["known-value-removed", "known-value-added"])
+    finding = run.json["findings"][0]
+    assert finding["path"] == "watch/change/type"
+    assert finding["message"] == '`type` no longer lists "change".'
+    assert diff({tag: {"enum": ["change", "edit"]}}).rules == ["known-value-added"]
+
+
+def test_release_notes_keep_a_rule_with_backticks_whole(diff):
+    rule = {"rule": "total > `0` || files[*]", "description": "Some."}
+    promised = {f"{COUNTED}/invariants": [rule]}
+    notes = diff({f"{COUNTED}/invariants": []}, "--markdown", old=promised).stdout
+    assert "no longer promises `` total > `0` || files[*] ``.\n" in notes
 
 
 def test_an_edit_to_a_shared_shape_is_one_finding_that_the_old_reader_bears_out(

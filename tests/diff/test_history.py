@@ -104,6 +104,7 @@ def test_a_fault_in_the_old_contract_is_placed_in_the_ref(project):
 def test_a_missing_ref_a_shallow_clone_and_no_repository(project, monkeypatch):
     assert against(project, ref="v9").rules == ["unknown-ref"]
     assert against(project, ref="--all").rules == ["unknown-ref"]
+    assert against(project, "no/such.json").rules == ["unreadable"]
     project.write("notes.txt", "More.")
     commit()
     git("clone", "--depth=1", project.root.as_uri(), "clone")

@@ -27,11 +27,8 @@ def test_compatible_means_that_old_readers_accept_new_output(project, seed):
     assert run.status < 2, run.output
     before, after = project.models(old), loaded(project, new)
     findings = run.json["findings"]
-    for key, writer, reader in ("witness", after, before), (
-        "old_output",
-        before,
-        after,
-    ):
+    sides = {"witness": (after, before), "old_output": (before, after)}
+    for key, (writer, reader) in sides.items():
         for value in (finding[key] for finding in findings if key in finding):
             assert reads(writer, value)
             assert not reads(reader, value)

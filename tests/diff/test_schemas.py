@@ -63,11 +63,26 @@ def on_failure(then):
     return obj("ok", ok=BOOL, e=STR, c=INT, more={"if": test, "then": then})
 
 
+def by_condition(base, **payloads):
+    """`data` has a shape for each value of `t`."""
+    checks = [
+        {"if": {"properties": {"t": {"const": tag}}}, "then": obj(data=payload)}
+        for tag, payload in payloads.items()
+    ]
+    return obj("t data", {"allOf": checks}, t=enum(*payloads), **base)
+
+
+def by_variant(**payloads):
+    return one(*(tagged(tag, data=payload) for tag, payload in payloads.items()))
+
+
 CLOSED = {"additionalProperties": False}
 SEALED = {"unevaluatedProperties": False}
 A, B, C = tagged("a", x=INT), tagged("b", y=STR), tagged("c")
 HAS_A, HAS_B = {"required": ["a"]}, {"required": ["b"]}
 AB = obj(a=INT, b=INT)
+DATE = {**STR, "format": "date"}
+RICH = obj(z={}, day=DATE, state=known("a", "b"))
 DIGITS = "^[0-9]+$"
 
 # From the first to the second is this break, with a witness. The way back is compatible.
@@ -117,6 +132,7 @@ LOOSENED = [
     ("size-loosened", arr(INT, maxItems=1000), arr(INT)),
     ("size-loosened", arr(A, uniqueItems=True, maxItems=9), arr(A, uniqueItems=True)),
     ("size-loosened", row(STR), row(STR, INT)),
+    ("size-loosened", row(STR, minItems=1), row(STR, INT, minItems=1)),
     ("size-loosened", obj(more={"minProperties": 1}), obj()),
     ("size-loosened", obj(more={"maxProperties": 30}), obj()),
     ("pattern-loosened", text("^[a-f0-9]{40}$"), text("^[a-f0-9]{7,40}$")),
@@ -174,6 +190,13 @@ PROMISES_LOST = [
     ),
     ("format-changed", obj(more={"propertyNames": {"format": "uuid"}}), obj()),
     ("format-changed", on_failure(obj(e={"format": "uri"})), on_failure(True)),
+    ("format-changed", {**INT, "format": "uint8"}, {**INT, "format": "uint16"}),
+    ("format-changed", {**INT, "format": "uint8"}, {**INT, "format": "int16"}),
+    (
+        "known-value-removed",
+        some(enum("a", "b"), text("^[a-z]+$")),
+        some(enum("a"), text("^[a-z]+$")),
+    ),
     ("invariant-dropped", promising("a == b"), promising()),
     ("invariant-dropped", promising("a < b"), promising("b >= a")),
     ("invariant-dropped", promising("a > `1`"), promising("`0` < a")),
@@ -297,6 +320,53 @@ def test_some_changes_break_both_ways(breaks, rule, old, new):
 def test_a_respelling_breaks_neither_way(breaks, first, second):
     assert breaks(first, second) == breaks(second, first) == []
     assert breaks(nested(first), nested(second)) == []
+
+
+SPELLINGS = [
+    lambda payload: by_condition({}, a=payload, b=RICH),
+    lambda payload: by_condition({"data": obj()}, a=payload, b=RICH),
+    lambda payload: by_variant(a=payload, b=RICH),
+]
+
+
+@pytest.mark.parametrize("before", SPELLINGS)
+@pytest.mark.parametrize("after", SPELLINGS)
+@pytest.mark.parametrize(
+    ("payload", "rules"),
+    [
+        (RICH, []),
+        (obj(day=DATE, state=known("a", "b")), ["key-removed"]),
+        (obj(z={}, day=STR, state=known("a", "b")), ["format-changed"]),
+        (obj(z={}, day=DATE, state=known("a")), ["known-value-removed"]),
+    ],
+)
+def test_a_payload_keeps_its_promises_however_its_tag_is_spelt(
+    breaks, before, after, payload, rules
+):
+    assert breaks(before(RICH), after(payload)) == [(rule, False) for rule in rules]
+
+
+def test_a_variant_may_leave_a_union_inside_a_condition(breaks):
+    old, new = (by_condition({"data": obj()}, a=s) for s in (one(A, B, C), one(A, B)))
+    assert breaks(old, new) == []
+
+
+def test_variants_are_paired_by_the_key_that_tells_them_apart(breaks):
+    def union(level):
+        first = obj("s t", s=enum("x", "y", "z"), t={"const": "a"}, n=level)
+        return some(first, tagged("b", s=enum("x"), m=INT))
+
+    assert breaks(union(INT), union(NUM)) == [("type-widened", True)]
+
+
+def test_one_edit_to_a_wide_union_without_tags_is_one_break(breaks):
+    def union(last):
+        shapes = [*[INT] * 299, last]
+        return one(
+            *(obj(f"k{n}", CLOSED, **{f"k{n}": s}) for n, s in enumerate(shapes))
+        )
+
+    assert breaks(union(INT), union(NUM)) == [("type-widened", True)]
 
 
 def test_what_cannot_be_decided_fails(breaks):

@@ -39,6 +39,13 @@ def test_a_sample_is_small(sample_of, schema, value):
     assert sample_of(schema) == (value,)
 
 
+def test_a_sample_fits_every_shape_given(project):
+    schemas = holder(a={"type": "null"}), holder(b={"const": 1})
+    contracts = (load(project.write(f"s{n}.json", s)) for n, s in enumerate(schemas))
+    shapes = (contract.commands[0].outcomes[0].shape for contract in contracts)
+    assert sample(*shapes) == ({"a": None, "b": 1},)
+
+
 def doubling(count):
     links = {n: {"$ref": f"#/$defs/D{n}"} for n in range(count + 1)}
     shapes = {f"D{n}": holder(a=links[n + 1], b=links[n + 1]) for n in range(count)}

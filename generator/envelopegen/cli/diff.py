@@ -52,16 +52,19 @@ def command(
         raise click.UsageError("Give only one of --json, --github and --markdown.")
     from envelopegen.cli.annotations import github_annotations
     from envelopegen.diff import diff_contracts, layout
+    from envelopegen.generation import without_collection
     from envelopegen.settings import load_settings
     from envelopegen.sources import load_contracts
 
     settings = load_settings()
-    if against is None:
-        result = diff_contracts(*(load_contracts([s], settings)[0] for s in sources))
-    else:
-        from envelopegen.diff.history import diff_against
+    with without_collection():
+        if against is None:
+            old, new = (load_contracts([source], settings)[0] for source in sources)
+            result = diff_contracts(old, new)
+        else:
+            from envelopegen.diff.history import diff_against
 
-        result = diff_against(against, sources, settings)
+            result = diff_against(against, sources, settings)
     if as_json:
         return result
     if markdown:

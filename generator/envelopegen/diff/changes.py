@@ -26,6 +26,7 @@ _VERDICTS: dict[str, Verdict] = {
     "refused": "breaks",
     "undecided": "undecided",
 }
+_LOSES_A_CLASS = ("variant-removed", "stream-closed")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,9 +51,7 @@ def said(rule: str, subject: str, was: str = "", now: str = "") -> str:
 
 
 def changes(old: Contract, new: Contract) -> list[Change]:
-    outcomes = [
-        o for contract in (old, new) for c in contract.commands for o in c.outcomes
-    ]
+    outcomes = [o for c in (*old.commands, *new.commands) for o in c.outcomes]
     sameness = Sameness(s for o in outcomes for s in (o.shape, o.when) if s)
     solver, partners = Solver(sameness), Partners(sameness)
 
@@ -67,7 +66,7 @@ def changes(old: Contract, new: Contract) -> list[Change]:
         roots = list(commands.roots.values())
         values = Values(roots, sameness, solver, partners)
         found += witnesses.gaps(values, strict=reader is old)
-        promises = Promises(roots, solver, partners)
+        promises = Promises(roots, sameness, solver, partners)
         return [*found, *promises.gaps()], promises.walk
 
     pairs = paired(old, new)
@@ -91,24 +90,24 @@ def _by_edit(gaps: Iterable[Gap]) -> dict[object, Gap]:
         groups.setdefault(gap.edit, []).append(gap)
     merged = {}
     for edit, group in groups.items():
-        best = merged[edit] = max(
-            group,
-            key=lambda g: (
-                bool(g.witness),
-                g.proof == "refused",
-                g.proof == "undecided",
-            ),
-        )
+        best = merged[edit] = max(group, key=_strength)
         best.commands = list(dict.fromkeys(c for gap in group for c in gap.commands))
         best.hint = next((gap.hint for gap in group if gap.hint), "")
     return merged
+
+
+def _strength(gap: Gap) -> tuple[bool, bool, bool]:
+    return bool(gap.witness), gap.proof == "refused", gap.proof == "undecided"
 
 
 def _break(gap: Gap, reverse: Gap | None) -> Change:
     rule = gap.rule
     if reverse and rule in ("type-widened", "made-nullable"):
         rule = "type-changed"
-    message = f"{said(rule, gap.subject, gap.read, gap.written)} {gap.hint}".rstrip()
+    hint = gap.hint
+    if reverse and rule == "value-added":
+        hint = said("value-removed", "it", reverse.written)
+    message = f"{said(rule, gap.subject, gap.read, gap.written)} {hint}".rstrip()
     undecided = gap.proof == "undecided"
     if undecided:
         message = f"{RULES['undecided'].message} It may be {rule}: {message}"
@@ -130,8 +129,7 @@ def _addition(gap: Gap) -> Change:
     """A change that only shows when the new contract reads what the old one wrote."""
     rule = RULES[RULES[gap.rule].undone]
     if rule.kind == "breaking":  # it can break either way, but here it does not
-        rule = RULES["constraint-tightened"]
-        gap.read = "a change to how outcomes are told apart"
+        rule = RULES["routing-changed"]
     return Change(
         rule=rule,
         path=gap.path,
@@ -139,9 +137,7 @@ def _addition(gap: Gap) -> Change:
         place=gap.read_at,
         commands=tuple(gap.commands),
         new_readers=_VERDICTS[gap.proof],
-        python_api=(
-            "breaks" if rule.id in ("variant-removed", "stream-closed") else "safe"
-        ),
+        python_api="breaks" if rule.id in _LOSES_A_CLASS else "safe",
         old_output=gap.witness,
     )
 

@@ -10,16 +10,20 @@ from envelopegen.diff.gaps import Gap, between
 from envelopegen.diff.partners import variants_of
 from envelopegen.diff.routes import Root, Side
 from envelopegen.diff.witnesses import Witnesses
+from envelopegen.findings import Place
 from envelopegen.model.contract import Command, Contract, Outcome
+from envelopegen.model.reading import record_tags
+from envelopegen.model.relations import tags
 from envelopegen.model.search import built
 from envelopegen.model.search.goals import NONE, Answer, Goal, either
 from envelopegen.model.search.solver import Solver
 from envelopegen.model.shapes import Record, Shape
-from envelopegen.runtime._errors import spell
+from envelopegen.runtime._errors import spell, spell_path
 from envelopegen.runtime._outcomes import allows, spell_exit
 
 Paired = list[tuple[Command, Command]]
 _STDOUT = {"json": "JSON", "empty": "no output", "text": "text"}
+_FRAMING = {"document": "one document", "ndjson": "a stream"}
 
 
 def paired(old: Contract, new: Contract) -> Paired:
@@ -42,14 +46,14 @@ class Commands:
         self.roots: dict[tuple[Outcome, Outcome, object], Root] = {}
         """The outcomes whose shapes are to be compared. `gaps` fills it."""
         self._bare = reader.bare or writer.bare
+        self._shared = {outcome.name for outcome in writer.shared}
         self._solver = solver
         self._witnesses = witnesses
 
     def gaps(self, pairs: Paired) -> Iterator[Gap]:
         names = _by_name(self.writer)
-        for name, command in (
-            () if self._bare and pairs else _by_name(self.reader).items()
-        ):
+        read = {} if self._bare and pairs else _by_name(self.reader)
+        for name, command in read.items():
             if name not in names and (name == command.name or command.name in names):
                 yield Gap(
                     rule="command-removed",
@@ -73,41 +77,26 @@ class Commands:
             return Gap(**{"rule": rule, "edit": edit, **named, **places, **rest})
 
         if reader.framing != writer.framing:
-            words = (
-                "a stream" if c.framing == "ndjson" else "one document"
-                for c in (reader, writer)
-            )
-            yield gap(
-                "framing-changed",
-                read=next(words),
-                written=next(words),
-                proof="refused",
-            )
+            was, now = _FRAMING[reader.framing], _FRAMING[writer.framing]
+            yield gap("framing-changed", read=was, written=now, proof="refused")
         elif writer.open_by not in (None, reader.open_by):
-            words = (
-                f"open by {spell(c.open_by)}" if c.open_by else "closed"
-                for c in (reader, writer)
-            )
-            yield gap(
-                "stream-opened", read=next(words), written=next(words), proof="refused"
-            )
+            was, now = _openness(reader), _openness(writer)
+            yield gap("stream-opened", read=was, written=now, proof="refused")
         if lost := invariants.dropped(reader.invariants, writer.invariants):
-            yield gap(
-                "invariant-dropped", edit=lost[0].place, read=invariants.quoted(lost)
-            )
+            words = invariants.quoted(lost)
+            yield gap("invariant-dropped", edit=lost[0].place, read=words)
         documented = {*self.writer.exit_codes, *writer.exit_codes}
         for code in sorted({*self.reader.exit_codes, *reader.exit_codes} - documented):
             own = code not in self.reader.exit_codes
             path = f"{writer.name}/" * own + f"exit_codes/{code}"
+            before, after = (reader, writer) if own else (self.reader, self.writer)
             yield gap(
                 "exit-code-removed",
                 edit=path,
                 path=path,
                 subject=str(code),
-                read_at=(reader if own else self.reader).place.at(
-                    "exit_codes", str(code)
-                ),
-                written_at=(writer if own else self.writer).place.at("exit_codes"),
+                read_at=before.place.at("exit_codes", str(code)),
+                written_at=after.place.at("exit_codes"),
             )
         yield from self._outcomes(reader, writer)
 
@@ -136,14 +125,15 @@ class Commands:
             both = {reader.outcomes[0]: writer.outcomes[0]}
         for outcome in reader.outcomes:
             if outcome not in both:
-                edit = "outcome", outcome.place
-                side = Side(reader, outcome)
-                yield self._gap(
-                    "outcome-removed", side, edit=edit, written_at=writer.place
-                )
+                edit, side = ("outcome", outcome.place), Side(reader, outcome)
+                place = writer.place
+                if outcome.shared and outcome.name not in self._shared:
+                    place = self.writer.place.at("outcomes")
+                yield self._gap("outcome-removed", side, edit=edit, written_at=place)
                 continue
             read, printed = Side(reader, outcome), Side(writer, both[outcome])
             yield from self._outcome(read, printed)
+            yield from self._lost_tags(read, printed)
             # An open stream lets an outcome's tag grow, so it is a root of its own.
             key = outcome, printed.outcome, reader.open_by and reader
             root = Root(self._label(*printed), read, printed, [])
@@ -173,9 +163,8 @@ class Commands:
         streams = reading_side.command.framing == side.command.framing == "ndjson"
         no_longer_ends = reading_side.command.ends and not side.command.ends
         if read.stdout != written.stdout:
-            yield gap(
-                "framing-changed", "stdout", [_STDOUT[o.stdout] for o in outcomes]
-            )
+            words = [_STDOUT[o.stdout] for o in outcomes]
+            yield gap("framing-changed", "stdout", words)
         elif streams and read.shape and read.final != written.final:
             words = ["a final record" if o.final else "not final" for o in outcomes]
             yield gap("framing-changed", "final", words)
@@ -187,16 +176,36 @@ class Commands:
             allows(written.exit, code) and not allows(read.exit, code) for code in codes
         ):
             yield gap("exit-changed", "exit", [_spell_exit(o) for o in outcomes])
-        for leaf in (
-            variants_of(written.shape or built.ANYTHING) if read.invariants else ()
-        ):
-            if lost := invariants.dropped(
-                read.invariants, written.invariants + leaf.invariants
-            ):
+        variants = variants_of(written.shape or built.ANYTHING)
+        for variant in variants if read.invariants else ():
+            kept = written.invariants + variant.invariants
+            if lost := invariants.dropped(read.invariants, kept):
                 words = [invariants.quoted(lost), ""]
                 dropped = gap("invariant-dropped", "invariants", words)
                 dropped.proof, dropped.edit = "promise", lost[0].place
                 yield dropped
+
+    def _lost_tags(self, reading_side: Side, side: Side) -> Iterator[Gap]:
+        """An open stream's tags are an open set: no reader refuses a renamed one."""
+        key, read = reading_side.command.open_by, reading_side.outcome
+        if key is None or read.final or not (read.shape and side.outcome.shape):
+            return
+        kept = tags(side.outcome.shape, key) or ()
+        if lost := [tag for tag in tags(read.shape, key) or () if tag not in kept]:
+            listed = record_tags(side.command)[1]
+            lost = [tag for tag in lost if isinstance(tag, str) and tag not in listed]
+        if lost:
+            read_at = _key_place(read.shape, key)
+            yield self._gap(
+                "known-value-removed",
+                side,
+                edit=("tags", read_at),
+                path=f"{self._label(*side)}/{spell_path([key])}",
+                subject=f"`{spell_path([key])}`",
+                read_at=read_at,
+                written_at=_key_place(side.outcome.shape, key),
+                read=" and ".join(map(spell, lost)),
+            )
 
     def _unread(self, reader: Command, side: Side) -> Iterator[Gap]:
         """An outcome that only the writer has is safe if the reader takes it as another."""
@@ -225,15 +234,14 @@ class Commands:
                     takers = self._in_stream(reader, outcome, code, may_end)
                 answer = either(answer, self._solver.find(goal.also(Goal((), takers))))
         if refused or answer is not NONE:
+            shown = self._witnesses.of(Goal(), *side, reader) if answer.found else None
             yield self._gap(
                 "outcome-unreadable",
                 side,
                 edit=("outcome", outcome.place),
                 read_at=reader.place,
                 proof="refused" if refused or answer.found else "undecided",
-                witness=(
-                    self._witnesses.of(Goal(), *side, reader) if answer.found else None
-                ),
+                witness=shown,
             )
 
     def _in_stream(
@@ -263,17 +271,20 @@ class Commands:
     ) -> Iterator[Gap]:
         """Output that suits an outcome on both sides, yet that the reader does not take for it."""
         order = [o for o in writer.outcomes if o in both.values()]
-        if order == list(both.values()) and all(
-            self._agree(read.when, written.when) for read, written in both.items()
-        ):
+        edited = [(r, w) for r, w in both.items() if not self._agree(r.when, w.when)]
+        moved = [
+            (r, w)
+            for (r, w), at in zip(both.items(), order, strict=True)
+            if w is not at
+        ]
+        if not (edited or moved):
             return
         # What a rival no longer takes, because it was tightened, is no change of route.
         rivals = {
             written.name: read.shape for read, written in both.items() if read.shape
         }
-        lost = tuple(
-            filter(None, (o.when or o.shape for o in reader.outcomes if o not in both))
-        )
+        gone = (o.when or o.shape for o in reader.outcomes if o not in both)
+        lost = tuple(filter(None, gone))
         codes = reading.exit_statuses(reader, writer)
         for read, written in both.items():
             if not (read.shape and written.shape):
@@ -281,23 +292,27 @@ class Commands:
             answer: Answer = NONE
             for code in reading.statuses_of(writer, written, codes):
                 if allows(read.exit, code):
-                    goal = reading.read_as(
+                    now = reading.read_as(
                         writer, written, code, keyed=False, rivals=rivals
                     )
-                    before = built.meeting(
-                        reading.read_as(reader, read, code, keyed=False)
-                    )
-                    goal = goal.also(Goal((read.shape,), (before, *lost)))
+                    was = reading.read_as(reader, read, code, keyed=False)
+                    goal = now.also(Goal((read.shape,), (built.meeting(was), *lost)))
                     answer = either(answer, self._solver.find(goal))
-            if answer is not NONE:
-                side = Side(writer, written)
+            if answer is NONE:
+                continue
+            witness = self._witnesses.of(Goal((read.shape,)), writer, written, reader)
+            tried = order[: order.index(written) + 1]
+            causes = [(r, w) for r, w in edited if w in tried] or moved[:1] or edited
+            for before, after in causes:
                 yield self._gap(
                     "outcome-rerouted",
-                    side,
-                    edit=between("route", read.place, written.place),
-                    read_at=read.place,
+                    Side(writer, after),
+                    edit=between("route", before.place, after.place),
+                    read_at=before.place.at("when") if before.when else before.place,
+                    written_at=after.place.at("when") if after.when else after.place,
+                    written=f"some output of `{written.name}`",
                     proof="refused" if answer.found else "undecided",
-                    witness=self._witnesses.of(Goal((read.shape,)), *side, reader),
+                    witness=witness,
                 )
 
     def _agree(self, one: Shape | None, other: Shape | None) -> bool:
@@ -312,6 +327,15 @@ def _only_documented(outcome: Outcome) -> Shape:
     keys = (key for v in variants if isinstance(v, Record) for key in v.fields)
     listed = dict.fromkeys(keys, built.ANYTHING)
     return built.record(listed, required=False, rest=built.NEVER)
+
+
+def _key_place(shape: Shape, key: str) -> Place:
+    field = shape.fields.get(key) if isinstance(shape, Record) else None
+    return (field or shape).place
+
+
+def _openness(command: Command) -> str:
+    return f"open by {spell(command.open_by)}" if command.open_by else "closed"
 
 
 def _spell_exit(outcome: Outcome) -> str:

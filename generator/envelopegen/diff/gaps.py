@@ -11,6 +11,9 @@ from typing import Any, Literal, NamedTuple
 
 from envelopegen.findings import Place
 
+Proof = Literal["promise", "refused", "undecided"]
+""""promise" is a loss that no reader would raise an error for."""
+
 
 class Witness(NamedTuple):
     value: Any
@@ -45,8 +48,7 @@ class Gap:
     written: str = ""
     commands: list[str] = field(default_factory=list)
     """By the writer's names, or the reader's for one that the writer lacks."""
-    proof: Literal["promise", "refused", "undecided"] = "promise"
-    """"promise" is a loss that no reader would raise an error for."""
+    proof: Proof = "promise"
     witness: Witness | None = None
     hint: str = ""
 

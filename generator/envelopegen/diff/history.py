@@ -21,18 +21,19 @@ _SCHEMA_FILES = (".json", ".yaml", ".yml")
 
 def diff_against(ref: str, sources: Sequence[Path], settings: Settings) -> Result:
     """With no sources, all of the project's, so that a removed one is noticed."""
+    given = load_contracts(sources, settings) if sources else []
     with snapshot(ref, sources[0].parent if sources else settings.root) as base:
         for source in sources:
             if base.path(source) is source:
-                message = (
-                    f"{shown(source)} is not in the repository at {shown(base.top)}."
+                where = f"the repository at {shown(base.top)}"
+                raise InputError(
+                    Finding("usage", f"{shown(source)} is not in {where}.")
                 )
-                raise InputError(Finding("usage", message))
         with _named_after(ref, base):
             earlier = _settings_at(base, settings)
             was = [] if sources else _sources_at(base, earlier)
         is_empty = bool(was) and not find_sources(settings)
-        new = [] if is_empty else load_contracts(sources, settings)
+        new = given if given or is_empty else load_contracts(sources, settings)
         with _named_after(ref, base):
             if sources:
                 here = [base.path(contract.source) for contract in new]
@@ -53,9 +54,8 @@ def _results(
     names = {contract.name for contract in new}
     renamed = {c.source: c for c in old if c.name not in names}
     for contract in new:
-        before = by_name.get(contract.name) or renamed.pop(
-            base.path(contract.source), None
-        )
+        source = base.path(contract.source)
+        before = by_name.get(contract.name) or renamed.pop(source, None)
         yield diff_contracts(before, contract)
     if whole:
         yield from (diff_contracts(contract, None) for contract in renamed.values())

@@ -43,10 +43,14 @@ def dropped(read: Sequence[Invariant], written: Sequence[Invariant]) -> list[Inv
 
 
 def quoted(invariants: Sequence[Invariant]) -> str:
-    return " and ".join(
-        f"`{' '.join(i.rule.split())}`" if i.rule else spell(i.description)
-        for i in invariants
-    )
+    each = (_code(i.rule) if i.rule else spell(i.description) for i in invariants)
+    return " and ".join(each)
+
+
+def _code(rule: str) -> str:
+    """A Markdown code span. JMESPath writes its literals in backticks."""
+    line = " ".join(rule.split())
+    return f"`` {line} ``" if "`" in line else f"`{line}`"
 
 
 def _clauses(rule: str) -> Iterator[_Clause]:

@@ -21,7 +21,7 @@ _VERDICTS = {
     "python_api": "Python API",
 }
 _COMMANDS, _WIDTH = 6, 400
-_CODE = re.compile(r"(`[^`\n]+`)")
+_CODE = re.compile(r"(`` .+? ``|`[^`]+`)")
 _MARKUP = re.compile(r"[\\`*_\[\]<>&~|$@#]")
 
 
@@ -35,9 +35,7 @@ def _particulars(details: Mapping[str, Any]) -> Iterator[str]:
     commands = details["commands"]
     more = f" and {len(commands) - _COMMANDS} more" * (len(commands) > _COMMANDS)
     several = f", in {', '.join(commands[:_COMMANDS])}{more}"
-    plain = (
-        commands == [details["contract"]] or [details["path"].split("/")[0]] == commands
-    )
+    plain = commands in ([details["contract"]], details["path"].split("/")[:1])
     yield f"at {details['path']}{'' if plain else several}"
     for verdict, label in ("breaks", "breaks"), ("undecided", "may break"):
         if whom := [name for key, name in _VERDICTS.items() if details[key] == verdict]:
@@ -83,9 +81,8 @@ def release_notes(result: Result) -> str:
 def _bullet(finding: Finding) -> str:
     details = finding.details
     commands = details["commands"]
-    named = commands != [details["contract"]] and not finding.rule.startswith(
-        ("command-", "contract-")
-    )
+    names_itself = finding.rule.startswith(("command-", "contract-"))
+    named = commands != [details["contract"]] and not names_itself
     text = f"{', '.join(f'`{name}`' for name in commands)}: " * named + finding.message
     if details["new_readers"] == "breaks" and not details["breaking"]:
         text += " New readers may refuse older output."

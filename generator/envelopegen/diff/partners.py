@@ -72,6 +72,7 @@ class Partners:
         if reader not in self._indexes:
             variants = variants_of(reader)
             marks = {m: leaf for leaf in reversed(variants) for m in self._marks(leaf)}
+            marks |= {_keys(leaf): leaf for leaf in variants}
             self._indexes[reader] = Variants(variants), marks
         return self._indexes[reader]
 
@@ -84,7 +85,11 @@ class Partners:
         if known and self._model.get(known, known) is self._model.get(variant, variant):
             return [known]
         kinds = types_of(variant)
-        rivals = [r for r in index.meeting(variant)[:_COMPARED] if types_of(r) & kinds]
+        possible = index.meeting(variant)
+        if len(possible) > _COMPARED:
+            twin = marks.get(_keys(variant), possible[_COMPARED])
+            possible = [*possible[:_COMPARED], twin]
+        rivals = [rival for rival in possible if types_of(rival) & kinds]
         if index.key is not None and (values := tags(variant, index.key)):
             tagged = [rival for rival in rivals if tags(rival, index.key)]
             if len(values) > 1 and tagged:
@@ -113,10 +118,6 @@ def variants_of(shape: Shape) -> Sequence[Shape]:
     return () if isinstance(shape, Never) else (shape,)
 
 
-def namesakes(one: Shape, other: Shape) -> bool:
-    return one.defined and other.defined and one.names[:1] == other.names[:1]
-
-
 def lost_its_type(reader: Shape, writers: Sequence[Shape]) -> bool:
     """That is one change, and takes with it all that was said of the value."""
     return all(map(is_free, writers)) and types_of(reader) != ALL_TYPES
@@ -128,9 +129,13 @@ def described(variant: Shape) -> str:
     for key in tag_keys([variant])[:1] if isinstance(variant, Record) else ():
         values = built.among(tags(variant, key) or ())
         return f"{words} whose {spell(key)} is {wording.expected(values)}"
-    return (
-        f"{words} ({variant.names[0]})" if variant.defined and variant.names else words
-    )
+    if variant.defined and variant.names:
+        return f"{words} ({variant.names[0]})"
+    return words
+
+
+def _keys(shape: Shape) -> frozenset[str]:
+    return frozenset(shape.fields if isinstance(shape, Record) else ())
 
 
 def _traits(shape: Shape, depth: int = 2) -> set[object]:
@@ -138,11 +143,8 @@ def _traits(shape: Shape, depth: int = 2) -> set[object]:
     traits |= {type(constraint) for constraint in shape.constraints}
     if isinstance(shape, Record):
         for key, field in shape.fields.items():
-            traits |= {
-                ("key", key),
-                (key, field.required),
-                (key, types_of(field.shape)),
-            }
+            kinds = types_of(field.shape)
+            traits |= {("key", key), (key, field.required), (key, kinds)}
     elif isinstance(shape, Array) and depth:
         traits |= {("item", trait) for trait in _traits(shape.items, depth - 1)}
     elif isinstance(shape, Constants):

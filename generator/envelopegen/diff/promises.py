@@ -6,16 +6,19 @@ may be split into variants and keep its keys.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from envelopegen.diff import invariants, scalars
+from envelopegen.diff.branches import refinements
 from envelopegen.diff.gaps import Gap, Loss, between
 from envelopegen.diff.partners import Partners, lost_its_type
+from envelopegen.diff.placing import Placing
 from envelopegen.diff.routes import Pair, Root, Step, Walk, key_step
-from envelopegen.diff.values import key_edit
+from envelopegen.diff.values import key_edit, most_items
 from envelopegen.findings import near
-from envelopegen.model.relations import is_free, types_of
+from envelopegen.model.relations import disjoint, is_free, types_of
 from envelopegen.model.search import built
+from envelopegen.model.search.sameness import Sameness
 from envelopegen.model.search.solver import Solver
 from envelopegen.model.shapes import (
     Array,
@@ -27,51 +30,45 @@ from envelopegen.model.shapes import (
     Record,
     Scalar,
     Shape,
-    Size,
     Union,
 )
 from envelopegen.runtime._errors import spell
 
 _FEW_KEYS = 20
+_ANY_KEY = Step(".*", "")
 
 
 class Promises:
     def __init__(
-        self, roots: Sequence[Root], solver: Solver, partners: Partners
+        self,
+        roots: Sequence[Root],
+        sameness: Sameness,
+        solver: Solver,
+        partners: Partners,
     ) -> None:
         self.walk = Walk(roots)
+        self._sameness = sameness
         self._solver = solver
         self._partners = partners
 
     def gaps(self) -> Iterator[Gap]:
         losses = [(pair, loss) for pair in self.walk for loss in self._compare(pair)]
+        placing = Placing(self.walk)
         for pair, loss in losses:
-            last = "" if loss.key is None else key_step(loss.key).shown
-            path, subject = pair.located(last)
-            yield Gap(
-                rule=loss.rule,
-                edit=loss.edit,
-                path=path,
-                subject=subject,
-                read_at=loss.read_at,
-                written_at=loss.written_at,
-                read=loss.read,
-                written=loss.written,
-                commands=self.walk.commands_of(pair),
-                hint=loss.hint,
-            )
+            yield from (placing.gap(loss, use, use) for use in placing.uses(pair, loss))
 
     def _enter(
-        self, pair: Pair, step: Step, reader: Shape, writers: list[Shape]
+        self,
+        pair: Pair,
+        step: Step,
+        reader: Shape,
+        writers: list[Shape],
+        jointly: bool = False,
     ) -> None:
-        if isinstance(reader, Scalar | Constants) or is_free(reader):
-            silent = not (reader.invariants or reader.constraints or reader.defined)
-            if silent and not (
-                isinstance(reader, Scalar) and (reader.known or reader.format)
-            ):
-                return
-        if writers:
-            self.walk.enter(pair, step, reader, *dict.fromkeys(writers))
+        if writers and not _is_silent(reader):
+            self.walk.enter(
+                pair, step, reader, *dict.fromkeys(writers), jointly=jointly
+            )
 
     def _compare(self, pair: Pair) -> Iterator[Loss]:
         reader = pair.reader
@@ -79,23 +76,19 @@ class Promises:
             return
         variants = self._partners.written(*pair.writers)
         if not pair.is_variant:
-            yield from scalars.lost_values(reader, pair.writer, variants)
-            yield from scalars.lost_formats(reader, variants, self._solver)
+            yield from scalars.lost_values(reader, variants)
+            yield from self._formats(pair, variants)
         if isinstance(reader, Union):
-            matched: dict[Shape, list[Shape]] = {}
-            for variant in variants:
-                for partner in self._partners.of(variant, reader):
-                    matched.setdefault(partner, []).append(variant)
-            for partner, some in matched.items():
+            for partner, some in self._matched(pair, variants).items():
                 self._enter(pair, self._partners.step(partner, reader), partner, some)
             return
         variants = [v for v in variants if types_of(v) & types_of(reader)]
-        yield from _invariants(pair, variants)
+        if reader.invariants:
+            yield from _lost(pair, (_invariants(pair, v) for v in variants))
         if isinstance(reader, Record):
             records = [v for v in variants if isinstance(v, Record)]
             if records:
                 yield from self._keys(pair, reader, records)
-                yield from scalars.lost_in_conditions(reader, records)
         elif isinstance(reader, Array):
             arrays = [v for v in variants if isinstance(v, Array)]
             for index, item in enumerate(reader.prefix):
@@ -104,12 +97,29 @@ class Promises:
             tail = len(reader.prefix)
             slots = [slot for a in arrays for slot in (*a.prefix[tail:], a.items)]
             self._enter(pair, Step("[]", tail), reader.items, _in_use(slots, arrays))
-        for kind, step in (KeyNames, Step(".*", "")), (Contains, Step("[]", 0)):
+        for kind, step in (KeyNames, _ANY_KEY), (Contains, Step("[]", 0)):
             for inner in _tested(reader, kind):
                 tested = [shape for v in variants for shape in _tested(v, kind)]
                 free = (self._partners.anything(v.place) for v in variants)
                 unsaid = self._partners.written(*free)
                 self._enter(pair, step, inner, tested or unsaid)
+
+    def _matched(self, pair: Pair, variants: list[Shape]) -> dict[Shape, list[Shape]]:
+        """The writer's variants that stand for each of the reader's."""
+        others: list[Shape] = []
+        if (
+            pair.jointly
+        ):  # the first says which variants there are, and the rest add to them
+            first, *rest = sorted(pair.writers, key=is_free)
+            variants = self._partners.written(first)
+            others = self._partners.written(*rest)
+        matched: dict[Shape, list[Shape]] = {}
+        for variant in variants:
+            for partner in self._partners.of(variant, pair.reader):
+                matched.setdefault(partner, []).append(variant)
+        for partner, some in matched.items():
+            some += (other for other in others if not disjoint(other, partner))
+        return matched
 
     def _keys(
         self, pair: Pair, reader: Record, records: list[Record]
@@ -122,48 +132,101 @@ class Promises:
         gone = [key for key in reader.fields if key not in written]
         for key, read in reader.fields.items():
             if key in written:
-                fields = written[key]
-                shapes = [shape for field in fields for shape in _documented(field)]
-                self._enter(
-                    pair, key_step(key), built.any_of(_documented(read)), shapes
-                )
-                for field in fields if read.always and not read.required else ():
-                    if not (field.always or field.required):
-                        places = read.place, field.place
-                        edit = between("required", *places)
-                        yield Loss("key-made-optional", edit, *places, key=key)
+                if read.always and not read.required:
+                    yield from _lost(pair, (_optional(read, f) for f in written[key]))
             elif not isinstance(read.shape, Never):
                 renamed = near(key, added) if 0 < len(added) < _FEW_KEYS else None
                 renamed = added[0] if len(added) == len(gone) == 1 else renamed
                 hint = f"Was it renamed to {spell(renamed)}?" if renamed else ""
                 places = read.place, records[0].place
                 yield Loss("key-removed", key_edit(read), *places, key=key, hint=hint)
+        self._values(pair, reader, records, written)
         rests = [record.rest for record in records]
         for pattern, shape in reader.patterns:
             alike = [dict(record.patterns).get(pattern) for record in records]
             others = [s for record in records for _, s in record.patterns] or rests
-            self._enter(
-                pair, Step(".*", ""), shape, list(filter(None, alike)) or others
-            )
-        self._enter(pair, Step(".*", ""), reader.rest, rests)
+            self._enter(pair, _ANY_KEY, shape, list(filter(None, alike)) or others)
+        self._enter(pair, _ANY_KEY, reader.rest, rests)
+
+    def _values(
+        self,
+        pair: Pair,
+        reader: Record,
+        records: list[Record],
+        written: dict[str, list[Field]],
+    ) -> None:
+        """Pair what is said of each key's value, in the record itself and in its branches."""
+        read_in = [refinements(reader, r, self._sameness) for r in records]
+        written_in = [refinements(r, reader, self._sameness) for r in records]
+        for key, read in reader.fields.items():
+            if not (fields := written.get(key)):
+                continue
+            step, plain = key_step(key), [field.shape for field in fields]
+            refined = [r for some in written_in for r in some.get(key, ())]
+            sure = [r.shape for r in refined if r.is_sure] if len(records) == 1 else []
+            if sure:
+                self._enter(pair, step, read.shape, plain + sure, jointly=True)
+            elif not (key in read_in[0] and _is_conditional(read)):
+                shapes = [shape for field in fields for shape in _documented(field)]
+                self._enter(pair, step, built.any_of(_documented(read)), shapes)
+            guarded: dict[object, list[Shape]] = {}
+            for guard, shape, _ in refined:
+                guarded.setdefault(guard, []).append(shape)
+            for index, (guard, shape, _) in enumerate(read_in[0].get(key, ())):
+                branches = guarded.get(guard) or [r.shape for r in refined]
+                takers = [
+                    [record.fields[key].shape]
+                    for record, some in zip(records, read_in, strict=True)
+                    if some[key][index].is_sure and key in record.fields
+                ]
+                for own in takers or [plain]:
+                    self._enter(pair, step, shape, branches + own, jointly=True)
+
+    def _formats(self, pair: Pair, variants: list[Shape]) -> list[Loss]:
+        groups = [variants]
+        if pair.jointly:
+            alike = (w for w in pair.writers if types_of(w) & types_of(pair.reader))
+            groups = [self._partners.written(writer) for writer in alike]
+        each = (scalars.lost_formats(pair.reader, g, self._solver) for g in groups)
+        return _lost(pair, each)
+
+
+def _lost(pair: Pair, each: Iterable[Iterable[Loss]]) -> list[Loss]:
+    """What is lost, given what each of the writers loses."""
+    losses = list(map(list, each))
+    if pair.jointly:
+        return losses[0] if losses and all(losses) else []
+    return [loss for some in losses for loss in some]
+
+
+def _is_silent(shape: Shape) -> bool:
+    """Whether a shape has nothing to lose here, not even a name."""
+    if shape.invariants or shape.constraints or shape.defined:
+        return False
+    if isinstance(shape, Scalar):
+        return not (shape.known or shape.format)
+    return isinstance(shape, Constants) or is_free(shape)
+
+
+def _optional(read: Field, written: Field) -> Iterator[Loss]:
+    if not (written.always or written.required):
+        places = read.place, written.place
+        edit = between("required", *places)
+        yield Loss("key-made-optional", edit, *places, key=read.key)
+
+
+def _is_conditional(field: Field) -> bool:
+    return bool(field.conditional) and is_free(field.shape)
 
 
 def _documented(field: Field) -> Sequence[Shape]:
-    if field.conditional and is_free(field.shape):
-        return field.conditional
-    return (field.shape,)
+    return field.conditional if _is_conditional(field) else (field.shape,)
 
 
 def _in_use(slots: list[Shape], arrays: list[Array]) -> list[Shape]:
     """Leave out the items of a tuple that has no room for any."""
-    full = {
-        array.items
-        for array in arrays
-        for size in array.constraints
-        if isinstance(size, Size)
-        and size.most is not None
-        and size.most <= len(array.prefix)
-    }
+    limits = ((array, most_items(array)) for array in arrays)
+    full = {a.items for a, most in limits if most is not None and most <= len(a.prefix)}
     return [slot for slot in slots if slot not in full or not is_free(slot)]
 
 
@@ -171,16 +234,12 @@ def _tested(shape: Shape, kind: type[KeyNames | Contains]) -> list[Shape]:
     return [c.shape for c in shape.constraints if isinstance(c, kind)]
 
 
-def _invariants(pair: Pair, variants: list[Shape]) -> Iterator[Loss]:
-    reader = pair.reader
-    for variant in variants if reader.invariants else ():
-        kept = variant.invariants
-        top = pair.parent if pair.is_variant else pair
-        if (
-            top and top.parent is None
-        ):  # it may have moved from the shape to the outcome
-            kept += pair.root.writer.outcome.invariants
-        if lost := invariants.dropped(reader.invariants, kept):
-            edit = "invariant", *(invariant.place for invariant in lost)
-            words = invariants.quoted(lost)
-            yield Loss("invariant-dropped", edit, lost[0].place, variant.place, words)
+def _invariants(pair: Pair, variant: Shape) -> Iterator[Loss]:
+    kept = variant.invariants
+    top = pair.parent if pair.is_variant else pair
+    if top and top.parent is None:  # one may have moved from the shape to the outcome
+        kept += pair.root.writer.outcome.invariants
+    if lost := invariants.dropped(pair.reader.invariants, kept):
+        edit = "invariant", *(invariant.place for invariant in lost)
+        words = invariants.quoted(lost)
+        yield Loss("invariant-dropped", edit, lost[0].place, variant.place, words)

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from envelopegen.findings import Place
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.model.graph import components
 from envelopegen.model.search.branching import DEEPEST
-from envelopegen.model.shapes import Shape
+from envelopegen.model.shapes import Record, Shape
 from envelopegen.runtime._errors import spell_path
 
 
@@ -50,6 +51,10 @@ def key_step(key: str) -> Step:
     return Step(None, key)
 
 
+def namesakes(one: Shape, other: Shape) -> bool:
+    return one.defined and other.defined and one.names[:1] == other.names[:1]
+
+
 @dataclass(eq=False)
 class Pair:
     reader: Shape
@@ -58,6 +63,8 @@ class Pair:
     parent: Pair | None = None
     """The last pair on the shortest way here."""
     step: Step = STAY
+    jointly: bool = False
+    """Whether a value fits all the writers at once, so that any may keep a promise."""
     children: list[tuple[Step, Pair]] = field(default_factory=list)
 
     @property
@@ -67,6 +74,22 @@ class Pair:
     @property
     def is_variant(self) -> bool:
         return self.parent is not None and self.step.into is None
+
+    @property
+    def repointed(self) -> tuple[Place, Place] | None:
+        """Both places of the key that leads here, if it refers to another definition now."""
+        reader, writer = self.reader, self.writer
+        if not (reader.defined or writer.defined) or namesakes(reader, writer):
+            return None
+        if self.parent is None or self.step.label is not None:
+            return None
+        key, holders = str(self.step.into), (self.parent.reader, self.parent.writer)
+        fields = [h.fields.get(key) if isinstance(h, Record) else None for h in holders]
+        return (fields[0].place, fields[1].place) if fields[0] and fields[1] else None
+
+    def under(self, parent: Pair, step: Step) -> Pair:
+        """The same shapes, reached in another way."""
+        return Pair(self.reader, self.writers, parent.root, parent, step)
 
     def trail(self) -> list[Pair]:
         """This pair and those above it, as far as a path is worth showing."""
@@ -101,15 +124,22 @@ class Walk:
         return iter(self._queue)
 
     def _intern(self, pair: Pair) -> Pair:
-        known = self._pairs.setdefault(
-            (pair.reader, pair.writers, pair.is_variant), pair
-        )
+        key = pair.reader, pair.writers, pair.is_variant, pair.jointly
+        known = self._pairs.setdefault(key, pair)
         if known is pair:
             self._queue.append(pair)
         return known
 
-    def enter(self, parent: Pair, step: Step, reader: Shape, *writers: Shape) -> None:
+    def enter(
+        self,
+        parent: Pair,
+        step: Step,
+        reader: Shape,
+        *writers: Shape,
+        jointly: bool = False,
+    ) -> None:
         child = Pair(reader, writers, parent.root, parent, step)
+        child.jointly = jointly or parent.jointly
         parent.children.append((step, self._intern(child)))
 
     @cached_property
@@ -149,13 +179,24 @@ class Walk:
                 ways[child].append((step, pair))
         return ways
 
+    def uses(self, pair: Pair) -> list[Pair]:
+        """The pair or, where keys were repointed, each of them as an edit of its own."""
+        if not pair.repointed:
+            return [pair]
+        uses = []
+        for step, parent in self._ways_in[pair]:
+            uses.append(use := pair.under(parent, step))
+            self._ways_in[use] = [(step, parent)]
+            self._reached_by[use] = self._reached_by[parent]
+        return uses
+
     def routes(self, pair: Pair) -> Iterator[Pair]:
         """The pair as reached by the shortest way, and then by each other way in."""
         yield pair
         below: list[Pair] = []
         for above in pair.trail():
             others = [
-                Pair(above.reader, above.writers, parent.root, parent, step)
+                above.under(parent, step)
                 for step, parent in self._ways_in[above]
                 if (step, parent) != (above.step, above.parent)
             ] + [
@@ -165,9 +206,7 @@ class Walk:
             ]
             for route in others:
                 for inner in reversed(below):
-                    route = Pair(
-                        inner.reader, inner.writers, route.root, route, inner.step
-                    )
+                    route = inner.under(route, inner.step)
                 yield route
             below.append(above)
 

@@ -76,11 +76,17 @@ _TABLE = [
         "The outcome {subject} was added, and old readers refuse it.",
         "outcome-removed",
     ),
-    _either_way(
-        "outcome-rerouted",
-        "After a change to `when` or to the order of outcomes, old readers refuse some "
-        "output or take it for another outcome.",
-        "Old and new readers no longer agree on which output is {subject}.",
+    *_pair(
+        "outcome-rerouted routing-changed",
+        (
+            (
+                "After a change to `when` or to the order of outcomes, old readers refuse "
+                "some output or take it for another outcome."
+            ),
+            "Outcomes are told apart in another way, and old readers still get all right.",
+        ),
+        "The outcome {subject} is chosen in another way, so old readers misread {now}.",
+        "The outcome {subject} is chosen in another way.",
     ),
     *_pair(
         "exit-changed exit-narrowed",
@@ -126,12 +132,14 @@ _TABLE = [
         "The key {subject} was added.",
         python=True,
     ),
-    Rule(
-        "key-added-to-closed-object",
-        "breaking",
-        "A key was added where old readers allow no other.",
+    *_pair(
+        "key-added-to-closed-object key-forbidden",
+        (
+            "A key was added where old readers allow no other.",
+            "An undocumented key is now ruled out by name.",
+        ),
         "The key {subject} was added to a closed object.",
-        "object-closed",
+        "The key {subject} is now forbidden.",
     ),
     *_pair(
         "object-opened object-closed",
@@ -158,12 +166,11 @@ _TABLE = [
         _BECAME,
         python=True,
     ),
-    Rule(
-        "made-nullable",
-        "breaking",
-        "A value may now be null.",
+    *_pair(
+        "made-nullable null-removed",
+        ("A value may now be null.", "A value can no longer be null."),
         "{subject} may now be null.",
-        "type-narrowed",
+        "{subject} can no longer be null.",
         python=True,
     ),
     _either_way("type-changed", "A value lost a type and gained one.", _BECAME, True),
@@ -173,14 +180,15 @@ _TABLE = [
             "A closed set or a constant allows another value.",
             "A closed set has fewer values, or a set was closed.",
         ),
-        _BECAME,
+        "{subject} may now be {now}.",
+        "{subject} can no longer be {was}.",
         python=True,
     ),
     *_pair(
         "known-value-removed known-value-added",
         (
-            "A listed value of an open set was removed or renamed.",
-            "An open set lists another value.",
+            "A listed value of an open set, or a tag of an open stream, is gone.",
+            "An open set lists another value, or a record of an open stream another tag.",
         ),
         "{subject} no longer lists {was}.",
         "{subject} now lists {now}.",
@@ -239,8 +247,8 @@ _TABLE = [
             "What `if` or a `dependent*` keyword promised no longer always holds.",
             "`if` or a `dependent*` keyword promises more.",
         ),
-        "A condition of {subject} was loosened or dropped.",
-        "A condition of {subject} was tightened or added.",
+        "A condition of {subject}{was} was loosened or dropped.",
+        "A condition of {subject}{now} was tightened or added.",
     ),
     *_pair(
         "constraint-loosened constraint-tightened",

@@ -2,23 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Collection, Iterator, Sequence
 
 from envelopegen.diff.gaps import Loss, between
 from envelopegen.diff.partners import variants_of
-from envelopegen.model.conform import type_of
-from envelopegen.model.graph import reachable
+from envelopegen.model.conform import accepts, type_of
 from envelopegen.model.relations import types_of
 from envelopegen.model.search.goals import NONE, Goal
 from envelopegen.model.search.solver import Solver
-from envelopegen.model.shapes import (
-    Choice,
-    Conditional,
-    Constants,
-    Record,
-    Scalar,
-    Shape,
-)
+from envelopegen.model.shapes import Anything, Choice, Constants, Scalar, Shape
 from envelopegen.runtime._errors import spell, spell_choice
 from envelopegen.runtime._values import identity
 
@@ -28,10 +21,9 @@ _WIDER_FORMATS = {
     "iri": ("iri-reference",),
     "email": ("idn-email",),
     "hostname": ("idn-hostname",),
-    "int32": ("int64",),
-    "uint32": ("uint64", "int64"),
     "float": ("double",),
 }
+_INTEGER = re.compile(r"(u?)int(8|16|32|64|128)")
 
 
 def lost_formats(
@@ -53,8 +45,14 @@ def lost_formats(
 
 def _keeps(shape: Shape, promised: Collection[str]) -> bool:
     given = _formats(shape)
-    wider = ({name, *_WIDER_FORMATS.get(name, ())} for name in given)
-    return bool(given) and all(not names.isdisjoint(promised) for names in wider)
+    return bool(given) and all(any(_within(g, p) for p in promised) for g in given)
+
+
+def _within(narrow: str, wide: str) -> bool:
+    small, large = _INTEGER.fullmatch(narrow), _INTEGER.fullmatch(wide)
+    if small and large and int(small[2]) < int(large[2]):
+        return bool(small[1]) or not large[1]
+    return wide in (narrow, *_WIDER_FORMATS.get(narrow, ()))
 
 
 def _formats(shape: Shape) -> list[str]:
@@ -71,67 +69,33 @@ def _formats(shape: Shape) -> list[str]:
     return []
 
 
-def lost_values(reader: Shape, writer: Shape, variants: list[Shape]) -> Iterator[Loss]:
-    sets = [
-        leaf for leaf in variants_of(reader) if isinstance(leaf, Scalar) and leaf.known
+def lost_values(reader: Shape, variants: list[Shape]) -> Iterator[Loss]:
+    """The values that an open set listed, and that the writer does not."""
+    known = [
+        (leaf, values)
+        for leaf in variants_of(reader)
+        if (values := _known(leaf, reader))
     ]
-    if not sets:
+    if not known:
         return
-    kinds = {kind for variant in variants for kind in types_of(variant)}
     listed = {
         identity(value)
         for variant in variants
         for value in (getattr(variant, "known", ()) or getattr(variant, "values", ()))
     }
-    for known in sets:
-        lost = [
-            v for v in known.known if type_of(v) in kinds and identity(v) not in listed
-        ]
+    for leaf, values in known:
+        heirs = [variant for variant in variants if types_of(variant) & types_of(leaf)]
+        kinds = {kind for heir in heirs for kind in types_of(heir)}
+        lost = [v for v in values if type_of(v) in kinds and identity(v) not in listed]
         if lost:
-            places = known.place, writer.place
+            places = leaf.place, heirs[0].place
             words = " and ".join(map(spell, lost))
-            yield Loss("known-value-removed", between("known", *places), *places, words)
+            yield Loss("known-value-removed", ("known", *places), *places, words)
 
 
-def lost_in_conditions(reader: Record, records: list[Record]) -> Iterator[Loss]:
-    """What a branch adds to a listed key must still be said of that key somewhere."""
-    if not reader.constraints:
-        return
-    written: dict[str, list[Shape]] = {}
-    writers: list[Shape] = [*records]
-    readers: list[Shape] = [reader]
-    for key, shape in _keys_of(reachable(writers, _branches)):
-        written.setdefault(key, []).append(shape)
-    for key, read in _keys_of(reachable(readers, _branches)[1:]):
-        if (
-            key not in written
-            or key not in reader.fields
-            or reader.fields[key].conditional
-        ):
-            continue
-        alike = [shape for shape in written[key] if types_of(shape) & types_of(read)]
-        if not alike or all(isinstance(shape, Constants) for shape in alike):
-            continue
-        yield from (
-            loss._replace(key=key) for loss in lost_values(read, alike[0], alike)
-        )
-        if (promised := _formats(read)) and not any(_keeps(s, promised) for s in alike):
-            edit, places = ("format", read.place), (read.place, alike[0].place)
-            yield Loss(
-                "format-changed", edit, *places, spell_choice(promised), "none", key
-            )
-
-
-def _branches(shape: Shape) -> Iterator[Shape]:
-    for constraint in shape.constraints:
-        if isinstance(constraint, Conditional):
-            for branch in filter(None, (constraint.then, constraint.otherwise)):
-                yield from variants_of(branch)
-        elif isinstance(constraint, Choice):
-            yield from (leaf for s in constraint.shapes for leaf in variants_of(s))
-
-
-def _keys_of(shapes: list[Shape]) -> Iterator[tuple[str, Shape]]:
-    for shape in shapes:
-        for key, field in shape.fields.items() if isinstance(shape, Record) else ():
-            yield from ((key, leaf) for leaf in variants_of(field.shape))
+def _known(leaf: Shape, whole: Shape) -> Sequence[object]:
+    """Fixed values are those of an open set if a variant beside them allows them anyway."""
+    if isinstance(leaf, Constants):
+        others = [v for v in variants_of(whole) if isinstance(v, Scalar | Anything)]
+        return others and [v for v in leaf.values if any(accepts(o, v) for o in others)]
+    return leaf.known if isinstance(leaf, Scalar) else ()

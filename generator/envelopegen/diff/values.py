@@ -6,30 +6,29 @@ one hides no other. `witnesses` then holds each suspicion against the whole docu
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from copy import copy
 from typing import NamedTuple
 
 from envelopegen.diff.branches import paired_branches
-from envelopegen.diff.gaps import between
+from envelopegen.diff.gaps import Loss, between
 from envelopegen.diff.partners import (
     Partners,
     described,
     lost_its_type,
-    namesakes,
     variants_of,
 )
-from envelopegen.diff.routes import STAY, Pair, Root, Step, Walk, key_step
-from envelopegen.findings import Place
+from envelopegen.diff.routes import STAY, Pair, Root, Step, Walk, key_step, namesakes
 from envelopegen.model import shapes, wording
-from envelopegen.model.conform import shapes_of_key
+from envelopegen.model.conform import accepts, shapes_of_key, type_of
 from envelopegen.model.graph import parts, reachable
 from envelopegen.model.relations import is_free, types_of
 from envelopegen.model.search import built
 from envelopegen.model.search.claims import unlisted_keys
 from envelopegen.model.search.goals import NONE, Goal
 from envelopegen.model.search.sameness import Sameness
-from envelopegen.model.search.solver import Solver
+from envelopegen.model.search.solver import Solver, apart_from
 from envelopegen.model.shapes import (
     Array,
     Constants,
@@ -39,6 +38,7 @@ from envelopegen.model.shapes import (
     Shape,
     Union,
 )
+from envelopegen.runtime._errors import spell_choice
 
 _CONSTRAINTS: list[tuple[str, str, tuple[type, ...]]] = [
     # The rule, the words for having none or for the keyword, and the constraints.
@@ -53,18 +53,16 @@ _CONSTRAINTS: list[tuple[str, str, tuple[type, ...]]] = [
     ("constraint-loosened", '"anyOf" or "oneOf"', (shapes.Choice,)),
     ("constraint-loosened", '"unevaluated*"', (shapes.Unevaluated,)),
 ]
+_OVERLAP = (
+    "Old readers refuse an object that fits two variants, and no tag rules one out. "
+    "If the tool never prints the keys of two variants together, waive this."
+)
 
 
 class Suspicion(NamedTuple):
-    rule: str
-    edit: object
+    loss: Loss
     goal: Goal
     """A value, at the pair, that would show it."""
-    read_at: Place
-    written_at: Place
-    read: str = ""
-    written: str = ""
-    key: str | None = None
     undocumented: bool = False
     """Whether it takes a key that the writer does not document."""
 
@@ -91,14 +89,18 @@ class Values:
             for suspicion in self._compare(pair)
         ]
 
+    def _is_safe(self, reader: Shape, writer: Shape) -> bool:
+        """Whether that is plain without a look inside."""
+        return is_free(reader) or type(writer) is Never or self._same(reader, writer)
+
     def _enter(self, pair: Pair, step: Step, reader: Shape, writer: Shape) -> None:
-        if not (is_free(reader) or type(writer) is Never or self._same(reader, writer)):
+        if not self._is_safe(reader, writer):
             self.walk.enter(pair, step, reader, writer)
 
     def _compare(self, pair: Pair) -> Iterator[Suspicion]:
         reader, writer = pair.reader, pair.writer
         if not pair.is_variant:
-            yield from _types(reader, writer)
+            yield from _types(pair)
         if lost_its_type(reader, [writer]):
             return
         variants = self._partners.written(writer)
@@ -114,8 +116,7 @@ class Values:
         elif isinstance(reader, Array) and isinstance(writer, Array):
             yield from self._items(pair, reader, writer)
         elif isinstance(reader, Constants | Record | Array):
-            goal = Goal((writer, built.of_types(types_of(reader))), (reader,))
-            yield _whole("value-added", "values", reader, writer, goal)
+            yield _added_values(pair)
 
     def _variants(self, pair: Pair, variants: list[Shape]) -> Iterator[Suspicion]:
         reader, partners = pair.reader, self._partners
@@ -137,16 +138,30 @@ class Values:
             else:
                 edit = "variant", variant.place
                 places = reader.place, variant.place
-                yield Suspicion(
-                    "variant-added", edit, goal, *places, "", described(variant)
-                )
+                loss = Loss("variant-added", edit, *places, "", described(variant))
+                yield Suspicion(loss, goal)
         inner = reachable([reader], lambda s: parts(s) if isinstance(s, Union) else ())
         if any(isinstance(s, Union) and (s.exclusive or s.constraints) for s in inner):
-            goal = Goal((pair.writer, built.any_of(variants_of(reader))), (reader,))
-            overlap = _whole(
-                "constraint-loosened", "overlap", reader, pair.writer, goal
-            )
-            yield overlap._replace(read='"oneOf"')
+            yield from self._overlap(pair, variants)
+
+    def _overlap(self, pair: Pair, variants: list[Shape]) -> Iterator[Suspicion]:
+        """A value that suits a variant, and that the union refuses all the same."""
+        reader, writer, model = pair.reader, pair.writer, self._sameness.model
+        suspects = variants_of(reader)
+        if _is_flat_one_of(reader) and _is_flat_one_of(writer):
+            # The writer still keeps apart the variants that both have.
+            spare = Counter(model.get(v, v) for v in variants_of(writer))
+            spare.subtract(model.get(v, v) for v in suspects)
+            suspects = [v for v in suspects if spare[model.get(v, v)] < 0]
+        goal = Goal((writer, built.any_of(suspects)), (reader,))
+        if self._solver.find(goal) is NONE:
+            return
+        loss = _whole("constraint-loosened", "overlap", pair, '"oneOf"')
+        documented = Goal((built.any_of(map(_closed, variants)),))
+        if self._solver.find(goal.also(documented)) is NONE:
+            yield Suspicion(loss._replace(hint=_OVERLAP), goal, undocumented=True)
+        else:
+            yield Suspicion(loss, goal)
 
     def _still_demanded(self, pair: Pair, read: Constraint) -> Constraint | None:
         """What is left to ask of a constraint, once its branches are paired."""
@@ -174,24 +189,12 @@ class Values:
             typed = built.of_types(types_of(reader))
             demand = copy(typed)  # only an `Anything` has several types and constraints
             demand.constraints = tuple(lost)
-            sides = [
-                " and ".join(wording.demanded(c, shape) for c in some) or words
-                for shape, some in ((reader, read), (writer, written))
-            ]
-            if rule == "constraint-loosened":
-                sides = [words, words]
-            elif isinstance(writer, Constants):
-                sides[1] = wording.expected(writer)
-            places = (tuple(c.place for c in some) for some in (read, written))
-            yield Suspicion(
-                rule,
-                between(rule + words, *places),
-                Goal((writer, typed), (demand,)),
-                lost[0].place,
-                (written[0] if written else writer).place,
-                sides[0],
-                sides[1],
-            )
+            was, now = _sides(rule, words, pair, lost, read, written)
+            each = (tuple(c.place for c in some) for some in (read, written))
+            edited = (c for c in written if not any(self._same(c, r) for r in read))
+            places = lost[0].place, next(edited, writer).place
+            loss = Loss(rule, between(rule + words, *each), *places, was, now)
+            yield Suspicion(loss, Goal((writer, typed), (demand,)))
 
     def _keys(self, pair: Pair, reader: Record, writer: Record) -> Iterator[Suspicion]:
         for key in reader.fields | writer.fields:
@@ -203,13 +206,9 @@ class Values:
                 rule, edit = "key-removed", key_edit(read)
                 if written and not isinstance(printed, Never):
                     rule, edit = "key-made-optional", between("required", *places)
-                yield Suspicion(rule, edit, goal, *places, key=key)
+                yield Suspicion(Loss(rule, edit, *places, key=key), goal)
             for shape in shapes_of_key(reader, key):
-                if (
-                    is_free(shape)
-                    or type(printed) is Never
-                    or self._same(shape, printed)
-                ):
+                if self._is_safe(shape, printed):
                     continue
                 if isinstance(shape, Never):
                     rule = "key-added-to-closed-object"
@@ -220,15 +219,9 @@ class Values:
                     self._enter(pair, key_step(key), shape, printed)
                     continue
                 misfit = built.holding(key, built.meeting(Goal((), (shape,))))
-                goal = Goal((writer, misfit))
-                yield Suspicion(
-                    rule,
-                    key_edit(field),
-                    goal,
-                    *places,
-                    key=key,
-                    undocumented=rule == "key-removed" and not written,
-                )
+                loss = Loss(rule, key_edit(field), *places, key=key)
+                undocumented = rule == "key-removed" and not written
+                yield Suspicion(loss, Goal((writer, misfit)), undocumented)
 
     def _unlisted(
         self, pair: Pair, reader: Record, writer: Record
@@ -242,7 +235,7 @@ class Values:
         allowed = Goal(tuple(names))
         for read_name, read in unlisted_keys(reader):
             for written_name, written in unlisted_keys(writer):
-                if is_free(read) or type(written) is Never or self._same(read, written):
+                if self._is_safe(read, written):
                     continue
                 name = self._solver.find(read_name.also(written_name).also(allowed))
                 if name is NONE:
@@ -255,7 +248,7 @@ class Values:
                 listed = dict.fromkeys(reader.fields | writer.fields, built.ANYTHING)
                 demand.fields = built.record(listed, required=False).fields
                 goal = Goal((writer,), (demand,))
-                yield _whole("object-opened", "rest", reader, writer, goal)
+                yield Suspicion(_whole("object-opened", "rest", pair), goal)
 
     def _items(self, pair: Pair, reader: Array, writer: Array) -> Iterator[Suspicion]:
         tail = max(len(reader.prefix), len(writer.prefix))
@@ -265,9 +258,13 @@ class Values:
                 for a in (reader, writer)
             )
             if isinstance(read, Never):
-                goal = Goal((writer, built.holding(index, built.ANYTHING)))
-                longer = _whole("size-loosened", "length", reader, writer, goal)
-                yield longer._replace(read=f"at most {index}", written="more items")
+                # A size that says the same is asked about with the other constraints.
+                if not any(size.most == index for size in _sizes(reader)):
+                    words = _longest(reader), _longest(writer)
+                    goal = Goal((writer, built.holding(index, built.ANYTHING)))
+                    yield Suspicion(
+                        _whole("size-loosened", "length", pair, *words), goal
+                    )
                 return
             step = Step("[]" if index == tail else f"[{index}]", index)
             self._enter(pair, step, read, written)
@@ -279,15 +276,76 @@ def key_edit(field: shapes.Field) -> object:
 
 
 def _whole(
-    rule: str, topic: str, reader: Shape, writer: Shape, goal: Goal
-) -> Suspicion:
-    places = reader.place, writer.place
-    words = wording.expected(reader), wording.expected(writer)
-    return Suspicion(rule, between(topic, *places), goal, *places, *words)
+    rule: str, topic: str, pair: Pair, read: str = "", written: str = ""
+) -> Loss:
+    places = pair.reader.place, pair.writer.place
+    return Loss(rule, between(topic, *places), *places, read, written)
 
 
-def _types(reader: Shape, writer: Shape) -> Iterator[Suspicion]:
+def _types(pair: Pair) -> Iterator[Suspicion]:
+    reader, writer = pair.reader, pair.writer
     if gained := types_of(writer) - types_of(reader):
         rule = "made-nullable" if gained == {"null"} else "type-widened"
+        words = wording.expected(reader), wording.expected(writer)
         goal = Goal((writer,), (built.of_types(types_of(reader)),))
-        yield _whole(rule, "type", reader, writer, goal)
+        yield Suspicion(_whole(rule, "type", pair, *words), goal)
+
+
+def _added_values(pair: Pair) -> Suspicion:
+    reader, writer, kinds = pair.reader, pair.writer, types_of(pair.reader)
+    words = f"{wording.expected(writer)} other than {wording.expected(reader)}"
+    if isinstance(writer, Constants):
+        fresh = apart_from(writer.values, (reader,))
+        added = [v for v in fresh if type_of(v) in kinds and not accepts(reader, v)]
+        words = spell_choice(added or writer.values)
+    goal = Goal((writer, built.of_types(kinds)), (reader,))
+    return Suspicion(_whole("value-added", "values", pair, written=words), goal)
+
+
+def _sides(
+    rule: str, words: str, pair: Pair, lost: list[Constraint], *both: list[Constraint]
+) -> list[str]:
+    """What the reader demands and what the writer gives, in words."""
+    if rule == "constraint-loosened":
+        return [words, words]
+    if isinstance(lost[0], shapes.Conditional):
+        test = wording.condition(lost[0].test)
+        return [f" (if {test})" if test and len(lost) == 1 else "", ""]
+    sides = [
+        " and ".join(wording.demanded(c, shape) for c in some) or words
+        for shape, some in zip((pair.reader, pair.writer), both, strict=True)
+    ]
+    if isinstance(pair.writer, Constants):
+        sides[1] = wording.expected(pair.writer)
+    return sides
+
+
+def _longest(array: Array) -> str:
+    most = most_items(array)
+    if most is None:
+        return "any size"
+    return wording.demanded(shapes.Size(array.place, 0, most), array)
+
+
+def _is_flat_one_of(shape: Shape) -> bool:
+    if not isinstance(shape, Union) or shape.constraints:
+        return False
+    return shape.exclusive and not any(isinstance(v, Union) for v in shape.variants)
+
+
+def _closed(shape: Shape) -> Shape:
+    """The values of a shape that have no key but the documented ones."""
+    if isinstance(shape, Record) and shape.fields and is_free(shape.rest):
+        shape = copy(shape)
+        shape.rest = built.NEVER
+    return shape
+
+
+def most_items(array: Array) -> int | None:
+    limits = [size.most for size in _sizes(array) if size.most is not None]
+    limits += [len(array.prefix)] * isinstance(array.items, Never)
+    return min(limits, default=None)
+
+
+def _sizes(shape: Shape) -> list[shapes.Size]:
+    return [c for c in shape.constraints if isinstance(c, shapes.Size)]

@@ -46,15 +46,10 @@ def diff_contracts(old: Contract | None, new: Contract | None) -> Result:
 
 
 def joined(results: Sequence[Result]) -> Result:
-    return Result(
-        [finding for result in results for finding in result.findings],
-        "\n".join(result.summary for result in results),
-        {
-            "contracts": [
-                entry for result in results for entry in result.data["contracts"]
-            ]
-        },
-    )
+    findings = [finding for result in results for finding in result.findings]
+    entries = [entry for result in results for entry in result.data["contracts"]]
+    summary = "\n".join(result.summary for result in results)
+    return Result(findings, summary, {"contracts": entries})
 
 
 def _major(contract: Contract | None) -> int | None:
@@ -68,22 +63,19 @@ def _rise(old: Contract, new: Contract) -> int:
 
 
 def _judged(old: Contract, new: Contract) -> Iterator[Finding]:
-    pairs = paired(old, new)
+    details = {"contract": new.name}
     unstable = {command.name for command in old.commands if command.unstable}
-    for before, after in pairs:
+    for before, after in paired(old, new):
         if before.unstable or after.unstable:
             unstable |= {before.name, after.name}
         if after.unstable and not before.unstable:
             message = said("command-made-unstable", f"`{after.name}`")
             place = after.place.at("unstable")
-            details = {"contract": new.name}
             yield Finding("command-made-unstable", message, place, "warning", details)
     if _rise(old, new) < 0:
         message = said("version-lowered", new.name, str(old.version), str(new.version))
         place = new.place.at("version")
-        yield Finding(
-            "version-lowered", message, place, "warning", {"contract": new.name}
-        )
+        yield Finding("version-lowered", message, place, "warning", details)
     waivers = {(waiver.rule, waiver.path): waiver for waiver in new.waivers}
     breaks: dict[str, set[str]] = {}
     for change in changes(old, new):
@@ -105,9 +97,7 @@ def _judged(old: Contract, new: Contract) -> Iterator[Finding]:
                 message += suggestion(waiver.path, sorted(paths)[:100])
             else:
                 message += suggestion(waiver.rule, RULES)
-            yield Finding(
-                "stale-waiver", message, waiver.place, details={"contract": new.name}
-            )
+            yield Finding("stale-waiver", message, waiver.place, details=details)
 
 
 def _finding(change: Change, contract: Contract, excuse: dict[str, str]) -> Finding:

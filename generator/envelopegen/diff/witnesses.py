@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 
 from envelopegen.diff import reading
-from envelopegen.diff.gaps import Gap, Witness
-from envelopegen.diff.routes import Pair, Root, key_step
-from envelopegen.diff.values import Suspicion, Values
+from envelopegen.diff.gaps import Gap, Loss, Proof, Witness
+from envelopegen.diff.placing import Placing
+from envelopegen.diff.routes import Pair, Root
+from envelopegen.diff.values import Values
 from envelopegen.model.conform import Judge
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.model.samples import unshared
@@ -31,70 +32,69 @@ class Witnesses:
 
     def gaps(self, values: Values, *, strict: bool) -> Iterator[Gap]:
         """Unless `strict`, a writer is trusted to print no key that it does not document."""
+        walk, placing = values.walk, Placing(values.walk)
         explained: set[Root] = set()
         doubted: set[Root] = set()
-        for pair, suspicion in values.suspicions():
-            if suspicion.undocumented and not strict:
-                continue
-            local = self._solver.find(suspicion.goal)
-            if local is NONE:
-                continue
-            for route in islice(values.walk.routes(pair), _ROUTES):
-                if gap := self._at(route, suspicion, local):
-                    gap.commands = values.walk.commands_of(pair)
-                    explained.update(values.walk.roots_of(pair))
-                    yield gap
-                    break
-            else:
-                doubted.update(values.walk.roots_of(pair))
+        shown: dict[object, Gap] = {}
+        for pair, (loss, goal, undocumented) in values.suspicions():
+            local = NONE if undocumented and not strict else self._solver.find(goal)
+            for use in () if local is NONE else placing.uses(pair, loss):
+                # An edit to a base shows in every record that extends it.
+                if not use.repointed and loss.edit in shown:
+                    shown[loss.edit].commands += walk.commands_of(use)
+                    explained.update(walk.roots_of(use))
+                    continue
+                for route in islice(walk.routes(use), _ROUTES):
+                    if proof := self._proof(route, goal, local):
+                        gap = placing.gap(loss, use, route)
+                        gap.proof, gap.witness = proof
+                        explained.update(walk.roots_of(use))
+                        if gap.witness:
+                            shown[gap.edit] = gap
+                        yield gap
+                        break
+                else:
+                    doubted.update(walk.roots_of(use))
         # The verdict never rests on having paired the shapes well.
-        for root, top in values.walk.tops.items() if strict else ():
+        for root, top in walk.tops.items() if strict else ():
             if root in explained:
                 continue
             # With no suspicion at all, the walk is itself a proof, and this a second look.
             goal = Goal((top.writer,), _read_by(root))
             whole = self._solver.find(goal, None if root in doubted else _SECOND_LOOK)
             if whole.found or (whole is UNKNOWN and root in doubted):
-                places = top.reader.place, top.writer.place
-                rule, words = "constraint-loosened", "the old schema"
-                rest = Suspicion(rule, places, goal, *places, words)
-                if gap := self._at(Pair(top.reader, top.writers, root), rest, whole):
+                route = Pair(top.reader, top.writers, root)
+                if proof := self._proof(route, goal, whole):
+                    places = top.reader.place, top.writer.place
+                    loss = Loss(
+                        "constraint-loosened", places, *places, "the old schema"
+                    )
+                    gap = placing.gap(loss, top, route)
+                    gap.proof, gap.witness = proof
                     gap.commands = root.commands[:]
                     yield gap
 
-    def _at(self, route: Pair, suspicion: Suspicion, local: Answer) -> Gap | None:
-        """The gap, unless something on this way to it makes up for it."""
+    def _proof(
+        self, route: Pair, goal: Goal, local: Answer
+    ) -> tuple[Proof, Witness | None] | None:
+        """How sure a break is. Nothing if something on this way to it makes up for it."""
         whole, witness = UNKNOWN, None
         trail = route.trail()
         if trail[-1].parent is None and self._room > 0:
-            probe = built.meeting(suspicion.goal.also(Goal((route.writer,))))
+            probe = built.meeting(goal.also(Goal((route.writer,))))
             for below, above in pairwise(trail):
                 if below.step.into is not None:
                     probe = built.holding(below.step.into, probe)
                 # Another variant, or the other branch, may take what this one refuses.
                 others = (above.reader,) if below.is_variant else ()
                 probe = built.meeting(Goal((above.writer, probe), others))
-            whole = self._solver.find(Goal((probe,), _read_by(route.root)))
+            shown = Goal((probe,), _read_by(route.root))
+            whole = self._solver.find(shown)
             if whole is NONE:
                 return None
             if whole.found:
-                reader = route.root.reader.command
-                shown = Goal((probe,), _read_by(route.root))
-                witness = self.of(shown, *route.root.writer, reader)
-        last = "" if suspicion.key is None else key_step(suspicion.key).shown
-        path, subject = route.located(last)
-        return Gap(
-            rule=suspicion.rule,
-            edit=suspicion.edit,
-            path=path,
-            subject=subject,
-            read_at=suspicion.read_at,
-            written_at=suspicion.written_at,
-            read=suspicion.read,
-            written=suspicion.written,
-            proof="refused" if local.found or whole.found else "undecided",
-            witness=witness,
-        )
+                witness = self.of(shown, *route.root.writer, route.root.reader.command)
+        return "refused" if local.found or whole.found else "undecided", witness
 
     def of(
         self, goal: Goal, writer: Command, outcome: Outcome, reader: Command

@@ -9,9 +9,9 @@ from envelopegen.model.search.solver import Solver
 from envelopegen.model.shapes import Shape
 
 
-def sample(shape: Shape) -> tuple[Any, ...]:
-    """One small value that the shape accepts, or nothing. It is the same every time."""
-    answer = Solver().find(Goal((shape,)))
+def sample(*shapes: Shape) -> tuple[Any, ...]:
+    """One small value that all the shapes accept, or nothing. It is the same every time."""
+    answer = Solver().find(Goal(shapes))
     return (unshared(answer.value),) if answer.found else ()
 
 

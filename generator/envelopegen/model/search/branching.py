@@ -83,7 +83,7 @@ class Branching:
             if case is None:
                 trail.pop()
                 continue
-            self.steps -= 1 + len(parent.known) // 50
+            self.steps -= 1 + (len(parent.known) + len(case)) // 50
             if self.steps < 0 or tries == 0:
                 return UNKNOWN
             branch = self._extended(parent, case, kind)
@@ -119,11 +119,8 @@ class Branching:
             inner = list(map(self.measure, items))
             size = 1 + sum(size for size, _ in inner)
             depth = 1 + max((depth for _, depth in inner), default=0)
-            self._measures[id(value)] = (
-                size,
-                depth,
-                value,
-            )  # kept, so the id stays its own
+            # Keeping the value keeps its id from being reused.
+            self._measures[id(value)] = size, depth, value
         return self._measures[id(value)][:2]
 
     def _can_show(self, value: Any) -> bool:
@@ -155,6 +152,7 @@ class Branching:
             if cases is None:
                 branch.facts.append(claim)
             elif len(cases) == 1:
+                self.steps -= len(cases[0]) // 50
                 added += cases[0]
             elif cases:
                 branch.undecided.append(claim)

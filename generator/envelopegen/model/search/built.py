@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from copy import copy
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +40,11 @@ STRING = Scalar(place=NOWHERE, type="string")
 _BRANCHES = 10
 
 
+@dataclass(eq=False, slots=True, kw_only=True, repr=False)
+class _Meeting(Anything):
+    goal: Goal
+
+
 def of_types(kinds: frozenset[JsonType]) -> Shape:
     """Any value of these types. Here "number" stands for those that are not integers."""
     if kinds == ALL_TYPES:
@@ -54,10 +60,27 @@ def meeting(goal: Goal) -> Shape:
     """The shape of the values that meet a goal."""
     if len(goal.fits) == 1 and not goal.misfits:
         return goal.fits[0]
-    return obeying(
+    constraints = (
         *(Choice(NOWHERE, (shape,)) for shape in goal.fits),
         *(Not(NOWHERE, shape) for shape in goal.misfits),
     )
+    if not constraints:
+        return ANYTHING
+    return _Meeting(place=NOWHERE, constraints=constraints, goal=goal)
+
+
+def opened(goal: Goal) -> Goal:
+    """The same goal, with each shape that `meeting` made taken apart again."""
+    fits, misfits = [], list(goal.misfits)
+    waiting = list(reversed(goal.fits))
+    while waiting:
+        shape = waiting.pop()
+        if type(shape) is _Meeting:
+            waiting += reversed(shape.goal.fits)
+            misfits += shape.goal.misfits
+        else:
+            fits.append(shape)
+    return Goal(tuple(fits), tuple(misfits))
 
 
 def among(values: Iterable[Any]) -> Shape:

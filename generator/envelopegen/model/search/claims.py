@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 from typing import NamedTuple
 
 from envelopegen.model.relations import is_free, types_of
@@ -102,7 +101,7 @@ def cases(claim: Claim, kind: JsonType) -> Cases | None:
                 if holds or branch
             ]
         case Choice():
-            possible = [Claim(s) for s in subject.shapes if kind in types_of(s)]
+            possible = [s for s in subject.shapes if kind in types_of(s)]
             return _choice(possible, subject.exclusive, holds)
         case Unevaluated():
             plain = built.evaluated(subject, kind == "object")
@@ -114,13 +113,16 @@ def _all(claims: Sequence[Claim], holds: bool) -> Cases:
     return [list(claims)] if holds else [[claim.denied()] for claim in claims]
 
 
-def _choice(claims: Sequence[Claim], exclusive: bool, holds: bool) -> Cases:
-    denied = [claim.denied() for claim in claims]
-    if not exclusive or len(claims) < 2:
+def _choice(shapes: Sequence[Shape], exclusive: bool, holds: bool) -> Cases:
+    denied = [Claim(shape, False) for shape in shapes]
+    if not exclusive or len(shapes) < 2:
         return _all(denied, not holds)
-    if holds:
-        return [[c, *denied[:i], *denied[i + 1 :]] for i, c in enumerate(claims)]
-    return [denied, *map(list, combinations(claims, 2))]
+    # "Another one" is a claim of its own, so the pairs are spelt out only where needed.
+    cases = [] if holds else [denied]
+    for index, shape in enumerate(shapes):
+        rivals = (*shapes[: index * holds], *shapes[index + 1 :])
+        cases.append([Claim(shape), Claim(Choice(NOWHERE, rivals), not holds)])
+    return cases
 
 
 def _denials(subject: Subject, kind: JsonType) -> Cases | None:

@@ -58,9 +58,8 @@ class Sameness:
                 users[part].append(shape)
         members = [set(shapes)]
         stale = {0: set(shapes)}
-        queue = (
-            [(0, 0)] if shapes else []
-        )  # wide shapes cost most, so they wait longest
+        # Wide shapes cost most, so they wait longest.
+        queue = [(0, 0)] if shapes else []
         while queue:
             number = heappop(queue)[1]
             changed = stale.pop(number)
@@ -74,9 +73,8 @@ class Sameness:
                 members[number] -= piece
                 self._class.update(dict.fromkeys(piece, len(members)))
                 members.append(piece)
-            for user in (
-                u for piece in pieces for shape in piece for u in users[shape]
-            ):
+            moved = (shape for piece in pieces for shape in piece)
+            for user in (user for shape in moved for user in users[shape]):
                 held = self._class[user]
                 if held not in stale:
                     stale[held] = set()

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, cast
 
 from envelopegen.model.relations import ALL_TYPES, is_free, types_of
+from envelopegen.model.search import built
 from envelopegen.model.search.branching import Branching
 from envelopegen.model.search.goals import NONE, UNKNOWN, Answer, Goal, Search, either
 from envelopegen.model.search.sameness import Sameness
 from envelopegen.model.search.variants import Variants, is_plain_union
 from envelopegen.model.shapes import Constants, JsonType, Never, Scalar, Shape, Union
+from envelopegen.runtime._values import identity
 
 _KINDS: tuple[JsonType, ...] = (
     "string",
@@ -70,9 +72,8 @@ class Solver:
         except RecursionError:  # a value too deep to judge
             return UNKNOWN
         finally:
-            if (
-                self._branching.steps < 0 and not steps
-            ):  # or hard goals add up to a hang
+            # Without this, many hard goals would add up to a hang.
+            if self._branching.steps < 0 and not steps:
                 self._allowance = max(self._allowance // 2, _FEWEST_STEPS)
 
     def size_of(self, value: Any) -> int:
@@ -80,9 +81,8 @@ class Solver:
 
     def _run(self, first: Goal) -> Answer:
         frames: list[_Frame] = []
-        assumed: dict[_Key, bool] = (
-            {}
-        )  # each open goal, and whether anything rests on it
+        # Each open goal, and whether anything rests on it.
+        assumed: dict[_Key, bool] = {}
         provisional: dict[_Key, Answer] = {}
         assumptions = 0
         asked: Goal | None = first
@@ -121,7 +121,7 @@ class Solver:
                 (self._answers if settled else provisional)[frame.key] = answer
 
     def _simplest(self, goal: Goal) -> Goal:
-        model = self._model
+        model, goal = self._model, built.opened(goal)
         fits = (model.get(s, s) for s in goal.fits if not is_free(s))
         misfits = (model.get(s, s) for s in goal.misfits if type(s) is not Never)
         return Goal(tuple(dict.fromkeys(fits)), tuple(dict.fromkeys(misfits)))
@@ -133,7 +133,8 @@ class Solver:
         for shape in fits:
             if isinstance(shape, Constants):
                 others = tuple(s for s in fits if s is not shape or s.constraints)
-                return self._branching.first_of(shape.values, Goal(others, misfits))
+                values = apart_from(shape.values, misfits)
+                return self._branching.first_of(values, Goal(others, misfits))
         answer = NONE
         for shape in fits:
             if isinstance(shape, Union) and is_plain_union(shape):
@@ -167,6 +168,13 @@ class Solver:
             models = {self._model.get(variant, variant) for variant in union.variants}
             self._variants[union] = models, Variants(union.variants)
         return self._variants[union]
+
+
+def apart_from(values: Sequence[Any], misfits: tuple[Shape, ...]) -> Sequence[Any]:
+    """Strike out one large set from another at once, and not value by value."""
+    sets = (s for s in misfits if isinstance(s, Constants) and not s.constraints)
+    barred = {identity(value) for shape in sets for value in shape.values}
+    return [v for v in values if identity(v) not in barred] if barred else values
 
 
 def _likely(shapes: tuple[Shape, ...]) -> list[Any]:

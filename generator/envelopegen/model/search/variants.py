@@ -22,6 +22,7 @@ class Variants:
         """The key whose fixed values tell most of them apart."""
         self._tagged: dict[Hashable, list[Shape]] = {}
         self._untagged: list[Shape] = []
+        best = 0, 0
         for key in tag_keys(shapes[:3]) if len(shapes) > 1 else ():
             tagged: dict[Hashable, list[Shape]] = defaultdict(list)
             untagged = []
@@ -31,8 +32,11 @@ class Variants:
                     untagged.append(shape)
                 for value in values or ():
                     tagged[identity(value)].append(shape)
-            if len(tagged) > len(self._tagged):
-                self.key, self._tagged, self._untagged = key, dict(tagged), untagged
+            alike = {s for group in tagged.values() if len(group) > 1 for s in group}
+            score = len(shapes) - len(untagged) - len(alike), len(tagged)
+            if score > best:
+                best, self.key = score, key
+                self._tagged, self._untagged = dict(tagged), untagged
 
     def meeting(self, shape: Shape) -> Sequence[Shape]:
         """The variants that their tag does not keep from sharing a value with a shape."""
