@@ -68,30 +68,26 @@ def measure(count: int, work: Path) -> Iterator[tuple[str, float]]:
     root = project(work, {"tool.yaml": yaml.safe_dump(usual(count), sort_keys=False)})
     yield "generate, YAML", seconds("generate", "tool.yaml", cwd=root)
     for target in ("pydantic", "typeddict"):
-        yield f"generate --target {target}", seconds(
-            "generate", "tool.yaml", "--target", target, cwd=root
-        )
+        taken = seconds("generate", "tool.yaml", "--target", target, cwd=root)
+        yield f"generate --target {target}", taken
     root = project(work, many_files(usual(count)))
     for command in ("translate", "generate", "check", "site"):
         yield f"{command}, many files", seconds(command, cwd=root)
     yield "vendor, many files", seconds("vendor", root, cwd=project(work, {}))
     lines = "".join(json.dumps(record) + "\n" for record in history(count * 100))
     root = project(work, {"events.ndjson": lines})
-    yield "infer, 100 records a definition", seconds(
-        "infer", "events.ndjson", "--name", "tool", cwd=root
-    )
+    taken = seconds("infer", "events.ndjson", "--name", "tool", cwd=root)
+    yield "infer, 100 records a definition", taken
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(scratch)
         print(f"--help: {min(seconds('--help', cwd=work) for _ in range(5)):.2f} s")
-        for path in filter(
-            None, os.environ.get("ENVELOPEGEN_BENCHMARK_SCHEMAS", "").split(os.pathsep)
-        ):
-            print(
-                f"generate, {Path(path).name}: {seconds('generate', Path(path).resolve(), cwd=work):.2f} s"
-            )
+        named = os.environ.get("ENVELOPEGEN_BENCHMARK_SCHEMAS", "").split(os.pathsep)
+        for path in map(Path, filter(None, named)):
+            taken = seconds("generate", path.resolve(), cwd=project(work, {}))
+            print(f"generate, {path.name}: {taken:.2f} s")
         print(f"{'definitions':32}{USUAL:>8}{USUAL * 10:>8}  growth")
         for (name, small), (_, large) in zip(
             measure(USUAL, work), measure(USUAL * 10, work), strict=True

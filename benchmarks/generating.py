@@ -9,6 +9,11 @@ from pathlib import Path
 from benchmarks.inputs import usual
 from benchmarks.timing import REPOSITORY, SCRIPTS, race, run, show
 
+_PEER_OPTIONS = (
+    "--input-file-type jsonschema --output-model-type dataclasses.dataclass "
+    "--formatters builtin --disable-warnings"
+)
+
 
 def compare(count: int, work: Path, targets: list[str], rounds: int) -> None:
     source = work / "tool.json"
@@ -17,42 +22,17 @@ def compare(count: int, work: Path, targets: list[str], rounds: int) -> None:
 
     def ours() -> None:
         out = tempfile.mkdtemp(dir=work)
-        peaks.append(
-            run(
-                SCRIPTS / "envelopegen",
-                "generate",
-                source,
-                "--out",
-                out,
-                *targets,
-                cwd=work,
-            )
-        )
+        words = "generate", source, "--out", out, *targets
+        peaks.append(run(SCRIPTS / "envelopegen", *words, cwd=work))
 
     def peer() -> None:
-        run(
-            *(
-                SCRIPTS / "datamodel-codegen",
-                "--input",
-                source,
-                "--input-file-type",
-                "jsonschema",
-            ),
-            *(
-                "--output-model-type",
-                "dataclasses.dataclass",
-                "--formatters",
-                "builtin",
-            ),
-            *("--output", Path(tempfile.mkdtemp(dir=work), "tool.py")),
-            cwd=work,
-        )
+        out = Path(tempfile.mkdtemp(dir=work), "tool.py")
+        words = "--input", source, "--output", out, *_PEER_OPTIONS.split()
+        run(SCRIPTS / "datamodel-codegen", *words, cwd=work)
 
     times = race({"envelopegen": ours, "datamodel-code-generator": peer}, rounds)
-    show(
-        f"{'python' if targets else 'four targets'}, {count:,} definitions, {max(peaks):.0f} MB",
-        times,
-    )
+    kind = "python" if targets else "four targets"
+    show(f"{kind}, {count:,} definitions, at most {max(peaks):.0f} MB", times)
 
 
 def main() -> None:

@@ -105,9 +105,8 @@ def start_up(models: Path) -> None:
 
 
 def footman() -> None:
-    package, command = import_module("footman_output"), import_module(
-        "footman_output.run"
-    )
+    package = import_module("footman_output")
+    command = package.run
     data = report(1000)
     text = json.dumps(data, indent=2)
     value = command.parse(text, exit_code=0)

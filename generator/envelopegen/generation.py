@@ -161,17 +161,14 @@ def check(
     ]
     findings += map(_finding, differences)
     if not differences:
-        return Result(
-            findings,
-            f"{counted(len(files), 'output')} up to date.",
-            {"checked": len(files)},
-        )
+        errors = sum(finding.severity == "error" for finding in findings)
+        rest = f", but {counted(errors, 'finding')} to mend" if errors else ""
+        summary = f"{counted(len(files), 'output')} up to date{rest}."
+        return Result(findings, summary, {"checked": len(files)})
     words = ["envelopegen", "generate", *map(str, sources)]
     words += ["--out", str(out)] if out else []
     words += [word for target in targets for word in ("--target", target)]
-    words += (
-        ["--force"] if any(difference.precious for difference in differences) else []
-    )
+    words += ["--force"] * any(difference.precious for difference in differences)
     summary = f"{counted(len(differences), 'output')} to mend. Run: {shlex.join(words)}"
     return Result(findings, summary, {"checked": len(files), "mend": shlex.join(words)})
 

@@ -90,6 +90,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(
         ("a.yaml", "a: &a [*a]", r"1:8: error\[syntax.*alias"),
         ("a.yaml", "type: object\ntype: array", r"2:1: error\[duplicate-key"),
         ("a.yaml", "properties:\n\ta: {}", r"2:1: error\[syntax.*tabs"),
+        ("a.yaml", "title:\xa0A\ntype: object", r"error\[syntax.*no-break space"),
         ("a.yaml", "a: 1\n---\nb: 2", r"2:1: error\[syntax.*second"),
         ("a.yaml", "a: !!python/name:os.system x", r"1:4: error\[syntax.*tag"),
         (

@@ -14,9 +14,8 @@ import click
 from envelopegen.cli.report import emit
 from envelopegen.findings import Finding, InputError, Result
 
-atexit.register(
-    gc.freeze
-)  # freeing a large contract, object by object, only delays the exit
+# Freeing a large contract, object by object, only delays the exit.
+atexit.register(gc.freeze)
 
 _COMMANDS = {
     "init": "Start a project with a small working contract.",
@@ -88,10 +87,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             return 2
         result, status = Result([Finding("usage", error.format_message())]), 2
     except click.Abort:
-        result, status = (
-            Result([Finding("interrupted", "The run was interrupted.")]),
-            130,
-        )
+        interrupted = Finding("interrupted", "The run was interrupted.")
+        result, status = Result([interrupted]), 130
     except OSError as error:
         result, status = Result([Finding("system", f"{error}.")]), 2
     except Exception as error:  # noqa: BLE001

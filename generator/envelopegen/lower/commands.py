@@ -38,11 +38,8 @@ def outcome_entries(top: Entry, place: Place) -> Iterator[tuple[str, Entry, Plac
 
 
 def exit_codes(entry: Entry) -> dict[int, str]:
-    return dict(
-        sorted(
-            (int(k), text.strip()) for k, text in entry.get("exit_codes", {}).items()
-        )
-    )
+    meanings = entry.get("exit_codes", {})
+    return {int(code): meanings[code].strip() for code in sorted(meanings, key=int)}
 
 
 def recipes(entry: Entry) -> tuple[Recipe, ...]:
@@ -96,21 +93,18 @@ class Commands:
         return name in names
 
     def _outcome(self, name: str, entry: Entry, place: Place) -> Outcome:
-        schema, when = self.schemas.get(place.at("schema")), self.schemas.get(
-            place.at("when")
-        )
+        schema = self.schemas.get(place.at("schema"))
+        when = self.schemas.get(place.at("when"))
         if ("stdout" in entry) == ("schema" in entry):
-            self._error(
-                "bad-outcome", 'An outcome needs either "schema" or "stdout".', place
-            )
+            message = 'An outcome needs either "schema" or "stdout".'
+            self._error("bad-outcome", message, place)
         for key in ("when", "exit_key", "invariants") if "stdout" in entry else ():
             if key in entry:
                 self._error("bad-outcome", f'"{key}" needs a "schema".', place.at(key))
         exit: Any = entry.get("exit", "any")
         if not isinstance(exit, str):
-            exit = tuple(
-                sorted(set(map(int, exit if isinstance(exit, list) else [exit])))
-            )
+            codes = exit if isinstance(exit, list) else [exit]
+            exit = tuple(sorted(set(map(int, codes))))
         shared = place.steps[0] == "outcomes"
         types = self.shapes.atoms.essence(schema).types if schema else ALL_TYPES
         return Outcome(
@@ -136,11 +130,8 @@ class Commands:
             for index, alias in enumerate(entry.get("aliases", ())):
                 if alias in names:
                     place = self.place.at("commands", name, "aliases", index)
-                    self._error(
-                        "duplicate-name",
-                        f"{spell(alias)} already names a command.",
-                        place,
-                    )
+                    message = f"{spell(alias)} already names a command."
+                    self._error("duplicate-name", message, place)
                 names.add(alias)
         return tuple(map(self._command, self.top["commands"]))
 
@@ -150,9 +141,8 @@ class Commands:
         while (like := commands[line[0]].get("like")) is not None:
             place = self.place.at("commands", line[0], "like")
             if like in line:
-                self._error(
-                    "circular-like", "These commands are like each other.", place
-                )
+                message = "These commands are like each other."
+                self._error("circular-like", message, place)
             if like in line or not self._known("command", like, commands, place):
                 break
             line.insert(0, like)
@@ -171,80 +161,62 @@ class Commands:
                 for o in given.get("outcomes", ())
             }
             promises = at if "invariants" in given else promises
-        group: Entry = {}
-        groups = self.top.get("groups", {})
-        if "group" in entry and self._known(
-            "group", entry["group"], groups, place.at("group")
-        ):
-            group = groups[entry["group"]]
-        chooser = (
-            place
-            if "shared" in entry
-            else self.place.at("groups", entry.get("group", ""))
-        )
-        inherited: dict[str, Any] = {
-            "program": self.top.get("program", ()),
-            "shared": self.shared,
-        }
-        inherited |= {**group, **entry}
-        outcomes = [*own.values()] + [
-            self.shared[shared]
-            for shared in inherited["shared"]
-            if self._known("shared outcome", shared, self.shared, chooser.at("shared"))
-            and shared not in own
-        ]
+        group = self._group(entry, place)
+        shared = self._shared(entry, group, place)
+        outcomes = [*own.values(), *(o for o in shared if o.name not in own)]
+        program = {**self.top, **group, **entry}.get("program", ())
         if not outcomes:
             self._error("bad-outcome", "The command has no outcome.", place)
         self._check_framing(entry, own.values(), place)
-        unknown = (
-            _unknown(entry["open"]["by"], place.at("open")) if "open" in entry else None
-        )
+        open_by = entry.get("open", {}).get("by")
+        unknown = None if open_by is None else _unknown(open_by, place.at("open"))
         names = [outcome.name for outcome in (*outcomes, unknown) if outcome]
-        usage = entry.get("usage", ())
+        usage, env = entry.get("usage", ()), self.top.get("env", {})
         return Command(
             name=name,
             slug=self.slugs[name],
             place=place,
             about=about_entry(entry),
             outcomes=tuple(outcomes),
-            usage=tuple(
-                line.strip() for line in ([usage] if isinstance(usage, str) else usage)
-            ),
+            usage=tuple(map(str.strip, [usage] if isinstance(usage, str) else usage)),
             aliases=tuple(entry.get("aliases", ())),
             group=entry.get("group"),
             like=entry.get("like"),
             framing=entry.get("framing", "document"),
-            open_by=entry["open"]["by"] if unknown else None,
+            open_by=open_by,
             unknown=unknown,
             exit_codes=exit_codes(entry),
             invariants=invariants(
                 entry.get("invariants", ()), promises.at("invariants")
             ),
-            examples=tuple(
-                RunExample(
-                    run.get("description", "").strip(),
-                    run.get("command_line", "").strip(),
-                    int(run.get("exit", 0)),
-                    run["stdout"],
-                    place.at("examples", index),
-                )
-                for index, run in enumerate(entry.get("examples", ()))
-            ),
+            examples=_run_examples(entry, place),
             recipes=recipes(entry),
             unstable=entry.get("unstable", False),
-            program=tuple(map(str, inherited["program"])),
+            program=tuple(map(str, program)),
             scenarios=tuple(
                 scenario(
-                    key,
-                    run,
-                    place.at("scenarios", key),
-                    self.top.get("env", {}),
-                    names,
-                    self.findings,
+                    key, run, place.at("scenarios", key), env, names, self.findings
                 )
                 for key, run in entry.get("scenarios", {}).items()
             ),
         )
+
+    def _group(self, entry: Entry, place: Place) -> Entry:
+        groups: Mapping[str, Entry] = self.top.get("groups", {})
+        name = entry.get("group")
+        if name is None or not self._known("group", name, groups, place.at("group")):
+            return {}
+        return groups[name]
+
+    def _shared(self, entry: Entry, group: Entry, place: Place) -> list[Outcome]:
+        """Those that a command or else its group chooses, and otherwise all."""
+        if "shared" not in entry:
+            entry, place = group, self.place.at("groups", entry.get("group", ""))
+        return [
+            self.shared[name]
+            for name in entry.get("shared", self.shared)
+            if self._known("shared outcome", name, self.shared, place.at("shared"))
+        ]
 
     def _check_framing(
         self, entry: Entry, own: Collection[Outcome], place: Place
@@ -252,12 +224,23 @@ class Commands:
         if entry.get("framing") == "ndjson":
             return
         misplaced = [place.at(key) for key in ("open", "invariants") if key in entry]
-        for at in misplaced + [
-            outcome.place.at("final") for outcome in own if outcome.final
-        ]:
-            self._error(
-                "bad-framing", f'"{at.steps[-1]}" is for "framing: ndjson".', at
-            )
+        misplaced += [outcome.place.at("final") for outcome in own if outcome.final]
+        for at in misplaced:
+            message = f'"{at.steps[-1]}" is for "framing: ndjson".'
+            self._error("bad-framing", message, at)
+
+
+def _run_examples(entry: Entry, place: Place) -> tuple[RunExample, ...]:
+    return tuple(
+        RunExample(
+            run.get("description", "").strip(),
+            run.get("command_line", "").strip(),
+            int(run.get("exit", 0)),
+            run["stdout"],
+            place.at("examples", index),
+        )
+        for index, run in enumerate(entry.get("examples", ()))
+    )
 
 
 def _unknown(by: str, place: Place) -> Outcome:

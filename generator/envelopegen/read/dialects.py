@@ -166,10 +166,8 @@ class Parser:
                     rest, schema, "items", "", ("additionalItems",)
                 )
         value.pop("additionalItems", None)
-        for bound, exclusive in ("minimum", "exclusiveMinimum"), (
-            "maximum",
-            "exclusiveMaximum",
-        ):
+        for bound in "minimum", "maximum":
+            exclusive = f"exclusive{bound.title()}"
             is_flag = schema.scope.draft == 4 and isinstance(value.get(exclusive), bool)
             if is_flag and value.pop(exclusive) and bound in value:
                 value[exclusive] = value.pop(bound)

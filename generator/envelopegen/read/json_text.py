@@ -88,9 +88,8 @@ def _walk(text: str) -> Iterator[tuple[Steps, str, int, int]]:
         else:
             if is_key:
                 steps[-1] = json.loads(token) if "\\" in token else token[1:-1]
-            yield tuple(steps), (
-                ":" if is_key else token
-            ), line, match.start() - line_start + 1
+            column = match.start() - line_start + 1
+            yield tuple(steps), ":" if is_key else token, line, column
             if token in "[{":
                 steps.append(0 if token == "[" else None)
                 continue

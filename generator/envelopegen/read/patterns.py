@@ -235,9 +235,8 @@ class _Translator:
         inside = ""
         while not self.source.startswith("]", self.at):
             members = [self.member()]
-            if self.source.startswith("-", self.at) and not self.source.startswith(
-                "-]", self.at
-            ):
+            ahead = self.source[self.at : self.at + 2]
+            if ahead.startswith("-") and ahead != "-]":
                 self.at += 1
                 members.append(self.member())
             dash = r"\-" if any(is_set for _, is_set in members) else "-"

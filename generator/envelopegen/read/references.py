@@ -90,10 +90,9 @@ class Library:
             return
         fragment = unquote(fragment)
         if fragment.startswith("/"):
-            if (target := self._targets.get((found[0], fragment))) is None:
-                target = self._targets[found[0], fragment] = self._pointed(
-                    *found, fragment
-                )
+            if (found[0], fragment) not in self._targets:
+                self._targets[found[0], fragment] = self._pointed(*found, fragment)
+            target = self._targets[found[0], fragment]
         elif not fragment:
             target = found[0]
         elif anchored := self.parser.identified.get(

@@ -28,6 +28,7 @@ _NUMBER = re.compile(
     r"|(?P<float>[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?)"
     r"|[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)"
 )
+_ODD_SPACE = re.compile("(?:^ *|:)\xa0")
 _CORE = "tag:yaml.org,2002:"
 _CORE_TAGS = {
     _CORE + name for name in ("str", "int", "float", "bool", "null", "map", "seq")
@@ -45,8 +46,11 @@ def load(text: str, path: Path) -> Any:
         mark = error.problem_mark or error.context_mark
         line, column = (mark.line + 1, mark.column + 1) if mark else (1, 1)
         cause = " ".join(filter(None, (error.problem, error.context)))
-        if "\t" in "".join(text.split("\n")[line - 1 : line])[:column]:
+        lines = text.split("\n")[max(line - 2, 0) : line]
+        if "\t" in lines[-1][:column]:
             cause = "it cannot be indented with tabs"
+        elif any(map(_ODD_SPACE.search, lines)):
+            cause = "a no-break space stands here or on the line above"
         place = spot(path, line, column)
     except yaml.reader.ReaderError as error:
         cause = "it cannot hold control characters"
@@ -65,7 +69,7 @@ class _Builder:
     def place(self, event: Any) -> Place:
         return spot(self.path, event.start_mark.line + 1, event.start_mark.column + 1)
 
-    def refuse(self, rule: str, message: str, event: Any) -> InputError:
+    def refuse(self, message: str, event: Any, rule: str = "syntax") -> InputError:
         return InputError(*self.duplicates, Finding(rule, message, self.place(event)))
 
     def document(self) -> Any:
@@ -74,9 +78,7 @@ class _Builder:
             if isinstance(event, yaml.DocumentStartEvent):
                 value = self.value(next(self.events), 0)
                 if value is not None and values:
-                    raise self.refuse(
-                        "syntax", "A second YAML document starts here.", event
-                    )
+                    raise self.refuse("A second YAML document starts here.", event)
                 values += [] if value is None else [value]
         if self.duplicates:
             raise InputError(*self.duplicates)
@@ -91,9 +93,7 @@ class _Builder:
         if kind is yaml.AliasEvent:
             return self.alias(event, depth)
         if event.tag and event.tag != "!" and event.tag not in _CORE_TAGS:
-            raise self.refuse(
-                "syntax", f"JSON has no value with the tag {event.tag}.", event
-            )
+            raise self.refuse(f"JSON has no value with the tag {event.tag}.", event)
         start, deepest = self.size, self.deepest
         self.size += 1
         self.deepest = depth
@@ -116,14 +116,14 @@ class _Builder:
     def alias(self, event: Any, depth: int) -> Any:
         if event.anchor not in self.anchors:
             message = f"The alias *{event.anchor} has no finished anchor before it."
-            raise self.refuse("syntax", message, event)
+            raise self.refuse(message, event)
         value, size, height = self.anchors[event.anchor]
         self.size += size
         self.aliased += size
         self.deepest = max(self.deepest, depth + height)
         if self.aliased > limits.ALIASED_VALUES:
             message = f"Aliases expand to more than {limits.ALIASED_VALUES:,} values. Use $ref."
-            raise self.refuse("too-large", message, event)
+            raise self.refuse(message, event, "too-large")
         if self.deepest > limits.DEPTH:
             raise limits.too_deep(self.place(event))
         return value
@@ -133,20 +133,15 @@ class _Builder:
         own: set[str] = set()
         while type(event := next(self.events)) is not yaml.MappingEndEvent:
             is_scalar = type(event) is yaml.ScalarEvent
-            key = (
-                event.value
-                if is_scalar and not event.anchor
-                else self.value(event, depth)
-            )
+            is_plain = is_scalar and not event.anchor
+            key = event.value if is_plain else self.value(event, depth)
             if not isinstance(key, str):
-                raise self.refuse("syntax", "A key must be a string. Quote it.", event)
+                raise self.refuse("A key must be a string. Quote it.", event)
             value = self.value(next(self.events), depth)
             if key == "<<" and is_scalar and not event.style:
                 for merged in value if isinstance(value, list) else [value]:
                     if not isinstance(merged, dict):
-                        raise self.refuse(
-                            "syntax", "Only mappings can be merged.", event
-                        )
+                        raise self.refuse("Only mappings can be merged.", event)
                     found |= {k: v for k, v in merged.items() if k not in found}
                 continue
             if key in own:
@@ -171,9 +166,7 @@ class _Builder:
             return int(text, 10 if number.lastgroup == "decimal" else 0)
         if number.lastgroup == "float" and math.isfinite(float(text)):
             return float(text)
-        raise self.refuse(
-            "syntax", f"{text[:30]} is not a number that JSON can hold.", event
-        )
+        raise self.refuse(f"{text[:30]} is not a number that JSON can hold.", event)
 
 
 def positions(text: str) -> dict[Steps, tuple[int, int]]:

@@ -98,16 +98,11 @@ class _Writer:
     def outcome(self, outcome: Outcome, earlier: list[Outcome]) -> dict[str, Any]:
         assert outcome.schema
         found: dict[str, Any] = {"x-outcome": outcome.name, "x-exit": outcome.exit}
-        found |= (
-            {"description": outcome.about.description}
-            if outcome.about.description
-            else {}
-        )
+        if outcome.about.description:
+            found["description"] = outcome.about.description
         parts = [self.write(s) for s in (outcome.schema, outcome.when_schema) if s]
         whens = [self.write(o.when_schema) for o in earlier if o.when_schema]
-        if (
-            whens and not outcome.when_schema
-        ):  # nothing falls through a `when` that holds
+        if whens and not outcome.when_schema:  # nothing falls through a `when`
             parts.append({"not": {"anyOf": whens} if len(whens) > 1 else whens[0]})
         alone = len(parts) == 1 and isinstance(parts[0], dict)
         return found | (parts[0] if alone else {"allOf": parts})

@@ -140,14 +140,8 @@ class Dispatch:
         else:
             for value, group in groups.values():
                 present = f" and {literal(key)} in value" if value is None else ""
-                chosen = self._objects(
-                    (
-                        list(dict.fromkeys(group)) + untagged
-                        if not self.union.exclusive
-                        else group + untagged
-                    ),
-                    (*used, key),
-                )
+                rivals = group if self.union.exclusive else dict.fromkeys(group)
+                chosen = self._objects([*rivals, *untagged], (*used, key))
                 lines += [f"if {equals('tag', value)}{present}:", *indented(chosen)]
             listed = literal(tuple(value for value, _ in groups.values()))
         if others := [variant for variant in variants if tags(variant, key) is None]:

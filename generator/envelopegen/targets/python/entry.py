@@ -55,9 +55,8 @@ def entry_of(command: Command, scope: Scope) -> Entry:
             f", {option}={value}" for option, value in options.items() if value
         )
         rows[outcome] = f"_runtime.Outcome({literal(outcome.name)}, {reader}{given})"
-        legend += [f"- `{names[outcome]}`: exit {spell_exit(outcome.exit)}"] * (
-            outcome.exit != "any"
-        )
+        if outcome.exit != "any":
+            legend.append(f"- `{names[outcome]}`: exit {spell_exit(outcome.exit)}")
     arguments = [
         literal(command.name),
         *(rows[outcome] for outcome in command.outcomes),
@@ -65,9 +64,8 @@ def entry_of(command: Command, scope: Scope) -> Entry:
     if is_stream:
         by, tags = record_tags(command)
         arguments += ["ends=True"] * command.ends
-        arguments += (
-            [f"by={literal(by)}", f"tags={literal(tags)}"] if by is not None else []
-        )
+        if by is not None:
+            arguments += [f"by={literal(by)}", f"tags={literal(tags)}"]
         arguments += [f"unknown={rows[command.unknown]}"] if command.unknown else []
     table = f"_runtime.{'Stream' if is_stream else 'Document'}({', '.join(arguments)})"
     doc = "Read a run's stdout, or raise `ContractError`.\n\n" + "\n".join(legend)

@@ -97,9 +97,7 @@ class Scope:
     def returns(self, shape: Shape) -> str:
         """The return annotation of a shape's function."""
         hint = self.hints.of(shape) if shape in self.plan.typed else "object"
-        return (
-            "Any" if hint == "None" else hint
-        )  # mypy would not let its result be used
+        return "Any" if hint == "None" else hint  # or mypy refuses to use its result
 
     def _among(self, name: str, shape: Constants) -> str:
         values = ", ".join(map(literal, shape.values))
@@ -111,9 +109,8 @@ class Scope:
 
     def pattern(self, pattern: Pattern, owner: Shape) -> str:
         if pattern not in self._names:
-            name = self._names[pattern] = self.new_name(
-                "pattern", self.words_for(owner), constant=True
-            )
+            name = self.new_name("pattern", self.words_for(owner), constant=True)
+            self._names[pattern] = name
             source = f'r"{pattern.python}"'  # which holds only ASCII, and no quote
             made = (
                 f"UnicodePattern({source})"

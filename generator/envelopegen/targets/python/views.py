@@ -238,42 +238,24 @@ def _aliases(shapes: list[Shape], plan: Plan) -> list[Declaration]:
 
 def _wrapper(outcome: Outcome, scope: Scope) -> Wrapper:
     form, shape, _ = scope.plan.outcomes[outcome]
-    name, doc = scope.plan.names[outcome], docstring(
-        _prose(outcome.about, shape.about.description if shape else ""), 4
-    )
+    name = scope.plan.names[outcome]
+    doc = docstring(_prose(outcome.about, shape.about.description if shape else ""), 4)
     if shape is None:
         return Wrapper(name, doc, form)
     if form != "value" and isinstance(shape, Array | Record):
-        source = f"{form}(self)" if shape not in scope.plan.holds_models else "self"
-        return Wrapper(
-            name,
-            doc,
-            form,
-            scope.hints.of_members(shape),
-            scope.reader(shape),
-            written(shape, source, scope.plan),
-        )
-    return Wrapper(
-        name,
-        doc,
-        form,
-        scope.hints.of(shape),
-        scope.reader(shape),
-        written(shape, "self.value", scope.plan),
-    )
+        hint = scope.hints.of_members(shape)
+        source = "self" if shape in scope.plan.holds_models else f"{form}(self)"
+    else:
+        hint, source = scope.hints.of(shape), "self.value"
+    value = written(shape, source, scope.plan)
+    return Wrapper(name, doc, form, hint, scope.reader(shape), value)
 
 
 def _renamed(command: Command, scope: Scope) -> list[Declaration]:
     found = []
     for outcome, name in outcome_names(command).items():
         unit = scope.plan.outcomes[outcome].unit
-        if unit and scope.plan.names[unit] != name:
-            found.append(
-                Declaration(
-                    name,
-                    scope.plan.names[unit],
-                    scope.plan.names[unit],
-                    docstring(outcome.about.description),
-                )
-            )
+        if unit and (real := scope.plan.names[unit]) != name:
+            doc = docstring(outcome.about.description)
+            found.append(Declaration(name, real, real, doc))
     return found
