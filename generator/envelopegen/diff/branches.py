@@ -87,15 +87,16 @@ def paired_branches(
             case Conditional() as c, Conditional() as d:
                 if not sameness.same(c.test, d.test) or bool(c.then) != bool(d.then):
                     continue
-                sides = (
-                    list(filter(None, (c.then, c.otherwise))),
-                    list(filter(None, (d.then, d.otherwise))),
-                )
+                sides = _arms(c), _arms(d)
             case _:
                 continue
         if list(map(_outline, sides[0])) == list(map(_outline, sides[1])):
             return list(zip(*sides, strict=True))
     return None
+
+
+def _arms(check: Conditional) -> list[Shape]:
+    return list(filter(None, (check.then, check.otherwise)))
 
 
 def _outline(shape: Shape) -> object:

@@ -66,9 +66,8 @@ class Promises:
         jointly: bool = False,
     ) -> None:
         if writers and not _is_silent(reader):
-            self.walk.enter(
-                pair, step, reader, *dict.fromkeys(writers), jointly=jointly
-            )
+            distinct = dict.fromkeys(writers)
+            self.walk.enter(pair, step, reader, *distinct, jointly=jointly)
 
     def _compare(self, pair: Pair) -> Iterator[Loss]:
         reader = pair.reader
@@ -106,16 +105,21 @@ class Promises:
 
     def _matched(self, pair: Pair, variants: list[Shape]) -> dict[Shape, list[Shape]]:
         """The writer's variants that stand for each of the reader's."""
+        reader = pair.reader
         others: list[Shape] = []
-        if (
-            pair.jointly
-        ):  # the first says which variants there are, and the rest add to them
-            first, *rest = sorted(pair.writers, key=is_free)
+
+        def unlikeness(writer: Shape) -> tuple[bool, ...]:
+            same = self._sameness.same(reader, writer)
+            return not same, writer.place.steps != reader.place.steps, is_free(writer)
+
+        if pair.jointly:
+            # The likest says which variants there are, and the others add to them.
+            first, *rest = sorted(pair.writers, key=unlikeness)
             variants = self._partners.written(first)
             others = self._partners.written(*rest)
         matched: dict[Shape, list[Shape]] = {}
         for variant in variants:
-            for partner in self._partners.of(variant, pair.reader):
+            for partner in self._partners.of(variant, reader):
                 matched.setdefault(partner, []).append(variant)
         for partner, some in matched.items():
             some += (other for other in others if not disjoint(other, partner))
@@ -143,9 +147,11 @@ class Promises:
         self._values(pair, reader, records, written)
         rests = [record.rest for record in records]
         for pattern, shape in reader.patterns:
-            alike = [dict(record.patterns).get(pattern) for record in records]
-            others = [s for record in records for _, s in record.patterns] or rests
-            self._enter(pair, _ANY_KEY, shape, list(filter(None, alike)) or others)
+            every = [entry for record in records for entry in record.patterns]
+            alike = [s for p, s in every if p == pattern]
+            others = [s for _, s in every] or rests
+            repeated = len(alike) > len(records)
+            self._enter(pair, _ANY_KEY, shape, alike or others, jointly=repeated)
         self._enter(pair, _ANY_KEY, reader.rest, rests)
 
     def _values(

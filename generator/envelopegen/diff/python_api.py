@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from envelopegen.diff.commands import Paired
-from envelopegen.diff.gaps import Gap
-from envelopegen.diff.routes import Walk, key_step
+from envelopegen.diff.gaps import Gap, Loss
+from envelopegen.diff.placing import Placing
+from envelopegen.diff.routes import Walk
 from envelopegen.model.contract import Command, Contract
 from envelopegen.model.python_names import (
     attribute_names,
@@ -22,6 +23,7 @@ from envelopegen.targets.python.plan import Plan
 def renames(old: Contract, new: Contract, pairs: Paired, walk: Walk) -> Iterator[Gap]:
     """`walk` pairs the old contract's shapes with the new one's."""
     plans = Plan(old), Plan(new)
+    placing = Placing(walk)
     yield from _modules(old, new, pairs)
 
     def survives(was: str, now: set[str]) -> bool:
@@ -31,26 +33,15 @@ def renames(old: Contract, new: Contract, pairs: Paired, walk: Walk) -> Iterator
 
     told: set[Unit] = set()
     for pair in walk:
-        reader = pair.reader
-        for writer in pair.writers:
-            if isinstance(reader, Record) and isinstance(writer, Record):
-                before, after = attribute_names(reader), attribute_names(writer)
-                for key in before if reader in plans[0].classes else ():
-                    if after.get(key, before[key]) != before[key]:
-                        path, subject = pair.located(key_step(key).shown)
-                        yield Gap(
-                            rule="python-attribute-renamed",
-                            edit=("attribute", reader.fields[key].place, key),
-                            path=path,
-                            subject=subject,
-                            read_at=reader.fields[key].place,
-                            written_at=writer.fields[key].place,
-                            read=f"`{before[key]}`",
-                            written=f"`{after[key]}`",
-                            commands=walk.commands_of(pair),
-                        )
+        reader, writers = pair.reader, pair.writers
         was = plans[0].names.get(reader)
-        now = [plans[1].names[w] for w in pair.writers if w in plans[1].names]
+        if pair.jointly:  # the others only check the value, and are not its class
+            writers = tuple(w for w in writers if plans[1].names.get(w) == was)
+        if isinstance(reader, Record) and reader in plans[0].classes:
+            for writer in (w for w in writers if isinstance(w, Record)):
+                losses = _attributes(reader, writer)
+                yield from (placing.gap(loss, pair, pair) for loss in losses)
+        now = [plans[1].names[w] for w in writers if w in plans[1].names]
         if was and now and not survives(was, set(now)):
             told.add(reader)
             path, subject = pair.located()
@@ -80,6 +71,15 @@ def renames(old: Contract, new: Contract, pairs: Paired, walk: Walk) -> Iterator
                     read=f"`{name}`",
                     commands=[command.name],
                 )
+
+
+def _attributes(reader: Record, writer: Record) -> Iterator[Loss]:
+    after = attribute_names(writer)
+    for key, was in attribute_names(reader).items():
+        if after.get(key, was) != was:
+            places = reader.fields[key].place, writer.fields[key].place
+            edit, words = ("attribute", places[0], key), (f"`{was}`", f"`{after[key]}`")
+            yield Loss("python-attribute-renamed", edit, *places, *words, key=key)
 
 
 def _names(plan: Plan, command: Command) -> set[str]:
