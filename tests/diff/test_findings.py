@@ -12,6 +12,7 @@ from tests.diff.test_schemas import (
     one,
     row,
     some,
+    tagged,
 )
 
 MANY = [f"v{n}" for n in range(30)]
@@ -50,6 +51,7 @@ def findings(project):
         (enum(*MANY, "z"), enum(*MANY), ['`k` can no longer be "z".']),
         (enum(1, 2), enum(1, 3), ["`k` may now be 3. It can no longer be 2."]),
         (enum("a"), STR, ['`k` may now be a string other than "a".']),
+        (INT, some(INT, {}), ["`k` was an integer, and is now any value."]),
         (some(STR, NULL), STR, ["`k` can no longer be null."]),
         (known("a"), known("b"), ['`k` no longer lists "a".', '`k` now lists "b".']),
         (obj(a=INT), obj(a=INT, b=False), ["The key `k.b` is now forbidden."]),
@@ -97,3 +99,11 @@ def test_an_edit_to_a_variant_without_a_tag(findings):
     assert (overlap["rule"], added["rule"]) == ("constraint-loosened", "key-added")
     assert "fits two variants" in overlap["message"]
     assert set(overlap["witness"]) == {"a", "b", "n"}
+
+
+def test_variants_are_paired_by_the_key_that_tells_them_apart(findings):
+    def union(level):
+        return some(tagged("a", s=enum("x", "y", "z"), n=level), tagged("b", m=INT))
+
+    (finding,) = findings(union(INT), union(NUM))
+    assert finding["path"] == "(t=a).n"

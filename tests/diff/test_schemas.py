@@ -210,6 +210,7 @@ CHANGED = [
     ("type-changed", row(STR, INT), row(INT, STR)),
     ("key-removed", obj("a", a=INT), obj("b", b=INT)),
     ("key-removed", obj(a={}), obj(a=False)),
+    ("key-removed", obj(a=INT), {"const": {}}),
     ("value-added", enum("a", "b"), enum("a", "c")),
     ("variant-added", one(A, B), one(A, tagged("z", y=STR))),
     ("bound-loosened", {**INT, "multipleOf": 2}, {**INT, "multipleOf": 3}),
@@ -349,14 +350,6 @@ def test_a_payload_keeps_its_promises_however_its_tag_is_spelt(
 def test_a_variant_may_leave_a_union_inside_a_condition(breaks):
     old, new = (by_condition({"data": obj()}, a=s) for s in (one(A, B, C), one(A, B)))
     assert breaks(old, new) == []
-
-
-def test_variants_are_paired_by_the_key_that_tells_them_apart(breaks):
-    def union(level):
-        first = obj("s t", s=enum("x", "y", "z"), t={"const": "a"}, n=level)
-        return some(first, tagged("b", s=enum("x"), m=INT))
-
-    assert breaks(union(INT), union(NUM)) == [("type-widened", True)]
 
 
 def test_one_edit_to_a_wide_union_without_tags_is_one_break(breaks):

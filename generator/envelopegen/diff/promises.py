@@ -86,6 +86,9 @@ class Promises:
             yield from _lost(pair, (_invariants(pair, v) for v in variants))
         if isinstance(reader, Record):
             records = [v for v in variants if isinstance(v, Record)]
+            records += (
+                self._as_record(v) for v in variants if isinstance(v, Constants)
+            )
             if records:
                 yield from self._keys(pair, reader, records)
         elif isinstance(reader, Array):
@@ -102,6 +105,16 @@ class Promises:
                 free = (self._partners.anything(v.place) for v in variants)
                 unsaid = self._partners.written(*free)
                 self._enter(pair, step, inner, tested or unsaid)
+
+    def _as_record(self, objects: Constants) -> Record:
+        """Fixed objects document the keys that they have."""
+        unsaid = self._partners.anything(objects.place)
+        keys = (
+            key for value in objects.values if isinstance(value, dict) for key in value
+        )
+        record = built.record(dict.fromkeys(keys, unsaid), rest=unsaid)
+        record.place = objects.place
+        return record
 
     def _matched(self, pair: Pair, variants: list[Shape]) -> dict[Shape, list[Shape]]:
         """The writer's variants that stand for each of the reader's."""

@@ -286,7 +286,8 @@ def _types(pair: Pair) -> Iterator[Suspicion]:
     reader, writer = pair.reader, pair.writer
     if gained := types_of(writer) - types_of(reader):
         rule = "made-nullable" if gained == {"null"} else "type-widened"
-        words = wording.expected(reader), wording.expected(writer)
+        widest = next(filter(is_free, variants_of(writer)), writer)
+        words = wording.expected(reader), wording.expected(widest)
         goal = Goal((writer,), (built.of_types(types_of(reader)),))
         yield Suspicion(_whole(rule, "type", pair, *words), goal)
 
