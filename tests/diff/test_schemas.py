@@ -258,6 +258,8 @@ RESPELT = [
         ),
     ),
     (row(INT, INT), arr(INT, maxItems=2)),
+    (HAS_A, some(HAS_A)),
+    ({"type": "array", "contains": A}, some({"type": "array", "contains": A})),
     (row(A, B), arr(True, prefixItems=[A, B], maxItems=2)),
     (arr(BOOL, uniqueItems=True), arr(BOOL, uniqueItems=True, maxItems=2)),
     (arr(INT, minItems=1), arr(INT, contains=NUM)),

@@ -16,12 +16,14 @@ from envelopegen.diff.placing import Placing
 from envelopegen.diff.routes import Pair, Root, Step, Walk, key_step
 from envelopegen.diff.values import key_edit, most_items
 from envelopegen.findings import near
+from envelopegen.model.graph import reachable
 from envelopegen.model.relations import disjoint, is_free, types_of
 from envelopegen.model.search import built
 from envelopegen.model.search.sameness import Sameness
 from envelopegen.model.search.solver import Solver
 from envelopegen.model.shapes import (
     Array,
+    Choice,
     Constants,
     Contains,
     Field,
@@ -31,6 +33,7 @@ from envelopegen.model.shapes import (
     Scalar,
     Shape,
     Union,
+    leaves,
 )
 from envelopegen.runtime._errors import spell
 
@@ -100,11 +103,11 @@ class Promises:
             slots = [slot for a in arrays for slot in (*a.prefix[tail:], a.items)]
             self._enter(pair, Step("[]", tail), reader.items, _in_use(slots, arrays))
         for kind, step in (KeyNames, _ANY_KEY), (Contains, Step("[]", 0)):
-            for inner in _tested(reader, kind):
+            for inner in _tested(reader, kind) if reader.constraints else ():
                 tested = [shape for v in variants for shape in _tested(v, kind)]
                 free = (self._partners.anything(v.place) for v in variants)
                 unsaid = self._partners.written(*free)
-                self._enter(pair, step, inner, tested or unsaid)
+                self._enter(pair, step, inner, tested or unsaid, len(tested) > 1)
 
     def _as_record(self, objects: Constants) -> Record:
         """Fixed objects document the keys that they have."""
@@ -147,11 +150,12 @@ class Promises:
                 written.setdefault(field.key, []).append(field)
         added = [key for key in written if key not in reader.fields]
         gone = [key for key in reader.fields if key not in written]
+        kept = self._always_named(reader, records) if gone else ()
         for key, read in reader.fields.items():
             if key in written:
                 if read.always and not read.required:
                     yield from _lost(pair, (_optional(read, f) for f in written[key]))
-            elif not isinstance(read.shape, Never):
+            elif not (key in kept or isinstance(read.shape, Never)):
                 renamed = near(key, added) if 0 < len(added) < _FEW_KEYS else None
                 renamed = added[0] if len(added) == len(gone) == 1 else renamed
                 hint = f"Was it renamed to {spell(renamed)}?" if renamed else ""
@@ -166,6 +170,12 @@ class Promises:
             repeated = len(alike) > len(records)
             self._enter(pair, _ANY_KEY, shape, alike or others, jointly=repeated)
         self._enter(pair, _ANY_KEY, reader.rest, rests)
+
+    def _always_named(self, reader: Record, records: list[Record]) -> set[str]:
+        """The keys of the writer's branches that are taken for all of the reader's values."""
+        each = (refinements(record, reader, self._sameness) for record in records)
+        entries = (entry for found in each for entry in found.items())
+        return {key for key, some in entries if any(r.is_sure for r in some)}
 
     def _values(
         self,
@@ -250,7 +260,13 @@ def _in_use(slots: list[Shape], arrays: list[Array]) -> list[Shape]:
 
 
 def _tested(shape: Shape, kind: type[KeyNames | Contains]) -> list[Shape]:
-    return [c.shape for c in shape.constraints if isinstance(c, kind)]
+    checks = (c for s in reachable([shape], _options) for c in s.constraints)
+    return [check.shape for check in checks if isinstance(check, kind)]
+
+
+def _options(shape: Shape) -> list[Shape]:
+    choices = (c for c in shape.constraints if isinstance(c, Choice))
+    return [leaf for c in choices for option in c.shapes for leaf in leaves(option)]
 
 
 def _invariants(pair: Pair, variant: Shape) -> Iterator[Loss]:
