@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -95,8 +96,8 @@ def render(
                             spot(path),
                         )
                     )
-            for parent in {(folder / name).parent for name in rendered.files}:
-                if not parent.resolve().is_relative_to(folder.resolve()):
+            for parent in sorted({(folder / name).parent for name in rendered.files}):
+                if not _real(parent).is_relative_to(_real(folder)):
                     message = (
                         f"This leads out of {shown(folder)}, the folder of its target."
                     )
@@ -104,6 +105,11 @@ def render(
     if any(finding.severity == "error" for finding in findings):
         raise InputError(*findings)
     return files, findings
+
+
+def _real(path: Path) -> Path:
+    """Unlike `Path.resolve`, this leaves a loop of links for `compare` to report."""
+    return Path(os.path.realpath(path))
 
 
 def _plan(sources: Sequence[Path], out: Path | None, targets: Sequence[str]) -> _Plan:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import glob
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -28,7 +29,9 @@ def find_sources(settings: Settings) -> list[Path]:
 
 def load_contracts(sources: Iterable[Path], settings: Settings) -> list[Contract]:
     """Load the sources given or, with none, those of the settings."""
-    paths = {path.resolve(): path for path in list(sources) or find_sources(settings)}
+    paths = {
+        os.path.realpath(path): path for path in list(sources) or find_sources(settings)
+    }
     if not paths:
         message = (
             f"No contract is in {', '.join(settings.sources) or 'the settings'}. Name a "

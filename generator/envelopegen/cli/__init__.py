@@ -100,6 +100,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         result, status = Result([Finding("internal", message)]), 2
     try:
         emit(result, as_json=as_json, failed=status > 1)
-    except BrokenPipeError:
+    except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            click.echo(f"The report cannot be printed: {error.strerror}.", err=True)
+            return 2
     return status

@@ -81,6 +81,8 @@ class Atoms:
                 if len(names) == 1
                 else frozenset().union(*map(AS_SET.__getitem__, names))
             )
+        if "not" in rules and self.essence(rules["not"])[1:] == ((), ALL_TYPES):
+            types = frozenset()  # zod writes `undefined` so
         own = () if TRANSPARENT.issuperset(rules) else (schema,)
         if "$ref" not in rules and "allOf" not in rules:
             return Essence(schema, own, types)

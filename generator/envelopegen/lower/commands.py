@@ -30,11 +30,18 @@ _INHERITED = ("framing", "open", "invariants", "exit_codes")
 def outcome_entries(top: Entry, place: Place) -> Iterator[tuple[str, Entry, Place]]:
     holders = [(top, place)]
     holders += [
-        (entry, place.at("commands", name)) for name, entry in top["commands"].items()
+        (entry, place.at("commands", name)) for name, entry in _entries(top, "commands")
     ]
     for holder, at in holders:
-        for name, entry in holder.get("outcomes", {}).items():
+        for name, entry in _entries(holder, "outcomes"):
             yield name, entry, at.at("outcomes", name)
+
+
+def _entries(holder: object, key: str) -> list[tuple[str, Entry]]:
+    """It skips what is malformed, so that the schemas of a faulty contract are read too."""
+    entries = holder.get(key) if isinstance(holder, dict) else None
+    named = entries.items() if isinstance(entries, dict) else ()
+    return [(name, entry) for name, entry in named if isinstance(entry, dict)]
 
 
 def exit_codes(entry: Entry) -> dict[int, str]:

@@ -163,15 +163,16 @@ def _bare(document: Document, library: Library, findings: list[Finding]) -> Cont
 def _folder(document: Document, library: Library, findings: list[Finding]) -> Contract:
     top, place = document.value, document.place
     findings += manifest.check(document)
-    if any(finding.rule != "unknown-key" for finding in findings):
-        _stop_on_errors(findings)
+    malformed = {f.place for f in findings if f.rule != "unknown-key"}
     schemas: dict[Place, Schema] = {
         at.at(key): library.add_inline(entry[key], at.at(key), name)
         for name, entry, at in outcome_entries(top, place)
         for key in ("schema", "when")
-        if key in entry
+        if key in entry and at.at(key) not in malformed
     }
     shapes = _link(library, findings)
+    if malformed:
+        _stop_on_errors(findings)
     _name_files_after_outcomes(schemas, shapes)
     lowered = Commands(top, place, schemas, shapes, findings)
     commands = lowered.all()

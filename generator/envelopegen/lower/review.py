@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 
 from envelopegen.findings import Finding, Place
 from envelopegen.lower import invariants
 from envelopegen.model.conform import faults
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.model.reading import reader_of
-from envelopegen.model.relations import includes
+from envelopegen.model.relations import includes, tag_keys, tags
 from envelopegen.model.shapes import Example, Shape
 from envelopegen.runtime._errors import ContractError, spell
 from envelopegen.runtime._outcomes import Exit, allows
+from envelopegen.runtime._values import identity
 
 
 def _bad_example(cause: object, place: Place) -> Finding:
@@ -51,9 +52,9 @@ def review_command(command: Command) -> Iterator[Finding]:
     if command.open_by and not invariants.key_in(shapes, command.open_by):
         message = f'"open" {invariants.no_such_key(shapes, command.open_by)}'
         yield Finding("bad-framing", message, command.place.at("open"))
-    for index, later in enumerate(command.outcomes):
+    for later, rivals in _rivals(command.outcomes):
         by_schema = command.framing == "ndjson" and later.shape is not None
-        for earlier in command.outcomes[:index]:
+        for earlier in rivals:
             if _hides(
                 earlier,
                 later,
@@ -79,6 +80,17 @@ def review_command(command: Command) -> Iterator[Finding]:
             reader_of(command).parse(run.stdout, run.exit)
         except ContractError as error:
             yield _bad_example(error, run.place)
+
+
+def _rivals(outcomes: Sequence[Outcome]) -> Iterator[tuple[Outcome, list[Outcome]]]:
+    """Each outcome with the earlier ones, short of those that have another tag."""
+    key = next(iter(tag_keys(o.shape for o in outcomes[:1] if o.shape)), "")
+    earlier: list[tuple[Outcome, set[Hashable]]] = []
+    for outcome in outcomes:
+        fixed = tags(outcome.shape, key) if outcome.shape and not outcome.when else None
+        own = set(map(identity, fixed or ()))
+        yield outcome, [o for o, some in earlier if not some or own <= some]
+        earlier.append((outcome, own))
 
 
 def _covers(wide: Exit, narrow: Exit) -> bool:

@@ -112,8 +112,11 @@ def attribute_names(record: Record) -> dict[str, str]:
     chosen = any(field.about.python_name for field in fields.values())
     if not chosen and len(set(names.values())) == len(names):
         return names
-    order = sorted(
-        fields, key=lambda k: (not fields[k].about.python_name, names[k] != k, k)
-    )
+
+    def rank(key: str) -> tuple[bool, bool, bool, str]:
+        name = names[key]
+        return not fields[key].about.python_name, name != key, name != f"{key}_", key
+
+    order = sorted(fields, key=rank)
     names = settle({key: _wishes(fields[key]) for key in order}, RESERVED_ATTRIBUTES)
     return {key: names[key] for key in fields}

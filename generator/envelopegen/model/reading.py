@@ -67,7 +67,30 @@ def reader_of(
     by, first = record_tags(command)
     unknown = entry(command.unknown) if command.unknown else None
     return _streams.Stream(
-        command.name, *entries, ends=command.ends, by=by, tags=first, unknown=unknown
+        command.name,
+        *entries,
+        ends=command.ends,
+        by=by,
+        tags=first,
+        unknown=unknown,
+        untagged=untagged(command),
+    )
+
+
+def untagged(command: Command) -> tuple[str, ...]:
+    """The final outcomes of an open stream that say nothing of its tag.
+
+    They take no record that has one. Otherwise the shared failure would pass a damaged
+    record, or end the stream at a new kind of record that happens to have its keys.
+    """
+    return tuple(
+        outcome.name
+        for outcome in command.outcomes
+        if command.open_by and outcome.final and outcome.shape and not outcome.when
+        if not any(
+            isinstance(leaf, Record) and command.open_by in leaf.fields
+            for leaf in leaves(outcome.shape)
+        )
     )
 
 

@@ -101,14 +101,17 @@ def settle(
     wishes: Mapping[Owner, Iterable[str]],
     taken: Container[str] = (),
     fold: Callable[[str], str] = str,
+    scopes: Mapping[Owner, int] | None = None,
 ) -> dict[Owner, str]:
     """Give each owner the first of its wishes that nobody else has.
 
     All first wishes are served before any second one. Between equals the earlier owner
     wins, so callers sort owners by something other than their order in a file.
+    `scopes` has a bit for each place where an owner is seen. Owners that never meet may
+    share a name.
     """
     names: dict[Owner, str] = {}
-    given: set[str] = set()
+    given: dict[str, int] = {}
     waiting: dict[Owner, Iterator[str]] = {
         owner: iter(some) for owner, some in wishes.items()
     }
@@ -116,8 +119,9 @@ def settle(
     while waiting:
         for owner, rest in list(waiting.items()):
             name = last[owner] = next(rest, None) or last[owner] + "_"
-            if fold(name) not in given and name not in taken:
-                given.add(fold(name))
+            held, scope = given.get(fold(name), 0), scopes[owner] if scopes else 1
+            if not held & scope and name not in taken:
+                given[fold(name)] = held | scope
                 names[owner] = name
                 del waiting[owner]
     return names

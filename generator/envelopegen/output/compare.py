@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from envelopegen.findings import Finding, InputError, spot
 from envelopegen.output.stamps import has_conflict, read_output, stamp_of
+from envelopegen.output.write import DRAFT
 
 _NOT_SEARCHED = ("__pycache__", "node_modules")
 
@@ -30,6 +31,8 @@ def compare(
 ) -> list[Difference]:
     """Orphans are looked for in each target's folder: those of `contracts`, or of any."""
     try:
+        if obstacles := dict.fromkeys(filter(None, map(_obstacle, wanted))):
+            raise InputError(*(Finding("in-the-way", m, spot(p)) for p, m in obstacles))
         differences = [
             d for path, text in wanted.items() if (d := _difference(path, text))
         ]
@@ -39,11 +42,27 @@ def compare(
             for o in _orphans(*folder, wanted, contracts)
         }
     except OSError as error:
-        message = f"This is in the way of an output: {error.strerror}."
+        message = f"This output cannot be read: {error.strerror}."
         raise InputError(
             Finding("in-the-way", message, spot(Path(error.filename)))
         ) from None
     return differences + list(orphans.values())
+
+
+def _obstacle(path: Path) -> tuple[Path, str] | None:
+    """What not even `--force` replaces, and why."""
+    if path.is_file():
+        return None
+    try:
+        os.fsencode(path)
+    except UnicodeEncodeError:
+        return path, "This name cannot be written in this locale. Set PYTHONUTF8=1."
+    if path.exists():
+        return path, "An output goes here, and this is not a file. Move it away."
+    nearest = next(filter(os.path.lexists, path.parents), None)
+    if nearest and not nearest.is_dir():
+        return nearest, "Outputs go in here, and this is not a folder. Move it away."
+    return None
 
 
 def _difference(path: Path, wanted: str) -> Difference | None:
@@ -85,5 +104,5 @@ def _orphans(
                 and stamp.target == target
                 and (contracts is None or stamp.contract in contracts)
             ):
-                precious = not stamp.intact and not has_conflict(found)
-                yield Difference(path, "orphaned", found, None, precious)
+                ours = stamp.intact or has_conflict(found) or DRAFT.fullmatch(path.name)
+                yield Difference(path, "orphaned", found, None, precious=not ours)

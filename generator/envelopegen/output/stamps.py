@@ -40,12 +40,14 @@ class Stamp(NamedTuple):
 
 
 def _digest(body: str) -> str:
-    return sha256(body.encode("utf-8", "surrogatepass")).hexdigest()[:16]
+    return sha256(body.encode()).hexdigest()[:16]
 
 
 def stamped(path: PurePath, body: str, contract: str, target: str) -> str:
     """Add a stamp, as a comment of the file's kind. JSON must be an object, and gets a key."""
     body = body.replace("\r\n", "\n").replace("\r", "\n")
+    # A file cannot hold a lone surrogate, and its escape means the same in JSON.
+    body = body if body.isascii() else body.encode(errors="backslashreplace").decode()
     if path.suffix == ".json":
         opening = re.match(r"\s*\{\n?(?=\s*\")", body)
         if not opening:

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from envelopegen.findings import Finding, InputError, spot
+
+DRAFT = re.compile(r"\.\d+\.\d+\.tmp")
+"""The name of a file that is being written, which a killed run leaves behind."""
 
 
 def write_files(files: Mapping[Path, str]) -> None:

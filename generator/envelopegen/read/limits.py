@@ -9,6 +9,8 @@ DEPTH = 200
 """Nested objects and arrays in one file."""
 ALIASED_VALUES = 500_000
 """Values that YAML aliases may add to one file."""
+CHARACTERS_PER_VALUE = 64
+"""A long string counts as several of them."""
 CHAIN = 64
 """Schemas that lead one to the next without a step into the value, as `$ref` does."""
 SHAPES_PER_SCHEMA = 40

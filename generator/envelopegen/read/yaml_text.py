@@ -100,6 +100,7 @@ class _Builder:
         value: Any
         if kind is yaml.ScalarEvent:
             value = self.scalar(event)
+            self.size += len(event.value) // limits.CHARACTERS_PER_VALUE
         elif depth >= limits.DEPTH:
             raise limits.too_deep(self.place(event))
         elif kind is yaml.MappingStartEvent:

@@ -5,7 +5,16 @@ It uses only the standard library of Python 3.10. The generator imports it too, 
 """
 
 from ._errors import FAULTS, ContractError, Truncated, located, mismatch, not_among
-from ._json import ABSENT, Absent, NonArray, NonObject, Records, dumps, plain
+from ._json import (
+    ABSENT,
+    Absent,
+    NonArray,
+    NonObject,
+    Records,
+    dumps,
+    plain,
+    with_extra,
+)
 from ._outcomes import Document, Outcome
 from ._streams import ExitCode, Stream
 from ._values import (
@@ -74,5 +83,6 @@ __all__ = [
     "strings",
     "unique",
     "unknown",
+    "with_extra",
     "wrong_tag",
 ]

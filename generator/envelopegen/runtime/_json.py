@@ -64,6 +64,9 @@ def as_text(stdout: str | bytes) -> str:
     except UnicodeDecodeError as error:
         found = f"the byte 0x{stdout[error.start]:02x} at offset {error.start}"
         raise ContractError(f"expected UTF-8, found {found}") from None
+    except TypeError:
+        found = type(stdout).__name__
+        raise TypeError(f"stdout must be str or bytes, not {found}") from None
 
 
 def is_blank(text: str) -> bool:
@@ -107,6 +110,15 @@ def plain(value: Any) -> Any:
     return value.to_dict() if hasattr(value, "to_dict") else value
 
 
+def with_extra(data: dict[str, Any], extra: dict[str, Any]) -> dict[str, Any]:
+    """Add a model's unknown keys. One that an attribute has too would lose a value."""
+    whole = data | extra
+    if len(whole) < len(data) + len(extra):
+        key = next(key for key in data if key in extra)
+        raise ContractError(f"the key {spell(key)} is both an attribute and in extra")
+    return whole
+
+
 def _to_dict(value: Any) -> Any:
     if hasattr(value, "to_dict"):
         return value.to_dict()
@@ -132,5 +144,5 @@ def dumps(value: Any) -> str:
         return value.to_text() if hasattr(value, "to_text") else _encode(value)
     except RecursionError:
         raise TooDeep from None
-    except (TypeError, ValueError) as error:
+    except (AttributeError, TypeError, ValueError) as error:
         raise ContractError(f"cannot be written as JSON: {error}") from None

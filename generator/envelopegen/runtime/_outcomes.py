@@ -76,8 +76,9 @@ class Outcome(Generic[T_co]):
             exit, key = self.exits(value), f", as {'.'.join(self.exit_key)} says"
         elif allows(exit, code):
             key = f", equal to {'.'.join(self.exit_key)}"
-        wanted = f"exit status {spell_exit(exit)}{key}"
-        return self.blame(unexpected(wanted, str(code), "exit"))
+        wanted = f"exit status {spell_exit(exit)}"
+        wanted = "a nonzero exit status" if exit == "nonzero" else wanted
+        return self.blame(unexpected(wanted + key, repr(code), "exit"))
 
     def blame(self, error: ContractError) -> ContractError:
         error.outcome = self.name

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from ._errors import ContractError, TooDeep, Truncated, spell, unexpected
 from ._json import Records, as_text, is_blank, loads, scan
 from ._outcomes import Command, Outcome, allows, ambiguous, overlap
-from ._variants import fits
+from ._variants import fits, wrong_tag
 
 T_co = TypeVar("T_co", covariant=True)
 ExitCode = int | Callable[[], int | None] | None
@@ -18,11 +18,23 @@ _Join = Callable[[list[str]], str]
 _ENDINGS = ("\n", "\r\n", "\r")
 
 
+class _Candidates(Generic[T_co]):
+    """The outcomes that a record may be."""
+
+    def __init__(self, name: str, outcomes: list[Outcome[T_co]]) -> None:
+        # Records are told apart by schema: only a final one is chosen by exit status.
+        self.by_schema = Command(
+            name, *(Outcome(o.name, o.read, when=o.when) for o in outcomes)
+        )
+        self.finals = Command(name, *(o for o in outcomes if o.final))
+
+
 class Stream(Command[T_co]):
     """A command whose outcomes are kinds of record.
 
     `by` is the key that tells records apart, and `tags` maps each listed value to the
     outcome that is tried first for it, if one is. `unknown` reads the other values.
+    `untagged` names the outcomes that a record with a tag never is.
     """
 
     def __init__(
@@ -33,6 +45,7 @@ class Stream(Command[T_co]):
         by: str | None = None,
         tags: dict[Any, str | None] | None = None,
         unknown: Outcome[T_co] | None = None,
+        untagged: Collection[str] = (),
     ) -> None:
         super().__init__(name, *outcomes)
         self.ends = ends
@@ -48,18 +61,22 @@ class Stream(Command[T_co]):
         if by is None and self.json and not (self.json[0].final or self.json[0].when):
             self._direct = {None: self.json[0]}
         self._kinds = list(going_on.values())
-        # Records are told apart by schema: only a final one is chosen by exit status.
-        self._by_schema = Command(
-            name, *(Outcome(o.name, o.read, when=o.when) for o in self.json)
+        self._all = _Candidates(name, self.json)
+        self._tagged = _Candidates(
+            name, [o for o in self.json if o.name not in untagged]
         )
-        self._finals = Command(name, *(o for o in self.json if o.final))
         self._named = {outcome.name: outcome for outcome in outcomes}
 
     def parse(self, stdout: str | bytes, exit_code: int | None) -> Records[T_co]:
         records: Records[T_co] = Records()
         try:
-            lines = iter(as_text(stdout).split("\n"))
-            records.extend(self._read(lines, exit_code, "\n".join))
+            # Bytes are decoded line by line, so a cut inside a character loses no record.
+            lines = (
+                stdout.split(b"\n")
+                if isinstance(stdout, bytes)
+                else as_text(stdout).split("\n")
+            )
+            records.extend(self._read(iter(lines), exit_code, "\n".join))
         except (ContractError, RecursionError) as error:
             raise self._failure(error, records) from None
         return records
@@ -71,11 +88,17 @@ class Stream(Command[T_co]):
             raise TypeError(
                 "stream takes lines, such as a file; give whole output to parse"
             )
+        return self._stream(iter(lines), exit_code)
+
+    def _stream(self, lines: Iterator[Any], exit_code: ExitCode) -> Iterator[T_co]:
         recent: deque[T_co] = deque(maxlen=100)
         try:
-            for record in self._read(iter(lines), exit_code, "".join):
+            for record in self._read(lines, exit_code, "".join):
                 recent.append(record)
                 yield record
+        except UnicodeDecodeError as error:  # from a file that is open as text
+            found = f"the byte 0x{error.object[error.start]:02x}"
+            raise self.signed(unexpected(error.encoding.upper(), found)) from None
         except (ContractError, RecursionError) as error:
             raise self._failure(error, recent) from None
 
@@ -96,12 +119,12 @@ class Stream(Command[T_co]):
                 number += 1
                 try:
                     if type(line) is not str:
-                        line = as_text(line)
+                        line = line.decode()
                     value, end = scan(line, 0)
                     if end != len(line) and line[end:] not in _ENDINGS:
                         raise ValueError
-                except (StopIteration, ValueError):
-                    line = as_text(line)
+                except (AttributeError, StopIteration, ValueError):
+                    line = self._decoded(line, lines)
                     if is_blank(line):
                         before += [] if seen else [line]
                         continue
@@ -128,16 +151,36 @@ class Stream(Command[T_co]):
             raise
         yield from self._run_out(seen, _resolve(exit_code))
 
+    def _decoded(self, line: str | bytes, lines: Iterator[Any]) -> str:
+        try:
+            return as_text(line)
+        except ContractError as error:
+            is_cut = line[-1:] != b"\n" and next(lines, None) is None
+            raise Truncated(error.problem) if self.ends and is_cut else error from None
+
+    def _tag(self, value: Any) -> str | None:
+        tag = value.get(self.by) if isinstance(value, dict) else None
+        return tag if isinstance(tag, str) else None
+
+    def _candidates(self, value: Any) -> _Candidates[T_co]:
+        return self._all if self._tag(value) is None else self._tagged
+
     def _choose(self, value: Any) -> tuple[Outcome[T_co], T_co]:
         try:
-            outcome, record = self._by_schema.choose(value, 0)
+            outcome, record = self._candidates(value).by_schema.choose(value, 0)
         except TooDeep:
             raise
-        except ContractError:
-            tag = value.get(self.by) if isinstance(value, dict) else None
-            if self.unknown is None or not isinstance(tag, str) or tag in self.listed:
+        except ContractError as error:
+            tag = self._tag(value)
+            if self.by is None or tag in self.listed:
                 raise
-            return self.unknown, self.unknown.read(value)
+            if self.unknown is not None and tag is not None:
+                return self.unknown, self.unknown.read(value)
+            if error.in_constant and error.path == (self.by,):
+                every = wrong_tag(value, self.by, list(self.listed))
+                every.outcome = error.outcome
+                raise every from None
+            raise
         return self._named[outcome.name], record
 
     def _finish(
@@ -150,24 +193,23 @@ class Stream(Command[T_co]):
     ) -> Iterator[T_co]:
         """Yield the final record, and see that nothing follows it."""
         # A consumer gets it at once, unless only the exit status can say what it is.
-        waits = exit_code is not None and self._needs_exit(value)
+        finals = self._candidates(value).finals
+        waits = (
+            exit_code is not None and sum(fits(o.read, value) for o in finals.json) > 1
+        )
         if not waits:
-            yield (
-                record if exit_code is not None else self._finals.choose(value, None)[1]
-            )
+            yield record if exit_code is not None else finals.choose(value, None)[1]
         for number, line in enumerate(lines, last + 1):
-            if not is_blank(as_text(line)):
-                found = spell(as_text(line).strip())
-                wanted = "nothing after the final record"
-                error = unexpected(wanted, found, "after-final")
+            try:
+                if not is_blank(text := as_text(line)):
+                    wanted = "nothing after the final record"
+                    raise unexpected(wanted, spell(text.strip()), "after-final")
+            except ContractError as error:
                 error.line = number
-                raise error
-        record = self._finals.choose(value, _resolve(exit_code))[1]
+                raise
+        record = finals.choose(value, _resolve(exit_code))[1]
         if waits:
             yield record
-
-    def _needs_exit(self, value: Any) -> bool:
-        return sum(fits(outcome.read, value) for outcome in self._finals.json) > 1
 
     def _not_json(
         self,
@@ -180,11 +222,12 @@ class Stream(Command[T_co]):
     ) -> T_co:
         """Read the output as text if an outcome allows that, or else raise."""
         if not seen and any(outcome.stdout == "text" for outcome in self.outcomes):
-            text = join([line, *map(as_text, lines)])
-            record = self.without_json(text, _resolve(exit_code))
+            rest = list(map(as_text, lines))
+            record = self.without_json(join([line, *rest]), _resolve(exit_code))
             if record is not None:
                 return record
-        elif self.ends and not line.endswith("\n") and next(lines, None) is None:
+            lines = iter(rest)
+        if self.ends and not line.endswith("\n") and next(lines, None) is None:
             raise Truncated(error.problem)
         raise error
 

@@ -8,7 +8,7 @@ from typing import Any
 from envelopegen.lower.about import open_set
 from envelopegen.model.contract import Command, Contract, Outcome
 from envelopegen.model.graph import reachable
-from envelopegen.model.reading import record_tags
+from envelopegen.model.reading import record_tags, untagged
 from envelopegen.model.shapes import Pattern
 from envelopegen.model.words import digest, settle, slug, words
 from envelopegen.read.schema import Schema
@@ -54,6 +54,11 @@ def bundle(contract: Contract, command: Command) -> dict[str, Any]:
         if command.open_by:
             tag = {"type": "string", "not": {"enum": list(record_tags(command)[1])}}
             keys = {"properties": {command.open_by: tag}, "required": [command.open_by]}
+            no_tag = {"properties": {command.open_by: {"not": {"type": "string"}}}}
+            for index, branch in enumerate(branches):
+                if branch["x-outcome"] in untagged(command):
+                    parts = [*branch.get("allOf", ()), no_tag]
+                    branches[index] = branch | {"allOf": parts}
             branches.append({"x-outcome": "unknown", "type": "object", **keys})
         root["anyOf"] = branches or [{"not": {}}]
     definitions = {name: writer.inline(schema) for schema, name in writer.names.items()}

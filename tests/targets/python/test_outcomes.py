@@ -61,7 +61,7 @@ def test_a_damaged_report_does_not_pass_as_the_shared_failure(models):
 
 
 def test_the_exit_status_must_fit(models):
-    with pytest.raises(models.ContractError, match="exit status nonzero, found 0"):
+    with pytest.raises(models.ContractError, match="a nonzero exit status, found 0"):
         models.count.parse('{"error": "x"}', exit_code=0)
     assert models.show.parse(REPORT, exit_code=1).status.code == 1
     with pytest.raises(

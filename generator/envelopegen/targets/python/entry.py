@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from envelopegen.model.contract import Command
 from envelopegen.model.python_names import outcome_names
-from envelopegen.model.reading import record_tags
+from envelopegen.model.reading import record_tags, untagged
 from envelopegen.runtime._outcomes import spell_exit
 from envelopegen.targets.code.text import docstring, literal
 from envelopegen.targets.python.forms import outcomes_of
@@ -67,6 +67,8 @@ def entry_of(command: Command, scope: Scope) -> Entry:
         if by is not None:
             arguments += [f"by={literal(by)}", f"tags={literal(tags)}"]
         arguments += [f"unknown={rows[command.unknown]}"] if command.unknown else []
+        if silent := untagged(command):
+            arguments.append(f"untagged={literal(silent)}")
     table = f"_runtime.{'Stream' if is_stream else 'Document'}({', '.join(arguments)})"
     doc = "Read a run's stdout, or raise `ContractError`.\n\n" + "\n".join(legend)
     return Entry(is_stream, joined(terms), table, docstring(doc, 4))

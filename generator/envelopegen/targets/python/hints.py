@@ -36,6 +36,8 @@ _NOT_LITERAL = {
     dict: "dict[str, Any]",
 }
 _VALUE = re.compile(rf"{STRING}|[-\w]+")
+_WIDEST = 200
+"""Each `|` is a level of recursion for Python's compiler, so more terms go in groups."""
 _OTHERS = {Record: "NonObject", Array: "NonArray"}
 
 
@@ -50,7 +52,12 @@ def joined(terms: Iterable[str]) -> str:
         )
         merged = f"Literal[{', '.join(dict.fromkeys(values))}]"
         unique = dict.fromkeys(merged if term in literals else term for term in unique)
-    return " | ".join(sorted(unique, key="None".__eq__))
+    ordered = sorted(unique, key="None".__eq__)
+    if len(ordered) > _WIDEST:
+        starts = range(0, len(ordered), _WIDEST)
+        groups = (ordered[start : start + _WIDEST] for start in starts)
+        ordered = [f"({' | '.join(g)})" if g[1:] else g[0] for g in groups]
+    return " | ".join(ordered)
 
 
 def _of_values(values: Collection[Any]) -> list[str]:

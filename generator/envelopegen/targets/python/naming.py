@@ -3,21 +3,27 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields
 
 from envelopegen.model.contract import Command, Outcome
+from envelopegen.model.graph import neighbours
 from envelopegen.model.python_names import RESERVED_CLASSES, class_name, outcome_names
-from envelopegen.model.shapes import (
-    Record,
-)
+from envelopegen.model.shapes import Constants, Pattern, Record, Scalar, Shape
 from envelopegen.model.words import digest, settle
 from envelopegen.targets.python.forms import OutcomeType, Unit, is_record
 
 
 def names_of(
-    reached: Mapping[Command, Sequence[Unit]], outcomes: Mapping[Outcome, OutcomeType]
+    reached: Mapping[Command, Sequence[Unit]],
+    shared_modules: Iterable[Sequence[Unit]],
+    outcomes: Mapping[Outcome, OutcomeType],
 ) -> dict[Unit, str]:
-    """Names are unique within each command, and among the shared units."""
+    """Names are unique among the units that one module sees, and need be no more so."""
+    scopes: dict[Unit, int] = {}
+    for index, seen in enumerate((*reached.values(), *shared_modules)):
+        for unit in seen:
+            scopes[unit] = scopes.get(unit, 0) | 1 << index
     users: dict[Unit, list[Command]] = {}
     for command, units in reached.items():
         for unit in units:
@@ -42,7 +48,9 @@ def names_of(
         }
         rivals = sorted((unit for unit in units if unit not in free), key=_rank)
         return free | settle(
-            {unit: wishes(unit) for unit in rivals}, taken | set(free.values())
+            {unit: wishes(unit) for unit in rivals},
+            taken | set(free.values()),
+            scopes=scopes,
         )
 
     names = settled([unit for unit, commands in users.items() if commands[1:]], set())
@@ -54,7 +62,7 @@ def names_of(
 
 def _rank(unit: Unit) -> tuple[object, ...]:
     if isinstance(unit, Outcome):
-        return False, False, False, False, _fingerprint(unit)
+        return False, False, False, False, _fingerprint(unit), ""
     as_written = bool(unit.names) and unit.names[0] == class_name(unit.names[0])
     return (
         not unit.about.python_name,
@@ -62,6 +70,7 @@ def _rank(unit: Unit) -> tuple[object, ...]:
         not unit.defined,
         not as_written,
         _fingerprint(unit),
+        _contents(unit),
     )
 
 
@@ -74,6 +83,24 @@ def _fingerprint(unit: Unit) -> str:
         else []
     )
     return f"{len(steps):04} {unit.place.file.path.stem} {steps} {keys}"
+
+
+def _contents(shape: Shape, depth: int = 3) -> str:
+    """What tells apart variants that have the same keys."""
+    said: list[object] = [type(shape).__name__]
+    said += [shape.type] if isinstance(shape, Scalar) else []
+    said += sorted(map(repr, shape.values)) if isinstance(shape, Constants) else []
+    for constraint in shape.constraints:
+        values = (getattr(constraint, field.name) for field in fields(constraint))
+        said += [v for v in values if isinstance(v, str | int | float | Pattern)]
+    if depth:
+        keyed = shape.fields.items() if isinstance(shape, Record) else ()
+        keys = {field.shape: key for key, field in keyed}
+        said += sorted(
+            f"{keys.get(s)} {s.names[:1] if s.defined else _contents(s, depth - 1)}"
+            for s in neighbours(shape)
+        )
+    return f"({' '.join(map(str, said))})"
 
 
 def _wishes(unit: Unit) -> Iterator[str]:
@@ -96,4 +123,7 @@ def _wishes(unit: Unit) -> Iterator[str]:
         if not is_record(unit):
             names = (names[0], f"{names[0]} value", *names[1:])
     yield from map(class_name, names)
-    yield f"{class_name(names[0]).rstrip('_')}_{digest(_fingerprint(unit))}"
+    stem, mark = class_name(names[0]).rstrip("_"), _fingerprint(unit)
+    yield f"{stem}_{digest(mark)}"
+    if isinstance(unit, Shape):
+        yield f"{stem}_{digest(mark + _contents(unit))}"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import inf
 
 from envelopegen.model.contract import Command, Contract
@@ -13,6 +13,7 @@ from envelopegen.model.graph import (
     neighbours,
     on_cycles,
     parts,
+    reachable,
 )
 from envelopegen.model.shapes import (
     Record,
@@ -31,6 +32,8 @@ from envelopegen.targets.python.forms import (
 from envelopegen.targets.python.naming import names_of
 
 _SHALLOW = 6
+_LONGEST_HINT = 12
+"""How many unnamed types may stand one inside another."""
 
 
 class Plan:
@@ -61,7 +64,27 @@ class Plan:
         for unit in self.homes:
             for command in self._commands_of(unit):
                 self.reached[command].append(unit)
-        self.names: dict[Unit, str] = names_of(self.reached, self.outcomes)
+        shared: dict[str, list[Unit]] = {}
+        for unit, home in self.homes.items():
+            if self._users[unit].bit_count() > 1:
+                shared.setdefault(home, []).append(unit)
+        self.seen = {home: self._seen_by(some) for home, some in shared.items()}
+        """For each shared module, the units that its code may name."""
+        self.names = names_of(self.reached, self.seen.values(), self.outcomes)
+
+    def _seen_by(self, units: list[Unit]) -> list[Unit]:
+        own = set(units)
+
+        def named(unit: Unit) -> Sequence[Unit]:
+            is_imported = unit in self.classes and unit not in own
+            return () if is_imported else self._below(unit)
+
+        return [unit for unit in reachable(units, named) if unit in self.homes]
+
+    def _below(self, unit: Unit) -> list[Shape]:
+        if isinstance(unit, Shape):
+            return neighbours(unit)
+        return [*filter(None, [self.outcomes[unit].shape])]
 
     def _types_of(self, command: Command) -> list[Shape]:
         shapes = (self.outcomes[outcome].shape for outcome in outcomes_of(command))
@@ -85,7 +108,19 @@ class Plan:
         # A type that holds itself cannot be written without a name.
         unnamed = set(filter(typed.get, typed)) - self.classes - aliases
         nested = [shape for shape in unnamed if not unnamed.isdisjoint(typed[shape])]
-        return aliases | on_cycles(nested, lambda s: unnamed.intersection(typed[s]))
+        cyclic = on_cycles(nested, lambda s: unnamed.intersection(typed[s]))
+        aliases |= cyclic
+        unnamed -= cyclic
+
+        # Nor can one that is nested deeper than Python and black will read.
+        height: dict[Shape, int] = {}
+        inside = {s: [p for p in typed[s] if p in unnamed] for s in unnamed}
+        for (shape,) in components(unnamed.intersection(nested), inside.__getitem__):
+            height[shape] = 1 + max((height[p] for p in inside[shape]), default=0)
+            if height[shape] > _LONGEST_HINT and shape not in wrapped:
+                aliases.add(shape)
+                height[shape] = 0
+        return aliases
 
     def _survey(self) -> None:
         users = self._users
@@ -135,14 +170,7 @@ class Plan:
         stems = {file: _module_of(file.path.stem) for file in set(shared.values())}
         needs: dict[str, set[str]] = {stem: set() for stem in sorted(stems.values())}
         for unit, file in shared.items():
-            inner = (
-                neighbours(unit)
-                if isinstance(unit, Shape)
-                else [self.outcomes[unit].shape]
-            )
-            needs[stems[file]].update(
-                stems[shape.place.file] for shape in inner if shape
-            )
+            needs[stems[file]].update(stems[s.place.file] for s in self._below(unit))
         # Files that refer to each other share a module, since modules cannot.
         merged = {
             stem: min(group)

@@ -41,6 +41,8 @@ _OTHER_TYPE = {
     "object": "not isinstance({0}, dict)",
     "array": "not isinstance({0}, list)",
 }
+_LONGEST_METHOD = 400
+"""In lines. pyright refuses to analyse a `try` that is much longer."""
 
 
 class Reading(NamedTuple):
@@ -208,17 +210,30 @@ class Readers:
             f"return {', '.join(names)}" if names[1:] else "return (item_0,)",
         ]
 
-    def from_dict(self, record: Record, attributes: Mapping[str, Attribute]) -> Lines:
-        """The body of `from_dict`."""
+    def from_dict(
+        self, record: Record, attributes: Mapping[str, Attribute]
+    ) -> tuple[Lines, list[Lines]]:
+        """The body of `from_dict` and, for a wide record, of the methods that it calls."""
         required = sum(field.required for field in record.fields.values())
         count = "found" if required < len(attributes) else str(required)
         start = [*_plain("object", "data", "an object").lines, "self = new(cls)"]
-        start += [f"found = {required}"] if count == "found" else []
         blocks = [
             self._field(f, "data", "value", attributes.get(f.key))
             for f in _tags_first(record)
         ]
-        guarded = _guarded(blocks, 'key = ""', "key, cls._KEYS")
+        groups, parts = _grouped(blocks), []
+        if groups[1:]:
+            count = "found"
+            for group in groups:
+                part = _guarded(group, 'key = ""', "key, self._KEYS")
+                self.scope.mentions.add(part[-1])
+                parts.append([*part, "return found"])
+            guarded = [
+                f"found = self.__read_{n + 1}(data, found)" for n in range(len(parts))
+            ]
+        else:
+            guarded = _guarded(blocks, 'key = ""', "key, cls._KEYS")
+        start += [f"found = {required}"] if count == "found" else []
         if rest := self._rest(record, "data", "cls._KEYS"):
             end = [
                 f"self.extra = {{}}\nif len(data) != {count}:\n    self.extra = {rest}"
@@ -228,7 +243,7 @@ class Readers:
             end = [f"self.extra = {{}} if len(data) == {count} else {rest}"]
         end += checks(record, "data", self.scope)
         self.scope.mentions.update(start, guarded[-1:], end)
-        return [*start, *guarded, *end, "return self"]
+        return [*start, *guarded, *end, "return self"], parts
 
     def _field(
         self, field: Field, data: str, var: str, attribute: Attribute | None
@@ -277,6 +292,19 @@ def _tags_first(record: Record) -> list[Field]:
     fields = record.fields.values()
     tags = [f for f in fields if type(f.shape) is Constants and not f.shape.values[1:2]]
     return list(dict.fromkeys((*tags, *fields)) if tags else fields)
+
+
+def _grouped(blocks: Iterable[str]) -> list[Lines]:
+    groups: list[Lines] = []
+    room = 0
+    for block in filter(None, blocks):
+        length = block.count("\n") + 1
+        if length > room:
+            groups.append([])
+            room = _LONGEST_METHOD
+        groups[-1].append(block)
+        room -= length
+    return groups
 
 
 def _guarded(blocks: Iterable[str], start: str, where: str) -> Lines:

@@ -40,6 +40,8 @@ class Model(NamedTuple):
     """The type of the values in `extra`."""
     keys: str
     from_dict: Lines
+    parts: list[Lines]
+    """The methods that `from_dict` is split into, if it would be too long."""
     to_dict: Lines
     remembered: bool
 
@@ -113,7 +115,7 @@ def module(
     entry = entry_of(command, scope) if command else None
     renamed = _renamed(command, scope) if command else []
     functions = scope.functions(readers.function)
-    visible = plan.reached[command] if command else plan.homes
+    visible = plan.reached[command] if command else plan.seen[home]
     foreign = {
         plan.names[unit]: plan.homes[unit]
         for unit in visible
@@ -208,7 +210,7 @@ def _model(record: Record, purpose: str, readers: Readers) -> Model:
         fields,
         hints.of_members(record),
         f"{{{', '.join(map(literal, record.fields))}}}",
-        readers.from_dict(record, attributes),
+        *readers.from_dict(record, attributes),
         to_dict(record, attributes, readers.scope),
         record in plan.remembered,
     )

@@ -50,10 +50,10 @@ def to_dict(record: Record, attributes: Mapping[str, Attribute], scope: Scope) -
     extra = (
         "self.extra" if plan.holds_models.isdisjoint(others) else "plain(self.extra)"
     )
-    scope.mentions.add(extra)
+    whole = f"with_extra(data, {extra})"
+    scope.mentions.add(whole)
     return [
         f"data: dict[str, Any] = {{{', '.join(entries)}}}",
         *lines,
-        f"if self.extra:\n    data.update({extra})",
-        "return data",
+        f"return {whole} if self.extra else data",
     ]
