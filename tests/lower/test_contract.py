@@ -87,3 +87,14 @@ def test_the_shipped_contracts_fit_the_published_schema(repository):
         jsonschema.validate(
             json.loads(json.dumps(yaml.safe_load(path.read_bytes()))), schema
         )
+
+
+def test_faults_of_the_manifest_and_of_its_schemas_come_together(project):
+    outcomes = "{a: {schema: {type: strnig}}, b: {schema: {$ref: no.yaml}}, c: 3}"
+    run = generate(project, f"{{framing: lines, outcomes: {outcomes}}}")
+    assert re.findall(r"error\[(.*?)\]", run.stderr) == [
+        "bad-value",
+        "unknown-type",
+        "dangling-ref",
+        "bad-value",
+    ]

@@ -209,3 +209,36 @@ def test_an_override_that_replaces_nothing_is_a_warning(tally):
     run = tally.run("check", "--json")
     assert run.rules == ["unused-template"] * 2
     assert 'Did you mean "footer"?' in run.json["findings"][1]["message"]
+
+
+def test_a_lone_surrogate_is_no_edit(project):
+    project.write("s.json", {"const": "\ud800"})
+    options = "s.json", "--target", "jsonschema"
+    assert project.run("generate", *options).status == 0
+    assert project.run("check", *options).status == 0
+    assert '"const": "\\ud800"' in project.read("generated/jsonschema/s/s.json")
+
+
+def test_all_that_is_in_the_way_is_named(tally):
+    (tally.root / MODULE).unlink()
+    os.mkfifo(tally.root / MODULE)
+    shutil.rmtree(tally.root / "generated/tests")
+    tally.write("generated/tests", "mine")
+    findings = tally.run("generate", "--force", "--json").json["findings"]
+    assert [(f["rule"], f["file"]) for f in findings] == [
+        ("in-the-way", MODULE),
+        ("in-the-way", "generated/tests"),
+    ]
+
+
+def test_a_loop_of_links(tally):
+    (tally.root / "loop").symlink_to("loop")
+    assert tally.run("check", "loop", "--json").rules == ["unreadable"]
+    run = tally.run("check", "--out", "loop", "--target", "python", "--json")
+    assert run.rules == ["in-the-way"]
+
+
+def test_half_a_file_that_a_killed_run_left_is_removed(tally):
+    draft = "generated/python/tally_output/.123.0.tmp"
+    tally.write(draft, tally.read(MODULE)[:200].encode())
+    assert tally.run("generate", "--json").json["removed"] == [draft]

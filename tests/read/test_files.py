@@ -202,3 +202,9 @@ def test_references_that_double_at_each_step(project, word):
     models = project.models({"$ref": "#/$defs/D0", "$defs": {**doubled, "D28": last}})
     with pytest.raises(models.ContractError):
         models.parse('{"a": "1"}')
+
+
+def test_a_long_string_counts_towards_the_limit_on_aliases(project):
+    keys = "".join(f"  k{n}: {{description: *long}}\n" for n in range(400))
+    project.write("s.yaml", f"description: &long {'x' * 100_000}\nproperties:\n{keys}")
+    assert project.run("generate", "s.yaml", "--json").rules == ["too-large"]

@@ -159,8 +159,8 @@ class Command(Generic[T_co]):
         if not found:
             return None
         if kind == "text" and any(allows(o.exit, code) for o in self.json):
-            meant_as_json = text.lstrip().startswith(("{", "[")) or fits(loads, text)
-            if meant_as_json:
+            opening = text.removeprefix("\ufeff").lstrip()
+            if opening.startswith(("{", "[")) or fits(loads, text):
                 return None
         rivals = [o for o in found if not overlap(o.exit, found[0].exit)]
         if rivals:
@@ -188,6 +188,19 @@ class Document(Command[T_co]):
         try:
             text = as_text(stdout)
             other = self.without_json(text, exit_code)
-            return self.choose(loads(text), exit_code)[1] if other is None else other
+            if other is not None:
+                return other
+            return self.choose(self._value(text, exit_code), exit_code)[1]
         except (ContractError, RecursionError) as error:
             raise self.signed(error) from None
+
+    def _value(self, text: str, code: int | None) -> Any:
+        try:
+            return loads(text)
+        except ContractError:
+            possible = {o.stdout for o in self.outcomes if allows(o.exit, code)}
+            if possible == {"text"}:
+                raise unexpected("text", "no output") from None
+            if possible == {"empty"}:
+                raise unexpected("no output", spell(text)) from None
+            raise

@@ -346,3 +346,53 @@ def test_defs_may_hold_anything_in_a_draft_that_lacks_the_keyword(project):
     )
     assert models.parse("[1]") == [1]
     assert refusal(models, ["1"])
+
+
+def test_dumps_refuses_a_model_that_it_cannot_write_whole(project):
+    inner = {"type": "object", "properties": {"a": {"type": "integer"}}}
+    models = project.models({"type": "object", "properties": {"inner": inner}})
+    tool, inner = models.tool.Tool, models.tool.ToolInner
+    assert models.dumps(inner(extra={"a": 2})) == '{"a":2}'
+    with pytest.raises(models.ContractError, match='"a" is both an attribute and in'):
+        models.dumps(tool(inner=inner(a=1, extra={"a": 2})))
+    with pytest.raises(models.ContractError, match="cannot be written"):
+        models.dumps(tool(inner={"a": 1}))
+
+
+def test_zods_undefined_adds_nothing_to_a_type(project):
+    optional = {"anyOf": [{"not": {}}, {"type": "string"}]}
+    models = project.models({"type": "object", "properties": {"a": optional}})
+    assert models.tool.Tool.__annotations__["a"] == "str | None"
+
+
+def test_a_wide_record(project):
+    keys = [f"k{n}" for n in range(150)]
+    properties = {key: {"type": "string"} for key in keys}
+    models = project.models(
+        {"type": "object", "properties": properties, "required": keys[::7]}
+    )
+    value = dict.fromkeys(keys[::7] + keys[::5], "x")
+    read = models.parse(json.dumps(value | {"more": 1}))
+    assert (read.k145, read.k149, read.extra) == ("x", None, {"more": 1})
+    assert read.to_dict() == value | {"more": 1}
+    with pytest.raises(models.ContractError) as caught:
+        models.parse(json.dumps(value | {"k149": 1}))
+    assert caught.value.path == ("k149",)
+
+
+@pytest.mark.parametrize("keyword", ["items", "additionalProperties"])
+def test_containers_nested_almost_to_the_limit(project, keyword):
+    schema, value = {"type": "string"}, "x"
+    for _ in range(190):
+        schema = {"type": "array" if keyword == "items" else "object", keyword: schema}
+        value = [value] if keyword == "items" else {"k": value}
+    assert project.models(schema).parse(json.dumps(value)) == value
+
+
+def test_a_union_of_thousands_of_variants(project):
+    variants = [
+        {"type": "object", "required": ["t"], "properties": {"t": {"const": f"v{n}"}}}
+        for n in range(3100)
+    ]
+    models = project.models({"oneOf": variants})
+    assert models.parse('{"t": "v3099"}') == models.tool.ToolV3099()

@@ -148,3 +148,40 @@ def test_an_item_is_named_in_the_singular(project, key, name):
     models = project.models({"type": "object", "properties": {key: items}})
     [[item]] = models.parse(json.dumps({key: [{}]})).to_dict().values()
     assert getattr(models.tool, name).from_dict(item).a is None
+
+
+def test_variants_with_the_same_keys_keep_their_names_when_reordered(project):
+    variants = [
+        {"type": "object", "required": ["v"], "properties": {"v": {"type": kind}}}
+        for kind in ("string", "integer", "boolean")
+    ]
+
+    def classes(order):
+        models = project.models({"anyOf": variants[::order]})
+        return [
+            type(models.parse(json.dumps({"v": v}))).__name__ for v in ("", 1, True)
+        ]
+
+    assert classes(1) == classes(-1)
+
+
+def test_a_new_command_renames_no_class_of_the_others(project):
+    for name in "ab":
+        item = {"$defs": {"Item": record(name)}, "$ref": "#/$defs/Item"}
+        project.write(f"schemas/tool/{name}.json", item)
+    contract = """
+        commands:
+          a: {outcomes: {done: {schema: {$ref: a.json}}}}
+          b: {outcomes: {done: {schema: {$ref: b.json}}}}
+          a2: {like: a}
+          b2: {like: b}
+        """
+    models = project.contract(contract)
+    assert (models.a.Item(a=1).a, models.b.Item(b=2).b) == (1, 2)
+    assert models.b2.Item is models.b.Item
+
+
+def test_a_keyword_keeps_its_attribute_beside_a_key_like_it(project):
+    models = project.models({"type": "object", "properties": {"from": {}, "_from": {}}})
+    read = models.parse('{"from": 1, "_from": 2}')
+    assert (read.from_, read._from) == (1, 2)

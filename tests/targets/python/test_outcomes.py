@@ -128,3 +128,24 @@ def test_a_failed_condition_is_blamed_on_the_outcome_that_was_meant(project):
     with pytest.raises(models.ContractError) as caught:
         models.parse('{"type": "ran", "host": "a"}')
     assert (caught.value.outcome, caught.value.path) == ("ran", ("port",))
+
+
+@pytest.mark.parametrize(
+    ("stdout", "code", "message"),
+    [
+        ("\ufeff{}", 0, "expected JSON, found a byte-order mark"),
+        ("", 2, "expected text, found no output"),
+        ("oops", 3, 'expected no output, found "oops"'),
+    ],
+)
+def test_stdout_of_the_wrong_kind(project, stdout, code, message):
+    models = project.contract("""
+        commands:
+          run:
+            outcomes:
+              done: {exit: 0, schema: {type: object}}
+              help: {exit: [0, 2], stdout: text}
+              quiet: {exit: 3, stdout: empty}
+        """)
+    with pytest.raises(models.ContractError, match=message):
+        models.parse(stdout, exit_code=code)

@@ -51,6 +51,8 @@ def awkward_schema():
             "required": [f"{key}{n}" for n in range(index % 2, len(shapes), 2)],
             "dependentRequired": {f"{key}1": [f"{key}2"]},
         }
+    strings = {f"k{n}": {"type": "string"} for n in range(90)}
+    definitions["É"] = {"type": "object", "properties": strings}
     return {"$defs": definitions}
 
 
@@ -74,6 +76,13 @@ def test_models_pass_black_ruff_and_mypy(project):
     ):
         status, said = tool(*command, "generated/python")
         assert status == 0, said
+
+
+def test_pyright_can_analyse_a_wide_record(project):
+    keys = {f"k{n}": {"type": ["string", "null"], "minLength": 1} for n in range(200)}
+    project.models({"type": "object", "properties": keys})
+    status, said = tool("pyright", "generated/python")
+    assert status == 0, said
 
 
 def test_match_over_a_commands_outcomes_is_exhaustive(project, repository):

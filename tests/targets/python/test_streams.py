@@ -1,7 +1,9 @@
 """Commands that print NDJSON."""
 
 import io
+import json
 
+import jsonschema
 import pytest
 
 CONTRACT = """
@@ -124,3 +126,53 @@ def test_stream_yields_each_record_before_it_reads_on(models):
     lines = iter([CHANGE, "still running"])
     assert next(models.watch.stream(lines)).path == "a"
     assert list(lines) == ["still running"]
+
+
+def test_the_shared_failure_takes_no_tagged_record(read, models, project):
+    novel = '{"type":"retry","error":"x"}\n'
+    assert kinds(read(novel + SUMMARY)) == ["Unknown", "Summary"]
+    damaged = '{"type":"change","error":"x"}'
+    with pytest.raises(models.ContractError, match="line 1: path: expected this key"):
+        read(damaged + "\n", 1)
+    with pytest.raises(models.ContractError, match="exit status 0, found 1"):
+        read('{"type":"summary","error":"x"}\n', 1)
+    assert project.run("generate", "--target", "jsonschema").status == 0
+    schema = json.loads(project.read("generated/jsonschema/tool/watch.json"))
+    fits = jsonschema.Draft202012Validator(schema).is_valid
+    lines = novel, damaged, '{"error":"x"}'
+    assert [fits(json.loads(line)) for line in lines] == [True, False, True]
+
+
+def test_a_wrong_tag_is_reported_with_every_listed_one(read, models):
+    with pytest.raises(models.ContractError, match='expected "change" or "summary"'):
+        read('{"type":3}\n')
+
+
+def test_bytes_that_are_not_utf_8(models):
+    cut = (CHANGE + '{"type":"change","path":"é').encode()[:-1]
+    for read in models.watch.parse, lambda b: list(models.watch.stream(io.BytesIO(b))):
+        with pytest.raises(models.Truncated) as caught:
+            read(cut)
+        assert caught.value.records == [models.watch.Change(path="a")]
+        for broken in cut + b'"}\n', b'{"error":"x"}\n\xff':
+            with pytest.raises(
+                models.ContractError, match="line 2: expected UTF-8"
+            ) as e:
+                read(broken)
+            assert not isinstance(e.value, models.Truncated)
+    with pytest.raises(models.ContractError, match="UTF-8, found the byte 0xff"):
+        list(models.watch.stream(io.TextIOWrapper(io.BytesIO(b"\xff\n"), "utf-8")))
+
+
+def test_a_first_line_that_is_cut_off_is_not_text(project):
+    contract = CONTRACT.replace("stdout: empty", "stdout: text")
+    models = project.contract(contract)
+    with pytest.raises(models.Truncated):
+        models.watch.parse('{"type":"ch', exit_code=-9)
+
+
+def test_the_wrong_kind_of_argument_is_refused_at_once(models):
+    with pytest.raises(TypeError, match="give whole output to parse"):
+        models.watch.stream(CHANGE)
+    with pytest.raises(TypeError, match="stdout must be str or bytes, not NoneType"):
+        models.watch.parse(None)

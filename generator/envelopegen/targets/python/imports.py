@@ -36,7 +36,9 @@ def _natural(name: str) -> list[tuple[str, int, str]]:
 
 
 def _kind(name: str) -> int:
-    return 0 if len(name) > 1 and name.isupper() else 1 if name[0].isupper() else 2
+    if len(name.encode()) > 1 and name.isupper():  # ruff counts bytes
+        return 0
+    return 1 if name[0].isupper() else 2
 
 
 def in_order(names: Iterable[str]) -> list[str]:
