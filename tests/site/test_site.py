@@ -8,6 +8,7 @@ import re
 import shutil
 import threading
 from html import unescape
+from pathlib import Path
 from urllib.parse import unquote, urldefrag
 
 import pytest
@@ -21,6 +22,7 @@ ODD = {
     "name": "odd",
     "title": "Odd <b>tool</b>",
     "version": 1,
+    "description": "See [say](say_u.md) and [the legend](#legend).",
     "groups": {"all": {"title": "<i>All</i>"}},
     "commands": {
         "say <u>": {
@@ -105,6 +107,26 @@ def test_only_the_sites_own_files_are_replaced_or_removed(project):
     assert project.read("site/CNAME") == project.read("site/en/odd/say_u.md") == "mine"
     assert not os.path.exists("site/en/odd/say_u.html")
     assert os.path.exists("site/en/odd/tell.html")
+
+
+def test_a_build_that_was_cut_short_leaves_nothing_in_the_way(project, monkeypatch):
+    def version(name):
+        project.write(
+            "schemas/odd/contract.yaml", json.dumps(ODD).replace("say <u>", name)
+        )
+
+    def replace(draft, path, real=Path.replace):
+        real(draft, path)
+        if path.name == "first.html":
+            raise KeyboardInterrupt
+
+    version("first")
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", replace)
+        assert project.run("site").status == 130
+    version("second")
+    assert project.run("site").status == 0
+    assert [path.name for path in Path("site").rglob("first.*")] == []
 
 
 @pytest.fixture

@@ -151,6 +151,7 @@ def test_a_language_in_progress_is_marked_but_passes(project):
     [
         lambda text: b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode(),
         lambda text: text.replace("Counts lines", 'Counts "\n  "lines').encode(),
+        lambda text: text.replace("\nmsgid", "\n#: a.c:1\n#\nmsgid").encode(),
         lambda text: text.replace("msgid ", "msgid\t ").rstrip().encode(),
     ],
 )
@@ -167,6 +168,7 @@ def test_how_an_editor_saved_the_file_changes_nothing(translated, saved):
         (b'msgid "a"\nmsgstr "cut', "one quoted text"),
         (b'msgid "a"\n', "msgstr"),
         (b'msgid "First note."\nmsgstr "again"\n', "the same msgid"),
+        (b'msgid "a"\nmsgid_plural "b"\n', "plural forms"),
         (b"<<<<<<< HEAD\n", "merge conflict"),
         (b'msgid "a"\nmsgstr "\xfe"\n', "UTF-8"),
     ],
@@ -194,6 +196,32 @@ def test_a_project_supplies_a_language_that_is_not_shipped(project):
     assert gaps(project) == [("altered-translation", "ar", "Added in {version}.")]
 
 
+def test_references_flags_and_other_contexts_are_kept(translated):
+    edit(
+        translated, TURKISH, 'msgid "First', '#: a.c:1\n#, python-format\nmsgid "First'
+    )
+    other = '\nmsgctxt "menu"\nmsgid "First note."\nmsgstr "Menü"\n'
+    translated.write(TURKISH, (translated.read(TURKISH) + other).encode())
+    translated.run("translate")
+    text = translated.read(TURKISH)
+    assert '#: a.c:1\n#, python-format\nmsgid "First note."' in text
+    assert '#~ msgctxt "menu"\n#~ msgid "First note."\n#~ msgstr "Menü"' in text
+    assert gaps(translated) == []
+
+
+def test_a_language_may_be_spelt_as_gettext_does(project):
+    contract = CONTRACT.replace("tr, ja", "pt-BR") + "in_progress: [pt_BR]\n"
+    project.write("schemas/tool/contract.yaml", contract)
+    project.write(
+        "schemas/tool/locales/pt_BR.po", b'msgid "Counts lines."\nmsgstr "Conta."\n'
+    )
+    assert gaps(project) == []
+    assert "Conta." in page(project, "pt-BR")
+    assert project.run("translate", "--json").json["written"] == [
+        "schemas/tool/locales/pt_BR.po"
+    ]
+
+
 def test_a_project_rewords_a_shipped_phrase(translated):
     own = '\nmsgctxt "envelopegen"\nmsgid "Keys"\nmsgstr "Alanlar"\n'
     translated.write(TURKISH, (translated.read(TURKISH) + own).encode())
@@ -202,7 +230,7 @@ def test_a_project_rewords_a_shipped_phrase(translated):
 
 
 def test_the_overview_says_that_a_machine_translated_it(translated):
-    edit(translated, TURKISH, '"MIME-', '"X-Machine-Translated: yes\\n"\n"MIME-')
+    edit(translated, TURKISH, '"MIME-', '"X-Machine-Translated: "\n"yes\\n"\n"MIME-')
     page(translated)
     assert "makine tarafından" in translated.read("generated/docs/tr/tool/index.md")
 

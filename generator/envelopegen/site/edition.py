@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from html import escape
 from pathlib import Path
@@ -24,6 +25,8 @@ Navigation = list[dict[str, Any] | str]
 
 _WORD_BREAK = r"""[\s\-,:;!=\[\]()"`/、。]+|\.(?!\d)"""
 """The search's own would also break a key at each underscore."""
+_OWN_LINK = re.compile(r"(`+).+?\1|\]\((?![a-z]+:|/)(#)?")
+"""A code span, or the start of a relative address."""
 
 
 class Book(NamedTuple):
@@ -54,7 +57,7 @@ def edition(
             plain[path] = text
             if name.endswith(".md"):
                 project[f"docs/{path}"] = _page(text, path, names, converter)
-    view = {"say": say, "books": [(Voice(book.mirror), book) for book in books]}
+    view = {"say": say, "books": [(Voice(b.mirror), b, _summary(b)) for b in books]}
     plain["llms.txt"] = templates.render("site/llms.txt.jinja", **view)
     home = templates.render("site/home.md.jinja", **view)
     project["docs/index.md"] = _page(home, "index.md", languages, converter)
@@ -62,6 +65,15 @@ def edition(
         project[f"docs/assets/{name}"] = templates.render(f"site/{name}.jinja")
     project["mkdocs.yml"] = _yaml(_settings(books, say, converter))
     return Edition(project, plain)
+
+
+def _summary(book: Book) -> str:
+    """The opening of a contract's overview, for a page in the folder above it."""
+    brief = Voice(book.mirror).brief(book.pages.overview.description)
+    folder = f"./{book.mirror.contract.slug}/"
+    return _OWN_LINK.sub(
+        lambda m: m[0] if m[1] else f"]({folder}{'index.md#' * bool(m[2])}", brief
+    )
 
 
 def _yaml(value: Any) -> str:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from html import escape
 from typing import Any
 
@@ -19,8 +20,9 @@ from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
 _ANCHOR = re.compile(r'<a id="([^"]+)"></a>')
-_PAGE = re.compile(r"^([^/:#]+)\.md(?=#|$)")
+_PAGE = re.compile(r"^((?:\./[^/]+/)?[^/:#]+)\.md(?=#|$)")
 _NOT_A_WORD = re.compile(r"[!-/:-@\[-`{-~]")
+_FORMATTER = HtmlFormatter(nowrap=True)
 _STACKED = 3
 """A table with so many columns becomes a list on a narrow screen."""
 
@@ -40,12 +42,15 @@ def _code(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
 
 def _fence(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
     token = tokens[index]
-    language = token.info.strip().partition(" ")[0]
+    return _listing(token.content, token.info.strip().partition(" ")[0])
+
+
+@cache  # every language has the same listings
+def _listing(text: str, language: str) -> str:
     try:
-        lexer = get_lexer_by_name(language)
-        body = highlight(token.content, lexer, HtmlFormatter(nowrap=True))
+        body = highlight(text, get_lexer_by_name(language), _FORMATTER)
     except ClassNotFound:
-        body = escape(token.content)
+        body = escape(text)
     # A search for a key should find its description, and not each example that has it.
     kind = 'highlight"' if language == "sh" else 'highlight wraps" data-search-exclude'
     return f'<div class="{kind}><pre><span></span><code>{body}</code></pre></div>\n'

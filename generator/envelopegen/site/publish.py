@@ -19,12 +19,17 @@ def _digest(content: bytes) -> str:
     return sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
-def _read_ledger(path: Path) -> dict[str, str]:
+def _read_ledger(path: Path) -> dict[str, set[str]]:
     ledger = Document(path).value if path.exists() else {}
     if not isinstance(ledger, dict):
         message = "This is not the list of a site's files. Remove it, and add --force."
         raise InputError(Finding("in-the-way", message, spot(path)))
-    return ledger
+    return {name: set(str(digests).split()) for name, digests in ledger.items()}
+
+
+def _write_ledger(folder: Path, ledger: Mapping[str, set[str]]) -> None:
+    digests = {name: " ".join(sorted(some)) for name, some in ledger.items()}
+    write_files({folder / _LEDGER: json.dumps(digests, indent=0) + "\n"})
 
 
 def publish(
@@ -33,7 +38,7 @@ def publish(
     """Return the files that were written, and those that were removed."""
     before = _read_ledger(folder / _LEDGER)
     after = {
-        name: _digest(text.encode("utf-8", "backslashreplace"))
+        name: {_digest(text.encode("utf-8", "backslashreplace"))}
         for name, text in sorted(files.items())
     }
     written: dict[Path, str] = {}
@@ -44,7 +49,7 @@ def publish(
         path = folder / name
         is_inside = path.resolve().is_relative_to(root)
         found = _digest(path.read_bytes()) if is_inside and path.is_file() else None
-        is_ours = found is not None and found == before.get(name)
+        is_ours = found in before.get(name, ())
         if name not in after:
             removed += [path] * is_ours
         elif not is_inside or path.is_dir():
@@ -52,9 +57,9 @@ def publish(
                 "A file of the site goes here, and this is a folder or leads outside."
             )
             in_the_way.append(Finding("in-the-way", message, spot(path)))
-        elif found is None or (found != after[name] and (is_ours or force)):
+        elif found is None or (found not in after[name] and (is_ours or force)):
             written[path] = files[name]
-        elif found != after[name]:
+        elif found not in after[name]:
             message = (
                 "A file of the site goes here, and this one is not as envelopegen left it. "
                 "Nothing was written. Choose another --site, or add --force."
@@ -62,7 +67,13 @@ def publish(
             in_the_way.append(Finding("in-the-way", message, spot(path)))
     if in_the_way:
         raise InputError(*in_the_way)
-    ledger = {folder / _LEDGER: json.dumps(after, indent=0) + "\n"}
-    write_files(written | (ledger if after != before else {}))
+    if written:
+        # Should the run be cut short, the next knows both the old and the new as its own.
+        _write_ledger(
+            folder, {n: {*before.get(n, ()), *after.get(n, ())} for n in after | before}
+        )
+    write_files(written)
     remove_files(removed, keep=[folder])
+    if written or after != before:
+        _write_ledger(folder, after)
     return list(written), removed

@@ -30,6 +30,19 @@ def base_language(language: str) -> str:
     return re.split("[-_]", language)[0].lower()
 
 
+def _spelt(language: str) -> str:
+    """The web writes pt-BR, and gettext pt_BR."""
+    return language.replace("_", "-").lower()
+
+
+def _file_of(language: str, folder: Path) -> Path:
+    exact = folder / f"{language}.po"
+    alike = (
+        p for p in sorted(folder.glob("*.po")) if _spelt(p.stem) == _spelt(language)
+    )
+    return exact if exact.exists() else next(alike, exact)
+
+
 @cache
 def _shipped_phrases(language: str) -> Mapping[po.Key, po.Entry]:
     path = _SHIPPED / f"{language}.po"
@@ -58,7 +71,7 @@ class Mirror:
     ) -> None:
         """`prose` is what needs translating: nothing, in the contract's own language."""
         self.contract, self.language, self.prose = contract, language, prose
-        self.path = contract.source / "locales" / f"{language}.po"
+        self.path = _file_of(language, contract.source / "locales")
         exists = not contract.bare and self.path.exists()
         self.file = po.read(self.path) if exists else po.blank(language)
         self._shipped = _shipped_phrases(base_language(language))
@@ -106,11 +119,13 @@ class Mirror:
 
     @property
     def in_progress(self) -> bool:
-        return self.language in self.contract.in_progress
+        return _spelt(self.language) in map(_spelt, self.contract.in_progress)
 
     @property
     def is_machine_made(self) -> bool:
-        return "x-machine-translated: yes" in self.file.header.lower()
+        return (
+            "x-machine-translated:yes" in re.sub(r'[\s"]', "", self.file.header).lower()
+        )
 
     def progress(self) -> str:
         share = 100 * self.done // self.total if self.total else 100

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,9 +14,16 @@ Key = tuple[str, str]
 """An entry's context and source text."""
 
 _STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
-_LINE = re.compile(rf"(?:#~\s*)?(?:(msgctxt|msgid|msgstr)\s+)?({_STRING})|#.*|")
+_LINE = re.compile(rf"(#~)?\s*(#?\|)?\s*(?:(msg[a-z_]+(?:\[\d+\])?)\s*)?({_STRING})")
 _HEADER = re.compile(rf'(?:(?:#.*)?\n)*msgid\s+""\s*\nmsgstr(?:\s*{_STRING})+[ \t]*\n?')
-_PREVIOUS = re.compile(rf"\| (?:(msgctxt|msgid) )?({_STRING})")
+_MAY_FOLLOW: dict[str, list[str | None]] = {
+    "msgctxt": [None],
+    "msgid": [None, "msgctxt"],
+    "msgstr": ["msgid"],
+}
+_UNPAIRED = "each msgid needs exactly one msgstr."
+_ESCAPE = re.compile(r"\\(.)")
+_ESCAPED = dict(zip('\\"ntrabfv', '\\"\n\t\r\a\b\f\v', strict=True))
 _WIDTH = 88
 
 
@@ -29,6 +37,7 @@ class Entry(NamedTuple):
     uses: tuple[str, ...] = ()
     comments: tuple[str, ...] = ()
     """The translator's own."""
+    references: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
     obsolete: bool = False
     line: int = 0
@@ -55,93 +64,116 @@ def blank(language: str) -> PoFile:
 
 
 def read(path: Path) -> PoFile:
-    from babel.messages.pofile import PoFileError, read_po
-
+    """Babel's reader would rewrite the header and flags, and pass a stray quote."""
     text = read_text(path)
     header = match[0] if (match := _HEADER.match(text)) else ""
-    # Babel would rewrite the header, so it sees blank lines in its place.
-    lines = _checked("\n" * header.count("\n") + text[len(header) :], path)
-    try:
-        catalog = read_po(lines, abort_invalid=True)
-    except PoFileError as error:
-        cause = str(error).rpartition(" on ")[0]
-        raise _fault(f"{cause}.", path, (error.lineno or 0) + 1) from None
+    lines = enumerate(text[len(header) :].split("\n"), header.count("\n") + 1)
     entries: dict[Key, Entry] = {}
-    for obsolete, messages in (False, catalog), (True, catalog.obsolete.values()):
-        for message in messages:
-            comments, previous = _split_previous(message.user_comments)
-            entry = Entry(
-                source=str(message.id),
-                text=str(message.string or ""),
-                context=message.context or "",
-                fuzzy=message.fuzzy,
-                previous=previous,
-                uses=tuple(message.auto_comments),
-                comments=comments,
-                # Babel flags as a format string any text with a "%" or braces in it.
-                flags=tuple(
-                    sorted(
-                        flag
-                        for flag in message.flags
-                        if flag != "fuzzy" and not flag.startswith("python-")
-                    )
-                ),
-                obsolete=obsolete,
-                line=message.lineno or 0,
-            )
-            if entry.source:
-                entries.setdefault(entry.key, entry)
+    for entry in _entries(lines, path):
+        known = entries.get(entry.key)
+        if known and not known.obsolete and not entry.obsolete:
+            raise _fault(f"line {known.line} has the same msgid.", path, entry.line)
+        if entry.source and (not known or (known.obsolete and not entry.obsolete)):
+            entries[entry.key] = entry
     return PoFile(header, entries)
 
 
-def _checked(text: str, path: Path) -> list[str]:
-    """Refuse what Babel would misread in silence: a stray quote, or a repeated entry."""
-    lines: list[str] = []
-    starts: dict[Key, int] = {}
-    said = {"msgctxt": "", "msgid": "", "msgstr": ""}
-    current, start = "", 0
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+def _entries(lines: Iterable[tuple[int, str]], path: Path) -> Iterator[Entry]:
+    draft, number = _Draft(), 0
+    for number, line in lines:
+        if not (line := line.strip()):
+            continue
         match = _LINE.fullmatch(line)
+        if not match and line[0] != "#":
+            raise _fault(_trouble(line), path, number)
+        gone, earlier, keyword, string = match.groups() if match else ("", "", "", "")
+        if "msgstr" in draft.fields and (
+            earlier or not match or keyword in ("msgctxt", "msgid")
+        ):
+            yield draft.entry()
+            draft = _Draft()
         if not match:
-            if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
-                raise _fault("it holds a merge conflict.", path, number)
-            cause = 'expected msgid or msgstr with one quoted text. Write a quote inside it as \\".'
-            raise _fault(cause, path, number)
-        keyword, string = match.groups()
-        if keyword and (keyword == "msgstr") != (current == "msgid"):
-            raise _fault("each msgid needs exactly one msgstr.", path, number)
-        if keyword == "msgstr":
-            key = said["msgctxt"], said["msgid"]
-            if line[0] != "#" and starts.setdefault(key, start) != start:
-                raise _fault(f"line {starts[key]} has the same msgid.", path, start)
-            said = dict.fromkeys(said, "")
-        current, start = (keyword, number) if keyword else (current, start)
-        if string and current:
-            said[current] += string[1:-1]
-        if keyword:
-            line = f"{'#~ ' * (line[0] == '#')}{keyword} {string}"
-        lines.append(line.replace("#~|", "#|", 1) if line[:3] == "#~|" else line)
-    return lines
+            draft.comments.append(line)
+        elif earlier:
+            draft.add_earlier(keyword, string)
+        elif keyword and keyword not in _MAY_FOLLOW:
+            raise _fault(_trouble(line), path, number)
+        elif not draft.add(keyword, string):
+            raise _fault(_UNPAIRED, path, number)
+        elif keyword == "msgid":
+            draft.line, draft.obsolete = number, bool(gone)
+    if "msgstr" in draft.fields:
+        yield draft.entry()
+    elif draft.fields:
+        raise _fault(_UNPAIRED, path, draft.line or number)
+
+
+class _Draft:
+    """An entry that is being read."""
+
+    def __init__(self) -> None:
+        self.comments: list[str] = []
+        self.fields: dict[str, list[str]] = {}
+        self.line, self.obsolete = 0, False
+        self._earlier: list[str] = []
+
+    def add(self, keyword: str | None, string: str) -> bool:
+        """Return whether the line may stand here."""
+        last = next(reversed(self.fields), None)
+        if keyword and last in _MAY_FOLLOW[keyword]:
+            self.fields[keyword] = [string]
+        elif not keyword and last:
+            self.fields[last].append(string)
+        else:
+            return False
+        return True
+
+    def add_earlier(self, keyword: str | None, string: str) -> None:
+        if keyword:  # the earlier msgid is the last of the "#|" fields
+            self._earlier.clear()
+        self._earlier.append(string)
+
+    def entry(self) -> Entry:
+        notes: dict[str, list[str]] = {"": [], ".": [], ":": [], ",": []}
+        for line in self.comments:
+            kind = line[1:2] if line[1:2] in notes else ""
+            notes[kind].append(line[1 + len(kind) :].removeprefix(" "))
+        flags = [flag.strip() for line in notes[","] for flag in line.split(",")]
+        return Entry(
+            source=_unquoted(self.fields["msgid"]),
+            text=_unquoted(self.fields["msgstr"]),
+            context=_unquoted(self.fields.get("msgctxt", ())),
+            fuzzy="fuzzy" in flags,
+            previous=_unquoted(self._earlier),
+            uses=tuple(notes["."]),
+            comments=tuple(notes[""]),
+            references=tuple(notes[":"]),
+            flags=tuple(flag for flag in flags if flag not in ("", "fuzzy")),
+            obsolete=self.obsolete,
+            line=self.line,
+        )
+
+
+def _unquoted(strings: Iterable[str]) -> str:
+    text = "".join([string[1:-1] for string in strings])
+    return (
+        _ESCAPE.sub(lambda m: _ESCAPED.get(m[1], m[0]), text) if "\\" in text else text
+    )
+
+
+def _trouble(line: str) -> str:
+    if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
+        return "it holds a merge conflict."
+    if "msgid_plural" in line or "msgstr[" in line:
+        return "no text of a contract has plural forms. Remove this entry."
+    return (
+        'expected msgid or msgstr with one quoted text. Write a quote inside it as \\".'
+    )
 
 
 def _fault(cause: str, path: Path, line: int) -> InputError:
-    message = f"This is not a valid .po file: {cause}"
+    message = f"This .po file cannot be read: {cause}"
     return InputError(Finding("bad-po", message, spot(path, line)))
-
-
-def _split_previous(lines: list[str]) -> tuple[tuple[str, ...], str]:
-    """Babel takes the "#|" lines of a previous source text for translators' comments."""
-    if not lines:
-        return (), ""
-    from babel.messages.pofile import unescape
-
-    comments, previous = [], ""
-    for line in lines:
-        if match := _PREVIOUS.fullmatch(line):
-            previous = ("" if match[1] else previous) + unescape(match[2])
-        else:
-            comments.append(line)
-    return tuple(comments), previous
 
 
 def text_of(file: PoFile) -> str:
@@ -160,6 +192,7 @@ def _entry_text(entry: Entry) -> str:
     flags = ("fuzzy",) * entry.fuzzy + entry.flags
     lines = [f"# {comment}".rstrip() for comment in entry.comments]
     lines += [f"#. {use}" for use in entry.uses]
+    lines += [f"#: {reference}" for reference in entry.references]
     lines += [f"#, {', '.join(flags)}"] if flags else []
     if entry.fuzzy and entry.previous:
         lines.append(field("msgid", entry.previous, "#~| " if prefix else "#| "))
