@@ -66,7 +66,7 @@ def test_nested_keys_are_one_flat_table(project):
         (
             {"type": "array", "items": STRING | {"minLength": 1}},
             "array of string",
-            "Each: Never empty.",
+            "Each item: Never empty.",
         ),
         (
             {"enum": [1, 2, 3, 4]},
@@ -87,7 +87,53 @@ def test_nested_keys_are_one_flat_table(project):
         (
             {"type": "array", "contains": STRING},
             "array",
-            "The JSON Schema sets further conditions.",
+            "For at least 1 of its items, the value is string.",
+        ),
+        ({"type": "array", "items": False}, "array", "Always empty."),
+        (
+            {
+                "type": "array",
+                "description": "All.",
+                "items": record(b=STRING) | {"description": "One."},
+            },
+            "array of object",
+            "All.<br>Each item: One.",
+        ),
+        (
+            {
+                "anyOf": [
+                    STRING | {"description": "A name."},
+                    {"type": "integer", "minimum": 1},
+                ]
+            },
+            "string or integer",
+            "As string: A name. As integer: At least 1.",
+        ),
+        (
+            {
+                "anyOf": [
+                    {"type": "array", "items": STRING, "maxItems": 2},
+                    {"type": "array", "items": {"type": "integer"}},
+                ]
+            },
+            "(array of string) or (array of integer)",
+            "As array of string: Its length is at most 2.",
+        ),
+        (
+            {"oneOf": [{"type": "integer"}, {"type": "number", "minimum": 2}]},
+            "integer or number",
+            "It fits exactly one of its forms. In one of its forms: At least 2.",
+        ),
+        (
+            STRING | {"not": {"pattern": "^x"}},
+            "string",
+            "Never string (matching `^x`).",
+        ),
+        ({"type": "object", "propertyNames": STRING}, "object", ""),
+        (
+            {"enum": ["a。 b", "c", "d", "e"]},
+            "string",
+            '`"a。 b"`, `"c"`, `"d"`, `"e"`<br>No other value appears.',
         ),
     ],
 )
@@ -133,11 +179,148 @@ HAS_PATH = {"required": ["path"]}
         ),
         ({"x-always": ["path"]}, "always, but older releases lack it"),
         ({"not": HAS_PATH}, "never"),
+        ({"if": WAITING, "then": HAS_PATH, "else": HAS_PATH}, "depends on other keys"),
+        (
+            {
+                "allOf": [
+                    {"if": WAITING, "else": {"not": HAS_PATH}},
+                    {"if": {"required": ["id"]}, "else": {"not": HAS_PATH}},
+                ]
+            },
+            "optional, when `waiting` is `true` and `id` is present",
+        ),
+        (
+            {
+                "allOf": [
+                    {"if": WAITING, "then": HAS_PATH},
+                    {"if": {"required": ["id"]}, "then": {"not": HAS_PATH}},
+                ]
+            },
+            "always when `waiting` is `true`, never when `id` is present, otherwise optional",
+        ),
     ],
 )
 def test_presence(project, rules, presence):
     base = record(["waiting"], waiting={"type": "boolean"}, path=STRING, id=STRING)
     assert row(page_of(project, base | rules), "path")[1] == presence
+
+
+@pytest.mark.parametrize(
+    ("rules", "sentence"),
+    [
+        ({"not": {"required": ["ghost"]}}, "It never happens that `ghost` is present."),
+        ({"if": WAITING, "then": False}, "It never happens that `waiting` is `true`."),
+        (
+            {"if": WAITING, "then": {"properties": {"n": {"minimum": 3}}}},
+            "When `waiting` is `true`, `n` is at least 3.",
+        ),
+        (
+            {"if": WAITING, "then": HAS_PATH, "x-always": ["path"]},
+            "When `waiting` is `true`, `path` is present.",
+        ),
+        (
+            {"if": {"properties": {"o": {"required": ["x"]}}}, "then": False},
+            "It never happens that `o.x` is present or `o` is `null`.",
+        ),
+    ],
+)
+def test_a_condition_that_presence_cannot_show_is_a_sentence(project, rules, sentence):
+    keys = {
+        "waiting": {"type": "boolean"},
+        "n": {"type": "integer"},
+        "o": {"type": ["object", "null"]},
+    }
+    page = page_of(project, record(keys, path=STRING, **keys) | rules)
+    assert f"\n- {sentence}\n" in page
+
+
+def test_a_key_that_only_a_condition_describes_is_shown(project):
+    base = record(
+        ["waiting", "more"], waiting={"type": "boolean"}, more={"type": "object"}
+    )
+    then = {"properties": {"more": record(deep=STRING | {"description": "Deep."})}}
+    page = page_of(project, base | {"if": WAITING, "then": then})
+    anchor = re.search(r"When `waiting` is `true`, `more` fits \[\w+\]\(#(.+)\)", page)[
+        1
+    ]
+    assert row(page.partition(f'id="{anchor}"')[2], "deep") == [
+        "string",
+        "optional",
+        "Deep.",
+    ]
+
+
+def page_of_outcomes(project, exits=(), **schemas):
+    outcomes = {name: {"schema": schema} for name, schema in schemas.items()}
+    for name, status in zip(outcomes, exits, strict=False):
+        outcomes[name]["exit"] = status
+    return pages_of(project, commands={"go": {"outcomes": outcomes}})["go"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "exits", "signs"),
+    [
+        (
+            record(["n"], n={"type": "integer"}),
+            record(n={"type": ["integer", "null"]}),
+            (),
+            ["its keys fit", "none of the above"],
+        ),
+        (
+            record(["s"], s={"enum": [1, 2]}),
+            record(["s", "why"], s={"enum": [2, 3]}, why=STRING),
+            (),
+            ["its keys fit", "`why` is present"],
+        ),
+        (record(n=STRING), record(n=STRING), (0, 1), ["the exit status"] * 2),
+        (
+            record(),
+            {"type": "array"},
+            (),
+            ["the value is object", "the value is array"],
+        ),
+    ],
+)
+def test_how_to_tell_is_never_true_of_another_outcome(
+    project, first, second, exits, signs
+):
+    page = page_of_outcomes(project, exits, a=first, b=second)
+    assert (
+        re.findall(r"^\| \[`[ab]`.*? \| .*? \| (.*?) \|", page, re.MULTILINE) == signs
+    )
+
+
+def test_a_row_says_how_its_outcomes_differ(project):
+    page = page_of_outcomes(
+        project,
+        a=record(["k", "why"], k={"const": 1}, why={"type": "null"}, n={"default": 1}),
+        b=record(["k", "why"], k={"const": 2}, why=STRING, n={"default": 2}),
+    )
+    assert row(page, "why")[2] == "In `a`: Always `null`. In `b`: Never `null`."
+    assert "`1` | Default: `1`. |" in page and "`2` | Default: `2`. |" in page
+
+
+def test_a_key_of_one_variant_is_not_given_to_its_whole_outcome(project):
+    one = record(["k", "p"], k={"const": 1}, p=STRING) | {"description": "One."}
+    two = record(["k"], k={"const": 2}) | {"description": "Two."}
+    page = page_of_outcomes(project, a={"oneOf": [one, two]}, b=record(["p"], p=STRING))
+    assert row(page, "p")[1] == "when `k` is `1`; in `b`"
+    assert "In `a`: When `k` is `1`: One. When `k` is `2`: Two." in page
+
+
+def test_keys_from_several_schemas_are_in_the_order_of_the_example(project):
+    schema = record(id=STRING) | {
+        "allOf": [record(name=STRING, note=STRING)],
+        "examples": [{"id": "1", "name": "x"}],
+    }
+    keys = re.findall(r"^\| `(\w+)` \|", page_of(project, schema), re.MULTILINE)
+    assert keys == ["id", "name", "note"]
+
+
+def test_one_exit_status_is_a_sentence(project):
+    commands = {"go": {"outcomes": {"done": {"exit": 0, "schema": STRING}}}}
+    page = pages_of(project, exit_codes={"0": "Fine."}, commands=commands)["go"]
+    assert "\nExit status 0: Fine.\n" in page and "Exit statuses" not in page
 
 
 def test_variants_share_a_table_and_name_their_tag(project):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from envelopegen.model.relations import is_free, types_of
@@ -20,7 +21,9 @@ from envelopegen.model.shapes import (
     leaves,
 )
 from envelopegen.targets.docs import remarks
-from envelopegen.targets.docs.markdown import plain
+from envelopegen.targets.docs.expectations import scalar_type
+from envelopegen.targets.docs.forms import Forms, narrowings, of_type
+from envelopegen.targets.docs.limits import limits
 from envelopegen.targets.docs.presence import Case
 from envelopegen.targets.docs.speech import (
     Phrase,
@@ -44,10 +47,11 @@ def fill(row: Row, cases: Sequence[Case], about: About, tables: Tables) -> Row:
     shape = cases[0].shape
     if about is not NOTHING_SAID:
         row.sentences.append(prose(about.description))
-    is_plain = isinstance(shape, Scalar) and not (shape.known or shape.invariants)
-    if len(cases) == 1 and is_plain:  # most keys are
-        row.type = _scalar(shape)
-        row.limits += remarks.limits(shape) if shape.constraints else ()
+    is_plain = len(cases) == 1 and not shape.invariants
+    if is_plain and isinstance(shape, Scalar) and not shape.known:  # most keys are
+        row.type = scalar_type(shape)
+        if shape.constraints:
+            row.limits += limits(shape, partial(tables.linked, row.links))
     else:
         _Cell(row, about, tables).fill(cases)
     if about is not NOTHING_SAID:
@@ -58,9 +62,8 @@ def fill(row: Row, cases: Sequence[Case], about: About, tables: Tables) -> Row:
     return row
 
 
-def _scalar(shape: Shape) -> str:
-    assert isinstance(shape, Scalar)
-    return f"{shape.type} ({plain(shape.format)})" if shape.format else shape.type
+def _contents(shape: Array | Record) -> tuple[str, Shape]:
+    return ("[]", shape.items) if isinstance(shape, Array) else (".*", shape.rest)
 
 
 def _is_silent(shape: Shape) -> bool:
@@ -68,7 +71,7 @@ def _is_silent(shape: Shape) -> bool:
     if shape.constraints or has_keys(shape) or listed(shape):
         return False
     if isinstance(shape, Record | Array):
-        return is_free(shape.rest if isinstance(shape, Record) else shape.items)
+        return is_free(_contents(shape)[1])
     return True
 
 
@@ -76,9 +79,12 @@ class _Cell:
     def __init__(self, row: Row, about: About, tables: Tables) -> None:
         self.row, self.about, self.tables = row, about, tables
         self.values = Values()
+        self.asides = remarks.asides(about)
+        self.link = partial(tables.linked, row.links)
 
     def fill(self, cases: Sequence[Case]) -> None:
         self.row.type = self._type(cases, "", 0)
+        self.row.limits += narrowings(cases) if len(cases) > 1 else ()
         if self.values.members:
             self.values.meanings |= self.about.meanings
             self.row.lines[:0] = self.values.lines()
@@ -88,36 +94,51 @@ class _Cell:
         options: list[Words] = []
         fixed: list[Any] = []
         keyed: list[Case] = []
-        inner: dict[str, list[Case]] = {}
-        limits: list[tuple[Words, Sequence[str]]] = []
+        inner: dict[tuple[str, Words | None], list[Case]] = {}
+        said: list[tuple[Words, Sequence[str]]] = []
         for case in cases:
-            for shape, is_apart in self._opened(case.shape, depth):
+            opened = list(self._opened(case.shape, depth))
+            forms = Forms(
+                [s for s, apart in opened if apart or not isinstance(s, Union)]
+            )
+            for shape, is_apart in opened:
                 if is_apart:
                     options.append(self._child(path, self.tables.apart(shape)))
-                elif has_keys(shape):
+                    self.values.is_whole = False
+                    continue
+                if has_keys(shape):
                     keyed.append(Case(shape, case.outcomes))
+                    continue
+                is_top = shape is case.shape
+                is_told = not depth if is_top else shape.about == case.shape.about
+                some = self._note(shape, path, is_told)
+                if forms.is_the_rest(shape):
+                    options.append(Phrase("other_type"))
                 else:
-                    self._note(shape, path, is_own=not depth and shape is case.shape)
-                    for words in remarks.limits(shape):
-                        words = phrase("each_item", text=words) if depth else words
-                        limits.append((words, case.outcomes))
-                    if isinstance(shape, Array):
-                        inner.setdefault("[]", []).append(
-                            case._replace(shape=shape.items)
-                        )
-                    elif isinstance(shape, Record):
-                        inner.setdefault(".*", []).append(
-                            case._replace(shape=shape.rest)
-                        )
+                    some += limits(shape, self.link)
+                    if isinstance(shape, Array | Record):
+                        step, part = _contents(shape)
+                        alike = inner.setdefault((step, forms.names.get(shape)), [])
+                        alike.append(case._replace(shape=part))
                     elif isinstance(shape, Constants):
                         fixed += shape.values
                     else:
                         options.append(self._simple(shape))
-        self.row.limits += remarks.among(limits, len(cases))
+                said += [(words, case.outcomes) for words in forms.of(shape, some)]
+        sentences = remarks.among(said, len({case.outcomes for case in cases}))
+        if depth:
+            self.row.lines += [remarks.inside(words, path) for words in sentences]
+        else:
+            self.row.limits += remarks.run_together(sentences)
         subject = cases[0].shape if len(cases) == 1 else None
         nested = self.tables.nested(keyed, subject) if keyed else []
         containers: list[Words] = [self._child(path, table) for table in nested]
-        containers += [self._container(*each, path, depth) for each in inner.items()]
+        for (step, name), alike in inner.items():
+            start = len(self.row.lines)
+            containers.append(self._container(step, alike, path, depth))
+            if name and not depth:
+                added = self.row.lines[start:]
+                self.row.lines[start:] = [of_type(words, name) for words in added]
         self.values.is_whole &= not (fixed and containers)
         options = [*containers, *filter(None, options), *type_words(fixed)]
         options.sort(key=lambda words: words in ("null", Phrase("other_type")))
@@ -158,25 +179,26 @@ class _Cell:
 
     def _simple(self, shape: Shape) -> Words:
         if isinstance(shape, Scalar):
-            return _scalar(shape)
+            return scalar_type(shape)
         if isinstance(shape, Anything):
             is_unknown = shape.about.partial or self.about.partial
             return Phrase("unknown_type" if is_unknown else "any_type")
         is_implicit = isinstance(shape, Union) and shape.implicit
         return Phrase("other_type") if is_implicit else ""
 
-    def _note(self, shape: Shape, path: str, is_own: bool) -> None:
-        """Add what is said of a shape. The key's own description replaces its shape's."""
+    def _note(self, shape: Shape, path: str, is_told: bool) -> list[Words]:
+        """What is said of a shape, unless its key or its union has told that."""
         self.values.add(shape)
         self.row.promises += [(path, remarks.promise(i)) for i in shape.invariants]
         about = shape.about
-        if about is NOTHING_SAID or is_own:
-            return
-        if about.description not in (meaning for _, meaning in about.meanings):
-            self.row.sentences.append(prose(about.description))
-        if about.partial and not isinstance(shape, Anything):
-            self.row.sentences.append(Phrase("partial"))
-        self.row.lines += remarks.asides(about)
+        if about is NOTHING_SAID or is_told:
+            return []
+        told = (self.about.description, *(meaning for _, meaning in about.meanings))
+        said = [] if about.description in told else [prose(about.description)]
+        if about.partial and not (isinstance(shape, Anything) or self.about.partial):
+            said.append(Phrase("partial"))
+        said += [words for words in remarks.asides(about) if words not in self.asides]
+        return list(filter(None, said))
 
 
 def _stands_apart(shape: Shape, depth: int) -> bool:

@@ -2,28 +2,46 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from envelopegen.model.relations import is_free
+from envelopegen.model.relations import is_free, types_of
 from envelopegen.model.shapes import (
     Anything,
+    Array,
     Choice,
-    Constants,
+    Constraint,
+    Contains,
     Field,
     Never,
     Not,
     Record,
-    Scalar,
     Shape,
     Union,
+    leaves,
+)
+from envelopegen.targets.docs.expectations import (
+    MOST_PARTS,
+    amount,
+    expectation,
+    is_bare,
+    possible,
 )
 from envelopegen.targets.docs.markdown import as_json, code, literal
-from envelopegen.targets.docs.speech import Words, both, bracketed, either, phrase
+from envelopegen.targets.docs.speech import (
+    Phrase,
+    Words,
+    both,
+    bracketed,
+    either,
+    phrase,
+)
 
+Link = Callable[[Shape], Words]
+"""Gives a shape a section of its own, and names it."""
 _DEEPEST = 3
-_MOST_PARTS = 8
-"""A test with more keys, values or branches is too long for a sentence."""
+_MOST_NAMED = 2
+"""A definition with more keys is better named than spelt out."""
 
 
 def step(key: str) -> str:
@@ -80,35 +98,119 @@ def forbidden_keys(record: Record) -> set[str]:
 
 
 def condition(
-    test: Shape, subject: Shape | None, path: str = "", depth: int = _DEEPEST
-) -> Words | None:
-    """Say what a test asks of a subject, or nothing if a sentence cannot say all of it."""
-    record = as_record(test)
-    if not depth or len(test.constraints) > _MOST_PARTS:
-        return None
-    if record and (
-        record.patterns or not is_free(record.rest) or len(record.fields) > _MOST_PARTS
-    ):
-        return None
-    if not record and not isinstance(test, Anything):
-        return None
-    known = subject.fields if isinstance(subject, Record) else {}
-    clauses: list[Words | None] = [
-        _clause(field, known.get(key), path + step(key), depth)
-        for key, field in (record.fields.items() if record else ())
+    test: Shape,
+    subject: Shape | None,
+    link: Link,
+    path: str = "",
+    depth: int = _DEEPEST,
+) -> Words:
+    """Say what a test asks of a subject, with a link for what a sentence cannot say.
+
+    A test that every value passes gives no words.
+    """
+    if is_free(test):
+        return ""
+    if value := expectation(test, subject):
+        return _of(path, "is", value=value)
+    if isinstance(test, Anything) and len(test.constraints) == 1:
+        other = test.constraints[0]
+        if isinstance(other, Not) and (value := expectation(other.shape, subject)):
+            return _of(path, "is_not", value=value)
+    main, *others = possible(test, subject) or [test]
+    is_implicit = isinstance(test, Union) and test.implicit
+    is_whole = not others or (is_implicit and all(map(is_bare, others)))
+    if not (depth and is_whole and _is_short(main, subject)):
+        return _of(path, "fits", shape=link(test))
+    words = _clauses(main, subject, link, path, depth)
+    if not words or not others:
+        return words
+    rest = expectation(others[0], None) if len(others) == 1 else None
+    kind = max(types_of(main))
+    also = _of(path, "is", value=rest) if rest else _of(path, "is_not", value=kind)
+    return either([bracketed(words), also])
+
+
+def holds(
+    test: Shape,
+    subject: Shape | None,
+    link: Link,
+    path: str = "",
+    depth: int = _DEEPEST,
+) -> Words:
+    """A condition, with words even for one that every value passes."""
+    words = condition(test, subject, link, path, depth)
+    return words or _of(path, "is", value=Phrase("any_type"))
+
+
+def items_of(shape: Shape | None) -> Shape | None:
+    return shape.items if isinstance(shape, Array) and not shape.prefix else None
+
+
+def _of(path: str, name: str, **blanks: Words) -> Words:
+    if path:
+        return phrase(f"key_{name}", key=path_code(path), **blanks)
+    return phrase(f"it_{name}", **blanks)
+
+
+def _known(subject: Shape | None) -> dict[str, Field]:
+    records = [s for s in (leaves(subject) if subject else ()) if isinstance(s, Record)]
+    return records[0].fields if len(records) == 1 else {}
+
+
+def _is_short(test: Shape, subject: Shape | None) -> bool:
+    """Whether clauses can say all of a test. They have no room for descriptions."""
+    if test.invariants:
+        return False
+    if isinstance(test, Record):
+        most = _MOST_NAMED if test.defined else MOST_PARTS
+        if test.patterns or not is_free(test.rest) or len(test.fields) > most:
+            return False
+        known = _known(subject)
+        for key, field in test.fields.items():
+            shown = known[key].about.description if key in known else ""
+            if field.about.description not in ("", shown):
+                return False
+    elif not is_free(items_of(test) or test) and not isinstance(test, Anything):
+        return False
+    return len(test.constraints) <= MOST_PARTS and all(map(_is_said, test.constraints))
+
+
+def _is_said(constraint: Constraint) -> bool:
+    if isinstance(constraint, Choice):
+        return not constraint.exclusive and len(constraint.shapes) <= MOST_PARTS
+    return isinstance(constraint, Not | Contains)
+
+
+def _clauses(
+    test: Shape, subject: Shape | None, link: Link, path: str, depth: int
+) -> Words:
+    known = _known(subject)
+    fields = test.fields if isinstance(test, Record) else {}
+    clauses = [
+        _clause(field, known.get(key), link, path + step(key), depth)
+        for key, field in fields.items()
     ]
-    for constraint in (record or test).constraints:
+    for constraint in test.constraints:
         if keys := ruled_out(constraint):
             clauses += [_key_absent(path + step(key)) for key in keys]
-        elif isinstance(constraint, Choice) and len(constraint.shapes) <= _MOST_PARTS:
-            each = [condition(s, subject, path, depth - 1) for s in constraint.shapes]
-            said = [bracketed(words) for words in each if words]
-            is_said = len(said) == len(each) and not constraint.exclusive
-            clauses.append(either(said) if is_said else None)
-        else:
-            return None
-    if None in clauses:
-        return None
+        elif isinstance(constraint, Choice):
+            each = [
+                condition(s, subject, link, path, depth - 1) for s in constraint.shapes
+            ]
+            clauses.append(either(map(bracketed, each)) if all(each) else "")
+        elif isinstance(constraint, Not):
+            words = holds(constraint.shape, subject, link, path, depth - 1)
+            clauses.append(phrase("negated", condition=bracketed(words)))
+        elif isinstance(constraint, Contains):
+            words = holds(constraint.shape, items_of(subject), link, "", depth - 1)
+            count = amount(constraint.least, constraint.most)
+            clauses.append(_of(path, "has_items", amount=count, condition=words))
+    is_implied = any(field.required for field in fields.values()) or any(
+        isinstance(each, Contains) and each.least for each in test.constraints
+    )
+    is_sure = subject and types_of(subject) <= types_of(test)
+    if not (isinstance(test, Anything) or is_implied or is_sure):
+        clauses.insert(0, _of(path, "is", value=max(types_of(test))))
     parts = [clause for clause in clauses if clause]
     return both(map(bracketed, parts)) if len(parts) > 1 else both(parts)
 
@@ -117,31 +219,16 @@ def _key_absent(path: str) -> Words:
     return phrase("key_absent", key=path_code(path))
 
 
-def _clause(field: Field, known: Field | None, path: str, depth: int) -> Words | None:
-    shape = field.shape
-    words: Words | None
-    if is_free(shape):
-        return key_present(path) if field.required else ""
-    if isinstance(shape, Never):
+def _clause(
+    field: Field, known: Field | None, link: Link, path: str, depth: int
+) -> Words:
+    if isinstance(field.shape, Never):
         return _key_absent(path)
-    if value := simple_value(shape):
-        words = phrase("key_is", key=path_code(path), value=value)
-    elif isinstance(shape, Anything) and len(shape.constraints) == 1:
-        other = shape.constraints[0]
-        value = simple_value(other.shape) if isinstance(other, Not) else None
-        words = value and phrase("key_is_not", key=path_code(path), value=value)
-    else:
-        words = (
-            condition(shape, known.shape if known else None, path, depth - 1) or None
-        )
+    subject = known.shape if known else None
+    words = condition(field.shape, subject, link, path, depth - 1)
+    if not words:
+        return key_present(path) if field.required else ""
     is_sure = field.required or (known and known.required)
-    return either([words, _key_absent(path)]) if words and not is_sure else words
-
-
-def simple_value(shape: Shape) -> Words | None:
-    """Name a few fixed values, or a type with no constraint."""
-    if isinstance(shape, Constants) and 0 < len(shape.values) <= _MOST_PARTS:
-        return either(map(literal, shape.values))
-    if isinstance(shape, Scalar) and not shape.constraints:
-        return code("null") if shape.type == "null" else shape.type
-    return None
+    return (
+        words if is_sure else either([bracketed(words, ("both",)), _key_absent(path)])
+    )

@@ -13,7 +13,7 @@ from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.conditions import path_code
 from envelopegen.targets.docs.markdown import plain
 from envelopegen.targets.docs.speech import Phrase, Words, as_sentences, joined, phrase
-from envelopegen.targets.docs.tables import Row, Table, has_keys
+from envelopegen.targets.docs.tables import Row, Table
 
 SHAPES_PAGE = "shapes"
 _DEEPEST = 4
@@ -64,25 +64,31 @@ class Layout:
         self.sections.get(SHAPES_PAGE, []).sort(key=lambda table: table.anchor)
 
     def _flatten(self, table: Table, path: str, depth: int, flat: Flat) -> None:
-        flat.promises += (_at(path, words) for words in _promises(table))
+        flat.promises += (_at(path, words) for words in table.promises)
+        self._link(table.links, flat)
         for row in table.rows:
             here = path + row.step
             merged = []
             for more, child in row.children:
                 is_own = child.uses == 1 and not child.apart and depth < _DEEPEST
                 if is_own and child not in self._is_top:
-                    merged.append((here + more, child))
-                    continue
-                flat.links.append(child)
-                if child not in self._is_top:
-                    self._is_top.add(child)
-                    self._tops.append(child)
-            meaning = _meaning(row, [child for _, child in merged])
+                    merged.append((more, child))
+                else:
+                    self._link([child], flat)
+            self._link(row.links, flat)
+            meaning = _meaning(row, merged)
             key = path_code(here) if here else Phrase("whole_value")
             flat.lines.append(Line(key, row.type, row.presence, meaning))
             flat.promises += (_at(here + more, words) for more, words in row.promises)
-            for inner, child in merged:
-                self._flatten(child, inner, depth + 1, flat)
+            for more, child in merged:
+                self._flatten(child, here + more, depth + 1, flat)
+
+    def _link(self, tables: Sequence[Table], flat: Flat) -> None:
+        for table in tables:
+            flat.links.append(table)
+            if table not in self._is_top:
+                self._is_top.add(table)
+                self._tops.append(table)
 
     def _homes(
         self, roots: Mapping[str, Sequence[Table]], more: Mapping[str, Sequence[Table]]
@@ -103,30 +109,33 @@ class Layout:
         return homes
 
 
-def _meaning(row: Row, merged: Sequence[Table]) -> Words:
+def _meaning(row: Row, merged: Sequence[tuple[str, Table]]) -> Words:
     """A row also says what is said of the records that are merged in below it."""
     sentences, lines = row.sentences.copy(), row.lines.copy()
-    for about in (case.shape.about for table in merged for case in table.cases):
-        if about is not NOTHING_SAID:
-            sentences += remarks.summary(about)
-            lines += remarks.asides(about)
+    for path, table in merged:
+        abouts = [(case, case.shape.about) for case in table.cases]
+        if all(about is NOTHING_SAID for _, about in abouts):
+            continue
+        summary, asides = (
+            remarks.of_cases([(case, say(about)) for case, about in abouts])
+            for say in (remarks.summary, remarks.asides)
+        )
+        if path or len(abouts) > 1:
+            said = [w for w in summary + asides if w not in sentences + lines]
+            lines += [remarks.inside(words, path) for words in said]
+        else:
+            sentences += summary
+            lines += asides
     first = as_sentences(sentences + row.limits)
-    return joined([first, *lines], "<br>") if lines else first
+    return (
+        joined([first, *remarks.run_together(filter(None, lines))], "<br>")
+        if lines
+        else first
+    )
 
 
 def _at(path: str, words: Words) -> Words:
     return phrase("scoped", scope=path_code(path), text=words) if path else words
-
-
-def _promises(table: Table) -> list[Words]:
-    """What holds of the table's records as a whole."""
-    said = [
-        (words, outcomes or (_name(shape),))
-        for shape, outcomes in table.cases
-        if has_keys(shape)
-        for words in (*map(remarks.promise, shape.invariants), *remarks.limits(shape))
-    ]
-    return remarks.among(said, len(table.cases)) if said else []
 
 
 def _name(shape: Shape) -> str:

@@ -166,6 +166,11 @@ def _page(
         Phrase("unstable") if command.unstable else "",
     ]
     lines = outcome_lines(command.outcomes, places, is_stream)
+    notes = remarks.among(of_outcomes, len(command.outcomes))
+    exits = exit_lines(exit_meanings(command, contract.exit_codes))
+    if len(exits) == 1:  # too little for a table
+        status, meaning = exits.pop()
+        notes.append(phrase("exit_means", status=status, text=meaning))
     return CommandPage(
         name=command.slug,
         title=code(command.name),
@@ -175,11 +180,11 @@ def _page(
         outcomes_heading=Phrase("records_heading" if is_stream else "outcomes_heading"),
         framing=framing(command),
         outcomes=[] if contract.bare else lines,
-        outcome_notes=remarks.among(of_outcomes, len(command.outcomes)),
-        exits=exit_lines(exit_meanings(command, contract.exit_codes)),
+        outcome_notes=remarks.run_together(notes),
+        exits=exits,
         examples=[section for section in examples if section.place.page],
         runs=list(whole_runs(command)),
-        keys_opening=remarks.among(of_shapes, len(own)),
+        keys_opening=remarks.run_together(remarks.among(of_shapes, len(own))),
         keys=flat.lines,
         keys_elsewhere=joined(elsewhere),
         promises=_promises(command, own, flat),

@@ -17,6 +17,7 @@ from envelopegen.model.shapes import (
 )
 from envelopegen.runtime._values import identity
 from envelopegen.targets.docs.conditions import (
+    Link,
     as_record,
     condition,
     forbidden_keys,
@@ -36,6 +37,8 @@ from envelopegen.targets.docs.speech import (
 )
 
 ALWAYS, OPTIONAL, NEVER = Phrase("always"), Phrase("optional"), Phrase("never")
+DEPENDS = Phrase("depends")
+"""For a key whose conditions are given in sentences."""
 _MOST_TAGS = 8
 _FEW = 2
 """So many outcomes are simply named."""
@@ -61,28 +64,45 @@ def outcome_list(names: Iterable[str]) -> Words:
     return both(map(code, names))
 
 
-def presences(record: Record) -> dict[str, Words]:
+def presences(record: Record, link: Link) -> dict[str, Words]:
     found: dict[str, Words] = {
         key: ALWAYS if f.required else Phrase("always_now") if f.always else OPTIONAL
         for key, f in record.fields.items()
     }
-    tests: dict[str, dict[str, list[Words]]] = {}
-    for constraint in record.constraints:
-        for key, name, words in _dependences(constraint, record):
-            tests.setdefault(key, {}).setdefault(name, []).append(words)
-    for key, by_phrase in tests.items():
-        if found.get(key) is OPTIONAL:
-            found[key] = joined(
-                (
-                    phrase(name, condition=either(map(bracketed, w)) if w[1:] else w[0])
-                    for name, w in by_phrase.items()
-                ),
-                "; ",
-            )
+    found |= dependent_keys(record, link) if record.constraints else {}
     return found | {key: NEVER for key in forbidden_keys(record) if key in found}
 
 
-def _demands(branch: Shape | None) -> dict[str, Phrase]:
+def dependent_keys(record: Record, link: Link) -> dict[str, Words]:
+    """The presence of each optional key that a condition demands or forbids."""
+    tests: dict[str, dict[str, list[Words]]] = {}
+    for constraint in record.constraints:
+        for key, name, words in _dependences(constraint, record, link):
+            field = record.fields.get(key)
+            if field and not field.required and not field.always:
+                tests.setdefault(key, {}).setdefault(name, []).append(words)
+    return {key: _combined(by_phrase) for key, by_phrase in tests.items()}
+
+
+def _combined(tests: dict[str, list[Words]]) -> Words:
+    """One phrase for all the tests on a key, where one is true of them all."""
+
+    def series(name: str) -> Words:
+        some = list(dict.fromkeys(tests[name]))
+        join = both if name in ("optional_when", "always_unless") else either
+        return join(map(bracketed, some)) if some[1:] else some[0]
+
+    if tests.keys() == {"always_when", "optional_unless"}:
+        always, never = series("always_when"), series("optional_unless")
+        return phrase("always_never", always=always, never=never)
+    name, *others = tests
+    is_tied = name in ("only_when", "unless") and len(set(tests[name])) > 1
+    if others or is_tied or not name:
+        return DEPENDS
+    return phrase(name, condition=series(name))
+
+
+def demands(branch: Shape | None) -> dict[str, Phrase]:
     record = as_record(branch)
     if not record:
         return {}
@@ -91,16 +111,15 @@ def _demands(branch: Shape | None) -> dict[str, Phrase]:
 
 
 def _dependences(
-    constraint: Constraint, record: Record
+    constraint: Constraint, record: Record, link: Link
 ) -> Iterator[tuple[str, str, Words]]:
     """Each key that a constraint demands or forbids, with the phrase and test for it."""
     if isinstance(constraint, Conditional):
-        words = condition(constraint.test, record)
-        then, otherwise = _demands(constraint.then), _demands(constraint.otherwise)
-        for key in then | otherwise if words else ():
+        then, otherwise = demands(constraint.then), demands(constraint.otherwise)
+        words = condition(constraint.test, record, link) if then or otherwise else ""
+        for key in then | otherwise:
             pair = then.get(key, OPTIONAL), otherwise.get(key, OPTIONAL)
-            if pair in _BY_BRANCHES and words:
-                yield key, _BY_BRANCHES[pair], words
+            yield key, _BY_BRANCHES.get(pair, "") if words else "", words
     elif isinstance(constraint, Choice) and len(constraint.shapes) <= _MOST_TAGS:
         yield from _by_branch(constraint.shapes, record)
 
@@ -119,14 +138,17 @@ def _by_branch(
             break
     else:
         return
-    demands = [_demands(branch) for branch in records]
-    for key in {key: None for some in demands for key in some if key != tag}:
-        each = [some.get(key, OPTIONAL) for some in demands]
+    asked = [demands(branch) for branch in records]
+    for key in {key: None for some in asked for key in some if key != tag}:
+        each = [some.get(key, OPTIONAL) for some in asked]
         own = ALWAYS if ALWAYS in each else OPTIONAL
-        rest = OPTIONAL if own is ALWAYS and OPTIONAL in each else NEVER
-        chosen = [v for p, vs in zip(each, values, strict=True) if p is own for v in vs]
-        if chosen:
-            yield key, _BY_BRANCHES[own, rest], key_is(step(tag), chosen)
+        pairs = [(own, NEVER)]
+        if own is ALWAYS and OPTIONAL in each:
+            pairs = [(ALWAYS, OPTIONAL), (NEVER, OPTIONAL)]
+        for pair in pairs:
+            picked = zip(each, values, strict=True)
+            if chosen := [v for p, vs in picked if p is pair[0] for v in vs]:
+                yield key, _BY_BRANCHES[pair], key_is(step(tag), chosen)
 
 
 def _are_distinct(sets: Sequence[Sequence[Any]]) -> bool:
@@ -134,10 +156,13 @@ def _are_distinct(sets: Sequence[Sequence[Any]]) -> bool:
     return len(set(every)) == len(every)
 
 
-def is_tagged(shapes: Sequence[Shape]) -> bool:
-    """Whether the value of one key tells the shapes apart."""
-    each = ([tags(s, key) or () for s in shapes] for key in tag_keys(shapes[:1]))
-    return any(all(values) and _are_distinct(values) for values in each)
+def telling_tag(shapes: Sequence[Shape]) -> str | None:
+    """The key whose value tells the shapes apart."""
+    for key in tag_keys(shapes[:1]):
+        values = [tags(shape, key) or () for shape in shapes]
+        if all(values) and _are_distinct(values):
+            return key
+    return None
 
 
 class Variants:
@@ -146,10 +171,12 @@ class Variants:
     def __init__(self, records: Sequence[Case], total: int) -> None:
         self._records, self._total = records, total
         self._tags: dict[str, Counter[Hashable]] = {}
+        self._forms = Counter(name for case in records for name in case.outcomes)
+        """How many of the records each outcome has."""
         self._leaders: dict[tuple[int, ...], str] = {}
         """The first key that exactly these records have, and always."""
         shapes = [case.shape for case in records if isinstance(case.shape, Record)]
-        for key in tag_keys(shapes)[:_MOST_TAGS] if len(shapes) == total > 1 else ():
+        for key in tag_keys(shapes)[:_MOST_TAGS] if total > 1 else ():
             holders = [tags(shape, key) for shape in shapes if key in shape.fields]
             if None not in holders:
                 every = (identity(v) for values in holders for v in values or ())
@@ -174,12 +201,14 @@ class Variants:
         cases = [self._records[index] for index in indexes]
         names = [name for case in cases for name in case.outcomes]
         if words not in (ALWAYS, OPTIONAL):
-            if only and names and len(names) == len(set(names)):
+            if only and self._is_named(cases):
                 where = outcome_list(names)
                 return phrase("presence_in", presence=words, outcomes=where)
             return joined([self._among(key, ALWAYS, indexes, False), words], ": ")
         prefix = "optional_" if words == OPTIONAL else "only_" * only
         test = self._test(key, cases)
+        if not test and not self._is_named(cases):
+            return self._apart(key, words, indexes)
         if not test and len(names) > _FEW:
             if only and words == ALWAYS and (others := self._others(indexes)):
                 return phrase("except_in", outcomes=outcome_list(others))
@@ -187,7 +216,30 @@ class Variants:
             test = None if leader is None else key_present(step(leader))
         if test:
             return phrase(f"{prefix}when", condition=test)
-        return phrase(f"{prefix}in", outcomes=outcome_list(names)) if names else words
+        return phrase(f"{prefix}in", outcomes=outcome_list(names))
+
+    def _is_named(self, cases: list[Case]) -> bool:
+        """Whether these are all the records of their outcomes."""
+        names = Counter(name for case in cases for name in case.outcomes)
+        return bool(names) and all(self._forms[n] == names[n] for n in names)
+
+    def _apart(self, key: str, words: Words, indexes: list[int]) -> Words:
+        """For records that neither one tag nor their outcomes single out."""
+        groups: dict[tuple[str, ...], list[int]] = {}
+        for index in indexes:
+            groups.setdefault(self._records[index].outcomes, []).append(index)
+        if len(groups) > 1:
+            each = (self._among(key, words, some, False) for some in groups.values())
+            return joined(each, "; ")
+        [names] = groups
+        shapes = [case.shape for case in self._records if case.outcomes == names]
+        if (tag := telling_tag(shapes)) is None:
+            return phrase("optional_in", outcomes=outcome_list(names))
+        values = [v for i in indexes for v in tags(self._records[i].shape, tag) or ()]
+        name = "when" if words == ALWAYS else "optional_when"
+        said = phrase(name, condition=key_is(step(tag), values))
+        where = outcome_list(names)
+        return joined([phrase("in", outcomes=where), said], ": ") if names else said
 
     def _others(self, indexes: list[int]) -> list[str]:
         """The outcomes of the other records, if it is clearly shorter to name those."""
@@ -199,8 +251,7 @@ class Variants:
 
     def _test(self, key: str, cases: list[Case]) -> Words | None:
         """The values of a tag that exactly these records have, if that says more than names."""
-        names = [name for case in cases for name in case.outcomes]
-        is_named = 0 < len(names) == len(set(names))
+        is_named = self._is_named(cases)
         for tag in sorted(self._tags, key=key.__eq__):
             each = [tags(case.shape, tag) or () for case in cases]
             values = {identity(value): value for some in each for value in some}

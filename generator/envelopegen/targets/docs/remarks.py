@@ -1,42 +1,28 @@
-"""The sentences that go with a shape: what is said of it, and what constrains it."""
+"""The sentences that go with a shape: what is said of it, and of which variant."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from envelopegen.model.conform import accepts
-from envelopegen.model.shapes import (
-    About,
-    Bound,
-    Choice,
-    Conditional,
-    Constraint,
-    Invariant,
-    KeyNames,
-    Matches,
-    MultipleOf,
-    Never,
-    Not,
-    Record,
-    Scalar,
-    Shape,
-    Size,
-    Unique,
-)
-from envelopegen.targets.docs.conditions import (
-    as_record,
-    condition,
-    only_required,
-    ruled_out,
-    simple_value,
-)
+from envelopegen.model.relations import tags
+from envelopegen.model.shapes import About, Invariant, Shape
+from envelopegen.targets.docs.conditions import key_is, step
 from envelopegen.targets.docs.markdown import as_json, code, literal, plain
-from envelopegen.targets.docs.presence import outcome_list
-from envelopegen.targets.docs.speech import Phrase, Words, joined, phrase, prose
+from envelopegen.targets.docs.presence import Case, outcome_list, telling_tag
+from envelopegen.targets.docs.speech import (
+    DASH,
+    Phrase,
+    Words,
+    as_sentences,
+    joined,
+    phrase,
+    prose,
+)
 
-_BOUNDS = {">=": "at_least", ">": "more_than", "<=": "at_most", "<": "less_than"}
-_FURTHER = Phrase("further_conditions")
 _LONGEST_EXAMPLE = 80
+_OPENINGS = ("scoped", "in_case", "as_type", "each_item", "each_value")
 
 
 def standing(about: About) -> list[Words]:
@@ -67,24 +53,80 @@ def said_of(about: About) -> list[Words]:
     return [*summary(about), *asides(about)]
 
 
-def scoped(words: Words, outcomes: Sequence[str]) -> Words:
-    """Say that something holds only in some outcomes. A warning stays a warning."""
-    if not outcomes:
-        return words
+def within(name: str, words: Words, **blanks: Words) -> Words:
+    """Put words in a phrase that says what they are about. A warning stays a warning."""
     if isinstance(words, Phrase) and words.name == "warning":
-        return phrase("warning", text=scoped(words.blanks[0][1], outcomes))
-    return phrase("scoped", scope=outcome_list(outcomes), text=words)
+        return phrase("warning", text=within(name, words.blanks[0][1], **blanks))
+    return phrase(name, text=words, **blanks)
+
+
+def scoped(words: Words, outcomes: Sequence[str]) -> Words:
+    """Say that something holds only in some outcomes."""
+    return within("scoped", words, scope=outcome_list(outcomes)) if outcomes else words
+
+
+def inside(words: Words, path: str) -> Words:
+    """Say that something holds of each item or value, such as those at "[].*"."""
+    for start in range(len(path) - 2, -1, -2):
+        words = within("each_item" if path[start] == "[" else "each_value", words)
+    return words
 
 
 def among(said: Iterable[tuple[Words, Sequence[str]]], total: int) -> list[Words]:
     """Say each thing once, with its outcomes unless all `total` holders have it."""
-    holders: dict[Words, list[Sequence[str]]] = {}
+    holders: dict[Words, dict[tuple[str, ...], None]] = {}
     for words, outcomes in said:
-        holders.setdefault(words, []).append(outcomes)
+        holders.setdefault(words, {})[tuple(outcomes)] = None
     return [
         scoped(words, [n for names in some for n in names] * (len(some) < total))
         for words, some in holders.items()
     ]
+
+
+def of_cases(said: Sequence[tuple[Case, Sequence[Words]]]) -> list[Words]:
+    """Say each thing once, with the outcomes or tags of the records that it is true of."""
+    forms: dict[tuple[str, ...], list[tuple[Shape, Sequence[Words]]]] = {}
+    for case, some in said:
+        forms.setdefault(case.outcomes, []).append((case.shape, some))
+    each = [(w, names) for names, some in forms.items() for w in of_variants(some)]
+    return among(each, len(forms))
+
+
+def of_variants(said: Sequence[tuple[Shape, Sequence[Words]]]) -> list[Words]:
+    """Say each thing once, with its variants' tags unless all of them have it."""
+    holders: dict[Words, dict[Shape, None]] = {}
+    for shape, some in said:
+        for words in some:
+            holders.setdefault(words, {})[shape] = None
+    tag = telling_tag([shape for shape, _ in said]) if holders and said[1:] else None
+    found = []
+    for words, shapes in holders.items():
+        if len(shapes) < len(said) and tag is not None:
+            values = [value for shape in shapes for value in tags(shape, tag) or ()]
+            words = within("in_case", words, condition=key_is(step(tag), values))
+        elif len(shapes) < len(said):
+            words = within("one_form", words)
+        found.append(words)
+    return found
+
+
+def run_together(paragraphs: Iterable[Words]) -> list[Words]:
+    """Neighbours that open alike, as with "In `event`:", become one."""
+
+    def opening(words: Words) -> object:
+        if isinstance(words, Phrase) and words.blanks and words.name in _OPENINGS:
+            return words._replace(blanks=words.blanks[1:])
+        return object()
+
+    found: list[Words] = []
+    for start, some in groupby(paragraphs, opening):
+        if isinstance(start, Phrase):
+            texts = [words.blanks[0][1] for words in some if isinstance(words, Phrase)]
+            text = as_sentences(run_together(texts), DASH)
+            found.append(phrase(start.name, text=text, **dict(start.blanks)))
+        else:
+            found += some
+    return found
 
 
 def given_values(about: About, shape: Shape) -> list[Words]:
@@ -100,83 +142,3 @@ def promise(invariant: Invariant) -> Words:
     rule = invariant.rule
     check = phrase("checked_as", rule=code(rule)) if rule else Phrase("not_checked")
     return joined([prose(invariant.description), check])
-
-
-def limits(shape: Shape) -> list[Words]:
-    """A sentence for each constraint, but those that a key's presence already shows."""
-    found = [words for each in shape.constraints for words in _limit(each, shape)]
-    if isinstance(shape, Record) and isinstance(shape.rest, Never):
-        found.append(
-            Phrase("closed_object" if shape.fields or shape.patterns else "empty")
-        )
-    return found
-
-
-def _limit(constraint: Constraint, shape: Shape) -> Iterator[Words]:
-    match constraint:
-        case Bound(operator=operator, limit=limit):
-            yield phrase(_BOUNDS[operator], limit=str(limit))
-        case MultipleOf(step=step):
-            yield phrase("multiple_of", step=str(step))
-        case Size(least=least, most=most):
-            yield from _size(least, most)
-        case Matches(pattern=pattern):
-            yield phrase("matches", pattern=code(pattern.source))
-        case Unique():
-            yield Phrase("unique")
-        case KeyNames(shape=names):
-            value = None if isinstance(names, Scalar) else simple_value(names)
-            text = joined(limits(names)) if isinstance(names, Scalar) else value
-            yield phrase("key_names", text=text) if text else _FURTHER
-        case Not(shape=other) if not ruled_out(constraint):
-            if value := simple_value(other):
-                yield phrase("never_value", value=value)
-            else:
-                test = condition(other, shape)
-                yield phrase("ruled_out", condition=test) if test else _FURTHER
-        case Not():
-            pass
-        case Conditional():
-            yield from _conditional(constraint, shape)
-        case Choice(shapes=shapes, exclusive=exclusive):
-            each = [condition(other, shape) or "" for other in shapes]
-            name = "one_holds" if exclusive else "any_holds"
-            yield phrase(name, conditions=joined(each, "; ")) if all(each) else _FURTHER
-        case _:
-            yield _FURTHER
-
-
-def _size(least: int, most: int | None) -> Iterator[Words]:
-    if least == most or most == 0:
-        yield phrase("exact_length", length=str(most)) if most else Phrase("empty")
-        return
-    if least:
-        is_one = least == 1
-        yield (
-            Phrase("not_empty") if is_one else phrase("least_length", length=str(least))
-        )
-    if most is not None:
-        yield phrase("most_length", length=str(most))
-
-
-def _conditional(constraint: Conditional, shape: Shape) -> Iterator[Words]:
-    test = condition(constraint.test, shape)
-    branches = {"implies": constraint.then, "implies_not": constraint.otherwise}
-    for name, branch in branches.items():
-        if branch is None or (test and _shows_as_presence(branch, shape)):
-            continue
-        then = condition(branch, shape)
-        yield (
-            phrase(name, condition=test, consequence=then)
-            if test and then
-            else _FURTHER
-        )
-
-
-def _shows_as_presence(branch: Shape, shape: Shape) -> bool:
-    record = as_record(branch)
-    if not record or not isinstance(shape, Record):
-        return False
-    if record.constraints:
-        return not record.fields and all(map(ruled_out, record.constraints))
-    return bool(keys := only_required(record)) and all(k in shape.fields for k in keys)

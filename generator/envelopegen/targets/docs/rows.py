@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
-from envelopegen.model.relations import is_free
+from envelopegen.model.relations import is_free, types_of
 from envelopegen.model.shapes import (
     NOTHING_SAID,
     About,
@@ -16,8 +17,10 @@ from envelopegen.model.shapes import (
     Shape,
     Size,
 )
+from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.cells import fill
-from envelopegen.targets.docs.conditions import step
+from envelopegen.targets.docs.conditions import Link, step
+from envelopegen.targets.docs.limits import limits
 from envelopegen.targets.docs.markdown import code
 from envelopegen.targets.docs.presence import (
     ALWAYS,
@@ -36,12 +39,23 @@ from envelopegen.targets.docs.values import listed, meaning_key
 def fill_tables(tables: Tables) -> None:
     """Fill every table, and those that its rows lead to."""
     for table in tables.every:
-        table.rows = list(_rows(table, tables))
+        link = partial(tables.linked, table.links)
+        table.rows = list(_rows(table, tables, link))
+        keys = {row.step for row in table.rows}
+        table.promises = remarks.of_cases(
+            [(case, _promises(case.shape, link, keys)) for case in table.cases]
+        )
 
 
-def _rows(table: Table, tables: Tables) -> Iterator[Row]:
+def _promises(shape: Shape, link: Link, keys: set[str]) -> list[Words]:
+    if not has_keys(shape):
+        return []  # its row has them
+    return [*map(remarks.promise, shape.invariants), *limits(shape, link, keys)]
+
+
+def _rows(table: Table, tables: Tables, link: Link) -> Iterator[Row]:
     records = [case for case in table.cases if isinstance(case.shape, Record)]
-    yield from _keys(records, len(table.cases), tables)
+    yield from _keys(records, len(table.cases), tables, link)
     for shape, outcomes in table.cases:
         where = phrase("in", outcomes=outcome_list(outcomes)) if outcomes else ""
         if has_keys(shape):
@@ -58,7 +72,7 @@ def _unnamed(shape: Shape) -> Iterator[tuple[str, Words, Shape]]:
     if isinstance(shape, Array):
         sizes = [size for size in shape.constraints if isinstance(size, Size)]
         least, most = (sizes[0].least, sizes[0].most) if sizes else (0, None)
-        for index, slot in enumerate(shape.prefix):
+        for index, slot in enumerate(shape.prefix[:most]):
             yield f"[{index}]", ALWAYS if index < least else OPTIONAL, slot
         has_more = most is None or most > len(shape.prefix)
         if has_more and _says_something(shape.items):
@@ -75,11 +89,15 @@ def _says_something(shape: Shape) -> bool:
     return not is_silent and not isinstance(shape, Never)
 
 
-def _keys(records: Sequence[Case], total: int, tables: Tables) -> Iterator[Row]:
+def _keys(
+    records: Sequence[Case], total: int, tables: Tables, link: Link
+) -> Iterator[Row]:
     holders: dict[str, dict[int, tuple[Field, Words]]] = {}
     for index, (record, _) in enumerate(records):
         assert isinstance(record, Record)
-        for key, presence in presences(record).items():
+        found = presences(record, link)
+        for key in tables.orders.get(record, found):
+            presence = found[key]
             if total == 1:
                 field = record.fields[key]
                 cases = [*map(Case, _shapes(field))]
@@ -87,8 +105,11 @@ def _keys(records: Sequence[Case], total: int, tables: Tables) -> Iterator[Row]:
             elif presence != NEVER:
                 holders.setdefault(key, {})[index] = record.fields[key], presence
     variants = Variants(records, total)
+    is_named = len({case.outcomes for case in records}) == len(records)
     for key, held in holders.items():
-        groups = _by_meaning({index: field for index, (field, _) in held.items()})
+        groups = _by_meaning(
+            {index: field for index, (field, _) in held.items()}, is_named
+        )
         for about, indexes in groups:
             own = {index: held[index][1] for index in indexes}
             row = Row(step(key), variants.presence(key, own, alone=len(groups) == 1))
@@ -106,25 +127,38 @@ def _shapes(field: Field) -> Sequence[Shape]:
     return described if described and is_free(field.shape) else (field.shape,)
 
 
-def _by_meaning(fields: dict[int, Field]) -> list[tuple[About, list[int]]]:
-    """Records that say the same of a key share its row."""
+def _by_meaning(
+    fields: dict[int, Field], is_named: bool
+) -> list[tuple[About, list[int]]]:
+    """Records that say the same of a key share its row.
+
+    They may differ in its type if each is an outcome, which the row can name.
+    """
     groups: dict[object, list[int]] = {}
-    meanings: dict[str, str] = {}
     is_tag = len({f.about.description for f in fields.values()}) > 1 and _is_tag(fields)
+    pairs = {pair for field in fields.values() for pair in field.about.meanings}
+    is_disputed = len(dict(pairs)) < len(pairs)
     for index, field in fields.items():
         about = field.about
-        meanings |= about.meanings
-        if is_tag:  # each description is the meaning of one value
-            meanings.setdefault(meaning_key(listed(field.shape)[0]), about.description)
         said = about.notes, about.warnings, about.since, about.deprecated, about.partial
-        groups.setdefault((is_tag or about.description, said), []).append(index)
+        values = is_disputed and about.meanings, repr(about.default)
+        text = is_tag or about.description
+        types = is_named or types_of(field.shape)
+        groups.setdefault((text, said, values, types), []).append(index)
     found = []
-    every = tuple(meanings.items())
     for indexes in groups.values():
         about = fields[indexes[0]].about
         if len(indexes) > 1 or is_tag:
+            meanings: dict[str, str] = {}
+            for field in map(fields.__getitem__, indexes):
+                meanings |= field.about.meanings
+                if is_tag:  # each description is the meaning of one value
+                    value = meaning_key(listed(field.shape)[0])
+                    meanings.setdefault(value, field.about.description)
             description = "" if is_tag else about.description
-            about = about._replace(description=description, meanings=every)
+            about = about._replace(
+                description=description, meanings=(*meanings.items(),)
+            )
         found.append((about, indexes))
     return found
 

@@ -11,6 +11,7 @@ from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.examples import Listing, outcome_examples, shape_examples
 from envelopegen.targets.docs.layout import Flat, Layout
 from envelopegen.targets.docs.markdown import code
+from envelopegen.targets.docs.order import key_orders
 from envelopegen.targets.docs.outcomes import description
 from envelopegen.targets.docs.presence import Case
 from envelopegen.targets.docs.rows import fill_tables
@@ -45,14 +46,18 @@ def _variants(shape: Shape) -> Sequence[Shape]:
 
 def said_of_shape(outcome: Outcome) -> list[Words]:
     """What is said of an outcome's whole value, and is not in the table of outcomes."""
-    shapes = (outcome.shape, *_variants(outcome.shape)) if outcome.shape else ()
-    said = {words: None for shape in shapes for words in remarks.said_of(shape.about)}
-    return [words for words in said if words != prose(description(outcome))]
+    if not outcome.shape:
+        return []
+    variants = [(v, remarks.said_of(v.about)) for v in _variants(outcome.shape)]
+    said = remarks.said_of(outcome.shape.about) + remarks.of_variants(variants)
+    return [w for w in dict.fromkeys(said) if w != prose(description(outcome))]
 
 
 class Sections:
     def __init__(self, contract: Contract) -> None:
-        self._tables = Tables()
+        self._tables = Tables(
+            key_orders(o for c in contract.commands for o in c.outcomes)
+        )
         self._examples: dict[tuple[Outcome, bool], list[Listing]] = {}
         self.shared_places = outcome_places(contract.shared, OVERVIEW)
         self._shared = {
@@ -116,9 +121,9 @@ class Sections:
         shape, flat = table.subject, self.flat(table)
         said: list[Words] = remarks.said_of(shape.about)
         if len(table.cases) > 1:
-            said += [
-                w for case in table.cases for w in remarks.said_of(case.shape.about)
-            ]
+            is_own = any(case.shape is shape for case in table.cases)
+            each = [(case, remarks.said_of(case.shape.about)) for case in table.cases]
+            said = ([] if is_own else said) + remarks.of_cases(each)
         section = Section(
             table, [*dict.fromkeys(said)], shape_examples(shape), promises=flat.promises
         )
@@ -126,5 +131,5 @@ class Sections:
             return section._replace(keys=flat.lines)
         values = Values()
         values.add(shape)
-        more = filter(None, [*remarks.limits(shape), values.openness()])
+        more = filter(None, [*table.rows[0].limits, values.openness()])
         return section._replace(paragraphs=[*said, *more], values=values.pairs())

@@ -37,6 +37,9 @@ class Destination:
 Words: TypeAlias = str | Phrase | Prose | Joined | Destination
 """A string is Markdown that is the same in every language."""
 
+DASH = " – "
+"""Parts sentences where a new line would seem to end what they are about."""
+
 
 def phrase(name: str, /, **blanks: Words) -> Phrase:
     return Phrase(name, tuple(blanks.items()))
@@ -71,11 +74,18 @@ def prose(text: str) -> Words:
     return Prose(text.strip()) if text.strip() else ""
 
 
-def as_sentences(parts: Iterable[Words]) -> Words:
-    """Run sentences together, unless one lacks the full stop that would part them."""
+def as_sentences(parts: Iterable[Words], gap: str = "<br>") -> Words:
+    """Run sentences together, with `gap` if one lacks the stop that would part them."""
     words = joined(parts)
-    if isinstance(words, Joined) and words.separator == " ":
-        texts = [part.text for part in words.parts[:-1] if isinstance(part, Prose)]
-        if any(text[-1] not in ".!?。" for text in texts):
-            return words._replace(separator="<br>")
-    return words
+    if not isinstance(words, Joined) or words.separator != " ":
+        return words
+    is_unclear = any(map(_runs_on, words.parts[:-1]))
+    return words._replace(separator=gap) if is_unclear else words
+
+
+def _runs_on(words: Words) -> bool:
+    if isinstance(words, Joined):
+        return _runs_on(words.parts[-1])
+    if isinstance(words, Phrase):
+        return _runs_on(dict(words.blanks).get("text", ""))
+    return isinstance(words, Prose) and words.text[-1] not in ".!?。"

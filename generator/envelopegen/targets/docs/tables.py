@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from envelopegen.model.shapes import Array, Record, Shape
-from envelopegen.targets.docs.presence import Case, is_tagged
+from envelopegen.targets.docs.presence import Case, telling_tag
 from envelopegen.targets.docs.speech import Destination, Words
 
 _MOST_VARIANTS = 6
@@ -27,6 +27,8 @@ class Row:
     promises: list[tuple[str, Words]] = field(default_factory=list)
     children: list[tuple[str, Table]] = field(default_factory=list)
     """With the path that leads on to each, such as "[]"."""
+    links: list[Table] = field(default_factory=list)
+    """The tables that its conditions name."""
 
 
 @dataclass(eq=False)
@@ -37,6 +39,10 @@ class Table(Destination):
     subject: Shape = field(kw_only=True)
     """What it is named after."""
     rows: list[Row] = field(default_factory=list)
+    promises: list[Words] = field(default_factory=list)
+    """What holds of its records as a whole."""
+    links: list[Table] = field(default_factory=list)
+    """The tables that its conditions name."""
     uses: int = 0
     apart: bool = False
 
@@ -60,12 +66,14 @@ def is_small_tagged(shapes: Sequence[Shape]) -> bool:
     return (
         len(records) == len(shapes) <= _MOST_VARIANTS
         and sum(len(record.fields) for record in records) <= _MOST_KEYS
-        and is_tagged(records)
+        and telling_tag(records) is not None
     )
 
 
 class Tables:
-    def __init__(self) -> None:
+    def __init__(self, orders: Mapping[Shape, Sequence[str]]) -> None:
+        self.orders = orders
+        """The keys of the records that are not shown in their own order."""
         self.every: list[Table] = []
         self._made: dict[tuple[Case, ...], Table] = {}
         self._merged: set[Shape] = set()
@@ -83,6 +91,13 @@ class Tables:
     def apart(self, shape: Shape) -> Table:
         table = self.of([Case(shape)])
         table.apart = True
+        return table
+
+    def linked(self, links: list[Table], shape: Shape) -> Table:
+        """The table of a shape that a condition names."""
+        table = self.apart(shape)
+        table.uses += 1
+        links.append(table)
         return table
 
     def nested(self, cases: Sequence[Case], subject: Shape | None) -> list[Table]:

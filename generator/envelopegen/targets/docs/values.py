@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from envelopegen.model.conform import type_of
-from envelopegen.model.shapes import Constants, Scalar, Shape
+from envelopegen.model.relations import types_of
+from envelopegen.model.shapes import Anything, Constants, Scalar, Shape, Union
 from envelopegen.runtime._values import identity
 from envelopegen.targets.docs.markdown import as_json, literal
 from envelopegen.targets.docs.speech import Joined, Phrase, Words, joined, prose
@@ -43,6 +44,8 @@ class Values:
     is_open: bool = False
     is_whole: bool = True
     """Whether the key has no other type besides."""
+    unlisted: set[str] = field(default_factory=set)
+    """The types of which any value may appear."""
 
     def add(self, shape: Shape) -> None:
         values = listed(shape)
@@ -50,6 +53,9 @@ class Values:
         self.meanings |= shape.about.meanings
         if isinstance(shape, Scalar) and shape.type != "null":
             self.is_open |= bool(values)
+            self.is_whole = False
+            self.unlisted |= types_of(shape)
+        elif isinstance(shape, Anything) or isinstance(shape, Union) and shape.implicit:
             self.is_whole = False
 
     def pairs(self) -> list[tuple[str, Words]]:
@@ -59,10 +65,11 @@ class Values:
         ]
 
     def openness(self) -> Words:
-        if self.is_open:
+        is_list = len(self.members) > _SHOWN_AS_TYPE
+        is_mixed = any(type_of(v) in self.unlisted for v in self.members.values())
+        if self.is_open or (is_list and is_mixed):
             return Phrase("open_set")
-        is_set = self.is_whole and len(self.members) > _SHOWN_AS_TYPE
-        return Phrase("closed_set") if is_set else ""
+        return Phrase("closed_set") if is_list and self.is_whole else ""
 
     def lines(self) -> list[Words]:
         """For a table's cell. Values that its type already shows are not repeated."""

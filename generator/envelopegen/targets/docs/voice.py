@@ -41,8 +41,13 @@ class Voice:
             text, mark = self._translated(words.text)
             return markdown.inline(text) + (mark and f" {mark}")
         if isinstance(words, Joined):
-            text = words.separator.join(map(self, words.parts))
-            return text.replace("。 ", "。")  # the full stop holds its own space
+            *some, last = map(self, words.parts)
+            gap = words.separator
+            after_stop = gap.strip()  # the full stop "。" holds its own space
+            return (
+                "".join(s + (after_stop if s[-1:] == "。" else gap) for s in some)
+                + last
+            )
         return f"[{words.label}]({self.address(words)})" if words.page else words.label
 
     def phrase(self, name: str) -> str:

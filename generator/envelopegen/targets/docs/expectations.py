@@ -1,0 +1,125 @@
+"""Names the values that a test lets through: "string (matching `^v`) or `null`"."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from envelopegen.model.relations import ALL_TYPES, is_free, types_of
+from envelopegen.model.shapes import (
+    Array,
+    Bound,
+    Constants,
+    Constraint,
+    Matches,
+    MultipleOf,
+    Record,
+    Scalar,
+    Shape,
+    Size,
+    Union,
+    Unique,
+    leaves,
+)
+from envelopegen.targets.docs.markdown import code, literal, plain
+from envelopegen.targets.docs.speech import (
+    Phrase,
+    Words,
+    both,
+    bracketed,
+    either,
+    phrase,
+)
+
+MOST_PARTS = 8
+"""A test with more keys, values or branches is too long for a sentence."""
+BOUNDS = {">=": "at_least", ">": "more_than", "<=": "at_most", "<": "less_than"}
+
+
+def scalar_type(shape: Scalar) -> str:
+    return f"{shape.type} ({plain(shape.format)})" if shape.format else shape.type
+
+
+def is_bare(shape: Shape) -> bool:
+    """Whether a shape asks for no more than its JSON type."""
+    if isinstance(shape, Record):
+        is_open = not (shape.fields or shape.patterns) and is_free(shape.rest)
+        return is_open and not shape.constraints
+    if isinstance(shape, Array):
+        return not (shape.prefix or shape.constraints) and is_free(shape.items)
+    return isinstance(shape, Scalar) and not shape.constraints
+
+
+def possible(test: Shape, subject: Shape | None) -> list[Shape]:
+    """The variants of a test that have one of the subject's types."""
+    types = types_of(subject) if subject else ALL_TYPES
+    return [leaf for leaf in leaves(test) if types_of(leaf) & types]
+
+
+def amount(least: int, most: int | None) -> Words:
+    if least == most:
+        return str(least)
+    low = phrase("term_at_least", limit=str(least)) if least else ""
+    high = "" if most is None else phrase("term_at_most", limit=str(most))
+    return both(filter(None, [low, high]))
+
+
+def expectation(test: Shape, subject: Shape | None, depth: int = 2) -> Words | None:
+    """Nothing if a few words cannot say all of it."""
+    variants = possible(test, subject)
+    if not variants or (isinstance(test, Union) and test.exclusive):
+        return None
+    is_untyped = not subject or types_of(subject) == ALL_TYPES
+    rest: list[Words] = []
+    if isinstance(test, Union) and test.implicit and is_untyped:
+        variants, rest = [v for v in variants if not is_bare(v)], [Phrase("other_type")]
+    if len(variants) > MOST_PARTS:
+        return None
+    each = [_variant(variant, subject, depth) for variant in variants]
+    return either([*filter(None, each), *rest]) if all(each) else None
+
+
+def _variant(shape: Shape, subject: Shape | None, depth: int) -> Words | None:
+    if isinstance(shape, Constants):
+        is_few = len(shape.values) <= MOST_PARTS
+        return either(map(literal, shape.values)) if is_few else None
+    kind = type_name(shape, depth)
+    terms = [term for each in shape.constraints for term in _terms(each)]
+    if not kind or not all(terms):
+        return None
+    is_sure = subject and types_of(subject) <= types_of(shape)
+    if terms and is_sure and kind in ("integer", "number"):
+        return both(terms)
+    return phrase("qualified", type=kind, terms=both(terms)) if terms else kind
+
+
+def type_name(shape: Shape, depth: int = 2) -> Words | None:
+    """The type of a shape that has no keys to describe."""
+    if isinstance(shape, Scalar):
+        return code("null") if shape.type == "null" else scalar_type(shape)
+    if isinstance(shape, Array) and not shape.prefix:
+        inner, bare, name = shape.items, "array", "array_of"
+    elif isinstance(shape, Record) and not (shape.fields or shape.patterns):
+        inner, bare, name = shape.rest, "object", "map_of"
+    else:
+        return None
+    if is_free(inner):
+        return bare
+    words = expectation(inner, None, depth - 1) if depth else None
+    return words and phrase(name, type=bracketed(words))
+
+
+def _terms(constraint: Constraint) -> Iterator[Words]:
+    """An empty term stands for one that has no words."""
+    match constraint:
+        case Bound(operator=operator, limit=limit):
+            yield phrase(f"term_{BOUNDS[operator]}", limit=str(limit))
+        case MultipleOf(step=step):
+            yield phrase("term_multiple_of", step=str(step))
+        case Size(least=least, most=most):
+            yield phrase("term_length", amount=amount(least, most))
+        case Matches(pattern=pattern):
+            yield phrase("term_matches", pattern=code(pattern.source))
+        case Unique():
+            yield Phrase("term_unique")
+        case _:
+            yield ""

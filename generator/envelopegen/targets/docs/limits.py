@@ -1,0 +1,141 @@
+"""A sentence for each of a shape's constraints."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator, Mapping
+
+from envelopegen.model.shapes import (
+    Array,
+    Bound,
+    Choice,
+    Conditional,
+    Constraint,
+    Contains,
+    KeyNames,
+    Matches,
+    MultipleOf,
+    Never,
+    Not,
+    Record,
+    Scalar,
+    Shape,
+    Size,
+    Unevaluated,
+    Union,
+    Unique,
+)
+from envelopegen.targets.docs.conditions import (
+    Link,
+    as_record,
+    condition,
+    holds,
+    items_of,
+    only_required,
+    ruled_out,
+    step,
+)
+from envelopegen.targets.docs.expectations import BOUNDS, amount, expectation
+from envelopegen.targets.docs.markdown import code
+from envelopegen.targets.docs.presence import ALWAYS, DEPENDS, demands, dependent_keys
+from envelopegen.targets.docs.speech import Phrase, Words, joined, phrase
+
+
+def limits(shape: Shape, link: Link, rows: Container[str] = ()) -> list[Words]:
+    """Those that the presence of the keys in `rows` already shows are left out."""
+    found: list[Words] = []
+    shown = dependent_keys(shape, link) if isinstance(shape, Record) else {}
+    for each in shape.constraints:
+        if isinstance(each, Conditional):
+            found += _conditional(each, shape, shown, link)
+        elif not (keys := ruled_out(each)) or any(step(k) not in rows for k in keys):
+            found += _limit(each, shape, link)
+    if isinstance(shape, Record) and isinstance(shape.rest, Never):
+        found.append(
+            Phrase("closed_object" if shape.fields or shape.patterns else "empty")
+        )
+    if isinstance(shape, Array) and isinstance(shape.items, Never):
+        is_sized = any(isinstance(each, Size) for each in shape.constraints)
+        found += () if is_sized and shape.prefix else _size(0, len(shape.prefix))
+    if isinstance(shape, Union) and shape.exclusive:
+        found.append(Phrase("exclusive"))
+    return found
+
+
+def _limit(constraint: Constraint, shape: Shape, link: Link) -> Iterator[Words]:
+    match constraint:
+        case Bound(operator=operator, limit=limit):
+            yield phrase(BOUNDS[operator], limit=str(limit))
+        case MultipleOf(step=step):
+            yield phrase("multiple_of", step=str(step))
+        case Size(least=least, most=most):
+            yield from _size(least, most)
+        case Matches(pattern=pattern):
+            yield phrase("matches", pattern=code(pattern.source))
+        case Unique():
+            yield Phrase("unique")
+        case Contains(shape=item, least=least, most=most):
+            test = holds(item, items_of(shape), link)
+            yield phrase("contains", condition=test, amount=amount(least, most))
+        case KeyNames(shape=names):
+            if isinstance(names, Scalar) and not names.format:
+                text = joined(limits(names, link))
+            else:
+                text = expectation(names, None) or link(names)
+            yield from [phrase("key_names", text=text)] if text else ()
+        case Not(shape=other):
+            if value := expectation(other, shape):
+                yield phrase("never_value", value=value)
+            else:
+                yield phrase("ruled_out", condition=holds(other, shape, link))
+        case Choice(shapes=shapes, exclusive=exclusive):
+            each = [holds(other, shape, link) for other in shapes]
+            name = "one_holds" if exclusive else "any_holds"
+            yield phrase(name, conditions=joined(each, "; "))
+        case Unevaluated(shape=Never()):
+            yield Phrase("closed_by_conditions")
+        case _:
+            yield Phrase("further_conditions")
+
+
+def _size(least: int, most: int | None) -> Iterator[Words]:
+    if least == most or most == 0:
+        yield phrase("exact_length", length=str(most)) if most else Phrase("empty")
+        return
+    if least:
+        is_one = least == 1
+        yield (
+            Phrase("not_empty") if is_one else phrase("least_length", length=str(least))
+        )
+    if most is not None:
+        yield phrase("most_length", length=str(most))
+
+
+def _conditional(
+    constraint: Conditional, shape: Shape, shown: Mapping[str, Words], link: Link
+) -> Iterator[Words]:
+    for branch, is_met in (constraint.then, True), (constraint.otherwise, False):
+        if branch is None or _shows_as_presence(branch, shape, shown):
+            continue
+        if isinstance(branch, Never):
+            test = holds(constraint.test, shape, link)
+            yield phrase("ruled_out" if is_met else "always_holds", condition=test)
+        elif then := condition(branch, shape, link):
+            test = holds(constraint.test, shape, link)
+            name = "implies" if is_met else "implies_not"
+            yield phrase(name, condition=test, consequence=then)
+
+
+def _shows_as_presence(branch: Shape, shape: Shape, shown: Mapping[str, Words]) -> bool:
+    record = as_record(branch)
+    if not record or not isinstance(shape, Record):
+        return False
+    forbids = not record.fields and record.constraints
+    if not (
+        only_required(record) or forbids and all(map(ruled_out, record.constraints))
+    ):
+        return False
+    return all(
+        shown.get(key, DEPENDS) != DEPENDS
+        or (asked is ALWAYS and key in shape.fields and shape.fields[key].required)
+        for key, asked in demands(record).items()
+    )
