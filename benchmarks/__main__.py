@@ -1,13 +1,13 @@
 """python -m benchmarks [PART]..."""
 
-import runpy
+import subprocess
 import sys
 
 PARTS = ("generating", "reading", "commands", "verifying", "diffing")
 
-wanted, sys.argv[1:] = sys.argv[1:] or PARTS, []
-for part in wanted:
+for part in sys.argv[1:] or PARTS:
     if part not in PARTS:
         sys.exit(f"The parts are {', '.join(PARTS)}.")
     print(f"\n== {part}", flush=True)
-    runpy.run_module(f"benchmarks.{part}", run_name="__main__")
+    # A process for each, since a child's peak memory starts from that of its parent.
+    subprocess.run([sys.executable, "-m", f"benchmarks.{part}"], check=True)

@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import IO
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 SCRIPTS = Path(sys.executable).parent
@@ -27,10 +28,17 @@ def race(rivals: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, f
     return best
 
 
-def run(*args: str | Path, cwd: Path | None = None, status: int = 0) -> float:
+def run(
+    *args: str | Path,
+    cwd: Path | None = None,
+    status: int = 0,
+    stdin: IO[bytes] | None = None,
+) -> float:
     """Run a whole process, and return its peak memory in MB."""
     env = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
-    process = subprocess.Popen(args, cwd=cwd, env=env, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        args, cwd=cwd, env=env, stdin=stdin, stdout=subprocess.DEVNULL
+    )
     _, waited, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(waited)
     if process.returncode != status:

@@ -1,25 +1,19 @@
-"""Times `verify` on many captures, and weighs `stream` and `verify` on a long stream.
-
-Run it from the project's root: python -m benchmarks.verifying
-"""
+"""Times `verify` on many captures, and weighs `stream` and `verify` on a long stream."""
 
 from __future__ import annotations
 
 import json
-import os
 import shutil
-import subprocess
 import sys
 import tempfile
-import time
 from itertools import count, cycle, islice
 from pathlib import Path
-from typing import NamedTuple
 
-SCHEMAS = Path(__file__).resolve().parent.parent / "schemas"
+from benchmarks.timing import REPOSITORY, SCRIPTS, race, run, show
+
 CAPTURES = 1000
 STREAM_BYTES = 100 * 10**6
-_ENVELOPEGEN = (sys.executable, "-m", "envelopegen")
+_SCHEMAS, _ENVELOPEGEN = REPOSITORY / "schemas", SCRIPTS / "envelopegen"
 _READER = """
 import sys
 from hum_output import events
@@ -28,42 +22,16 @@ for record in events.stream(sys.stdin.buffer, exit_code=0):
 """
 
 
-class Cost(NamedTuple):
-    seconds: float
-    processor_seconds: float
-    megabytes: float
-
-    def __str__(self) -> str:
-        return (
-            f"{self.seconds:.2f} s ({self.processor_seconds:.2f} s of processor time), "
-            f"peak memory {self.megabytes:.0f} MB"
-        )
-
-
-def cost_of(*argv: str | Path, folder: Path, stdin: Path | None = None) -> Cost:
-    """Run a program that must succeed, start-up included."""
-    started = time.perf_counter()
-    with open(stdin or os.devnull, "rb") as source:
-        child = subprocess.Popen(
-            argv, cwd=folder, stdin=source, stdout=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        raise SystemExit(f"This failed: {argv}")
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    seconds = time.perf_counter() - started
-    return Cost(seconds, usage.ru_utime + usage.ru_stime, peak / 10**6)
-
-
-def many_captures(tool: str, folder: Path) -> Cost:
+def many_captures(tool: str, folder: Path) -> None:
     """The committed captures of a real tool, repeated."""
     copies = folder / f"{tool}-captures"
     copies.mkdir()
-    originals = sorted((SCHEMAS / tool / "captures").glob("*.json"))
+    originals = sorted((_SCHEMAS / tool / "captures").glob("*.json"))
     for number, path in enumerate(islice(cycle(originals), CAPTURES)):
         shutil.copy(path, copies / f"{number}.json")
-    verify = (*_ENVELOPEGEN, "verify", str(SCHEMAS / tool), "--captures", str(copies))
-    return min(cost_of(*verify, folder=folder) for _ in range(3))
+    verify = _ENVELOPEGEN, "verify", _SCHEMAS / tool, "--captures", copies
+    times = race({"envelopegen": lambda: run(*verify, cwd=folder)}, 3)
+    show(f"verify, {CAPTURES:,} captures of {tool}", times)
 
 
 def write_events(path: Path) -> int:
@@ -89,23 +57,27 @@ def write_events(path: Path) -> int:
     return cursor + 1
 
 
+def piped(work: str, events: Path, *args: str | Path, cwd: Path) -> None:
+    peaks = []
+    with events.open("rb") as stdin:
+        times = race(
+            {"envelopegen": lambda: peaks.append(run(*args, cwd=cwd, stdin=stdin))}, 1
+        )
+    show(f"{work}, at most {peaks[0]:.0f} MB of memory", times)
+
+
 def main() -> None:
-    with tempfile.TemporaryDirectory() as made:
-        folder, hum = Path(made), SCHEMAS / "hum"
-        for tool in ("footman", "forgelm"):
-            print(
-                f"verify, {CAPTURES:,} captures of {tool}: {many_captures(tool, folder)}"
-            )
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, hum = Path(scratch), _SCHEMAS / "hum"
+        for tool in "footman", "forgelm":
+            many_captures(tool, folder)
         events = folder / "events.ndjson"
         size = f"{STREAM_BYTES // 10**6} MB in {write_events(events):,} records"
-        cost_of(*_ENVELOPEGEN, "generate", hum, "--target", "python", folder=folder)
+        run(_ENVELOPEGEN, "generate", hum, "--target", "python", cwd=folder)
         models = folder / "generated" / "python"
-        read = cost_of(sys.executable, "-c", _READER, folder=models, stdin=events)
-        print(f"stream, {size}: {read}")
-        piped = ("verify", str(hum), "--command", "events", "--stdin", "--exit", "0")
-        print(
-            f"verify, {size}: {cost_of(*_ENVELOPEGEN, *piped, folder=folder, stdin=events)}"
-        )
+        piped(f"stream, {size}", events, sys.executable, "-c", _READER, cwd=models)
+        verify = "verify", hum, "--command", "events", "--stdin", "--exit", "0"
+        piped(f"verify, {size}", events, _ENVELOPEGEN, *verify, cwd=folder)
 
 
 if __name__ == "__main__":

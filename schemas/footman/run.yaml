@@ -9,7 +9,7 @@ $defs:
         description: Tasks and steps in one flat list. A task has `task`, and a step has `command`.
         type: array
         items:
-          oneOf: [{$ref: "#/$defs/TaskRow"}, {$ref: "#/$defs/StepRow"}]
+          anyOf: [{$ref: "#/$defs/TaskRow"}, {$ref: "#/$defs/StepRow"}]
       error: {type: "null", description: Absent or null. Only a `refusal` gives it a value.}
     x-invariants:
       - description: Items come in the order in which the work was created, each task followed by its steps.

@@ -32,6 +32,7 @@ from ._runtime import (
     ABSENT,
     FAULTS,
     Absent,
+    any_of,
     each,
     integer,
     lacking,
@@ -39,7 +40,6 @@ from ._runtime import (
     mismatch,
     new,
     not_among,
-    one_of,
     strings,
     unknown,
     with_extra,
@@ -820,7 +820,7 @@ def _read_run_report_item(value: Any) -> TaskRow | StepRow:
     if "command" in value and "task" not in value:
         return StepRow.from_dict(value)
     return cast(
-        "TaskRow | StepRow", one_of(value, TaskRow.from_dict, StepRow.from_dict)
+        "TaskRow | StepRow", any_of(value, TaskRow.from_dict, StepRow.from_dict)
     )
 
 
