@@ -304,3 +304,17 @@ def test_each_real_contract_is_the_same_as_itself(project, repository):
 
 def test_the_reference_page_is_current(repository):
     assert (repository / "docs/diff-rules.md").read_text("utf-8") == reference()
+
+
+def test_a_new_kind_of_record_may_have_the_keys_of_the_shared_failure(diff):
+    retry = record("retry")
+    retry["properties"]["error"] = {"type": "string"}
+    retry["required"].append("error")
+    run = diff({"commands/watch/outcomes/retry": {"schema": retry}})
+    assert (run.status, run.rules) == (0, ["outcome-added"])
+
+
+def test_a_failure_that_gains_the_tag_of_an_open_stream_breaks_old_readers(diff):
+    run = diff({"outcomes/failure/schema/properties/type": {"const": "error"}})
+    assert errors(run) == ["outcome-rerouted"]
+    assert run.json["findings"][0]["commands"] == ["watch"]

@@ -12,7 +12,7 @@ from envelopegen.diff.routes import Root, Side
 from envelopegen.diff.witnesses import Witnesses
 from envelopegen.findings import Place
 from envelopegen.model.contract import Command, Contract, Outcome
-from envelopegen.model.reading import record_tags
+from envelopegen.model.reading import record_tags, untagged
 from envelopegen.model.relations import tags
 from envelopegen.model.search import built
 from envelopegen.model.search.goals import NONE, Answer, Goal, either
@@ -260,7 +260,7 @@ class Commands:
             finals = tuple(
                 built.meeting(Goal((other.shape, _only_documented(outcome))))
                 for other in reader.outcomes
-                if other.final and other.shape
+                if other.final and other.shape and other.name not in untagged(reader)
             )
             unlisted = reading.unlisted_records(reader)
             takers += [built.meeting(Goal((shape,), finals)) for shape in unlisted]
@@ -271,7 +271,12 @@ class Commands:
     ) -> Iterator[Gap]:
         """Output that suits an outcome on both sides, yet that the reader does not take for it."""
         order = [o for o in writer.outcomes if o in both.values()]
-        edited = [(r, w) for r, w in both.items() if not self._agree(r.when, w.when)]
+        tagged = {*untagged(reader)} - {*untagged(writer)} if writer.open_by else ()
+        edited = [
+            (r, w)
+            for r, w in both.items()
+            if r.name in tagged or not self._agree(r.when, w.when)
+        ]
         moved = [
             (r, w)
             for (r, w), at in zip(both.items(), order, strict=True)

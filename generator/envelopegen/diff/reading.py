@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.reading import record_tags
+from envelopegen.model.reading import record_tags, untagged
 from envelopegen.model.search import built
 from envelopegen.model.search.goals import Goal
 from envelopegen.model.shapes import Shape
@@ -48,12 +48,13 @@ def read_as(
         if earlier.when and not outcome.when:
             misfits.append(earlier.when)
         elif _is_tried(command, earlier, code):
-            own = _fitting(earlier, code if keyed else None)
+            own = _fitting(command, earlier, code if keyed else None)
             misfits.append(built.meeting(own))
             if rivals and earlier.name in rivals:
                 also = filter(None, (earlier.when, rivals[earlier.name]))
                 misfits.append(built.meeting(Goal(tuple(also))))
-    return _fitting(outcome, code if keyed else None).also(Goal((), tuple(misfits)))
+    fitting = _fitting(command, outcome, code if keyed else None)
+    return fitting.also(Goal((), tuple(misfits)))
 
 
 def accepted(command: Command, code: int | None) -> tuple[Shape, ...]:
@@ -63,7 +64,7 @@ def accepted(command: Command, code: int | None) -> tuple[Shape, ...]:
     for outcome in command.outcomes:
         if outcome.shape and _is_tried(command, outcome, code):
             bound = Goal((), () if outcome.when else tuple(whens))
-            found.append(built.meeting(_fitting(outcome, code).also(bound)))
+            found.append(built.meeting(_fitting(command, outcome, code).also(bound)))
         whens += filter(None, [outcome.when])
     return (*found, *unlisted_records(command))
 
@@ -82,11 +83,13 @@ def _is_tried(command: Command, outcome: Outcome, code: int | None) -> bool:
     return in_stream or allows(outcome.exit, code)
 
 
-def _fitting(outcome: Outcome, code: int | None) -> Goal:
-    fits = tuple(filter(None, (outcome.shape, outcome.when)))
+def _fitting(command: Command, outcome: Outcome, code: int | None) -> Goal:
+    goal = Goal(tuple(filter(None, (outcome.shape, outcome.when))))
+    if command.open_by and outcome.name in untagged(command):
+        goal = goal.also(Goal((), (built.holding(command.open_by, built.STRING),)))
     if code is None or not outcome.exit_key:
-        return Goal(fits)
+        return goal
     other = built.meeting(Goal((built.PLAIN["number"],), (built.among([code]),)))
     for key in reversed(outcome.exit_key):
         other = built.holding(key, other)
-    return Goal(fits, (other,))
+    return goal.also(Goal((), (other,)))

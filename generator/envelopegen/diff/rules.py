@@ -80,8 +80,9 @@ _TABLE = [
         "outcome-rerouted routing-changed",
         (
             (
-                "After a change to `when` or to the order of outcomes, old readers refuse "
-                "some output or take it for another outcome."
+                "Old readers refuse some output or take it for another outcome, after a "
+                "change to `when` or to the order of outcomes, or after a final outcome "
+                "gained the tag of an open stream."
             ),
             "Outcomes are told apart in another way, and old readers still get all right.",
         ),
