@@ -89,6 +89,11 @@ def test_nested_keys_are_one_flat_table(project):
             "array",
             "For at least 1 of its items, the value is string.",
         ),
+        (
+            {"anyOf": [record(b=STRING) | {"description": "Data."}, {"const": "none"}]},
+            'object or `"none"`',
+            "As object: Data.",
+        ),
         ({"type": "array", "items": False}, "array", "Always empty."),
         (
             {
@@ -315,6 +320,25 @@ def test_keys_from_several_schemas_are_in_the_order_of_the_example(project):
     }
     keys = re.findall(r"^\| `(\w+)` \|", page_of(project, schema), re.MULTILINE)
     assert keys == ["id", "name", "note"]
+
+
+def test_a_tuple_ends_where_its_length_does(project):
+    page = page_of(
+        project, {"type": "array", "prefixItems": [STRING] * 2, "maxItems": 1}
+    )
+    assert re.findall(r"^\| `(.*?)` \|", page, re.MULTILINE) == ["[0]"]
+
+
+def test_a_definition_is_listed_only_if_no_row_describes_it(project):
+    definitions = {
+        "Cat": record(["kind"], kind={"const": "cat"}, lives={"type": "integer"}),
+        "Dog": record(["kind"], kind={"const": "dog"}),
+        "Colour": {"enum": ["r", "g"], "description": "A colour."},
+        "Spare": record(note=STRING),
+    }
+    schema = record(pet={"oneOf": [ref("Cat"), ref("Dog")]}, colour=ref("Colour"))
+    page = page_of(project, schema | {"$defs": definitions})
+    assert re.findall(r'id="shape-(\w+)"', page) == ["spare"]
 
 
 def test_one_exit_status_is_a_sentence(project):

@@ -142,6 +142,8 @@ class _Cell:
         self.values.is_whole &= not (fixed and containers)
         options = [*containers, *filter(None, options), *type_words(fixed)]
         options.sort(key=lambda words: words in ("null", Phrase("other_type")))
+        if nested and len(set(options) - {"null", Phrase("other_type")}) > 1:
+            self.row.mixed.add(path)
         if len(set(options)) > 1:  # "array of string or null" could mean two things
             options = [bracketed(words, ("array_of", "map_of")) for words in options]
         return either(options) or Phrase("no_type")

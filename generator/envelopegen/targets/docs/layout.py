@@ -11,6 +11,7 @@ from envelopegen.model.shapes import NOTHING_SAID, Shape
 from envelopegen.model.words import digest, settle
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.conditions import path_code
+from envelopegen.targets.docs.forms import of_type
 from envelopegen.targets.docs.markdown import plain
 from envelopegen.targets.docs.speech import Phrase, Words, as_sentences, joined, phrase
 from envelopegen.targets.docs.tables import Row, Table
@@ -120,8 +121,10 @@ def _meaning(row: Row, merged: Sequence[tuple[str, Table]]) -> Words:
             remarks.of_cases([(case, say(about)) for case, about in abouts])
             for say in (remarks.summary, remarks.asides)
         )
-        if path or len(abouts) > 1:
+        if path or len(abouts) > 1 or path in row.mixed:
             said = [w for w in summary + asides if w not in sentences + lines]
+            if path in row.mixed:
+                said = [of_type(words, table.label) for words in said]
             lines += [remarks.inside(words, path) for words in said]
         else:
             sentences += summary

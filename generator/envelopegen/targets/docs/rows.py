@@ -37,8 +37,10 @@ from envelopegen.targets.docs.values import listed, meaning_key
 
 
 def fill_tables(tables: Tables) -> None:
-    """Fill every table, and those that its rows lead to."""
-    for table in tables.every:
+    """Fill every new table, and those that its rows lead to."""
+    while tables.filled < len(tables.every):
+        table = tables.every[tables.filled]
+        tables.filled += 1
         link = partial(tables.linked, table.links)
         table.rows = list(_rows(table, tables, link))
         keys = {row.step for row in table.rows}
@@ -72,7 +74,7 @@ def _unnamed(shape: Shape) -> Iterator[tuple[str, Words, Shape]]:
     if isinstance(shape, Array):
         sizes = [size for size in shape.constraints if isinstance(size, Size)]
         least, most = (sizes[0].least, sizes[0].most) if sizes else (0, None)
-        for index, slot in enumerate(shape.prefix[:most]):
+        for index, slot in enumerate(shape.prefix[: most or None]):
             yield f"[{index}]", ALWAYS if index < least else OPTIONAL, slot
         has_more = most is None or most > len(shape.prefix)
         if has_more and _says_something(shape.items):

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from envelopegen.model.contract import Contract, Outcome
+from envelopegen.model.contract import Command, Contract, Outcome
+from envelopegen.model.graph import parts, reachable
 from envelopegen.model.shapes import Shape, Union, leaves
 from envelopegen.model.words import slugs
 from envelopegen.targets.docs import remarks
@@ -69,8 +70,9 @@ class Sections:
             for c in contract.commands
         }
         """The table of each command's own outcomes."""
+        fill_tables(self._tables)
         definitions = {
-            c.slug: [self._tables.of([Case(shape)]) for shape in c.definitions]
+            c.slug: [self._tables.of([Case(shape)]) for shape in self._untold(c)]
             for c in contract.commands
         }
         fill_tables(self._tables)
@@ -78,6 +80,18 @@ class Sections:
         roots[OVERVIEW] = list(filter(None, self._shared.values()))
         unused = {p: [t for t in ts if not t.uses] for p, ts in definitions.items()}
         self._layout = Layout(roots, unused)
+
+    def _untold(self, command: Command) -> list[Shape]:
+        """The definitions of a bare schema that its tables do not already describe."""
+        if not command.definitions:
+            return []
+        tables = self._tables.every
+        shown = {case.shape for table in tables for case in table.cases}
+        rows = (row for table in tables for row in table.rows)
+        said = {"", *(words for row in rows for words in row.sentences + row.limits)}
+        used = reachable(filter(None, (o.shape for o in command.outcomes)), parts)
+        shown.update(s for s in used if prose(s.about.description) in said)
+        return [shape for shape in command.definitions if shape not in shown]
 
     def _root(
         self, outcomes: Sequence[Outcome], page: str, anchor: str

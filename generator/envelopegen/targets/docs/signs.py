@@ -65,7 +65,11 @@ class Signs:
             return words
         if len(self._every) == 1:
             return Phrase("json_stdout")
-        marks = list(self._marks(outcome.shape))
+        marks = []
+        for mark in self._marks(outcome.shape):
+            if mark.holders == {outcome}:
+                return mark.words
+            marks.append(mark)
         chosen: list[Words] = []
         left = self._every
         while marks and len(left) > 1 and len(chosen) < _MOST_SIGNS:

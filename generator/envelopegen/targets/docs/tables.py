@@ -29,6 +29,8 @@ class Row:
     """With the path that leads on to each, such as "[]"."""
     links: list[Table] = field(default_factory=list)
     """The tables that its conditions name."""
+    mixed: set[str] = field(default_factory=set)
+    """The paths at which a child is only one of the value's types."""
 
 
 @dataclass(eq=False)
@@ -75,6 +77,8 @@ class Tables:
         self.orders = orders
         """The keys of the records that are not shown in their own order."""
         self.every: list[Table] = []
+        self.filled = 0
+        """How many of them have their rows."""
         self._made: dict[tuple[Case, ...], Table] = {}
         self._merged: set[Shape] = set()
 
