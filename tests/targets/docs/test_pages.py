@@ -491,3 +491,15 @@ def test_all_that_a_contract_says_is_shown(project):
         s for name, some in expected.items() for s in some if s not in pages[name]
     ] == []
     assert "Unreachable." not in pages["go"]
+
+
+def test_a_synthetic_example_meets_when_and_a_plain_invariant(project):
+    schema = record(["n", "files"], n={"type": "integer"}, files={"type": "array"})
+    outcome = {
+        "when": {"required": ["mode"], "properties": {"mode": {"const": "all"}}},
+        "schema": schema,
+        "invariants": [{"rule": "n == length(files)", "description": "One each."}],
+    }
+    page = pages_of(project, commands={"run": {"outcomes": {"done": outcome}}})["run"]
+    example = json.loads(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1])
+    assert (example["mode"], example["n"]) == ("all", len(example["files"]))

@@ -32,6 +32,12 @@ def awkward_schema():
             {"type": ["string", "number", "null"], "description": f'"{key}" \\ ' * 3},
             {"enum": [key, 'it\'s "so"', None]},
             {"const": key},
+            {"type": ["number", "null"]},
+            {
+                "type": "string",
+                "x-extensible-enum": [f"{key}{n}" for n in range(index + 2)],
+            },
+            {"type": "array", "contains": itself},
             {"type": "string", "pattern": f"^{key}\\p{{Lu}}$"},
             {
                 "type": "object",
