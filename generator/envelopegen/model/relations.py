@@ -48,6 +48,20 @@ def is_free(shape: Shape) -> bool:
     return type(shape) is Anything and not shape.constraints
 
 
+def holds_anything(shape: Shape | None) -> bool:
+    """Whether a shape is an object or an array that says nothing of its members."""
+    if isinstance(shape, Record):
+        return not (shape.fields or shape.patterns) and is_free(shape.rest)
+    return isinstance(shape, Array) and not shape.prefix and is_free(shape.items)
+
+
+def is_bare(shape: Shape) -> bool:
+    """Whether a shape asks for one JSON type, and no more."""
+    if shape.constraints:
+        return False
+    return isinstance(shape, Scalar) or holds_anything(shape)
+
+
 def is_nullable(shape: Shape) -> bool:
     if isinstance(shape, Constants):
         return None in shape.values

@@ -6,7 +6,7 @@ from collections import defaultdict
 from typing import Any
 
 from envelopegen.model.conform import Judge, shapes_of_key, type_of
-from envelopegen.model.relations import is_free, types_of
+from envelopegen.model.relations import holds_anything, is_free, types_of
 from envelopegen.model.shapes import Array, Constants, Record, Shape, Union
 
 
@@ -28,9 +28,9 @@ class Gaps:
         meant: Shape | None = shape
         while isinstance(meant, Union):
             meant = self._judge.meant(meant.variants, value)
-        if is_free(shape) or _holds_anything(meant):
+        if is_free(shape) or holds_anything(meant):
             self.untyped[shape].append(value)
-        if _holds_anything(meant) and type_of(value) in types_of(shape):
+        if holds_anything(meant) and type_of(value) in types_of(shape):
             return  # its members have no place of their own
         if isinstance(meant, Record) and isinstance(value, dict):
             self._record(meant, value)
@@ -59,9 +59,3 @@ class Gaps:
                 self.keys[record].setdefault(key, []).append(item)
             else:
                 self.look(shapes[0], item)
-
-
-def _holds_anything(shape: Shape | None) -> bool:
-    if isinstance(shape, Record):
-        return not (shape.fields or shape.patterns) and is_free(shape.rest)
-    return isinstance(shape, Array) and not shape.prefix and is_free(shape.items)

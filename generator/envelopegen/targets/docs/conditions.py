@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from envelopegen.model.relations import is_free, types_of
+from envelopegen.model.relations import is_bare, is_free, types_of
 from envelopegen.model.shapes import (
     Anything,
     Array,
@@ -24,7 +24,6 @@ from envelopegen.targets.docs.expectations import (
     MOST_PARTS,
     amount,
     expectation,
-    is_bare,
     possible,
 )
 from envelopegen.targets.docs.markdown import as_json, code, literal

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from envelopegen.model.relations import ALL_TYPES, is_free, types_of
+from envelopegen.model.relations import ALL_TYPES, is_bare, is_free, types_of
 from envelopegen.model.shapes import (
     Array,
     Bound,
@@ -37,16 +37,6 @@ BOUNDS = {">=": "at_least", ">": "more_than", "<=": "at_most", "<": "less_than"}
 
 def scalar_type(shape: Scalar) -> str:
     return f"{shape.type} ({plain(shape.format)})" if shape.format else shape.type
-
-
-def is_bare(shape: Shape) -> bool:
-    """Whether a shape asks for no more than its JSON type."""
-    if isinstance(shape, Record):
-        is_open = not (shape.fields or shape.patterns) and is_free(shape.rest)
-        return is_open and not shape.constraints
-    if isinstance(shape, Array):
-        return not (shape.prefix or shape.constraints) and is_free(shape.items)
-    return isinstance(shape, Scalar) and not shape.constraints
 
 
 def possible(test: Shape, subject: Shape | None) -> list[Shape]:

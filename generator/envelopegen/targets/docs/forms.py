@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from envelopegen.model.relations import types_of
+from envelopegen.model.relations import is_bare, types_of
 from envelopegen.model.shapes import (
     Anything,
     Array,
@@ -16,7 +16,7 @@ from envelopegen.model.shapes import (
     Union,
 )
 from envelopegen.targets.docs import remarks
-from envelopegen.targets.docs.expectations import MOST_PARTS, is_bare, type_name
+from envelopegen.targets.docs.expectations import MOST_PARTS, type_name
 from envelopegen.targets.docs.markdown import literal
 from envelopegen.targets.docs.presence import Case
 from envelopegen.targets.docs.speech import DASH, Words, as_sentences, either, phrase

@@ -9,7 +9,7 @@ from envelopegen.model.conform import accepts
 from envelopegen.model.contract import Outcome
 from envelopegen.model.relations import tag_keys, tags, types_of
 from envelopegen.model.shapes import Constants, Record, Shape, leaves
-from envelopegen.runtime._outcomes import Exit, allows
+from envelopegen.runtime._outcomes import overlap
 from envelopegen.runtime._values import identity
 from envelopegen.targets.docs.conditions import (
     condition,
@@ -86,7 +86,7 @@ class Signs:
         rivals = [
             other
             for other in left
-            if other is not own and (self._is_stream or _overlap(own.exit, other.exit))
+            if other is not own and (self._is_stream or overlap(own.exit, other.exit))
         ]
         if not rivals:
             return sign or Phrase("by_exit")
@@ -126,9 +126,3 @@ def _in_full(test: Shape, subject: Shape) -> Words:
 
     words = condition(test, subject, link)
     return "" if linked else words
-
-
-def _overlap(one: Exit, other: Exit) -> bool:
-    if isinstance(one, tuple):
-        return any(allows(other, status) for status in one)
-    return _overlap(other, one) if isinstance(other, tuple) else True

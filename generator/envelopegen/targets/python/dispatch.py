@@ -11,9 +11,8 @@ from typing import Any
 
 from envelopegen.model import wording
 from envelopegen.model.conform import shapes_of_key
-from envelopegen.model.relations import ALL_TYPES, is_free, tags, types_of
+from envelopegen.model.relations import ALL_TYPES, is_bare, is_free, tags, types_of
 from envelopegen.model.shapes import (
-    Array,
     Constants,
     Never,
     Record,
@@ -25,7 +24,7 @@ from envelopegen.model.shapes import (
 from envelopegen.runtime._values import identity
 from envelopegen.targets.code.text import literal
 from envelopegen.targets.python.checks import checks
-from envelopegen.targets.python.conditions import equals, is_open, is_simple
+from envelopegen.targets.python.conditions import equals, is_simple
 from envelopegen.targets.python.scope import Lines, Scope, indented, refuse_if
 
 _TESTS = {
@@ -43,14 +42,10 @@ _BY_PRESENCE = 5
 
 
 def takes_as_it_is(shape: Shape) -> bool:
-    """Whether a shape asks nothing of a value beyond its JSON type."""
-    if isinstance(shape, Record):
-        return is_open(shape) and not shape.fields
-    if isinstance(shape, Array):
-        return not shape.constraints and not shape.prefix and is_free(shape.items)
-    if isinstance(shape, Scalar):
-        return not shape.constraints and shape.type != "integer"
-    return is_free(shape)
+    """Whether a value of the right JSON type is the result. An integer may come as 1.0."""
+    if isinstance(shape, Scalar) and shape.type == "integer":
+        return False
+    return is_bare(shape) or is_free(shape)
 
 
 class Dispatch:
