@@ -12,7 +12,7 @@ from envelopegen.diff.routes import Root, Side
 from envelopegen.diff.witnesses import Witnesses
 from envelopegen.findings import Place
 from envelopegen.model.contract import Command, Contract, Outcome
-from envelopegen.model.reading import record_tags, untagged
+from envelopegen.model.reading import is_untagged, record_tags, untagged
 from envelopegen.model.relations import tags
 from envelopegen.model.search import built
 from envelopegen.model.search.goals import NONE, Answer, Goal, either
@@ -260,7 +260,7 @@ class Commands:
             finals = tuple(
                 built.meeting(Goal((other.shape, _only_documented(outcome))))
                 for other in reader.outcomes
-                if other.final and other.shape and other.name not in untagged(reader)
+                if other.final and other.shape and not is_untagged(reader, other)
             )
             unlisted = reading.unlisted_records(reader)
             takers += [built.meeting(Goal((shape,), finals)) for shape in unlisted]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.reading import record_tags, untagged
+from envelopegen.model.reading import is_untagged, record_tags
 from envelopegen.model.search import built
 from envelopegen.model.search.goals import Goal
 from envelopegen.model.shapes import Shape
@@ -85,7 +85,7 @@ def _is_tried(command: Command, outcome: Outcome, code: int | None) -> bool:
 
 def _fitting(command: Command, outcome: Outcome, code: int | None) -> Goal:
     goal = Goal(tuple(filter(None, (outcome.shape, outcome.when))))
-    if command.open_by and outcome.name in untagged(command):
+    if command.open_by and is_untagged(command, outcome):
         goal = goal.also(Goal((), (built.holding(command.open_by, built.STRING),)))
     if code is None or not outcome.exit_key:
         return goal

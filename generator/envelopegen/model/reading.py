@@ -78,19 +78,20 @@ def reader_of(
 
 
 def untagged(command: Command) -> tuple[str, ...]:
-    """The final outcomes of an open stream that say nothing of its tag.
+    return tuple(o.name for o in command.outcomes if is_untagged(command, o))
 
-    They take no record that has one. Otherwise the shared failure would pass a damaged
+
+def is_untagged(command: Command, outcome: Outcome) -> bool:
+    """Whether it is a final outcome of an open stream that says nothing of the tag.
+
+    It takes no record that has one. Otherwise the shared failure would pass a damaged
     record, or end the stream at a new kind of record that happens to have its keys.
     """
-    return tuple(
-        outcome.name
-        for outcome in command.outcomes
-        if command.open_by and outcome.final and outcome.shape and not outcome.when
-        if not any(
-            isinstance(leaf, Record) and command.open_by in leaf.fields
-            for leaf in leaves(outcome.shape)
-        )
+    if not (command.open_by and outcome.final and outcome.shape) or outcome.when:
+        return False
+    return not any(
+        isinstance(leaf, Record) and command.open_by in leaf.fields
+        for leaf in leaves(outcome.shape)
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from envelopegen.lower.about import open_set
 from envelopegen.model.contract import Command, Contract, Outcome
 from envelopegen.model.graph import reachable
-from envelopegen.model.reading import record_tags, untagged
+from envelopegen.model.reading import is_untagged, record_tags
 from envelopegen.model.shapes import Pattern
 from envelopegen.model.words import digest, settle, slug, words
 from envelopegen.read.schema import Schema
@@ -55,10 +55,9 @@ def bundle(contract: Contract, command: Command) -> dict[str, Any]:
             tag = {"type": "string", "not": {"enum": list(record_tags(command)[1])}}
             keys = {"properties": {command.open_by: tag}, "required": [command.open_by]}
             no_tag = {"properties": {command.open_by: {"not": {"type": "string"}}}}
-            for index, branch in enumerate(branches):
-                if branch["x-outcome"] in untagged(command):
-                    parts = [*branch.get("allOf", ()), no_tag]
-                    branches[index] = branch | {"allOf": parts}
+            for outcome, branch in zip(outcomes, branches, strict=True):
+                if is_untagged(command, outcome):
+                    branch["allOf"] = [*branch.get("allOf", ()), no_tag]
             branches.append({"x-outcome": "unknown", "type": "object", **keys})
         root["anyOf"] = branches or [{"not": {}}]
     definitions = {name: writer.inline(schema) for schema, name in writer.names.items()}
