@@ -65,15 +65,17 @@ class Templates:
             return
         from jinja2 import nodes
 
-        def blocks(path: Path) -> dict[str, int]:
+        def parsed(path: Path) -> nodes.Template:
             with self.placing_faults():
-                tree = self.environment.parse(read_text(path), filename=str(path))
+                return self.environment.parse(read_text(path), filename=str(path))
+
+        def blocks(tree: nodes.Template) -> dict[str, int]:
             return {block.name: block.lineno for block in tree.find_all(nodes.Block)}
 
         def offered(name: str) -> set[str]:
-            tree = self.environment.parse(read_text(SHIPPED / name))
+            tree = parsed(SHIPPED / name)
             bases = (node.template.as_const() for node in tree.find_all(nodes.Extends))
-            return set(blocks(SHIPPED / name)).union(*map(offered, bases))
+            return set(blocks(tree)).union(*map(offered, bases))
 
         shipped = sorted(
             p.relative_to(SHIPPED).as_posix() for p in SHIPPED.rglob("*.jinja")
@@ -82,7 +84,7 @@ class Templates:
             name = path.relative_to(self.overrides).as_posix()
             if name in shipped and "extends" in read_text(path):
                 known = sorted(offered(name))
-                for block, line in blocks(path).items():
+                for block, line in blocks(parsed(path)).items():
                     if block not in known:
                         message = (
                             f'{name} has no block "{block}".{suggestion(block, known)}'

@@ -255,7 +255,6 @@ class Readers:
         if lines:
             lines = [f"{var} = {source}", *lines]
         else:
-            lines = []
             result = source.join(result.rsplit(var, 1)) if raises else source
         if attribute:
             lines.append(f"self.{attribute.name} = {result}")

@@ -37,8 +37,8 @@ def to_dict(record: Record, attributes: Mapping[str, Attribute], scope: Scope) -
     for key, (name, absent) in attributes.items():
         value, shape = f"self.{name}", record.fields[key].shape
         if shape in plan.holds_models:
-            scope.mentions.add(written(shape, "self", plan))
             value = written(shape, value, plan)
+            scope.mentions.add(value)
         if absent:
             stored = f"data[{literal(key)}] = {value}"
             lines.append(f"if self.{name} is not {absent}:\n    {stored}")
