@@ -20,7 +20,7 @@ from envelopegen.findings import InputError
 from envelopegen.model.contract import Command, Contract, Outcome
 from envelopegen.model.reading import Read
 from envelopegen.read.captures import capture_files, read_capture
-from envelopegen.runtime._outcomes import allows
+from envelopegen.runtime._exits import allows
 from envelopegen.settings import load_settings
 from envelopegen.sources import load_contracts
 from envelopegen.verify import cases, running, selection

@@ -19,7 +19,7 @@ from envelopegen.model.search.goals import NONE, Answer, Goal, either
 from envelopegen.model.search.solver import Solver
 from envelopegen.model.shapes import Record, Shape
 from envelopegen.runtime._errors import spell, spell_path
-from envelopegen.runtime._outcomes import allows, spell_exit
+from envelopegen.runtime._exits import allows, spell_exit
 
 Paired = list[tuple[Command, Command]]
 _STDOUT = {"json": "JSON", "empty": "no output", "text": "text"}

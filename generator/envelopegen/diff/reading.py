@@ -9,7 +9,7 @@ from envelopegen.model.reading import is_untagged, record_tags
 from envelopegen.model.search import built
 from envelopegen.model.search.goals import Goal
 from envelopegen.model.shapes import Shape
-from envelopegen.runtime._outcomes import allows
+from envelopegen.runtime._exits import allows
 
 
 def exit_statuses(*commands: Command, more: Iterable[int] = ()) -> list[int]:

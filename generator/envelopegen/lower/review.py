@@ -12,7 +12,7 @@ from envelopegen.model.reading import reader_of
 from envelopegen.model.relations import includes, tag_keys, tags
 from envelopegen.model.shapes import Example, Shape
 from envelopegen.runtime._errors import ContractError, spell
-from envelopegen.runtime._outcomes import Exit, allows
+from envelopegen.runtime._exits import Exit, allows
 from envelopegen.runtime._values import identity
 
 
@@ -93,15 +93,16 @@ def _rivals(outcomes: Sequence[Outcome]) -> Iterator[tuple[Outcome, list[Outcome
         earlier.append((outcome, own))
 
 
-def _covers(wide: Exit, narrow: Exit) -> bool:
+def _covers(wide: Exit, narrow: Exit, finished: bool) -> bool:
     if isinstance(narrow, tuple):
-        return all(allows(wide, code) for code in narrow)
+        return all(allows(wide, code, finished=finished) for code in narrow)
     return wide in ("any", narrow)
 
 
 def _hides(earlier: Outcome, later: Outcome, ignore_exit: bool) -> bool:
+    finished = earlier.stdout == "json"
     same_exits = ignore_exit or (
-        _covers(earlier.exit, later.exit) and not earlier.exit_key
+        _covers(earlier.exit, later.exit, finished) and not earlier.exit_key
     )
     if earlier.shape is None or later.shape is None:
         return earlier.stdout == later.stdout and same_exits

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from envelopegen.findings import Finding, Place
 from envelopegen.model.shapes import About, Example, Invariant, Shape
-from envelopegen.runtime._outcomes import Exit
+from envelopegen.runtime._exits import Exit
 
 if TYPE_CHECKING:
     from envelopegen.read.schema import Schema

@@ -6,7 +6,7 @@ import json
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, Literal
 
-Kind = Literal["", "exit", "ambiguous", "after-final", "cut-off"]
+Kind = Literal["", "exit", "killed", "ambiguous", "after-final", "cut-off"]
 
 
 class ContractError(ValueError):
@@ -21,6 +21,8 @@ class ContractError(ValueError):
     command: str | None = None
     outcome: str | None = None
     """The outcome that the output came closest to."""
+    exit_code: int | None = None
+    """The run's exit status, if it was given and the program has ended."""
     kind: Kind = ""
     """Set for the faults that are not in a value, so that code can tell them apart."""
     expected = found = ""
@@ -40,12 +42,15 @@ class ContractError(ValueError):
         line = f"line {self.line}: " if self.line else ""
         path = f"{spell_path(self.path)}: " if self.path else ""
         outcome = f", outcome {spell(self.outcome)}" if self.outcome else ""
-        source = f" ({self.command}{outcome})" if self.command else ""
+        # Where no outcome came close, the status is the best clue to what happened.
+        is_clue = self.exit_code and not outcome and self.kind not in ("exit", "killed")
+        status = f", exit status {self.exit_code}" if is_clue else ""
+        source = f" ({self.command}{outcome}{status})" if self.command else ""
         return f"{line}{path}{self.problem}{source}"
 
 
 class Truncated(ContractError):
-    """A stream that ended before its final record."""
+    """A stream that ended before its final record, or whose program was killed."""
 
     records: Sequence[Any] = ()
     """The records so far: all of them from `parse`, the last 100 from `stream`."""
@@ -80,8 +85,13 @@ def missing(reason: str = "") -> ContractError:
     return ContractError(f"expected this key{reason}, but it is missing")
 
 
-def unexpected(expected: str, found: str, kind: Kind = "") -> ContractError:
-    error = ContractError(f"expected {expected}, found {found}")
+def unexpected(
+    expected: str,
+    found: str,
+    kind: Kind = "",
+    error_type: type[ContractError] = ContractError,
+) -> ContractError:
+    error = error_type(f"expected {expected}, found {found}")
     error.expected, error.found, error.kind = expected, found, kind
     return error
 

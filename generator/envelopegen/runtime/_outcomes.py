@@ -14,28 +14,12 @@ from ._errors import (
     spell,
     unexpected,
 )
+from ._exits import Exit, allows, killed, overlap, spell_exit, was_killed
 from ._json import as_text, is_blank, loads
 from ._values import Reader
 from ._variants import attempt, fits
 
 T_co = TypeVar("T_co", covariant=True)
-Exit = tuple[int, ...] | Literal["any", "nonzero"]
-
-
-def allows(exit: Exit, code: int | None) -> bool:
-    if code is None or exit == "any":
-        return True
-    return code != 0 if exit == "nonzero" else code in exit
-
-
-def overlap(one: Exit, other: Exit) -> bool:
-    if isinstance(one, tuple):
-        return any(allows(other, code) for code in one)
-    return not isinstance(other, tuple) or overlap(other, one)
-
-
-def spell_exit(exit: Exit) -> str:
-    return either([str(code) for code in exit]) if isinstance(exit, tuple) else exit
 
 
 class Outcome(Generic[T_co]):
@@ -60,6 +44,10 @@ class Outcome(Generic[T_co]):
         self.when = when
         self.final = final
 
+    def allows(self, code: int | None) -> bool:
+        """Whether a run whose stdout is this outcome may end with this status."""
+        return allows(self.exit, code, finished=self.stdout == "json")
+
     def exits(self, value: Any) -> Exit:
         """The exit statuses that may come with this value."""
         if not self.exit_key:
@@ -71,6 +59,8 @@ class Outcome(Generic[T_co]):
         return (value,) if allows(self.exit, value) else ()
 
     def wrong_exit(self, value: Any, code: int | None) -> ContractError:
+        if code and was_killed(code):
+            return killed(code)
         exit, key = self.exit, ""
         if allows(exit, code) and self.exits(value):
             exit, key = self.exits(value), f", as {'.'.join(self.exit_key)} says"
@@ -87,6 +77,8 @@ class Outcome(Generic[T_co]):
 
 class Command(Generic[T_co]):
     """The outcomes of a command, in the order to try them."""
+
+    _error_if_killed = ContractError
 
     def __init__(self, name: str, *outcomes: Outcome[T_co]) -> None:
         self.name = name
@@ -123,9 +115,9 @@ class Command(Generic[T_co]):
             raise ambiguous(outcome for outcome, _ in found)
         if found:
             return found[0]
-        raise self._refusal(value, code, errors, other_exits)
+        raise self._closest_fault(value, code, errors, other_exits)
 
-    def _refusal(
+    def _closest_fault(
         self,
         value: Any,
         code: int | None,
@@ -148,14 +140,12 @@ class Command(Generic[T_co]):
                     errors.append(outcome.blame(fault))
         if errors:
             return closest(errors, value)
-        return ContractError(
-            f"no outcome prints {describe(value)} at exit status {code}"
-        )
+        return ContractError(f"no outcome prints {describe(value)}")
 
     def without_json(self, text: str, code: int | None) -> T_co | None:
         """Read stdout as an outcome that prints no JSON, if it is one."""
         kind = "empty" if is_blank(text) else "text"
-        found = [o for o in self.outcomes if o.stdout == kind and allows(o.exit, code)]
+        found = [o for o in self.outcomes if o.stdout == kind and o.allows(code)]
         if not found:
             return None
         if kind == "text" and any(allows(o.exit, code) for o in self.json):
@@ -167,11 +157,14 @@ class Command(Generic[T_co]):
             raise ambiguous([found[0], *rivals])
         return found[0].read(text)
 
-    def signed(self, error: Exception) -> ContractError:
-        """Name this command in an error."""
-        signed = error if isinstance(error, ContractError) else TooDeep()
-        signed.command = self.name
-        return signed
+    def refusal(self, error: Exception, code: int | None) -> ContractError:
+        """The error to raise for a run. That the program was killed explains all else."""
+        refusal = error if isinstance(error, ContractError) else TooDeep()
+        is_listed = any(o.allows(code) for o in self.outcomes)
+        if code and was_killed(code) and not is_listed:
+            refusal = killed(code, self._error_if_killed)
+        refusal.command, refusal.exit_code = self.name, code
+        return refusal
 
 
 def ambiguous(outcomes: Iterable[Outcome[Any]]) -> ContractError:
@@ -192,13 +185,16 @@ class Document(Command[T_co]):
                 return other
             return self.choose(self._value(text, exit_code), exit_code)[1]
         except (ContractError, RecursionError) as error:
-            raise self.signed(error) from None
+            raise self.refusal(error, exit_code) from None
 
     def _value(self, text: str, code: int | None) -> Any:
         try:
             return loads(text)
         except ContractError:
-            possible = {o.stdout for o in self.outcomes if allows(o.exit, code)}
+            possible = {o.stdout for o in self.outcomes if o.allows(code)}
+            is_listed = any(allows(o.exit, code, finished=False) for o in self.outcomes)
+            if code and was_killed(code, finished=False) and not is_listed:
+                raise killed(code) from None
             if possible == {"text"}:
                 raise unexpected("text", "no output") from None
             if possible == {"empty"}:

@@ -7,8 +7,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any, Generic, TypeVar
 
 from ._errors import ContractError, TooDeep, Truncated, spell, unexpected
+from ._exits import allows, killed, overlap, was_killed
 from ._json import Records, as_text, is_blank, loads, scan
-from ._outcomes import Command, Outcome, allows, ambiguous, overlap
+from ._outcomes import Command, Outcome, ambiguous
 from ._variants import fits, wrong_tag
 
 T_co = TypeVar("T_co", covariant=True)
@@ -16,6 +17,20 @@ ExitCode = int | Callable[[], int | None] | None
 _Join = Callable[[list[str]], str]
 """Puts lines together again, with the line ends that they lack."""
 _ENDINGS = ("\n", "\r\n", "\r")
+
+
+class _Status:
+    """A run's exit status. A function that gives it is called once, when the lines end."""
+
+    def __init__(self, exit_code: ExitCode) -> None:
+        self.is_given = exit_code is not None
+        self._wait = exit_code if callable(exit_code) else None
+        self.known = None if callable(exit_code) else exit_code
+
+    def at_end(self) -> int | None:
+        if self._wait:
+            self.known, self._wait = self._wait(), None
+        return self.known
 
 
 class _Candidates(Generic[T_co]):
@@ -36,6 +51,8 @@ class Stream(Command[T_co]):
     outcome that is tried first for it, if one is. `unknown` reads the other values.
     `untagged` names the outcomes that a record with a tag never is.
     """
+
+    _error_if_killed = Truncated
 
     def __init__(
         self,
@@ -69,6 +86,7 @@ class Stream(Command[T_co]):
 
     def parse(self, stdout: str | bytes, exit_code: int | None) -> Records[T_co]:
         records: Records[T_co] = Records()
+        status = _Status(exit_code)
         try:
             # Bytes are decoded line by line, so a cut inside a character loses no record.
             lines = (
@@ -76,9 +94,9 @@ class Stream(Command[T_co]):
                 if isinstance(stdout, bytes)
                 else as_text(stdout).split("\n")
             )
-            records.extend(self._read(iter(lines), exit_code, "\n".join))
+            records.extend(self._read(iter(lines), status, "\n".join))
         except (ContractError, RecursionError) as error:
-            raise self._failure(error, records) from None
+            raise self._failure(error, records, status) from None
         return records
 
     def stream(
@@ -88,27 +106,31 @@ class Stream(Command[T_co]):
             raise TypeError(
                 "stream takes lines, such as a file; give whole output to parse"
             )
-        return self._stream(iter(lines), exit_code)
+        return self._stream(iter(lines), _Status(exit_code))
 
-    def _stream(self, lines: Iterator[Any], exit_code: ExitCode) -> Iterator[T_co]:
+    def _stream(self, lines: Iterator[Any], status: _Status) -> Iterator[T_co]:
         recent: deque[T_co] = deque(maxlen=100)
         try:
-            for record in self._read(lines, exit_code, "".join):
+            for record in self._read(lines, status, "".join):
                 recent.append(record)
                 yield record
         except UnicodeDecodeError as error:  # from a file that is open as text
             found = f"the byte 0x{error.object[error.start]:02x}"
-            raise self.signed(unexpected(error.encoding.upper(), found)) from None
+            undecoded = unexpected(error.encoding.upper(), found)
+            raise self._failure(undecoded, recent, status) from None
         except (ContractError, RecursionError) as error:
-            raise self._failure(error, recent) from None
+            raise self._failure(error, recent, status) from None
 
-    def _failure(self, error: Exception, records: Iterable[T_co]) -> ContractError:
-        if isinstance(error, Truncated):
-            error.records = Records(records)
-        return self.signed(error)
+    def _failure(
+        self, error: Exception, records: Iterable[T_co], status: _Status
+    ) -> ContractError:
+        refusal = self.refusal(error, status.known)
+        if isinstance(refusal, Truncated):
+            refusal.records = Records(records)
+        return refusal
 
     def _read(
-        self, lines: Iterator[Any], exit_code: ExitCode, join: _Join
+        self, lines: Iterator[Any], status: _Status, join: _Join
     ) -> Iterator[T_co]:
         by, direct = self.by, self._direct
         seen: set[Outcome[T_co]] = set()
@@ -124,7 +146,7 @@ class Stream(Command[T_co]):
                     if end != len(line) and line[end:] not in _ENDINGS:
                         raise ValueError
                 except (AttributeError, StopIteration, ValueError):
-                    line = self._decoded(line, lines)
+                    line = self._decoded(line, lines, status)
                     if is_blank(line):
                         before += [] if seen else [line]
                         continue
@@ -132,9 +154,7 @@ class Stream(Command[T_co]):
                         value = loads(line)
                     except ContractError as error:
                         so_far = join([*before, line])
-                        yield self._not_json(
-                            error, so_far, lines, exit_code, join, seen
-                        )
+                        yield self._not_json(error, so_far, lines, status, join, seen)
                         return
                 try:
                     outcome = direct[None if by is None else value[by]]
@@ -142,21 +162,28 @@ class Stream(Command[T_co]):
                 except (LookupError, TypeError, ContractError):
                     outcome, record = self._choose(value)
                     if outcome.final:
-                        yield from self._finish(value, record, lines, exit_code, number)
+                        yield from self._finish(value, record, lines, status, number)
                         return
                 seen.add(outcome)
                 yield record
         except ContractError as error:
             error.line = error.line or number
             raise
-        yield from self._run_out(seen, _resolve(exit_code))
+        yield from self._run_out(seen, status.at_end())
 
-    def _decoded(self, line: str | bytes, lines: Iterator[Any]) -> str:
+    def _decoded(self, line: str | bytes, lines: Iterator[Any], status: _Status) -> str:
         try:
             return as_text(line)
         except ContractError as error:
-            is_cut = line[-1:] != b"\n" and next(lines, None) is None
-            raise Truncated(error.problem) if self.ends and is_cut else error from None
+            if line[-1:] != b"\n" and next(lines, None) is None:
+                raise self._cut_off(error, status.at_end()) from None
+            raise
+
+    def _cut_off(self, error: ContractError, code: int | None) -> ContractError:
+        """The error for a last line that has no line end and cannot be read."""
+        if self.ends or was_killed(code, finished=False):
+            return Truncated(error.problem)
+        return error
 
     def _tag(self, value: Any) -> str | None:
         tag = value.get(self.by) if isinstance(value, dict) else None
@@ -188,17 +215,15 @@ class Stream(Command[T_co]):
         value: Any,
         record: Any,
         lines: Iterator[Any],
-        exit_code: ExitCode,
+        status: _Status,
         last: int,
     ) -> Iterator[T_co]:
         """Yield the final record, and see that nothing follows it."""
         # A consumer gets it at once, unless only the exit status can say what it is.
         finals = self._candidates(value).finals
-        waits = (
-            exit_code is not None and sum(fits(o.read, value) for o in finals.json) > 1
-        )
+        waits = status.is_given and sum(fits(o.read, value) for o in finals.json) > 1
         if not waits:
-            yield record if exit_code is not None else finals.choose(value, None)[1]
+            yield record if status.is_given else finals.choose(value, None)[1]
         for number, line in enumerate(lines, last + 1):
             try:
                 if not is_blank(text := as_text(line)):
@@ -207,7 +232,7 @@ class Stream(Command[T_co]):
             except ContractError as error:
                 error.line = number
                 raise
-        record = finals.choose(value, _resolve(exit_code))[1]
+        record = finals.choose(value, status.at_end())[1]
         if waits:
             yield record
 
@@ -216,19 +241,19 @@ class Stream(Command[T_co]):
         error: ContractError,
         line: str,
         lines: Iterator[Any],
-        exit_code: ExitCode,
+        status: _Status,
         join: _Join,
         seen: Collection[object],
     ) -> T_co:
         """Read the output as text if an outcome allows that, or else raise."""
         if not seen and any(outcome.stdout == "text" for outcome in self.outcomes):
             rest = list(map(as_text, lines))
-            record = self.without_json(join([line, *rest]), _resolve(exit_code))
+            record = self.without_json(join([line, *rest]), status.at_end())
             if record is not None:
                 return record
             lines = iter(rest)
-        if self.ends and not line.endswith("\n") and next(lines, None) is None:
-            raise Truncated(error.problem)
+        if not line.endswith("\n") and next(lines, None) is None:
+            raise self._cut_off(error, status.at_end())
         raise error
 
     def _run_out(
@@ -245,11 +270,9 @@ class Stream(Command[T_co]):
             yield silence
         elif self.ends:
             raise Truncated("expected a final record, but the stream ended")
-        elif not kinds:
+        elif not kinds or (code and not seen):
             raise ContractError("expected a record, found no output")
-        elif not any(allows(kind.exit, code) for kind in kinds):
+        elif not any(allows(kind.exit, code, finished=False) for kind in kinds):
+            if code and was_killed(code, finished=False):
+                raise killed(code, Truncated)
             raise kinds[-1].wrong_exit(None, code)
-
-
-def _resolve(exit_code: ExitCode) -> int | None:
-    return exit_code() if callable(exit_code) else exit_code

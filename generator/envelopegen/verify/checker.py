@@ -23,8 +23,9 @@ from envelopegen.runtime._errors import (
     spell,
     spell_choice,
 )
+from envelopegen.runtime._exits import allows, spell_exit
 from envelopegen.runtime._json import loads
-from envelopegen.runtime._outcomes import Document, allows, spell_exit
+from envelopegen.runtime._outcomes import Document
 from envelopegen.runtime._streams import Stream
 from envelopegen.verify import syntax
 from envelopegen.verify.breaches import Breach, Breaches
@@ -206,6 +207,8 @@ class _Check:
         self.checker.shown.add((self.command, outcome))
         if self.on_read:
             self.on_read(read)
+        if outcome.stdout == "text":
+            self.verdict.breaches.add(syntax.undocumented_json(value, outcome.place))
         if outcome.shape is None:
             return
         found = syntax.duplicate_keys(text.decode(), outcome.place)
@@ -223,7 +226,8 @@ class _Check:
     def _stream_refusal(
         self, error: ContractError, lines: _Lines, line: int | None
     ) -> list[Breach]:
-        if not line and lines.first[0] and isinstance(error, Truncated):
+        is_cut = isinstance(error, Truncated) and error.kind != "killed"
+        if is_cut and not line and lines.first[0]:
             found = "the end of the stream"
             return [Breach("cut-off", "a final record", found, self.place)]
         text, _ = lines.first if line == lines.first[1] else lines.latest
@@ -241,6 +245,8 @@ class _Check:
             message = f"Give the exit status, since the outcome may be {error.found}."
             raise InputError(Finding("usage", message))
         place = self.place
+        if error.kind == "killed":
+            return [_breach("wrong-exit", error, place)]
         outcome = {o.name: o for o in self.command.outcomes}.get(error.outcome or "")
         if outcome and error.kind == "exit":
             place = outcome.place.at("exit_key" if outcome.exit_key else "exit")

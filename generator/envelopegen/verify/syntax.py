@@ -10,11 +10,12 @@ from math import isfinite
 from typing import Any
 
 from envelopegen.findings import Place, Steps
-from envelopegen.runtime._errors import ContractError, spell
+from envelopegen.runtime._errors import ContractError, describe, spell
 from envelopegen.runtime._json import is_blank
 from envelopegen.verify.breaches import Breach
 
 _OPENING = re.compile(r'\{\s*["}]|^\[', re.MULTILINE)
+_NOT_BLANK = re.compile(r"[^ \t\r\n\ufeff]")
 _TRIES = 50
 """Openings that are tried in search of a document among prose."""
 
@@ -76,6 +77,22 @@ def _inside(value: Any, path: Steps, place: Place) -> Iterator[Breach]:
 def not_utf8(error: UnicodeDecodeError, place: Place) -> Breach:
     found = f"the byte 0x{error.object[error.start]:02x} at offset {error.start}"
     return Breach("not-utf8", "UTF-8", found, place)
+
+
+def undocumented_json(text: str, place: Place) -> list[Breach]:
+    """For a text that was read as prose: whether it is only JSON objects and arrays."""
+    first, position = "", 0
+    while next_value := _NOT_BLANK.search(text, position):
+        if next_value[0] not in "{[":
+            return []
+        try:
+            value, position = _LENIENT.raw_decode(text, next_value.start())
+        except ValueError:
+            return []
+        first = first or describe(value)
+    hint = " Give the command an outcome with a schema."
+    breach = Breach("undocumented-json", "prose", f"JSON ({first})", place, (), hint)
+    return [breach] if first else []
 
 
 def not_json(text: str, refusal: ContractError, place: Place) -> list[Breach]:

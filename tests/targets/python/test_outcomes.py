@@ -149,3 +149,48 @@ def test_stdout_of_the_wrong_kind(project, stdout, code, message):
         """)
     with pytest.raises(models.ContractError, match=message):
         models.parse(stdout, exit_code=code)
+
+
+SIGNALS = """
+commands:
+  run:
+    outcomes:
+      done: {schema: {type: object}}
+      help: {exit: nonzero, stdout: text}
+      quiet: {exit: any, stdout: empty}
+      stopped: {exit: [-15, 143], stdout: empty}
+"""
+
+
+@pytest.mark.parametrize(
+    ("stdout", "code"),
+    [("{}", -9), ("{}", -15), ("oops", -11), ("", -9), ("", 137), ("oops", 139)],
+)
+def test_a_killed_program_fits_neither_any_nor_nonzero(project, stdout, code):
+    models = project.contract(SIGNALS)
+    with pytest.raises(models.ContractError, match=f"exit status {code}") as caught:
+        models.parse(stdout, exit_code=code)
+    assert caught.value.exit_code == code
+
+
+@pytest.mark.parametrize(
+    ("stdout", "code", "name"),
+    [
+        ("", -15, "Stopped"),
+        ("", 143, "Stopped"),
+        ("{}", 137, "Done"),
+        ("?", 129, "Help"),
+    ],
+)
+def test_a_listed_signal_fits_and_so_does_a_status_that_the_program_chose(
+    project, stdout, code, name
+):
+    assert (
+        type(project.contract(SIGNALS).parse(stdout, exit_code=code)).__name__ == name
+    )
+
+
+def test_an_error_with_no_outcome_to_blame_names_the_status(models):
+    with pytest.raises(models.ContractError) as caught:
+        models.count.parse("", exit_code=1)
+    assert str(caught.value) == "expected JSON, found no output (count, exit status 1)"

@@ -176,3 +176,47 @@ def test_the_wrong_kind_of_argument_is_refused_at_once(models):
         models.watch.stream(CHANGE)
     with pytest.raises(TypeError, match="stdout must be str or bytes, not NoneType"):
         models.watch.parse(None)
+
+
+@pytest.mark.parametrize("code", [-9, -11, 137, 143, 0xC0000005])
+@pytest.mark.parametrize("end", ["", '{"li'])
+def test_a_killed_program_gives_a_truncated_stream(project, code, end):
+    models = project.contract(CONTRACT.replace("exit: [0, 1], ", ""))
+    text = '{"line":1}\n' + end
+    for read in (
+        lambda: models.lint.parse(text, exit_code=code),
+        lambda: list(models.lint.stream(io.StringIO(text), exit_code=lambda: code)),
+    ):
+        with pytest.raises(models.Truncated, match=f"exit status {code}") as caught:
+            read()
+        assert (len(caught.value.records), caught.value.exit_code) == (1, code)
+
+
+def test_a_final_record_does_not_excuse_a_signal(read, models):
+    assert kinds(read('{"error":"x"}\n', 143)) == ["Failure"]
+    with pytest.raises(models.ContractError, match="killed by signal 15"):
+        read('{"error":"x"}\n', -15)
+
+
+def test_a_stream_may_list_the_signal_that_ends_it(project):
+    models = project.contract(CONTRACT.replace("exit: [0, 1]", "exit: [0, -15, 130]"))
+    for code in -15, 130:
+        assert kinds(models.lint.parse('{"line":1}\n', exit_code=code)) == ["Problem"]
+
+
+@pytest.mark.parametrize("code", [1, 137, -9])
+def test_a_stream_is_empty_at_a_nonzero_status_only_if_an_outcome_says_so(
+    read, models, code
+):
+    assert kinds(read("", 2, "lint")) == ["Usage"]
+    with pytest.raises(models.ContractError, match=f"exit status {code}"):
+        read("", code, "lint")
+
+
+def test_the_exit_status_is_not_waited_for_in_the_middle_of_a_stream(models):
+    def wait():
+        raise AssertionError("this would never return")
+
+    with pytest.raises(models.ContractError, match="line 1") as caught:
+        list(models.lint.stream(iter(["oops\n", '{"line":1}\n']), exit_code=wait))
+    assert caught.value.exit_code is None

@@ -29,7 +29,7 @@ from envelopegen.findings import Finding
 from envelopegen.model.contract import Command, Contract, Outcome
 from envelopegen.model.reading import reader_of, record_tags
 from envelopegen.runtime._errors import ContractError, spell
-from envelopegen.runtime._outcomes import allows
+from envelopegen.runtime._exits import allows
 
 
 def additions(

@@ -14,7 +14,7 @@ from envelopegen.adopt.infer.outcomes import Sketch, guard, same_keys, takes
 from envelopegen.adopt.infer.runs import Framing
 from envelopegen.adopt.infer.sharing import learn
 from envelopegen.model.words import slugs
-from envelopegen.runtime._outcomes import Exit, overlap
+from envelopegen.runtime._exits import Exit, overlap
 
 MANIFEST = "contract.yaml"
 

@@ -9,7 +9,7 @@ from envelopegen.model.conform import Judge, type_of
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.model.relations import types_of
 from envelopegen.model.shapes import Constants, Record, Shape, Union
-from envelopegen.runtime._outcomes import allows
+from envelopegen.runtime._exits import allows
 
 
 def meant_outcome(

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.runtime._outcomes import allows
+from envelopegen.runtime._exits import allows
 from envelopegen.targets.docs.conditions import path_code, step
 from envelopegen.targets.docs.signs import Signs
 from envelopegen.targets.docs.speech import Phrase, Words, either, joined, phrase, prose

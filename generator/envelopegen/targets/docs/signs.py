@@ -9,7 +9,7 @@ from envelopegen.model.conform import accepts
 from envelopegen.model.contract import Outcome
 from envelopegen.model.relations import tag_keys, tags, types_of
 from envelopegen.model.shapes import Constants, Record, Shape, leaves
-from envelopegen.runtime._outcomes import overlap
+from envelopegen.runtime._exits import overlap
 from envelopegen.runtime._values import identity
 from envelopegen.targets.docs.conditions import (
     condition,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from envelopegen.model.contract import Command
 from envelopegen.model.python_names import outcome_names
 from envelopegen.model.reading import record_tags, untagged
-from envelopegen.runtime._outcomes import spell_exit
+from envelopegen.runtime._exits import spell_exit
 from envelopegen.targets.code.text import docstring, literal
 from envelopegen.targets.python.forms import outcomes_of
 from envelopegen.targets.python.hints import joined
