@@ -29,6 +29,9 @@ $defs:
         type: error
         error: {code: daemon_unavailable, message: the daemon did not answer}
 
+  # Such a record is a StreamFailure whatever other keys it has, so results rule it out.
+  ErrorRecord: {required: [type], properties: {type: {const: error}}}
+
   ErrorInfo:
     description: What went wrong.
     type: object

@@ -18,6 +18,7 @@ $defs:
     x-partial: true
     allOf: [{$ref: "processes.yaml#/$defs/Supervision"}]
     required: [schema_version, name, outcome, restart, relaunches]
+    not: {$ref: "common.yaml#/$defs/ErrorRecord"}
     properties:
       schema_version: {$ref: "common.yaml#/$defs/SchemaVersion"}
       name: {$ref: "common.yaml#/$defs/Name"}
@@ -40,6 +41,7 @@ $defs:
   StopResult:
     type: object
     required: [schema_version, name, status]
+    not: {$ref: "common.yaml#/$defs/ErrorRecord"}
     properties:
       schema_version: {$ref: "common.yaml#/$defs/SchemaVersion"}
       name: {$ref: "common.yaml#/$defs/Name"}

@@ -4,6 +4,7 @@ $defs:
     x-partial: true
     allOf: [{$ref: "#/$defs/LogWindow"}]
     required: [schema_version, op, ok]
+    not: {$ref: "common.yaml#/$defs/ErrorRecord"}
     properties:
       schema_version: {$ref: "common.yaml#/$defs/SchemaVersion"}
       op: {$ref: "common.yaml#/$defs/Operation"}
