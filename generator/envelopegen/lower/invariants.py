@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from envelopegen.findings import Finding, suggestion
+from envelopegen.model.relations import is_free
 from envelopegen.model.shapes import (
     Anything,
     Array,
@@ -19,7 +20,7 @@ from envelopegen.runtime._errors import spell
 
 Candidates = Sequence[Shape] | None
 """The shapes that an expression may give, or nothing if that is not known."""
-_KEEPS_ITEMS = ("sort", "sort_by", "reverse", "to_array")
+_KEEPS_ITEMS = ("sort", "sort_by", "reverse")
 
 
 class _Wrong(Exception):
@@ -89,9 +90,15 @@ def _members(shapes: Candidates, kind: type[Array | Record]) -> Candidates:
     found: list[Shape] = []
     for shape in _leaves(shapes):
         if isinstance(shape, Array) and kind is Array:
-            found += [*shape.prefix, shape.items] if not shape.prefix else shape.prefix
+            found += shape.prefix
+            if not (shape.prefix and is_free(shape.items)):
+                found.append(shape.items)
         elif isinstance(shape, Record) and kind is Record:
-            found += [f.shape for f in shape.fields.values()] or [shape.rest]
+            for field in shape.fields.values():
+                found += field.conditional or [field.shape]
+            found += [value for _, value in shape.patterns]
+            if not (shape.fields and is_free(shape.rest)):
+                found.append(shape.rest)
     return found
 
 

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import pairwise
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
 from envelopegen.model.shapes import Invariant
 from envelopegen.runtime._errors import describe
@@ -24,8 +24,8 @@ _SELF: Node = {"type": "current", "children": []}
 _ITEMWISE = ("projection", "filter_projection", "flatten")
 _CHAINS = (*_ITEMWISE, "value_projection", "subexpression", "index_expression", "pipe")
 """Nodes that give their input to the first child alone."""
-_FAILURES = (ValueError, TypeError)
-"""JMESPath's own errors, and Python's when it orders a string and a number."""
+_FAILURES = (ValueError, TypeError, OverflowError)
+"""JMESPath's own errors, and Python's when it orders a string and a number or overflows."""
 
 
 @cache
@@ -38,12 +38,7 @@ def _tree(rule: str) -> Node:
 
 @cache
 def _evaluator() -> Callable[[Node, Any], Any]:
-    from jmespath.visitor import TreeInterpreter
-
-    class Interpreter(TreeInterpreter):
-        def visit_failure(self, node: Node, value: Any) -> NoReturn:
-            """A column that failed. As in the rule as written, `||` may pass it by."""
-            raise node["value"]
+    from envelopegen.verify.interpreter import Interpreter
 
     visit: Callable[..., Any] = Interpreter().visit
     return visit
