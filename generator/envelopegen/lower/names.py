@@ -9,6 +9,8 @@ from envelopegen.lower.atoms import Atoms
 from envelopegen.model.words import singular
 from envelopegen.read.schema import Schema
 
+Marks = dict[tuple[str, ...], str]
+"""What may set a branch of a union apart, such as a tag, with the words that name it."""
 _TITLE_WORDS = 4
 """A longer title is a sentence, not a name."""
 _LONGEST = 64
@@ -87,35 +89,52 @@ class Names:
         """What sets a branch apart from its siblings: a tag, or else a key."""
         if branch not in self._labels:
             assert branch.parent
-            marks = {
-                other: self._marks(other)
-                for other in branch.parent.rules[branch.keyword]
-            }
-            uses = Counter(mark for some in marks.values() for mark in some)
-            alone = sum(map(bool, marks.values())) < 2
-            for other, some in marks.items():
-                own = (words for mark, words in some.items() if uses[mark] == 1)
-                self._labels[other] = "" if alone else next(own, "")
+            branches = branch.parent.rules[branch.keyword]
+            objects = _labels({other: self._object_marks(other) for other in branches})
+            tuples = _labels({other: self._tuple_marks(other) for other in branches})
+            self._labels |= {b: objects[b] or tuples[b] for b in branches}
         return self._labels[branch]
 
-    def _marks(self, branch: Schema) -> dict[tuple[str, ...], str]:
-        tags: dict[tuple[str, ...], str] = {}
+    def _tuple_marks(self, branch: Schema) -> Marks:
+        tags: Marks = {}
+        for atom in self._atoms.of([branch]):
+            for index, schema in enumerate(atom.rules.get("prefixItems", ())):
+                tags |= self._tags(f"item {index + 1}", schema)
+        return tags
+
+    def _tags(self, key: str, schema: Schema) -> Marks:
+        """The one value that a key's schema allows, if it has just one."""
+        tags: Marks = {}
+        for rules in (inner.rules for inner in self._atoms.of([schema])):
+            values = [rules["const"]] if "const" in rules else rules.get("enum", [])
+            if len(values) == 1:
+                tag = spell_value(values[0])
+                named = isinstance(values[0], str) and tag[:1].isalpha()
+                tags["tag", key, tag] = tag if named else f"{key} {tag}"
+        return tags
+
+    def _object_marks(self, branch: Schema) -> Marks:
+        tags: Marks = {}
         required, declared = [], []
         for atom in self._atoms.of([branch]):
             required += atom.rules.get("required", [])
             for key, schema in atom.rules.get("properties", {}).items():
                 declared.append(key)
-                for rules in (inner.rules for inner in self._atoms.of([schema])):
-                    values = (
-                        [rules["const"]] if "const" in rules else rules.get("enum", [])
-                    )
-                    if len(values) == 1:
-                        tag = spell_value(values[0])
-                        named = isinstance(values[0], str) and tag[:1].isalpha()
-                        tags["tag", key, tag] = tag if named else f"{key} {tag}"
+                tags |= self._tags(key, schema)
         tags |= {("required", key): key for key in sorted(required)}
         tags |= {("declared", key): key for key in sorted(declared)}
         return tags
+
+
+def _labels(marks: dict[Schema, Marks]) -> dict[Schema, str]:
+    """The first mark of each branch that no other has. A branch with no rival needs none."""
+    if sum(map(bool, marks.values())) < 2:
+        return dict.fromkeys(marks, "")
+    uses = Counter(mark for some in marks.values() for mark in some)
+    return {
+        branch: next((words for mark, words in some.items() if uses[mark] == 1), "")
+        for branch, some in marks.items()
+    }
 
 
 def _shortened(name: str) -> str:

@@ -185,3 +185,13 @@ def test_a_keyword_keeps_its_attribute_beside_a_key_like_it(project):
     models = project.models({"type": "object", "properties": {"from": {}, "_from": {}}})
     read = models.parse('{"from": 1, "_from": 2}')
     assert (read.from_, read._from) == (1, 2)
+
+
+def test_a_tuple_variant_is_named_after_its_tag(project):
+    def variant(tag, key):
+        body = {"type": "object", "properties": {key: {"type": "string"}}}
+        slots = [{"const": tag}, body]
+        return {"type": "array", "prefixItems": slots, "minItems": 2, "items": False}
+
+    models = project.models({"oneOf": [variant("Slow", "a"), variant("Gone", "b")]})
+    assert models.parse('["Gone", {}]') == ("Gone", models.tool.ToolGoneItem2())
