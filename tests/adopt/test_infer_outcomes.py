@@ -129,3 +129,33 @@ def test_any_runs_are_read_by_their_own_draft(tool, seed):
     tool.printed(record(1), record(1), record(1), command="stream")
     tool.models()
     assert tool.infer().json["written"] == []
+
+
+def test_a_stream_that_was_empty_at_a_failure_gets_an_outcome_for_that(tool):
+    tool.printed({"n": 1}, {"n": 2})
+    tool.printed(exit=0)
+    tool.printed(exit=2)
+    models = tool.models()
+    assert models.parse("", exit_code=0) == []
+    assert models.parse("", exit_code=2) == [models.run.NoOutput()]
+
+
+def test_nothing_is_learnt_from_a_program_that_was_killed(tool):
+    tool.printed({"n": 1})
+    tool.printed({"oops": 1}, exit=-11)
+    tool.printed(exit=137)
+    assert tool.infer().rules == ["killed", "killed"]
+    assert tool.infer().json["commands"] == {"run": ["success"]}
+
+
+def test_prose_that_turns_into_json_gains_an_outcome(tool):
+    tool.printed({"n": 1}, command="other")
+    tool.printed(text="Created.\n")
+    tool.infer()
+    tool.printed({"id": "a"})
+    assert tool.models().parse('{"id": "b"}', command="run", exit_code=0).id == "b"
+
+
+def test_a_fraction_that_rounds_to_a_whole_number_is_no_integer(tool):
+    tool.printed(text='{"p": 1e-400}')
+    assert tool.models("--values").parse('{"p": 0.5}').p == 0.5

@@ -264,3 +264,27 @@ def test_a_stream_that_a_shared_failure_ends_is_held_only_to_its_order(project):
     assert rules(1, 0, last=failure, exit=1) == ["broken-invariant"]
     summary = {"type": "summary", "count": 9}
     assert rules(0, last=summary, exit=0, stopped_after=2) == ["broken-invariant"]
+
+
+@pytest.mark.parametrize(
+    ("stdout", "expected"),
+    [
+        ('{"id": 1}\n', [("undocumented-json",)]),
+        ('[]\n{"id": 1}\n', [("undocumented-json",)]),
+        ("[1] started\n", []),
+        ("1.5\n", []),
+        ('Try this: {"id": 1}\n', []),
+    ],
+)
+def test_json_where_only_prose_is_documented(tool, stdout, expected):
+    project = tool(outcomes={"said": {"stdout": "text"}})
+    assert faults(project, stdout) == expected
+
+
+@pytest.mark.parametrize("framing", ["document", "ndjson"])
+@pytest.mark.parametrize("stdout", ["", "{}\n", '{"a'])
+def test_a_capture_of_a_killed_program_fails_with_its_status(tool, framing, stdout):
+    project = tool(framing=framing, outcomes={"done": {"schema": {}}})
+    [finding] = verdict(project, stdout, -9)
+    assert finding["rule"] == "wrong-exit"
+    assert "exit status -9 (killed by signal 9)" in finding["message"]

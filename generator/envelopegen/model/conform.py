@@ -37,6 +37,7 @@ from envelopegen.model.shapes import (
     leaves,
 )
 from envelopegen.runtime._errors import describe, spell_path
+from envelopegen.runtime._numbers import RoundedFraction, as_written
 from envelopegen.runtime._values import identity, is_multiple, is_unique
 
 _COMPARE = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
@@ -45,6 +46,7 @@ _TYPES: dict[type, JsonType] = {
     bool: "boolean",
     int: "integer",
     float: "number",
+    RoundedFraction: "number",
     str: "string",
     list: "array",
     dict: "object",
@@ -211,7 +213,8 @@ class Judge:
         """For a constraint that is broken as a whole, and not at a place inside."""
         match constraint:
             case Bound():
-                return bool(_COMPARE[constraint.operator](value, constraint.limit))
+                compare = _COMPARE[constraint.operator]
+                return bool(compare(as_written(value), as_written(constraint.limit)))
             case MultipleOf():
                 return is_multiple(value, constraint.step)
             case Size(least=least, most=most):

@@ -15,6 +15,7 @@ from ._json import (
     plain,
     with_extra,
 )
+from ._numbers import as_written
 from ._outcomes import Document, Outcome
 from ._streams import ExitCode, Stream
 from ._values import (
@@ -58,6 +59,7 @@ __all__ = [
     "among",
     "any_of",
     "anything",
+    "as_written",
     "by_pattern",
     "by_position",
     "demand_some",

@@ -8,9 +8,9 @@ from collections.abc import Callable
 from typing import Any, Final, Literal, NoReturn, TypeVar
 
 from ._errors import ContractError, TooDeep, describe, spell, unexpected
+from ._numbers import read_decimal
 
 T = TypeVar("T")
-_INFINITY = float("inf")
 
 NonObject = list[Any] | str | float | bool | None
 NonArray = dict[str, Any] | str | float | bool | None
@@ -43,14 +43,9 @@ def _refuse_constant(word: str) -> NoReturn:
     raise ContractError(f"expected JSON, found {word}, which is not a JSON number")
 
 
-def _finite(digits: str) -> float:
-    number = float(digits)
-    if -_INFINITY < number < _INFINITY:
-        return number
-    raise ContractError(f"the number {digits[:30]} is too large for binary64")
-
-
-_DECODER: Any = json.JSONDecoder(parse_float=_finite, parse_constant=_refuse_constant)
+_DECODER: Any = json.JSONDecoder(
+    parse_float=read_decimal, parse_constant=_refuse_constant
+)
 
 scan: Callable[[str, int], tuple[Any, int]] = _DECODER.scan_once
 """Read the value at an offset; return it and where it ends."""

@@ -15,6 +15,7 @@ from ._errors import (
     spell,
     spell_choice,
 )
+from ._numbers import as_written, whole
 
 T = TypeVar("T")
 Reader = Callable[[Any], T]
@@ -33,7 +34,7 @@ def integer(value: Any, expected: str = "an integer") -> int:
     if type(value) is int:
         return value
     if type(value) is float and value.is_integer():
-        return int(value)
+        return whole(value)
     raise mismatch(expected, value)
 
 
@@ -47,6 +48,8 @@ def identity(value: Any) -> Hashable:
         return frozenset(zip(value, map(identity, value.values()), strict=True))
     if isinstance(value, list):
         return (list, *map(identity, value))
+    if type(value) is float:
+        return as_written(value)
     return (bool, value) if isinstance(value, bool) else value
 
 

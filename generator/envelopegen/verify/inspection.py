@@ -162,7 +162,7 @@ class Inspector:
                     waiting.append(branch)
         slot = node.slot._replace(shapes=tuple(shapes))
         settled = self._node(slot, tuple(lenders), settled=True)
-        if not self._judged and type(value) is not float:
+        if not self._judged and not isinstance(value, float):
             node.by_type[type(value)] = settled
         self._judged |= judged
         return settled

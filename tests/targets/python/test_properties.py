@@ -9,6 +9,7 @@ from tests.strategies import cases
 
 from envelopegen.lower.contract import load
 from envelopegen.model.conform import accepts
+from envelopegen.testing import assert_output
 
 
 def canonical(value):
@@ -18,6 +19,15 @@ def canonical(value):
         parse_float=lambda d: float(d) if float(d) % 1 else int(float(d)),
     )
     return json.dumps(whole, sort_keys=True)
+
+
+def is_verified(value):
+    """Whether verify finds no fault of the schema. It alone minds undocumented keys."""
+    try:
+        assert_output("tool.json", json.dumps(value))
+    except AssertionError as error:
+        return all("[undocumented-" in line for line in str(error).splitlines())
+    return True
 
 
 @settings(
@@ -39,6 +49,7 @@ def test_readers_agree_with_the_oracle_and_lose_nothing(project, case):
     for value in values:
         valid = oracle.is_valid(value)
         assert accepts(shape, value) == by_published.is_valid(value) == valid, value
+        assert is_verified(value) == valid, value
         try:
             read = models.parse(json.dumps(value))
         except models.ContractError:

@@ -45,9 +45,9 @@ def awkward_schema():
             },
             {
                 "type": "array",
-                "prefixItems": [itself, {"type": "integer"}],
-                "minItems": 2,
-                "maxItems": 2,
+                "prefixItems": [{"const": key}, itself, {"type": "integer"}],
+                "minItems": 3,
+                "maxItems": 3,
             },
         ]
         definitions[LONG[:length]] = {

@@ -10,6 +10,7 @@ from typing import Any
 from envelopegen.adopt.infer.forms import Form, Node
 from envelopegen.adopt.infer.objects import Object
 from envelopegen.model.words import digest, settle, snake, words
+from envelopegen.runtime._numbers import RoundedFraction
 
 _TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
 _VAGUE = {"data", "item", "value", "info", "payload", "body", "detail", "details"}
@@ -62,6 +63,7 @@ class Definitions:
     def schema(self, form: Form, file: str) -> Object:
         """The schema of a form, as written in a file."""
         seen = set(map(type, form.scalars))
+        seen |= {float} if RoundedFraction in seen else set()
         seen -= {int} if float in seen else set()
         types = [name for kind, name in _TYPES.items() if kind in seen]
         own: Object = {}

@@ -6,11 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from envelopegen.runtime._numbers import RoundedFraction
+
 Object = dict[str, Any]
 _FAMILIES = {
     bool: "boolean",
     int: "number",
     float: "number",
+    RoundedFraction: "number",
     str: "string",
     list: "array",
     dict: "object",

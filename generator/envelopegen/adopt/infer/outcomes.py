@@ -80,9 +80,10 @@ def sketch_outcomes(
     else:
         sketches = _records(json)
         if sketches and not any(sketch.final for sketch in sketches):
-            for sketch in sketches:  # no output is then a stream of no records
-                sketch.exits, sketch.usual = _exits([*json, *blank]), True
-            blank = []
+            no_records = [output for output in blank if not output.run.exit]
+            for sketch in sketches:
+                sketch.exits, sketch.usual = _exits([*json, *no_records]), True
+            blank = [output for output in blank if output.run.exit]
     texts = _texts(outputs, framing, sketches, findings)
     # Text such as "[error] ..." is read only at a status that no JSON outcome allows.
     bracketed = [text.run.stdout for text in texts if _is_like_json(text)]

@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 from envelopegen.findings import Finding, InputError, spot
 from envelopegen.read.captures import read_capture
 from envelopegen.runtime._errors import ContractError
+from envelopegen.runtime._exits import was_killed
 from envelopegen.runtime._json import is_blank, loads, scan
 from envelopegen.runtime._variants import fits
 
@@ -59,7 +60,21 @@ def read_runs(
             findings.append(Finding("skipped", message, spot(path), "note"))
     if errors:
         raise InputError(*errors)
-    return runs
+    findings += [_killed(run) for run in runs if _was_killed(run)]
+    return [run for run in runs if not _was_killed(run)]
+
+
+def _was_killed(run: Run) -> bool:
+    could_be = was_killed(run.exit, finished=False)
+    return could_be and was_killed(run.exit, finished=fits(loads, run.stdout))
+
+
+def _killed(run: Run) -> Finding:
+    message = (
+        f"This run is left out, since exit status {run.exit} means that the program was "
+        'killed. If that is how it ends, list the status in the "exit" of an outcome.'
+    )
+    return Finding("killed", message, spot(run.path), "warning")
 
 
 def _files(paths: Iterable[Path]) -> Iterator[Path]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from envelopegen.model import wording
+from envelopegen.model.relations import types_of
 from envelopegen.model.shapes import (
     Bound,
     Choice,
@@ -23,6 +24,7 @@ from envelopegen.model.shapes import (
     Union,
     Unique,
 )
+from envelopegen.runtime._numbers import EXACT_INTEGERS
 from envelopegen.targets.code.text import literal
 from envelopegen.targets.python.conditions import demanded_keys, fits, negated
 from envelopegen.targets.python.scope import Lines, Scope, indented, refuse_if
@@ -62,7 +64,7 @@ def checks(shape: Shape, var: str, scope: Scope) -> Lines:
 def _broken(constraint: Constraint, shape: Shape, var: str, scope: Scope) -> str:
     match constraint:
         case Bound():
-            return f"{var} {_OPPOSITE[constraint.operator]} {literal(constraint.limit)}"
+            return _beyond(constraint, shape, var)
         case MultipleOf():
             return f"not is_multiple({var}, {literal(constraint.step)})"
         case Size(least=least, most=most):
@@ -77,6 +79,16 @@ def _broken(constraint: Constraint, shape: Shape, var: str, scope: Scope) -> str
         case Not():
             return fits(constraint.shape, var, shape, scope)
     raise AssertionError(constraint)
+
+
+def _beyond(bound: Bound, shape: Shape, var: str) -> str:
+    limit = literal(bound.limit)
+    if abs(bound.limit) > EXACT_INTEGERS:
+        if isinstance(bound.limit, float):
+            limit = f"as_written({limit})"
+        if "number" in types_of(shape):
+            var = f"as_written({var})"
+    return f"{var} {_OPPOSITE[bound.operator]} {limit}"
 
 
 def _outside(count: str, least: int, most: int | None) -> str:

@@ -31,7 +31,7 @@ _TESTS = {
     "object": "isinstance(value, dict)",
     "array": "isinstance(value, list)",
     "string": "type(value) is str",
-    "number": "type(value) is int or type(value) is float",
+    "number": "type(value) is int or isinstance(value, float)",
     "boolean": "type(value) is bool",
     "null": "value is None",
 }

@@ -36,7 +36,7 @@ from envelopegen.targets.python.scope import Lines, Scope, indent, indented, ref
 _OTHER_TYPE = {
     "null": "{0} is not None",
     "boolean": "type({0}) is not bool",
-    "number": "type({0}) is not float and type({0}) is not int",
+    "number": "not isinstance({0}, float) and type({0}) is not int",
     "string": "type({0}) is not str",
     "object": "not isinstance({0}, dict)",
     "array": "not isinstance({0}, list)",
@@ -198,16 +198,18 @@ class Readers:
         return [*lines, f"return {self._rest(shape, 'value', known) or 'value'}"]
 
     def _tuple(self, array: Array) -> Lines:
-        names = [f"item_{index}" for index in range(len(array.prefix))]
-        blocks = []
-        for index, (name, slot) in enumerate(zip(names, array.prefix, strict=True)):
-            lines, result, _ = self.read(slot, name)
-            stored = [] if result == name else [f"{name} = {result}"]
+        blocks, items = [], []
+        for index, slot in enumerate(array.prefix):
+            name = f"item_{index}"
+            lines, result, raises = self.read(slot, name)
+            # A constant stays a literal: in a variable, type checkers would widen it.
+            items.append(name if raises else result)
+            stored = [f"{name} = {result}"] if raises else []
             taken = f"{name} = value[index := {index}]"
             blocks.append("\n".join([taken, *lines, *stored]))
         return [
             *_guarded(blocks, "index = 0", "index"),
-            f"return {', '.join(names)}" if names[1:] else "return (item_0,)",
+            f"return {', '.join(items)}" if items[1:] else f"return ({items[0]},)",
         ]
 
     def from_dict(
