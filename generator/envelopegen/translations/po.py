@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from envelopegen.findings import Finding, InputError, spot
 from envelopegen.read.documents import read_text
+from envelopegen.translations.escapes import unquoted
 
 Key = tuple[str, str]
 """An entry's context and source text."""
@@ -22,8 +24,7 @@ _MAY_FOLLOW: dict[str, list[str | None]] = {
     "msgstr": ["msgid"],
 }
 _UNPAIRED = "each msgid needs exactly one msgstr."
-_ESCAPE = re.compile(r"\\(.)")
-_ESCAPED = dict(zip('\\"ntrabfv', '\\"\n\t\r\a\b\f\v', strict=True))
+_CHARSET = re.compile(r"(?<=charset=)(?!utf-8)[\w-]+", re.IGNORECASE)
 _WIDTH = 88
 
 
@@ -51,6 +52,8 @@ class PoFile(NamedTuple):
     header: str
     """As it stands in the file."""
     entries: dict[Key, Entry]
+    footer: str = ""
+    """The comments after the last entry."""
 
 
 def blank(language: str) -> PoFile:
@@ -75,7 +78,15 @@ def read(path: Path) -> PoFile:
             raise _fault(f"line {known.line} has the same msgid.", path, entry.line)
         if entry.source and (not known or (known.obsolete and not entry.obsolete)):
             entries[entry.key] = entry
-    return PoFile(header, entries)
+    return PoFile(header, entries, _footer(text[len(header) :]))
+
+
+def _footer(text: str) -> str:
+    def is_no_field(line: str) -> bool:
+        return not _LINE.fullmatch(line.strip())
+
+    last_lines = list(takewhile(is_no_field, reversed(text.split("\n"))))
+    return "\n".join(reversed(last_lines)).strip()
 
 
 def _entries(lines: Iterable[tuple[int, str]], path: Path) -> Iterator[Entry]:
@@ -90,7 +101,7 @@ def _entries(lines: Iterable[tuple[int, str]], path: Path) -> Iterator[Entry]:
         if "msgstr" in draft.fields and (
             earlier or not match or keyword in ("msgctxt", "msgid")
         ):
-            yield draft.entry()
+            yield draft.entry(path)
             draft = _Draft()
         if not match:
             draft.comments.append(line)
@@ -103,7 +114,7 @@ def _entries(lines: Iterable[tuple[int, str]], path: Path) -> Iterator[Entry]:
         elif keyword == "msgid":
             draft.line, draft.obsolete = number, bool(gone)
     if "msgstr" in draft.fields:
-        yield draft.entry()
+        yield draft.entry(path)
     elif draft.fields:
         raise _fault(_UNPAIRED, path, draft.line or number)
 
@@ -133,18 +144,24 @@ class _Draft:
             self._earlier.clear()
         self._earlier.append(string)
 
-    def entry(self) -> Entry:
+    def entry(self, path: Path) -> Entry:
+        def decoded(strings: Iterable[str]) -> str:
+            try:
+                return unquoted(strings)
+            except ValueError as error:
+                raise _fault(str(error), path, self.line) from None
+
         notes: dict[str, list[str]] = {"": [], ".": [], ":": [], ",": []}
         for line in self.comments:
             kind = line[1:2] if line[1:2] in notes else ""
             notes[kind].append(line[1 + len(kind) :].removeprefix(" "))
         flags = [flag.strip() for line in notes[","] for flag in line.split(",")]
         return Entry(
-            source=_unquoted(self.fields["msgid"]),
-            text=_unquoted(self.fields["msgstr"]),
-            context=_unquoted(self.fields.get("msgctxt", ())),
+            source=decoded(self.fields["msgid"]),
+            text=decoded(self.fields["msgstr"]),
+            context=decoded(self.fields.get("msgctxt", ())),
             fuzzy="fuzzy" in flags,
-            previous=_unquoted(self._earlier),
+            previous=decoded(self._earlier),
             uses=tuple(notes["."]),
             comments=tuple(notes[""]),
             references=tuple(notes[":"]),
@@ -152,13 +169,6 @@ class _Draft:
             obsolete=self.obsolete,
             line=self.line,
         )
-
-
-def _unquoted(strings: Iterable[str]) -> str:
-    text = "".join([string[1:-1] for string in strings])
-    return (
-        _ESCAPE.sub(lambda m: _ESCAPED.get(m[1], m[0]), text) if "\\" in text else text
-    )
 
 
 def _trouble(line: str) -> str:
@@ -177,8 +187,10 @@ def _fault(cause: str, path: Path, line: int) -> InputError:
 
 
 def text_of(file: PoFile) -> str:
-    header = [file.header.rstrip("\n") + "\n"] if file.header else []
-    return "\n".join([*header, *map(_entry_text, file.entries.values())])
+    """The text is saved as UTF-8, whatever charset the header had."""
+    header = _CHARSET.sub("UTF-8", file.header).rstrip("\n")
+    blocks = [header, *map(_entry_text, file.entries.values()), file.footer]
+    return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def _entry_text(entry: Entry) -> str:
@@ -198,4 +210,4 @@ def _entry_text(entry: Entry) -> str:
         lines.append(field("msgid", entry.previous, "#~| " if prefix else "#| "))
     lines += [field("msgctxt", entry.context, prefix)] if entry.context else []
     lines += [field("msgid", entry.source, prefix), field("msgstr", entry.text, prefix)]
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines)
