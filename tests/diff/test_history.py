@@ -114,3 +114,81 @@ def test_a_missing_ref_a_shallow_clone_and_no_repository(project, monkeypatch):
     shutil.rmtree(".git")
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(project.root))
     assert against(project).rules == ["git-failed"]
+
+
+def submodule(project, tmp_path_factory, path, files):
+    """Make a repository with these files, and add it at the path."""
+    upstream = tmp_path_factory.mktemp("upstream")
+    for name, content in files.items():
+        project.write(upstream / name, content)
+    for words in ["init"], ["add", "-A"], ["commit", "-m", "First"]:
+        git("-C", upstream, *words)
+    git("-c", "protocol.file.allow=always", "submodule", "add", upstream, path)
+    commit()
+
+
+@pytest.fixture
+def inner(project, tmp_path_factory):
+    """A contract in the submodule schemas/inner, which has had a break since."""
+    manifest = CONTRACT.format(name="inner", ref="shape.json")
+    files = {"contract.yaml": manifest, "shape.json": {"type": "integer"}}
+    submodule(project, tmp_path_factory, "schemas/inner", files)
+    project.write("schemas/inner/shape.json", {"type": "number"})
+    git("-C", "schemas/inner", "commit", "-am", "A break")
+
+
+@pytest.mark.parametrize(
+    "sources", [[], ["schemas/inner"], ["schemas/inner/contract.yaml"]]
+)
+def test_a_submodule_is_read_at_its_recorded_commit(project, inner, sources):
+    assert against(project, *sources, ref="HEAD").rules == ["type-widened"]
+
+
+def test_a_submodule_that_moved_or_became_a_folder(project, inner):
+    git("mv", "schemas/inner", "schemas/moved")
+    assert against(project).rules == ["type-widened"]
+    (project.root / "schemas/moved/.git").unlink()
+    shutil.move("schemas/moved", "schemas/inner")
+    assert against(project).rules == ["type-widened"]
+
+
+def test_a_submodule_that_is_not_there_is_named(project, inner, monkeypatch):
+    git("clone", project.root.as_uri(), "clone")
+    git("submodule", "deinit", "--force", "schemas/inner")
+    for folder in ".", "clone":
+        monkeypatch.chdir(folder)
+        run = against(project)
+        assert (run.status, run.rules) == (2, ["missing-submodule"])
+        assert "schemas/inner" in run.json["findings"][0]["message"]
+    assert against(project, "schemas/tally").status == 0
+    contract(project, "clone/schemas/inner", "inner")
+    assert against(project, "schemas/inner").rules == ["missing-submodule"]
+
+
+def test_a_shared_schema_in_a_submodule_of_a_submodule(
+    project, tmp_path_factory, monkeypatch
+):
+    submodule(project, tmp_path_factory, "common", {"README": "Shared."})
+    with monkeypatch.context() as patch:
+        patch.chdir("common")
+        submodule(project, tmp_path_factory, "deep", {"n.json": {"type": "integer"}})
+    project.write("envelopegen.toml", 'roots = ["common/deep"]\n')
+    contract(project, "schemas/tally", ref="../../common/deep/n.json")
+    commit()
+    project.write("common/deep/n.json", {"type": "number"})
+    assert against(project).rules == ["type-widened"]
+    assert against(project, "common/deep/n.json").rules == ["type-widened"]
+    (project.root / "common/deep/.git").unlink()
+    shutil.rmtree(".git/modules/common/modules")
+    run = against(project)
+    assert (run.status, run.rules[0]) == (2, "missing-submodule")
+
+
+def test_a_missing_submodule_that_no_contract_needs(
+    project, tmp_path_factory, monkeypatch
+):
+    for path in "third-party/library", "schemas/tally/fixtures":
+        submodule(project, tmp_path_factory, path, {"a.json": {}})
+    git("clone", project.root.as_uri(), "clone")
+    monkeypatch.chdir("clone")
+    assert against(project).status == 0

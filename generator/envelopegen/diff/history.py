@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import glob
+import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
+from fnmatch import fnmatch
+from pathlib import Path, PurePath
 
 from envelopegen.diff.verdicts import diff_contracts, joined
 from envelopegen.findings import Finding, InputError, Result, shown
-from envelopegen.git import Snapshot, snapshot
+from envelopegen.git.commands import repository_for
+from envelopegen.git.snapshot import Snapshot, snapshot
 from envelopegen.lower.contract import MANIFESTS
 from envelopegen.model.contract import Contract
 from envelopegen.settings import Settings, load_settings
@@ -22,7 +26,9 @@ _SCHEMA_FILES = (".json", ".yaml", ".yml")
 def diff_against(ref: str, sources: Sequence[Path], settings: Settings) -> Result:
     """With no sources, all of the project's, so that a removed one is noticed."""
     given = load_contracts(sources, settings) if sources else []
-    with snapshot(ref, sources[0].parent if sources else settings.root) as base:
+    with snapshot(
+        ref, repository_for(sources[0].parent) if sources else settings.root
+    ) as base:
         for source in sources:
             if base.path(source) is source:
                 where = f"the repository at {shown(base.top)}"
@@ -32,6 +38,7 @@ def diff_against(ref: str, sources: Sequence[Path], settings: Settings) -> Resul
         with _named_after(ref, base):
             earlier = _settings_at(base, settings)
             was = [] if sources else _sources_at(base, earlier)
+        _refuse_empty_submodules(base, was)
         is_empty = bool(was) and not find_sources(settings)
         new = given if given or is_empty else load_contracts(sources, settings)
         with _named_after(ref, base):
@@ -39,6 +46,9 @@ def diff_against(ref: str, sources: Sequence[Path], settings: Settings) -> Resul
                 here = [base.path(contract.source) for contract in new]
                 base.fetch(here)
                 was = [path for path in here if _is_source(path)]
+                _refuse_unread_submodules(
+                    base, lambda at: any(p.is_relative_to(at) for p in here)
+                )
                 if len(was) < len(here):  # it may have moved
                     was += _sources_at(base, earlier)
             base.fetch(was)
@@ -90,8 +100,49 @@ def _either_tree(base: Snapshot, path: Path) -> Path:
 def _sources_at(base: Snapshot, settings: Settings) -> list[Path]:
     stems = (re.sub(r"[^/]*[*?\[].*", "", pattern) for pattern in settings.sources)
     base.fetch((settings.root / stem for stem in stems), _SCHEMA_FILES)
-    found = find_sources(settings) if settings.root.is_relative_to(base.root) else []
-    return list(filter(_is_source, found))
+    if not settings.root.is_relative_to(base.root):
+        return []
+    patterns = [
+        PurePath(os.path.normpath(Path(glob.escape(str(settings.root)), s)))
+        for s in settings.sources
+    ]
+    _refuse_unread_submodules(
+        base, lambda at: any(_may_match_in(at, p) for p in patterns)
+    )
+    return list(filter(_is_source, find_sources(settings)))
+
+
+def _may_match_in(folder: Path, pattern: PurePath) -> bool:
+    """Whether a glob could match the folder, or anything in it."""
+    for name, part in zip(folder.parts, pattern.parts, strict=False):
+        if part == "**":
+            return True
+        if not fnmatch(name, part):
+            return False
+    return len(folder.parts) <= len(pattern.parts)
+
+
+def _refuse_unread_submodules(
+    base: Snapshot, may_hold_source: Callable[[Path], bool]
+) -> None:
+    """A contract in such a submodule would be taken for a new one."""
+    if unread := [
+        why for at, why in base.submodules.items() if why and may_hold_source(at)
+    ]:
+        raise InputError(*unread)
+
+
+def _refuse_empty_submodules(base: Snapshot, sources: list[Path]) -> None:
+    """A contract in a submodule that is not checked out would be taken for a removed one."""
+    for submodule in base.submodules:
+        today = base.top / submodule.relative_to(base.root)
+        holds_source = any(source.is_relative_to(submodule) for source in sources)
+        if holds_source and today.is_dir() and not any(today.iterdir()):
+            message = (
+                f"The submodule {shown(today)} is not checked out. "
+                'Run "git submodule update --init --recursive".'
+            )
+            raise InputError(Finding("missing-submodule", message))
 
 
 @contextmanager
@@ -101,8 +152,12 @@ def _named_after(ref: str, base: Snapshot) -> Iterator[None]:
         yield
     except InputError as error:
         findings = []
-        for finding in error.findings:
-            text = f"{finding.place}: " * bool(finding.place) + finding.message
+        for finding in base.explained(error.findings):
+            text = (
+                f"{finding.place}: {finding.message}"
+                if finding.place
+                else finding.message
+            )
             text = text.replace(f"{shown(base.root)}/", f"{ref}:")
             findings.append(replace(finding, message=text, place=None))
         raise InputError(*findings) from None

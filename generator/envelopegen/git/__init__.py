@@ -1,0 +1,1 @@
+"""Reads from Git. The work tree is left alone."""
