@@ -15,8 +15,16 @@ from typing import NamedTuple
 from envelopegen.findings import Finding, InputError, Result, counted, shown, spot
 from envelopegen.model.contract import Contract
 from envelopegen.output.compare import Difference, compare
+from envelopegen.output.conflicts import first_handwritten_line
+from envelopegen.output.drafts import is_draft
+from envelopegen.output.mend import (
+    mend,
+    refuse_losses,
+    removal_lines,
+    to_remove,
+    to_write,
+)
 from envelopegen.output.stamps import stamped
-from envelopegen.output.write import remove_files, write_files
 from envelopegen.settings import Settings, load_settings
 from envelopegen.sources import load_contracts
 from envelopegen.targets import Job, renderer
@@ -86,7 +94,7 @@ def render(
                     if path in files:
                         raise ValueError("another output has the same path")
                     files[path] = stamped(
-                        PurePosixPath(name), body, contract.slug, target
+                        PurePosixPath(name), body, contract.slug, target, with_path=True
                     )
                 except ValueError as error:
                     findings.append(
@@ -135,14 +143,10 @@ def generate(
 ) -> Result:
     """Write the outputs that differ, and remove the orphans."""
     settings, files, differences, findings = _plan(sources, out, targets)
-    in_the_way = [d for d in differences if d.precious and not force]
-    if in_the_way:
-        advice = " Nothing was written. Save what you need from it, and add --force."
-        raise InputError(*(_finding(difference, advice) for difference in in_the_way))
-    written = {d.path: d.wanted for d in differences if d.wanted is not None}
-    removed = [d.path for d in differences if d.wanted is None]
-    write_files(written)
-    remove_files(removed, keep=[settings.out, *settings.folders.values()])
+    if not force:
+        refuse_losses(differences, _finding)
+    mend(differences, keep=[settings.out, *settings.folders.values()])
+    written, removed = to_write(differences), to_remove(differences)
     # `check` lists each gap. Here the share done of each language is enough.
     findings = [f for f in findings if not f.rule.endswith("-translation")]
     summary = f"Wrote {counted(len(written), 'file')}"
@@ -154,7 +158,7 @@ def generate(
         "removed": [*map(shown, removed)],
         "unchanged": unchanged,
     }
-    return Result(findings, summary, data)
+    return Result(findings, "\n".join([*removal_lines(removed), summary]), data)
 
 
 def check(
@@ -174,25 +178,29 @@ def check(
     words = ["envelopegen", "generate", *map(str, sources)]
     words += ["--out", str(out)] if out else []
     words += [word for target in targets for word in ("--target", target)]
-    words += ["--force"] * any(difference.precious for difference in differences)
+    if any(difference.precious for difference in differences):
+        words.append("--force")
     summary = f"{counted(len(differences), 'output')} to mend. Run: {shlex.join(words)}"
     return Result(findings, summary, {"checked": len(files), "mend": shlex.join(words)})
 
 
-def _finding(difference: Difference, advice: str = "") -> Finding:
+def _finding(difference: Difference) -> Finding:
     path, state, found, wanted, precious = difference
-    message = _MESSAGES[state] + (
-        " It was edited by hand." if precious and wanted is None else ""
-    )
+    message = _MESSAGES[state]
+    if is_draft(path.name):
+        message = "A run that was killed left this draft."
+    elif precious and wanted is None:
+        message += " It was edited by hand."
+    elif state == "edited" and (own := first_handwritten_line(path, found, wanted)):
+        message = "This output has a merge conflict, and text of yours outside it."
+        return Finding("edited-output", message, spot(path, own))
     line, diff = (
         _short_diff(found, wanted)
         if state in ("stale", "edited") and wanted
         else (1, "")
     )
     details = {"diff": diff} if diff else {}
-    return Finding(
-        f"{state}-output", message + advice, spot(path, line), details=details
-    )
+    return Finding(f"{state}-output", message, spot(path, line), details=details)
 
 
 def _short_diff(found: str, wanted: str) -> tuple[int, str]:

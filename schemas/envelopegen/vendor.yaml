@@ -40,4 +40,4 @@ $defs:
     $ref: "#/$defs/Package"
     required: [breaking]
     properties:
-      breaking: {type: boolean, description: Whether a change breaks readers or code that uses the models.}
+      breaking: {type: boolean, description: "Whether a change breaks old readers, new readers or code that uses the models."}

@@ -103,7 +103,7 @@ def test_only_the_sites_own_files_are_replaced_or_removed(project):
     project.write(
         "schemas/odd/contract.yaml", json.dumps(ODD).replace("say <u>", "tell")
     )
-    assert project.run("site").status == 0
+    assert "Removed site/en/odd/say_u.html\n" in project.run("site").stdout
     assert project.read("site/CNAME") == project.read("site/en/odd/say_u.md") == "mine"
     assert not os.path.exists("site/en/odd/say_u.html")
     assert os.path.exists("site/en/odd/tell.html")

@@ -1,1 +1,1 @@
-"""Holds rendered files against those on disk, and writes them."""
+"""Says whether a file on disk is envelopegen's and unedited, and writes files."""

@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory
 from envelopegen.findings import Finding, InputError, Result, counted, shown
 from envelopegen.generation import render, without_collection
 from envelopegen.model.contract import Contract
+from envelopegen.output.mend import removal_lines
 from envelopegen.output.write import write_files
 from envelopegen.settings import Settings, load_settings
 from envelopegen.site.publish import publish
@@ -50,7 +51,7 @@ def build_site(
         "written": [*map(shown, written)],
         "removed": [*map(shown, removed)],
     }
-    return Result(findings, summary, data)
+    return Result(findings, "\n".join([*removal_lines(removed), summary]), data)
 
 
 def _site(

@@ -8,28 +8,38 @@ from hashlib import sha256
 from pathlib import Path
 
 from envelopegen.findings import Finding, InputError, spot
-from envelopegen.output.write import remove_files, write_files
+from envelopegen.output.compare import Difference, compare_listed
+from envelopegen.output.mend import mend, refuse_losses, to_remove, to_write
+from envelopegen.output.write import replace_files
 from envelopegen.read.documents import Document
 
 _LEDGER = ".envelopegen-site.json"
-"""The digest of each file that the last build wrote."""
+"""The digest of each file that the last build wrote, and two while a build is writing."""
 
 
 def _digest(content: bytes) -> str:
     return sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
-def _read_ledger(path: Path) -> dict[str, set[str]]:
+def _has_digest(path: Path, digests: str) -> bool:
+    return _digest(path.read_bytes()) in digests.split()
+
+
+def _read_ledger(path: Path) -> dict[str, str]:
     ledger = Document(path).value if path.exists() else {}
     if not isinstance(ledger, dict):
         message = "This is not the list of a site's files. Remove it, and add --force."
         raise InputError(Finding("in-the-way", message, spot(path)))
-    return {name: set(str(digests).split()) for name, digests in ledger.items()}
+    return {name: str(digests) for name, digests in ledger.items()}
 
 
-def _write_ledger(folder: Path, ledger: Mapping[str, set[str]]) -> None:
-    digests = {name: " ".join(sorted(some)) for name, some in ledger.items()}
-    write_files({folder / _LEDGER: json.dumps(digests, indent=0) + "\n"})
+def _write_ledger(folder: Path, *ledgers: Mapping[str, str]) -> None:
+    digests: dict[str, set[str]] = {}
+    for ledger in ledgers:
+        for name, some in ledger.items():
+            digests.setdefault(name, set()).update(some.split())
+    joined = {name: " ".join(sorted(some)) for name, some in digests.items()}
+    replace_files({folder / _LEDGER: json.dumps(joined, indent=0) + "\n"})
 
 
 def publish(
@@ -38,42 +48,38 @@ def publish(
     """Return the files that were written, and those that were removed."""
     before = _read_ledger(folder / _LEDGER)
     after = {
-        name: {_digest(text.encode("utf-8", "backslashreplace"))}
+        name: _digest(text.encode("utf-8", "backslashreplace"))
         for name, text in sorted(files.items())
     }
-    written: dict[Path, str] = {}
-    removed: list[Path] = []
-    in_the_way: list[Finding] = []
     root = folder.resolve()
-    for name in after | before:
-        path = folder / name
-        is_inside = path.resolve().is_relative_to(root)
-        found = _digest(path.read_bytes()) if is_inside and path.is_file() else None
-        is_ours = found in before.get(name, ())
-        if name not in after:
-            removed += [path] * is_ours
-        elif not is_inside or path.is_dir():
-            message = (
-                "A file of the site goes here, and this is a folder or leads outside."
-            )
-            in_the_way.append(Finding("in-the-way", message, spot(path)))
-        elif found is None or (found not in after[name] and (is_ours or force)):
-            written[path] = files[name]
-        elif found not in after[name]:
-            message = (
-                "A file of the site goes here, and this one is not as envelopegen left it. "
-                "Nothing was written. Choose another --site, or add --force."
-            )
-            in_the_way.append(Finding("in-the-way", message, spot(path)))
-    if in_the_way:
-        raise InputError(*in_the_way)
+    outside = {
+        n for n in after | before if not (folder / n).resolve().is_relative_to(root)
+    }
+    if links := [folder / name for name in after if name in outside]:
+        message = "A file of the site goes here, and this leads outside its folder."
+        raise InputError(*(Finding("in-the-way", message, spot(p)) for p in links))
+    differences = compare_listed(
+        {folder / name: files[name] for name in after},
+        {folder / name: some for name, some in before.items() if name not in outside},
+        {folder / name: digest for name, digest in after.items()},
+        _has_digest,
+    )
+    # An edited file that the site no longer has becomes the user's own.
+    differences = [d for d in differences if d.wanted is not None or not d.precious]
+    if not force:
+        refuse_losses(differences, _in_the_way)
+    written = list(to_write(differences))
     if written:
         # Should the run be cut short, the next knows both the old and the new as its own.
-        _write_ledger(
-            folder, {n: {*before.get(n, ()), *after.get(n, ())} for n in after | before}
-        )
-    write_files(written)
-    remove_files(removed, keep=[folder])
+        _write_ledger(folder, after, before)
+    mend(differences, keep=[folder])
     if written or after != before:
         _write_ledger(folder, after)
-    return list(written), removed
+    return written, to_remove(differences)
+
+
+def _in_the_way(difference: Difference) -> Finding:
+    message = (
+        "A file of the site goes here, and this one is not as envelopegen left it."
+    )
+    return Finding("in-the-way", message, spot(difference.path))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from envelopegen.findings import Result, counted, shown
-from envelopegen.output.write import write_files
+from envelopegen.output.write import clear_drafts, write_files
 from envelopegen.settings import load_settings
 from envelopegen.sources import load_contracts
 from envelopegen.translations import po
@@ -18,13 +18,15 @@ def translate(sources: Sequence[Path] = ()) -> Result:
     mirrors = [m for contract in contracts for m in mirrors_of(contract) if m.entries]
     changed = {
         mirror.path: po.text_of(
-            po.PoFile(
-                mirror.file.header or po.blank(mirror.language).header, mirror.entries
+            mirror.file._replace(
+                header=mirror.file.header or po.blank(mirror.language).header,
+                entries=mirror.entries,
             )
         )
         for mirror in mirrors
         if _has_changed(mirror)
     }
+    clear_drafts(mirror.path.resolve().parent for mirror in mirrors)
     write_files(changed)
     lines = [mirror.progress() for mirror in mirrors]
     lines.append(
