@@ -33,6 +33,9 @@ def load_draft(
         for path in before.files if before else ():
             copy(path).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, copy(path))
+        for link in filter(Path.is_symlink, folder.rglob("*")):
+            copy(link.parent).mkdir(parents=True, exist_ok=True)
+            (copy(link.parent) / link.name).symlink_to(copy(link))
         write_files({copy(path): text for path, text in files.items()})
         roots = list(map(copy, settings.roots))
         try:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Sequence
 from difflib import unified_diff
 from itertools import starmap
@@ -112,7 +113,9 @@ def _new_contract(
     documents = {MANIFEST: manifest | {"commands": commands}, **shapes}
     files = {folder / file: to_yaml(value) for file, value in documents.items()}
     message = "A file of the draft goes here. Move this one, or choose another --out."
-    if in_the_way := [path for path in files if path.exists() or path.is_symlink()]:
+    # A run that was killed may have written some of the files already.
+    done = [p for p in files if p.is_file() and p.read_bytes() == files[p].encode()]
+    if in_the_way := [p for p in files if os.path.lexists(p) and p not in done]:
         raise InputError(*(Finding("exists", message, spot(p)) for p in in_the_way))
     return files
 
