@@ -82,6 +82,7 @@ def files():
         (1, ["translate"]),
         (3, ["init", "--name", "second"]),
         (0, ["infer", "schemas/tally/captures"]),
+        (1, ["infer", "schemas/tally/captures", "--name", "second"]),
         (0, [*RECORD, sys.executable, "-c", "print({})"]),
     ],
     ids=lambda value: value[0] if isinstance(value, list) else "",
@@ -147,6 +148,7 @@ def test_a_run_that_is_going_on_is_not_harmed(tally, words, seen):
     "name, words, news",
     [
         ("schemas/tally/locales/tr.po", ["translate"], "Counts."),
+        (SOURCE, ["infer", "schemas/tally/captures"], "lines"),
         (
             "schemas/tally/captures/count-one.json",
             [*RECORD, sys.executable, "-c", "print({})"],
@@ -154,7 +156,7 @@ def test_a_run_that_is_going_on_is_not_harmed(tally, words, seen):
         ),
         ("report.xml", ["verify", "--no-live", "--junit", "report.xml"], "<testsuite"),
     ],
-    ids=["po", "capture", "junit"],
+    ids=["po", "contract", "capture", "junit"],
 )
 def test_a_link_is_written_through_and_keeps_the_mode(tally, name, words, news):
     link = tally.root / name

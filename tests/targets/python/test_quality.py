@@ -84,6 +84,13 @@ def test_models_pass_black_ruff_and_mypy(project):
         assert status == 0, said
 
 
+def test_a_character_that_only_a_later_python_knows_is_not_escaped(project):
+    tool = project.models({"enum": ["\U0001fae8", "e\u0301" * 50, "\u200b"]}).tool
+    code = project.read("generated/python/tool_output/tool.py")
+    assert '"\U0001fae8"' in code and '"\\u200b"' in code
+    assert tool.parse(json.dumps("e\u0301" * 50)) == "e\u0301" * 50
+
+
 def test_pyright_can_analyse_a_wide_record(project):
     keys = {f"k{n}": {"type": ["string", "null"], "minLength": 1} for n in range(200)}
     project.models({"type": "object", "properties": keys})

@@ -8,6 +8,7 @@ black gets only the others. Tests hold whole files to `black --check`.
 from __future__ import annotations
 
 import re
+import unicodedata
 from functools import lru_cache
 
 WIDTH = 88
@@ -18,6 +19,7 @@ STRING = r""""[^"\\]*+(?:\\.[^"\\]*+)*+"|'[^'\\]*+(?:\\.[^'\\]*+)*+'"""
 # A search for a line break is several times faster than one for `^`.
 _LONG = re.compile(rf"\n([^\n{VERBATIM}].{{{WIDTH},}})")
 _MAYBE_WIDE = re.compile(rf"\n(?!{VERBATIM})(?=.{{{WIDTH + 1}}}|.*[^\0-\x7f])(.+)")
+_NOT_ASCII = re.compile(r"[^\0-\x7f]")
 _TOKEN = re.compile(rf"{STRING}|[()\[\]{{}}]|, | for | \| ")
 _ATOM = re.compile(rf"(?:\w+=)?(?:{STRING}|\w+)")
 _FLAT = re.compile(r'(?:"\w*+"|[\w.]++|[:,] )++[)\]}]')
@@ -174,5 +176,15 @@ def _by_black(code: str, room: int) -> str:
     before = _BEFORE.get(code.partition(" ")[0], "")
     after = "\n    pass" if code.endswith(":") else ""
     mode = black.Mode({black.mode.TargetVersion.PY310}, line_length=room)
+    # black's releases disagree on the width of accents and some symbols, so it gets a
+    # letter of a sure width in place of each character that is not ASCII.
+    originals = iter(_NOT_ASCII.findall(code))
+    code = _NOT_ASCII.sub(lambda found: "幅" if _is_wide(found[0]) else "é", code)
     text = black.format_str(f"{before}{code}{after}\n", mode=mode)
+    text = _NOT_ASCII.sub(lambda _: next(originals), text)
     return text.rstrip("\n").removeprefix(before).removesuffix(after)
+
+
+def _is_wide(character: str) -> bool:
+    is_mark = unicodedata.category(character).startswith("M")
+    return unicodedata.east_asian_width(character) in ("W", "F") and not is_mark

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import textwrap
+import unicodedata
 from typing import Any
 
 from envelopegen.targets.code.layout import VERBATIM, WIDTH
@@ -17,7 +18,12 @@ def _escaped(text: str) -> str:
     text = text.replace("\\", "\\\\")
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    return "".join(c if _is_visible(c) else ascii(c)[1:-1] for c in text)
+
+
+def _is_visible(character: str) -> bool:
+    """An unassigned character counts, since a later Python may know it as printable."""
+    return character.isprintable() or unicodedata.category(character) == "Cn"
 
 
 def literal(value: Any) -> str:
