@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 import sys
+import tomllib
 from pathlib import Path
 
 import nox
@@ -36,10 +37,15 @@ def module(session: nox.Session, *args: str, env: dict[str, str] | None = None) 
     session.run(sys.executable, "-m", *args, env={"PATH": path, **(env or {})})
 
 
-def environment(session: nox.Session, folder: Path, *installs: list[str]) -> Path:
+def environment(
+    session: nox.Session,
+    folder: Path,
+    *installs: list[str],
+    python: str = sys.executable,
+) -> Path:
     """Make an environment with some packages, and return its folder of scripts."""
     scripts = folder.resolve() / SCRIPTS
-    module(session, "venv", str(folder))
+    session.run(python, "-m", "venv", folder)
     for packages in installs:
         session.run(scripts / "python", "-m", "pip", "install", "-q", *packages)
     return scripts
@@ -94,6 +100,23 @@ def package(session: nox.Session) -> None:
             session.run(envelopegen, "check", success_codes=[1], silent=True)
             session.run(envelopegen, "generate")
             session.run(envelopegen, "check")
+
+
+@nox.session
+def versions(session: nox.Session) -> None:
+    """Hold generated/ to the lowest versions allowed: nox -s versions -- [PYTHON]...
+
+    Each other Python is tried with the latest versions.
+    """
+    project = tomllib.loads(Path("pyproject.toml").read_text("utf-8"))["project"]
+    lowest = [need.replace(">=", "==") for need in project["dependencies"]]
+    installs = [(sys.executable, lowest), *((path, []) for path in session.posargs)]
+    for number, (python, pins) in enumerate(installs):
+        folder = session.cache_dir / f"versions {number}"
+        shutil.rmtree(folder, ignore_errors=True)
+        scripts = environment(session, folder, [".", *pins], python=python)
+        session.run(scripts / "envelopegen", "check")
+        session.run(scripts / "envelopegen", "verify", "--no-live")
 
 
 @nox.session
