@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +11,18 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 Steps = tuple[str | int, ...]
 """Keys and indexes that lead into a JSON value."""
+_CONTROL = re.compile(
+    r"[\x00-\x08\n-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
+)
+"""What ends a line, drives a terminal, or reorders the text that a terminal shows."""
+_CI_COMMAND = re.compile(r"^\s*:(?=:)|##(?:vso)?(?=\[)")
+"""A CI runner obeys `::` at the start of a line, even indented, and `##[` anywhere."""
+
+
+def printable(text: str) -> str:
+    """One line that neither a terminal nor a CI runner takes for a command."""
+    text = _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+    return _CI_COMMAND.sub(r"\g<0>\\", text) if "::" in text or "##" in text else text
 
 
 class Located(Protocol):
@@ -89,7 +102,7 @@ class Finding:
 
     def __str__(self) -> str:
         where = f"{self.place}: " if self.place else ""
-        return f"{where}{self.severity}[{self.rule}]: {self.message}"
+        return printable(f"{where}{self.severity}[{self.rule}]: {self.message}")
 
 
 class InputError(Exception):

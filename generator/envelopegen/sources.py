@@ -5,12 +5,13 @@ from __future__ import annotations
 import glob
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from envelopegen.findings import Finding, InputError, shown
 from envelopegen.lower.contract import load
 from envelopegen.model.contract import Contract
-from envelopegen.settings import Settings
+from envelopegen.settings import FILES, Settings, load_settings
 
 
 def find_sources(settings: Settings) -> list[Path]:
@@ -27,16 +28,29 @@ def find_sources(settings: Settings) -> list[Path]:
     return found
 
 
+def _project_above(root: Path) -> Path | None:
+    """The nearest folder above that has contracts, unless this one has settings."""
+    folder = root.absolute()
+    if (folder / FILES[0]).exists():
+        return None
+    for parent in folder.parents:
+        with suppress(InputError, OSError):
+            if find_sources(load_settings(parent)):
+                return parent
+    return None
+
+
 def load_contracts(sources: Iterable[Path], settings: Settings) -> list[Contract]:
     """Load the sources given or, with none, those of the settings."""
     paths = {
         os.path.realpath(path): path for path in list(sources) or find_sources(settings)
     }
     if not paths:
-        message = (
-            f"No contract is in {', '.join(settings.sources) or 'the settings'}. Name a "
-            'source, or start one with "envelopegen init".'
-        )
+        advice = 'Name a source, or start one with "envelopegen init".'
+        if above := _project_above(settings.root):
+            advice = f"This folder is inside a project. Run envelopegen in {above}."
+        searched = ", ".join(settings.sources) or "the settings"
+        message = f"No contract is in {searched}. {advice}"
         raise InputError(Finding("no-sources", message))
     contracts: dict[str, Contract] = {}
     errors: list[Finding] = []

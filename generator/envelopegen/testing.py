@@ -8,24 +8,26 @@ from __future__ import annotations
 import io
 import json
 import os
+import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from contextlib import contextmanager, suppress
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from subprocess import CompletedProcess
 from typing import Any, TypeVar
 from unittest import SkipTest
 
-from envelopegen.findings import InputError
+from envelopegen.findings import InputError, printable
+from envelopegen.masking.messages import masked_excerpt
+from envelopegen.masking.secrets import Secrets
 from envelopegen.model.contract import Command, Contract, Outcome
-from envelopegen.model.reading import Read
 from envelopegen.read.captures import capture_files, read_capture
 from envelopegen.runtime._exits import allows
 from envelopegen.settings import load_settings
 from envelopegen.sources import load_contracts
 from envelopegen.verify import cases, running, selection
 from envelopegen.verify.cases import Case, Subject, Wanted
-from envelopegen.verify.checker import Checker, Output
+from envelopegen.verify.checker import Checker, OnRead, Output
 from envelopegen.verify.keys import top_level_keys
 from envelopegen.verify.opinions import Opinions
 from envelopegen.verify.programs import NotInstalled, locate
@@ -47,9 +49,13 @@ def assert_output(
 ) -> None:
     """Fail, with every finding, unless a finished process or its stdout keeps the contract.
 
+    Unless `outcome` is given, the run must print JSON or exit 0.
+
     assert_output("schemas/tally", run, command="count", outcome="counted")
     """
+    argv: list[str] = []
     if isinstance(output, CompletedProcess):
+        argv = _arguments(output.args)
         exit_code, output = output.returncode, output.stdout
     if not isinstance(output, str | bytes):
         raise TypeError("there is no stdout to check: run with capture_output=True")
@@ -59,8 +65,19 @@ def assert_output(
         chosen = selection.choose([contract], [] if command is None else [command])
         _, found = selection.only_one(chosen)
         subject = Subject(contract, found.name, "output", found.name)
-        run, wanted = Output(stdout, exit_code), Wanted(found.place, outcome)
-        _demand(cases.judge(Checker(contract), subject, found, run, wanted))
+        run = Output(stdout, exit_code)
+        wanted = Wanted(found.place, outcome, needs_result=True)
+        checker, secrets = Checker(contract), Secrets(os.environ, [argv])
+        _demand(cases.judge(checker, subject, found, run, wanted, secrets=secrets))
+
+
+def _arguments(args: Any) -> list[str]:
+    """The `args` of a process are a list of words or paths, or one line for a shell."""
+    if isinstance(args, list | tuple):
+        return [os.fsdecode(a) if isinstance(a, bytes) else str(a) for a in args]
+    with suppress(ValueError):
+        return shlex.split(str(args))
+    return [str(args)]
 
 
 def _contract(source: Path, project: Path) -> Contract:
@@ -93,6 +110,15 @@ def _as_failure() -> Iterator[None]:
 def _demand(case: Case) -> None:
     if case.status == "failed":
         raise AssertionError("\n".join(map(str, case.findings)))
+
+
+def _ask(opinion: Callable[..., None], secrets: Secrets, *args: Any) -> None:
+    """A failure loses its secrets, and its traceback, since pytest prints arguments."""
+    try:
+        return opinion(*args)
+    except AssertionError as error:
+        lines = masked_excerpt(str(error), secrets).split("\n")
+    raise AssertionError("\n".join(map(printable, lines)))
 
 
 def _stale(problem: str) -> AssertionError:
@@ -189,9 +215,8 @@ class Suite:
     def _check_example(self, command: Command, output: Output, wanted: Wanted) -> None:
         contract = self._checker.contract
         subject = Subject(contract, command.name, "output", f"example {wanted.place}")
-        with self._judging(command) as on_read:
-            case = cases.judge(self._checker, subject, command, output, wanted, on_read)
-        self._conclude(case, command, output)
+        judge = partial(cases.judge, self._checker, subject, command, output, wanted)
+        self._check(judge, command, output, Secrets({}))
 
     def check_capture(self, name: str) -> None:
         with _as_failure():
@@ -199,9 +224,8 @@ class Suite:
         command = self._checker.contract.command(capture.command)
         if command is None:
             return _demand(cases.judge_capture(self._checker, capture))
-        with self._judging(command) as on_read:
-            case = cases.judge_capture(self._checker, capture, on_read)
-        self._conclude(case, command, cases.output_of(capture))
+        judge = partial(cases.judge_capture, self._checker, capture)
+        self._check(judge, command, cases.output_of(capture), cases.secrets_of(capture))
 
     def check_scenario(self, command: str, name: str) -> None:
         """Skip if the program is not installed, unless ENVELOPEGEN_REQUIRE_PROGRAM=1."""
@@ -215,23 +239,26 @@ class Suite:
                 if required.lower() not in ("", "0", "false", "no"):
                     raise
                 raise SkipTest(error.findings[0].message) from None
-        run = running.run(running.Trial(contract, owner, scenario, program))
+        trial = running.Trial(contract, owner, scenario, program)
+        run = running.until_interrupted(partial(running.run, trial))
         with run.stdout:
-            with self._judging(owner) as on_read:
-                case = cases.judge_run(self._checker, run, on_read)
-            self._conclude(case, owner, Output(run.stdout, run.exit, run.exit is None))
+            judge = partial(cases.judge_run, self._checker, run)
+            output = Output(run.stdout, run.exit, run.exit is None)
+            self._check(judge, owner, output, run.secrets)
 
-    @contextmanager
-    def _judging(self, command: Command) -> Iterator[Callable[[Read], None]]:
-        """Have the independent validator see each value that the checker reads."""
+    def _check(
+        self,
+        judge: Callable[[OnRead], Case],
+        command: Command,
+        output: Output,
+        secrets: Secrets,
+    ) -> None:
+        """The independent validator sees each value that the checker reads."""
         opinions = self._opinions
         with _as_failure():
-            yield lambda read: opinions.validate(command, read)
-
-    def _conclude(self, case: Case, command: Command, output: Output) -> None:
+            case = judge(partial(_ask, opinions.validate, secrets, command))
         _demand(case)
-        assert case.verdict
-        self._opinions.parse(command, output, case.verdict)
+        _ask(opinions.parse, secrets, command, output, case.verdict)
 
 
 def _exit_for(command: Command, outcome: Outcome, value: Any) -> int:

@@ -13,11 +13,32 @@ $defs:
 
   Recording:
     $ref: "common.yaml#/$defs/Envelope"
-    required: [written, unchanged]
+    required: [written, unchanged, replaced]
     properties:
       findings: {items: {$ref: "#/$defs/Violation"}}
       written: {$ref: "common.yaml#/$defs/Written"}
       unchanged: {type: integer, minimum: 0, description: How many captures were left as they were.}
+      replaced:
+        description: What was taken out of the captures that were written.
+        type: array
+        items: {$ref: "#/$defs/Replacement"}
+
+  Replacement:
+    description: Values of one kind that were replaced at one place.
+    type: object
+    required: [file, kind, at, count]
+    properties:
+      file: {type: string, description: The capture.}
+      kind:
+        description: What was replaced.
+        enum: [secret, address, name, path]
+        x-meanings:
+          secret: A secret, or a value that `--mask` or `--mask-text` hides.
+          address: An e-mail address.
+          name: The user's or the host's name.
+          path: A folder of the machine that recorded it.
+      at: {type: string, description: "The place, for people, such as `argv[2]`, `files[].owner` or `the text`."}
+      count: {type: integer, minimum: 1, description: How many values were changed there.}
 
   Violation:
     description: |

@@ -48,3 +48,13 @@ def test_the_settings_leave_a_custom_target_on(project):
     project.write("envelopegen.toml", project.read("envelopegen.toml") + custom)
     assert project.run("generate").status == 0
     assert project.read("generated/names/name.txt").endswith("\ntally\n")
+
+
+@pytest.mark.parametrize(
+    "url", ["https://me:madeup@example.org/e.git", "https://example.org/e.git?t=madeup"]
+)
+def test_credentials_stay_out_of_the_workflow(project, url):
+    run = project.run("init", "--json", "--install-from", url)
+    assert run.rules == ["credentials-left-out"]
+    assert "git+https://example.org/e.git" in project.read(WORKFLOW)
+    assert "madeup" not in project.read(WORKFLOW) + run.output

@@ -1,3 +1,5 @@
+import signal
+import subprocess
 import sys
 import time
 
@@ -119,4 +121,32 @@ def test_a_missing_program_is_an_error_and_its_path_can_be_given(tool, monkeypat
 
 def test_a_program_that_a_signal_killed_is_said_to_be(tool):
     run = tool("os.kill(os.getpid(), 9)").run("verify")
-    assert "found no output. It was killed by SIGKILL." in run.stdout
+    assert "exit status -9 (killed by signal 9)." in run.stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("SIGHUP", ["record"]),
+        ("SIGTERM", ["verify"]),
+        ("SIGQUIT", ["record", "--", sys.executable, "schemas/tool/tool.py"]),
+    ],
+)
+def test_a_signal_stops_the_program(tool, tmp_path, monkeypatch, name, arguments):
+    pid, temporary = tmp_path / "pid", tmp_path / "temporary"
+    temporary.mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    tool(f"open({str(pid)!r}, 'w').write(str(os.getpid())); time.sleep(20)")
+    # A shell's background job starts with SIGQUIT ignored, as one under nohup does SIGHUP.
+    script = f"""if True:
+        import signal, envelopegen.cli
+        signal.signal(signal.{name}, signal.SIG_DFL)
+        raise SystemExit(envelopegen.cli.main())
+    """
+    with subprocess.Popen([sys.executable, "-c", script, *arguments]) as process:
+        while process.poll() is None and not (pid.exists() and pid.read_text()):
+            time.sleep(0.01)
+        process.send_signal(getattr(signal, name))
+    assert process.returncode == 130
+    assert is_gone(int(pid.read_text()))
+    assert not list(temporary.iterdir())

@@ -141,3 +141,15 @@ def test_plain_output_in_place_of_a_capture_gets_advice(tool):
 def test_a_closed_stdin_is_bad_usage(tool, monkeypatch):
     monkeypatch.setattr(sys, "stdin", None)
     assert tool().run("verify", "--stdin", "--json").rules == ["usage"]
+
+
+@pytest.mark.parametrize("options", [[], ["--github"], ["--json"]])
+def test_a_capture_cannot_start_a_workflow_command(tool, options):
+    project = tool()
+    violates = "It prints\n::error::forged\r::error::forged ##[error]forged \x1b[2J"
+    capture = {"command": "go", "exit": 0, "stdout": "x", "violates": violates}
+    project.write("schemas/tool/captures/a.json", capture)
+    output = project.run("verify", "--no-live", *options).output
+    assert "forged" in output
+    assert not any(line.lstrip().startswith("::error") for line in output.splitlines())
+    assert "##[" not in output and "\x1b" not in output

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from importlib.metadata import distribution
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -10,12 +11,14 @@ from urllib.request import url2pathname
 
 from envelopegen.adopt.place import contract_place, has_contract, next_step
 from envelopegen.adopt.tidy import one_line
-from envelopegen.findings import Finding, InputError, Result, shown, spot
+from envelopegen.findings import Finding, InputError, Result, printable, shown, spot
+from envelopegen.masking.formats import tokens
 from envelopegen.output.write import write_files
 from envelopegen.read.documents import read_text
 from envelopegen.settings import load_settings
 from envelopegen.sources import find_sources
 from envelopegen.targets.templates import Templates
+from envelopegen.vendor.urls import without_credentials
 
 _SETTINGS = Path("envelopegen.toml")
 _WORKFLOW = Path(".github/workflows/envelopegen.yml")
@@ -27,7 +30,8 @@ def init(name: str | None = None, install_from: str | None = None) -> Result:
     # A project that has a contract wants a second one only if it names one.
     started = name is None and bool(find_sources(settings))
     name, folder = contract_place(name, None, settings)
-    source = _requirement(install_from) if install_from else _own_source()
+    public = install_from and _public(install_from)
+    source = _requirement(public) if public else _own_source()
     plan = {_SETTINGS: "envelopegen.toml", _WORKFLOW: "workflow.yml"}
     if not started:
         plan[folder / "contract.yaml"] = "contract.yaml"
@@ -62,10 +66,32 @@ def init(name: str | None = None, install_from: str | None = None) -> Result:
         )
         line = files[_WORKFLOW].count("\n", 0, files[_WORKFLOW].index("vars.")) + 1
         findings.append(Finding("no-source", message, spot(_WORKFLOW, line), "note"))
+    if _WORKFLOW in files and public != install_from:
+        message = (
+            "The URL's credentials and query are left out. If CI needs them, put the "
+            f"whole URL in a repository secret, and set {_VARIABLE} from that here."
+        )
+        line = files[_WORKFLOW].count("\n", 0, files[_WORKFLOW].index(_VARIABLE)) + 1
+        place = spot(_WORKFLOW, line)
+        findings.append(Finding("credentials-left-out", message, place, "warning"))
     written = list(map(shown, files))
     said = f"Wrote {', '.join(written)}." if written else "Nothing was written."
     after = "Next: envelopegen generate" if started else next_step(folder, settings)
-    return Result(findings, f"{said}\n{after}", {"written": written})
+    return Result(
+        findings, f"{printable(said)}\n{printable(after)}", {"written": written}
+    )
+
+
+def _public(where: str) -> str:
+    """A URL that is fit to commit. pip reads `#subdirectory=`, so that stays."""
+    public = without_credentials(where)
+    fragment = re.search(r"#(?:egg|subdirectory|sha256)=[^@#]*$", where)
+    if fragment and not public.endswith(fragment[0]):
+        public += fragment[0]
+    if any(tokens(public)):
+        message = "--install-from holds a token, which must not go into the workflow."
+        raise InputError(Finding("usage", message))
+    return public
 
 
 def _requirement(where: str) -> str:
@@ -91,6 +117,5 @@ def _own_source() -> str | None:
         return f"./{shown(path)}" if inside else None
     if "vcs_info" not in origin:
         return None
-    host = url.netloc if url.username == "git" else url.netloc.rpartition("@")[2]
-    public = url._replace(netloc=host, query="").geturl()
+    public = without_credentials(origin["url"])
     return f"{origin['vcs_info']['vcs']}+{public}@{origin['vcs_info']['commit_id']}"

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import atexit
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
 import click
 
-from envelopegen.cli.report import emit
-from envelopegen.findings import Finding, InputError, Result
+from envelopegen.cli.report import emit, say
+from envelopegen.findings import Finding, InputError, Result, printable
 
 # Freeing a large contract, object by object, only delays the exit.
 atexit.register(gc.freeze)
@@ -83,7 +85,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         result, status = Result(error.findings), 2
     except click.ClickException as error:
         if not as_json:
-            error.show()
+            error.show(text := io.StringIO())
+            say("\n".join(map(printable, text.getvalue().splitlines())), error=True)
             return 2
         result, status = Result([Finding("usage", error.format_message())]), 2
     except click.Abort:
@@ -103,6 +106,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if not isinstance(error, BrokenPipeError):
-            click.echo(f"The report cannot be printed: {error.strerror}.", err=True)
+            with suppress(OSError):  # After SIGHUP, the terminal is gone.
+                click.echo(f"The report cannot be printed: {error.strerror}.", err=True)
             return 2
     return status

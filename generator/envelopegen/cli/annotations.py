@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from envelopegen.findings import Finding, shown
+from envelopegen.findings import Finding, printable, shown
 
 _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -24,8 +24,13 @@ def _annotation(finding: Finding) -> str:
         properties = {"file": file, "line": line, "col": column}
     properties["title"] = finding.rule
     listed = ",".join(
-        f"{name}={str(value).translate(_IN_PROPERTY)}"
+        f"{name}={_escaped(str(value), _IN_PROPERTY)}"
         for name, value in properties.items()
     )
-    message = finding.message.translate(_IN_MESSAGE)
+    message = _escaped(finding.message, _IN_MESSAGE)
     return f"::{_LEVELS[finding.severity]} {listed}::{message}"
+
+
+def _escaped(text: str, escapes: dict[int, str]) -> str:
+    """The runner decodes "%0A" and prints the lines, so each of them is made safe."""
+    return "\n".join(map(printable, text.split("\n"))).translate(escapes)

@@ -68,20 +68,31 @@ def _pattern(text: str) -> re.Pattern[str]:
     metavar="REGEX",
     help="Hide the text that matches. Repeat it for more.",
 )
-@click.option("--force", is_flag=True, help="Replace captures that would be kept.")
+@click.option(
+    "--keep",
+    "keep_keys",
+    multiple=True,
+    metavar="KEY",
+    help="Save the value of each key of this name as printed. Repeat it for more.",
+)
+@click.option(
+    "--force",
+    is_flag=True,
+    help="Replace a capture even with a faulty run, or another command line or outcome.",
+)
 @options.json
 def command(**given: Any) -> Result:
     """Save runs of the program as captures: its scenarios, or the command line after --.
 
-    Your paths, user name and host name are replaced. A capture is left alone if only
-    values marked x-varies have changed.
+    Secrets, e-mail addresses and your paths, user name and host name are replaced. A
+    capture is left alone if only values marked x-varies have changed.
 
     \b
     Examples:
       envelopegen record schemas/tally
       envelopegen record --command count --name big -- tally count --json big.txt
     """
-    from envelopegen.verify.recording import Request, record
+    from envelopegen.record.recording import Request, record
 
     if given["argv"] and (given["scenarios"] or given["programs"]):
         raise click.UsageError("A command line takes no --scenario or --program.")

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sys
+from dataclasses import replace
 
 import click
 
-from envelopegen.findings import Finding, Result
+from envelopegen.cli.annotations import github_annotations
+from envelopegen.findings import Finding, Result, printable
 
 SCHEMA_VERSION = 1
 _COLOURS = {
@@ -28,9 +31,11 @@ def emit(result: Result, *, as_json: bool, failed: bool = False) -> None:
             "ok": result.ok,
             "findings": findings,
         }
-        click.echo(json.dumps({**envelope, **result.data}, indent=2))
+        text = json.dumps({**envelope, **result.data}, indent=2)
+        # The same JSON, with nothing in it that a CI runner takes for a command.
+        click.echo(re.sub(r"##(?=(vso)?\[)", r"#\\u0023", text))
         return
-    lines = [*map(_styled, result.findings), *filter(None, [result.summary])]
+    lines = [*map(_styled, result.findings), *_summary(result)]
     if lines:
         say("\n".join(lines), error=failed)
 
@@ -42,11 +47,26 @@ def say(text: str, *, error: bool = False) -> None:
     click.echo(text, err=error, color=False if os.environ.get("NO_COLOR") else None)
 
 
+def _summary(result: Result) -> list[str]:
+    """Its only workflow commands are the annotations of the result's own findings."""
+    lines = result.summary.split("\n") if result.summary else []
+    has_commands = result.summary.startswith("::")
+    ours = set(github_annotations(result.findings).split("\n") if has_commands else ())
+    return [line if line in ours else printable(line) for line in lines]
+
+
 def _styled(finding: Finding) -> str:
+    """One line, and under it the particulars of a change or the diff of a file."""
+    particulars: list[str] = []
+    if "breaking" in finding.details:
+        message, *particulars = finding.message.split("\n    ")
+        finding = replace(finding, message=message)
     label = f"{finding.severity}[{finding.rule}]"
     text = str(finding).replace(
         label, click.style(label, _COLOURS[finding.severity], bold=True), 1
     )
+    for line in particulars:
+        text += "\n    " + printable(line)
     for line in finding.details.get("diff", "").splitlines():
-        text += "\n    " + click.style(line, _COLOURS.get(line[:1]))
+        text += "\n    " + click.style(printable(line), _COLOURS.get(line[:1]))
     return text

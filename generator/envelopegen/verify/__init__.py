@@ -1,5 +1,4 @@
-"""Holds what a program prints to its contract, and records it.
+"""Holds what a program prints to its contract.
 
-`running` makes a run, `checker` judges one output, and `verification` and `recording`
-are the two commands.
+`running` makes a run, `checker` judges one output, and `verification` is the command.
 """

@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from envelopegen.findings import Finding, Place, Steps
+from envelopegen.masking import MASK
+from envelopegen.masking.messages import masked, masked_excerpt
+from envelopegen.masking.names import is_secret_key
+from envelopegen.masking.secrets import Secrets
 from envelopegen.model.conform import Fault
 from envelopegen.runtime._errors import spell_path
 
 MOST = 100
 """Distinct breaches that are listed for one output."""
+_VALUE = re.compile(r'(?<=^the string ").{6,}(?="$)|(?<=^the number )\S{6,}$')
+"""A value, as `describe` words it, that is long enough to be a password."""
 _RULES = {
     "type": "wrong-type",
     "value": "wrong-value",
@@ -40,6 +47,20 @@ class Breach(NamedTuple):
 
     def under(self, step: str | int) -> Breach:
         return self._replace(path=(step, *self.path))
+
+    def masked(self, secrets: Secrets) -> Breach:
+        """Without the secrets that it quotes. What is expected comes from the contract."""
+        keys = [step for step in self.path if isinstance(step, str)]
+        found = self.found
+        if keys and is_secret_key(keys[-1]):
+            found = _VALUE.sub(MASK, found)
+        return self._replace(
+            path=tuple(
+                masked(s, secrets) if isinstance(s, str) else s for s in self.path
+            ),
+            found=masked_excerpt(found, secrets),
+            hint=masked(self.hint, secrets),
+        )
 
     @property
     def kind(self) -> tuple[str, Place, Steps, str]:
@@ -75,10 +96,12 @@ class Breaches:
             else:
                 self._unlisted += 1
 
-    def findings(self, subject: str, details: Mapping[str, Any]) -> list[Finding]:
+    def findings(
+        self, subject: str, details: Mapping[str, Any], secrets: Secrets
+    ) -> list[Finding]:
         found = []
         for number, (kind, breach) in enumerate(self.first.items(), 1):
-            count = self._counts[kind]
+            breach, count = breach.masked(secrets), self._counts[kind]
             message = f"{subject}: {breach}"
             message += f" It comes {count:,} times." if count > 1 else ""
             if number == MOST and self._unlisted:

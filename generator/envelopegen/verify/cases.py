@@ -3,22 +3,26 @@
 from __future__ import annotations
 
 import io
-import signal
+import os
 import time
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 from envelopegen.findings import Finding, Place, shown, spot, suggestion
+from envelopegen.masking.secrets import Secrets
 from envelopegen.model.contract import Command, Contract, Scenario
 from envelopegen.read.captures import Capture
 from envelopegen.runtime._errors import spell
+from envelopegen.runtime._exits import was_killed
 from envelopegen.verify.breaches import Breach
 from envelopegen.verify.checker import Checker, OnRead, Output, Verdict
 from envelopegen.verify.running import Run
 
 Kind = Literal["scenario", "capture", "output"]
-_CRASH_SIGNS = ("empty-stdout", "not-json", "cut-off", "wrong-outcome", "wrong-exit")
+_CRASH_SIGNS = (
+    *("empty-stdout", "not-json", "cut-off"),
+    *("wrong-outcome", "wrong-exit", "no-result"),
+)
 """Rules that stderr is likely to explain."""
 
 
@@ -69,10 +73,13 @@ class Wanted(NamedTuple):
     outcome: str | None = None
     exit: int | None = None
     violates: str | None = None
+    needs_result: bool = False
+    """Whether it must print JSON or exit 0, unless `outcome` or `exit` says otherwise."""
 
     @classmethod
     def of(cls, scenario: Scenario) -> Wanted:
-        return cls(scenario.place, scenario.outcome, scenario.exit, scenario.violates)
+        named = scenario.outcome, scenario.exit, scenario.violates
+        return cls(scenario.place, *named, needs_result=True)
 
 
 def as_bytes(stdout: str) -> bytes:
@@ -95,12 +102,22 @@ def judge(
     output: Output,
     wanted: Wanted,
     on_read: OnRead | None = None,
+    secrets: Secrets | None = None,
 ) -> Case:
+    """`secrets` are kept out of the findings. The default is those of the environment."""
     started = time.monotonic()
     verdict = checker.check(command, output, on_read)
     verdict.breaches.add(_unmet(wanted, verdict, output))
-    findings = verdict.breaches.findings(str(subject), {"case": subject.to_json()})
-    if wanted.violates is not None and findings:
+    details, secrets = {"case": subject.to_json()}, secrets or Secrets(os.environ)
+    findings = verdict.breaches.findings(str(subject), details, secrets)
+    if _has_no_result(wanted, verdict, output):
+        keys = '"outcome" or "exit"' if wanted.violates is None else '"exit"'
+        advice = f"give the scenario its {keys}"
+        if subject.kind == "output":
+            advice = "name the outcome"
+        message = f"The program failed with no result. If it is meant to, {advice}."
+        findings = [subject.finding("no-result", message, wanted.place)]
+    elif wanted.violates is not None and findings:
         findings = [
             replace(f, severity="note", message=f"{f.message} Known: {wanted.violates}")
             for f in findings
@@ -112,7 +129,25 @@ def judge(
         )
         place = wanted.place.at("violates")
         findings = [subject.finding("fault-not-caught", message, place)]
+    if output.exit is not None and not output.stopped:
+        findings = _with_status(findings, output.exit)
     return Case(subject, findings, verdict, time.monotonic() - started)
+
+
+def _has_no_result(wanted: Wanted, verdict: Verdict, output: Output) -> bool:
+    """Whether a run would pass although its program may be dead.
+
+    A missing script looks just like a usage error that the contract allows, and its
+    empty output would also do for any known fault.
+    """
+    if not wanted.needs_result or output.stopped or output.exit in (0, wanted.exit):
+        return False
+    rules = {breach.rule for breach in verdict.breaches.first.values()}
+    printed_json = verdict.outcome is not None and verdict.outcome.shape is not None
+    if wanted.violates is not None:
+        is_silent = not printed_json and (verdict.readable or "empty-stdout" in rules)
+        return is_silent or was_killed(output.exit, finished=printed_json)
+    return not (printed_json or rules or wanted.outcome)
 
 
 def _unmet(wanted: Wanted, verdict: Verdict, output: Output) -> list[Breach]:
@@ -136,32 +171,42 @@ def judge_run(checker: Checker, run: Run, on_read: OnRead | None = None) -> Case
         failed = subject.finding(run.failure.rule, str(run.failure), scenario.place)
         return Case(subject, [failed], seconds=run.seconds)
     output = Output(run.stdout, run.exit, stopped=run.exit is None)
-    case = judge(checker, subject, command, output, Wanted.of(scenario), on_read)
-    findings = explained(case.findings, run.exit, run.last_words)
+    wanted = Wanted.of(scenario)
+    case = judge(checker, subject, command, output, wanted, on_read, run.secrets)
+    findings = explained(case.findings, run.last_words)
     return case._replace(findings=findings, seconds=run.seconds + case.seconds)
 
 
-def explained(
-    findings: list[Finding], exit: int | None, last_words: str
-) -> list[Finding]:
-    """Add how the program ended to the first finding that may come of a crash."""
+def explained(findings: list[Finding], sentence: str) -> list[Finding]:
+    """Add a sentence to the first finding that may come of a crash."""
     for index, finding in enumerate(findings):
         if finding.severity == "error" and finding.rule in _CRASH_SIGNS:
-            ending = _ending(exit, is_said=finding.rule == "wrong-exit")
-            told = replace(finding, message=finding.message + ending + last_words)
+            told = replace(finding, message=finding.message + sentence)
             return [*findings[:index], told, *findings[index + 1 :]]
     return findings
 
 
-def _ending(exit: int | None, is_said: bool) -> str:
-    with suppress(ValueError):
-        return f" It was killed by {signal.Signals(-(exit or 0)).name}."
-    return "" if exit is None or is_said else f" It exited {exit}."
+def _with_status(findings: list[Finding], exit: int) -> list[Finding]:
+    """A `wrong-exit` names the status itself, and 0 is news only if nothing was printed."""
+    rules = {finding.rule for finding in findings}
+    if "wrong-exit" in rules or (exit == 0 and "empty-stdout" not in rules):
+        return findings
+    return explained(findings, f" It exited {exit}.")
 
 
 def output_of(capture: Capture) -> Output:
     stopped = type(capture.keys.get("stopped_after")) is int
     return Output(io.BytesIO(as_bytes(capture.stdout)), capture.exit, stopped)
+
+
+def arguments_of(capture: Capture) -> list[str]:
+    """`argv` is a free key, so it may be missing or of any type."""
+    argv = capture.keys.get("argv")
+    return list(map(str, argv)) if isinstance(argv, list) else []
+
+
+def secrets_of(capture: Capture) -> Secrets:
+    return Secrets(os.environ, [arguments_of(capture)])
 
 
 def judge_capture(
@@ -176,6 +221,8 @@ def judge_capture(
         return Case(subject, [subject.finding("undocumented-command", message, place)])
     wanted = Wanted(spot(capture.path), violates=capture.violates)
     for scenario in command.scenarios if "scenario" in capture.keys else ():
-        if scenario.name == capture.keys["scenario"] and capture.violates is None:
+        has_own_fault = capture.violates not in (None, scenario.violates)
+        if scenario.name == capture.keys["scenario"] and not has_own_fault:
             wanted = Wanted.of(scenario)
-    return judge(checker, subject, command, output_of(capture), wanted, on_read)
+    output, secrets = output_of(capture), secrets_of(capture)
+    return judge(checker, subject, command, output, wanted, on_read, secrets)

@@ -13,8 +13,12 @@ from pathlib import Path
 from threading import Event, Thread
 from typing import IO, Self
 
+from envelopegen.masking.messages import masked
+from envelopegen.masking.secrets import Secrets
+
 _CHUNK = 2**16
-_STDERR_KEPT = 2000
+_STDERR_KEPT = 2**14
+"""Enough to hold the start of a private key whose end is quoted."""
 _POLL = 0.05
 _GRACE = 1.0
 
@@ -36,6 +40,7 @@ class Process:
         folder: Path | None,
         env: Mapping[str, str] | None,
         stdin: bytes | None,
+        secrets: Secrets,
     ) -> None:
         """A `stdin` of None is this process's own."""
         source = subprocess.PIPE if stdin else subprocess.DEVNULL
@@ -54,6 +59,7 @@ class Process:
             cause = getattr(error, "strerror", None) or error
             message = f"{argv[0]} cannot be started: {cause}."
             raise RunFailed("cannot-start", message) from None
+        self._secrets = secrets
         self._stderr = b""
         self._listener = _spawn(self._keep_stderr)
         if stdin:
@@ -70,7 +76,8 @@ class Process:
     def last_words(self) -> str:
         """The end of stderr, as a sentence to add to a message."""
         self._listener.join(_POLL)
-        lines = self._stderr.decode(errors="replace").strip().splitlines()
+        stderr = self._stderr.decode(errors="replace").strip()
+        lines = masked(stderr, self._secrets).splitlines() if stderr else []
         text = "".join(c if c.isprintable() else " " for c in "".join(lines[-1:]))
         return f" Its stderr ends: {text[-200:]}" if text else ""
 

@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import shutil
-import signal
 import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, TypeVar
 
-from envelopegen.findings import shown
+from envelopegen.findings import printable, shown
+from envelopegen.masking.messages import masked
+from envelopegen.masking.secrets import Secrets, in_arguments, replace_spans
 from envelopegen.model.contract import Command, Contract, Scenario
 from envelopegen.verify.processes import Process, RunFailed
+from envelopegen.verify.signals import interruptible
 
+_Result = TypeVar("_Result")
 INHERITED = (
     *("LANG", "LC_ALL", "LC_CTYPE", "LD_LIBRARY_PATH"),
     *("COMSPEC", "PATHEXT", "SYSTEMROOT", "WINDIR"),
@@ -52,11 +56,16 @@ class Run(NamedTuple):
     sandbox: Path
     """The folder that the run had, now removed."""
     seconds: float
+    secrets: Secrets
 
 
-def run(trial: Trial, cancelled: threading.Event | None = None) -> Run:
-    cancelled = cancelled or threading.Event()
+def run(
+    trial: Trial, cancelled: threading.Event, masks: Sequence[re.Pattern[str]] = ()
+) -> Run:
+    """`masks` match more text to keep out of messages, besides the secrets."""
     scenario, started = trial.scenario, time.monotonic()
+    lines = [(*trial.program, *args) for args in (*scenario.setup, scenario.args)]
+    secrets = Secrets(inherited() | dict(scenario.env), lines, masks)
     stdout = tempfile.TemporaryFile()  # noqa: SIM115
     exit, failure, last_words = None, None, ""
     with ExitStack() as stack:
@@ -68,12 +77,12 @@ def run(trial: Trial, cancelled: threading.Event | None = None) -> Run:
             folder, env = _furnish(sandbox, trial), _environment(sandbox, scenario)
             # What a step leaves running may serve the next.
             for step in scenario.setup:
-                setup = Process((*trial.program, *step), folder, env, b"")
+                setup = Process((*trial.program, *step), folder, env, b"", secrets)
                 stack.enter_context(setup)
-                _set_up(setup, step, scenario.timeout, cancelled)
+                _set_up(setup, _shown_step(step, secrets), scenario.timeout, cancelled)
             argv = (*trial.program, *scenario.args)
             stdin = scenario.stdin.encode(errors="surrogatepass")
-            process = stack.enter_context(Process(argv, folder, env, stdin))
+            process = stack.enter_context(Process(argv, folder, env, stdin, secrets))
             most = MOST_BYTES[trial.command.framing]
             is_stream = trial.command.framing == "ndjson"
             records = scenario.stop_after if is_stream else None
@@ -83,13 +92,18 @@ def run(trial: Trial, cancelled: threading.Event | None = None) -> Run:
             failure = error
     stdout.seek(0)
     seconds = time.monotonic() - started
-    return Run(trial, stdout, exit, failure, last_words, sandbox, seconds)
+    return Run(trial, stdout, exit, failure, last_words, sandbox, seconds, secrets)
+
+
+def _shown_step(step: Sequence[str], secrets: Secrets) -> str:
+    words = map(replace_spans, step, in_arguments(step))
+    return shlex.join(masked(word, secrets) for word in words)
 
 
 def _set_up(
-    process: Process, step: Sequence[str], timeout: float, cancelled: threading.Event
+    process: Process, step: str, timeout: float, cancelled: threading.Event
 ) -> None:
-    subject = f"The setup step `{shlex.join(step)}`"
+    subject = f"The setup step `{step}`"
     try:
         status = process.finish(None, timeout, cancelled)
     except RunFailed as error:
@@ -146,27 +160,35 @@ def inherited() -> dict[str, str]:
 
 
 @contextmanager
-def interruptible() -> Iterator[None]:
-    """Take SIGTERM as Ctrl-C, so that a cancelled CI job leaves no program running."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, before)
+def _workers(count: int) -> Iterator[tuple[ThreadPoolExecutor, threading.Event]]:
+    """Threads to start programs in, and the event that tells them to stop.
+
+    A signal interrupts only the main thread, so it never cuts short a worker's clean-up.
+    """
+    cancelled = threading.Event()
+    pool = ThreadPoolExecutor(count)
+    with interruptible():
+        try:
+            yield pool, cancelled
+        finally:
+            cancelled.set()
+            pool.shutdown(cancel_futures=True)
+
+
+def until_interrupted(work: Callable[[threading.Event], _Result]) -> _Result:
+    """Do work that starts a program, and that stops it once the event is set."""
+    with _workers(1) as (pool, cancelled):
+        return pool.submit(work, cancelled).result()
 
 
 @contextmanager
-def side_by_side(trials: Sequence[Trial], jobs: int | None) -> Iterator[Iterator[Run]]:
+def side_by_side(
+    trials: Sequence[Trial], jobs: int | None, masks: Sequence[re.Pattern[str]] = ()
+) -> Iterator[Iterator[Run]]:
     """Give each run as it ends, with a progress bar on a terminal."""
-    cancelled = threading.Event()
-    pool = ThreadPoolExecutor(jobs or max(_processors(), 2))
-    with interruptible(), ExitStack() as stack:
-        stack.callback(pool.shutdown, cancel_futures=True)
-        stack.callback(cancelled.set)
-        futures = [pool.submit(run, trial, cancelled) for trial in trials]
+    workers = _workers(jobs or max(_processors(), 2))
+    with workers as (pool, cancelled), ExitStack() as stack:
+        futures = [pool.submit(run, trial, cancelled, masks) for trial in trials]
         runs = (future.result() for future in as_completed(futures))
         if trials and sys.stderr.isatty():
             yield _with_progress(runs, len(trials), stack)
@@ -190,5 +212,5 @@ def _with_progress(runs: Iterator[Run], total: int, stack: ExitStack) -> Iterato
     task = stack.enter_context(progress).add_task("", total=total)
     for done in runs:
         name = full_name(done.trial.command, done.trial.scenario)
-        progress.update(task, advance=1, description=name)
+        progress.update(task, advance=1, description=printable(name))
         yield done

@@ -114,11 +114,13 @@ def _result(request: Request, cases: list[Case], covered: coverage.Coverage) -> 
     kinds = Counter(case.subject.kind for case in cases)
     statuses = Counter(case.status for case in cases)
     results = [f"{statuses['passed']:,} passed"]
-    results += [f"{statuses['failed']:,} failed"] * bool(statuses["failed"])
+    if failed := statuses["failed"]:
+        results.append(f"{failed:,} failed")
     if known := statuses["known-fault"]:
         results.append(f"{counted(known, 'known fault')} still caught")
     what = " and ".join(counted(count, kind) for kind, count in kinds.items())
     summary = f"{what}: {', '.join(results)}.\n{covered}"
-    summary += " List the rest with --coverage." * bool(covered.unseen and not listed)
+    if covered.unseen and not listed:
+        summary += " List the rest with --coverage."
     data = {"cases": [case.to_json() for case in cases], "coverage": covered.to_json()}
     return Result(findings, summary, data)

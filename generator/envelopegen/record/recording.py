@@ -7,24 +7,29 @@ import json
 import os
 import re
 import shutil
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Event
 from typing import Any
 
-from envelopegen.findings import Finding, InputError, Result, counted, shown
+from envelopegen.findings import Finding, InputError, Result, counted, printable, shown
+from envelopegen.masking import MASK
+from envelopegen.masking.messages import masked
+from envelopegen.masking.secrets import Secrets
 from envelopegen.model.contract import Command, Contract
 from envelopegen.model.words import digest, slug, slugs
 from envelopegen.output.write import write_files
+from envelopegen.record import replacements
+from envelopegen.record.machine import Folders
+from envelopegen.record.saving import PendingCaptures, RawRun
+from envelopegen.record.scrubbing import Scrubber
 from envelopegen.settings import Settings, load_settings
 from envelopegen.sources import find_sources, load_contracts
 from envelopegen.verify import running, selection
-from envelopegen.verify.album import Album, Take
 from envelopegen.verify.cases import judge_run
 from envelopegen.verify.checker import Checker
 from envelopegen.verify.processes import Process, RunFailed
-from envelopegen.verify.scrubbing import Machine, Scrubber
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +41,7 @@ class Request:
     jobs: int | None = None
     out: Path | None = None
     mask_keys: Sequence[str] = ()
+    keep_keys: Sequence[str] = ()
     mask_text: Sequence[re.Pattern[str]] = ()
     force: bool = False
     argv: Sequence[str] = ()
@@ -45,16 +51,22 @@ class Request:
 
 
 def record(request: Request) -> Result:
-    album = Album(request.mask_keys, request.mask_text, request.force)
-    (_command_line if request.argv else _scenarios)(request, load_settings(), album)
-    files = dict(sorted(album.files.items()))
+    masks_text = bool(request.mask_text)
+    pending = PendingCaptures(
+        request.mask_keys, request.keep_keys, masks_text, request.force
+    )
+    (_command_line if request.argv else _scenarios)(request, load_settings(), pending)
+    files = dict(sorted(pending.files.items()))
     write_files(files)
     written = list(map(shown, files))
     what = written[0] if len(written) == 1 else counted(len(written), "capture")
-    summary = f"Wrote {what}"
-    summary += f", left {album.unchanged:,} unchanged." if album.unchanged else "."
-    data = {"written": written, "unchanged": album.unchanged}
-    return Result(sorted(album.findings, key=lambda f: f.message), summary, data)
+    summary = printable(f"Wrote {what}")
+    summary += f", left {pending.unchanged:,} unchanged." if pending.unchanged else "."
+    scrubbed = {path: pending.scrubbed[path] for path in files}
+    summary = "\n".join([*replacements.as_lines(scrubbed), summary])
+    replaced = replacements.as_json(scrubbed)
+    data = {"written": written, "unchanged": pending.unchanged, "replaced": replaced}
+    return Result(sorted(pending.findings, key=lambda f: f.message), summary, data)
 
 
 def _folder(request: Request, contract: Contract | None, several: bool = False) -> Path:
@@ -69,7 +81,7 @@ def _text(stdout: bytes) -> str:
     return stdout.decode(errors="surrogateescape")
 
 
-def _scenarios(request: Request, settings: Settings, album: Album) -> None:
+def _scenarios(request: Request, settings: Settings, pending: PendingCaptures) -> None:
     contracts = load_contracts(request.sources, settings)
     chosen = selection.choose(contracts, request.commands)
     names, programs = request.scenarios, request.programs
@@ -83,18 +95,20 @@ def _scenarios(request: Request, settings: Settings, album: Album) -> None:
         for commands in chosen.values()
         for command in commands
     }
-    with running.side_by_side(trials, request.jobs) as runs:
+    with running.side_by_side(trials, request.jobs, request.mask_text) as runs:
         for run in runs:
             contract, command, scenario, program = run.trial
             with run.stdout:
                 if run.failure:
-                    album.findings += judge_run(checkers[contract], run).findings
+                    pending.findings += judge_run(checkers[contract], run).findings
                     continue
                 keys = _keys_of(run)
             name = f"{command.slug}-{stems[command][scenario.name]}.json"
             path = _folder(request, contract, len(chosen) > 1) / name
-            machine = Machine(program[0], run.sandbox, running.inherited())
-            album.add(Take(path, keys, machine, run.last_words), checkers[contract])
+            scrubber = Scrubber(run.secrets, Folders(program[0], run.sandbox))
+            pending.add(
+                RawRun(path, keys, scrubber, run.last_words), checkers[contract]
+            )
 
 
 def _keys_of(run: running.Run) -> dict[str, Any]:
@@ -123,7 +137,9 @@ def _meant(request: Request, settings: Settings) -> tuple[Contract, Command] | N
     return selection.only_one(selection.choose(contracts, request.commands))
 
 
-def _command_line(request: Request, settings: Settings, album: Album) -> None:
+def _command_line(
+    request: Request, settings: Settings, pending: PendingCaptures
+) -> None:
     """It runs here, with this environment, as if it had been typed."""
     argv = request.argv
     contract, command = _meant(request, settings) or (None, None)
@@ -131,27 +147,35 @@ def _command_line(request: Request, settings: Settings, album: Album) -> None:
         raise InputError(Finding("usage", "Say which command it is, with --command."))
     name = command.name if command else request.commands[0]
     folder, program = _folder(request, contract), shutil.which(argv[0])
+    secrets = Secrets(os.environ, [argv], request.mask_text)
     if program is None:
-        message = f"{argv[0]} is not a program that can be run."
+        message = f"{masked(argv[0], secrets)} is not a program that can be run."
         raise InputError(Finding("missing-program", message))
     stdout, most = io.BytesIO(), running.MOST_BYTES["document"]
+
+    def run(cancelled: Event) -> tuple[int | None, str]:
+        with Process(argv, None, None, None, secrets) as process:
+            exit = process.finish(stdout, request.timeout, cancelled, most)
+        return exit, process.last_words
+
     try:
-        with running.interruptible(), Process(argv, None, None, None) as process:
-            exit = process.finish(stdout, request.timeout, threading.Event(), most)
+        exit, last_words = running.until_interrupted(run)
     except RunFailed as error:
-        album.findings.append(Finding(error.rule, f"{argv[0]}: {error}"))
+        pending.findings.append(Finding(error.rule, f"{argv[0]}: {error}"))
         return
-    machine = Machine(os.path.abspath(program), None, os.environ)
+    folders = Folders(os.path.abspath(program), None)
     stem = command.slug if command else slug(name)
-    path = folder / f"{stem}-{_label(request, machine)}.json"
+    path = folder / f"{stem}-{_label(request, folders)}.json"
     text = _text(stdout.getvalue())
-    keys = {"command": name, "argv": argv, "exit": exit, "stdout": text}
+    keys = {"command": name, "argv": list(argv), "exit": exit, "stdout": text}
     checker = Checker(contract) if contract else None
-    album.add(Take(path, keys, machine, process.last_words), checker)
+    pending.add(RawRun(path, keys, Scrubber(secrets, folders), last_words), checker)
 
 
-def _label(request: Request, machine: Machine) -> str:
+def _label(request: Request, folders: Folders) -> str:
     """An unnamed capture is named by its arguments, as they read on any machine."""
     if request.name:
-        return slug(request.name)
-    return digest(json.dumps(list(map(Scrubber(machine).words, request.argv[1:]))))
+        secrets = Secrets(os.environ, [request.argv], request.mask_text)
+        return slug(masked(request.name, secrets).replace(MASK, " masked "))
+    scrubber = Scrubber(Secrets(os.environ, [request.argv]), folders)
+    return digest(json.dumps(scrubber.arguments(request.argv, addresses=False)[1:]))

@@ -1,0 +1,171 @@
+"""The secrets that a run was given, and where secrets are in any text of that run."""
+
+from __future__ import annotations
+
+import json
+import re
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import chain
+from urllib.parse import quote, quote_plus, unquote
+
+from envelopegen.masking import MASK, formats, names
+from envelopegen.masking.formats import Span
+from envelopegen.masking.vocabulary import is_ordinary
+
+LONG = 8
+"""A secret of this length is sought inside words too, and a shorter one only as a word."""
+_LOGIN_OPTIONS = ("-u", "-U", "--user", "--proxy-user")
+_OPTION = re.compile(r"--?[A-Za-z][\w-]*")
+_PAIR = re.compile(
+    r"(?:--?[\w-]+=)??(?P<name>[\w.-]+)(?:=|: +)(?P<value>.+)", re.DOTALL
+)
+_SCHEME = re.compile(r"(?i)(basic|bearer|digest|negotiate|token) +")
+
+
+class Secrets:
+    """Nothing is worked out before a text is searched, so a run that passes pays nothing."""
+
+    def __init__(
+        self,
+        variables: Mapping[str, str],
+        command_lines: Iterable[Sequence[str]] = (),
+        patterns: Sequence[re.Pattern[str]] = (),
+        more: Iterable[str] = (),
+    ) -> None:
+        self._variables = variables
+        self._command_lines = list(command_lines)
+        self._patterns = patterns
+        self._more = set(more)
+
+    def including(self, more: Iterable[str]) -> Secrets:
+        given = self._variables, self._command_lines, self._patterns
+        return Secrets(*given, {*self._more, *more})
+
+    @cached_property
+    def values(self) -> frozenset[str]:
+        """Each secret as it was given, trimmed and decoded. Common words are left out."""
+        given = set(self._more)
+        for name, value in self._variables.items():
+            if names.holds_secret(name, value.strip()):
+                given.add(value)
+            if "://" in value or "=" in value:
+                given.update(_texts(value, formats.labelled(value, is_input=True)))
+        for argv in self._command_lines:
+            for word, spans in zip(argv, in_arguments(argv), strict=True):
+                given.update(_texts(word, spans))
+        forms = (form for secret in given for form in _forms(secret))
+        return frozenset(filter(_is_distinctive, forms))
+
+    @cached_property
+    def spellings(self) -> frozenset[str]:
+        encoded = (
+            b64encode(value.encode(errors="replace")).decode()
+            for value in self.values
+            if len(value) >= LONG
+        )
+        return frozenset(chain(encoded, *map(spellings, self.values)))
+
+    @cached_property
+    def _any_spelling(self) -> re.Pattern[str]:
+        return re.compile("|".join(map(re.escape, sorted(self.spellings))) or r"\A(?!)")
+
+    def spans(self, text: str) -> list[Span]:
+        found = [*formats.tokens(text), *formats.labelled(text)]
+        for spelling in self.spellings if self._any_spelling.search(text) else ():
+            if spelling in text:
+                exact = re.escape(spelling)
+                if len(spelling) < LONG:
+                    exact = rf"(?<![^\W_]){exact}(?![^\W_])"
+                found += (Span(*match.span()) for match in re.finditer(exact, text))
+        for pattern in self._patterns:
+            found += (Span(*m.span()) for m in pattern.finditer(text) if m[0])
+        return found
+
+
+def replace_spans(
+    text: str,
+    spans: Iterable[Span],
+    stand_in: Callable[[str, int], str] = lambda secret, prefix: MASK,
+) -> str:
+    """Spans that overlap are replaced as one, so that no piece of a secret is left."""
+    merged: list[Span] = []
+    for span in sorted(spans, key=lambda span: (span.start, -span.prefix)):
+        if merged and span.start < merged[-1].end:
+            merged[-1] = merged[-1]._replace(end=max(span.end, merged[-1].end))
+        else:
+            merged.append(span)
+    pieces, reached = [], 0
+    for start, end, prefix in merged:
+        pieces += [text[reached:start], stand_in(text[start:end], prefix)]
+        reached = end
+    return "".join(pieces) + text[reached:]
+
+
+def in_arguments(argv: Sequence[str]) -> Iterator[list[Span]]:
+    """For each argument, the secrets that their place gives away, however short."""
+    for before, word in zip(("", *argv), argv, strict=False):
+        spans = list(formats.labelled(word, is_input=True))
+        option, _, attached = word.partition("=")
+        if option in _LOGIN_OPTIONS:
+            spans += _password_of(attached, word)
+        elif before in _LOGIN_OPTIONS:
+            spans += _password_of(word, word)
+        if _OPTION.fullmatch(before) and not re.fullmatch(r"--.*|-\w?", word):
+            spans += _value_of(before, word, 0)
+        if pair := _PAIR.fullmatch(word):
+            spans += _value_of(pair["name"], word, pair.start("value"))
+        yield spans
+
+
+def _password_of(login: str, word: str) -> list[Span]:
+    """`login` ends the word. It may be `user:password`, but also `uid:gid` or a URL."""
+    user, _, password = login.partition(":")
+    is_other = (user + password).isdigit() or password.startswith("//")
+    if is_other or is_ordinary(password) or names.is_placeholder(password):
+        return []
+    return [Span(len(word) - len(password), len(word))]
+
+
+def _value_of(name: str, word: str, start: int) -> list[Span]:
+    if scheme := _SCHEME.match(word, start):
+        start = scheme.end()
+    value = word[start:]
+    is_switch = value.lower() in ("0", "1") or is_ordinary(value)
+    if not names.holds_secret(name, value) or (
+        is_switch and "passw" not in name.lower()
+    ):
+        return []
+    return [Span(start, len(word))]
+
+
+def spellings(text: str) -> set[str]:
+    """As it stands in plain text, in JSON strings and in URLs."""
+    escaped = {json.dumps(text, ensure_ascii=only)[1:-1] for only in (True, False)}
+    slashed = {spelling.replace("/", "\\/") for spelling in escaped}
+    quoted = {quote(text, safe, errors="replace") for safe in ("/", "")}
+    return {text, quote_plus(text, errors="replace"), *quoted, *escaped, *slashed}
+
+
+def _texts(text: str, spans: Iterable[Span]) -> Iterator[str]:
+    return (text[span.start : span.end] for span in spans)
+
+
+def _forms(secret: str) -> set[str]:
+    """What a program may make of a secret before it prints it."""
+    trimmed = secret.strip().strip("\"'")
+    forms = {trimmed, unquote(trimmed), _SCHEME.sub("", trimmed, 1)}
+    with suppress(ValueError):  # Basic authentication is base64 of "user:password".
+        if ":" in (login := b64decode(trimmed, validate=True).decode()):
+            forms.add(login.partition(":")[2])
+    parts = re.split(r"""[\s,;:="']+""", trimmed)
+    return forms | set(filter(names.looks_random, parts))
+
+
+def _is_distinctive(secret: str) -> bool:
+    """Whether it is the secret wherever it turns up. `true` or `42` would not be."""
+    shortest = 6 if secret.isdigit() else 4
+    is_common = is_ordinary(secret) or names.is_placeholder(secret)
+    return len(secret) >= shortest and not is_common

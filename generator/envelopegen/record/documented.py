@@ -1,0 +1,29 @@
+"""The keys and values that a contract spells out. They are public, so they stay."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from envelopegen.model.contract import Contract
+from envelopegen.model.graph import neighbours, reachable
+from envelopegen.model.shapes import Constants, Record, Scalar
+
+
+class Documented(NamedTuple):
+    keys: frozenset[str] = frozenset()
+    values: frozenset[str] = frozenset()
+
+    @classmethod
+    def by(cls, contract: Contract) -> Documented:
+        outcomes = (o for command in contract.commands for o in command.outcomes)
+        keys: set[str] = set()
+        listed: list[object] = []
+        for shape in reachable((o.shape for o in outcomes if o.shape), neighbours):
+            if isinstance(shape, Record):
+                keys.update(shape.fields)
+            elif isinstance(shape, Constants):
+                listed += shape.values
+            elif isinstance(shape, Scalar):
+                listed += shape.known
+        values = frozenset(value for value in listed if isinstance(value, str))
+        return cls(values | keys, values)  # `propertyNames` lists keys as values.

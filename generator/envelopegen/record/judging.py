@@ -1,0 +1,59 @@
+"""What a capture comes to under its contract, so that two captures can be compared."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from envelopegen.findings import Place
+from envelopegen.model.contract import Outcome
+from envelopegen.model.reading import Read
+from envelopegen.read.captures import Capture
+from envelopegen.runtime._values import identity
+from envelopegen.verify.breaches import Breach
+from envelopegen.verify.cases import Case, judge_capture
+from envelopegen.verify.checker import Checker
+
+
+class Judged(NamedTuple):
+    capture: Capture
+    case: Case | None
+    """Nothing if there is no contract."""
+    breaches: dict[tuple[str, Place], Breach]
+    essence: list[object]
+    """What was read, without the values that vary."""
+
+    @property
+    def failed(self) -> bool:
+        return self.case is not None and self.case.status == "failed"
+
+    @property
+    def outcome(self) -> Outcome | None:
+        verdict = self.case and self.case.verdict
+        return verdict.outcome if verdict and verdict.readable else None
+
+    def repeats(self, other: Judged) -> bool:
+        """Whether the two differ only in layout and in values that vary."""
+        blank = {"stdout": ""}
+        return (
+            self.breaches.keys() == other.breaches.keys()
+            and self.essence == other.essence
+            and self.capture.keys | blank == other.capture.keys | blank
+        )
+
+
+def judged(checker: Checker | None, capture: Capture) -> Judged:
+    if checker is None:
+        return Judged(capture, None, {}, [capture.stdout])
+    essence: list[object] = []
+
+    def note(read: Read) -> None:
+        shape, value = read.outcome.shape, read.value
+        steady = checker.inspector.steady(shape, value) if shape else value
+        essence.append((read.outcome, identity(steady)))
+
+    case = judge_capture(checker, capture, note)
+    found = case.verdict.breaches.first.values() if case.verdict else ()
+    if case.status == "failed":
+        essence.append(capture.stdout)
+    # Keys may be scrubbed too, so the contract's line says which breach is which.
+    return Judged(capture, case, {(b.rule, b.place): b for b in found}, essence)

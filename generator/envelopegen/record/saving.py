@@ -1,0 +1,174 @@
+"""Decides what each capture is to hold, and leaves one alone if nothing has changed."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from envelopegen.findings import Finding, InputError, spot
+from envelopegen.masking.secrets import Secrets
+from envelopegen.model.words import digest
+from envelopegen.read.captures import Capture, read_capture
+from envelopegen.record import overwriting
+from envelopegen.record.documented import Documented
+from envelopegen.record.judging import Judged, judged
+from envelopegen.record.scrubbing import Scrubbed, Scrubber, Style
+from envelopegen.runtime._errors import spell_path
+from envelopegen.verify.cases import arguments_of, explained
+from envelopegen.verify.checker import Checker
+
+_OWN_KEYS = ("scenario", "stopped_after", "argv_digest")
+_OPTION_KEYS = ("masked_keys", "masked_text", "kept_keys")
+_STYLES = (
+    *(Style(names) for names in ("everywhere", "values")),
+    *(Style(names, keep_form=True) for names in ("everywhere", "values")),
+    *(Style("nowhere", keep_form) for keep_form in (False, True)),
+)
+"""From the one that takes out most."""
+
+
+class RawRun(NamedTuple):
+    """A run that is about to be saved."""
+
+    path: Path
+    keys: Mapping[str, Any]
+    """The keys of its capture, with nothing scrubbed yet."""
+    scrubber: Scrubber
+    last_words: str
+
+
+@dataclass
+class PendingCaptures:
+    """Collects what to write, so that an interrupted run writes nothing."""
+
+    mask_keys: Sequence[str]
+    keep_keys: Sequence[str]
+    masks_text: bool
+    force: bool
+    files: dict[Path, str] = field(default_factory=dict)
+    scrubbed: dict[Path, Scrubbed] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
+    unchanged: int = 0
+    _documented: dict[Checker, Documented] = field(default_factory=dict)
+
+    def add(self, run: RawRun, checker: Checker | None) -> None:
+        old = read_capture(run.path) if run.path.exists() else None
+        options = self._options(old)
+        if checker and checker not in self._documented:
+            self._documented[checker] = Documented.by(checker.contract)
+        scrubber = replace(
+            run.scrubber,
+            masked_keys=options.get("masked_keys", ()),
+            kept_keys=options.get("kept_keys", ()),
+            documented=self._documented[checker] if checker else Documented(),
+        )
+        raw = Capture.of(run.path, {**run.keys, **_added_by_hand(old, run), **options})
+        new, scrubbed, style = _scrubbed(raw, scrubber, checker)
+        if scrubbed.name_stays or style.names == "nowhere":
+            message = "Your user or host name stays, as the contract needs it."
+            self._tell("name-kept", message, raw, "warning")
+        findings = new.case.findings if new.case else []
+        errors = [finding for finding in findings if finding.severity == "error"]
+        self.findings += explained(errors, run.last_words)
+        if old == new.capture or (
+            old and not self.force and self._keeps(old, new, scrubber, style, checker)
+        ):
+            self.unchanged += 1
+        else:
+            text = json.dumps(new.capture.keys, indent=2, ensure_ascii=False)
+            self.files[run.path], self.scrubbed[run.path] = text + "\n", scrubbed
+
+    def _options(self, old: Capture | None) -> dict[str, Any]:
+        """A capture remembers its masked and kept keys. A pattern may be a secret, so it
+        remembers only that there was one."""
+        before = old.keys if old else {}
+        if old and before.get("masked_text") and not (self.masks_text or self.force):
+            message = "This was recorded with --mask-text. Repeat that, or add --force."
+            raise InputError(Finding("would-unmask", message, spot(old.path)))
+        masked = {*self.mask_keys, *_listed(before.get("masked_keys"))}
+        kept = {*self.keep_keys, *_listed(before.get("kept_keys"))} - masked
+        values = sorted(masked), self.masks_text, sorted(kept)
+        return {
+            k: value for k, value in zip(_OPTION_KEYS, values, strict=True) if value
+        }
+
+    def _keeps(
+        self,
+        stored: Capture,
+        new: Judged,
+        scrubber: Scrubber,
+        style: Style,
+        checker: Checker | None,
+    ) -> bool:
+        old = judged(checker, stored)
+        if new.failed and not old.failed:
+            message = "The capture stays as it was. To replace it, add --force."
+            self._tell("capture-kept", message, stored, "note")
+            return True
+        if held := overwriting.difference(old, new, scrubber):
+            message = (
+                f"This capture holds {held}. It stays as it was. Give the new run "
+                "another name or, to replace the capture, add --force."
+            )
+            self._tell("would-replace", message, stored, "error")
+            return True
+        if not new.repeats(old):
+            return False
+        # A secret may be in a value that varies, which `repeats` does not compare.
+        again = scrubber.run((), stored.stdout, style._replace(names="nowhere"))
+        return again.stdout == stored.stdout
+
+    def _tell(
+        self,
+        rule: str,
+        message: str,
+        about: Capture,
+        severity: Literal["error", "warning", "note"],
+    ) -> None:
+        self.findings.append(Finding(rule, message, spot(about.path), severity))
+
+
+def _listed(value: object) -> list[str]:
+    return list(map(str, value)) if isinstance(value, list) else []
+
+
+def _added_by_hand(old: Capture | None, run: RawRun) -> dict[str, Any]:
+    """The free keys of the earlier capture."""
+    ours = {*run.keys, *_OWN_KEYS, *_OPTION_KEYS}
+    if "scenario" in run.keys:
+        ours.add("violates")  # A scenario itself says what it violates.
+    return {k: v for k, v in old.keys.items() if k not in ours} if old else {}
+
+
+def _scrubbed(
+    raw: Capture, scrubber: Scrubber, checker: Checker | None
+) -> tuple[Judged, Scrubbed, Style]:
+    """Scrub in the first style that does not change the verdict."""
+    argv, before = arguments_of(raw), judged(checker, raw)
+    with_addresses = scrubber.arguments(argv, addresses=False)
+    keys = dict(raw.keys)
+    if with_addresses != scrubber.arguments(argv):
+        # Stand-ins alone would not tell this line from one with another address.
+        keys["argv_digest"] = digest(json.dumps(with_addresses[1:]))
+    for style in _STYLES:
+        scrubbed = scrubber.run(argv, raw.stdout, style)
+        keys |= {"argv": scrubbed.argv, "stdout": scrubbed.stdout}
+        after = judged(checker, Capture.of(raw.path, keys))
+        if after.breaches.keys() == before.breaches.keys():
+            return after, scrubbed, style
+    message = _harm(before, after, scrubber.secrets)
+    raise InputError(Finding("bad-mask", message, spot(raw.path)))
+
+
+def _harm(before: Judged, after: Judged, secrets: Secrets) -> str:
+    lead = "With private values replaced, the output"
+    advice = "To save the values under a key as printed, add --keep KEY."
+    for kind, breach in after.breaches.items():
+        if kind not in before.breaches:
+            return f"{lead} breaks the contract: {breach.masked(secrets)} {advice}"
+    lost = next(b for kind, b in before.breaches.items() if kind not in after.breaches)
+    where = spell_path(lost.masked(secrets).path) or "the top"
+    return f"{lead} hides a fault of the run: {lost.rule}, at {where}. {advice}"

@@ -1,0 +1,219 @@
+"""Takes secrets, addresses and this machine out of a run, leaving all else as printed."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from envelopegen.masking import formats
+from envelopegen.masking.addresses import replace_addresses
+from envelopegen.masking.formats import Span
+from envelopegen.masking.names import is_secret_entry, is_secret_key, looks_random
+from envelopegen.masking.secrets import Secrets, in_arguments, replace_spans
+from envelopegen.record import json_tokens
+from envelopegen.record.documented import Documented
+from envelopegen.record.json_tokens import Level
+from envelopegen.record.machine import Folders, Names
+from envelopegen.record.stand_ins import StandIns
+from envelopegen.runtime._errors import spell_path
+
+Kind = Literal["secret", "address", "name", "path"]
+_Change = tuple[str, tuple[Kind, ...]]
+"""A text once scrubbed, and what was replaced in it."""
+_MOST_LEARNT = 100
+"""Secrets that are found in an output, and then sought in the rest of it."""
+
+
+class Style(NamedTuple):
+    """How far scrubbing goes."""
+
+    names: Literal["everywhere", "values", "nowhere"] = "everywhere"
+    """Where the names of the user and the host are replaced."""
+    keep_form: bool = False
+    """See `StandIns`."""
+
+
+class Scrubbed(NamedTuple):
+    argv: list[str]
+    stdout: str
+    replaced: Counter[tuple[Kind, str]]
+    """How many values had something of each kind replaced, at each place."""
+    name_stays: bool
+    """Whether a value is still the user's or the host's name, for the contract's sake."""
+
+
+@dataclass(frozen=True)
+class Scrubber:
+    secrets: Secrets
+    folders: Folders
+    masked_keys: Collection[str] = ()
+    kept_keys: Collection[str] = ()
+    documented: Documented = field(default_factory=Documented)
+
+    def run(self, argv: Sequence[str], stdout: str, style: Style) -> Scrubbed:
+        first = _Pass(self, self.secrets, style, argv, stdout)
+        scrubbed = first.run()
+        learnt = self.secrets.including(first.learnt) if first.learnt else self.secrets
+        if any(s in scrubbed.stdout for s in learnt.spellings - self.secrets.spellings):
+            return _Pass(self, learnt, style, argv, stdout).run()
+        return scrubbed
+
+    def arguments(self, argv: Sequence[str], addresses: bool = True) -> list[str]:
+        return _Pass(self, self.secrets, Style(), argv, "", addresses).run().argv
+
+
+class _Pass:
+    def __init__(
+        self,
+        scrubber: Scrubber,
+        secrets: Secrets,
+        style: Style,
+        argv: Sequence[str],
+        stdout: str,
+        addresses: bool = True,
+    ) -> None:
+        self._scrubber, self._secrets, self._style = scrubber, secrets, style
+        self._argv, self._addresses = argv, addresses
+        self._stdout, masked = json_tokens.mask_under(stdout, scrubber.masked_keys)
+        self._replaced: Counter[tuple[Kind, str]] = Counter(
+            ("secret", spell_path([key])) for key in masked
+        )
+        self._names = Names()
+        self._name_stays = False
+        self._strings: dict[str, _Change] = {}
+        self._keys: dict[str, _Change] = {}
+        self._places: dict[tuple[str | None, ...], str] = {}
+        self.learnt: set[str] = set()
+        lines = (line for line in self._stdout.split("\n") if "@" in line)
+        with_addresses = [*argv, *map(json_tokens.unescaped, lines)]
+        self._stand_ins = StandIns("\n".join(with_addresses), style.keep_form)
+
+    def run(self) -> Scrubbed:
+        argv, stdout = self._arguments(), self._output()
+        return Scrubbed(argv, stdout, self._replaced, self._name_stays)
+
+    def _arguments(self) -> list[str]:
+        argv: list[str] = []
+        for word, spans in zip(self._argv, in_arguments(self._argv), strict=True):
+            hidden = replace_spans(word, spans and spans + self._secrets.spans(word))
+            option = argv[-1] if argv and argv[-1].startswith("-") else ""
+            new, kinds = self._text(hidden, self._style.names != "nowhere", option)
+            for kind in {*kinds, "secret"} if hidden != word else kinds:
+                self._replaced[kind, f"argv[{len(argv)}]"] += 1
+            argv.append(new)
+        return argv
+
+    def _output(self) -> str:
+        """JSON keeps its layout and its types, and its keys stay distinct."""
+        text, kept = self._stdout, self._scrubber.kept_keys
+        edits: list[tuple[int, int, str, str, str, Level]] = []
+        for start, end, kind, old, level in json_tokens.pieces(text):
+            if kind == "number":
+                if old not in self._secrets.values:
+                    continue
+                change: _Change = "0", ("secret",)
+            elif kind == "string":
+                change = self._string(old, level.key)
+            elif kind == "key":
+                change = self._key(old, level.parent.key if level.parent else "")
+            else:
+                change = self._text(old, self._style.names != "nowhere")
+            if change[1] and not (kept and any(k in kept for k in level.path())):
+                edits.append((start, end, kind, old, change[0], level))
+                place = "the text" if kind == "prose" else self._place(level)
+                for replaced in change[1]:
+                    self._replaced[replaced, place] += 1
+        pieces: list[str] = []
+        reached = 0
+        keys = _DistinctKeys()
+        for start, end, kind, old, new, level in edits:
+            if kind == "key":
+                new = keys.rename(level, old, new)
+            if kind in ("key", "string"):
+                new = json.dumps(new, ensure_ascii=text[start:end].isascii())
+            pieces += text[reached:start], new
+            reached = end
+        return "".join(pieces) + text[reached:]
+
+    def _string(self, text: str, key: str) -> _Change:
+        is_name = text in self._names.all
+        if not (is_name or is_secret_key(key)) and text in self._strings:
+            return self._strings[text]
+        names = self._style.names != "nowhere"
+        if text in self._scrubber.documented.values:
+            self._name_stays |= is_name and self._names.replace(text, key) != text
+            change: _Change = text, ()
+        elif is_secret_key(key) and is_secret_entry(key, text):
+            spans = [Span(0, len(text)), *formats.tokens(text)]
+            return self._without_secrets(text, spans), ("secret",)
+        else:
+            change = self._text(text, names, key)
+        self._strings[text] = change
+        return change
+
+    def _key(self, key: str, above: str) -> _Change:
+        if key not in self._keys or key in self._names.all:
+            is_documented = key in self._scrubber.documented.keys
+            names = self._style.names == "everywhere"
+            self._keys[key] = (
+                (key, ()) if is_documented else self._text(key, names, above)
+            )
+        return self._keys[key]
+
+    def _text(self, text: str, names: bool, key: str = "") -> _Change:
+        kinds: tuple[Kind, ...] = ()
+        if (new := self._scrubber.folders.replace(text)) != text:
+            text, kinds = new, ("path",)
+        spans = self._secrets.spans(text)
+        if spans and (new := self._without_secrets(text, spans)) != text:
+            text, kinds = new, (*kinds, "secret")
+        if self._addresses and (new := replace_addresses(text, self._address)) != text:
+            text, kinds = new, (*kinds, "address")
+        if names and (new := self._names.replace(text, key)) != text:
+            text, kinds = new, (*kinds, "name")
+        return text, kinds
+
+    def _without_secrets(self, text: str, spans: list[Span]) -> str:
+        for start, end, prefix in spans:
+            is_new = not prefix and len(self.learnt) < _MOST_LEARNT
+            if is_new and looks_random(text[start:end]):
+                self.learnt.add(text[start:end])
+        return replace_spans(text, spans, self._stand_ins.secret)
+
+    def _address(self, address: str) -> str:
+        is_login = address.rpartition("@")[2] == self._names.host
+        if is_login and address.partition("@")[0] in self._names.all:
+            return address  # It becomes user@host.
+        return self._stand_ins.address(address)
+
+    def _place(self, level: Level) -> str:
+        """A path such as `files[].owner`, with its keys scrubbed too."""
+        path = tuple(level.path())
+        if path not in self._places:
+            steps = (0 if key is None else self._key(key, "")[0] for key in path)
+            self._places[path] = spell_path(steps).replace("[0]", "[]") or "the top"
+        return self._places[path]
+
+
+class _DistinctKeys:
+    """Adds a number to a scrubbed key if its object has that key already."""
+
+    def __init__(self) -> None:
+        self._taken: dict[Level, set[str]] = {}
+        self._numbers: Counter[tuple[Level, str]] = Counter()
+        self._given: dict[tuple[Level, str], str] = {}
+
+    def rename(self, level: Level, old: str, new: str) -> str:
+        if level not in self._taken:
+            self._taken[level] = set(level.keys)
+        while (level, old) not in self._given:
+            self._numbers[level, new] += 1
+            number = self._numbers[level, new]
+            key = new if number == 1 else f"{new}-{number}"
+            if key not in self._taken[level]:
+                self._taken[level].add(key)
+                self._given[level, old] = key
+        return self._given[level, old]
