@@ -130,6 +130,7 @@ commands:
       unknown-address:
         args: [--describe=missing]
         copy: [fixtures/catalog]
+        exit: 64
         violates: The refusal has no envelope, and stdout is empty.
 
   version:

@@ -872,9 +872,11 @@ commands:
       pipeline:
         args: [--config, pipeline.yaml, --compliance-export, bundle, --output-format=json]
         copy: [fixtures/project]
+        exit: 1
         violates: A pipeline config exits 1 with no error object.
       unwritable:
         args: [--config, full.yaml, --compliance-export, taken, --output-format=json]
         copy: [fixtures/project]
         files: {taken: ""}
+        exit: 1
         violates: A folder that cannot be made exits 1 with a traceback and no error object.
