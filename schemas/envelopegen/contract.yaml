@@ -266,7 +266,7 @@ commands:
         schema:
           allOf: [{$ref: "verify.yaml#/$defs/Recording"}, {$ref: "common.yaml#/$defs/Passed"}]
           examples:
-            - {schema_version: 1, ok: true, findings: [], written: [schemas/tally/captures/count-one_file.json], unchanged: 2}
+            - {schema_version: 1, ok: true, findings: [], written: [schemas/tally/captures/count-one_file.json], unchanged: 2, replaced: []}
       violated:
         description: A run breaks the contract, or gave no output to save.
         exit: 1
@@ -278,6 +278,7 @@ commands:
               findings: [{rule: timeout, severity: error, message: "tally: It did not end within 30 s, and was stopped."}]
               written: []
               unchanged: 0
+              replaced: []
     scenarios:
       sound: {args: [record, --json, --scenario, sound], copy: [fixtures/live], outcome: recorded}
       faulty: {args: [record, --json, --scenario, faulty], copy: [fixtures/live], outcome: violated}

@@ -13,7 +13,8 @@ $defs:
 
   Recording:
     $ref: "common.yaml#/$defs/Envelope"
-    required: [written, unchanged, replaced]
+    required: [written, unchanged]
+    x-always: [replaced]
     properties:
       findings: {items: {$ref: "#/$defs/Violation"}}
       written: {$ref: "common.yaml#/$defs/Written"}

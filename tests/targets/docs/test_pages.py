@@ -503,3 +503,23 @@ def test_a_synthetic_example_meets_when_and_a_plain_invariant(project):
     page = pages_of(project, commands={"run": {"outcomes": {"done": outcome}}})["run"]
     example = json.loads(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1])
     assert (example["mode"], example["n"]) == ("all", len(example["files"]))
+
+
+@pytest.mark.parametrize(
+    "rule, example",
+    [
+        ("total == sum(sizes)", '{"total": 5, "sizes": [5]}'),
+        ("total == length(sizes)", None),
+    ],
+)
+def test_a_synthetic_example_never_breaks_an_invariant(project, rule, example):
+    sizes = {"type": "array", "items": {"type": "integer"}}
+    schema = {
+        "type": "object",
+        "required": ["total", "sizes"],
+        "properties": {"total": {"type": "integer", "minimum": 5}, "sizes": sizes},
+        "x-invariants": [{"rule": rule, "description": "They agree."}],
+    }
+    assert project.run("generate", project.write("tool.json", schema)).status == 0
+    page = project.read("generated/docs/en/tool/tool.md")
+    assert example in page if example else "synthetic" not in page

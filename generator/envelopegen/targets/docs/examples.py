@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from envelopegen.model.conform import accepts
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.model.reading import reader_of
-from envelopegen.model.shapes import Invariant, Shape
+from envelopegen.model.shapes import Shape
 from envelopegen.runtime._errors import ContractError
 from envelopegen.targets.docs.markdown import as_json, fenced
 from envelopegen.targets.docs.speech import Phrase, Words, joined, phrase, prose
@@ -29,36 +29,15 @@ def outcome_examples(outcome: Outcome, one_line: bool) -> list[Listing]:
     if outcome.shape is None:
         return []
     tests = [outcome.shape, *filter(None, [outcome.when])]
-
-    def fits(value: Any) -> bool:
-        return all(accepts(test, value) for test in tests)
-
-    values = [value for value, _ in outcome.examples if fits(value)]
+    values = [v for v, _ in outcome.examples if all(accepts(t, v) for t in tests)]
     caption: Words = ""
     if not values:
-        from envelopegen.model.samples import sample
+        from envelopegen.model.examples import made_up
 
-        promises = (*outcome.invariants, *outcome.shape.invariants)
-        values = [_truer(v, promises, fits) for v in filter(fits, sample(*tests))]
+        values = list(made_up(outcome))
         caption = Phrase("synthetic")
     spell = as_json if one_line else _laid_out
     return [Listing(caption, fenced(spell(value), "json")) for value in values]
-
-
-def _truer(
-    value: Any, promises: Sequence[Invariant], fits: Callable[[Any], bool]
-) -> Any:
-    """Adjust a sample's counts and flags, one at a time, to break fewer invariants."""
-    if not promises or not isinstance(value, dict):
-        return value
-    from envelopegen.verify.invariants import broken
-
-    for key, given in list(value.items()):
-        if isinstance(given, int) and broken(promises, value):
-            others = [not given] if isinstance(given, bool) else range(4)
-            tries = filter(fits, (value | {key: other} for other in others))
-            value = min((value, *tries), key=lambda v: len(broken(promises, v)))
-    return value
 
 
 def shape_examples(shape: Shape) -> list[Listing]:
