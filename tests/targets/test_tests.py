@@ -156,3 +156,23 @@ def test_any_names_give_distinct_tests_that_black_and_ruff_pass(project):
     assert (
         sum(name.endswith("live") or "_live_" in name for name in functions_of()) == 44
     )
+
+
+@pytest.mark.parametrize(
+    ("schema", "stdout"),
+    [
+        ({"type": "integer"}, "9007199254740993.0"),
+        ({"const": 10**23}, "1e23"),
+        ({"uniqueItems": True}, "[1e23, 99999999999999991611392]"),
+        ({"type": "integer", "multipleOf": 10}, "1e23"),
+        ({"type": "number", "not": {"type": "integer"}}, "1e-400"),
+        ({"items": {"type": "number"}}, "[1.00000000000000000001, 1e-400]"),
+        ({"type": "string", "pattern": r"^[\w-.]+\b"}, '"café"'),
+    ],
+)
+def test_the_three_judges_read_numbers_and_patterns_alike(project, schema, stdout):
+    go = {"outcomes": {"done": {"schema": schema}}, "examples": [{"stdout": stdout}]}
+    contract = {"format": 1, "name": "tool", "version": 1, "commands": {"go": go}}
+    project.write("schemas/tool/contract.yaml", contract)
+    assert project.run("generate", *TARGETS).status == 0
+    assert functions_of()["test_go_run_example_1"]() is None

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from envelopegen.findings import Finding, InputError, Place, in_order, spot
-from envelopegen.lower import invariants, manifest, review
+from envelopegen.lower import invariants, manifest, review, slow_patterns
 from envelopegen.lower.about import about_entry, examples_of
 from envelopegen.lower.commands import (
     RESERVED,
@@ -92,6 +92,7 @@ def _review(
         for e in examples_of(schema)
     ]
     shapes.finish()
+    findings += slow_patterns.find(library.parser.parsed.values())
     if not sound:  # a shape with a part left out would only give false alarms
         return
     for example, shape in examples:

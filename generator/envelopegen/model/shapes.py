@@ -6,13 +6,12 @@ identity: a definition is one object, however often it is used. Only `lower` wri
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from envelopegen.findings import Place
-from envelopegen.runtime._unicode import UnicodePattern
+from envelopegen.model.patterns.linear import LinearPattern
 
 JsonType = Literal["null", "boolean", "integer", "number", "string", "array", "object"]
 
@@ -158,15 +157,11 @@ class Pattern:
     unicode: bool = False
 
     @cached_property
-    def _compiled(self) -> re.Pattern[str] | UnicodePattern:
-        return (
-            UnicodePattern(self.python)
-            if self.unicode
-            else re.compile(self.python, re.ASCII)
-        )
+    def _matcher(self) -> LinearPattern:
+        return LinearPattern(self.python)
 
     def matches(self, text: str) -> bool:
-        return self._compiled.search(text) is not None
+        return self._matcher.search(text)
 
 
 @dataclass(frozen=True, eq=False, slots=True)

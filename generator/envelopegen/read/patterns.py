@@ -1,6 +1,6 @@
-"""ECMA-262 patterns, as with the `u` flag, translated for Python's `re`.
+"""ECMA-262 patterns, as with the `u` flag, translated for Python's `re` and for export.
 
-The result is compiled with `re.ASCII`, under which `\\d`, `\\w` and `\\b` already agree.
+The first is compiled with `re.ASCII`, under which `\\d`, `\\w` and `\\b` already agree.
 Like browsers, this also reads a lone `]`, `{` or `}`, and any escaped punctuation.
 """
 
@@ -8,8 +8,11 @@ from __future__ import annotations
 
 import re
 import warnings
+from typing import NamedTuple
 
 from envelopegen.model.shapes import Pattern
+from envelopegen.read import portable
+from envelopegen.runtime._unicode import _compile
 
 _SPACE = r"\t-\r \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff"
 _NOT_SPACE = (
@@ -48,18 +51,32 @@ class PatternError(ValueError):
     """The pattern is not ECMA-262, or `re` cannot match it alike."""
 
 
+class _Spelt(NamedTuple):
+    """A piece of a pattern."""
+
+    python: str
+    portable: str
+
+
 def translate(source: str) -> Pattern:
     translator = _Translator(source)
     try:
-        pattern = Pattern(source, translator.translate(), translator.unicode)
+        python = "".join(piece.python for piece in translator.translate())
+        pattern = Pattern(source, python, translator.unicode)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            pattern.matches("")
+            _compile(python, 0x80)
+        pattern.matches("")
     except re.error as error:
         raise PatternError(error.msg) from None
     except (OverflowError, RecursionError):
         raise PatternError("it is too large") from None
     return pattern
+
+
+def exported(pattern: Pattern) -> str:
+    """The pattern in a spelling that other validators read alike."""
+    return "".join(piece.portable for piece in _Translator(pattern.source).translate())
 
 
 def _literal(character: str, special: str) -> str:
@@ -99,17 +116,18 @@ class _Translator:
         self.at += 1
         return self.source[self.at - 1]
 
-    def translate(self) -> str:
-        written: list[str] = []
+    def translate(self) -> list[_Spelt]:
+        written: list[_Spelt] = []
         repeatable, groups = False, range(0)
         while self.at < len(self.source):
             if quantifier := self.take(_QUANTIFIER):
                 if not repeatable:
                     raise PatternError(f'"{quantifier[0]}" has nothing to repeat')
                 self.repeated.update(() if quantifier[0][0] == "?" else groups)
-                text, repeatable = quantifier[0], False
+                piece, repeatable = _Spelt(quantifier[0], quantifier[0]), False
             elif group := self.take(_GROUP):
-                text, repeatable = self.open_group(group), False
+                opener = self.open_group(group)
+                piece, repeatable = _Spelt(opener, opener), False
             elif (character := self.next()) == ")":
                 if not self.open:
                     raise PatternError('a ")" closes nothing')
@@ -117,18 +135,18 @@ class _Translator:
                 groups = range(before + 1, len(self.group_names) + 1)
                 if opener[-1] in "=!":
                     self.repeated.update(groups)
-                written.append(")")
+                written.append(_Spelt(")", ")"))
                 repeatable = opener[-1] not in "=!"
                 continue
             else:
-                text = self.atom(character)
-                repeatable = character not in "^$|" and text not in (r"\b", r"(?!\b)")
+                piece = self.atom(character)
+                repeatable = piece.python not in ("^", "|", r"\Z", r"\b", r"(?!\b)")
             groups = range(0)
-            written.append(text)
+            written.append(piece)
         if self.referenced & self.repeated:
             # ECMA-262 forgets a group's text at each repetition, and `re` does not.
             raise PatternError("it refers back into a repeated group or a lookaround")
-        return "".join(written)
+        return written
 
     def open_group(self, group: re.Match[str]) -> str:
         if group[0] == "(" and self.source.startswith("?", self.at):
@@ -143,26 +161,37 @@ class _Translator:
             self.group_names.append(group["name"])
         return opener
 
-    def atom(self, character: str) -> str:
+    def atom(self, character: str) -> _Spelt:
         if character in "^|":
-            return character
+            return _Spelt(character, character)
         if character == "$":
-            return r"\Z"
+            return _Spelt(r"\Z", "$")
         if character == ".":
-            return r"[^\n\r\u2028\u2029]"
+            return _Spelt(r"[^\n\r\u2028\u2029]", portable.DOT)
         if character == "[":
             return self.character_class()
+        start, found = self.at - 1, character
         if character == "\\":
             if reference := self.take(_REFERENCE):
                 return self.back_reference(reference)
             if self.source.startswith(("b", "B"), self.at):
-                return r"\b" if self.next() == "b" else r"(?!\b)"  # re's \B fails on ""
-            character, is_set = self.escape()
-            if is_set:
-                return character if len(character) == 2 else f"[{character}]"
-        return _literal(character, "\\.^$*+?{}[]|()")
+                if self.next() == "b":
+                    return _Spelt(r"\b", portable.BOUNDARY)
+                return _Spelt(r"(?!\b)", portable.NO_BOUNDARY)  # re's \B fails on ""
+            escaped = self.escape()
+            if isinstance(escaped, _Spelt):
+                inside = escaped.python
+                return _Spelt(
+                    inside if len(inside) == 2 else f"[{inside}]",
+                    portable.lone_set(escaped.portable),
+                )
+            found = escaped
+        return _Spelt(
+            _literal(found, "\\.^$*+?{}[]|()"),
+            portable.literal(found, self.source[start : self.at]),
+        )
 
-    def back_reference(self, reference: re.Match[str]) -> str:
+    def back_reference(self, reference: re.Match[str]) -> _Spelt:
         name = reference[2]
         number = (
             self.group_names.index(name) + 1
@@ -178,22 +207,24 @@ class _Translator:
                 f'"\\{reference[0]}" refers to no finished group before it'
             )
         self.referenced.add(number)
-        return f"(?({number})\\{number})"  # a group that took no part matches nothing
+        python = f"(?({number})\\{number})"  # a group that took no part matches nothing
+        before_digit = self.source[self.at : self.at + 1].isdigit()
+        return _Spelt(python, f"(?:\\{number})" if before_digit else f"\\{number}")
 
-    def escape(self) -> tuple[str, bool]:
+    def escape(self) -> str | _Spelt:
         """Read what follows a backslash: a character, or the inside of a class."""
         if match := self.take(_PROPERTY):
-            return self.unicode_property(match[1], match[2]), True
+            return _Spelt(self.unicode_property(match[1], match[2]), f"\\{match[0]}")
         if match := self.take(_CODE):
-            return self.code_point(match), False
+            return self.code_point(match)
         character = self.next()
         if character in _SETS:
-            return _SETS[character], True
+            return _Spelt(_SETS[character], f"\\{character}")
         if character == "0" and not self.source[self.at : self.at + 1].isdigit():
-            return "\0", False
+            return "\0"
         if character.isascii() and character.isalnum() and character not in _CONTROLS:
             raise PatternError(f'ECMA-262 has no "\\{character}" here')
-        return _CONTROLS.get(character, character), False
+        return _CONTROLS.get(character, character)
 
     def code_point(self, match: re.Match[str]) -> str:
         if match["control"]:
@@ -220,31 +251,45 @@ class _Translator:
         self.unicode = True
         return f"\\{letter}{{{_CATEGORIES[name]}}}"
 
-    def member(self) -> tuple[str, bool]:
-        character = self.next()
-        if character != "\\":
-            return character, False
-        if self.source.startswith("b", self.at):
+    def member(self) -> tuple[_Spelt, bool]:
+        """Read a member of a class, and say whether it is a set of characters."""
+        start = self.at
+        found: str | _Spelt = self.next()
+        if found == "\\" and self.source.startswith("b", self.at):
             self.at += 1
-            return "\b", False
-        return self.escape()
+            found = "\b"
+        elif found == "\\":
+            found = self.escape()
+        if isinstance(found, _Spelt):
+            return found._replace(portable=portable.members(found.portable)), True
+        typed = self.source[start : self.at]
+        return (
+            _Spelt(_literal(found, "\\[]^-&~|"), portable.member(found, typed)),
+            False,
+        )
 
-    def character_class(self) -> str:
-        negated = self.source.startswith("^", self.at)
-        self.at += negated
+    def character_class(self) -> _Spelt:
+        opener = "[^" if self.source.startswith("^", self.at) else "["
+        self.at += len(opener) - 1
         inside = ""
+        items: list[tuple[str, ...]] = []  # a member, or the two ends of a range
         while not self.source.startswith("]", self.at):
-            members = [self.member()]
+            first, is_set = self.member()
             ahead = self.source[self.at : self.at + 2]
-            if ahead.startswith("-") and ahead != "-]":
-                self.at += 1
-                members.append(self.member())
-            dash = r"\-" if any(is_set for _, is_set in members) else "-"
-            inside += dash.join(
-                text if is_set else _literal(text, "\\[]^-&~|")
-                for text, is_set in members
-            )
+            if not ahead.startswith("-") or ahead == "-]":
+                inside += first.python
+                items.append((first.portable,))
+                continue
+            self.at += 1
+            last, ends_in_set = self.member()
+            if is_set or ends_in_set:
+                inside += rf"{first.python}\-{last.python}"
+                items += (first.portable,), ("-",), (last.portable,)
+            else:
+                inside += f"{first.python}-{last.python}"
+                items.append((first.portable, last.portable))
         self.at += 1
         if not inside:
-            return r"[\s\S]" if negated else r"[^\s\S]"
-        return f"[{'^' * negated}{inside}]"
+            whole = r"[\s\S]" if opener == "[^" else r"[^\s\S]"
+            return _Spelt(whole, whole)
+        return _Spelt(f"{opener}{inside}]", portable.character_class(opener, items))

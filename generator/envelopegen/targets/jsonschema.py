@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from typing import Any
 
 from envelopegen.lower.about import open_set
@@ -11,18 +12,27 @@ from envelopegen.model.graph import reachable
 from envelopegen.model.reading import is_untagged, record_tags
 from envelopegen.model.shapes import Pattern
 from envelopegen.model.words import digest, settle, slug, words
+from envelopegen.read.patterns import exported
 from envelopegen.read.schema import Schema
 from envelopegen.targets import Job, Rendered
 
 _LEADING = ("title", "description")
+_INVISIBLE = re.compile(
+    r"[\u1680\u1fff-\u200b\u2028-\u202f\u205f\u2060\u2fff\ufefe-\uff00\U0010ffff]"
+)
 
 
 def render(contract: Contract, job: Job) -> Rendered:
     files = {}
     for command in contract.commands:
         text = json.dumps(bundle(contract, command), indent=2, ensure_ascii=False)
-        files[f"{contract.slug}/{command.slug}.json"] = text + "\n"
+        files[f"{contract.slug}/{command.slug}.json"] = f"{_visible(text)}\n"
     return Rendered(files)
+
+
+def _visible(text: str) -> str:
+    """Escape the rare spaces and line ends that exported patterns hold."""
+    return _INVISIBLE.sub(lambda match: json.dumps(match[0])[1:-1], text)
 
 
 def bundle(contract: Contract, command: Command) -> dict[str, Any]:
@@ -122,10 +132,20 @@ class _Writer:
                 else self.inline(value)
             )
         if isinstance(value, dict):
-            return {self.write(key): self.write(item) for key, item in value.items()}
+            return {key: self.write(item) for key, item in value.items()}
         if isinstance(value, list):
             return list(map(self.write, value))
-        return value.source if isinstance(value, Pattern) else value
+        return exported(value) if isinstance(value, Pattern) else value
+
+    def _by_pattern(self, schemas: dict[Pattern, Schema]) -> dict[str, Any]:
+        """Two patterns may be exported alike, as `\\d` and `[0-9]` are."""
+        alike: dict[str, list[Any]] = {}
+        for pattern, schema in schemas.items():
+            alike.setdefault(exported(pattern), []).append(self.write(schema))
+        return {
+            pattern: some[0] if len(some) == 1 else {"allOf": some}
+            for pattern, some in alike.items()
+        }
 
     def inline(self, schema: Schema) -> Any:
         return False if schema.rules.get("type") == [] else self.object(schema)
@@ -153,6 +173,8 @@ class _Writer:
                     **{w: schema.rules[w] for w in counts},
                 }
                 found["allOf"] = [*found.get("allOf", ()), {"not": {"not": counted}}]
+            elif word == "patternProperties":
+                found[word] = self._by_pattern(value)
             elif word == "allOf":
                 found[word] = [*found.get(word, ()), *self.write(value)]
             elif value or word != "prefixItems":

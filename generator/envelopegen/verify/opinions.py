@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib.util
 import json
+import re
 import sys
 from collections.abc import Iterator
 from functools import cached_property
@@ -12,14 +13,14 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-import jsonschema_rs
-
 from envelopegen.model.contract import Command, Outcome
+from envelopegen.model.patterns.linear import LinearPattern
 from envelopegen.model.reading import Read
 from envelopegen.runtime._errors import spell, spell_path
-from envelopegen.runtime._json import is_blank
+from envelopegen.runtime._json import is_blank, loads
 from envelopegen.runtime._values import identity
 from envelopegen.verify.checker import Output, Verdict
+from envelopegen.verify.validator import Validator
 
 _ADVICE = "If the contract has changed, run: envelopegen generate"
 
@@ -34,7 +35,8 @@ class Opinions:
     def __init__(self, models: Path | None, schemas: Path | None) -> None:
         self._models = models
         self._schemas = schemas
-        self._validators: dict[tuple[Command, Outcome], Any] = {}
+        self._validators: dict[tuple[Command, Outcome], Validator] = {}
+        self._guarded: set[Command] = set()
 
     @cached_property
     def _package(self) -> Any:
@@ -57,7 +59,7 @@ class Opinions:
         for outcome in command.outcomes[:1]:
             self._validator(command, outcome)
 
-    def _validator(self, command: Command, outcome: Outcome) -> Any:
+    def _validator(self, command: Command, outcome: Outcome) -> Validator | None:
         if self._schemas is None or outcome.shape is None:
             return None
         if (command, outcome) not in self._validators:
@@ -71,21 +73,14 @@ class Opinions:
                     for branch in schema["anyOf"]
                     if branch and branch["x-outcome"] == outcome.name
                 ] or [False]
-            self._validators[command, outcome] = jsonschema_rs.validator_for(
-                schema, validate_formats=False, offline=True
-            )
+            self._validators[command, outcome] = Validator(schema)
         return self._validators[command, outcome]
 
     def validate(self, command: Command, read: Read) -> None:
         validator = self._validator(command, read.outcome)
-        try:
-            if validator is None or validator.is_valid(read.value):
-                return
-        except ValueError:  # a lone surrogate, which JSON allows and Rust cannot hold
+        error = validator.first_error(read.value) if validator else None
+        if error is None:
             return
-        error = next(validator.iter_errors(read.value))
-        while error.kind.name == "anyOf" and len(error.kind.context) == 1:
-            error = error.kind.context[0][0]
         raise _disagreement(
             f"The generated JSON Schema refuses this {spell(read.outcome.name)}, at "
             f"{spell_path(error.instance_path) or 'the top'}: {error.message[:300]}"
@@ -96,6 +91,10 @@ class Opinions:
         package = self._package
         if package is None:
             return
+        if command not in self._guarded:
+            self._guarded.add(command)
+            getattr(package, command.slug)
+            _guard_patterns(package)
         output.stdout.seek(0)
         stdout = output.stdout.read()
         exit = None if output.stopped else output.exit
@@ -118,9 +117,26 @@ class Opinions:
                 raise _disagreement(f"The models write back {texts[1][:300]}")
 
 
+def _guard_patterns(package: Any) -> None:
+    """Have the loaded models match their patterns without backtracking."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith(f"{package.__name__}.") and "._runtime" not in name:
+            for key, value in list(vars(module).items()):
+                if (
+                    isinstance(value, re.Pattern)
+                    or type(value).__name__ == "UnicodePattern"
+                ):
+                    setattr(module, key, LinearPattern(value.pattern))
+
+
 def _parts(text: str, command: Command, outcome: Outcome | None) -> Iterator[object]:
     """The values of an output or, if it is text, the lines. Blank ones do not count."""
     is_json = outcome is None or outcome.shape is not None
     for part in text.split("\n") if command.framing == "ndjson" else [text]:
         if not is_blank(part):
-            yield [identity(json.loads(part))] if is_json else part
+            yield [_as_written_back(part)] if is_json else part
+
+
+def _as_written_back(text: str) -> object:
+    """Integers stay exact, and a fraction is rounded to binary64: 1e-400 becomes 0.0."""
+    return identity(json.loads(json.dumps(loads(text))))

@@ -1,0 +1,1 @@
+"""Matches patterns in bounded time, and finds those that make other engines hang."""
