@@ -110,7 +110,10 @@ def test_paragraphs_and_named_groups_carry_over(project):
     [
         ("'Later'", '"Later", which is not defined at run time'),
         ("Opaque", "Opaque'> has no JSON form"),
-        (r"Annotated[str, Field(pattern='(?i)a')]", "at $defs/Counted/properties/key"),
+        (
+            "Annotated[str, Field(json_schema_extra={'pattern': '('})]",
+            "at $defs/Counted/properties/key",
+        ),
     ],
 )
 def test_a_field_that_cannot_be_described_is_named(project, annotation, cause):

@@ -53,13 +53,17 @@ def import_models(
         advice = " Nothing was written. Save what you need from it, and add --force."
         raise InputError(_drift(differences[0], advice))
     files = wanted if differences else {}
+    notes = []
     if not has_contract(folder):
-        files[folder / "contract.yaml"] = to_yaml(_contract(name, described["roots"]))
+        roots, twins = described["roots"], described["twins"]
+        manifest = folder / "contract.yaml"
+        files[manifest] = to_yaml(_contract(name, roots, twins))
+        notes = [_two_spellings(r, twins[r], manifest) for r in roots if r in twins]
         load_draft(folder, wanted | files, settings)
     write_files(files)
     summary = f"Wrote {counted(len(files), 'file')}. {next_step(folder, settings)}"
     written = list(map(shown, files))
-    return Result([], summary if written else _CURRENT, {"written": written})
+    return Result(notes, summary if written else _CURRENT, {"written": written})
 
 
 def _drift(difference: Difference, advice: str = "") -> Finding:
@@ -98,11 +102,22 @@ def _describe(models: list[str]) -> dict[str, Any]:
     return described
 
 
-def _contract(name: str, roots: list[str]) -> dict[str, Any]:
+def _two_spellings(root: str, twin: str, manifest: Path) -> Finding:
+    message = (
+        f'"{root}" is what the model prints with by_alias=True, and "{twin}" what it '
+        "prints without. The contract allows both. Delete the one that your tool does "
+        "not print."
+    )
+    return Finding("two-spellings", message, spot(manifest), "note")
+
+
+def _contract(name: str, roots: list[str], twins: dict[str, str]) -> dict[str, Any]:
     """A first contract, with a command for each model."""
     names = settle({root: [snake(root).replace("_", "-")] for root in roots})
     commands = {}
     for root, command in names.items():
-        outcome = {"schema": {"$ref": f"{_SHAPES}#/$defs/{root}"}}
+        spellings = [root, twins[root]] if root in twins else [root]
+        shapes = [{"$ref": f"{_SHAPES}#/$defs/{one}"} for one in spellings]
+        outcome = {"schema": {"anyOf": shapes} if root in twins else shapes[0]}
         commands[command] = {"outcomes": {snake(root): outcome}}
     return {"format": 1, "name": name, "version": "0.1.0", "commands": commands}

@@ -9,11 +9,9 @@ from __future__ import annotations
 
 import dataclasses
 import json
-import re
 import sys
 import traceback
 import typing
-from enum import Enum
 from pathlib import Path
 from types import GenericAlias
 from typing import Any
@@ -27,40 +25,19 @@ from pydantic import (
     PydanticUndefinedAnnotation,
     TypeAdapter,
 )
-from pydantic.json_schema import GenerateJsonSchema, NoDefault
 
-_NAMED_GROUP = re.compile(r"(?<!\\)(\(\?)P(?=<)")
+from envelopegen.adopt.python_aliases import with_both_spellings
+from envelopegen.adopt.python_defaults import admit_defaults
+from envelopegen.adopt.python_schema import Printed
+
 _ORDER = ("$ref", "title", "description", "type", "required")
 
 
-class _Printed(GenerateJsonSchema):
-    def field_title_should_be_set(self, schema: Any) -> bool:
-        return False
-
-    def field_is_required(self, field: Any, total: bool) -> bool:
-        """A default that is the only possible value is a tag, and always printed."""
-        schema = field["schema"]
-        inner = schema.get("schema", {}) if schema["type"] == "default" else {}
-        is_tag = len(inner.get("expected", ())) == 1
-        return is_tag or super().field_is_required(field, total)
-
-    def get_default_value(self, schema: Any) -> Any:
-        """Any other default may be the time or a home folder, as at this import."""
-        default = super().get_default_value(schema)
-        is_member = schema["schema"]["type"] == "literal" or isinstance(default, Enum)
-        return default if is_member or isinstance(default, bool) else NoDefault
-
-    def str_schema(self, schema: Any) -> Any:
-        written = super().str_schema(schema)
-        if "pattern" in written:  # ECMA-262 spells a named group without the P
-            written["pattern"] = _NAMED_GROUP.sub(r"\1", written["pattern"])
-        return written
-
-    def sort(self, value: Any, parent_key: str | None = None) -> Any:
-        return value
+class _PrintedByTheTool(Printed):
+    has_own_writer = True
 
 
-def _adapter(reference: str, modules: dict[str, Any]) -> TypeAdapter[Any]:
+def _model(reference: str, modules: dict[str, Any]) -> type:
     if ":" not in reference:
         raise ValueError("write it as package.module:Class or file.py:Class")
     _, model = _load_input_model_object(reference, modules, [])
@@ -70,12 +47,17 @@ def _adapter(reference: str, modules: dict[str, Any]) -> TypeAdapter[Any]:
         or typing_extensions.is_typeddict(model)
     ):
         raise TypeError("it is not a dataclass, a TypedDict or a pydantic model")
+    return model
+
+
+def _adapter(model: type) -> TypeAdapter[Any]:
     # A dataclass or a TypedDict takes no settings itself, but inherits those of a list.
     settings = ConfigDict(use_attribute_docstrings=True)
     listed: Any = GenericAlias(list, model)
     adapter: TypeAdapter[Any] = TypeAdapter(listed, config=settings)
     adapter.rebuild()  # raises for a name that is not defined
-    adapter.json_schema(mode="serialization")  # so that a fault names its model
+    # Described once by itself, so that a fault names its model.
+    adapter.json_schema(mode="serialization", schema_generator=Printed)
     return adapter
 
 
@@ -90,20 +72,33 @@ def _tidied(name: str, schema: dict[str, Any]) -> dict[str, Any]:
 
 def _describe(references: list[str]) -> dict[str, Any]:
     adapters, modules = {}, dict[str, Any]()
+    generator = Printed
     for reference in references:
         try:
-            adapters[reference] = _adapter(reference, modules)
+            model = _model(reference, modules)
+            adapters[reference] = _adapter(model)
         except (Exception, SystemExit) as error:  # noqa: BLE001
             return _failure(reference, error)
+        if not hasattr(model, "__pydantic_serializer__"):
+            generator = _PrintedByTheTool
+    roots, by_alias = _definitions(adapters, generator, by_alias=True)
+    _, by_name = _definitions(adapters, generator, by_alias=False)
+    definitions, twins = with_both_spellings(by_alias, by_name)
+    return {"roots": roots, "definitions": definitions, "twins": twins}
+
+
+def _definitions(
+    adapters: dict[str, TypeAdapter[Any]], generator: type[Printed], by_alias: bool
+) -> tuple[list[str], dict[str, Any]]:
+    """The name of each model's definition, and all the definitions."""
     roots, schema = TypeAdapter.json_schemas(
         [(key, "serialization", adapter) for key, adapter in adapters.items()],
-        schema_generator=_Printed,
+        by_alias=by_alias,
+        schema_generator=generator,
     )
-    definitions = sorted(schema["$defs"].items())
-    return {
-        "roots": [root["items"]["$ref"].rpartition("/")[2] for root in roots.values()],
-        "definitions": {name: _tidied(name, body) for name, body in definitions},
-    }
+    names = [root["items"]["$ref"].rpartition("/")[2] for root in roots.values()]
+    definitions = admit_defaults(schema["$defs"])
+    return names, {name: _tidied(name, body) for name, body in definitions.items()}
 
 
 def _failure(reference: str, error: BaseException) -> dict[str, Any]:
