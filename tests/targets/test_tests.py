@@ -168,6 +168,7 @@ def test_any_names_give_distinct_tests_that_black_and_ruff_pass(project):
         ({"type": "number", "not": {"type": "integer"}}, "1e-400"),
         ({"items": {"type": "number"}}, "[1.00000000000000000001, 1e-400]"),
         ({"type": "string", "pattern": r"^[\w-.]+\b"}, '"café"'),
+        ({"type": "string", "pattern": r"^[^\uD800-\uDFFF]+$"}, '"café"'),
     ],
 )
 def test_the_three_judges_read_numbers_and_patterns_alike(project, schema, stdout):

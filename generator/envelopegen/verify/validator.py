@@ -12,7 +12,7 @@ import jsonschema_rs
 from envelopegen.read.patterns import translate
 from envelopegen.runtime._numbers import RoundedFraction, as_written
 
-_UNSURE = re.compile(r"\(\?<?[=!]|\\[1-9pP]")
+_UNSURE = re.compile(r"\(\?<?[=!]|\\[1-9pP]|\\ud[89a-f]")
 """jsonschema-rs backtracks on a lookaround or a back reference, and takes its own limit
 for a mismatch. Its categories may be of another version of Unicode."""
 _pattern = cache(translate)
@@ -21,7 +21,10 @@ _pattern = cache(translate)
 class Validator:
     def __init__(self, schema: dict[str, Any]) -> None:
         self._text = json.dumps(schema)
-        self._compiled = _compile(schema)
+        try:
+            self._compiled = _compile(schema)
+        except ValueError:  # before 0.67, it loads no pattern that names a surrogate
+            self._compiled = self._settled(set())
 
     def first_error(self, value: Any) -> jsonschema_rs.ValidationError | None:
         """Nothing if the value is valid, or if jsonschema-rs cannot judge it."""
