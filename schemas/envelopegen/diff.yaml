@@ -38,7 +38,7 @@ $defs:
         description: Why a breaking change does not fail.
         enum: [version, waiver, unstable]
         x-meanings:
-          version: The major version rose.
+          version: The major version rose, or the minor under 1.0, or the old version was a pre-release of the new.
           waiver: The contract has a waiver for it.
           unstable: It concerns only unstable commands.
       reason: {type: string, description: The waiver's reason.}

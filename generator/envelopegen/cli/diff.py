@@ -39,7 +39,8 @@ def command(
 ) -> Result:
     """Say which changes to a contract break whom, with output that proves it.
 
-    A break fails unless the major version rose, it is waived, or its command is unstable.
+    A break fails unless the major version rose (under 1.0, the minor), it is waived, or
+    its command is unstable.
 
     \b
     Examples:

@@ -11,7 +11,7 @@ from typing import Any
 from envelopegen.findings import Finding, Result
 
 _ALLOWED = {
-    "version": "the major version rose",
+    "version": "the version rose",
     "unstable": "the command is unstable",
     "waiver": "waived",
 }

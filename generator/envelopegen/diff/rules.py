@@ -312,7 +312,7 @@ _TABLE = [
     Rule(
         "version-lowered",
         "process",
-        "The major version fell, as it does when OLD and NEW are swapped. A warning.",
+        "The major version fell, or the minor under 1.0, as it does when OLD and NEW are swapped. A warning.",
         "The version of " + _WENT,
     ),
     Rule(

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
+from envelopegen.diff import versions
 from envelopegen.diff.changes import Change, changes, said
 from envelopegen.diff.commands import paired
 from envelopegen.diff.rules import RULES
@@ -52,16 +52,6 @@ def joined(results: Sequence[Result]) -> Result:
     return Result(findings, summary, {"contracts": entries})
 
 
-def _major(contract: Contract | None) -> int | None:
-    match = re.match(r"\D*([0-9]{1,100})", contract and contract.version or "")
-    return int(match[1]) if match else None
-
-
-def _rise(old: Contract, new: Contract) -> int:
-    before, after = _major(old), _major(new)
-    return 0 if before is None or after is None else after - before
-
-
 def _judged(old: Contract, new: Contract) -> Iterator[Finding]:
     details = {"contract": new.name}
     unstable = {command.name for command in old.commands if command.unstable}
@@ -72,10 +62,11 @@ def _judged(old: Contract, new: Contract) -> Iterator[Finding]:
             message = said("command-made-unstable", f"`{after.name}`")
             place = after.place.at("unstable")
             yield Finding("command-made-unstable", message, place, "warning", details)
-    if _rise(old, new) < 0:
+    if versions.fell(old.version, new.version):
         message = said("version-lowered", new.name, str(old.version), str(new.version))
         place = new.place.at("version")
         yield Finding("version-lowered", message, place, "warning", details)
+    version_allows = versions.allows_breaks(old.version, new.version)
     waivers = {(waiver.rule, waiver.path): waiver for waiver in new.waivers}
     breaks: dict[str, set[str]] = {}
     for change in changes(old, new):
@@ -86,7 +77,7 @@ def _judged(old: Contract, new: Contract) -> Iterator[Finding]:
                 excuse = {"allowed_by": "waiver", "reason": waiver.reason}
             elif change.commands and unstable.issuperset(change.commands):
                 excuse = {"allowed_by": "unstable"}
-            elif _rise(old, new) > 0:
+            elif version_allows:
                 excuse = {"allowed_by": "version"}
         yield _finding(change, new, excuse)
     for waiver in new.waivers:
@@ -137,7 +128,6 @@ def _summary(
     text += f"{len(breaks):,} breaking"
     if failing < len(breaks):
         text += f", {len(breaks) - failing:,} of those allowed"
-    major = _major(old)
-    if failing and new and not new.bare and major is not None:
-        text += f". Raise the major version to {major + 1}, or add a waiver"
+    if failing and old and new and old.version is not None and new.version is not None:
+        return f"{text}. {versions.advice(old.version, new.version)}"
     return text + "."
