@@ -44,6 +44,8 @@ $defs:
       reason: {type: string, description: The waiver's reason.}
       witness: {description: Output that the new contract allows and an old reader refuses., x-partial: true}
       witness_exit: {type: integer, description: The exit status that goes with `witness`.}
+      misread: {description: Output that the new contract allows and an old reader takes for another outcome., x-partial: true}
+      misread_exit: {type: integer, description: The exit status that goes with `misread`.}
       old_output: {description: Output that the old contract allows and a new reader refuses., x-partial: true}
       old_output_exit: {type: integer, description: The exit status that goes with `old_output`.}
 

@@ -108,7 +108,15 @@ def errors(run):
             "outcome-unreadable",
             {"commands/watch/outcomes/end": {"final": True, "schema": record("end")}},
         ),
+        (
+            "outcome-rerouted",
+            {
+                "commands/count/outcomes/denied": CONTRACT["outcomes"]["failure"]
+                | {"exit": 7}
+            },
+        ),
         ("exit-changed", {f"{COUNTED}/exit": [0, 1]}),
+        ("exit-changed", {"outcomes/failure/exit": [1, -9]}),
         ("exit-changed", {"outcomes/failure/exit": "any"}),
         ("exit-code-removed", {"exit_codes/1": GONE}),
         ("framing-changed", {"commands/count/framing": "ndjson"}),
@@ -136,12 +144,6 @@ def test_breaks(diff, rule, edits):
         },
         {"outcomes/failure/exit": 1},
         {f"{COUNTED}/when": {"type": "object", "allOf": [{"required": ["files"]}]}},
-        {
-            "commands/count/outcomes/denied": {
-                **CONTRACT["outcomes"]["failure"],
-                "exit": 7,
-            }
-        },
         {
             f"{COUNTED}/invariants": GONE,
             f"{COUNTED}/schema/x-invariants": [
@@ -217,7 +219,7 @@ def test_three_verdicts(diff):
     added = {"file/properties/id": {"type": "string"}}
     assert verdicts(diff(added)) == [("key-added", "safe", "safe", "safe")]
     required = diff(added | {"file/required": ["lines", "id"]})
-    assert verdicts(required) == [("key-added", "safe", "breaks", "safe")]
+    assert verdicts(required) == [("key-added", "safe", "breaks", "breaks")]
     assert required.status == 0
     assert "id" not in required.json["findings"][0]["old_output"]["file"]
     assert verdicts(diff({"file/properties/path": GONE})) == [
@@ -318,3 +320,41 @@ def test_a_failure_that_gains_the_tag_of_an_open_stream_breaks_old_readers(diff)
     run = diff({"outcomes/failure/schema/properties/type": {"const": "error"}})
     assert errors(run) == ["outcome-rerouted"]
     assert run.json["findings"][0]["commands"] == ["watch"]
+
+
+def test_a_narrowed_exit_breaks_if_old_readers_take_a_failure_for_a_success(diff):
+    overlapping = {
+        f"{COUNTED}/when": GONE,
+        f"{COUNTED}/exit": [0, 1],
+        "outcomes/failure/exit": 1,
+    }
+    run = diff({f"{COUNTED}/exit": 0}, old=overlapping)
+    assert errors(run) == ["outcome-rerouted"]
+    finding = run.json["findings"][0]
+    assert finding["message"].endswith("They take it for `counted`.")
+    assert set(finding["misread"]) == {"error", "files", "total"}
+    assert (finding["misread_exit"], "witness" in finding) == (1, False)
+
+
+def test_json_that_old_readers_take_for_text_is_no_witness(diff):
+    prose = {"commands/count/outcomes": {"said": {"exit": 0, "stdout": "text"}}}
+    made = {"exit": 0, "schema": record("made")}
+    both = {
+        "commands/count/outcomes": {"made": made, **prose["commands/count/outcomes"]}
+    }
+    run = diff(both, "--github", old=prose)
+    assert run.status == 1
+    assert "They take it for `said`." in run.stdout
+    assert '    misread (exit 0): {"type": "made"}\n' in run.stdout
+    assert "witness" not in run.stdout
+
+
+def test_a_stream_that_may_now_fail_in_silence_breaks(diff):
+    endless = {"commands/watch/outcomes/summary": GONE}
+    silent = {"commands/watch/outcomes/silent": {"stdout": "empty", "exit": 3}}
+    assert errors(diff(silent, old=endless)) == ["outcome-unreadable"]
+
+
+def test_a_required_key_with_one_value_needs_no_argument(diff):
+    edits = {"file/properties/v": {"const": 1}, "file/required": ["lines", "v"]}
+    assert verdicts(diff(edits)) == [("key-added", "safe", "breaks", "safe")]

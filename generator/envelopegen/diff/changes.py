@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from envelopegen.diff.commands import Commands, Paired, paired
+from envelopegen.diff.definitions import unused_definitions
 from envelopegen.diff.gaps import Gap, Witness
 from envelopegen.diff.partners import Partners
 from envelopegen.diff.promises import Promises
-from envelopegen.diff.python_api import renames
+from envelopegen.diff.python_api import PythonApi
 from envelopegen.diff.routes import Walk
 from envelopegen.diff.rules import RULES, Rule
+from envelopegen.diff.trials import Trials
 from envelopegen.diff.values import Values
 from envelopegen.diff.witnesses import Witnesses
 from envelopegen.findings import Place
@@ -26,6 +28,8 @@ _VERDICTS: dict[str, Verdict] = {
     "refused": "breaks",
     "undecided": "undecided",
 }
+_ABOUT_RUNS = ("outcome-rerouted", "outcome-unreadable")
+"""The hint of such a gap is about its own witness, and would be untrue of another."""
 _LOSES_A_CLASS = ("variant-removed", "stream-closed")
 
 
@@ -51,36 +55,41 @@ def said(rule: str, subject: str, was: str = "", now: str = "") -> str:
 
 
 def changes(old: Contract, new: Contract) -> list[Change]:
-    outcomes = [o for c in (*old.commands, *new.commands) for o in c.outcomes]
-    sameness = Sameness(s for o in outcomes for s in (o.shape, o.when) if s)
-    solver, partners = Solver(sameness), Partners(sameness)
+    commands = *old.commands, *new.commands
+    shapes = [s for c in commands for o in c.outcomes for s in (o.shape, o.when) if s]
+    sameness = Sameness([*shapes, *(s for c in commands for s in c.definitions)])
+    solver, partners, trials = Solver(sameness), Partners(sameness), Trials()
 
     def gaps(
         reader: Contract, writer: Contract, pairs: Paired
-    ) -> tuple[list[Gap], Walk]:
+    ) -> tuple[list[Gap], list[Walk]]:
         exits = [*writer.exit_codes]
         exits += [code for command in writer.commands for code in command.exit_codes]
-        witnesses = Witnesses(solver, exits)
-        commands = Commands(reader, writer, solver, witnesses)
-        found = list(commands.gaps(pairs))
-        roots = list(commands.roots.values())
-        values = Values(roots, sameness, solver, partners)
-        found += witnesses.gaps(values, strict=reader is old)
-        promises = Promises(roots, sameness, solver, partners)
-        return [*found, *promises.gaps()], promises.walk
+        witnesses = Witnesses(solver, trials, exits)
+        commands = Commands(reader, writer, sameness, solver, trials)
+        found, walks = list(commands.gaps(pairs)), []
+        # Outcomes go first, so that a shape which they use is named by a way from them.
+        for roots in list(commands.roots.values()), unused_definitions(pairs):
+            values = Values(roots, sameness, solver, partners)
+            found += witnesses.gaps(values, strict=reader is old)
+            promises = Promises(roots, sameness, solver, partners)
+            found += promises.gaps()
+            walks.append(promises.walk)
+        return found, walks
 
     pairs = paired(old, new)
-    lost, walk = gaps(old, new, pairs)
+    lost, walks = gaps(old, new, pairs)
     gained, _ = gaps(new, old, [(after, before) for before, after in pairs])
     renamed = {before.name: after.name for before, after in pairs}
     for gap in gained:
         gap.commands = [renamed.get(name, name) for name in gap.commands]
     forward, backward = _by_edit(lost), _by_edit(gained)
-    return [
-        *(_break(gap, backward.get(edit)) for edit, gap in forward.items()),
-        *(_addition(gap) for edit, gap in backward.items() if edit not in forward),
-        *_python(renames(old, new, pairs, walk)),
-    ]
+    found = {edit: _break(gap, backward.get(edit)) for edit, gap in forward.items()}
+    found |= {e: _addition(gap) for e, gap in backward.items() if e not in forward}
+    api = PythonApi(old, new, walks)
+    for edit in found.keys() & api.required_arguments():
+        found[edit] = replace(found[edit], python_api="breaks")
+    return [*found.values(), *_python(api.renames(pairs))]
 
 
 def _by_edit(gaps: Iterable[Gap]) -> dict[object, Gap]:
@@ -92,12 +101,20 @@ def _by_edit(gaps: Iterable[Gap]) -> dict[object, Gap]:
     for edit, group in groups.items():
         best = merged[edit] = max(group, key=_strength)
         best.commands = list(dict.fromkeys(c for gap in group for c in gap.commands))
-        best.hint = next((gap.hint for gap in group if gap.hint), "")
+        if best.rule not in _ABOUT_RUNS:
+            hints = (gap.hint for gap in group if gap.hint and gap.rule == best.rule)
+            best.hint = next(hints, "")
     return merged
 
 
-def _strength(gap: Gap) -> tuple[bool, bool, bool]:
-    return bool(gap.witness), gap.proof == "refused", gap.proof == "undecided"
+def _strength(gap: Gap) -> tuple[bool, ...]:
+    is_refused = bool(gap.witness and gap.witness.is_refused)
+    return (
+        is_refused,
+        bool(gap.witness),
+        gap.proof == "refused",
+        gap.proof == "undecided",
+    )
 
 
 def _break(gap: Gap, reverse: Gap | None) -> Change:

@@ -9,17 +9,18 @@ from envelopegen.diff import invariants, reading
 from envelopegen.diff.gaps import Gap, between
 from envelopegen.diff.partners import variants_of
 from envelopegen.diff.routes import Root, Side
-from envelopegen.diff.witnesses import Witnesses
+from envelopegen.diff.routing import Routing
+from envelopegen.diff.trials import Trials
 from envelopegen.findings import Place
 from envelopegen.model.contract import Command, Contract, Outcome
-from envelopegen.model.reading import is_untagged, record_tags, untagged
+from envelopegen.model.reading import record_tags
 from envelopegen.model.relations import tags
 from envelopegen.model.search import built
-from envelopegen.model.search.goals import NONE, Answer, Goal, either
+from envelopegen.model.search.sameness import Sameness
 from envelopegen.model.search.solver import Solver
 from envelopegen.model.shapes import Record, Shape
 from envelopegen.runtime._errors import spell, spell_path
-from envelopegen.runtime._exits import allows, spell_exit
+from envelopegen.runtime._exits import spell_exit
 
 Paired = list[tuple[Command, Command]]
 _STDOUT = {"json": "JSON", "empty": "no output", "text": "text"}
@@ -40,7 +41,12 @@ def _by_name(contract: Contract) -> dict[str, Command]:
 
 class Commands:
     def __init__(
-        self, reader: Contract, writer: Contract, solver: Solver, witnesses: Witnesses
+        self,
+        reader: Contract,
+        writer: Contract,
+        sameness: Sameness,
+        solver: Solver,
+        trials: Trials,
     ) -> None:
         self.reader, self.writer = reader, writer
         self.roots: dict[tuple[Outcome, Outcome, object], Root] = {}
@@ -48,7 +54,8 @@ class Commands:
         self._bare = reader.bare or writer.bare
         self._shared = {outcome.name for outcome in writer.shared}
         self._solver = solver
-        self._witnesses = witnesses
+        self._sameness = sameness
+        self._trials = trials
 
     def gaps(self, pairs: Paired) -> Iterator[Gap]:
         names = _by_name(self.writer)
@@ -88,7 +95,7 @@ class Commands:
         documented = {*self.writer.exit_codes, *writer.exit_codes}
         for code in sorted({*self.reader.exit_codes, *reader.exit_codes} - documented):
             own = code not in self.reader.exit_codes
-            path = f"{writer.name}/" * own + f"exit_codes/{code}"
+            path = f"{writer.name}/exit_codes/{code}" if own else f"exit_codes/{code}"
             before, after = (reader, writer) if own else (self.reader, self.writer)
             yield gap(
                 "exit-code-removed",
@@ -138,11 +145,10 @@ class Commands:
             key = outcome, printed.outcome, reader.open_by and reader
             root = Root(self._label(*printed), read, printed, [])
             self.roots.setdefault(key, root).commands.append(writer.name)
-        if reader.framing == writer.framing:
-            for outcome in writer.outcomes:
-                if outcome not in both.values():
-                    yield from self._unread(reader, Side(writer, outcome))
-            yield from self._rerouted(reader, writer, both)
+        was_opened = writer.open_by not in (None, reader.open_by)
+        if reader.framing == writer.framing and not was_opened:
+            routing = Routing(reader, writer, both, self._sameness, self._gap)
+            yield from routing.gaps(self._solver, self._trials)
 
     def _outcome(self, reading_side: Side, side: Side) -> Iterator[Gap]:
         read, written = reading_side.outcome, side.outcome
@@ -171,9 +177,8 @@ class Commands:
         elif streams and read.final and not read.shared and no_longer_ends:
             words = ["the record that ends the stream", "a shared outcome"]
             yield gap("framing-changed", "final", words)
-        codes = reading.exit_statuses(reading_side.command, side.command)
-        if read.exit_key not in ((), written.exit_key) or any(
-            allows(written.exit, code) and not allows(read.exit, code) for code in codes
+        if read.exit_key not in ((), written.exit_key) or _gains_a_status(
+            reading_side, side
         ):
             yield gap("exit-changed", "exit", [_spell_exit(o) for o in outcomes])
         variants = variants_of(written.shape or built.ANYTHING)
@@ -207,131 +212,12 @@ class Commands:
                 read=" and ".join(map(spell, lost)),
             )
 
-    def _unread(self, reader: Command, side: Side) -> Iterator[Gap]:
-        """An outcome that only the writer has is safe if the reader takes it as another."""
-        writer, outcome = side
-        codes = reading.exit_statuses(reader, writer)
-        exits = [code for code in codes if allows(outcome.exit, code)]
-        stream = reader.framing == "ndjson"
-        kinds = [o for o in reader.outcomes if o.shape and not o.final]
-        # Whether a stream may run out after it, with no final record.
-        may_end = not reader.ends and all(
-            allows(k.exit, c) for k in kinds for c in exits
-        )
-        answer = NONE
-        if outcome.shape is None:
-            alike = [o for o in reader.outcomes if o.stdout == outcome.stdout]
-            silent = stream and outcome.stdout == "empty" and may_end and bool(kinds)
-            refused = not silent and not all(
-                any(allows(o.exit, code) for o in alike) for code in exits
-            )
-        else:
-            refused = stream and not outcome.final and not (reader.ends or may_end)
-            for code in reading.statuses_of(writer, outcome, codes):
-                goal = reading.read_as(writer, outcome, code, keyed=False)
-                takers = reading.accepted(reader, code)
-                if stream:
-                    takers = self._in_stream(reader, outcome, code, may_end)
-                answer = either(answer, self._solver.find(goal.also(Goal((), takers))))
-        if refused or answer is not NONE:
-            shown = self._witnesses.of(Goal(), *side, reader) if answer.found else None
-            yield self._gap(
-                "outcome-unreadable",
-                side,
-                edit=("outcome", outcome.place),
-                read_at=reader.place,
-                proof="refused" if refused or answer.found else "undecided",
-                witness=shown,
-            )
 
-    def _in_stream(
-        self, reader: Command, outcome: Outcome, code: int | None, may_end: bool
-    ) -> tuple[Shape, ...]:
-        """The records that a reader takes, in the place that an outcome has in a stream."""
-        goes_on = not outcome.final or may_end
-        takers = [
-            built.meeting(reading.read_as(reader, other, code))
-            for other in reader.outcomes
-            if other.shape
-            and (outcome.final and allows(other.exit, code) if other.final else goes_on)
-        ]
-        if goes_on:
-            # A record that looks final by its documented keys ends the stream too soon.
-            finals = tuple(
-                built.meeting(Goal((other.shape, _only_documented(outcome))))
-                for other in reader.outcomes
-                if other.final and other.shape and not is_untagged(reader, other)
-            )
-            unlisted = reading.unlisted_records(reader)
-            takers += [built.meeting(Goal((shape,), finals)) for shape in unlisted]
-        return tuple(takers)
-
-    def _rerouted(
-        self, reader: Command, writer: Command, both: dict[Outcome, Outcome]
-    ) -> Iterator[Gap]:
-        """Output that suits an outcome on both sides, yet that the reader does not take for it."""
-        order = [o for o in writer.outcomes if o in both.values()]
-        tagged = {*untagged(reader)} - {*untagged(writer)} if writer.open_by else ()
-        edited = [
-            (r, w)
-            for r, w in both.items()
-            if r.name in tagged or not self._agree(r.when, w.when)
-        ]
-        moved = [
-            (r, w)
-            for (r, w), at in zip(both.items(), order, strict=True)
-            if w is not at
-        ]
-        if not (edited or moved):
-            return
-        # What a rival no longer takes, because it was tightened, is no change of route.
-        rivals = {
-            written.name: read.shape for read, written in both.items() if read.shape
-        }
-        gone = (o.when or o.shape for o in reader.outcomes if o not in both)
-        lost = tuple(filter(None, gone))
-        codes = reading.exit_statuses(reader, writer)
-        for read, written in both.items():
-            if not (read.shape and written.shape):
-                continue
-            answer: Answer = NONE
-            for code in reading.statuses_of(writer, written, codes):
-                if allows(read.exit, code):
-                    now = reading.read_as(
-                        writer, written, code, keyed=False, rivals=rivals
-                    )
-                    was = reading.read_as(reader, read, code, keyed=False)
-                    goal = now.also(Goal((read.shape,), (built.meeting(was), *lost)))
-                    answer = either(answer, self._solver.find(goal))
-            if answer is NONE:
-                continue
-            witness = self._witnesses.of(Goal((read.shape,)), writer, written, reader)
-            tried = order[: order.index(written) + 1]
-            causes = [(r, w) for r, w in edited if w in tried] or moved[:1] or edited
-            for before, after in causes:
-                yield self._gap(
-                    "outcome-rerouted",
-                    Side(writer, after),
-                    edit=between("route", before.place, after.place),
-                    read_at=before.place.at("when") if before.when else before.place,
-                    written_at=after.place.at("when") if after.when else after.place,
-                    written=f"some output of `{written.name}`",
-                    proof="refused" if answer.found else "undecided",
-                    witness=witness,
-                )
-
-    def _agree(self, one: Shape | None, other: Shape | None) -> bool:
-        if one is None or other is None:
-            return one is other
-        goals = Goal((one,), (other,)), Goal((other,), (one,))
-        return all(self._solver.find(goal) is NONE for goal in goals)
-
-
-def _only_documented(outcome: Outcome) -> Shape:
-    variants = variants_of(outcome.shape or built.NEVER)
-    keys = (key for v in variants if isinstance(v, Record) for key in v.fields)
-    listed = dict.fromkeys(keys, built.ANYTHING)
-    return built.record(listed, required=False, rest=built.NEVER)
+def _gains_a_status(reader: Side, writer: Side) -> bool:
+    return reader.outcome.exit != writer.outcome.exit and any(
+        reading.may_exit(*writer, code) and not reading.may_exit(*reader, code)
+        for code in reading.exit_statuses(reader.command, writer.command)
+    )
 
 
 def _key_place(shape: Shape, key: str) -> Place:

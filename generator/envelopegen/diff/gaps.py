@@ -19,6 +19,8 @@ class Witness(NamedTuple):
     value: Any
     exit: int | None
     """An exit status that goes with it, where that matters."""
+    is_refused: bool
+    """False if the reader accepts it, but as another outcome."""
 
 
 class Loss(NamedTuple):

@@ -33,25 +33,25 @@ def explained(finding: Finding) -> Finding:
 
 def _particulars(details: Mapping[str, Any]) -> Iterator[str]:
     commands = details["commands"]
-    more = f" and {len(commands) - _COMMANDS} more" * (len(commands) > _COMMANDS)
+    more = f" and {len(commands) - _COMMANDS} more" if commands[_COMMANDS:] else ""
     several = f", in {', '.join(commands[:_COMMANDS])}{more}"
     plain = commands in ([details["contract"]], details["path"].split("/")[:1])
     yield f"at {details['path']}{'' if plain else several}"
     for verdict, label in ("breaks", "breaks"), ("undecided", "may break"):
         if whom := [name for key, name in _VERDICTS.items() if details[key] == verdict]:
             yield f"{label}: {', '.join(whom)}"
-    if "witness" in details:
-        text = json.dumps(details["witness"])
+    for key in details.keys() & {"witness", "misread"}:
+        text = json.dumps(details[key])
         text = text if len(text) < _WIDTH else f"{text[:_WIDTH]}... (whole in --json)"
-        exit = f" (exit {details['witness_exit']})" if "witness_exit" in details else ""
-        yield f"witness{exit}: {text}"
+        code = details.get(f"{key}_exit")
+        yield f"{key}: {text}" if code is None else f"{key} (exit {code}): {text}"
     if "allowed_by" in details:
         yield f"allowed: {_why_allowed(details)}"
 
 
 def _why_allowed(details: Mapping[str, Any]) -> str:
     reason = " ".join(details.get("reason", "").split())
-    return _ALLOWED[details["allowed_by"]] + f": {reason}" * bool(reason)
+    return _ALLOWED[details["allowed_by"]] + (f": {reason}" if reason else "")
 
 
 def release_notes(result: Result) -> str:
@@ -83,7 +83,9 @@ def _bullet(finding: Finding) -> str:
     commands = details["commands"]
     names_itself = finding.rule.startswith(("command-", "contract-"))
     named = commands != [details["contract"]] and not names_itself
-    text = f"{', '.join(f'`{name}`' for name in commands)}: " * named + finding.message
+    text = finding.message
+    if named:
+        text = f"{', '.join(f'`{name}`' for name in commands)}: {text}"
     if details["new_readers"] == "breaks" and not details["breaking"]:
         text += " New readers may refuse older output."
     if details.get("allowed_by", "version") != "version":

@@ -81,10 +81,11 @@ class Promises:
             yield from scalars.lost_values(reader, variants)
             yield from self._formats(pair, variants)
         if isinstance(reader, Union):
-            for partner, some in self._matched(pair, variants).items():
+            for partner, some in self._matched(pair).items():
                 self._enter(pair, self._partners.step(partner, reader), partner, some)
             return
-        variants = [v for v in variants if types_of(v) & types_of(reader)]
+        standing = (self._partners.standing_for(w, reader) for w in pair.writers)
+        variants = list(dict.fromkeys(variant for some in standing for variant in some))
         if reader.invariants:
             yield from _lost(pair, (_invariants(pair, v) for v in variants))
         if isinstance(reader, Record):
@@ -119,9 +120,10 @@ class Promises:
         record.place = objects.place
         return record
 
-    def _matched(self, pair: Pair, variants: list[Shape]) -> dict[Shape, list[Shape]]:
+    def _matched(self, pair: Pair) -> dict[Shape, list[Shape]]:
         """The writer's variants that stand for each of the reader's."""
         reader = pair.reader
+        writers: Sequence[Shape] = pair.writers
         others: list[Shape] = []
 
         def unlikeness(writer: Shape) -> tuple[bool, ...]:
@@ -129,14 +131,15 @@ class Promises:
             return not same, writer.place.steps != reader.place.steps, is_free(writer)
 
         if pair.jointly:
-            # The likest says which variants there are, and the others add to them.
+            # The writer closest to the reader gives the variants. The rest refine them.
             first, *rest = sorted(pair.writers, key=unlikeness)
-            variants = self._partners.written(first)
+            writers = [first]
             others = self._partners.written(*rest)
         matched: dict[Shape, list[Shape]] = {}
-        for variant in variants:
-            for partner in self._partners.of(variant, reader):
-                matched.setdefault(partner, []).append(variant)
+        for writer in writers:
+            for variant, some in self._partners.standing_for(writer, reader).items():
+                for partner in some:
+                    matched.setdefault(partner, []).append(variant)
         for partner, some in matched.items():
             some += (other for other in others if not disjoint(other, partner))
         return matched

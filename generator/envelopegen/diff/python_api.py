@@ -1,13 +1,14 @@
-"""Which names of the generated Python package a change takes away."""
+"""What a change does to the generated Python package: its names and its constructors."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from envelopegen.diff.commands import Paired
-from envelopegen.diff.gaps import Gap, Loss
+from envelopegen.diff.gaps import Gap, Loss, between
 from envelopegen.diff.placing import Placing
-from envelopegen.diff.routes import Walk
+from envelopegen.diff.routes import Pair, Walk
+from envelopegen.diff.values import key_edit
 from envelopegen.model.contract import Command, Contract
 from envelopegen.model.python_names import (
     attribute_names,
@@ -15,62 +16,105 @@ from envelopegen.model.python_names import (
     outcome_names,
     package_name,
 )
-from envelopegen.model.shapes import Record
+from envelopegen.model.shapes import Constants, Field, Record, Shape
+from envelopegen.targets.python.conditions import is_simple
 from envelopegen.targets.python.forms import Unit
 from envelopegen.targets.python.plan import Plan
 
 
-def renames(old: Contract, new: Contract, pairs: Paired, walk: Walk) -> Iterator[Gap]:
-    """`walk` pairs the old contract's shapes with the new one's."""
-    plans = Plan(old), Plan(new)
-    placing = Placing(walk)
-    yield from _modules(old, new, pairs)
+class PythonApi:
+    def __init__(self, old: Contract, new: Contract, walks: Sequence[Walk]) -> None:
+        """`walks` pair the old contract's shapes with the new one's."""
+        self._old, self._new = old, new
+        self._before, self._after = Plan(old), Plan(new)
+        self._walks = walks
 
-    def survives(was: str, now: set[str]) -> bool:
+    def required_arguments(self) -> set[object]:
+        """The edits after which a constructor needs an argument that it did not."""
+        edits = set()
+        for pair in (pair for walk in self._walks for pair in walk):
+            for reader, writer in self._classes(pair):
+                for key, written in writer.fields.items():
+                    if writer in self._after.classes and _needs_argument(written):
+                        read = reader.fields.get(key)
+                        if read is None:
+                            edits.add(key_edit(written))
+                        elif not read.required:
+                            edits.add(between("required", read.place, written.place))
+        return edits
+
+    def renames(self, pairs: Paired) -> Iterator[Gap]:
+        yield from _modules(self._old, self._new, pairs)
+        told: set[Unit] = set()
+        for walk in self._walks:
+            placing = Placing(walk)
+            for pair in walk:
+                for reader, writer in self._classes(pair):
+                    losses = _attributes(reader, writer)
+                    yield from (placing.gap(loss, pair, pair) for loss in losses)
+                if gap := self._renamed_class(pair, walk):
+                    told.add(pair.reader)
+                    yield gap
+        for before, command in pairs:
+            kept = _names(self._after, command)
+            for unit in self._before.reached[before]:
+                name = self._before.names[unit]
+                if unit not in told and not self._survives(name, kept):
+                    yield Gap(
+                        rule="python-class-removed",
+                        edit=("class", unit),
+                        path=name if self._new.bare else f"{command.name}/{name}",
+                        subject=f"`{name}`",
+                        read_at=unit.place,
+                        written_at=command.place,
+                        read=f"`{name}`",
+                        commands=[command.name],
+                    )
+
+    def _writers(self, pair: Pair) -> Sequence[Shape]:
+        if not pair.jointly:
+            return pair.writers
+        # The others only check the value, and are not its class.
+        name = self._before.names.get(pair.reader)
+        return [w for w in pair.writers if self._after.names.get(w) == name]
+
+    def _classes(self, pair: Pair) -> list[tuple[Record, Record]]:
+        """An old class, with each record that stands for it."""
+        reader = pair.reader
+        if not isinstance(reader, Record) or reader not in self._before.classes:
+            return []
+        return [(reader, w) for w in self._writers(pair) if isinstance(w, Record)]
+
+    def _renamed_class(self, pair: Pair, walk: Walk) -> Gap | None:
+        was, names = self._before.names.get(pair.reader), self._after.names
+        now = [names[writer] for writer in self._writers(pair) if writer in names]
+        if not (was and now) or self._survives(was, set(now)):
+            return None
+        path, subject = pair.located()
+        return Gap(
+            rule="python-class-renamed",
+            edit=("class", pair.reader, *now),
+            path=path,
+            subject=subject,
+            read_at=pair.reader.place,
+            written_at=pair.writer.place,
+            read=f"`{was}`",
+            written=" or ".join(f"`{name}`" for name in now),
+            commands=walk.commands_of(pair),
+        )
+
+    def _survives(self, was: str, now: set[str]) -> bool:
+        if was in now:
+            return True
         # Two bare schemas are compared as versions of one file, whatever they are called.
-        stems = (class_name(old.name), class_name(new.name))
-        return was in now or (old.bare and was.replace(*stems, 1) in now)
+        stems = class_name(self._old.name), class_name(self._new.name)
+        return self._old.bare and was.replace(*stems, 1) in now
 
-    told: set[Unit] = set()
-    for pair in walk:
-        reader, writers = pair.reader, pair.writers
-        was = plans[0].names.get(reader)
-        if pair.jointly:  # the others only check the value, and are not its class
-            writers = tuple(w for w in writers if plans[1].names.get(w) == was)
-        if isinstance(reader, Record) and reader in plans[0].classes:
-            for writer in (w for w in writers if isinstance(w, Record)):
-                losses = _attributes(reader, writer)
-                yield from (placing.gap(loss, pair, pair) for loss in losses)
-        now = [plans[1].names[w] for w in writers if w in plans[1].names]
-        if was and now and not survives(was, set(now)):
-            told.add(reader)
-            path, subject = pair.located()
-            yield Gap(
-                rule="python-class-renamed",
-                edit=("class", reader, *now),
-                path=path,
-                subject=subject,
-                read_at=reader.place,
-                written_at=pair.writer.place,
-                read=f"`{was}`",
-                written=" or ".join(f"`{name}`" for name in now),
-                commands=walk.commands_of(pair),
-            )
-    for before_command, command in pairs:
-        kept = _names(plans[1], command)
-        for unit in plans[0].reached[before_command]:
-            name = plans[0].names[unit]
-            if unit not in told and not survives(name, kept):
-                yield Gap(
-                    rule="python-class-removed",
-                    edit=("class", unit),
-                    path=name if new.bare else f"{command.name}/{name}",
-                    subject=f"`{name}`",
-                    read_at=unit.place,
-                    written_at=command.place,
-                    read=f"`{name}`",
-                    commands=[command.name],
-                )
+
+def _needs_argument(field: Field) -> bool:
+    """A key that can have only one simple value has that for its default."""
+    fixed = field.shape.values if isinstance(field.shape, Constants) else ()
+    return field.required and not (len(fixed) == 1 and is_simple(fixed[0]))
 
 
 def _attributes(reader: Record, writer: Record) -> Iterator[Loss]:

@@ -2,94 +2,192 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
+from functools import lru_cache
+from math import floor
 
+from envelopegen.diff.partners import variants_of
+from envelopegen.model.conform import shapes_of_key
 from envelopegen.model.contract import Command, Outcome
+from envelopegen.model.graph import neighbours, reachable
 from envelopegen.model.reading import is_untagged, record_tags
+from envelopegen.model.relations import disjoint, is_free
 from envelopegen.model.search import built
 from envelopegen.model.search.goals import Goal
-from envelopegen.model.shapes import Shape
+from envelopegen.model.shapes import Bound, Constants, MultipleOf, Record, Shape
 from envelopegen.runtime._exits import allows
+
+are_apart = lru_cache(maxsize=1024)(disjoint)
+"""Commands share outcomes, so the same questions come again for each command."""
 
 
 def exit_statuses(*commands: Command, more: Iterable[int] = ()) -> list[int]:
-    """Each status that an outcome names, and one that stands for all the others."""
-    listed = {0, *more}
-    for outcome in (outcome for command in commands for outcome in command.outcomes):
+    """Each status that an outcome names, and one for each sort of the others."""
+    outcomes = [outcome for command in commands for outcome in command.outcomes]
+    listed = {0, *more, *_keyed_statuses(outcomes)}
+    for outcome in outcomes:
         listed.update(outcome.exit if isinstance(outcome.exit, tuple) else ())
-    return sorted({*listed, min(set(range(len(listed) + 1)) - listed)})
+    others: dict[bool, int] = {}
+    for code in range(256 + len(listed)):
+        if code not in listed:
+            others.setdefault(allows("any", code, finished=False), code)
+    return sorted({*listed, *others.values()}, key=lambda code: (code < 0, abs(code)))
+
+
+def _keyed_statuses(outcomes: Sequence[Outcome]) -> Iterator[int]:
+    """The numbers that schemas name for an `exit_key`, which the status must equal."""
+    for path in {outcome.exit_key for outcome in outcomes if outcome.exit_key}:
+        shapes = [s for o in outcomes for s in (o.shape, o.when) if s]
+        for key in path:
+            records = (s for s in reachable(shapes, neighbours) if type(s) is Record)
+            shapes = [r.fields[key].shape for r in records if key in r.fields]
+        for shape in reachable(shapes, neighbours):
+            if isinstance(shape, Constants):
+                yield from (int(v) for v in shape.values if type(v) in (int, float))
+            for check in shape.constraints:
+                if isinstance(check, Bound):
+                    yield from range(floor(check.limit) - 1, floor(check.limit) + 2)
+                elif isinstance(check, MultipleOf):
+                    yield floor(check.step)
+
+
+def goes_on(command: Command, outcome: Outcome) -> bool:
+    """Whether an outcome is a record of a stream that other records may follow."""
+    return command.framing == "ndjson" and bool(outcome.shape) and not outcome.final
+
+
+def may_exit(command: Command, outcome: Outcome, code: int | None) -> bool:
+    """Whether a run that ends in this outcome may have this status."""
+    finished = bool(outcome.shape) and not goes_on(command, outcome)
+    return allows(outcome.exit, code, finished=finished)
 
 
 def statuses_of(
     command: Command, outcome: Outcome, codes: list[int]
 ) -> list[int | None]:
     """The statuses to read an outcome at. A stream's is not known until its last record."""
-    if command.framing == "ndjson" and not outcome.final:
+    if goes_on(command, outcome):
         return [None]
-    return [code for code in codes if allows(outcome.exit, code)]
+    return [code for code in codes if may_exit(command, outcome, code)]
 
 
-def read_as(
-    command: Command,
-    outcome: Outcome,
-    code: int | None,
-    *,
-    keyed: bool = True,
-    rivals: Mapping[str, Shape] | None = None,
-) -> Goal:
-    """The values that are read as this outcome.
+def is_tried(command: Command, outcome: Outcome, code: int | None) -> bool:
+    """Whether a JSON value may be read as this outcome at this status."""
+    if goes_on(command, outcome):
+        return True
+    return bool(outcome.shape) and may_exit(command, outcome, code)
 
-    `keyed` is whether `exit_key` counts. `rivals` has more values for earlier outcomes to take.
-    """
-    misfits: list[Shape] = []
-    for earlier in command.outcomes[: command.outcomes.index(outcome)]:
-        if earlier.shape is None:
-            continue
-        if earlier.when and not outcome.when:
-            misfits.append(earlier.when)
-        elif _is_tried(command, earlier, code):
-            own = _fitting(command, earlier, code if keyed else None)
-            misfits.append(built.meeting(own))
-            if rivals and earlier.name in rivals:
-                also = filter(None, (earlier.when, rivals[earlier.name]))
-                misfits.append(built.meeting(Goal(tuple(also))))
-    fitting = _fitting(command, outcome, code if keyed else None)
-    return fitting.also(Goal((), tuple(misfits)))
+
+def read_as(command: Command, outcome: Outcome, code: int | None) -> Goal:
+    """The values that are read as an outcome that is tried at this status."""
+    if outcome is command.unknown:
+        return Goal(unlisted_records(command), tuple(_taken(command, None)))
+    if command.framing == "document":
+        return _first(command, command.outcomes, outcome, code)
+    if not outcome.final or code is None:
+        return _first(command, command.outcomes, outcome, None)
+    # Its schema makes a record final. Only then does the status choose among the finals.
+    finals = [o for o in command.outcomes if o.final and o.shape]
+    by_schema = (_first(command, command.outcomes, final, None) for final in finals)
+    is_final = built.any_of(map(built.meeting, by_schema))
+    return _first(command, finals, outcome, code).also(Goal((is_final,)))
 
 
 def accepted(command: Command, code: int | None) -> tuple[Shape, ...]:
-    """A value is accepted if it fits one of these."""
-    found = []
+    """A value that fits none of these is read as no JSON outcome."""
+    return (*_taken(command, code), *unlisted_records(command))
+
+
+def _first(
+    command: Command, order: Sequence[Outcome], outcome: Outcome, code: int | None
+) -> Goal:
+    """The values that an outcome takes, and that none before it does."""
+    assert outcome.shape
+    whens: list[Shape] = []
+    rivals: list[Shape] = []
+    for earlier in order[: order.index(outcome)]:
+        is_rival = earlier.shape and not are_apart(earlier.shape, outcome.shape)
+        if is_rival and is_tried(command, earlier, code):
+            rivals.append(built.meeting(_takes(command, earlier, code, whens)))
+        if earlier.when:
+            whens.append(earlier.when)
+    return _takes(command, outcome, code, whens).also(Goal((), tuple(rivals)))
+
+
+def _taken(command: Command, code: int | None) -> Iterator[Shape]:
     whens: list[Shape] = []
     for outcome in command.outcomes:
-        if outcome.shape and _is_tried(command, outcome, code):
-            bound = Goal((), () if outcome.when else tuple(whens))
-            found.append(built.meeting(_fitting(command, outcome, code).also(bound)))
-        whens += filter(None, [outcome.when])
-    return (*found, *unlisted_records(command))
+        if is_tried(command, outcome, code):
+            yield built.meeting(_takes(command, outcome, code, whens))
+        if outcome.when:
+            whens.append(outcome.when)
 
 
-def unlisted_records(command: Command) -> tuple[Shape, ...]:
-    """The shape of what an open stream reads as `Unknown`."""
+def _takes(
+    command: Command, outcome: Outcome, code: int | None, whens: Sequence[Shape]
+) -> Goal:
+    """Once an earlier `when` holds, an outcome without a `when` takes nothing."""
+    fits = tuple(filter(None, (outcome.shape, outcome.when)))
+    misfits = [] if outcome.when else list(whens)
+    if is_untagged(command, outcome):
+        misfits += tagged_records(command)
+    return Goal(fits, tuple(misfits)).also(keyed_to(outcome, code))
+
+
+def keyed_to(outcome: Outcome, code: int | None) -> Goal:
+    """The values whose `exit_key` does not name another status."""
+    if code is None or not outcome.exit_key:
+        return Goal()
+    return Goal((), (_naming_another(outcome.exit_key, code),))
+
+
+@lru_cache(maxsize=256)
+def _naming_another(exit_key: tuple[str, ...], code: int) -> Shape:
+    other = built.meeting(Goal((built.PLAIN["number"],), (built.among([code]),)))
+    for key in reversed(exit_key):
+        other = built.holding(key, other)
+    return other
+
+
+def tagged_records(command: Command, *excluded: Shape) -> tuple[Shape, ...]:
+    """The shape of an open stream's records that have a tag, other than those excluded."""
     if command.open_by is None:
         return ()
-    listed = built.among(record_tags(command)[1])
-    tag = built.meeting(Goal((built.STRING,), (listed,)))
+    tag = built.meeting(Goal((built.STRING,), excluded))
     return (built.holding(command.open_by, tag),)
 
 
-def _is_tried(command: Command, outcome: Outcome, code: int | None) -> bool:
-    in_stream = command.framing == "ndjson" and not outcome.final
-    return in_stream or allows(outcome.exit, code)
+def unlisted_records(command: Command, *excluded: Shape) -> tuple[Shape, ...]:
+    """The shape of what an open stream reads as `Unknown`, unless an outcome takes it."""
+    if command.open_by is None:
+        return ()
+    return tagged_records(command, built.among(record_tags(command)[1]), *excluded)
 
 
-def _fitting(command: Command, outcome: Outcome, code: int | None) -> Goal:
-    goal = Goal(tuple(filter(None, (outcome.shape, outcome.when))))
-    if command.open_by and is_untagged(command, outcome):
-        goal = goal.also(Goal((), (built.holding(command.open_by, built.STRING),)))
-    if code is None or not outcome.exit_key:
-        return goal
-    other = built.meeting(Goal((built.PLAIN["number"],), (built.among([code]),)))
-    for key in reversed(outcome.exit_key):
-        other = built.holding(key, other)
-    return goal.also(Goal((), (other,)))
+def new_kinds(command: Command, outcome: Outcome) -> tuple[Shape, ...]:
+    """The shape of the records whose tag is new to an open stream and to this outcome."""
+    if command.open_by is None or outcome.final or outcome.shape is None:
+        return ()
+    records = (v for v in variants_of(outcome.shape) if isinstance(v, Record))
+    own = (shapes_of_key(record, command.open_by)[0] for record in records)
+    return unlisted_records(command, *own)
+
+
+def documented(shape: Shape) -> Shape:
+    """The values of a shape that have no key which `verify` would call undocumented."""
+    return built.any_of(map(_closed, variants_of(shape)))
+
+
+def _closed(shape: Shape) -> Shape:
+    if not isinstance(shape, Record) or shape.about.partial:
+        return shape
+    rest = shape.rest
+    if not is_free(rest) or rest.about.description or rest.about.partial:
+        return shape
+    # A key that only `required` names does not turn a map into a record.
+    if not any("properties" in f.place.steps[-2:-1] for f in shape.fields.values()):
+        return shape
+    closed = copy(shape)
+    closed.rest = built.NEVER
+    return closed

@@ -22,13 +22,15 @@ class Side(NamedTuple):
 
 @dataclass(eq=False)
 class Root:
-    """An outcome that both contracts have."""
+    """An outcome or a definition that both contracts have."""
 
     label: str
     """How a path into it starts: "count/counted". Empty for a bare schema."""
     reader: Side
     writer: Side
     commands: list[str]
+    is_output: bool = True
+    """False for a definition that is compared by itself, which no run can show."""
 
 
 class Step(NamedTuple):
@@ -103,8 +105,10 @@ class Pair:
         """The path that a waiver names, and how a message calls the place."""
         trail = self.trail()
         inner = "".join(pair.step.shown for pair in reversed(trail)) + last
-        inner = "..." * bool(trail[-1].parent) + inner.removeprefix(".")
+        inner = ("..." if trail[-1].parent else "") + inner.removeprefix(".")
         path = "/".join(filter(None, (self.root.label, inner))) or "$"
+        if not self.root.is_output:
+            return path, f"`{path}`"
         return path, f"`{inner}`" if inner else "the output"
 
 

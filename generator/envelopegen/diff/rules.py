@@ -61,8 +61,8 @@ _TABLE = [
         (
             "An outcome was removed or renamed.",
             (
-                "An outcome was added, and old readers accept all that it prints, as they do "
-                "a new kind of record in an open stream."
+                "An outcome was added that old readers take for no other, such as a new kind "
+                "of record in an open stream."
             ),
         ),
         "The outcome {subject} was removed.",
@@ -80,13 +80,13 @@ _TABLE = [
         "outcome-rerouted routing-changed",
         (
             (
-                "Old readers refuse some output or take it for another outcome, after a "
-                "change to `when` or to the order of outcomes, or after a final outcome "
-                "gained the tag of an open stream."
+                "Old readers take some output for another outcome, or refuse output that "
+                "fits its own. An outcome was added, or moved, or no longer takes what it "
+                "did: by `when`, `exit`, `exit_key` or its schema."
             ),
             "Outcomes are told apart in another way, and old readers still get all right.",
         ),
-        "The outcome {subject} is chosen in another way, so old readers misread {now}.",
+        "The outcome {subject} {was}, so old readers misread {now}.",
         "The outcome {subject} is chosen in another way.",
     ),
     *_pair(

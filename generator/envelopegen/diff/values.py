@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from typing import NamedTuple
 
+from envelopegen.diff import reading
 from envelopegen.diff.branches import paired_branches
 from envelopegen.diff.gaps import Loss, between
 from envelopegen.diff.partners import (
@@ -121,7 +122,8 @@ class Values:
     def _variants(self, pair: Pair, variants: list[Shape]) -> Iterator[Suspicion]:
         reader, partners = pair.reader, self._partners
         kinds = types_of(reader)
-        matched = {v: partners.of(v, reader) for v in variants if types_of(v) & kinds}
+        heirs = partners.heirs(pair.writer, reader)
+        matched = {v: heirs.get(v, []) for v in variants if types_of(v) & kinds}
         kept = {p for v, some in matched.items() for p in some if self._same(p, v)}
         several = sum(isinstance(v, Record) for v in variants_of(reader)) > 1
         for variant, some in matched.items():
@@ -157,7 +159,7 @@ class Values:
         if self._solver.find(goal) is NONE:
             return
         loss = _whole("constraint-loosened", "overlap", pair, '"oneOf"')
-        documented = Goal((built.any_of(map(_closed, variants)),))
+        documented = Goal((built.any_of(map(reading.documented, variants)),))
         if self._solver.find(goal.also(documented)) is NONE:
             yield Suspicion(loss._replace(hint=_OVERLAP), goal, undocumented=True)
         else:
@@ -334,17 +336,10 @@ def _is_flat_one_of(shape: Shape) -> bool:
     return shape.exclusive and not any(isinstance(v, Union) for v in shape.variants)
 
 
-def _closed(shape: Shape) -> Shape:
-    """The values of a shape that have no key but the documented ones."""
-    if isinstance(shape, Record) and shape.fields and is_free(shape.rest):
-        shape = copy(shape)
-        shape.rest = built.NEVER
-    return shape
-
-
 def most_items(array: Array) -> int | None:
     limits = [size.most for size in _sizes(array) if size.most is not None]
-    limits += [len(array.prefix)] * isinstance(array.items, Never)
+    if isinstance(array.items, Never):
+        limits.append(len(array.prefix))
     return min(limits, default=None)
 
 

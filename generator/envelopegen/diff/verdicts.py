@@ -103,11 +103,15 @@ def _finding(change: Change, contract: Contract, excuse: dict[str, str]) -> Find
         "python_api": change.python_api,
         **excuse,
     }
-    for key, witness in ("witness", change.witness), ("old_output", change.old_output):
-        if witness:
-            details[key] = witness.value
-            if witness.exit is not None:
-                details[f"{key}_exit"] = witness.exit
+    shown = {}
+    if change.witness:
+        shown["witness" if change.witness.is_refused else "misread"] = change.witness
+    if change.old_output and change.old_output.is_refused:
+        shown["old_output"] = change.old_output
+    for key, output in shown.items():
+        details[key] = output.value
+        if output.exit is not None:
+            details[f"{key}_exit"] = output.exit
     severity: Literal["error", "warning", "note"] = "note"
     if breaking or change.rule.kind == "python":
         severity = "error" if breaking and not excuse else "warning"

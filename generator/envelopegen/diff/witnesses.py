@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import islice, pairwise
+from typing import Any
 
 from envelopegen.diff import reading
 from envelopegen.diff.gaps import Gap, Loss, Proof, Witness
 from envelopegen.diff.placing import Placing
 from envelopegen.diff.routes import Pair, Root
+from envelopegen.diff.trials import Trials
 from envelopegen.diff.values import Values
-from envelopegen.model.conform import Judge
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.model.samples import unshared
 from envelopegen.model.search import built
@@ -25,7 +26,10 @@ _ALL_WITNESSES = 150_000
 
 
 class Witnesses:
-    def __init__(self, solver: Solver, documented_exits: list[int]) -> None:
+    def __init__(
+        self, solver: Solver, trials: Trials, documented_exits: list[int]
+    ) -> None:
+        self._trials = trials
         self._solver = solver
         self._exits = documented_exits
         self._room = _ALL_WITNESSES
@@ -92,14 +96,16 @@ class Witnesses:
             whole = self._solver.find(shown)
             if whole is NONE:
                 return None
-            if whole.found:
-                witness = self.of(shown, *route.root.writer, route.root.reader.command)
+            if whole.found and route.root.is_output:
+                witness = self._witness(
+                    shown, *route.root.writer, route.root.reader.command
+                )
         return "refused" if local.found or whole.found else "undecided", witness
 
-    def of(
+    def _witness(
         self, goal: Goal, writer: Command, outcome: Outcome, reader: Command
     ) -> Witness | None:
-        """Output of an outcome that meets the goal, and that no outcome of the reader takes."""
+        """Output of an outcome that meets the goal, and that no JSON outcome of the reader takes."""
         codes = reading.exit_statuses(writer, reader, more=self._exits)
         for code in reading.statuses_of(writer, outcome, codes):
             refused = goal.also(reading.read_as(writer, outcome, code))
@@ -108,25 +114,21 @@ class Witnesses:
             if not answer.found:
                 continue
             self._room -= self._solver.size_of(answer.value)
-            if _holds(refused, value := unshared(answer.value)):
-                outcomes = *writer.outcomes, *reader.outcomes
-                matters = any(o.exit != "any" or o.exit_key for o in outcomes)
-                return Witness(value, code if matters else None)
+            value = unshared(answer.value)
+            if self._trials.outcome(writer, value, code) is outcome:
+                read = self._trials.outcome(reader, value, code)
+                if read is None or read.name != outcome.name:
+                    return witness_of(value, code, read, reader, writer)
         return None
 
 
+def witness_of(
+    value: Any, code: int | None, taken_for: Outcome | None, *commands: Command
+) -> Witness:
+    outcomes = (outcome for command in commands for outcome in command.outcomes)
+    status_matters = any(o.exit != "any" or o.exit_key for o in outcomes)
+    return Witness(value, code if status_matters or code else None, taken_for is None)
+
+
 def _read_by(root: Root) -> tuple[Shape, ...]:
-    command, outcome = root.reader
-    unlisted = () if outcome.final else reading.unlisted_records(command)
-    return *filter(None, [outcome.shape]), *unlisted
-
-
-def _holds(goal: Goal, value: object) -> bool:
-    """Check afresh, with nothing that the search has remembered."""
-    judge = Judge()
-    try:
-        return all(judge.accepts(shape, value) for shape in goal.fits) and not any(
-            judge.accepts(shape, value) for shape in goal.misfits
-        )
-    except RecursionError:
-        return False
+    return *filter(None, [root.reader.outcome.shape]), *reading.new_kinds(*root.reader)

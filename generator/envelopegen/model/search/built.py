@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -56,8 +57,9 @@ def of_types(kinds: frozenset[JsonType]) -> Shape:
     return any_of(shape for kind, shape in plain.items() if kind in kinds)
 
 
+@lru_cache(maxsize=1024)
 def meeting(goal: Goal) -> Shape:
-    """The shape of the values that meet a goal."""
+    """The shape of the values that meet a goal. The solver remembers answers by shape."""
     if len(goal.fits) == 1 and not goal.misfits:
         return goal.fits[0]
     constraints = (

@@ -1,0 +1,238 @@
+"""Finds the runs of a writer that a reader refuses, or reads as another outcome.
+
+The search proposes runs, and both commands' own readers decide. A run is left out if the
+comparison of an outcome with its namesake already explains it: by its schema, its exit
+status or its framing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from envelopegen.diff import reading
+from envelopegen.diff.trials import Trials, printed
+from envelopegen.model.contract import Command, Outcome
+from envelopegen.model.samples import unshared
+from envelopegen.model.search import built
+from envelopegen.model.search.goals import NONE, Goal, either
+from envelopegen.model.search.solver import Solver
+
+_NOT_JSON = "", "text\n", "[text\n"
+"""Readers tell only these apart: nothing, prose, and prose that opens as JSON does."""
+
+
+class Misreading(NamedTuple):
+    outcome: Outcome
+    """The writer's outcome."""
+    taken_for: Outcome | None
+    """The reader's outcome, unless it refuses the run or finds no record in it."""
+    code: int | None
+    shown_by: tuple[Any, ...] = ()
+    """Empty, or the document or record that shows it."""
+    is_sure: bool = True
+
+
+class Misreadings:
+    def __init__(
+        self,
+        reader: Command,
+        writer: Command,
+        both: Mapping[Outcome, Outcome],
+        solver: Solver,
+        trials: Trials,
+    ) -> None:
+        """`both` gives the writer's namesake for each of the reader's outcomes."""
+        self._reader, self._writer = reader, writer
+        self._written = dict(both)
+        if reader.unknown and writer.unknown:
+            self._written[reader.unknown] = writer.unknown
+        self._read = {written: read for read, written in self._written.items()}
+        self._solver, self._trials = solver, trials
+        self._codes = reading.exit_statuses(reader, writer)
+        self._lost_its_end = reader.ends and not writer.ends
+        """Whether the stream's final outcome was removed or reframed."""
+        self._printable = [
+            outcome
+            for outcome in (*writer.outcomes, writer.unknown)
+            if outcome and not self._is_reframed(outcome)
+        ]
+
+    def __iter__(self) -> Iterator[Misreading]:
+        for outcome in self._printable:
+            if outcome.shape:
+                for code in reading.statuses_of(self._writer, outcome, self._codes):
+                    if not self._is_new_status(outcome, code):
+                        yield from self._values(outcome, code)
+        for code in self._codes:
+            for stdout in _NOT_JSON:
+                yield from self._run(stdout, code)
+        if self._writer.framing == "ndjson":
+            yield from self._endings()
+
+    def _is_reframed(self, written: Outcome) -> bool:
+        read = self._read.get(written, written)
+        return read.stdout != written.stdout or (
+            reading.goes_on(self._reader, read)
+            != reading.goes_on(self._writer, written)
+        )
+
+    def _is_new_status(self, written: Outcome, code: int | None) -> bool:
+        read = self._read.get(written)
+        if read is None or not reading.may_exit(self._writer, written, code):
+            return False
+        return not reading.may_exit(self._reader, read, code)
+
+    def _values(self, outcome: Outcome, code: int | None) -> Iterator[Misreading]:
+        """Ask what each other outcome of the reader takes, and then what none does."""
+        assert outcome.shape
+        reader, read = self._reader, self._read.get(outcome)
+        goal = self._unexplained(outcome, code)
+        taken = [built.meeting(right) for right in self._rightly_read(outcome, code)]
+        for rival in reader.outcomes:
+            if rival is read or not reading.is_tried(reader, rival, code):
+                continue
+            if rival.shape and not reading.are_apart(rival.shape, outcome.shape):
+                takes = reading.read_as(reader, rival, code)
+                taken.append(built.meeting(takes))
+                counted = self._counted_against(outcome, rival)
+                yield from self._search(outcome, code, goal.also(takes), counted)
+        refused = goal.also(Goal((), tuple(taken)))
+        counted = Goal()
+        if self._writer.open_by is None:  # a closed stream's tag may be undocumented
+            counted = Goal((), reading.tagged_records(reader))
+        yield from self._search(outcome, code, refused, counted)
+
+    def _unexplained(self, outcome: Outcome, code: int | None) -> Goal:
+        """The writer's values of an outcome, less those that its namesake's rules refuse."""
+        goal = reading.read_as(self._writer, outcome, code)
+        read = self._read.get(outcome)
+        if read is None or read.shape is None:
+            return goal
+        if read is self._reader.unknown:
+            return goal.also(Goal(reading.unlisted_records(self._reader)))
+        fitting = built.any_of((read.shape, *reading.new_kinds(self._reader, read)))
+        return goal.also(Goal((fitting,))).also(reading.keyed_to(read, code))
+
+    def _rightly_read(self, outcome: Outcome, code: int | None) -> Iterator[Goal]:
+        """What is read as the outcome's namesake, or as `Unknown` for being a new kind."""
+        reader, read = self._reader, self._read.get(outcome)
+        if read:
+            yield reading.read_as(reader, read, code)
+        if reader.unknown and read is not reader.unknown:
+            unknown = reading.read_as(reader, reader.unknown, code)
+            if read is None:
+                yield unknown
+            elif kinds := reading.new_kinds(reader, read):
+                yield unknown.also(Goal(kinds))
+
+    def _counted_against(self, outcome: Outcome, rival: Outcome) -> Goal:
+        """Which values that a rival takes count even if they have undocumented keys.
+
+        Not those that only a stricter schema of the rival lets pass, nor a new kind of
+        record. Otherwise any key added to an open object could be a break.
+        """
+        if outcome not in self._read:
+            return Goal((built.NEVER,)) if self._reader.unknown else Goal()
+        namesake = self._written.get(rival)
+        return Goal((namesake.shape if namesake and namesake.shape else built.NEVER,))
+
+    def _search(
+        self, outcome: Outcome, code: int | None, goal: Goal, counted: Goal
+    ) -> Iterator[Misreading]:
+        assert outcome.shape
+        if self._solver.find(goal) is NONE:
+            return
+        documented = reading.documented(outcome.shape)
+        if outcome is self._writer.unknown:
+            documented = built.NEVER
+        answer = self._solver.find(goal.also(Goal((documented,))))
+        if not answer.found:
+            answer = either(answer, self._solver.find(goal.also(counted)))
+        if answer is NONE:
+            return
+        if answer.found:
+            value = unshared(answer.value)
+            taken_for = self._trials.outcome(self._reader, value, code)
+            is_printed = self._trials.outcome(self._writer, value, code) is outcome
+            if is_printed and not (taken_for and taken_for is self._read.get(outcome)):
+                yield Misreading(outcome, taken_for, code, (value,))
+                return
+        yield Misreading(outcome, None, code, is_sure=False)
+
+    def _endings(self) -> Iterator[Misreading]:
+        """Streams whose records are each read rightly, but whose status may be refused.
+
+        One record that allows the status is enough for the writer, and the reader may take
+        just that record for `Unknown`. So two records show all that more could.
+        """
+        if self._lost_its_end:
+            return
+        kinds = [o for o in self._printable if reading.goes_on(self._writer, o)]
+        records = self._records(kinds)
+        for code in self._codes:
+            if any(self._is_new_status(kind, code) for kind in kinds):
+                continue
+            streams: list[tuple[Any, ...]] = [(record,) for record in records]
+            streams += combinations(records, 2)
+            for last in self._new_finals(code):
+                streams += [(last,), *((record, last) for record in records)]
+            for stream in streams:
+                shown_by = stream if len(stream) == 1 else ()
+                yield from self._run(printed(*stream), code, shown_by)
+
+    def _records(self, kinds: list[Outcome]) -> list[Any]:
+        """A record for each pair of exit statuses that the two sides give a record."""
+        records: dict[object, Any] = {}
+        for kind in kinds:
+            read = self._read.get(kind)
+            for index, right in enumerate(self._rightly_read(kind, None)):
+                is_unknown = kind is self._writer.unknown
+                sort = kind.exit, is_unknown, read and read.exit, index
+                if sort not in records:
+                    goal = reading.read_as(self._writer, kind, None).also(right)
+                    if (answer := self._solver.find(goal)).found:
+                        records[sort] = unshared(answer.value)
+        return list(records.values())
+
+    def _new_finals(self, code: int) -> Iterator[Any]:
+        """A record of each final outcome that the reader takes for `Unknown`."""
+        for outcome in self._printable:
+            is_new_final = outcome.final and outcome not in self._read
+            if is_new_final and reading.is_tried(self._writer, outcome, code):
+                for unknown in self._rightly_read(outcome, code):
+                    goal = reading.read_as(self._writer, outcome, code).also(unknown)
+                    if (answer := self._solver.find(goal)).found:
+                        yield unshared(answer.value)
+
+    def _run(
+        self, stdout: str, code: int, shown_by: tuple[Any, ...] = ()
+    ) -> Iterator[Misreading]:
+        """Compare what both sides make of a whole run."""
+        written = self._trials.outcomes(self._writer, stdout, code)
+        if written is None or (not written and self._lost_its_end):
+            return
+        read = self._trials.outcomes(self._reader, stdout, code)
+        if read is not None and self._agree(read, written):
+            return
+        outcome = self._answerable(written, code)
+        if outcome and not (
+            self._is_reframed(outcome) or self._is_new_status(outcome, code)
+        ):
+            yield Misreading(outcome, read[0] if read else None, code, shown_by)
+
+    def _agree(self, read: list[Outcome], written: list[Outcome]) -> bool:
+        return len(read) == len(written) and all(
+            before is self._reader.unknown or self._written.get(before) is after
+            for before, after in zip(read, written, strict=True)
+        )
+
+    def _answerable(self, written: list[Outcome], code: int) -> Outcome | None:
+        """The outcome by which the writer allows a run's status."""
+        writer = self._writer
+        if written and not reading.goes_on(writer, written[-1]):
+            return written[-1]
+        kinds = [o for o in written if o is not writer.unknown]
+        kinds = kinds or [o for o in writer.outcomes if reading.goes_on(writer, o)]
+        return next((o for o in kinds if reading.may_exit(writer, o, code)), None)

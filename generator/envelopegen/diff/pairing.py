@@ -1,0 +1,200 @@
+"""Which variant of a reader's union each variant of a writer's continues, if any.
+
+The surest evidence is used first, and a record or array has one heir for each of its tags.
+So a new variant is never taken for an edit of a variant that is still there.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+
+from envelopegen.model.relations import tags, types_of
+from envelopegen.model.search.variants import Variants
+from envelopegen.model.shapes import Array, Constants, Record, Shape
+from envelopegen.runtime._errors import spell
+from envelopegen.runtime._values import identity
+
+Heirs = dict[Shape, list[Shape]]
+_COMPARED = 200
+"""How many variants one is compared with, when neither its tag nor its name is known."""
+
+
+class Pairing:
+    def __init__(
+        self,
+        variants: Sequence[Shape],
+        reader: Variants,
+        model: Mapping[object, Hashable],
+    ) -> None:
+        """`model` gives one object for all the shapes that accept the same values."""
+        self.heirs: Heirs = {}
+        """For a writer's variant, one of the reader's, or one for each of its tags."""
+        self.with_pieces = self.heirs
+        """The heirs, and the further pieces of each variant that was split."""
+        if len(variants) == len(reader.shapes) == 1:
+            if types_of(variants[0]) & types_of(reader.shapes[0]):
+                self.heirs[variants[0]] = [reader.shapes[0]]
+            return
+        self._variants, self._reader = variants, reader
+        self._tag = reader.key or Variants(variants).key
+        self._claimed: set[tuple[Shape, Hashable]] = set()
+
+        def content(shape: Shape) -> Hashable:
+            return model.get(shape, shape)
+
+        self._pair_by(lambda s: (content(s), _definition(s) or s.place.steps, s.names))
+        self._pair_by(lambda s: (content(s), _definition(s) or s.names[:1]))
+        self._pair_by(content)
+        self._pair_by_tags()
+        self._pair_by(_definition)
+        self._pair_by(lambda s: s.names[:1] if s.defined else None)
+        recognised = {partner for some in self.heirs.values() for partner in some}
+        self._pair_by(_keys)
+        self._pair_by_likeness()
+        # Readers cannot tell a second copy of a variant from the first.
+        copies = {content(shape): shape for shape in reversed(reader.shapes)}
+        for variant in self._unpaired():
+            if content(variant) in copies:
+                self.heirs[variant] = [copies[content(variant)]]
+        paired = self._pieces(recognised) | self.heirs
+        self.with_pieces = {v: paired[v] for v in variants if v in paired}
+
+    def _unpaired(self) -> list[Shape]:
+        return [variant for variant in self._variants if variant not in self.heirs]
+
+    def _tags(self, shape: Shape) -> set[Hashable]:
+        values = None if self._tag is None else tags(shape, self._tag)
+        return set(map(identity, values or ()))
+
+    def _claims(self, variant: Shape, partner: Shape) -> set[tuple[Shape, Hashable]]:
+        """What is left of a partner for this variant: their common tags, or all of it."""
+        if not types_of(variant) & types_of(partner):
+            return set()
+        own, theirs = self._tags(variant), self._tags(partner)
+        common = own & theirs if own and theirs else theirs or {None}
+        return {(partner, tag) for tag in common} - self._claimed
+
+    def _pair(self, variant: Shape, partner: Shape) -> None:
+        self.heirs.setdefault(variant, []).append(partner)
+        if isinstance(partner, Record | Array):
+            self._claimed |= self._claims(variant, partner)
+
+    def _pair_by(self, mark: Callable[[Shape], Hashable]) -> None:
+        """Pair the variants that have the same mark. An empty mark says nothing."""
+        if not (unpaired := self._unpaired()):
+            return
+        marked: dict[Hashable, list[Shape]] = {}
+        for partner in self._reader.shapes:
+            if key := mark(partner):
+                marked.setdefault(key, []).append(partner)
+        for variant in unpaired:
+            partners = marked.get(mark(variant), [])
+            if len(partners) > _COMPARED:
+                partners = [p for p in self._reader.meeting(variant) if p in partners]
+            for partner in partners:
+                if self._claims(variant, partner):
+                    self._pair(variant, partner)
+                    break
+
+    def _pair_by_tags(self) -> None:
+        """A variant with several tags may have been merged from several variants."""
+        for variant in self._unpaired():
+            if len(self._tags(variant)) > 1:
+                rivals = self._reader.meeting(variant)
+                merged = [
+                    r for r in rivals if self._tags(r) and self._claims(variant, r)
+                ]
+                if len(set().union(*map(self._tags, merged))) >= len(merged) > 1:
+                    for partner in merged:
+                        self._pair(variant, partner)
+
+    def _pair_by_likeness(self) -> None:
+        if not (unpaired := self._unpaired()):
+            return
+        open_partners = [p for p in self._reader.shapes if self._claims(p, p)]
+        traits = {shape: _traits(shape) for shape in (*unpaired, *open_partners)}
+        candidates = []
+        for variant in unpaired:
+            rivals = (
+                self._reader.meeting(variant) if self._tags(variant) else open_partners
+            )
+            for rival in rivals[:_COMPARED]:
+                if rival in traits and self._may_continue(variant, rival):
+                    likeness = (
+                        bool(self._tags(variant) & self._tags(rival)),
+                        _overlap(traits[variant], traits[rival]),
+                        variant.place.steps == rival.place.steps,
+                    )
+                    candidates.append((likeness, variant, rival))
+        candidates.sort(key=lambda candidate: candidate[0], reverse=True)
+        for _, variant, rival in candidates:
+            if variant not in self.heirs and self._claims(variant, rival):
+                self._pair(variant, rival)
+
+    def _may_continue(self, variant: Shape, partner: Shape) -> bool:
+        """Among several records, one of another name must have mostly the same keys."""
+        if self._tags(variant) & self._tags(partner):
+            return True
+        if not (
+            variant.defined and partner.defined and _keys(variant) and _keys(partner)
+        ):
+            return True
+        if _is_only_record(self._variants) and _is_only_record(self._reader.shapes):
+            return True
+        return _overlap(_keys(variant), _keys(partner)) > 0.5
+
+    def _pieces(self, recognised: set[Shape]) -> Heirs:
+        """The variants that may have been split off one which is not there as it was."""
+        pieces: Heirs = {}
+        wholes = [s for s in self._reader.shapes if s not in recognised][:_COMPARED]
+        for variant in self._unpaired():
+            possible = [whole for whole in wholes if self._may_be_piece(variant, whole)]
+            if possible:
+                own = _traits(variant)
+                pieces[variant] = [
+                    max(possible, key=lambda w: _overlap(own, _traits(w)))
+                ]
+        return pieces
+
+    def _may_be_piece(self, variant: Shape, whole: Shape) -> bool:
+        own, theirs = self._tags(variant), self._tags(whole)
+        if not types_of(variant) & types_of(whole) or (
+            own and theirs and not own & theirs
+        ):
+            return False
+        if not (isinstance(whole, Record) and isinstance(variant, Record)):
+            return True
+        required = {key for key, field in whole.fields.items() if field.required}
+        shares_a_key = not whole.fields or bool(_keys(variant) & _keys(whole))
+        return shares_a_key and required <= _keys(variant)
+
+
+def _definition(shape: Shape) -> Hashable:
+    """Its key in `$defs`, which stays when a title is added."""
+    return shape.place.steps[-1:] if shape.defined else ()
+
+
+def _keys(shape: Shape) -> frozenset[str]:
+    return frozenset(shape.fields if isinstance(shape, Record) else ())
+
+
+def _is_only_record(shapes: Iterable[Shape]) -> bool:
+    return sum(isinstance(shape, Record) for shape in shapes) == 1
+
+
+def _traits(shape: Shape, depth: int = 2) -> frozenset[object]:
+    traits: set[object] = {type(shape), *types_of(shape)}
+    traits |= {type(constraint) for constraint in shape.constraints}
+    if isinstance(shape, Record):
+        for key, field in shape.fields.items():
+            kinds = types_of(field.shape)
+            traits |= {("key", key), (key, field.required), (key, kinds)}
+    elif isinstance(shape, Array) and depth:
+        traits |= {("item", trait) for trait in _traits(shape.items, depth - 1)}
+    elif isinstance(shape, Constants):
+        traits |= {("value", spell(value)) for value in shape.values}
+    return frozenset(traits)
+
+
+def _overlap(one: frozenset[object], other: frozenset[object]) -> float:
+    return len(one & other) / len(one | other)

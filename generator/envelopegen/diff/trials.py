@@ -1,0 +1,45 @@
+"""Tries output on a command's reader, by the very code that generated readers use."""
+
+from __future__ import annotations
+
+import json
+from itertools import islice
+from typing import Any
+
+from envelopegen.model.contract import Command, Outcome
+from envelopegen.model.reading import Read, reader_of
+from envelopegen.runtime._errors import ContractError
+from envelopegen.runtime._outcomes import Document
+from envelopegen.runtime._streams import Stream
+
+
+class Trials:
+    def __init__(self) -> None:
+        self._readers: dict[Command, Document[Read] | Stream[Read]] = {}
+
+    def outcomes(
+        self, command: Command, stdout: str, code: int | None
+    ) -> list[Outcome] | None:
+        """The outcome of a document or of each record, or nothing if the run is refused.
+
+        Without a status, only the first record of a stream is read.
+        """
+        if command not in self._readers:
+            self._readers[command] = reader_of(command)
+        reader = self._readers[command]
+        try:
+            if isinstance(reader, Document):
+                return [reader.parse(stdout, code).outcome]
+            records = reader.stream(stdout.splitlines(keepends=True), code)
+            return [r.outcome for r in islice(records, 1 if code is None else None)]
+        except ContractError:
+            return None
+
+    def outcome(self, command: Command, value: Any, code: int | None) -> Outcome | None:
+        """The outcome of a run that prints one value, or nothing if it is refused."""
+        outcomes = self.outcomes(command, printed(value), code)
+        return outcomes[0] if outcomes else None
+
+
+def printed(*values: Any) -> str:
+    return "".join(json.dumps(value) + "\n" for value in values)
