@@ -84,7 +84,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(
         ("a.json", "{}".encode("utf-16"), r"1:1: error\[not-utf8"),
         ("a.json", "[" * 100_000, r"1:201: error\[too-deep"),
         ("a.json", '{"not":' * 300 + "{}" + "}" * 300, r"error\[too-deep"),
-        ("a.yaml", "[" * 100_000, r"error\[.*dep"),
+        ("a.yaml", "[" * 100_000, r"1:201: error\[too-deep"),
         ("a.yaml", "- " * 100_000, r"1:401: error\[too-deep"),
         ("a.yaml", BOMB, r"error\[too-large"),
         ("a.yaml", "a: &a [*a]", r"1:8: error\[syntax.*alias"),

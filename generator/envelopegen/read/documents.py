@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +37,6 @@ class Document:
     def __init__(self, path: Path, text: str | None = None) -> None:
         self.path = path
         self.text = read_text(path) if text is None else text
-        self._positions_of: Callable[[str], Positions]
         if not self.text.strip():
             raise InputError(Finding("empty-file", "The file is empty.", spot(path)))
         if self.text.startswith("```"):
@@ -45,12 +44,14 @@ class Document:
             raise InputError(Finding("syntax", message, spot(path)))
         if path.suffix.lower() == ".json":
             self.value: Any = json_text.load(self.text, path)
-            self._positions_of = json_text.positions
+            self._read_positions = partial(json_text.positions, self.text)
+            self._read_spellings: Callable[[], Any] = lambda: self.value
         else:
             from envelopegen.read import yaml_text
 
             self.value = yaml_text.load(self.text, path)
-            self._positions_of = yaml_text.positions
+            self._read_positions = partial(yaml_text.positions, self.text, path)
+            self._read_spellings = partial(yaml_text.spellings, self.text, path)
 
     @property
     def place(self) -> Place:
@@ -58,7 +59,18 @@ class Document:
 
     @cached_property
     def _positions(self) -> Positions:
-        return self._positions_of(self.text)
+        return self._read_positions()
+
+    @cached_property
+    def _spellings(self) -> Any:
+        return self._read_spellings()
+
+    def spelling(self, steps: Steps) -> str:
+        """An integer as the file has it, which in YAML may be `007`."""
+        value = self._spellings
+        for step in steps:
+            value = value[step]
+        return str(value)
 
     def position(self, steps: Steps) -> tuple[int, int]:
         """Where a value's key, or else the value, starts. For an alias, where that stands."""

@@ -6,7 +6,6 @@ and resolves scalars as YAML 1.1 does, where `no` is false and `2027-01-01` a da
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,8 +14,9 @@ from typing import Any
 import yaml
 
 from envelopegen.findings import Finding, InputError, Place, Steps, spot
-from envelopegen.read import limits
-from envelopegen.runtime._errors import spell
+from envelopegen.read import limits, yaml_syntax
+from envelopegen.runtime._errors import describe, spell
+from envelopegen.runtime._numbers import read_decimal
 
 _WORDS: dict[str, Any] = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
@@ -28,41 +28,51 @@ _NUMBER = re.compile(
     r"|(?P<float>[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?)"
     r"|[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)"
 )
-_ODD_SPACE = re.compile("(?:^ *|:)\xa0")
 _CORE = "tag:yaml.org,2002:"
-_CORE_TAGS = {
-    _CORE + name for name in ("str", "int", "float", "bool", "null", "map", "seq")
+_TYPES_BY_TAG: dict[str, tuple[type, ...]] = {
+    "!": (str, dict, list),
+    _CORE + "str": (str,),
+    _CORE + "int": (int,),
+    _CORE + "float": (float, int),
+    _CORE + "bool": (bool,),
+    _CORE + "null": (type(None),),
+    _CORE + "map": (dict,),
+    _CORE + "seq": (list,),
 }
 
 
-def _events(text: str) -> Iterator[Any]:
-    return yaml.parse(text, Loader=yaml.CBaseLoader)
-
-
 def load(text: str, path: Path) -> Any:
-    try:
-        return _Builder(text, path).document()
-    except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark or error.context_mark
-        line, column = (mark.line + 1, mark.column + 1) if mark else (1, 1)
-        cause = " ".join(filter(None, (error.problem, error.context)))
-        lines = text.split("\n")[max(line - 2, 0) : line]
-        if "\t" in lines[-1][:column]:
-            cause = "it cannot be indented with tabs"
-        elif any(map(_ODD_SPACE.search, lines)):
-            cause = "a no-break space stands here or on the line above"
-        place = spot(path, line, column)
-    except yaml.reader.ReaderError as error:
-        cause = "it cannot hold control characters"
-        place = spot(path, text.encode().count(b"\n", 0, error.position) + 1)
-    raise InputError(Finding("syntax", f"This is not valid YAML: {cause}.", place))
+    return yaml_syntax.parse(text, path, lambda e: _Builder(e, path).document())
+
+
+def spellings(text: str, path: Path) -> Any:
+    """The same value, with each integer as the text that stands for it."""
+    return yaml_syntax.parse(text, path, lambda e: _Spellings(e, path).document())
+
+
+def scalar(event: Any) -> Any:
+    """The value of a scalar. A number that JSON cannot hold is a `ValueError`."""
+    text: str = event.value
+    if event.tag in ("!", _CORE + "str") or (event.style and not event.tag):
+        return text
+    if text in _WORDS:
+        return _WORDS[text]
+    number = None if text[0].isalpha() else _NUMBER.fullmatch(text)
+    if not number:
+        return text
+    if number.lastgroup in ("decimal", "based") and len(text) < 3000:
+        return int(text, 10 if number.lastgroup == "decimal" else 0)
+    if number.lastgroup == "float":
+        return read_decimal(text)
+    raise ValueError(text)
 
 
 class _Builder:
-    def __init__(self, text: str, path: Path) -> None:
-        self.events = _events(text)
+    def __init__(self, events: Iterator[Any], path: Path) -> None:
+        self.events = events
         self.path = path
-        self.anchors: dict[str, tuple[Any, int, int]] = {}  # value, size, height
+        self.anchors: dict[str, tuple[Any, int, int] | None] = {}
+        """Each one's value, size and height, or nothing until its value has ended."""
         self.size = self.aliased = self.deepest = 0
         self.duplicates: list[Finding] = []
 
@@ -78,7 +88,10 @@ class _Builder:
             if isinstance(event, yaml.DocumentStartEvent):
                 value = self.value(next(self.events), 0)
                 if value is not None and values:
-                    raise self.refuse("A second YAML document starts here.", event)
+                    message = (
+                        "A second YAML document starts here. Give it its own file."
+                    )
+                    raise self.refuse(message, event)
                 values += [] if value is None else [value]
         if self.duplicates:
             raise InputError(*self.duplicates)
@@ -92,8 +105,12 @@ class _Builder:
         kind = type(event)
         if kind is yaml.AliasEvent:
             return self.alias(event, depth)
-        if event.tag and event.tag != "!" and event.tag not in _CORE_TAGS:
-            raise self.refuse(f"JSON has no value with the tag {event.tag}.", event)
+        if kind is yaml.ScalarEvent and not (event.anchor or event.tag):  # most values
+            self.size += 1 + len(event.value) // limits.CHARACTERS_PER_VALUE
+            self.deepest = max(self.deepest, depth)
+            return self.scalar(event)
+        if event.anchor:
+            self.anchors[event.anchor] = None
         start, deepest = self.size, self.deepest
         self.size += 1
         self.deepest = depth
@@ -109,16 +126,34 @@ class _Builder:
             value = []
             while type(item := next(self.events)) is not yaml.SequenceEndEvent:
                 value.append(self.value(item, depth + 1))
-        if event.anchor:
+        if event.tag:
+            self.check_tag(event, value)
+        # An anchor of the same name inside the value is the later one, and stays.
+        if event.anchor and self.anchors[event.anchor] is None:
             self.anchors[event.anchor] = value, self.size - start, self.deepest - depth
         self.deepest = max(self.deepest, deepest)
         return value
 
-    def alias(self, event: Any, depth: int) -> Any:
-        if event.anchor not in self.anchors:
-            message = f"The alias *{event.anchor} has no finished anchor before it."
+    def check_tag(self, event: Any, value: Any) -> None:
+        tag = event.tag.replace(_CORE, "!!")
+        if event.tag not in _TYPES_BY_TAG:
+            message = (
+                f"JSON has no value with the tag {tag}. Remove it, or quote the text."
+            )
             raise self.refuse(message, event)
-        value, size, height = self.anchors[event.anchor]
+        if type(value) not in _TYPES_BY_TAG[event.tag]:
+            message = f"The tag {tag} does not fit {describe(value)}. Remove the tag."
+            raise self.refuse(message, event)
+
+    def alias(self, event: Any, depth: int) -> Any:
+        anchored = self.anchors.get(event.anchor)
+        if anchored is None:
+            message = (
+                f"The alias *{event.anchor} has no finished anchor before it. "
+                'Quote text that starts with "*", and use $ref for recursion.'
+            )
+            raise self.refuse(message, event)
+        value, size, height = anchored
         self.size += size
         self.aliased += size
         self.deepest = max(self.deepest, depth + height)
@@ -134,16 +169,11 @@ class _Builder:
         own: set[str] = set()
         while type(event := next(self.events)) is not yaml.MappingEndEvent:
             is_scalar = type(event) is yaml.ScalarEvent
-            is_plain = is_scalar and not event.anchor
-            key = event.value if is_plain else self.value(event, depth)
-            if not isinstance(key, str):
-                raise self.refuse("A key must be a string. Quote it.", event)
+            is_usual = is_scalar and event.value and not (event.anchor or event.tag)
+            key = event.value if is_usual else self.key(event, depth)
             value = self.value(next(self.events), depth)
-            if key == "<<" and is_scalar and not event.style:
-                for merged in value if isinstance(value, list) else [value]:
-                    if not isinstance(merged, dict):
-                        raise self.refuse("Only mappings can be merged.", event)
-                    found |= {k: v for k, v in merged.items() if k not in found}
+            if key == "<<" and is_scalar and _merges(event):
+                found |= self.merged(value, found, own, event)
                 continue
             if key in own:
                 message = f"The key {spell(key)} is given twice."
@@ -154,26 +184,66 @@ class _Builder:
             found[key] = value
         return found
 
+    def key(self, event: Any, depth: int) -> str:
+        is_scalar = type(event) is yaml.ScalarEvent
+        if is_scalar and not (event.value or event.style or event.tag):
+            message = 'A key is missing. Write one, or quote the "?" or ":".'
+            raise self.refuse(message, event)
+        if is_scalar and event.tag == _CORE + "merge":
+            return "<<"
+        value = self.value(event, depth)
+        key = event.value if is_scalar else value
+        if not isinstance(key, str):
+            raise self.refuse("A key must be a string. Quote it.", event)
+        return key
+
+    def merged(
+        self, value: Any, found: dict[str, Any], own: set[str], event: Any
+    ) -> dict[str, Any]:
+        """What a `<<` adds to the keys that a mapping has so far."""
+        added: dict[str, Any] = {}
+        for source in value if isinstance(value, list) else [value]:
+            if not isinstance(source, dict):
+                message = (
+                    'Only mappings can be merged. For a key, write "<<" in quotes.'
+                )
+                raise self.refuse(message, event)
+            added |= {k: v for k, v in source.items() if k not in added}
+        if any(found[k] != added[k] for k in added.keys() & found.keys() - own):
+            # Parsers disagree on which of the two wins.
+            message = 'The key "<<" is given twice. Write "<<: [*first, *second]".'
+            raise self.refuse(message, event, "duplicate-key")
+        return {k: v for k, v in added.items() if k not in found}
+
     def scalar(self, event: Any) -> Any:
-        text: str = event.value
-        if event.tag in ("!", _CORE + "str") or (event.style and not event.tag):
-            return text
-        if text in _WORDS:
-            return _WORDS[text]
-        number = _NUMBER.fullmatch(text)
-        if not number:
-            return text
-        if number.lastgroup in ("decimal", "based") and len(text) < 3000:
-            return int(text, 10 if number.lastgroup == "decimal" else 0)
-        if number.lastgroup == "float" and math.isfinite(float(text)):
-            return float(text)
-        raise self.refuse(f"{text[:30]} is not a number that JSON can hold.", event)
+        try:
+            return scalar(event)
+        except ValueError:
+            message = f"{event.value[:30]} is not a number that JSON can hold. If it is text, quote it."
+            raise self.refuse(message, event) from None
 
 
-def positions(text: str) -> dict[Steps, tuple[int, int]]:
+class _Spellings(_Builder):
+    def scalar(self, event: Any) -> Any:
+        value = scalar(event)
+        return event.value if type(value) is int else value
+
+    def check_tag(self, event: Any, value: Any) -> None:
+        """`load` has checked the tags."""
+
+
+def _merges(key: Any) -> bool:
+    return bool(key.tag == _CORE + "merge" or not (key.style or key.tag))
+
+
+def positions(text: str, path: Path) -> dict[Steps, tuple[int, int]]:
+    return yaml_syntax.parse(text, path, _positions)
+
+
+def _positions(events: Iterator[Any]) -> dict[Steps, tuple[int, int]]:
     found: dict[Steps, tuple[int, int]] = {}
     steps: list[Any] = []  # None in a mapping that waits for its next key
-    for event in _events(text):
+    for event in events:
         if isinstance(event, yaml.CollectionEndEvent):
             steps.pop()
         elif isinstance(event, yaml.NodeEvent):

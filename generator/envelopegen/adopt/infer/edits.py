@@ -3,39 +3,48 @@
 from __future__ import annotations
 
 import json
+import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import yaml
-
+from envelopegen.adopt.infer.nodes import Node, compose
 from envelopegen.adopt.tidy import one_line, to_yaml
-from envelopegen.findings import Steps
+from envelopegen.findings import Finding, InputError, Steps, spot
+
+_LINE_END = re.compile(r"\r\n?|\n")
+_KEEPS_LINE_FEED = re.compile(r"[|>][1-9]?(?=\s)")
+
+Splice = tuple[int, int, str]
+"""The start and end of some text, and what takes its place."""
 
 
 class Editor:
-    """Gathers edits to one file. An edit returns whether it found its place."""
+    """Gathers edits to one file. An edit returns whether it found its place.
+
+    An edit inside an alias goes to its anchor, as one inside a `$ref` goes to its target.
+    """
 
     def __init__(self, path: Path) -> None:
         saved = path.read_bytes().decode("utf-8")
-        self._mark = "\ufeff" * saved.startswith("\ufeff")
+        self._path = path
+        self._mark = "\ufeff" if saved.startswith("\ufeff") else ""
         self._text = saved.removeprefix("\ufeff")
-        self._newline = "\r\n" if "\r\n" in saved else "\n"
+        newline = _LINE_END.search(saved)
+        self._newline = newline[0] if newline else "\n"
         self._is_json = path.suffix.lower() == ".json"
-        # JSON may be indented with tabs, which YAML may not.
-        source = self._text.replace("\t", " ") if self._is_json else self._text
-        documents = yaml.compose_all(source, Loader=yaml.BaseLoader)
-        self._root = next(node for node in documents if node.value)
-        self._keys: dict[yaml.Node, dict[str, yaml.Node]] = {}
-        self._added: dict[yaml.Node, dict[str, Any]] = {}
-        self._lists: dict[yaml.Node, list[Any]] = {}
-        self._replaced: dict[yaml.Node, tuple[int, int, str]] = {}
+        self._root = compose(self._text, path)
+        self._added: dict[Node, dict[str, Any]] = {}
+        self._lists: dict[Node, list[Any]] = {}
+        self._replaced: dict[Node, tuple[Any, Splice]] = {}
 
     def add(self, steps: Steps, value: Any) -> bool:
         """Add a key, with any of the mappings that lead to it."""
         node, rest = self._find(steps)
-        if not rest or not isinstance(node, yaml.MappingNode):
+        node = node.resolved
+        if not rest or node.kind != "mapping":
             return False
-        if len(rest) > 1 and "<<" in self._children(node):
+        if len(rest) > 1 and "<<" in node.entries:
             return False  # a new key would hide a merged one
         added = self._added.setdefault(node, {})
         for step in rest[:-1]:
@@ -45,62 +54,105 @@ class Editor:
 
     def replace(self, steps: Steps, value: Any) -> bool:
         node, rest = self._find(steps)
-        if rest:
+        if rest or any(child.holds_anchor() for child in node.children):
             return False
-        start, text = node.start_mark.index, self._spell(value)
-        parent, _ = self._find(steps[:-1])
-        if isinstance(parent, yaml.MappingNode) and not parent.flow_style:
-            key = next(key for key, _ in parent.value if key.value == steps[-1])
-            start = key.start_mark.index
-            text = to_yaml({key.value: value}, key.start_mark.column).strip()
-        self._replaced[node] = start, self._end(node), text
+        parent = self._find(steps[:-1])[0].resolved
+        start, text = node.start, self._spell(value)
+        if node.anchor:
+            text = f"&{node.anchor} {text}"
+        if parent.kind == "mapping" and not parent.in_brackets:
+            key, _ = parent.entries[str(steps[-1])]
+            if not self._margin(key.start).rstrip().endswith("?"):
+                start, text = key.end, f": {text}"
+                if not node.anchor:  # a long value gets a block
+                    entry = to_yaml({key.text: value}, parent.indent).strip()
+                    text = entry.removeprefix(one_line(key.text))
+                if key.kind == "alias":
+                    text = f" {text}"
+        self._replaced[node] = value, (start, self._end(node), text)
         return True
 
     def append(self, steps: Steps, value: Any) -> bool:
         node, rest = self._find(steps)
-        found = not rest and isinstance(node, yaml.SequenceNode)
+        node = node.resolved
+        found = not rest and node.kind == "sequence"
         if found:
-            self._lists.setdefault(node, list(node.value)).append(value)
+            self._lists.setdefault(node, list(node.children)).append(value)
         return found
 
     def remove(self, steps: Steps, word: str) -> bool:
         node, rest = self._find(steps)
-        if rest or not isinstance(node, yaml.SequenceNode):
+        node = node.resolved
+        if rest or node.kind != "sequence":
             return False
-        items = self._lists.get(node, list(node.value))
-        kept = [item for item in items if getattr(item, "value", item) != word]
+        scalars = (item for item in node.children if item.resolved.kind == "scalar")
+        written = [item for item in scalars if item.text == word]
+        if any(item.anchor for item in written):
+            return False
+        items = self._lists.get(node, list(node.children))
+        kept = [item for item in items if item != word and item not in written]
         if len(kept) < len(items):
             self._lists[node] = kept
-        return any(item.value == word for item in node.value)
+        return bool(written)
 
     def text(self) -> str:
-        splices = list(self._replaced.values())
+        """The edited file, once it is seen to read back with the edits and no others."""
+        text = self._spliced()
+        with suppress(InputError):
+            if self._edited(compose(text, self._path)) == self._edited(self._root):
+                return self._mark + text
+        message = (
+            "This file cannot be edited in place without changing something else in it, "
+            "so nothing was written. Make the change by hand."
+        )
+        raise InputError(Finding("cannot-edit", message, spot(self._path)))
+
+    def _edited(self, node: Any) -> Any:
+        """The value that a node should have, with an alias as its name."""
+        if not isinstance(node, Node):
+            return node
+        if node in self._replaced:
+            return self._replaced[node][0]
+        if node.kind == "sequence":
+            return list(map(self._edited, self._lists.get(node, node.children)))
+        if node.kind == "mapping":
+            kept = {key: self._edited(item) for key, (_, item) in node.entries.items()}
+            return kept | self._added.get(node, {})
+        return ("*", node.event.anchor) if node.kind == "alias" else node.value
+
+    def _spliced(self) -> str:
+        splices = [splice for _, splice in self._replaced.values()]
         # Where two collections end together, what the inner one gains comes first.
-        grown = [*self._lists, *self._added]
-        for node in sorted(grown, key=lambda node: -node.start_mark.index):
+        for node in sorted([*self._lists, *self._added], key=lambda node: -node.start):
             if node in self._lists:
                 splices += self._relisted(node, self._lists[node])
             else:
                 splices.append(self._extended(node, self._added[node]))
-        parts, done = [self._mark], 0
+        if any(start == len(self._text) for start, _, _ in splices):
+            splices += self._ended_without_line_feed()
+        parts, done = [], 0
         for start, end, new in sorted(splices, key=lambda splice: splice[0]):
             parts += [self._text[done:start], new.replace("\n", self._newline)]
             done = max(done, end)
         return "".join([*parts, self._text[done:]])
 
-    def _children(self, node: yaml.Node) -> dict[str, yaml.Node]:
-        if node not in self._keys:
-            self._keys[node] = {key.value: value for key, value in node.value}
-        return self._keys[node]
+    def _ended_without_line_feed(self) -> list[Splice]:
+        """Keep a block of text at the very end from gaining the line feed after it."""
+        last = self._root.last_part
+        header = _KEEPS_LINE_FEED.match(self._text, last.start)
+        if not header or last in self._replaced:
+            return []
+        return [(header.end(), header.end(), "-")]
 
-    def _find(self, steps: Steps) -> tuple[Any, Steps]:
+    def _find(self, steps: Steps) -> tuple[Node, Steps]:
         """The last node on the way that exists, and the steps that are left."""
         node = self._root
         for index, step in enumerate(steps):
-            if isinstance(node, yaml.SequenceNode) and isinstance(step, int):
-                node = node.value[step]
-            elif isinstance(node, yaml.MappingNode) and step in self._children(node):
-                node = self._children(node)[str(step)]
+            holder = node.resolved
+            if holder.kind == "sequence" and isinstance(step, int):
+                node = holder.children[step]
+            elif holder.kind == "mapping" and step in holder.entries:
+                _, node = holder.entries[str(step)]
             else:
                 return node, steps[index:]
         return node, ()
@@ -108,74 +160,76 @@ class Editor:
     def _spell(self, value: Any) -> str:
         return json.dumps(value) if self._is_json else one_line(value)
 
-    def _end(self, node: Any) -> int:
+    def _end(self, node: Node) -> int:
         """Where a node's own text ends, short of the comments and blank lines after it."""
-        while isinstance(node, yaml.CollectionNode) and not node.flow_style:
-            last = node.value[-1]
-            key, value = last if isinstance(last, tuple) else (node, last)
-            if value.start_mark.index < key.start_mark.index:  # an alias
-                return self._trimmed(key.end_mark.index)
-            node = value
-        return self._trimmed(node.end_mark.index)
-
-    def _trimmed(self, end: int) -> int:
-        while self._text[end - 1].isspace():
-            end -= 1
+        node = node.last_part
+        if node.kind != "scalar" or node.event.style not in ("|", ">"):
+            return node.end
+        # The last lines of a block of text are part of it, if they are in its value.
+        end = node.start + len(self._text[node.start : node.end].rstrip(" \t\r\n"))
+        blank = node.text[len(node.text.rstrip(" \t\n")) :].removesuffix("\n")
+        end = self._line_end(end)
+        for _ in range(blank.count("\n")):
+            end = self._line_end(end + len(self._newline))
         return end
 
     def _line_end(self, index: int) -> int:
-        end = self._text.find(self._newline, index)
-        return len(self._text) if end < 0 else end
+        end = _LINE_END.search(self._text, index)
+        return end.start() if end else len(self._text)
 
     def _margin(self, index: int) -> str:
-        return self._text[self._text.rfind("\n", 0, index) + 1 : index]
+        return self._text[self._text.rfind(self._newline[-1], 0, index) + 1 : index]
 
-    def _in_flow(self, node: Any, first: Any, new: list[str]) -> tuple[int, int, str]:
+    def _in_brackets(self, node: Node, new: list[str]) -> Splice:
         """Add entries to a collection in brackets, on lines of their own if it has those."""
-        if first is None:
-            at = node.end_mark.index - 1
-            return at, at, ", ".join(new)
-        margin = self._margin(first.start_mark.index)
+        if not node.children:
+            return node.end - 1, node.end - 1, ", ".join(new)
+        margin = self._margin(node.children[0].start)
         gap = f",\n{margin}" if not margin.strip() else ", "
-        last = node.value[-1]
-        at = self._end(last[1] if isinstance(last, tuple) else last)
+        at = self._end(node.children[-1])
         return at, at, "".join(gap + entry for entry in new)
 
-    def _extended(self, node: Any, added: dict[str, Any]) -> tuple[int, int, str]:
-        first: Any = node.value[0][0] if node.value else None
-        if node.flow_style:
-            pairs = [f"{self._spell(k)}: {self._spell(v)}" for k, v in added.items()]
-            return self._in_flow(node, first, pairs)
-        at = self._line_end(self._end(node))
-        return at, at, "\n" + to_yaml(added, first.start_mark.column).rstrip("\n")
+    def _extended(self, node: Node, added: dict[str, Any]) -> Splice:
+        if not node.in_brackets:
+            at = self._line_end(self._end(node))
+            return at, at, "\n" + to_yaml(added, node.indent).rstrip("\n")
+        pairs = [f"{self._spell(k)}: {self._spell(v)}" for k, v in added.items()]
+        return self._in_brackets(node, pairs)
 
-    def _relisted(self, node: Any, items: list[Any]) -> list[tuple[int, int, str]]:
-        kept = [item for item in items if isinstance(item, yaml.Node)]
-        new = [self._spell(item) for item in items if not isinstance(item, yaml.Node)]
-        old = node.value
+    def _relisted(self, node: Node, items: list[Any]) -> list[Splice]:
+        old = node.children
+        kept = [item for item in items if isinstance(item, Node)]
+        new = [self._spell(item) for item in items if not isinstance(item, Node)]
         if old and not kept:
-            none = "[]" if node.flow_style else "  []"
-            return [(node.start_mark.index, self._end(node), none)]
+            text = f"[{', '.join(new)}]"
+            if node.anchor:
+                text = f"&{node.anchor} {text}"
+            elif not node.in_brackets:
+                text = f"  {text}"  # dashes may stand under their key, and brackets not
+            return [(node.start, self._end(node), text)]
         splices = []
         for index, item in enumerate(old):
-            start, end = item.start_mark.index, item.end_mark.index
             if item in kept:
                 continue
-            if not node.flow_style:
-                start -= len(self._margin(start)) + len(self._newline)
-                if not self._text[end : self._line_end(end)].strip():
-                    splices.append((start, self._line_end(end), ""))
-                else:  # its comment stays
-                    dash = self._text.index("-", start)
-                    splices.append((dash, self._text.index("#", end), ""))
-            elif start < kept[-1].start_mark.index:
-                splices.append((start, old[index + 1].start_mark.index, ""))
+            if not node.in_brackets:
+                splices.append(self._without_line(item))
+            elif item.start < kept[-1].start:
+                splices.append((item.start, old[index + 1].start, ""))
             else:
-                splices.append((old[index - 1].end_mark.index, end, ""))
-        if new and node.flow_style:
-            splices.append(self._in_flow(node, old[0] if old else None, new))
+                splices.append((old[index - 1].end, item.end, ""))
+        if new and node.in_brackets:
+            splices.append(self._in_brackets(node, new))
         elif new:
             at = self._line_end(self._end(node))
-            margin = self._margin(old[0].start_mark.index)
-            splices.append((at, at, "".join(f"\n{margin}{item}" for item in new)))
+            dash = "\n" + " " * node.indent + "- "
+            splices.append((at, at, "".join(dash + item for item in new)))
         return splices
+
+    def _without_line(self, item: Node) -> Splice:
+        """Remove an item of a list with dashes. Its comment stays."""
+        dash, end = self._text.rindex("-", 0, item.start), self._end(item)
+        if self._text[end : self._line_end(end)].strip():
+            return dash, self._text.index("#", end), ""
+        above = self._text[: dash - len(self._margin(dash))]
+        start = len(above.removesuffix("\n").removesuffix("\r"))
+        return start, self._line_end(end), ""
