@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from typing import Any
-from urllib.parse import urldefrag, urljoin
+from urllib.parse import unquote
 
 from envelopegen.findings import Finding, Place, Steps, near, suggestion
 from envelopegen.model.shapes import Pattern
 from envelopegen.read import keywords as known
+from envelopegen.read import numbers, uris
 from envelopegen.read.keywords import NOTES, RULES
 from envelopegen.read.patterns import PatternError, translate
 from envelopegen.read.schema import Schema, Scope
@@ -30,16 +31,10 @@ _SPECIAL = frozenset(
     (*_REFERENCES, "type", "pattern", "patternProperties", "required", "x-always")
     + ("dependencies", "dependentRequired")
 )
-
-
-def join(base: str, reference: str) -> str:
-    """Resolve a URI reference. `urljoin` alone fails on a fragment after a URN."""
-    if reference.startswith("#") or not reference:
-        return base + reference
-    try:
-        return urljoin(base, reference)
-    except ValueError:
-        return reference
+_HOLD_NUMBERS = frozenset(
+    ("const", "enum", "x-extensible-enum", "multipleOf")
+    + ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum")
+)
 
 
 class Parser:
@@ -76,6 +71,8 @@ class Parser:
         if not known.PASSED_OVER.isdisjoint(value):
             self._identify(value, schema)
         draft = schema.scope.draft
+        for word in sorted(_HOLD_NUMBERS.intersection(value)):
+            self.findings += numbers.rounded(value[word], schema.place.at(word))
         if draft < 2020:
             value = self._modernise(value, schema)
         for word, given in value.items():
@@ -126,14 +123,10 @@ class Parser:
         if isinstance(value.get(word), str) and (
             draft > 7 or "$ref" not in value or not schema.parent
         ):
-            uri, fragment = (
-                urldefrag(join(base, value[word]))
-                if "[" not in value[word]
-                else (base, "")
-            )
-            anchors.append(None if fragment.startswith("/") else fragment)
-            if value[word].partition("#")[0]:
-                base = uri
+            address, _, fragment = value[word].partition("#")
+            anchors.append(None if fragment.startswith("/") else unquote(fragment))
+            if address:
+                base = uris.resolve(base, address)
                 self._name(base, schema, value, word)
         schema.scope = Scope(base, draft)
         for anchor in dict.fromkeys(a for a in anchors if a and isinstance(a, str)):
@@ -187,6 +180,10 @@ class Parser:
             ]
         elif kind is known.COUNT:
             given = int(given)
+        elif word == "const":
+            given = numbers.constant(given)
+        elif word in ("enum", "x-extensible-enum"):
+            given = list(map(numbers.constant, given))
         if word not in _SPECIAL:
             rules[word] = given
         elif word == "type":
@@ -200,7 +197,7 @@ class Parser:
         elif word == "patternProperties":
             rules[word] = {self._pattern(k, v.place): v for k, v in given.items()}
         elif kind is known.KEYS:
-            rules[word] = list(dict.fromkeys(map(str, given)))
+            rules[word] = numbers.key_names(given, schema.place.at(word))
         else:
             self._dependencies(word, given, schema)
 
@@ -235,7 +232,7 @@ class Parser:
     def _dependencies(self, word: str, given: dict[str, Any], schema: Schema) -> None:
         for key, needs in given.items():
             if known.KEYS.test(needs):
-                keys = list(dict.fromkeys(map(str, needs)))
+                keys = numbers.key_names(needs, schema.place.at(word, key))
                 schema.rules.setdefault("dependentRequired", {})[key] = keys
             elif word == "dependencies":
                 child = self._child(needs, schema, "dependentSchemas", key, (word, key))

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import json
-import math
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from envelopegen.findings import Finding, InputError, Steps, spot
 from envelopegen.read import limits
 from envelopegen.runtime._errors import spell
+from envelopegen.runtime._numbers import read_decimal
 
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
 _TOKEN = re.compile(rf'{_STRING}|[\[\]{{}}\n]|[^\s,:"\[\]{{}}]+')
@@ -28,17 +28,22 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _finite(text: str) -> float:
-    if not math.isfinite(number := float(text)):
-        raise _Suspect
-    return number
+def _no_constant(word: str) -> NoReturn:
+    raise _Suspect
+
+
+def _decode(text: str) -> Any:
+    return json.loads(
+        text,
+        object_pairs_hook=_object,
+        parse_float=read_decimal,
+        parse_constant=_no_constant,
+    )
 
 
 def load(text: str, path: Path) -> Any:
     try:
-        value = json.loads(
-            text, object_pairs_hook=_object, parse_float=_finite, parse_constant=_finite
-        )
+        value = _decode(text)
     except json.JSONDecodeError as error:
         place = spot(path, error.lineno, error.colno)
         raise InputError(Finding("syntax", _explain(error), place)) from None
@@ -121,7 +126,7 @@ def _faults(text: str, path: Path) -> Iterator[Finding]:
 
 def _is_number(token: str) -> bool:
     try:
-        json.loads(token, parse_float=_finite, parse_constant=_finite)
+        _decode(token)
     except ValueError:
         return False
     return True

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import posixpath
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,12 @@ from urllib.parse import quote, unquote, unquote_to_bytes
 
 from envelopegen.findings import Finding, InputError, Place, shown, suggestion
 from envelopegen.read import limits
-from envelopegen.read.dialects import Parser, join
+from envelopegen.read.dialects import Parser
 from envelopegen.read.documents import Document
 from envelopegen.read.keywords import LATEST
 from envelopegen.read.schema import Schema, Scope
+from envelopegen.read.uris import resolve, split
 from envelopegen.runtime._errors import spell
-
-_LOCAL = "file:///"
 
 
 class _Unresolved(Exception):
@@ -35,7 +35,7 @@ class Library:
         self, roots: Sequence[Path], uris: Mapping[str, Path], findings: list[Finding]
     ) -> None:
         self.roots = [path.resolve() for path in (*roots, *uris.values())]
-        self.uris = uris
+        self.uris = {resolve("", uri): path for uri, path in uris.items()}
         self.parser = Parser(findings)
         self.files: dict[Path, tuple[Schema, Any] | None] = {}
         """By real path. Nothing for a file that could not be read."""
@@ -75,7 +75,7 @@ class Library:
                 message = f"{spell(text)} {error.cause}"
                 self.parser.error(error.rule, message, schema.place.at(word))
         for schema, word, text in references:
-            anchor = text.partition("#")[2]
+            anchor = unquote(text.partition("#")[2])
             if word != "$ref" and self.parser.dynamic_anchors.get(anchor, 0) > 1:
                 message = f"{word} is supported only where one schema has its anchor. Use $ref."
                 self.parser.error("unsupported", message, schema.place.at(word))
@@ -84,11 +84,11 @@ class Library:
             self._chain(schema, lengths, [])
 
     def _link(self, schema: Schema, word: str, text: str) -> None:
-        uri, _, fragment = join(schema.scope.base, text).partition("#")
+        uri = resolve(schema.scope.base, text)
         found = self.parser.identified.get(uri) or self._file(uri, text, schema)
         if found is None:
             return
-        fragment = unquote(fragment)
+        fragment = unquote(text.partition("#")[2])
         if fragment.startswith("/"):
             if (found[0], fragment) not in self._targets:
                 self._targets[found[0], fragment] = self._pointed(*found, fragment)
@@ -109,7 +109,7 @@ class Library:
             schema.rules["allOf"] = [*schema.rules.get("allOf", ()), target]
 
     def _file(self, uri: str, text: str, schema: Schema) -> tuple[Schema, Any] | None:
-        path = self._path(uri, text.partition("#")[0], schema)
+        path = self._path(uri, text, schema)
         try:
             real = path.resolve()
             exists = real.is_file()
@@ -138,21 +138,21 @@ class Library:
         for start in sorted(self.uris, key=len, reverse=True):
             if uri == start or (start.endswith("/") and uri.startswith(start)):
                 return self.uris[start] / _file_name(uri.removeprefix(start))
-        if uri.startswith(_LOCAL):
-            return Path(
-                _file_name(uri.removeprefix(_LOCAL if os.name == "nt" else "file://"))
-            )
-        # A relative reference under a web `$id` means the file that is published beside it.
-        beside = schema.place.file.path.parent / _file_name(written)
-        if ":" not in written and os.path.isfile(beside):
-            return beside
+        local = _local_path(uri)
+        has_id = schema.scope.base.partition("?")[0] != _uri(schema.place.file.path)
+        beside = _published_beside(uri, written, schema) if has_id else []
+        for path in filter(None, (local, *beside)):
+            if os.path.isfile(path):
+                return path
+        if local:
+            return local
         cause = (
             'is remote, and nothing is downloaded. Save it, and map it in "references".'
         )
         raise _Unresolved("remote-ref", cause)
 
     def _pointed(self, root: Schema, value: Any, pointer: str) -> Schema:
-        steps = list(root.place.steps)
+        place, scope = root.place, root.scope
         for token in pointer.split("/")[1:]:
             step: Any = token.replace("~1", "/").replace("~0", "~")
             if isinstance(value, list) and step in map(str, range(len(value))):
@@ -167,12 +167,13 @@ class Library:
                     "dangling-ref", f"leads nowhere: there is no {spell(step)}.{hint}"
                 )
             value = value[step]
-            steps.append(step)
-        place = Place(root.place.file, tuple(steps))
+            place = place.at(step)
+            if place in self.parser.parsed:  # its `$id` holds for what is inside it
+                scope = self.parser.parsed[place].scope
         if place in self.parser.parsed:
             return self.parser.parsed[place]
         return self.parser.parse(
-            value, Schema(place, root.scope, root, "$defs", str(steps[-1]))
+            value, Schema(place, scope, root, "$defs", str(place.steps[-1]))
         )
 
     def _chain(
@@ -202,6 +203,29 @@ class Library:
             raise InputError(Finding("too-deep", message, (trail or [schema])[0].place))
         lengths[schema] = length
         return length
+
+
+def _local_path(uri: str) -> Path | None:
+    scheme, authority, path, _ = split(uri)
+    if scheme != "file:" or authority not in ("", "//", "//localhost"):
+        return None
+    return Path(_file_name(path.removeprefix("/") if os.name == "nt" else path))
+
+
+def _published_beside(uri: str, written: str, schema: Schema) -> list[Path]:
+    """Where a relative reference under an `$id` may lead, if files lie as published."""
+    reference = split(written)
+    if reference.scheme or reference.authority:
+        return []
+    paths = [reference.path]
+    root = schema
+    while root.parent:
+        root = root.parent
+    start, target = split(root.scope.base), split(uri)
+    if root.scope.base != schema.scope.base and start[:2] == target[:2]:
+        folder = posixpath.dirname(f"/{start.path}")
+        paths.insert(0, posixpath.relpath(f"/{target.path}", folder))
+    return [schema.place.file.path.parent / _file_name(path) for path in paths]
 
 
 def _file_name(quoted: str) -> str:

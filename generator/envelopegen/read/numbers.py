@@ -1,0 +1,42 @@
+"""Keeps the numbers of a schema as the file spells them, or reports them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from envelopegen.findings import Finding, Place
+from envelopegen.read.documents import Document
+from envelopegen.runtime._numbers import EXACT_INTEGERS, RoundedFraction, whole
+
+
+def constant(value: Any) -> Any:
+    """A value of `const` or `enum`, with 1e23 as the integer that has 23 zeros."""
+    is_large = isinstance(value, float) and abs(value) > EXACT_INTEGERS
+    return whole(value) if is_large else value
+
+
+def rounded(value: Any, place: Place) -> Iterator[Finding]:
+    """Each fraction in a keyword's value that binary64 would turn into an integer."""
+    if isinstance(value, dict | list):
+        for step, item in (
+            value.items() if isinstance(value, dict) else enumerate(value)
+        ):
+            if isinstance(item, dict | list | float):
+                yield from rounded(item, place.at(step))
+    elif isinstance(value, RoundedFraction):
+        message = (
+            f"This number is no integer, but binary64 would make it {value!r}. "
+            "Write a number with fewer digits."
+        )
+        yield Finding("rounded-number", message, place)
+
+
+def key_names(keys: list[str | int], place: Place) -> list[str]:
+    """A list of keys, in which YAML reads an unquoted `007` as a number."""
+    assert isinstance(place.file, Document)
+    names = (
+        key if isinstance(key, str) else place.file.spelling((*place.steps, index))
+        for index, key in enumerate(keys)
+    )
+    return list(dict.fromkeys(names))
