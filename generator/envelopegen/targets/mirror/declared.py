@@ -155,5 +155,5 @@ class _Annotations:
             return self._terms(arguments[0])
         if name in ("Union", "Optional"):
             terms = [term for argument in arguments for term in self._terms(argument)]
-            return terms + [Term("None")] * (name == "Optional")
+            return [*terms, Term("None")] if name == "Optional" else terms
         return [Term(name, tuple(map(self.hint, arguments)))]

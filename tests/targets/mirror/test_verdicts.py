@@ -9,91 +9,9 @@ import typing
 
 import pydantic
 import pytest
+from tests.targets.mirror.conftest import REPORT, STYLES
 
 from envelopegen import api
-
-STYLES = ("pydantic", "typeddict")
-CONTRACT = """
-format: 1
-name: tool
-version: 1
-outcomes:
-  usage: {exit: 2, stdout: empty, description: Nothing is printed.}
-  crash: {exit: 3, stdout: text}
-commands:
-  count:
-    outcomes:
-      counted: {exit: 0, schema: {$ref: "_readers.yaml#/$defs/Report"}}
-      partial: {exit: 1, schema: {$ref: "_readers.yaml#/$defs/Report"}}
-  list:
-    outcomes:
-      listed:
-        description: Every file.
-        schema: {type: array, items: {$ref: "_readers.yaml#/$defs/TypedDict"}}
-  total:
-    outcomes:
-      total: {exit: 0, schema: {type: integer}}
-      sizes: {exit: 1, schema: {type: object, additionalProperties: {type: number}}}
-  follow:
-    framing: ndjson
-    open: {by: type}
-    outcomes:
-      tick: {schema: {type: object, required: [type], properties: {type: {const: tick}}}}
-      done:
-        final: true
-        schema: {type: object, required: [type], properties: {type: {const: done}}}
-"""
-SHAPES = """
-$defs:
-  Report:
-    type: object
-    description: What was "counted", in C:\\temp.
-    required: [ok]
-    properties:
-      ok: {type: boolean}
-      error: {type: string, description: Why it failed.}
-      note: {type: [string, "null"]}
-      dry-run: {type: [boolean, "null"]}
-      schema: {type: integer, minimum: 1}
-      size: {type: number}
-      span: {type: array, prefixItems: [{type: integer}, {$ref: "#/$defs/TypedDict"}],
-             minItems: 2, maxItems: 2}
-      tree: {$ref: "#/$defs/Tree"}
-      next: {$ref: "#/$defs/Report"}
-    if: {properties: {ok: {const: false}}}
-    then: {required: [error]}
-    else: {not: {required: [error]}}
-  TypedDict:
-    type: object
-    required: [path]
-    properties: {path: {type: string}, kind: {enum: [file, "it's", 1]}}
-  Tree:
-    anyOf: [{type: array, items: {$ref: "#/$defs/Tree"}}, {$ref: "#/$defs/TypedDict"}]
-"""
-REPORT = {
-    "ok": True,
-    "note": None,
-    "schema": 2,
-    "size": 2**63 + 1,
-    "span": [1, {"path": "a"}],
-    "tree": [[{"path": "b", "kind": "it's"}], []],
-    "next": {"ok": False, "error": "no"},
-    "to_text": {"unknown": [None]},
-}
-
-
-@pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    root = tmp_path_factory.mktemp("mirror")
-    (root / "contract.yaml").write_text(CONTRACT)
-    (root / "_readers.yaml").write_text(SHAPES)
-    assert api.generate(root, out=root / "out", targets=["python", *STYLES]).ok
-    return root / "out"
-
-
-@pytest.fixture
-def load(project, built):
-    return lambda target: project.load(built / target / "tool_output")
 
 
 def verdict(package, stdout, **run):
@@ -291,3 +209,48 @@ def test_a_missing_extra_is_named(project, monkeypatch):
     run = project.run("generate", project.write("a.json", {}), "--target", "pydantic")
     assert run.status == 2
     assert "envelopegen[pydantic]" in run.stderr
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize(
+    "number",
+    [
+        "1e-400",
+        "1.00000000000000000001",
+        "9007199254740992.5",
+        "9007199254740993.0",
+        "1e23",
+    ],
+)
+def test_numbers_are_those_of_the_dataclasses(load, style, number):
+    reference, package = load("python"), load(style)
+    for command, code, stdout in [
+        ("count", 0, '{"ok": true, "size": N, "unknown": [N]}'),
+        ("count", 0, '{"ok": true, "schema": N}'),
+        ("total", 0, "N"),
+        ("total", 1, '{"a": N}'),
+    ]:
+        run = {
+            "stdout": stdout.replace("N", number),
+            "command": command,
+            "exit_code": code,
+        }
+        assert verdict(package, **run) == verdict(reference, **run)
+    stdout = f'{{"ok": true, "size": {number}}}'
+    expected = reference.count.parse(stdout, exit_code=0).size
+    found = package.count.parse(stdout, exit_code=0)
+    size = found.size if style == "pydantic" else found["size"]
+    assert (size, type(size).__name__) == (expected, type(expected).__name__)
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("code", [1, -9, 137, 0xC0000005])
+@pytest.mark.parametrize("stdout", ["", '{"type": "tick"}\n', '{"type": "done"}\n'])
+def test_exit_rules_are_those_of_the_dataclasses(load, style, code, stdout):
+    reference, package = load("python"), load(style)
+    for command in ("count", "follow"):
+        run = {"stdout": stdout, "command": command, "exit_code": code}
+        assert verdict(package, **run) == verdict(reference, **run)
+    if code == -9:
+        with pytest.raises(package.ContractError, match="signal 9"):
+            list(package.follow.stream(stdout.splitlines(True), exit_code=lambda: code))
