@@ -65,3 +65,10 @@ def test_a_listed_key_is_spelt_as_the_key_itself(project):
     models.parse('{"007": 1, "0x1F": 1, "+1": 1}')
     with pytest.raises(models.ContractError, match=r"\+1"):
         models.parse('{"007": 1, "0x1F": 1, "1": 1}')
+
+
+def test_an_open_set_keeps_the_meanings_of_its_values(project):
+    text = "properties: {a: {type: string, x-extensible-enum: {ok: It went well.}}}"
+    project.write("tool.yaml", text)
+    assert project.run("generate", "tool.yaml", "--target", "docs").status == 0
+    assert "It went well." in project.read("generated/docs/en/tool/tool.md")

@@ -182,7 +182,7 @@ class Parser:
             given = int(given)
         elif word == "const":
             given = numbers.constant(given)
-        elif word in ("enum", "x-extensible-enum"):
+        elif word in ("enum", "x-extensible-enum") and isinstance(given, list):
             given = list(map(numbers.constant, given))
         if word not in _SPECIAL:
             rules[word] = given
