@@ -6,10 +6,10 @@ from collections.abc import Hashable, Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
-from envelopegen.model.conform import type_of
 from envelopegen.model.relations import ALL_TYPES
 from envelopegen.model.shapes import JsonType
 from envelopegen.read.schema import Schema
+from envelopegen.runtime._numbers import as_written
 from envelopegen.runtime._values import identity
 
 Types = frozenset[JsonType]
@@ -37,7 +37,7 @@ def _values(atom: Schema) -> dict[Hashable, Any]:
     rules = atom.rules
     listed = rules["enum"] if "enum" in rules else [rules["const"]]
     return {
-        identity(value): int(value) if type_of(value) == "integer" else value
+        identity(value): as_written(value)
         for value in listed
         if "const" not in rules or identity(value) == identity(rules["const"])
     }

@@ -180,10 +180,6 @@ class Parser:
             ]
         elif kind is known.COUNT:
             given = int(given)
-        elif word == "const":
-            given = numbers.constant(given)
-        elif word in ("enum", "x-extensible-enum") and isinstance(given, list):
-            given = list(map(numbers.constant, given))
         if word not in _SPECIAL:
             rules[word] = given
         elif word == "type":

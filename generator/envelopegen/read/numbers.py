@@ -7,13 +7,7 @@ from typing import Any
 
 from envelopegen.findings import Finding, Place
 from envelopegen.read.documents import Document
-from envelopegen.runtime._numbers import EXACT_INTEGERS, RoundedFraction, whole
-
-
-def constant(value: Any) -> Any:
-    """A value of `const` or `enum`, with 1e23 as the integer that has 23 zeros."""
-    is_large = isinstance(value, float) and abs(value) > EXACT_INTEGERS
-    return whole(value) if is_large else value
+from envelopegen.runtime._numbers import RoundedFraction
 
 
 def rounded(value: Any, place: Place) -> Iterator[Finding]:
