@@ -22,15 +22,16 @@ from envelopegen.masking.messages import masked_excerpt
 from envelopegen.masking.secrets import Secrets
 from envelopegen.model.contract import Command, Contract, Outcome
 from envelopegen.read.captures import capture_files, read_capture
+from envelopegen.run import scenarios
+from envelopegen.run.programs import NotInstalled, locate
 from envelopegen.runtime._exits import allows
 from envelopegen.settings import load_settings
 from envelopegen.sources import load_contracts
-from envelopegen.verify import cases, running, selection
+from envelopegen.verify import cases, selection
 from envelopegen.verify.cases import Case, Subject, Wanted
 from envelopegen.verify.checker import Checker, OnRead, Output
 from envelopegen.verify.keys import top_level_keys
 from envelopegen.verify.opinions import Opinions
-from envelopegen.verify.programs import NotInstalled, locate
 
 __all__ = ["Suite", "assert_output"]
 __tracebackhide__ = True  # pytest then points at the test, and not in here
@@ -239,8 +240,8 @@ class Suite:
                 if required.lower() not in ("", "0", "false", "no"):
                     raise
                 raise SkipTest(error.findings[0].message) from None
-        trial = running.Trial(contract, owner, scenario, program)
-        run = running.until_interrupted(partial(running.run, trial))
+        trial = scenarios.Trial(contract, owner, scenario, program)
+        run = scenarios.until_interrupted(partial(scenarios.run, trial))
         with run.stdout:
             judge = partial(cases.judge_run, self._checker, run)
             output = Output(run.stdout, run.exit, run.exit is None)

@@ -4,9 +4,9 @@ import jsonschema_rs
 import pytest
 from tests.strategies import case
 
+from envelopegen.judge.faults import accepts
 from envelopegen.lower.contract import load
-from envelopegen.model.conform import accepts
-from envelopegen.model.samples import sample
+from envelopegen.search.samples import sample
 
 
 @pytest.fixture

@@ -15,11 +15,11 @@ from envelopegen.adopt.place import contract_place, has_contract, next_step
 from envelopegen.adopt.tidy import to_yaml
 from envelopegen.adopt.trial import load_draft
 from envelopegen.findings import Finding, InputError, Result, counted, shown, spot
-from envelopegen.model.words import settle, slug, snake
 from envelopegen.output.compare import Difference, compare
 from envelopegen.output.stamps import stamped
 from envelopegen.output.write import write_files
 from envelopegen.settings import load_settings
+from envelopegen.words import settle, slug, snake
 
 _SHAPES = "models.yaml"
 _CURRENT = "The shapes are up to date."

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from envelopegen.findings import Finding, InputError, shown
 from envelopegen.lower.contract import MANIFESTS
-from envelopegen.model.words import words
 from envelopegen.settings import Settings
 from envelopegen.sources import find_sources
+from envelopegen.words import words
 
 
 def contract_place(

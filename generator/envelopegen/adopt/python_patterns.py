@@ -13,8 +13,8 @@ from typing import Literal
 
 from pydantic_core import SchemaError, SchemaValidator, core_schema
 
-from envelopegen.model.patterns.ambiguity import backtracks_without_end
-from envelopegen.read.patterns import PatternError, translate
+from envelopegen.patterns.ambiguity import backtracks_without_end
+from envelopegen.patterns.translation import PatternError, translate
 
 Engine = Literal["rust-regex", "python-re"]
 

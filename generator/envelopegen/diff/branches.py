@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from envelopegen.model.relations import disjoint, includes, types_of
-from envelopegen.model.search.sameness import Sameness
+from envelopegen.judge.relations import disjoint, includes
+from envelopegen.model.facts import types_of
 from envelopegen.model.shapes import (
     Choice,
     Conditional,
@@ -17,6 +17,7 @@ from envelopegen.model.shapes import (
     Shape,
     leaves,
 )
+from envelopegen.search.sameness import Sameness
 
 
 class Refinement(NamedTuple):

@@ -19,8 +19,8 @@ from envelopegen.diff.values import Values
 from envelopegen.diff.witnesses import Witnesses
 from envelopegen.findings import Place
 from envelopegen.model.contract import Contract
-from envelopegen.model.search.sameness import Sameness
-from envelopegen.model.search.solver import Solver
+from envelopegen.search.sameness import Sameness
+from envelopegen.search.solver import Solver
 
 Verdict = Literal["safe", "breaks", "undecided"]
 _VERDICTS: dict[str, Verdict] = {

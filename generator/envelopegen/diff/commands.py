@@ -5,22 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from envelopegen.diff import invariants, reading
+from envelopegen.diff import reading
 from envelopegen.diff.gaps import Gap, between
 from envelopegen.diff.partners import variants_of
 from envelopegen.diff.routes import Root, Side
 from envelopegen.diff.routing import Routing
 from envelopegen.diff.trials import Trials
 from envelopegen.findings import Place
+from envelopegen.invariants import implication
 from envelopegen.model.contract import Command, Contract, Outcome
-from envelopegen.model.reading import record_tags
-from envelopegen.model.relations import tags
-from envelopegen.model.search import built
-from envelopegen.model.search.sameness import Sameness
-from envelopegen.model.search.solver import Solver
+from envelopegen.model.facts import fixed_values
 from envelopegen.model.shapes import Record, Shape
+from envelopegen.plan.outcomes import table_of
 from envelopegen.runtime._errors import spell, spell_path
 from envelopegen.runtime._exits import spell_exit
+from envelopegen.search import built
+from envelopegen.search.sameness import Sameness
+from envelopegen.search.solver import Solver
 
 Paired = list[tuple[Command, Command]]
 _STDOUT = {"json": "JSON", "empty": "no output", "text": "text"}
@@ -89,8 +90,8 @@ class Commands:
         elif writer.open_by not in (None, reader.open_by):
             was, now = _openness(reader), _openness(writer)
             yield gap("stream-opened", read=was, written=now, proof="refused")
-        if lost := invariants.dropped(reader.invariants, writer.invariants):
-            words = invariants.quoted(lost)
+        if lost := implication.dropped(reader.invariants, writer.invariants):
+            words = implication.quoted(lost)
             yield gap("invariant-dropped", edit=lost[0].place, read=words)
         documented = {*self.writer.exit_codes, *writer.exit_codes}
         for code in sorted({*self.reader.exit_codes, *reader.exit_codes} - documented):
@@ -184,8 +185,8 @@ class Commands:
         variants = variants_of(written.shape or built.ANYTHING)
         for variant in variants if read.invariants else ():
             kept = written.invariants + variant.invariants
-            if lost := invariants.dropped(read.invariants, kept):
-                words = [invariants.quoted(lost), ""]
+            if lost := implication.dropped(read.invariants, kept):
+                words = [implication.quoted(lost), ""]
                 dropped = gap("invariant-dropped", "invariants", words)
                 dropped.proof, dropped.edit = "promise", lost[0].place
                 yield dropped
@@ -195,9 +196,11 @@ class Commands:
         key, read = reading_side.command.open_by, reading_side.outcome
         if key is None or read.final or not (read.shape and side.outcome.shape):
             return
-        kept = tags(side.outcome.shape, key) or ()
-        if lost := [tag for tag in tags(read.shape, key) or () if tag not in kept]:
-            listed = record_tags(side.command)[1]
+        kept = fixed_values(side.outcome.shape, key) or ()
+        if lost := [
+            tag for tag in fixed_values(read.shape, key) or () if tag not in kept
+        ]:
+            listed = table_of(side.command).tags
             lost = [tag for tag in lost if isinstance(tag, str) and tag not in listed]
         if lost:
             read_at = _key_place(read.shape, key)

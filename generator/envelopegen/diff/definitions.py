@@ -10,7 +10,7 @@ from envelopegen.diff.routes import Root, Side
 from envelopegen.model.contract import Command
 from envelopegen.model.graph import parts, reachable
 from envelopegen.model.shapes import Shape
-from envelopegen.targets.python.forms import deserves_alias, is_record
+from envelopegen.plan.types import deserves_alias, is_record
 
 
 def unused_definitions(pairs: Paired) -> list[Root]:

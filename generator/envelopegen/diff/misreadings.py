@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 from envelopegen.diff import reading
 from envelopegen.diff.trials import Trials, printed
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.samples import unshared
-from envelopegen.model.search import built
-from envelopegen.model.search.goals import NONE, Goal, either
-from envelopegen.model.search.solver import Solver
+from envelopegen.search import built
+from envelopegen.search.goals import NONE, Goal, either
+from envelopegen.search.samples import unshared
+from envelopegen.search.solver import Solver
 
 _NOT_JSON = "", "text\n", "[text\n"
 """Readers tell only these apart: nothing, prose, and prose that opens as JSON does."""

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 
-from envelopegen.model.relations import tags, types_of
-from envelopegen.model.search.variants import Variants
+from envelopegen.model.facts import fixed_values, types_of
 from envelopegen.model.shapes import Array, Constants, Record, Shape
 from envelopegen.runtime._errors import spell
 from envelopegen.runtime._values import identity
+from envelopegen.search.variants import Variants
 
 Heirs = dict[Shape, list[Shape]]
 _COMPARED = 200
@@ -63,7 +63,7 @@ class Pairing:
         return [variant for variant in self._variants if variant not in self.heirs]
 
     def _tags(self, shape: Shape) -> set[Hashable]:
-        values = None if self._tag is None else tags(shape, self._tag)
+        values = None if self._tag is None else fixed_values(shape, self._tag)
         return set(map(identity, values or ()))
 
     def _claims(self, variant: Shape, partner: Shape) -> set[tuple[Shape, Hashable]]:

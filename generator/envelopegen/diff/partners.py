@@ -8,11 +8,8 @@ from copy import copy
 from envelopegen.diff.pairing import Heirs, Pairing
 from envelopegen.diff.routes import STAY, Step
 from envelopegen.findings import Place
-from envelopegen.model import wording
-from envelopegen.model.relations import ALL_TYPES, is_free, tag_keys, tags, types_of
-from envelopegen.model.search import built
-from envelopegen.model.search.sameness import Sameness
-from envelopegen.model.search.variants import Variants
+from envelopegen.judge import wording
+from envelopegen.model.facts import ALL_TYPES, fixed_values, is_free, tag_keys, types_of
 from envelopegen.model.shapes import (
     Anything,
     Array,
@@ -23,6 +20,9 @@ from envelopegen.model.shapes import (
     leaves,
 )
 from envelopegen.runtime._errors import spell
+from envelopegen.search import built
+from envelopegen.search.sameness import Sameness
+from envelopegen.search.variants import Variants
 
 
 class Partners:
@@ -80,7 +80,7 @@ class Partners:
         if not isinstance(reader, Union) or not isinstance(variant, Record):
             return STAY
         key = self._index(reader).key
-        values = None if key is None else tags(variant, key)
+        values = None if key is None else fixed_values(variant, key)
         if not values:
             return STAY
         value = values[0] if isinstance(values[0], str) else spell(values[0])
@@ -102,7 +102,7 @@ def described(variant: Shape) -> str:
     """Tell a variant from its fellows: 'an object whose type is "a"'."""
     words = wording.expected(variant)
     for key in tag_keys([variant])[:1] if isinstance(variant, Record) else ():
-        values = built.among(tags(variant, key) or ())
+        values = built.among(fixed_values(variant, key) or ())
         return f"{words} whose {spell(key)} is {wording.expected(values)}"
     if variant.defined and variant.names:
         return f"{words} ({variant.names[0]})"

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from envelopegen.diff import invariants, scalars
+from envelopegen.diff import scalars
 from envelopegen.diff.branches import refinements
 from envelopegen.diff.gaps import Gap, Loss, between
 from envelopegen.diff.partners import Partners, lost_its_type
@@ -16,11 +16,10 @@ from envelopegen.diff.placing import Placing
 from envelopegen.diff.routes import Pair, Root, Step, Walk, key_step
 from envelopegen.diff.values import key_edit, most_items
 from envelopegen.findings import near
+from envelopegen.invariants import implication
+from envelopegen.judge.relations import disjoint
+from envelopegen.model.facts import is_free, types_of
 from envelopegen.model.graph import reachable
-from envelopegen.model.relations import disjoint, is_free, types_of
-from envelopegen.model.search import built
-from envelopegen.model.search.sameness import Sameness
-from envelopegen.model.search.solver import Solver
 from envelopegen.model.shapes import (
     Array,
     Choice,
@@ -36,6 +35,9 @@ from envelopegen.model.shapes import (
     leaves,
 )
 from envelopegen.runtime._errors import spell
+from envelopegen.search import built
+from envelopegen.search.sameness import Sameness
+from envelopegen.search.solver import Solver
 
 _FEW_KEYS = 20
 _ANY_KEY = Step(".*", "")
@@ -277,7 +279,7 @@ def _invariants(pair: Pair, variant: Shape) -> Iterator[Loss]:
     top = pair.parent if pair.is_variant else pair
     if top and top.parent is None:  # one may have moved from the shape to the outcome
         kept += pair.root.writer.outcome.invariants
-    if lost := invariants.dropped(pair.reader.invariants, kept):
+    if lost := implication.dropped(pair.reader.invariants, kept):
         edit = "invariant", *(invariant.place for invariant in lost)
-        words = invariants.quoted(lost)
+        words = implication.quoted(lost)
         yield Loss("invariant-dropped", edit, lost[0].place, variant.place, words)

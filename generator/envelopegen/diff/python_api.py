@@ -10,23 +10,23 @@ from envelopegen.diff.placing import Placing
 from envelopegen.diff.routes import Pair, Walk
 from envelopegen.diff.values import key_edit
 from envelopegen.model.contract import Command, Contract
-from envelopegen.model.python_names import (
+from envelopegen.model.shapes import Record, Shape
+from envelopegen.plan.names import outcome_names
+from envelopegen.plan.package import Plan
+from envelopegen.plan.types import Unit, default_of
+from envelopegen.targets.python.names import (
+    PYTHON,
     attribute_names,
     class_name,
-    outcome_names,
     package_name,
 )
-from envelopegen.model.shapes import Constants, Field, Record, Shape
-from envelopegen.targets.python.conditions import is_simple
-from envelopegen.targets.python.forms import Unit
-from envelopegen.targets.python.plan import Plan
 
 
 class PythonApi:
     def __init__(self, old: Contract, new: Contract, walks: Sequence[Walk]) -> None:
         """`walks` pair the old contract's shapes with the new one's."""
         self._old, self._new = old, new
-        self._before, self._after = Plan(old), Plan(new)
+        self._before, self._after = Plan(old, PYTHON), Plan(new, PYTHON)
         self._walks = walks
 
     def required_arguments(self) -> set[object]:
@@ -35,7 +35,11 @@ class PythonApi:
         for pair in (pair for walk in self._walks for pair in walk):
             for reader, writer in self._classes(pair):
                 for key, written in writer.fields.items():
-                    if writer in self._after.classes and _needs_argument(written):
+                    if (
+                        writer in self._after.classes
+                        and written.required
+                        and not default_of(written)
+                    ):
                         read = reader.fields.get(key)
                         if read is None:
                             edits.add(key_edit(written))
@@ -111,12 +115,6 @@ class PythonApi:
         return self._old.bare and was.replace(*stems, 1) in now
 
 
-def _needs_argument(field: Field) -> bool:
-    """A key that can have only one simple value has that for its default."""
-    fixed = field.shape.values if isinstance(field.shape, Constants) else ()
-    return field.required and not (len(fixed) == 1 and is_simple(fixed[0]))
-
-
 def _attributes(reader: Record, writer: Record) -> Iterator[Loss]:
     after = attribute_names(writer)
     for key, was in attribute_names(reader).items():
@@ -128,7 +126,7 @@ def _attributes(reader: Record, writer: Record) -> Iterator[Loss]:
 
 def _names(plan: Plan, command: Command) -> set[str]:
     reached = (plan.names[unit] for unit in plan.reached[command])
-    return {*reached, *outcome_names(command).values()}
+    return {*reached, *outcome_names(command, PYTHON).values()}
 
 
 def _modules(old: Contract, new: Contract, pairs: Paired) -> Iterator[Gap]:

@@ -8,15 +8,15 @@ from functools import lru_cache
 from math import floor
 
 from envelopegen.diff.partners import variants_of
-from envelopegen.model.conform import shapes_of_key
+from envelopegen.judge.relations import disjoint
 from envelopegen.model.contract import Command, Outcome
+from envelopegen.model.facts import is_free, shapes_of_key
 from envelopegen.model.graph import neighbours, reachable
-from envelopegen.model.reading import is_untagged, record_tags
-from envelopegen.model.relations import disjoint, is_free
-from envelopegen.model.search import built
-from envelopegen.model.search.goals import Goal
 from envelopegen.model.shapes import Bound, Constants, MultipleOf, Record, Shape
+from envelopegen.plan.outcomes import table_of
 from envelopegen.runtime._exits import allows
+from envelopegen.search import built
+from envelopegen.search.goals import Goal
 
 are_apart = lru_cache(maxsize=1024)(disjoint)
 """Commands share outcomes, so the same questions come again for each command."""
@@ -130,7 +130,7 @@ def _takes(
     """Once an earlier `when` holds, an outcome without a `when` takes nothing."""
     fits = tuple(filter(None, (outcome.shape, outcome.when)))
     misfits = [] if outcome.when else list(whens)
-    if is_untagged(command, outcome):
+    if outcome.name in table_of(command).untagged:
         misfits += tagged_records(command)
     return Goal(fits, tuple(misfits)).also(keyed_to(outcome, code))
 
@@ -162,7 +162,7 @@ def unlisted_records(command: Command, *excluded: Shape) -> tuple[Shape, ...]:
     """The shape of what an open stream reads as `Unknown`, unless an outcome takes it."""
     if command.open_by is None:
         return ()
-    return tagged_records(command, built.among(record_tags(command)[1]), *excluded)
+    return tagged_records(command, built.among(table_of(command).tags), *excluded)
 
 
 def new_kinds(command: Command, outcome: Outcome) -> tuple[Shape, ...]:

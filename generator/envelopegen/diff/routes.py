@@ -10,9 +10,9 @@ from typing import NamedTuple
 from envelopegen.findings import Place
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.model.graph import components
-from envelopegen.model.search.branching import DEEPEST
 from envelopegen.model.shapes import Record, Shape
 from envelopegen.runtime._errors import spell_path
+from envelopegen.search.branching import DEEPEST
 
 
 class Side(NamedTuple):

@@ -12,11 +12,11 @@ from envelopegen.diff.routes import Side
 from envelopegen.diff.trials import Trials
 from envelopegen.diff.witnesses import witness_of
 from envelopegen.findings import Place
-from envelopegen.model.conform import accepts
+from envelopegen.judge.faults import accepts
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.reading import record_tags, untagged
-from envelopegen.model.search.sameness import Sameness
-from envelopegen.model.search.solver import Solver
+from envelopegen.plan.outcomes import table_of
+from envelopegen.search.sameness import Sameness
+from envelopegen.search.solver import Solver
 
 
 class Routing:
@@ -50,9 +50,13 @@ class Routing:
     def _outline(self, command: Command) -> list[Hashable]:
         """All that decides which outcome a run has."""
         model = self._model
-        outline: list[Hashable] = [command.open_by, command.ends, untagged(command)]
+        outline: list[Hashable] = [
+            command.open_by,
+            command.ends,
+            table_of(command).untagged,
+        ]
         if command.open_by:
-            outline.append(frozenset(record_tags(command)[1]))
+            outline.append(frozenset(table_of(command).tags))
         for o in command.outcomes:
             read = self._read.get(o, o)
             outline.append((read, o.stdout, o.exit, o.exit_key, o.final))

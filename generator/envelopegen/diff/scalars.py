@@ -7,13 +7,13 @@ from collections.abc import Collection, Iterator, Sequence
 
 from envelopegen.diff.gaps import Loss, between
 from envelopegen.diff.partners import variants_of
-from envelopegen.model.conform import accepts, type_of
-from envelopegen.model.relations import types_of
-from envelopegen.model.search.goals import NONE, Goal
-from envelopegen.model.search.solver import Solver
+from envelopegen.judge.faults import accepts
+from envelopegen.model.facts import type_of, types_of
 from envelopegen.model.shapes import Anything, Choice, Constants, Scalar, Shape
 from envelopegen.runtime._errors import spell, spell_choice
 from envelopegen.runtime._values import identity
+from envelopegen.search.goals import NONE, Goal
+from envelopegen.search.solver import Solver
 
 _WIDER_FORMATS = {
     "uri": ("uri-reference", "iri", "iri-reference"),

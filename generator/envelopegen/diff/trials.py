@@ -7,10 +7,8 @@ from itertools import islice
 from typing import Any
 
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.reading import Read, reader_of
-from envelopegen.runtime._errors import ContractError
-from envelopegen.runtime._outcomes import Document
-from envelopegen.runtime._streams import Stream
+from envelopegen.plan.reader import Read, reader_of
+from envelopegen.runtime import ContractError, Document, Stream
 
 
 class Trials:

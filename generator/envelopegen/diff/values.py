@@ -14,22 +14,13 @@ from typing import NamedTuple
 from envelopegen.diff import reading
 from envelopegen.diff.branches import paired_branches
 from envelopegen.diff.gaps import Loss, between
-from envelopegen.diff.partners import (
-    Partners,
-    described,
-    lost_its_type,
-    variants_of,
-)
+from envelopegen.diff.partners import Partners, described, lost_its_type, variants_of
 from envelopegen.diff.routes import STAY, Pair, Root, Step, Walk, key_step, namesakes
-from envelopegen.model import shapes, wording
-from envelopegen.model.conform import accepts, shapes_of_key, type_of
+from envelopegen.judge import wording
+from envelopegen.judge.faults import accepts
+from envelopegen.model import shapes
+from envelopegen.model.facts import is_free, shapes_of_key, type_of, types_of
 from envelopegen.model.graph import parts, reachable
-from envelopegen.model.relations import is_free, types_of
-from envelopegen.model.search import built
-from envelopegen.model.search.claims import unlisted_keys
-from envelopegen.model.search.goals import NONE, Goal
-from envelopegen.model.search.sameness import Sameness
-from envelopegen.model.search.solver import Solver, apart_from
 from envelopegen.model.shapes import (
     Array,
     Constants,
@@ -40,6 +31,11 @@ from envelopegen.model.shapes import (
     Union,
 )
 from envelopegen.runtime._errors import spell_choice
+from envelopegen.search import built
+from envelopegen.search.claims import unlisted_keys
+from envelopegen.search.goals import NONE, Goal
+from envelopegen.search.sameness import Sameness
+from envelopegen.search.solver import Solver, apart_from
 
 _CONSTRAINTS: list[tuple[str, str, tuple[type, ...]]] = [
     # The rule, the words for having none or for the keyword, and the constraints.

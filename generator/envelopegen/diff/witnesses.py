@@ -13,11 +13,11 @@ from envelopegen.diff.routes import Pair, Root
 from envelopegen.diff.trials import Trials
 from envelopegen.diff.values import Values
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.samples import unshared
-from envelopegen.model.search import built
-from envelopegen.model.search.goals import NONE, UNKNOWN, Answer, Goal
-from envelopegen.model.search.solver import Solver
 from envelopegen.model.shapes import Shape
+from envelopegen.search import built
+from envelopegen.search.goals import NONE, UNKNOWN, Answer, Goal
+from envelopegen.search.samples import unshared
+from envelopegen.search.solver import Solver
 
 _ROUTES = 30
 _SECOND_LOOK = 3000

@@ -6,10 +6,10 @@ from collections.abc import Hashable, Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
-from envelopegen.model.relations import ALL_TYPES
+from envelopegen.model.facts import ALL_TYPES
 from envelopegen.model.shapes import JsonType
 from envelopegen.read.schema import Schema
-from envelopegen.runtime._numbers import as_written
+from envelopegen.runtime import as_written
 from envelopegen.runtime._values import identity
 
 Types = frozenset[JsonType]

@@ -12,11 +12,11 @@ from envelopegen.lower.constraints import having
 from envelopegen.lower.scenarios import scenario
 from envelopegen.lower.shapes import Shapes
 from envelopegen.model.contract import Command, Outcome, Recipe, RunExample
-from envelopegen.model.relations import ALL_TYPES
+from envelopegen.model.facts import ALL_TYPES
 from envelopegen.model.shapes import About, Example, Scalar
-from envelopegen.model.words import slugs
 from envelopegen.read.schema import Schema
 from envelopegen.runtime._errors import spell
+from envelopegen.words import slugs
 
 Entry = Mapping[str, Any]
 RESERVED = frozenset(

@@ -8,7 +8,7 @@ from typing import Any
 from envelopegen.findings import Place
 from envelopegen.lower.atoms import AS_SET
 from envelopegen.lower.request import Lowering, Request
-from envelopegen.model.relations import is_free
+from envelopegen.model.facts import is_free
 from envelopegen.model.shapes import (
     Anything,
     Bound,

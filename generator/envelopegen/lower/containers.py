@@ -18,13 +18,13 @@ from envelopegen.model.shapes import (
     Cover,
     Field,
     Never,
-    Pattern,
     Record,
     Shape,
     Size,
     Unevaluated,
     Union,
 )
+from envelopegen.patterns.pattern import Pattern
 from envelopegen.read.schema import Schema
 
 _STRUCTURE = frozenset(("properties", "items", *CHOICES))

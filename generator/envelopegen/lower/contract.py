@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from envelopegen.findings import Finding, InputError, Place, in_order, spot
-from envelopegen.lower import invariants, manifest, review, slow_patterns
+from envelopegen.invariants import checking
+from envelopegen.lower import manifest, review, slow_patterns
 from envelopegen.lower.about import about_entry, examples_of
 from envelopegen.lower.commands import (
     RESERVED,
@@ -21,10 +22,10 @@ from envelopegen.lower.shapes import Shapes
 from envelopegen.model.contract import Command, Contract, Group, Outcome, Waiver
 from envelopegen.model.graph import neighbours, reachable
 from envelopegen.model.shapes import About, Shape
-from envelopegen.model.words import slug, slugs
 from envelopegen.read.documents import Document
 from envelopegen.read.references import Library
 from envelopegen.read.schema import Schema
+from envelopegen.words import slug, slugs
 
 MANIFESTS = ("contract.yaml", "contract.yml")
 
@@ -111,7 +112,7 @@ def _review(
             for invariant in shape.invariants:
                 holders.setdefault(invariant, []).append(shape)
         for key, some in holders.items():
-            findings += invariants.check(
+            findings += checking.check(
                 [i for i in some[0].invariants if i == key], some
             )
 

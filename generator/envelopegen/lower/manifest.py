@@ -8,8 +8,8 @@ from pathlib import Path
 
 from envelopegen import read
 from envelopegen.findings import Finding, suggestion
+from envelopegen.judge.faults import faults
 from envelopegen.lower.shapes import Shapes
-from envelopegen.model.conform import faults
 from envelopegen.model.shapes import Record, Shape
 from envelopegen.read.documents import Document
 from envelopegen.read.references import Library

@@ -6,8 +6,8 @@ from collections import Counter
 
 from envelopegen.lower.about import spell_value
 from envelopegen.lower.atoms import Atoms
-from envelopegen.model.words import singular
 from envelopegen.read.schema import Schema
+from envelopegen.words import singular
 
 Marks = dict[tuple[str, ...], str]
 """What may set a branch of a union apart, such as a tag, with the words that name it."""

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from envelopegen.lower.atoms import Atoms, Types
-from envelopegen.model.relations import ALL_TYPES
+from envelopegen.model.facts import ALL_TYPES
 from envelopegen.model.shapes import Shape
 from envelopegen.read.schema import Schema
 

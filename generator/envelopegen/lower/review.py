@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 
 from envelopegen.findings import Finding, Place
-from envelopegen.lower import invariants
-from envelopegen.model.conform import faults
+from envelopegen.invariants import checking
+from envelopegen.judge.faults import faults
+from envelopegen.judge.relations import includes
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.reading import reader_of
-from envelopegen.model.relations import includes, tag_keys, tags
+from envelopegen.model.facts import fixed_values, tag_keys
 from envelopegen.model.shapes import Example, Shape
-from envelopegen.runtime._errors import ContractError, spell
+from envelopegen.plan.reader import reader_of
+from envelopegen.runtime import ContractError
+from envelopegen.runtime._errors import spell
 from envelopegen.runtime._exits import Exit, allows
 from envelopegen.runtime._values import identity
 
@@ -30,27 +32,25 @@ def review_example(example: Example, shape: Shape) -> Iterator[Finding]:
 def review_outcome(outcome: Outcome) -> Iterator[Finding]:
     if outcome.shape is None:
         return
-    yield from invariants.check(outcome.invariants, [outcome.shape])
+    yield from checking.check(outcome.invariants, [outcome.shape])
     for example in outcome.examples if outcome.when else ():
         assert outcome.when
         yield from review_example(example, outcome.when)
     shapes = [outcome.shape]
     for key in outcome.exit_key:
-        if not invariants.key_in(shapes, key):
-            message = f'"exit_key" {invariants.no_such_key(shapes, key)}'
+        if not checking.key_in(shapes, key):
+            message = f'"exit_key" {checking.no_such_key(shapes, key)}'
             yield Finding("bad-outcome", message, outcome.place.at("exit_key"))
             break
-        shapes = invariants.key_in(shapes, key)
+        shapes = checking.key_in(shapes, key)
 
 
 def review_command(command: Command) -> Iterator[Finding]:
     shapes = [outcome.shape for outcome in command.outcomes if outcome.shape]
     for invariant in command.invariants:
-        yield from invariants.check(
-            [invariant], [invariants.list_of(shapes, invariant)]
-        )
-    if command.open_by and not invariants.key_in(shapes, command.open_by):
-        message = f'"open" {invariants.no_such_key(shapes, command.open_by)}'
+        yield from checking.check([invariant], [checking.list_of(shapes, invariant)])
+    if command.open_by and not checking.key_in(shapes, command.open_by):
+        message = f'"open" {checking.no_such_key(shapes, command.open_by)}'
         yield Finding("bad-framing", message, command.place.at("open"))
     for later, rivals in _rivals(command.outcomes):
         by_schema = command.framing == "ndjson" and later.shape is not None
@@ -87,7 +87,11 @@ def _rivals(outcomes: Sequence[Outcome]) -> Iterator[tuple[Outcome, list[Outcome
     key = next(iter(tag_keys(o.shape for o in outcomes[:1] if o.shape)), "")
     earlier: list[tuple[Outcome, set[Hashable]]] = []
     for outcome in outcomes:
-        fixed = tags(outcome.shape, key) if outcome.shape and not outcome.when else None
+        fixed = (
+            fixed_values(outcome.shape, key)
+            if outcome.shape and not outcome.when
+            else None
+        )
         own = set(map(identity, fixed or ()))
         yield outcome, [o for o, some in earlier if not some or own <= some]
         earlier.append((outcome, own))

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 from envelopegen.findings import Finding, InputError
+from envelopegen.judge.faults import accepts
 from envelopegen.lower import constraints, containers, unions
 from envelopegen.lower.about import about, invariants, open_set, spell_value
 from envelopegen.lower.atoms import AS_SET, TRANSPARENT, Atoms, Types, is_fixed
 from envelopegen.lower.names import Names, is_definition
 from envelopegen.lower.request import Decided, Request
-from envelopegen.model.conform import accepts, type_of
-from envelopegen.model.relations import ALL_TYPES, is_free
+from envelopegen.model.facts import ALL_TYPES, is_free, type_of
 from envelopegen.model.shapes import (
     Anything,
     Array,

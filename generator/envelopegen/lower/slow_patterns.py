@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from envelopegen.findings import Finding
-from envelopegen.model.patterns.ambiguity import backtracks_without_end
+from envelopegen.patterns.ambiguity import backtracks_without_end
 from envelopegen.read.schema import Schema
 from envelopegen.runtime._errors import spell
 

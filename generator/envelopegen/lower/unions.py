@@ -7,12 +7,12 @@ from dataclasses import replace
 from itertools import combinations, starmap
 from typing import Any
 
+from envelopegen.judge.relations import disjoint
 from envelopegen.lower.about import spell_value
 from envelopegen.lower.atoms import Atoms, Types
 from envelopegen.lower.names import is_definition
 from envelopegen.lower.request import CHOICES, Request
-from envelopegen.model.conform import type_of
-from envelopegen.model.relations import ALL_TYPES, disjoint, tag_keys, tags, types_of
+from envelopegen.model.facts import ALL_TYPES, fixed_values, tag_keys, type_of, types_of
 from envelopegen.model.shapes import Choice, Constants, Never, Scalar, Shape, Union
 from envelopegen.read.schema import Schema
 from envelopegen.runtime._values import identity
@@ -143,7 +143,7 @@ def settle(union: Union) -> None:
 
 def _apart(shapes: Sequence[Shape]) -> bool:
     for key in tag_keys(shapes[:1]):
-        each = [tags(shape, key) for shape in shapes]
+        each = [fixed_values(shape, key) for shape in shapes]
         values = [value for some in each for value in set(map(identity, some or ()))]
         if None not in each and len(set(values)) == len(values):
             return True

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Literal
 
 from envelopegen.masking.vocabulary import is_ordinary
-from envelopegen.model.words import words
+from envelopegen.words import words
 
 Secrecy = Literal["secret", "maybe", "plain"]
 """The value of a "maybe" name, such as `key`, is a secret only if it looks random."""

@@ -115,6 +115,15 @@ class Command:
     """A bare schema's `$defs`, which get classes even if nothing refers to them."""
 
     @property
+    def is_stream(self) -> bool:
+        return self.framing == "ndjson"
+
+    @property
+    def every_outcome(self) -> tuple[Outcome, ...]:
+        """The outcomes, and `unknown` if the stream is open."""
+        return (*self.outcomes, self.unknown) if self.unknown else self.outcomes
+
+    @property
     def ends(self) -> bool:
         """Whether a stream without a final record is cut off."""
         return any(o.final and not o.shared and o.shape for o in self.outcomes)

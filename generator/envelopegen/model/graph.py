@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from envelopegen.model.shapes import (
@@ -22,6 +22,7 @@ from envelopegen.model.shapes import (
 )
 
 Node = TypeVar("Node", bound=Hashable)
+Item = TypeVar("Item")
 
 
 def parts(shape: Shape) -> list[Shape]:
@@ -130,3 +131,33 @@ def on_cycles(
         for node in group
         if len(group) > 1 or node in edges(node)
     }
+
+
+def reached_by(
+    starts: Sequence[Iterable[Node]],
+    groups: list[list[Node]],
+    edges: Callable[[Node], Iterable[Node]],
+) -> dict[Node, int]:
+    """For each node, a bit for each list of starts that leads to it.
+
+    `groups` are the graph's `components`. Those of nodes with no edge may be left out.
+    """
+    bits: dict[Node, int] = {}
+    for index, nodes in enumerate(starts):
+        for node in nodes:
+            bits[node] = bits.get(node, 0) | 1 << index
+    for group in reversed(groups):
+        shared = 0
+        for node in group:
+            shared |= bits.get(node, 0)
+        for node in group:
+            for reached in (node, *edges(node)):
+                bits[reached] = bits.get(reached, 0) | shared
+    return bits
+
+
+def picked(items: Sequence[Item], bits: int) -> Iterator[Item]:
+    """The items whose bits are set, as `reached_by` sets them."""
+    while bits:
+        yield items[(bits & -bits).bit_length() - 1]
+        bits &= bits - 1

@@ -7,11 +7,10 @@ identity: a definition is one object, however often it is used. Only `lower` wri
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from envelopegen.findings import Place
-from envelopegen.model.patterns.linear import LinearPattern
+from envelopegen.patterns.pattern import Pattern
 
 JsonType = Literal["null", "boolean", "integer", "number", "string", "array", "object"]
 
@@ -100,6 +99,9 @@ class Array(Shape):
     items: Shape = field(init=False)
     """The items after the prefix."""
 
+    def item_at(self, index: int) -> Shape:
+        return self.prefix[index] if index < len(self.prefix) else self.items
+
 
 @dataclass(eq=False, slots=True, kw_only=True)
 class Field:
@@ -148,22 +150,6 @@ def leaves(shape: Shape) -> tuple[Shape, ...]:
     return shape.flattened
 
 
-@dataclass(frozen=True)
-class Pattern:
-    source: str
-    """As written, in ECMA-262."""
-    python: str
-    """For `re` with `re.ASCII`, or for `UnicodePattern` if `unicode`."""
-    unicode: bool = False
-
-    @cached_property
-    def _matcher(self) -> LinearPattern:
-        return LinearPattern(self.python)
-
-    def matches(self, text: str) -> bool:
-        return self._matcher.search(text)
-
-
 @dataclass(frozen=True, eq=False, slots=True)
 class Constraint:
     """A check on a value that already has its shape's type."""
@@ -175,6 +161,11 @@ class Constraint:
 class Bound(Constraint):
     operator: Literal[">=", ">", "<=", "<"]
     limit: float
+
+    @property
+    def opposite(self) -> str:
+        """The comparison that a value outside the bound passes."""
+        return {">=": "<", ">": "<=", "<=": ">", "<": ">="}[self.operator]
 
 
 @dataclass(frozen=True, eq=False, slots=True)

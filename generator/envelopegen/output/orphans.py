@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from envelopegen.model.words import words
 from envelopegen.output.drafts import abandoned_drafts, is_draft
 from envelopegen.output.stamps import Stamp, path_digest, read_output, stamp_of
+from envelopegen.words import words
 
 _NOT_SEARCHED = ("__pycache__", "node_modules")
 _PACKAGE = (

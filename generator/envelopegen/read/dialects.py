@@ -6,11 +6,11 @@ from typing import Any
 from urllib.parse import unquote
 
 from envelopegen.findings import Finding, Place, Steps, near, suggestion
-from envelopegen.model.shapes import Pattern
+from envelopegen.patterns.pattern import Pattern
+from envelopegen.patterns.translation import PatternError, translate
 from envelopegen.read import keywords as known
 from envelopegen.read import numbers, uris
 from envelopegen.read.keywords import NOTES, RULES
-from envelopegen.read.patterns import PatternError, translate
 from envelopegen.read.schema import Schema, Scope
 from envelopegen.runtime._errors import describe, spell
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from envelopegen.findings import Place
 from envelopegen.model.contract import Outcome
-from envelopegen.model.reading import Read
+from envelopegen.plan.reader import Read
 from envelopegen.read.captures import Capture
 from envelopegen.runtime._values import identity
 from envelopegen.verify.breaches import Breach

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from envelopegen.masking.secrets import spellings
 from envelopegen.masking.vocabulary import is_ordinary
-from envelopegen.model.words import words
+from envelopegen.words import words
 
 _SYSTEM = ("/", "/usr", "/usr/local")
 _AFTER_ESCAPE = r"(?<=\\[nrt])"

@@ -18,18 +18,19 @@ from envelopegen.masking import MASK
 from envelopegen.masking.messages import masked
 from envelopegen.masking.secrets import Secrets
 from envelopegen.model.contract import Command, Contract
-from envelopegen.model.words import digest, slug, slugs
 from envelopegen.output.write import write_files
 from envelopegen.record import replacements
 from envelopegen.record.machine import Folders
 from envelopegen.record.saving import PendingCaptures, RawRun
 from envelopegen.record.scrubbing import Scrubber
+from envelopegen.run import scenarios
+from envelopegen.run.processes import Process, RunFailed
 from envelopegen.settings import Settings, load_settings
 from envelopegen.sources import find_sources, load_contracts
-from envelopegen.verify import running, selection
+from envelopegen.verify import selection
 from envelopegen.verify.cases import judge_run
 from envelopegen.verify.checker import Checker
-from envelopegen.verify.processes import Process, RunFailed
+from envelopegen.words import digest, slug, slugs
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,7 +96,7 @@ def _scenarios(request: Request, settings: Settings, pending: PendingCaptures) -
         for commands in chosen.values()
         for command in commands
     }
-    with running.side_by_side(trials, request.jobs, request.mask_text) as runs:
+    with scenarios.side_by_side(trials, request.jobs, request.mask_text) as runs:
         for run in runs:
             contract, command, scenario, program = run.trial
             with run.stdout:
@@ -111,7 +112,7 @@ def _scenarios(request: Request, settings: Settings, pending: PendingCaptures) -
             )
 
 
-def _keys_of(run: running.Run) -> dict[str, Any]:
+def _keys_of(run: scenarios.Run) -> dict[str, Any]:
     _, command, scenario, _ = run.trial
     keys = {
         "command": command.name,
@@ -151,7 +152,7 @@ def _command_line(
     if program is None:
         message = f"{masked(argv[0], secrets)} is not a program that can be run."
         raise InputError(Finding("missing-program", message))
-    stdout, most = io.BytesIO(), running.MOST_BYTES["document"]
+    stdout, most = io.BytesIO(), scenarios.MOST_BYTES["document"]
 
     def run(cancelled: Event) -> tuple[int | None, str]:
         with Process(argv, None, None, None, secrets) as process:
@@ -159,7 +160,7 @@ def _command_line(
         return exit, process.last_words
 
     try:
-        exit, last_words = running.until_interrupted(run)
+        exit, last_words = scenarios.until_interrupted(run)
     except RunFailed as error:
         pending.findings.append(Finding(error.rule, f"{argv[0]}: {error}"))
         return

@@ -10,7 +10,6 @@ from typing import Any, Literal, NamedTuple
 
 from envelopegen.findings import Finding, InputError, spot
 from envelopegen.masking.secrets import Secrets
-from envelopegen.model.words import digest
 from envelopegen.read.captures import Capture, read_capture
 from envelopegen.record import overwriting
 from envelopegen.record.documented import Documented
@@ -19,6 +18,7 @@ from envelopegen.record.scrubbing import Scrubbed, Scrubber, Style
 from envelopegen.runtime._errors import spell_path
 from envelopegen.verify.cases import arguments_of, explained
 from envelopegen.verify.checker import Checker
+from envelopegen.words import digest
 
 _OWN_KEYS = ("scenario", "stopped_after", "argv_digest")
 _OPTION_KEYS = ("masked_keys", "masked_text", "kept_keys")

@@ -35,6 +35,7 @@ def renderer(target: str, settings: Settings) -> Callable[[Contract, Job], Rende
         raise InputError(
             Finding("unknown-target", f'"{target}" is not a target.{hint}')
         )
-    module = import_module(f"{__name__}.{target if target in BUILT_IN else 'custom'}")
+    name = "optional" if target in ("pydantic", "typeddict") else target
+    module = import_module(f"{__name__}.{name if target in BUILT_IN else 'custom'}")
     render: Callable[[Contract, Job], Rendered] = module.render
     return render

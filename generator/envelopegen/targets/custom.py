@@ -8,17 +8,17 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from envelopegen.findings import Finding, InputError, shown
+from envelopegen.judge.wording import expected
 from envelopegen.model.contract import Command, Contract
-from envelopegen.model.python_names import class_name
 from envelopegen.model.shapes import Record, Shape
-from envelopegen.model.wording import expected
-from envelopegen.model.words import snake
+from envelopegen.plan.package import Plan
 from envelopegen.runtime._errors import spell
 from envelopegen.settings import CustomTarget
 from envelopegen.targets import Job, Rendered
 from envelopegen.targets.jsonschema import bundle
-from envelopegen.targets.python.plan import Plan
+from envelopegen.targets.python.names import PYTHON, class_name
 from envelopegen.targets.templates import Templates
+from envelopegen.words import snake
 
 
 def render(contract: Contract, job: Job) -> Rendered:
@@ -75,7 +75,7 @@ def _paths(
 
 def _functions(contract: Contract) -> dict[str, Any]:
     """What a template may call. docs/templates.md describes each."""
-    plan = cache(partial(Plan, contract))
+    plan = cache(partial(Plan, contract, PYTHON))
 
     def named(command: Command | None = None) -> list[Shape]:
         units = plan().reached[command] if command else plan().names

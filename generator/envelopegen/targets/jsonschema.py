@@ -9,12 +9,12 @@ from typing import Any
 from envelopegen.lower.about import open_set
 from envelopegen.model.contract import Command, Contract, Outcome
 from envelopegen.model.graph import reachable
-from envelopegen.model.reading import is_untagged, record_tags
-from envelopegen.model.shapes import Pattern
-from envelopegen.model.words import digest, settle, slug, words
-from envelopegen.read.patterns import exported
+from envelopegen.patterns.pattern import Pattern
+from envelopegen.patterns.translation import exported
+from envelopegen.plan.outcomes import table_of
 from envelopegen.read.schema import Schema
 from envelopegen.targets import Job, Rendered
+from envelopegen.words import digest, settle, slug, words
 
 _LEADING = ("title", "description")
 _INVISIBLE = re.compile(
@@ -62,11 +62,11 @@ def bundle(contract: Contract, command: Command) -> dict[str, Any]:
             writer.outcome(outcome, outcomes[:i]) for i, outcome in enumerate(outcomes)
         ]
         if command.open_by:
-            tag = {"type": "string", "not": {"enum": list(record_tags(command)[1])}}
+            tag = {"type": "string", "not": {"enum": list(table_of(command).tags)}}
             keys = {"properties": {command.open_by: tag}, "required": [command.open_by]}
             no_tag = {"properties": {command.open_by: {"not": {"type": "string"}}}}
             for outcome, branch in zip(outcomes, branches, strict=True):
-                if is_untagged(command, outcome):
+                if outcome.name in table_of(command).untagged:
                     branch["allOf"] = [*branch.get("allOf", ()), no_tag]
             branches.append({"x-outcome": "unknown", "type": "object", **keys})
         root["anyOf"] = branches or [{"not": {}}]

@@ -22,8 +22,7 @@ SHIPPED = Path(envelopegen_templates.__file__).parent
 def _body(lines: list[str], indent: int) -> str:
     """Join lines of code, indented."""
     margin = " " * indent
-    code = "\n".join(lines).replace("\n", f"\n{margin}")
-    return margin + code.replace(f"\n{margin}\n", "\n\n")
+    return "\n".join([margin + line if line else "" for line in lines])
 
 
 class Templates:

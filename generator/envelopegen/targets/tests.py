@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from envelopegen.model.contract import Command, Contract, Outcome
-from envelopegen.model.words import digest, settle, snake
 from envelopegen.targets import Job, Rendered
 from envelopegen.targets.code.layout import laid_out
 from envelopegen.targets.code.text import docstring, literal
 from envelopegen.verify.keys import top_level_keys
+from envelopegen.words import digest, settle, snake
 
 _NAME_WIDTH = 58
 """Leaves room on one line for `def test_`, a digest and `() -> None:`."""

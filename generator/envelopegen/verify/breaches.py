@@ -8,11 +8,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from envelopegen.findings import Finding, Place, Steps
+from envelopegen.judge.faults import Fault
 from envelopegen.masking import MASK
 from envelopegen.masking.messages import masked, masked_excerpt
 from envelopegen.masking.names import is_secret_key
 from envelopegen.masking.secrets import Secrets
-from envelopegen.model.conform import Fault
 from envelopegen.runtime._errors import spell_path
 
 MOST = 100

@@ -12,11 +12,11 @@ from envelopegen.findings import Finding, Place, shown, spot, suggestion
 from envelopegen.masking.secrets import Secrets
 from envelopegen.model.contract import Command, Contract, Scenario
 from envelopegen.read.captures import Capture
+from envelopegen.run.scenarios import Run
 from envelopegen.runtime._errors import spell
 from envelopegen.runtime._exits import was_killed
 from envelopegen.verify.breaches import Breach
 from envelopegen.verify.checker import Checker, OnRead, Output, Verdict
-from envelopegen.verify.running import Run
 
 Kind = Literal["scenario", "capture", "output"]
 _CRASH_SIGNS = (

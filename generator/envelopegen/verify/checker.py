@@ -9,29 +9,21 @@ from dataclasses import dataclass, field, replace
 from typing import IO, Any, NamedTuple
 
 from envelopegen.findings import Finding, InputError, Place
-from envelopegen.model.conform import Judge, faults
+from envelopegen.invariants.streams import StreamInvariants, broken
+from envelopegen.judge.faults import Judge, faults
+from envelopegen.judge.quick import QuickJudge, Shortcuts
 from envelopegen.model.contract import Command, Contract, Outcome
-from envelopegen.model.reading import Read, judged, reader_of, record_tags
-from envelopegen.model.relations import tag_keys
+from envelopegen.model.facts import tag_keys
 from envelopegen.model.shapes import Shape
-from envelopegen.runtime._errors import (
-    ContractError,
-    TooDeep,
-    Truncated,
-    describe,
-    either,
-    spell,
-    spell_choice,
-)
+from envelopegen.plan.outcomes import table_of
+from envelopegen.plan.reader import Read, judged, reader_of
+from envelopegen.runtime import ContractError, Document, Stream, Truncated
+from envelopegen.runtime._errors import TooDeep, describe, either, spell, spell_choice
 from envelopegen.runtime._exits import allows, spell_exit
 from envelopegen.runtime._json import loads
-from envelopegen.runtime._outcomes import Document
-from envelopegen.runtime._streams import Stream
 from envelopegen.verify import syntax
 from envelopegen.verify.breaches import Breach, Breaches
 from envelopegen.verify.inspection import Inspector
-from envelopegen.verify.invariants import StreamInvariants, broken
-from envelopegen.verify.shortcuts import QuickJudge, Shortcuts
 
 _FRAMES = 8000
 """Judging takes several frames for each level that a generated reader takes in one."""
@@ -216,7 +208,7 @@ class _Check:
         if outcome.invariants:
             found += broken(outcome.invariants, value)
         if outcome is self.command.unknown:
-            by, tags = record_tags(self.command)
+            _, by, tags, _ = table_of(self.command)
             wanted = f"a documented kind of record ({spell_choice(list(tags))})"
             tag, place = describe(value[by]), outcome.place
             found.append(Breach("undocumented-record", wanted, tag, place, (str(by),)))

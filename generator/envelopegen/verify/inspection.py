@@ -6,14 +6,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from envelopegen.model.conform import type_of
-from envelopegen.model.relations import types_of
+from envelopegen.invariants.streams import broken
+from envelopegen.judge.quick import QuickJudge, Shortcuts
+from envelopegen.model.facts import type_of, types_of
 from envelopegen.model.shapes import Choice, Conditional, Shape, Union
 from envelopegen.runtime._values import identity
 from envelopegen.verify.breaches import MOST, Breach
-from envelopegen.verify.invariants import broken
 from envelopegen.verify.promises import Promises, Slot
-from envelopegen.verify.shortcuts import QuickJudge, Shortcuts
 
 
 class _Node:

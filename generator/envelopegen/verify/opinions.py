@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.patterns.linear import LinearPattern
-from envelopegen.model.reading import Read
+from envelopegen.patterns.linear import LinearPattern
+from envelopegen.plan.reader import Read
 from envelopegen.runtime._errors import spell, spell_path
 from envelopegen.runtime._json import is_blank, loads
 from envelopegen.runtime._values import identity

@@ -7,8 +7,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from envelopegen.findings import suggestion
-from envelopegen.model.conform import shapes_of_key
-from envelopegen.model.relations import is_free
+from envelopegen.model.facts import is_free, shapes_of_key
 from envelopegen.model.shapes import (
     Anything,
     Array,

@@ -8,9 +8,9 @@ from pathlib import Path
 from envelopegen.findings import Finding, InputError, in_order, spot, suggestion
 from envelopegen.model.contract import Command, Contract
 from envelopegen.read.captures import Capture, capture_files, read_capture
+from envelopegen.run.programs import locate, overrides_from
+from envelopegen.run.scenarios import Trial, full_name
 from envelopegen.runtime._errors import spell
-from envelopegen.verify.programs import locate, overrides_from
-from envelopegen.verify.running import Trial, full_name
 
 Chosen = dict[Contract, list[Command]]
 

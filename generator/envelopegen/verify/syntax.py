@@ -10,7 +10,8 @@ from math import isfinite
 from typing import Any
 
 from envelopegen.findings import Place, Steps
-from envelopegen.runtime._errors import ContractError, describe, spell
+from envelopegen.runtime import ContractError
+from envelopegen.runtime._errors import describe, spell
 from envelopegen.runtime._json import is_blank
 from envelopegen.verify.breaches import Breach
 

@@ -9,8 +9,9 @@ from typing import Any, cast
 
 import jsonschema_rs
 
-from envelopegen.read.patterns import translate
-from envelopegen.runtime._numbers import RoundedFraction, as_written
+from envelopegen.patterns.translation import translate
+from envelopegen.runtime import as_written
+from envelopegen.runtime._numbers import RoundedFraction
 
 _UNSURE = re.compile(r"\(\?<?[=!]|\\[1-9pP]|\\ud[89a-f]")
 """jsonschema-rs backtracks on a lookaround or a back reference, and takes its own limit

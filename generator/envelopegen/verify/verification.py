@@ -11,6 +11,7 @@ from typing import IO
 from envelopegen.findings import Finding, InputError, Result, counted
 from envelopegen.model.contract import Contract
 from envelopegen.output.write import write_files
+from envelopegen.run.scenarios import Trial, side_by_side
 from envelopegen.settings import load_settings
 from envelopegen.sources import load_contracts
 from envelopegen.verify import coverage, selection
@@ -23,7 +24,6 @@ from envelopegen.verify.cases import (
     judge_run,
 )
 from envelopegen.verify.checker import Checker, Output
-from envelopegen.verify.running import Trial, side_by_side
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,7 @@ import pydantic
 import pytest
 from hypothesis import HealthCheck, given, settings
 from tests.strategies import cases
-from tests.targets.mirror.conftest import REPORT
+from tests.targets.optional.conftest import REPORT
 
 from envelopegen import api
 

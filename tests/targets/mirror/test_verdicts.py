@@ -9,7 +9,7 @@ import typing
 
 import pydantic
 import pytest
-from tests.targets.mirror.conftest import REPORT, STYLES
+from tests.targets.optional.conftest import REPORT, STYLES
 
 from envelopegen import api
 

@@ -27,8 +27,10 @@ from envelopegen.adopt.infer.runs import Framing, Printed, Run, framing_of, prin
 from envelopegen.adopt.tidy import to_yaml
 from envelopegen.findings import Finding
 from envelopegen.model.contract import Command, Contract, Outcome
-from envelopegen.model.reading import reader_of, record_tags
-from envelopegen.runtime._errors import ContractError, spell
+from envelopegen.plan.outcomes import table_of
+from envelopegen.plan.reader import reader_of
+from envelopegen.runtime import ContractError
+from envelopegen.runtime._errors import spell
 from envelopegen.runtime._exits import allows
 
 
@@ -93,7 +95,7 @@ class _Additions:
         return replace(command, framing="ndjson") if done else command
 
     def extend_command(self, command: Command, runs: list[Run]) -> None:
-        by = record_tags(command)[0]
+        by = table_of(command).by
         new = []
         for output in (printed(run, command.framing) for run in runs):
             if output.values:

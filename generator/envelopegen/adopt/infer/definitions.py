@@ -9,8 +9,8 @@ from typing import Any
 
 from envelopegen.adopt.infer.forms import Form, Node
 from envelopegen.adopt.infer.objects import Object
-from envelopegen.model.words import digest, settle, snake, words
 from envelopegen.runtime._numbers import RoundedFraction
+from envelopegen.words import digest, settle, snake, words
 
 _TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
 _VAGUE = {"data", "item", "value", "info", "payload", "body", "detail", "details"}

@@ -13,8 +13,8 @@ from envelopegen.adopt.infer.objects import Object
 from envelopegen.adopt.infer.outcomes import Sketch, guard, same_keys, takes
 from envelopegen.adopt.infer.runs import Framing
 from envelopegen.adopt.infer.sharing import learn
-from envelopegen.model.words import slugs
 from envelopegen.runtime._exits import Exit, overlap
+from envelopegen.words import slugs
 
 MANIFEST = "contract.yaml"
 

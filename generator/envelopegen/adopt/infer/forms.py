@@ -10,7 +10,7 @@ from envelopegen.adopt.infer.kinds import Kind, marks, split
 from envelopegen.adopt.infer.maps import is_map
 from envelopegen.adopt.infer.objects import Object, families, items_in, objects_in
 from envelopegen.adopt.infer.recursion import with_descendants
-from envelopegen.model.words import singular
+from envelopegen.words import singular
 
 _DEEPEST = 40
 """Values nested deeper than this, without recurring, are left undescribed."""

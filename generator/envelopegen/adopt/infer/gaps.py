@@ -5,8 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import Any
 
-from envelopegen.model.conform import Judge, shapes_of_key, type_of
-from envelopegen.model.relations import holds_anything, is_free, types_of
+from envelopegen.judge.faults import Judge
+from envelopegen.model.facts import (
+    holds_anything,
+    is_free,
+    shapes_of_key,
+    type_of,
+    types_of,
+)
 from envelopegen.model.shapes import Array, Constants, Record, Shape, Union
 
 

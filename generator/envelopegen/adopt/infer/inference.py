@@ -19,9 +19,9 @@ from envelopegen.findings import Finding, InputError, Result, counted, shown, sp
 from envelopegen.generation import without_collection
 from envelopegen.lower.contract import load
 from envelopegen.model.contract import Contract
-from envelopegen.model.reading import reader_of
 from envelopegen.output.write import write_files
-from envelopegen.runtime._errors import ContractError
+from envelopegen.plan.reader import reader_of
+from envelopegen.runtime import ContractError
 from envelopegen.settings import load_settings
 
 

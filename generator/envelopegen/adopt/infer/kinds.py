@@ -18,7 +18,7 @@ from envelopegen.adopt.infer.objects import (
     ever,
     objects_in,
 )
-from envelopegen.model.words import snake
+from envelopegen.words import snake
 
 VERDICTS = ("success", "ok")
 """Boolean keys that say how a run went."""

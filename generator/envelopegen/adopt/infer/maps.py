@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Any
 
 from envelopegen.adopt.infer.objects import Object, families, objects_in
-from envelopegen.model.words import singular, snake
+from envelopegen.words import singular, snake
 
 _NAME = re.compile(r"[_$@#]{0,2}[^\W\d][\w .:()%?-]*")
 _WORD = re.compile(r"[_$@#]{0,2}[^\W\d][\w-]*")

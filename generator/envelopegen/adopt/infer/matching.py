@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from envelopegen.adopt.infer.kinds import VERDICTS, is_tag_name, resembles
-from envelopegen.model.conform import Judge, type_of
+from envelopegen.judge.faults import Judge
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.relations import types_of
+from envelopegen.model.facts import type_of, types_of
 from envelopegen.model.shapes import Constants, Record, Shape, Union
 from envelopegen.runtime._exits import allows
 

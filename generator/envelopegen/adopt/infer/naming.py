@@ -8,7 +8,7 @@ from envelopegen.adopt.infer.kinds import marks
 from envelopegen.adopt.infer.objects import families
 from envelopegen.adopt.infer.outcomes import Sketch
 from envelopegen.adopt.infer.runs import Framing
-from envelopegen.model.words import settle, snake
+from envelopegen.words import settle, snake
 
 
 def name_outcomes(

@@ -15,12 +15,12 @@ from envelopegen.adopt.infer.gaps import Gaps
 from envelopegen.adopt.infer.objects import Object, families
 from envelopegen.adopt.tidy import to_yaml
 from envelopegen.findings import Finding, Place
-from envelopegen.model.conform import type_of
+from envelopegen.model.facts import type_of
 from envelopegen.model.shapes import Constants, Record, Shape
-from envelopegen.model.words import slugs
 from envelopegen.read.documents import Document
 from envelopegen.runtime._errors import either, spell
 from envelopegen.runtime._values import identity
+from envelopegen.words import slugs
 
 
 class Proposal:

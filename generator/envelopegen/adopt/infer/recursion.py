@@ -7,13 +7,7 @@ from typing import Any
 
 from envelopegen.adopt.infer.kinds import Kind, is_tag_name
 from envelopegen.adopt.infer.maps import is_map
-from envelopegen.adopt.infer.objects import (
-    Object,
-    clash,
-    columns,
-    items_in,
-    objects_in,
-)
+from envelopegen.adopt.infer.objects import Object, clash, columns, items_in, objects_in
 
 Route = tuple[str | None, ...]
 """Keys that lead to objects, through any lists. `None` is every key of a map."""

@@ -10,10 +10,9 @@ from typing import Any, Literal, NamedTuple
 
 from envelopegen.findings import Finding, InputError, spot
 from envelopegen.read.captures import read_capture
-from envelopegen.runtime._errors import ContractError
+from envelopegen.runtime import ContractError, fits
 from envelopegen.runtime._exits import was_killed
 from envelopegen.runtime._json import is_blank, loads, scan
-from envelopegen.runtime._variants import fits
 
 Framing = Literal["document", "ndjson"]
 _STDIN = Path("-")

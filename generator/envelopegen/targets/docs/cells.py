@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from envelopegen.model.relations import is_free, types_of
+from envelopegen.model.facts import is_free, types_of
 from envelopegen.model.shapes import (
     NOTHING_SAID,
     About,

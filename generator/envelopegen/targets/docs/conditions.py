@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from envelopegen.model.relations import is_bare, is_free, types_of
+from envelopegen.model.facts import is_bare, is_free, types_of
 from envelopegen.model.shapes import (
     Anything,
     Array,

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from envelopegen.model.conform import accepts
+from envelopegen.judge.faults import accepts
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.reading import reader_of
 from envelopegen.model.shapes import Shape
-from envelopegen.runtime._errors import ContractError
+from envelopegen.plan.reader import reader_of
+from envelopegen.runtime import ContractError
 from envelopegen.targets.docs.markdown import as_json, fenced
 from envelopegen.targets.docs.speech import Phrase, Words, joined, phrase, prose
 
@@ -32,7 +32,7 @@ def outcome_examples(outcome: Outcome, one_line: bool) -> list[Listing]:
     values = [v for v, _ in outcome.examples if all(accepts(t, v) for t in tests)]
     caption: Words = ""
     if not values:
-        from envelopegen.model.examples import made_up
+        from envelopegen.search.examples import made_up
 
         values = list(made_up(outcome))
         caption = Phrase("synthetic")

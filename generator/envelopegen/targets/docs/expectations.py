@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from envelopegen.model.relations import ALL_TYPES, is_bare, is_free, types_of
+from envelopegen.model.facts import ALL_TYPES, is_bare, is_free, types_of
 from envelopegen.model.shapes import (
     Array,
     Bound,

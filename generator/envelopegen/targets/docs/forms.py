@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from envelopegen.model.relations import is_bare, types_of
+from envelopegen.model.facts import is_bare, types_of
 from envelopegen.model.shapes import (
     Anything,
     Array,

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from envelopegen.model.python_names import class_name
 from envelopegen.model.shapes import NOTHING_SAID, Shape
-from envelopegen.model.words import digest, settle
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.conditions import path_code
 from envelopegen.targets.docs.forms import of_type
 from envelopegen.targets.docs.markdown import plain
 from envelopegen.targets.docs.speech import Phrase, Words, as_sentences, joined, phrase
 from envelopegen.targets.docs.tables import Row, Table
+from envelopegen.targets.python.names import class_name
+from envelopegen.words import digest, settle
 
 SHAPES_PAGE = "shapes"
 _DEEPEST = 4

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from envelopegen.model.contract import Command, Contract, Outcome
-from envelopegen.model.words import slugs
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.examples import whole_runs
 from envelopegen.targets.docs.layout import SHAPES_PAGE, Flat
@@ -41,6 +40,7 @@ from envelopegen.targets.docs.views import (
     Pages,
     Section,
 )
+from envelopegen.words import slugs
 
 _MOST_REPEATED = 60
 """A longer table that another command has too is linked to, and not repeated."""

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from envelopegen.model.relations import tag_keys, tags
+from envelopegen.model.facts import fixed_values, tag_keys
 from envelopegen.model.shapes import (
     Choice,
     Conditional,
@@ -133,7 +133,7 @@ def _by_branch(
         fixed = [r.fields[tag].shape for r in records if tag in r.fields]
         values = [shape.values for shape in fixed if isinstance(shape, Constants)]
         is_sure = tag in record.fields and record.fields[tag].required
-        is_sure = is_sure or all(tags(branch, tag) for branch in records)
+        is_sure = is_sure or all(fixed_values(branch, tag) for branch in records)
         if is_sure and len(values) == len(records) and _are_distinct(values):
             break
     else:
@@ -159,7 +159,7 @@ def _are_distinct(sets: Sequence[Sequence[Any]]) -> bool:
 def telling_tag(shapes: Sequence[Shape]) -> str | None:
     """The key whose value tells the shapes apart."""
     for key in tag_keys(shapes[:1]):
-        values = [tags(shape, key) or () for shape in shapes]
+        values = [fixed_values(shape, key) or () for shape in shapes]
         if all(values) and _are_distinct(values):
             return key
     return None
@@ -177,7 +177,9 @@ class Variants:
         """The first key that exactly these records have, and always."""
         shapes = [case.shape for case in records if isinstance(case.shape, Record)]
         for key in tag_keys(shapes)[:_MOST_TAGS] if total > 1 else ():
-            holders = [tags(shape, key) for shape in shapes if key in shape.fields]
+            holders = [
+                fixed_values(shape, key) for shape in shapes if key in shape.fields
+            ]
             if None not in holders:
                 every = (identity(v) for values in holders for v in values or ())
                 self._tags[key] = Counter(every)
@@ -235,7 +237,9 @@ class Variants:
         shapes = [case.shape for case in self._records if case.outcomes == names]
         if (tag := telling_tag(shapes)) is None:
             return phrase("optional_in", outcomes=outcome_list(names))
-        values = [v for i in indexes for v in tags(self._records[i].shape, tag) or ()]
+        values = [
+            v for i in indexes for v in fixed_values(self._records[i].shape, tag) or ()
+        ]
         name = "when" if words == ALWAYS else "optional_when"
         said = phrase(name, condition=key_is(step(tag), values))
         where = outcome_list(names)
@@ -253,7 +257,7 @@ class Variants:
         """The values of a tag that exactly these records have, if that says more than names."""
         is_named = self._is_named(cases)
         for tag in sorted(self._tags, key=key.__eq__):
-            each = [tags(case.shape, tag) or () for case in cases]
+            each = [fixed_values(case.shape, tag) or () for case in cases]
             values = {identity(value): value for some in each for value in some}
             is_exact = sum(map(len, each)) == sum(self._tags[tag][v] for v in values)
             is_telling = tag != key and len(values) < min(

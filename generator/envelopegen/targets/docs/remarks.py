@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from envelopegen.model.conform import accepts
-from envelopegen.model.relations import tags
+from envelopegen.judge.faults import accepts
+from envelopegen.model.facts import fixed_values
 from envelopegen.model.shapes import About, Invariant, Shape
 from envelopegen.targets.docs.conditions import key_is, step
 from envelopegen.targets.docs.markdown import as_json, code, literal, plain
@@ -102,7 +102,9 @@ def of_variants(said: Sequence[tuple[Shape, Sequence[Words]]]) -> list[Words]:
     found = []
     for words, shapes in holders.items():
         if len(shapes) < len(said) and tag is not None:
-            values = [value for shape in shapes for value in tags(shape, tag) or ()]
+            values = [
+                value for shape in shapes for value in fixed_values(shape, tag) or ()
+            ]
             words = within("in_case", words, condition=key_is(step(tag), values))
         elif len(shapes) < len(said):
             words = within("one_form", words)

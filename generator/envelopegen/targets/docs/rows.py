@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from envelopegen.model.relations import is_free, types_of
+from envelopegen.model.facts import is_free, types_of
 from envelopegen.model.shapes import (
     NOTHING_SAID,
     About,

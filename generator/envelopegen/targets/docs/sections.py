@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from envelopegen.model.contract import Command, Contract, Outcome
 from envelopegen.model.graph import parts, reachable
 from envelopegen.model.shapes import Shape, Union, leaves
-from envelopegen.model.words import slugs
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.examples import Listing, outcome_examples, shape_examples
 from envelopegen.targets.docs.layout import Flat, Layout
@@ -26,6 +25,7 @@ from envelopegen.targets.docs.tables import (
 )
 from envelopegen.targets.docs.values import Values, listed
 from envelopegen.targets.docs.views import Section
+from envelopegen.words import slugs
 
 OVERVIEW = "index"
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from envelopegen.model.conform import accepts
+from envelopegen.judge.faults import accepts
 from envelopegen.model.contract import Outcome
-from envelopegen.model.relations import tag_keys, tags, types_of
+from envelopegen.model.facts import fixed_values, tag_keys, types_of
 from envelopegen.model.shapes import Constants, Record, Shape, leaves
 from envelopegen.runtime._exits import overlap
 from envelopegen.runtime._values import identity
@@ -97,7 +97,7 @@ class Signs:
     def _marks(self, shape: Shape) -> Iterator[_Mark]:
         """Its tags, then its required keys, then its type."""
         for key in tag_keys([shape]):
-            values = tags(shape, key)
+            values = fixed_values(shape, key)
             if values and len(values) <= _MOST_SIGNS:
                 fixed = (self._values[key, identity(value)] for value in values)
                 loose = {

@@ -7,11 +7,12 @@ import shlex
 from collections.abc import Iterable, Iterator
 
 from envelopegen.model.contract import Command, Contract, Outcome, Recipe
-from envelopegen.model.python_names import attribute_names, outcome_names, package_name
 from envelopegen.model.shapes import Array, Constants, Field, Record
+from envelopegen.plan.names import outcome_names
 from envelopegen.targets.docs.examples import Listing
 from envelopegen.targets.docs.markdown import as_json, code, fenced
 from envelopegen.targets.docs.speech import Phrase, phrase, prose
+from envelopegen.targets.python.names import PYTHON, attribute_names, package_name
 
 _BUILTINS = ("dict", "filter", "format", "id", "list", "map", "open", "print", "set")
 """Those that commands are often named like, and that a script should not lose."""
@@ -79,7 +80,7 @@ def _python(contract: Contract, command: Command) -> Listing:
         name + "_" * (name == module)
         for name in ("process", "record" if is_stream else "result")
     )
-    classes = outcome_names(command)
+    classes = outcome_names(command, PYTHON)
     telling = list(_telling_keys(command))
     lines = []
     for outcome, record, field in telling[:1] + telling[1:][-1:]:

@@ -6,8 +6,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from envelopegen.model.conform import type_of
-from envelopegen.model.relations import types_of
+from envelopegen.model.facts import type_of, types_of
 from envelopegen.model.shapes import Anything, Constants, Scalar, Shape, Union
 from envelopegen.runtime._values import identity
 from envelopegen.targets.docs.markdown import as_json, literal

@@ -1,16 +1,16 @@
-"""The table of outcomes behind a command's `parse` and `stream`."""
+"""Prints the table of outcomes behind a command's `parse` and `stream`."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
-from envelopegen.model.contract import Command
-from envelopegen.model.python_names import outcome_names
-from envelopegen.model.reading import record_tags, untagged
-from envelopegen.runtime._exits import spell_exit
+from envelopegen.model.contract import Command, Outcome
+from envelopegen.plan.names import outcome_names
+from envelopegen.plan.outcomes import table_of
 from envelopegen.targets.code.text import docstring, literal
-from envelopegen.targets.python.forms import outcomes_of
-from envelopegen.targets.python.hints import joined
+from envelopegen.targets.python import docstrings
+from envelopegen.targets.python.hints import ANY, Term, joined
+from envelopegen.targets.python.names import PYTHON
 from envelopegen.targets.python.scope import Scope
 
 
@@ -24,51 +24,48 @@ class Entry(NamedTuple):
 
 
 def entry_of(command: Command, scope: Scope) -> Entry:
-    plan = scope.plan
-    is_stream = command.framing == "ndjson"
-    names = outcome_names(command)
-    terms, rows, legend = [], {}, []
-    for outcome in outcomes_of(command):
-        form, shape, unit = plan.outcomes[outcome]
-        if form == "shape" and shape:
-            terms += (
-                [names[outcome]]
-                if unit is shape
-                else scope.hints.terms(shape) or ["Any"]
-            )
-            reader = (
-                f"{names[outcome]}.from_dict"
-                if shape in plan.classes
-                else scope.reader(shape)
-            )
+    names, table = outcome_names(command, PYTHON), table_of(command)
+    terms: list[Term] = []
+    rows = {}
+    for outcome, name in names.items():
+        kind, shape, unit = scope.plan.outcomes[outcome]
+        if shape and kind == "shape" and shape not in scope.plan.classes:
+            reader = scope.reader(shape)
         else:
-            terms.append(names[outcome])
-            reader = f"{names[outcome]}.from_{'dict' if shape else 'text'}"
-        options = {
-            "exit": outcome.exit != "any" and literal(outcome.exit),
-            "exit_key": outcome.exit_key and literal(outcome.exit_key),
-            "stdout": not shape and literal(outcome.stdout),
-            "when": outcome.when and scope.reader(outcome.when),
-            "final": is_stream and outcome.final and "True",
-        }
-        given = "".join(
-            f", {option}={value}" for option, value in options.items() if value
-        )
-        rows[outcome] = f"_runtime.Outcome({literal(outcome.name)}, {reader}{given})"
-        if outcome.exit != "any":
-            legend.append(f"- `{names[outcome]}`: exit {spell_exit(outcome.exit)}")
-    arguments = [
-        literal(command.name),
-        *(rows[outcome] for outcome in command.outcomes),
-    ]
-    if is_stream:
-        by, tags = record_tags(command)
-        arguments += ["ends=True"] * command.ends
-        if by is not None:
-            arguments += [f"by={literal(by)}", f"tags={literal(tags)}"]
-        arguments += [f"unknown={rows[command.unknown]}"] if command.unknown else []
-        if silent := untagged(command):
-            arguments.append(f"untagged={literal(silent)}")
-    table = f"_runtime.{'Stream' if is_stream else 'Document'}({', '.join(arguments)})"
-    doc = "Read a run's stdout, or raise `ContractError`.\n\n" + "\n".join(legend)
-    return Entry(is_stream, joined(terms), table, docstring(doc, 4))
+            reader = f"{name}.from_dict" if shape else f"{name}.from_text"
+        if shape and kind == "shape" and unit is not shape:
+            terms += scope.hints.terms(shape) or ANY
+        else:
+            terms.append(Term(name, (), unit))
+        rows[outcome] = _row(outcome, reader, command.is_stream, scope)
+    arguments = [literal(command.name), *(rows[outcome] for outcome in table.outcomes)]
+    if command.is_stream and command.ends:
+        arguments.append("ends=True")
+    if table.by is not None:
+        arguments += [f"by={literal(table.by)}", f"tags={literal(table.tags)}"]
+    if command.unknown:
+        arguments.append(f"unknown={rows[command.unknown]}")
+    if table.untagged:
+        arguments.append(f"untagged={literal(table.untagged)}")
+    framing = scope.qualified("Stream" if command.is_stream else "Document")
+    return Entry(
+        command.is_stream,
+        scope.hints.written(joined(terms)),
+        f"{framing}({', '.join(arguments)})",
+        docstring(docstrings.of_parse(command), 4),
+    )
+
+
+def _row(outcome: Outcome, reader: str, is_stream: bool, scope: Scope) -> str:
+    arguments = [literal(outcome.name), reader]
+    if outcome.exit != "any":
+        arguments.append(f"exit={literal(outcome.exit)}")
+    if outcome.exit_key:
+        arguments.append(f"exit_key={literal(outcome.exit_key)}")
+    if outcome.stdout != "json":
+        arguments.append(f"stdout={literal(outcome.stdout)}")
+    if outcome.when:
+        arguments.append(f"when={scope.reader(outcome.when)}")
+    if is_stream and outcome.final:
+        arguments.append("final=True")
+    return f"{scope.qualified('Outcome')}({', '.join(arguments)})"

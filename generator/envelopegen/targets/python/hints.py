@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Collection, Iterable
-from typing import Any
+from collections.abc import Callable, Collection, Container, Iterable, Sequence
+from typing import Any, NamedTuple
 
-from envelopegen.model.relations import is_nullable
+from envelopegen.judge.relations import is_nullable
 from envelopegen.model.shapes import (
     Array,
     Constants,
@@ -17,122 +16,149 @@ from envelopegen.model.shapes import (
     Shape,
     Union,
 )
-from envelopegen.targets.code.layout import STRING
+from envelopegen.plan.package import Module, Plan
+from envelopegen.plan.types import Unit, is_tuple
+from envelopegen.targets.code.imports import STANDARD, Imports
 from envelopegen.targets.code.text import literal
-from envelopegen.targets.python.forms import is_tuple
-from envelopegen.targets.python.plan import Plan
 
+
+class Term(NamedTuple):
+    """One alternative of a type: `str`, `Literal[1]`, `list[...]` or a contract's own."""
+
+    name: str
+    arguments: tuple[Hint, ...] = ()
+    unit: Unit | None = None
+
+
+Hint = tuple[Term, ...]
+ANY: Hint = (Term("Any"),)
+NONE: Hint = (Term("None"),)
 _SCALARS = {
-    "null": "None",
-    "boolean": "bool",
-    "integer": "int",
-    "number": "float",
-    "string": "str",
+    "null": NONE,
+    "boolean": (Term("bool"),),
+    "integer": (Term("int"),),
+    "number": (Term("float"),),
+    "string": (Term("str"),),
 }
 _NOT_LITERAL = {
-    type(None): "None",
-    float: "float",
-    list: "list[Any]",
-    dict: "dict[str, Any]",
+    type(None): NONE[0],
+    float: Term("float"),
+    list: Term("list", (ANY,)),
+    dict: Term("dict", (_SCALARS["string"], ANY)),
 }
-_VALUE = re.compile(rf"{STRING}|[-\w]+")
+_OTHERS = {Record: Term("NonObject"), Array: Term("NonArray")}
+_FROM_RUNTIME = ("Absent", "NonArray", "NonObject")
 _WIDEST = 200
 """Each `|` is a level of recursion for Python's compiler, so more terms go in groups."""
-_OTHERS = {Record: "NonObject", Array: "NonArray"}
 
 
-def joined(terms: Iterable[str]) -> str:
+def joined(terms: Iterable[Term]) -> Hint:
+    """Each term once, with the literals as one, and None last."""
     unique = dict.fromkeys(terms)
-    if "Any" in unique or not unique:
-        return "Any"
-    literals = [term for term in unique if term.startswith("Literal[")]
+    if ANY[0] in unique or not unique:
+        return ANY
+    literals = [term for term in unique if term.name == "Literal"]
     if len(literals) > 1:
-        values = (
-            v for term in literals for v in _VALUE.findall(term[len("Literal[") : -1])
-        )
-        merged = f"Literal[{', '.join(dict.fromkeys(values))}]"
+        values = dict.fromkeys(value for term in literals for value in term.arguments)
+        merged = Term("Literal", tuple(values))
         unique = dict.fromkeys(merged if term in literals else term for term in unique)
-    ordered = sorted(unique, key="None".__eq__)
-    if len(ordered) > _WIDEST:
-        starts = range(0, len(ordered), _WIDEST)
-        groups = (ordered[start : start + _WIDEST] for start in starts)
-        ordered = [f"({' | '.join(g)})" if g[1:] else g[0] for g in groups]
-    return " | ".join(ordered)
+    return tuple(sorted(unique, key=NONE.__contains__))
 
 
-def _of_values(values: Collection[Any]) -> list[str]:
-    spelt = [literal(value) for value in values if type(value) not in _NOT_LITERAL]
-    others = [
-        _NOT_LITERAL[type(value)] for value in values if type(value) in _NOT_LITERAL
-    ]
-    return [f"Literal[{', '.join(spelt)}]", *others] if spelt else others
+def _of_values(values: Collection[Any]) -> list[Term]:
+    plain = tuple((Term(literal(v)),) for v in values if type(v) not in _NOT_LITERAL)
+    others = [_NOT_LITERAL[type(v)] for v in values if type(v) in _NOT_LITERAL]
+    return [Term("Literal", plain), *others] if plain else others
 
 
 class Hints:
-    """`later` holds the aliases that are not yet defined, which must be quoted."""
+    """The annotations of one module. Writing one records the imports that it needs."""
 
-    def __init__(self, plan: Plan, later: Collection[Shape] = ()) -> None:
-        self.plan = plan
-        self.later = later
+    def __init__(
+        self,
+        plan: Plan,
+        module: Module,
+        imports: Imports,
+        module_name: Callable[[str], str] = str,
+    ) -> None:
+        self._plan, self._module, self._imports = plan, module, imports
+        self._module_name = module_name
 
-    def of(self, *shapes: Shape) -> str:
+    def name(self, unit: Unit) -> str:
+        name, home = self._plan.names[unit], self._plan.homes[unit]
+        if home != self._module.name:
+            self._imports.name(f".{self._module_name(home)}", name)
+        return name
+
+    def written(self, hint: Hint, later: Container[Unit | None] = ()) -> str:
+        """The parts that name what is only defined `later` are quoted."""
+        if later and any(term.unit in later for term in hint):
+            return literal(self.written(hint))
+        terms = []
+        for name, arguments, unit in hint:
+            if unit:
+                self.name(unit)
+            elif name in STANDARD:
+                self._imports.standard(name)
+            elif name in _FROM_RUNTIME:
+                self._imports.name("._runtime", name)
+            if arguments:
+                name += f"[{', '.join(self.written(a, later) for a in arguments)}]"
+            terms.append(name)
+        if len(terms) > _WIDEST:
+            groups = [terms[at : at + _WIDEST] for at in range(0, len(terms), _WIDEST)]
+            terms = [f"({' | '.join(g)})" if len(g) > 1 else g[0] for g in groups]
+        return " | ".join(terms)
+
+    def of(self, *shapes: Shape) -> Hint:
         terms = [term for shape in shapes for term in self.terms(shape)]
-        if len(terms) == 1:
-            return terms[0]
-        if any(term[0] == '"' for term in terms):  # `|` cannot take a string
-            return literal(Hints(self.plan).of(*shapes))
-        return joined(terms)
+        return (terms[0],) if len(terms) == 1 else joined(terms)
 
     def of_field(self, field: Field) -> tuple[str, str | None]:
         """The annotation, and what stands for an absent key if it may be absent."""
+        shape = field.shape
+        if type(shape) is Scalar and not shape.known and shape.type != "null":  # most
+            name = _SCALARS[shape.type][0].name
+            return (name, None) if field.required else (f"{name} | None", "None")
         if field.required:
-            return self.of(field.shape), None
-        if (
-            type(field.shape) is Scalar
-            and not field.shape.known
-            and field.shape.type != "null"
-        ):
-            return f"{_SCALARS[field.shape.type]} | None", "None"
-        if is_nullable(field.shape):
-            return joined([*self.terms(field.shape), "Absent"]), "ABSENT"
-        return joined([*self.terms(field.shape), "None"]), "None"
+            return self.written(self.of(shape)), None
+        if is_nullable(shape):
+            absent = self._imports.name("._runtime", "ABSENT")
+            return self.written(joined([*self.terms(shape), Term("Absent")])), absent
+        return self.written(joined([*self.terms(shape), *NONE])), "None"
 
-    def of_members(self, shape: Record | Array) -> str:
+    def of_members(self, shape: Record | Array) -> Hint:
         """The type of an array's items, or of the values that are not a record's fields."""
         if isinstance(shape, Array):
             return self.of(*shape.prefix, shape.items)
         return self.of(*(value for _, value in shape.patterns), shape.rest)
 
-    def terms(self, shape: Shape) -> list[str]:
-        name = self.plan.names.get(shape)
-        if name is None:
-            return self.spelt_out(shape)
-        return [f'"{name}"' if shape in self.later else name]
+    def terms(self, shape: Shape) -> Sequence[Term]:
+        name = self._plan.names.get(shape)
+        return self.spelt_out(shape) if name is None else [Term(name, (), shape)]
 
-    def spelt_out(self, shape: Shape) -> list[str]:
+    def spelt_out(self, shape: Shape) -> Sequence[Term]:
+        """A shape's type without its own name."""
         if isinstance(shape, Scalar):
-            return (
-                [*_of_values(shape.known), _SCALARS[shape.type]]
-                if shape.known
-                else [_SCALARS[shape.type]]
-            )
+            plain = _SCALARS[shape.type]
+            return [*_of_values(shape.known), *plain] if shape.known else plain
         if isinstance(shape, Constants):
             return _of_values(shape.values)
         if isinstance(shape, Record):
-            return [f"dict[str, {self.of_members(shape)}]"]
+            return [Term("dict", (_SCALARS["string"], self.of_members(shape)))]
         if isinstance(shape, Array):
             if is_tuple(shape):
-                return [f"tuple[{', '.join(self.of(slot) for slot in shape.prefix)}]"]
-            return [f"list[{self.of_members(shape)}]"]
+                return [Term("tuple", tuple(map(self.of, shape.prefix)))]
+            return [Term("list", (self.of_members(shape),))]
         if isinstance(shape, Union):
             return self._of_union(shape)
-        return [] if isinstance(shape, Never) else ["Any"]
+        return () if isinstance(shape, Never) else ANY
 
-    def _of_union(self, union: Union) -> list[str]:
+    def _of_union(self, union: Union) -> Sequence[Term]:
         if union.implicit:
-            modelled = [v for v in union.variants if v in self.plan.holds_models]
+            modelled = [v for v in union.variants if v in self._plan.holds_models]
             if not modelled:
-                return ["Any"]
+                return ANY
             if len(modelled) == 1:
                 return [*self.terms(modelled[0]), _OTHERS[type(modelled[0])]]
         return [term for variant in union.variants for term in self.terms(variant)]

@@ -1,58 +1,66 @@
-"""The private functions and constants of one generated module."""
+"""The imports, private functions and constants of one generated module."""
 
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from envelopegen.model.relations import is_free
-from envelopegen.model.shapes import Constants, Never, Pattern, Scalar, Shape
-from envelopegen.model.words import snake
+from envelopegen.model.facts import is_free
+from envelopegen.model.shapes import Constants, Never, Scalar, Shape
+from envelopegen.patterns.pattern import Pattern
+from envelopegen.plan.package import Module, Plan
+from envelopegen.targets.code.imports import Imports
 from envelopegen.targets.code.text import literal
-from envelopegen.targets.python.hints import Hints
-from envelopegen.targets.python.plan import Plan
+from envelopegen.targets.python.hints import ANY, NONE, Hint, Hints, Term
+from envelopegen.targets.python.statements import If
+from envelopegen.words import snake
 
-Lines = list[str]
-"""An item may hold several lines."""
-_LONGEST = 44
+_LONGEST_NAME = 44
+OBJECT: Hint = (Term("object"),)
 
 
 class Function(NamedTuple):
     name: str
     returns: str
-    body: Lines
+    body: list[str]
     remembered: bool
 
 
-def indented(lines: Iterable[str]) -> Lines:
-    return list(map(indent, lines))
-
-
-def indent(code: str) -> str:
-    return "    " + code.replace("\n", "\n    ")
-
-
-def refuse_if(condition: str, expected: str, var: str) -> Lines:
-    return [f"if {condition}:", f"    raise mismatch({literal(expected)}, {var})"]
+def is_plain_scalar(shape: Shape, json_type: str) -> bool:
+    if not isinstance(shape, Scalar) or shape.constraints or shape.known:
+        return False
+    return shape.type == json_type
 
 
 class Scope:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, module: Module) -> None:
         self.plan = plan
-        self.hints = Hints(plan)
-        self.constants: Lines = []
+        self.imports = Imports()
+        self.hints = Hints(plan, module, self.imports)
+        self.constants: list[str] = []
         """Statements, which stand after the classes and functions that they name."""
-        self.mentions: set[str] = set()
-        """The pieces of methods that may name something to import. Most of a module is
-        its methods, and searching all of them would be slow."""
         self._names: dict[object, str] = {}
         self._uses: dict[str, int] = {}
         self._unwritten: deque[Shape] = deque()
 
+    def runtime(self, name: str) -> str:
+        """A name from the runtime. Code gets each one here, so that it is imported."""
+        return self.imports.name("._runtime", name)
+
+    def qualified(self, name: str) -> str:
+        """A class of the runtime, which a class of the contract may be named like."""
+        return f"{self.imports.name('.', '_runtime')}.{name}"
+
+    def call(self, function: str, *arguments: str) -> str:
+        return f"{self.runtime(function)}({', '.join(arguments)})"
+
+    def refuse_if(self, test: str, expected: str, var: str) -> If:
+        return If(test, [f"raise {self.call('mismatch', literal(expected), var)}"])
+
     def new_name(self, prefix: str, words: str, *, constant: bool = False) -> str:
         stem = snake(words)
-        while len(stem) > _LONGEST:
+        while len(stem) > _LONGEST_NAME:
             stem = stem.partition("_")[2]
         name = f"_{prefix}_{stem}".rstrip("_")
         name = name.upper() if constant and name.isascii() else name
@@ -66,69 +74,58 @@ class Scope:
             self._uses[name] = 1
         return name
 
-    def words_for(self, shape: Shape) -> str:
-        steps = shape.place.steps
-        return self.plan.names.get(shape) or (
-            shape.names[0] if shape.names else str(steps[-1]) if steps else ""
-        )
-
     def reader(self, shape: Shape) -> str:
         """A function that reads a value as the shape, or that at least checks it."""
         if shape in self.plan.classes:
-            return f"{self.plan.names[shape]}.from_dict"
+            return f"{self.hints.name(shape)}.from_dict"
         if isinstance(shape, Never) or is_free(shape):
-            return "forbidden" if isinstance(shape, Never) else "anything"
-        if (
-            isinstance(shape, Scalar)
-            and shape.type in ("string", "integer")
-            and not shape.constraints
-            and not shape.known
-        ):
-            return shape.type
+            return self.runtime("forbidden" if isinstance(shape, Never) else "anything")
+        for json_type in "string", "integer":
+            if is_plain_scalar(shape, json_type):
+                return self.runtime(json_type)
         if shape not in self._names:
             verb = "read" if shape in self.plan.typed else "check"
-            name = self._names[shape] = self.new_name(verb, self.words_for(shape))
+            name = self._names[shape] = self.new_name(verb, self.plan.words_for(shape))
             if isinstance(shape, Constants):
-                self.constants.append(self._among(name, shape))
+                self.constants.append(f"{name} = {self._among(shape)}")
             else:
                 self._unwritten.append(shape)
         return self._names[shape]
 
-    def returns(self, shape: Shape) -> str:
+    def returns(self, shape: Shape) -> Hint:
         """The return annotation of a shape's function."""
-        hint = self.hints.of(shape) if shape in self.plan.typed else "object"
-        return "Any" if hint == "None" else hint  # or mypy refuses to use its result
+        hint = self.hints.of(shape) if shape in self.plan.typed else OBJECT
+        return ANY if hint == NONE else hint  # or mypy refuses to use its result
 
-    def _among(self, name: str, shape: Constants) -> str:
-        values = ", ".join(map(literal, shape.values))
-        if shape in self.plan.aliases and all(
-            type(v) in (str, int) for v in shape.values
-        ):
-            values = f"*get_args({self.plan.names[shape]})"
-        return f"{name} = among({values})"
+    def _among(self, shape: Constants) -> str:
+        is_literal = all(type(value) in (str, int) for value in shape.values)
+        if shape in self.plan.aliases and is_literal:
+            self.imports.standard("get_args")
+            return self.call("among", f"*get_args({self.hints.name(shape)})")
+        return self.call("among", *map(literal, shape.values))
 
     def pattern(self, pattern: Pattern, owner: Shape) -> str:
         if pattern not in self._names:
-            name = self.new_name("pattern", self.words_for(owner), constant=True)
+            name = self.new_name("pattern", self.plan.words_for(owner), constant=True)
             self._names[pattern] = name
             source = f'r"{pattern.python}"'  # which holds only ASCII, and no quote
-            made = (
-                f"UnicodePattern({source})"
-                if pattern.unicode
-                else f"re.compile({source}, re.ASCII)"
-            )
-            self.constants.append(f"{name} = {made}")
+            if pattern.unicode:
+                make = self.imports.name("._runtime._unicode", "UnicodePattern")
+                self.constants.append(f"{name} = {make}({source})")
+            else:
+                self.imports.module("re")
+                self.constants.append(f"{name} = re.compile({source}, re.ASCII)")
         return self._names[pattern]
 
-    def functions(self, body_of: Callable[[Shape], Lines]) -> list[Function]:
+    def functions(self, body_of: Callable[[Shape], list[str]]) -> Iterator[Function]:
         """Write the functions that were asked for, and those that they ask for."""
-        written = []
         while self._unwritten:
             shape = self._unwritten.popleft()
-            remembered = shape in self.plan.remembered
-            written.append(
-                Function(
-                    self._names[shape], self.returns(shape), body_of(shape), remembered
-                )
-            )
-        return written
+            self.imports.standard("Any")
+            returns = self.hints.written(self.returns(shape))
+            name, body = self._names[shape], body_of(shape)
+            yield Function(name, returns, body, self.is_remembered(shape))
+
+    def is_remembered(self, shape: Shape) -> bool:
+        """Whether the shape's reader gets the decorator `remembered`."""
+        return shape in self.plan.remembered and bool(self.runtime("remembered"))

@@ -1,0 +1,1 @@
+"""Invariants, which are JMESPath: parsing, checking, evaluating and comparing them."""

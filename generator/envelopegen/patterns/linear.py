@@ -1,0 +1,270 @@
+"""Matches a pattern without backtracking, wherever `re` might take long.
+
+Every way through the pattern is followed at once, one character at a time. Each step is
+remembered, so that most characters cost one look-up in a dictionary.
+
+No library does this for all of ECMA-262: RE2 has no lookarounds, `regex` and `regress`
+backtrack, and jsonschema-rs takes its limit on backtracking for a mismatch.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property, reduce
+from itertools import chain
+from math import inf, prod
+from operator import getitem
+from typing import Any, NamedTuple, TypeAlias
+
+from envelopegen.patterns.syntax import (
+    UNBOUNDED,
+    Assertion,
+    Character,
+    Group,
+    Part,
+    Reference,
+    Repeat,
+    parse,
+    within,
+)
+from envelopegen.runtime._unicode import _compile
+
+_ANY_PREFIX = Repeat(Character(r"[\s\S]"), 0, UNBOUNDED)
+_LONGEST = 2**40
+_REMEMBERED_THREADS = 100_000
+
+
+@dataclass(frozen=True)
+class _EndOfGroup:
+    number: int
+
+
+class _Thread(NamedTuple):
+    """One way through the pattern."""
+
+    rest: tuple[Part | _EndOfGroup, ...]
+    captured: tuple[tuple[int, str], ...] = ()
+    lookaheads: frozenset[tuple[_Threads, bool]] = frozenset()
+    """The undecided lookaheads that it has passed, and whether each must match."""
+
+
+_Threads: TypeAlias = frozenset[_Thread]
+_MATCHED: _Threads = frozenset({_Thread(())})
+
+
+class _Position(NamedTuple):
+    character: str
+    """The next one, or "" at the end."""
+    holding: frozenset[str]
+    """The anchors, word boundaries and lookbehinds that hold here."""
+
+
+class LinearPattern:
+    """Uses `re` for a text that is too short to slow it down."""
+
+    def __init__(self, pattern: str) -> None:
+        self.pattern = pattern
+        self._states: dict[_Threads, _State] = {}
+        self._remembered = 0
+
+    def search(self, text: str) -> bool:
+        if len(text) < self._long:
+            compiled = self._plain or _compiled(self.pattern, text)
+            return compiled.search(text) is not None
+        symbols: Iterable[object] = chain(text, [""])
+        if self._behind:
+            marks = (_marks(source, text) for source in self._behind)
+            symbols = zip(symbols, *marks, strict=True)
+        last: _State = reduce(getitem, symbols, self._start)
+        return last.threads == _MATCHED
+
+    @cached_property
+    def _whole(self) -> Group:
+        return parse(self.pattern)
+
+    @cached_property
+    def _plain(self) -> re.Pattern[str] | None:
+        if re.search(r"\\[pP]\{", self.pattern):
+            return None
+        return re.compile(self.pattern, re.ASCII)
+
+    @cached_property
+    def _long(self) -> int:
+        """The least length at which `re` may try too many ways for each character."""
+        whole = self._whole
+        anchored = all(
+            branch and isinstance(branch[0], Assertion) and branch[0].source == "^"
+            for branch in whole.branches
+        )
+        # Threads that hold different texts cannot merge, so `re` is the quicker for longer.
+        allowed = 10**6 if _refers(whole) else 300
+
+        def is_long(length: int) -> bool:
+            return _ways(whole, length) > allowed * (length + 1 if anchored else 1)
+
+        lengths = [0, *(2**power for power in range(41))]
+        first = bisect_left(lengths, True, key=is_long)
+        return _LONGEST if first == len(lengths) else lengths[first] // 2
+
+    @cached_property
+    def _behind(self) -> list[str]:
+        """The assertions that depend on earlier characters. `re` finds where they hold."""
+        sources = (p.source for p in within(self._whole) if isinstance(p, Assertion))
+        return sorted({s for s in sources if s.startswith((r"\b", "(?<"))})
+
+    @cached_property
+    def _start(self) -> _State:
+        return _State(self, frozenset({_Thread((_ANY_PREFIX, self._whole))}))
+
+    def _follow(self, state: _State, symbol: Any) -> _State:
+        character, *marks = symbol if self._behind else [symbol]
+        holding = {s for s, mark in zip(self._behind, marks, strict=True) if mark}
+        if state is self._start:
+            holding.add("^")
+        if not character:
+            holding.add(r"\Z")
+        threads = _step(state.threads, _Position(character, frozenset(holding)))
+        self._remembered += len(threads) + 1
+        if self._remembered > _REMEMBERED_THREADS:
+            for known in (self._start, *self._states.values()):
+                known.clear()
+            self._states, self._remembered = {}, 0
+        return self._states.setdefault(threads, _State(self, threads))
+
+
+class _State(dict[Any, "_State"]):
+    """The threads that are alive, and the state that each symbol has led to."""
+
+    def __init__(self, pattern: LinearPattern, threads: _Threads) -> None:
+        self.pattern = pattern
+        self.threads = threads
+
+    def __missing__(self, symbol: Any) -> _State:
+        self[symbol] = state = self.pattern._follow(self, symbol)
+        return state
+
+
+def _ways(part: Part, length: int) -> float:
+    """At most how many ways `re` tries through a part, from one position in a text."""
+    if isinstance(part, Group):
+        each = (prod(_ways(p, length) for p in branch) for branch in part.branches)
+        return float(sum(each))  # the power of an integer would grow without bound
+    if isinstance(part, Assertion) and part.inside:
+        return _ways(part.inside, length)
+    if isinstance(part, Repeat):
+        most = min(part.most, part.least + length + 1)
+        try:
+            return (most - part.least + 1) * _ways(part.body, length) ** most
+        except OverflowError:
+            return inf
+    return 1.0
+
+
+def _refers(part: Part | _EndOfGroup) -> bool:
+    """Whether it holds a back reference."""
+    if isinstance(part, Character | _EndOfGroup):
+        return False
+    return any(isinstance(inner, Reference) for inner in within(part))
+
+
+def _compiled(pattern: str, text: str) -> re.Pattern[str]:
+    return _compile(pattern, 0x80 if text.isascii() else 0x110000)
+
+
+def _marks(assertion: str, text: str) -> bytearray:
+    marks = bytearray(len(text) + 1)
+    for match in _compiled(assertion, text).finditer(text):
+        marks[match.start()] = 1
+    return marks
+
+
+def _step(threads: _Threads, position: _Position) -> _Threads:
+    """The threads that are alive after one more character."""
+
+    @cache
+    def step_lookahead(inner: _Threads) -> _Threads:
+        return _step(inner, position)
+
+    def carried(
+        thread: _Thread, more: Iterable[tuple[_Threads, bool]]
+    ) -> Iterator[_Thread]:
+        """The thread with more lookaheads to wait for, unless one of them has failed."""
+        moved = {(step_lookahead(inner), must) for inner, must in more}
+        if moved.isdisjoint({(_MATCHED, False), (frozenset(), True)}):
+            moved -= {(_MATCHED, True), (frozenset(), False)}
+            yield thread._replace(lookaheads=thread.lookaheads | moved)
+
+    pending = [
+        alive
+        for thread in sorted(threads, key=lambda thread: _spare_repeats(thread)[1])
+        for alive in carried(_Thread(thread.rest, thread.captured), thread.lookaheads)
+    ]
+    seen: dict[_Thread, int] = {}
+    after: set[_Thread] = set()
+    while pending:
+        thread = pending.pop()
+        # Of two threads that differ only in how often they may yet repeat, one is enough.
+        alike, spare = _spare_repeats(thread)
+        if seen.get(alike, -1) >= spare:
+            continue
+        seen[alike] = spare
+        if not thread.rest:
+            if not thread.lookaheads:
+                return _MATCHED
+            after.add(thread)
+            continue
+        part, onward = thread.rest[0], thread._replace(rest=thread.rest[1:])
+        if isinstance(part, Character):
+            if _compiled(part.source, position.character).match(position.character):
+                after.add(_capturing(onward, position.character))
+        elif not isinstance(part, Assertion):
+            pending += (
+                onward._replace(rest=parts + onward.rest)
+                for parts in _expansions(part, thread)
+            )
+        elif part.inside and not part.source.startswith("(?<"):
+            inner = frozenset({_Thread((part.inside,), thread.captured)})
+            pending += carried(onward, [(inner, part.source.startswith("(?="))])
+        elif part.source in position.holding:
+            pending.append(onward)
+    return frozenset(after)
+
+
+def _spare_repeats(thread: _Thread) -> tuple[_Thread, int]:
+    """Split a thread that stands at an optional repeat from the count that is left."""
+    part = thread.rest[0] if thread.rest else None
+    if isinstance(part, Repeat) and not part.least:
+        rest = (part._replace(most=0), *thread.rest[1:])
+        return thread._replace(rest=rest), part.most
+    return thread, 0
+
+
+def _expansions(
+    part: Group | Repeat | Reference | _EndOfGroup, thread: _Thread
+) -> list[tuple[Part | _EndOfGroup, ...]]:
+    """Each sequence of parts that can stand in the place of a part."""
+    if isinstance(part, Group):
+        end = (_EndOfGroup(part.number),) if part.number else ()
+        return [branch + end for branch in part.branches]
+    if isinstance(part, Reference):
+        text = dict(thread.captured).get(part.number, "")
+        return [tuple(Character(re.escape(character)) for character in text)]
+    if isinstance(part, _EndOfGroup) or not part.most:
+        return [()]
+    most = part.most if part.most == UNBOUNDED else part.most - 1
+    again = (part.body, Repeat(part.body, max(part.least - 1, 0), most))
+    return [again] if part.least else [again, ()]
+
+
+def _capturing(thread: _Thread, character: str) -> _Thread:
+    """Add a character to the text of each group that the thread is in."""
+    if thread.captured and not any(map(_refers, thread.rest)):
+        return thread._replace(captured=())  # so that it can merge with others
+    texts = dict(thread.captured)
+    for part in thread.rest:
+        if isinstance(part, _EndOfGroup):
+            texts[part.number] = texts.get(part.number, "") + character
+    return thread._replace(captured=tuple(texts.items()))

@@ -1,0 +1,1 @@
+"""How to read a contract, as data, for a target in any language to print."""

@@ -1,0 +1,157 @@
+"""Settles the name of each class and alias."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields
+from typing import NamedTuple
+
+from envelopegen.model.contract import Command, Outcome
+from envelopegen.model.graph import neighbours
+from envelopegen.model.shapes import Constants, Record, Scalar, Shape
+from envelopegen.patterns.pattern import Pattern
+from envelopegen.plan.types import OutcomeType, Unit, is_record
+from envelopegen.words import digest, settle, snake, spelt_out
+
+
+class NamingRules(NamedTuple):
+    """How a language spells the names of types."""
+
+    type_name: Callable[[str], str]
+    """Makes a legal name from any words."""
+    requested: Callable[[Shape], str]
+    """The name that the contract asks for in this language, if any."""
+    is_legal: Callable[[str], bool]
+
+
+def outcome_names(command: Command, rules: NamingRules) -> dict[Outcome, str]:
+    """The name of each outcome's type in the command's module."""
+
+    def candidates(name: str) -> Iterator[str]:
+        return map(rules.type_name, (name, spelt_out(name), f"{name} {digest(name)}"))
+
+    def rank(outcome: Outcome) -> tuple[bool, bool, str]:
+        name = outcome.name
+        return outcome is command.unknown, snake(name) != name, name
+
+    ordered = sorted(command.every_outcome, key=rank)
+    names = settle({outcome: candidates(outcome.name) for outcome in ordered})
+    return {outcome: names[outcome] for outcome in command.every_outcome}
+
+
+def names_of(
+    reached: Mapping[Command, Sequence[Unit]],
+    shared_modules: Iterable[Sequence[Unit]],
+    outcomes: Mapping[Outcome, OutcomeType],
+    rules: NamingRules,
+) -> dict[Unit, str]:
+    """Names are unique among the units that one module sees, and need be no more so."""
+    scopes: dict[Unit, int] = {}
+    for index, seen in enumerate((*reached.values(), *shared_modules)):
+        for unit in seen:
+            scopes[unit] = scopes.get(unit, 0) | 1 << index
+    users: dict[Unit, list[Command]] = {}
+    for command, units in reached.items():
+        for unit in units:
+            users.setdefault(unit, []).append(command)
+    claimed = {
+        command: {
+            name: outcomes[o].unit for o, name in outcome_names(command, rules).items()
+        }
+        for command in reached
+    }
+
+    def wishes(unit: Unit) -> Iterator[str]:
+        for name in _wishes(unit, rules):
+            if all(claimed[c].get(name, unit) is unit for c in users[unit]):
+                yield name
+
+    def settled(units: list[Unit], taken: set[str]) -> dict[Unit, str]:
+        first = {unit: next(wishes(unit)) for unit in units}
+        uses = Counter(first.values())
+        free = {
+            u: name
+            for u, name in first.items()
+            if uses[name] == 1 and name not in taken
+        }
+        rivals = sorted(
+            (unit for unit in units if unit not in free),
+            key=lambda unit: _rank(unit, rules),
+        )
+        return free | settle(
+            {unit: wishes(unit) for unit in rivals},
+            taken | set(free.values()),
+            scopes=scopes,
+        )
+
+    names = settled([unit for unit, commands in users.items() if commands[1:]], set())
+    for units in reached.values():
+        taken = {names[unit] for unit in units if unit in names}
+        names |= settled([unit for unit in units if unit not in names], taken)
+    return names
+
+
+def _rank(unit: Unit, rules: NamingRules) -> tuple[object, ...]:
+    """Of two units that want one name, the one that sorts first gets it."""
+    if isinstance(unit, Outcome):
+        return False, False, False, False, _fingerprint(unit), ""
+    as_written = bool(unit.names) and unit.names[0] == rules.type_name(unit.names[0])
+    return (
+        not rules.requested(unit),
+        not is_record(unit),
+        not unit.defined,
+        not as_written,
+        _fingerprint(unit),
+        _contents(unit),
+    )
+
+
+def _fingerprint(unit: Unit) -> str:
+    """Where a unit is written and which keys it has, but not its position in any list."""
+    steps = [step for step in unit.place.steps if isinstance(step, str)]
+    keys = (
+        sorted((k, f.required) for k, f in unit.fields.items())
+        if isinstance(unit, Record)
+        else []
+    )
+    return f"{len(steps):04} {unit.place.file.path.stem} {steps} {keys}"
+
+
+def _contents(shape: Shape, depth: int = 3) -> str:
+    """What tells apart variants that have the same keys."""
+    said: list[object] = [type(shape).__name__]
+    said += [shape.type] if isinstance(shape, Scalar) else []
+    said += sorted(map(repr, shape.values)) if isinstance(shape, Constants) else []
+    for constraint in shape.constraints:
+        values = (getattr(constraint, field.name) for field in fields(constraint))
+        said += [v for v in values if isinstance(v, str | int | float | Pattern)]
+    if depth:
+        keyed = shape.fields.items() if isinstance(shape, Record) else ()
+        keys = {field.shape: key for key, field in keyed}
+        said += sorted(
+            f"{keys.get(s)} {s.names[:1] if s.defined else _contents(s, depth - 1)}"
+            for s in neighbours(shape)
+        )
+    return f"({' '.join(map(str, said))})"
+
+
+def _wishes(unit: Unit, rules: NamingRules) -> Iterator[str]:
+    if isinstance(unit, Outcome):
+        names: tuple[str, ...] = (unit.name, f"{unit.place.steps[1]} {unit.name}")
+    else:
+        names = unit.names or (
+            str(unit.place.steps[-1]) if unit.place.steps else "value",
+        )
+        chosen = rules.requested(unit)
+        if rules.is_legal(chosen):
+            yield chosen
+        elif chosen and unit.defined:
+            yield rules.type_name(chosen)
+        if not is_record(unit):
+            names = (names[0], f"{names[0]} value", *names[1:])
+    yield from map(rules.type_name, names)
+    stem, mark = rules.type_name(names[0]).rstrip("_"), _fingerprint(unit)
+    yield f"{stem}_{digest(mark)}"
+    if isinstance(unit, Shape):
+        yield f"{stem}_{digest(mark + _contents(unit))}"

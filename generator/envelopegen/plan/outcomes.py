@@ -1,0 +1,75 @@
+"""A command's table of outcomes: what a reader needs to choose among them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from envelopegen.judge.relations import includes
+from envelopegen.model.contract import Command, Outcome
+from envelopegen.model.facts import fixed_values, is_scalar, listed_values
+from envelopegen.model.shapes import Record, Shape, leaves
+from envelopegen.plan.tags import ranked_tags
+
+
+class OutcomeTable(NamedTuple):
+    """Outcomes are tried in the command's order. The rest is for streams."""
+
+    outcomes: tuple[Outcome, ...]
+    by: str | None = None
+    """The key that tells records apart."""
+    tags: Mapping[str, str | None] = {}
+    """Each listed value of that key, with the outcome to try first. None is named where
+    an earlier outcome or a `when` has a say."""
+    untagged: tuple[str, ...] = ()
+    """The outcomes that take no record which has the key."""
+
+
+@lru_cache(maxsize=256)
+def table_of(command: Command) -> OutcomeTable:
+    if not command.is_stream:
+        return OutcomeTable(command.outcomes)
+    kinds = {outcome: outcome.shape for outcome in command.outcomes if outcome.shape}
+    records = [leaf for shape in kinds.values() for leaf in leaves(shape)]
+    by = command.open_by
+    if by is None:
+        keys = (tag.key for tag in ranked_tags(records))
+        by = next((key for key in keys if len(_listed(records, key)) > 1), None)
+        if by is None:
+            return OutcomeTable(command.outcomes)
+    listed = _listed(records, by)
+    first: dict[Any, str | None] = {}
+    for outcome, shape in kinds.items():
+        is_plain = outcome.when is None or includes(outcome.when, shape)
+        possible = fixed_values(outcome.when or shape, by)
+        for value in listed if possible is None else filter(is_scalar, possible):
+            first.setdefault(value, outcome.name if is_plain else None)
+    tags = {value: first.get(value) for value in listed}
+    untagged = tuple(o.name for o in command.outcomes if _is_untagged(command, o))
+    return OutcomeTable(command.outcomes, by, tags, untagged)
+
+
+def _is_untagged(command: Command, outcome: Outcome) -> bool:
+    """Whether it is a final outcome of an open stream that says nothing of the tag.
+
+    If it took tagged records, the shared failure would pass a damaged record, or end the
+    stream at a new kind of record that happens to have its keys.
+    """
+    if not (command.open_by and outcome.final and outcome.shape) or outcome.when:
+        return False
+    return not any(
+        isinstance(leaf, Record) and command.open_by in leaf.fields
+        for leaf in leaves(outcome.shape)
+    )
+
+
+def _listed(records: list[Shape], key: str) -> list[str]:
+    """The strings that the records list for a key, in a closed set or an open one."""
+    fields = (
+        r.fields[key] for r in records if isinstance(r, Record) and key in r.fields
+    )
+    values = (
+        v for f in fields for leaf in leaves(f.shape) for v in listed_values(leaf)
+    )
+    return list(dict.fromkeys(value for value in values if isinstance(value, str)))

@@ -1,0 +1,1 @@
+"""Finds and starts a contract's program, and stops it again."""

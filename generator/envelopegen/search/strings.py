@@ -1,0 +1,148 @@
+"""Finds a string, by running all its patterns at once over every kind of character."""
+
+from __future__ import annotations
+
+import string
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from envelopegen.model.shapes import Matches
+from envelopegen.patterns.pattern import Pattern
+from envelopegen.search.automata import (
+    END,
+    FAILED,
+    MATCHED,
+    WORD,
+    Automaton,
+    Characters,
+    has,
+)
+from envelopegen.search.claims import Claim, excluded, span
+from envelopegen.search.goals import NONE, UNKNOWN, Answer, either, found
+
+_READABLE = string.ascii_lowercase + string.digits + string.ascii_uppercase + "-_."
+_READABLE += string.punctuation + " é"
+_LONGEST = 1_100_000
+_MOVES = 600_000
+_GUESSES = 200
+
+
+class Strings:
+    """Keeps the automaton of each pattern that it has met."""
+
+    def __init__(self) -> None:
+        self._automata: dict[Pattern, Automaton] = {}
+        self._answers: dict[object, Answer] = {}
+
+    def find(self, facts: Sequence[Claim]) -> Answer:
+        patterns = tuple(
+            (subject.pattern, holds)
+            for subject, holds in facts
+            if isinstance(subject, Matches)
+        )
+        barred = frozenset(v for v in excluded(facts) if isinstance(v, str))
+        key = patterns, barred, *span(facts)
+        if key not in self._answers:
+            least, most = key[2:]
+            answer = self._find(*key)
+            if answer.value == "":  # a poor example, if there is a better
+                answer = either(self._find(patterns, barred, least + 1, most), answer)
+            self._answers[key] = answer
+        return self._answers[key]
+
+    def _find(
+        self,
+        patterns: Sequence[tuple[Pattern, bool]],
+        barred: frozenset[str],
+        least: int,
+        most: float,
+    ) -> Answer:
+        def will_do(text: str) -> bool:
+            return text not in barred and all(p.matches(text) == h for p, h in patterns)
+
+        if least > most or any((p, not holds) in patterns for p, holds in patterns):
+            return NONE
+        if least > _LONGEST:
+            return UNKNOWN
+        if not patterns:
+            for plain in _plain(max(least, 1), len(barred) + 1):
+                if len(plain) <= most and plain not in barred:
+                    return found(plain)
+        for pattern, _ in patterns:
+            if pattern not in self._automata:
+                self._automata[pattern] = Automaton(pattern)
+        every = [(self._automata[pattern], holds) for pattern, holds in patterns]
+        exact = [(automaton, holds) for automaton, holds in every if automaton.exact]
+        if len(exact) == len(every):
+            text = next(_strings(every, barred, least, most), False)
+            if isinstance(text, str):
+                return found(text)
+            if text is False:
+                return NONE
+        elif next(_strings(exact, barred, least, most), False) is False:
+            return NONE
+        # An approximation proves nothing, but its strings are good guesses.
+        wanted = [(a, holds) for a, holds in every if holds or a.exact]
+        for automata in every, wanted:
+            guesses = _strings(automata, barred, least, most, visits=8)
+            for guess in islice(guesses, _GUESSES):
+                if guess is not None and will_do(guess):
+                    return found(guess)
+        return UNKNOWN
+
+
+def _plain(length: int, count: int) -> Iterator[str]:
+    """The letters, then each with a number after it, padded to a length."""
+    for number in range(count):
+        lap, letter = divmod(number, 26)
+        yield f"{string.ascii_lowercase[letter]}{lap or ''}".rjust(length, "a")
+
+
+def _alphabet(sets: set[Characters]) -> list[int]:
+    """One character of each kind that the sets tell apart, the most readable first."""
+    edges = {0, 0xE000, *(edge for characters in sets for edge in characters)} - {END}
+    awkward = sorted(edges, key=lambda code: (not chr(code).isprintable(), code))
+    kinds: dict[tuple[bool, ...], int] = {}
+    for code in (*map(ord, _READABLE), *awkward):
+        kinds.setdefault(tuple(has(characters, code) for characters in sets), code)
+    return list(kinds.values())
+
+
+def _strings(
+    automata: Sequence[tuple[Automaton, bool]],
+    barred: frozenset[str],
+    least: int,
+    most: float,
+    visits: int = 1,
+) -> Iterator[str | None]:
+    """Strings that suit the automata, shortest first. None says that the search gave up."""
+    sets = {characters for automaton, _ in automata for characters in automaton.sets}
+    sets |= {(ord(letter), ord(letter) + 1) for text in barred for letter in text}
+    alphabet = [(code, WORD in sets and has(WORD, code)) for code in _alphabet(sets)]
+    stems = {text[:end] for text in barred for end in range(len(text) + 1)}
+    lost = [FAILED if holds else MATCHED for _, holds in automata]
+    after_word: bool | None = None
+    queue = deque([("", after_word, tuple(a.start for a, _ in automata))])
+    seen: dict[object, int] = {}
+    moves = 0
+    while queue:
+        text, after_word, states = queue.popleft()
+        pairs = list(zip(automata, states, strict=True))
+        if len(text) >= least and text not in barred:
+            ends = (a.move(s, after_word, None) == MATCHED for (a, _), s in pairs)
+            if all(end == h for end, (_, h) in zip(ends, automata, strict=True)):
+                yield text
+        moves += len(alphabet) + sum(map(len, states))
+        if moves > _MOVES // visits:
+            yield None
+            return
+        for code, is_word in alphabet if len(text) < most else ():
+            moved = tuple(a.move(s, after_word, code) for (a, _), s in pairs)
+            if any(map(frozenset.__eq__, moved, lost)):
+                continue
+            longer = text + chr(code)
+            key = moved, is_word, min(len(longer), least), longer in stems and longer
+            seen[key] = seen.get(key, 0) + 1
+            if seen[key] <= visits:
+                queue.append((longer, is_word, moved))

@@ -1,0 +1,70 @@
+"""Records the imports of a module as its code is written, and lists them in ruff's order."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Iterable
+
+_STANDARD = {
+    "collections.abc": "Iterable Iterator",
+    "dataclasses": "dataclass field",
+    "typing": "Any Literal NotRequired TypeAlias TypedDict cast get_args",
+}
+STANDARD = {name: home for home, names in _STANDARD.items() for name in names.split()}
+"""The module of each name that generated code takes from the standard library."""
+
+
+class Imports:
+    def __init__(self) -> None:
+        self._names: dict[str, set[str]] = defaultdict(set)
+        self._modules: set[str] = set()
+
+    def name(self, source: str, name: str) -> str:
+        """Import a name from a module, which is relative if it starts with a dot."""
+        self._names[source].add(name)
+        return name
+
+    def standard(self, *names: str) -> None:
+        for name in names:
+            self.name(STANDARD[name], name)
+
+    def module(self, name: str) -> str:
+        self._modules.add(name)
+        return name
+
+    def sections(self) -> list[list[str]]:
+        """The standard library, then other packages, then the package's own modules."""
+        standard: list[str] = []
+        others: list[str] = []
+        own: list[str] = []
+        for module in sorted(self._modules):
+            section = standard if module in sys.stdlib_module_names else others
+            section.append(f"import {module}")
+        for source in sorted(self._names, key=_natural):
+            names = sorted(
+                self._names[source], key=lambda n: (_kind(n), _natural(n.lower()), n)
+            )
+            section = own if source.startswith(".") else standard
+            section.append(f"from {source} import {', '.join(names)}")
+        return [section for section in (standard, others, own) if section]
+
+
+def _natural(name: str) -> list[tuple[str, int, str]]:
+    """Numbers sort by value, and those with a leading zero as fractions."""
+    runs = re.findall(r"([^0-9]+)([0-9]*)", name)
+    return [
+        (text, len(digits) if digits[:1] != "0" else 0, digits) for text, digits in runs
+    ]
+
+
+def _kind(name: str) -> int:
+    if len(name.encode()) > 1 and name.isupper():  # ruff counts bytes
+        return 0
+    return 1 if name[0].isupper() else 2
+
+
+def in_order(names: Iterable[str]) -> list[str]:
+    """As in `__all__`: constants, classes, then the rest."""
+    return sorted(set(names), key=lambda name: (_kind(name), _natural(name)))

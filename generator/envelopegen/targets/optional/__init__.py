@@ -1,0 +1,32 @@
+"""The pydantic and typeddict targets.
+
+Each declares the dataclasses' types again, under the same names. Neither judges a value:
+the package carries the dataclasses as `_readers`, and converts what those have read.
+"""
+
+from __future__ import annotations
+
+from envelopegen.model.contract import Contract
+from envelopegen.plan.package import Plan
+from envelopegen.targets import Job, Rendered
+from envelopegen.targets.code.layout import laid_out
+from envelopegen.targets.optional.declared import declare
+from envelopegen.targets.optional.views import Views, module_name
+from envelopegen.targets.python import package_files
+from envelopegen.targets.python.names import PYTHON, package_name
+
+
+def render(contract: Contract, job: Job) -> Rendered:
+    style, plan = job.target, Plan(contract, PYTHON)
+    declared = declare(plan, style)
+    files = {f"_readers/{n}": text for n, text in package_files(plan, job).items()}
+    files["__init__.py"] = files["_readers/__init__.py"]
+    files["py.typed"] = files.pop("_readers/py.typed")
+    files["_runtime.py"] = job.templates.render(f"{style}/runtime.py.jinja")
+    for module in plan.modules:
+        view = Views(plan, module, declared, style).module()
+        source = job.templates.render(f"{style}/module.py.jinja", module=view)
+        files[f"{module_name(module.name)}.py"] = laid_out(source)
+    return Rendered(
+        {f"{package_name(contract)}/{n}": text for n, text in files.items()}
+    )
