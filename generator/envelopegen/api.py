@@ -13,7 +13,6 @@ from pathlib import Path
 from envelopegen import generation
 from envelopegen.findings import Finding, InputError, Result
 from envelopegen.settings import load_settings
-from envelopegen.sources import load_contracts
 
 __all__ = [
     "Finding",
@@ -73,18 +72,20 @@ def verify(
 
 def diff(old: AnyPath, new: AnyPath) -> Result:
     """Say which changes from one source to another break whom."""
-    from envelopegen.diff import diff_contracts
 
-    settings = load_settings()
-    before, after = (load_contracts([Path(s)], settings)[0] for s in (old, new))
-    return diff_contracts(before, after)
+    from envelopegen.diff import comparison, report
+
+    found = comparison.compare_sources(Path(old), Path(new), load_settings())
+    return report.result_of([found])
 
 
 def diff_against(ref: str, sources: Paths = ()) -> Result:
     """Compare the sources with their state at a git ref."""
-    from envelopegen.diff import history
+    from envelopegen.diff import history, report
 
-    return history.diff_against(ref, _paths(sources), load_settings())
+    return report.result_of(
+        history.compare_with_ref(ref, _paths(sources), load_settings())
+    )
 
 
 def _path(path: AnyPath | None) -> Path | None:

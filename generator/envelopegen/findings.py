@@ -84,6 +84,8 @@ class Finding:
     severity: Literal["error", "warning", "note"] = "error"
     details: Mapping[str, Any] = field(default_factory=dict)
     """Further keys of the finding in `--json` output."""
+    explanation: Sequence[str] = ()
+    """Lines for people, to stand under the message."""
 
     def to_json(self) -> dict[str, Any]:
         found: dict[str, Any] = {
@@ -161,4 +163,8 @@ class Result:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {plural(noun, count)}"
+
+
+def plural(noun: str, count: int) -> str:
+    return noun if count == 1 else f"{noun}s"

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import shlex
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path, PurePosixPath
@@ -14,19 +12,19 @@ from typing import NamedTuple
 
 from envelopegen.findings import Finding, InputError, Result, counted, shown, spot
 from envelopegen.model.contract import Contract
-from envelopegen.output.compare import Difference, compare
-from envelopegen.output.conflicts import first_handwritten_line
-from envelopegen.output.drafts import is_draft
-from envelopegen.output.mend import (
-    mend,
+from envelopegen.output.apply import (
+    apply_differences,
     refuse_losses,
     removal_lines,
     to_remove,
     to_write,
 )
+from envelopegen.output.compare import Difference, compare
+from envelopegen.output.conflicts import first_handwritten_line
+from envelopegen.output.drafts import is_draft
 from envelopegen.output.stamps import stamped
 from envelopegen.settings import Settings, load_settings
-from envelopegen.sources import load_contracts
+from envelopegen.sources import load_contracts, without_collection
 from envelopegen.targets import Job, renderer
 from envelopegen.targets.templates import Templates
 
@@ -40,7 +38,7 @@ _MESSAGES = {
 _DIFF_LINES = 12
 
 
-class _Plan(NamedTuple):
+class _Outputs(NamedTuple):
     settings: Settings
     files: dict[Path, str]
     differences: list[Difference]
@@ -53,21 +51,6 @@ def settings_for(out: Path | None, targets: Sequence[str] = ()) -> Settings:
     if out is not None:
         settings = replace(settings, out=out, folders={})
     return replace(settings, targets=tuple(dict.fromkeys(targets or settings.targets)))
-
-
-@contextmanager
-def without_collection() -> Iterator[None]:
-    """Lowering makes many objects and frees few, so looking for cycles only costs time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            if not gc.get_freeze_count():  # or the next allocation would scan them all
-                gc.freeze()
-                gc.unfreeze()
-            gc.enable()
 
 
 def render(
@@ -120,7 +103,9 @@ def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def _plan(sources: Sequence[Path], out: Path | None, targets: Sequence[str]) -> _Plan:
+def _outputs(
+    sources: Sequence[Path], out: Path | None, targets: Sequence[str]
+) -> _Outputs:
     settings = settings_for(out, targets)
     with without_collection():
         contracts = load_contracts(sources, settings)
@@ -132,7 +117,7 @@ def _plan(sources: Sequence[Path], out: Path | None, targets: Sequence[str]) -> 
         for f in (settings.folder(t), settings.out / t)
     }
     only = {contract.slug for contract in contracts} if sources else None
-    return _Plan(settings, files, compare(files, folders, only), findings)
+    return _Outputs(settings, files, compare(files, folders, only), findings)
 
 
 def generate(
@@ -142,12 +127,12 @@ def generate(
     force: bool = False,
 ) -> Result:
     """Write the outputs that differ, and remove the orphans."""
-    settings, files, differences, findings = _plan(sources, out, targets)
+    settings, files, differences, findings = _outputs(sources, out, targets)
     if not force:
         refuse_losses(differences, _finding)
-    mend(differences, keep=[settings.out, *settings.folders.values()])
+    apply_differences(differences, keep=[settings.out, *settings.folders.values()])
     written, removed = to_write(differences), to_remove(differences)
-    # `check` lists each gap. Here the share done of each language is enough.
+    # `check` lists each faulty translation. Here the share done of each language is enough.
     findings = [f for f in findings if not f.rule.endswith("-translation")]
     summary = f"Wrote {counted(len(written), 'file')}"
     summary += f", removed {len(removed)}" if removed else ""
@@ -165,7 +150,7 @@ def check(
     sources: Sequence[Path] = (), out: Path | None = None, targets: Sequence[str] = ()
 ) -> Result:
     """Report all that `generate` would change or warn of, and write nothing."""
-    _, files, differences, findings = _plan(sources, out, targets)
+    _, files, differences, findings = _outputs(sources, out, targets)
     findings = [
         replace(f, severity="error") if f.severity == "warning" else f for f in findings
     ]

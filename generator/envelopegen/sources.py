@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import glob
 import os
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from envelopegen.findings import Finding, InputError, shown
@@ -69,3 +70,18 @@ def load_contracts(sources: Iterable[Path], settings: Settings) -> list[Contract
     if errors:
         raise InputError(*errors)
     return list(contracts.values())
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """Lowering makes many objects and frees few, so looking for cycles only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            if not gc.get_freeze_count():  # or the next allocation would scan them all
+                gc.freeze()
+                gc.unfreeze()
+            gc.enable()

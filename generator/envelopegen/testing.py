@@ -24,14 +24,14 @@ from envelopegen.model.contract import Command, Contract, Outcome
 from envelopegen.read.captures import capture_files, read_capture
 from envelopegen.run import scenarios
 from envelopegen.run.programs import NotInstalled, locate
-from envelopegen.runtime._exits import allows
+from envelopegen.runtime import allows
 from envelopegen.settings import load_settings
 from envelopegen.sources import load_contracts
 from envelopegen.verify import cases, selection
 from envelopegen.verify.cases import Case, Subject, Wanted
 from envelopegen.verify.checker import Checker, OnRead, Output
+from envelopegen.verify.generated_files import GeneratedFiles
 from envelopegen.verify.keys import top_level_keys
-from envelopegen.verify.opinions import Opinions
 
 __all__ = ["Suite", "assert_output"]
 __tracebackhide__ = True  # pytest then points at the test, and not in here
@@ -113,10 +113,10 @@ def _demand(case: Case) -> None:
         raise AssertionError("\n".join(map(str, case.findings)))
 
 
-def _ask(opinion: Callable[..., None], secrets: Secrets, *args: Any) -> None:
+def _masking_failures(check: Callable[..., None], secrets: Secrets, *args: Any) -> None:
     """A failure loses its secrets, and its traceback, since pytest prints arguments."""
     try:
-        return opinion(*args)
+        return check(*args)
     except AssertionError as error:
         lines = masked_excerpt(str(error), secrets).split("\n")
     raise AssertionError("\n".join(map(printable, lines)))
@@ -154,14 +154,14 @@ class Suite:
             return Checker(_contract(self._source, self._project))
 
     @cached_property
-    def _opinions(self) -> Opinions:
+    def _generated(self) -> GeneratedFiles:
         """A project may leave out either target, but not forget to generate it."""
         targets = load_settings(self._project).targets
         folders = {"python": self._models, "jsonschema": self._schemas}
         for target, folder in folders.items():
             if target in targets and not folder.is_dir():
                 raise _stale(f"{folder} is missing.")
-        return Opinions(*(f if f.is_dir() else None for f in folders.values()))
+        return GeneratedFiles(*(f if f.is_dir() else None for f in folders.values()))
 
     def _command(self, name: str) -> Command:
         commands = self._checker.contract.commands
@@ -183,7 +183,7 @@ class Suite:
     def check_outputs(self) -> None:
         """The models import and the schemas compile, for every command."""
         for command in self._checker.contract.commands:
-            self._opinions.load(command)
+            self._generated.load(command)
 
     def check_keys(
         self,
@@ -202,7 +202,7 @@ class Suite:
         owner, found = self._command(command), self._outcome(command, outcome)
         example = _pick("example", number, enumerate(found.examples, 1))
         stdout = io.BytesIO(json.dumps(example.value).encode() + b"\n")
-        stopped = owner.framing == "ndjson" and not found.final
+        stopped = owner.is_stream and not found.final
         exit = _exit_for(owner, found, example.value)
         output = Output(stdout, exit, stopped, excerpt=True)
         self._check_example(owner, output, Wanted(example.place, outcome))
@@ -240,7 +240,7 @@ class Suite:
                 if required.lower() not in ("", "0", "false", "no"):
                     raise
                 raise SkipTest(error.findings[0].message) from None
-        trial = scenarios.Trial(contract, owner, scenario, program)
+        trial = scenarios.ReadyScenario(contract, owner, scenario, program)
         run = scenarios.until_interrupted(partial(scenarios.run, trial))
         with run.stdout:
             judge = partial(cases.judge_run, self._checker, run)
@@ -255,11 +255,13 @@ class Suite:
         secrets: Secrets,
     ) -> None:
         """The independent validator sees each value that the checker reads."""
-        opinions = self._opinions
+        generated = self._generated
         with _as_failure():
-            case = judge(partial(_ask, opinions.validate, secrets, command))
+            case = judge(
+                partial(_masking_failures, generated.validate, secrets, command)
+            )
         _demand(case)
-        _ask(opinions.parse, secrets, command, output, case.verdict)
+        _masking_failures(generated.parse, secrets, command, output, case.verdict)
 
 
 def _exit_for(command: Command, outcome: Outcome, value: Any) -> int:

@@ -12,30 +12,11 @@ from typing import TypeVar
 Owner = TypeVar("Owner", bound=Hashable)
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
-_SYMBOLS = dict(
-    pair.split("=", 1)[::-1]
-    for pair in [
-        "dash=-",
-        "dot=.",
-        "at=@",
-        "dollar=$",
-        "percent=%",
-        "hash=#",
-        "plus=+",
-        "star=*",
-        "slash=/",
-        "colon=:",
-        "equals==",
-        "less=<",
-        "greater=>",
-        "not=!",
-        "tilde=~",
-        "and=&",
-        "or=|",
-        "caret=^",
-        "query=?",
-    ]
-) | {" ": "space"}
+_SYMBOL_NAMES = """
+    -dash .dot @at $dollar %percent #hash +plus *star /slash :colon =equals <less >greater
+    !not ~tilde &and |or ^caret ?query
+"""
+_SYMBOLS = {entry[0]: entry[1:] for entry in _SYMBOL_NAMES.split()} | {" ": "space"}
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)\Z")
 _PLURAL = re.compile(
     r"(?<=[a-z]{2})(?:ies|(?<=ss)es|(?<=[cs]h)es|(?<=x)es|(?<![sui])s)$"
@@ -94,18 +75,18 @@ def slug(name: str) -> str:
         spelt_out(name)[:40]
     )
     stem = stem if stem.isidentifier() else f"x{stem or digest(name)}"
-    return stem + "_" * bool(_DEVICES.match(stem))
+    return f"{stem}_" if _DEVICES.match(stem) else stem
 
 
 def settle(
-    wishes: Mapping[Owner, Iterable[str]],
+    candidates: Mapping[Owner, Iterable[str]],
     taken: Container[str] = (),
     fold: Callable[[str], str] = str,
     scopes: Mapping[Owner, int] | None = None,
 ) -> dict[Owner, str]:
-    """Give each owner the first of its wishes that nobody else has.
+    """Give each owner the first of its candidates that nobody else has.
 
-    All first wishes are served before any second one. Between equals the earlier owner
+    All first candidates are served before any second one. Between equals the earlier owner
     wins, so callers sort owners by something other than their order in a file.
     `scopes` has a bit for each place where an owner is seen. Owners that never meet may
     share a name.
@@ -113,7 +94,7 @@ def settle(
     names: dict[Owner, str] = {}
     given: dict[str, int] = {}
     waiting: dict[Owner, Iterator[str]] = {
-        owner: iter(some) for owner, some in wishes.items()
+        owner: iter(some) for owner, some in candidates.items()
     }
     last: dict[Owner, str] = {}
     while waiting:
@@ -130,10 +111,10 @@ def settle(
 def slugs(names: Iterable[str], reserved: Container[str] = ()) -> dict[str, str]:
     """A slug for each name. A name that is its own slug keeps it."""
 
-    def wishes(name: str) -> Iterator[str]:
-        yield slug(name) + "_" * (slug(name) in reserved)
+    def candidates(name: str) -> Iterator[str]:
+        yield f"{slug(name)}_" if slug(name) in reserved else slug(name)
         yield slug(spelt_out(name))
         yield f"{slug(name)}_{digest(name)}"
 
     ordered = sorted(names, key=lambda name: (slug(name) != name, name))
-    return settle({name: wishes(name) for name in ordered}, reserved, str.casefold)
+    return settle({name: candidates(name) for name in ordered}, reserved, str.casefold)

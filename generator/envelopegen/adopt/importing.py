@@ -11,9 +11,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from envelopegen.adopt.place import contract_place, has_contract, next_step
-from envelopegen.adopt.tidy import to_yaml
-from envelopegen.adopt.trial import load_draft
+from envelopegen.adopt.draft_check import load_draft
+from envelopegen.adopt.location import contract_place, has_contract, next_step
+from envelopegen.adopt.yaml_writer import to_yaml
 from envelopegen.findings import Finding, InputError, Result, counted, shown, spot
 from envelopegen.output.compare import Difference, compare
 from envelopegen.output.stamps import stamped

@@ -27,7 +27,9 @@ def _annotation(finding: Finding) -> str:
         f"{name}={_escaped(str(value), _IN_PROPERTY)}"
         for name, value in properties.items()
     )
-    message = _escaped(finding.message, _IN_MESSAGE)
+    message = _escaped(
+        "\n    ".join([finding.message, *finding.explanation]), _IN_MESSAGE
+    )
     return f"::{_LEVELS[finding.severity]} {listed}::{message}"
 
 

@@ -20,7 +20,7 @@ def command(
 ) -> Result:
     """Report every output that has drifted from its contract, and write nothing.
 
-    It also fails on a gap in a translation, and on all that generate warns of.
+    It also fails on a missing or stale translation, and on all that generate warns of.
 
     \b
     Example:

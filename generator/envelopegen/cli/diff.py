@@ -52,25 +52,21 @@ def command(
     if as_json + github + markdown > 1:
         raise click.UsageError("Give only one of --json, --github and --markdown.")
     from envelopegen.cli.annotations import github_annotations
-    from envelopegen.diff import diff_contracts, layout
-    from envelopegen.generation import without_collection
+    from envelopegen.diff.comparison import compare_sources
+    from envelopegen.diff.release_notes import release_notes
+    from envelopegen.diff.report import result_of
     from envelopegen.settings import load_settings
-    from envelopegen.sources import load_contracts
 
-    settings = load_settings()
-    with without_collection():
-        if against is None:
-            old, new = (load_contracts([source], settings)[0] for source in sources)
-            result = diff_contracts(old, new)
-        else:
-            from envelopegen.diff.history import diff_against
+    if against is None:
+        comparisons = [compare_sources(sources[0], sources[1], load_settings())]
+    else:
+        from envelopegen.diff.history import compare_with_ref
 
-            result = diff_against(against, sources, settings)
-    if as_json:
-        return result
+        comparisons = compare_with_ref(against, sources, load_settings())
+    result = result_of(comparisons)
     if markdown:
-        return _Text(summary=layout.release_notes(result), passed=result.ok)
-    findings = [layout.explained(finding) for finding in result.findings]
-    annotations = github_annotations(findings) if github else ""
-    summary = "\n".join(filter(None, (annotations, result.summary)))
-    return replace(result, findings=findings, summary=summary)
+        return _Text(summary=release_notes(comparisons), passed=result.ok)
+    if github and result.findings:
+        annotations = github_annotations(result.findings)
+        return replace(result, summary=f"{annotations}\n{result.summary}")
+    return result

@@ -6,7 +6,6 @@ import json
 import os
 import re
 import sys
-from dataclasses import replace
 
 import click
 
@@ -56,16 +55,12 @@ def _summary(result: Result) -> list[str]:
 
 
 def _styled(finding: Finding) -> str:
-    """One line, and under it the particulars of a change or the diff of a file."""
-    particulars: list[str] = []
-    if "breaking" in finding.details:
-        message, *particulars = finding.message.split("\n    ")
-        finding = replace(finding, message=message)
+    """One line, and under it its explanation or the diff of a file."""
     label = f"{finding.severity}[{finding.rule}]"
     text = str(finding).replace(
         label, click.style(label, _COLOURS[finding.severity], bold=True), 1
     )
-    for line in particulars:
+    for line in finding.explanation:
         text += "\n    " + printable(line)
     for line in finding.details.get("diff", "").splitlines():
         text += "\n    " + click.style(printable(line), _COLOURS.get(line[:1]))

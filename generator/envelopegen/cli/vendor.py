@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -72,7 +71,7 @@ def command(
       envelopegen vendor --update --ref v1.5.0
     """
     from envelopegen import vendor
-    from envelopegen.vendor.wishes import Wishes
+    from envelopegen.vendor.options import Options
 
     context = click.get_current_context()
     for option in context.command.params:
@@ -83,16 +82,9 @@ def command(
             raise click.UsageError(f"{option.opts[0]} does not go with --update.")
     if check:
         return vendor.check(Path(source or "."))
-    wishes = Wishes(ref, commands, target, dry_run, allow_breaking, force)
+    chosen = Options(ref, commands, target, dry_run, allow_breaking, force)
     if update:
-        result = vendor.update(Path(source or "."), wishes)
-    elif source:
-        result = vendor.vendor(source, contract, out or Path(), wishes)
-    else:
+        return vendor.update(Path(source or "."), chosen)
+    if not source:
         raise click.UsageError("Give a SOURCE, --check or --update.")
-    if as_json or not result.findings:
-        return result
-
-    from envelopegen.diff.layout import explained
-
-    return replace(result, findings=list(map(explained, result.findings)))
+    return vendor.vendor(source, contract, out or Path(), chosen)

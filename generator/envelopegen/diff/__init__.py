@@ -1,5 +1,1 @@
-"""Says what a change to a contract breaks, and proves it."""
-
-from envelopegen.diff.verdicts import diff_contracts
-
-__all__ = ["diff_contracts"]
+"""Says what a change to a contract breaks, and proves it. `comparison` is the way in."""

@@ -8,14 +8,14 @@ from typing import Literal
 
 from envelopegen.diff.commands import Commands, Paired, paired
 from envelopegen.diff.definitions import unused_definitions
+from envelopegen.diff.documented import DocumentedLosses
 from envelopegen.diff.gaps import Gap, Witness
-from envelopegen.diff.partners import Partners
-from envelopegen.diff.promises import Promises
 from envelopegen.diff.python_api import PythonApi
-from envelopegen.diff.routes import Walk
+from envelopegen.diff.readers import Readers
 from envelopegen.diff.rules import RULES, Rule
-from envelopegen.diff.trials import Trials
 from envelopegen.diff.values import Values
+from envelopegen.diff.variants import VariantMatcher
+from envelopegen.diff.walk import Walk
 from envelopegen.diff.witnesses import Witnesses
 from envelopegen.findings import Place
 from envelopegen.model.contract import Contract
@@ -24,7 +24,7 @@ from envelopegen.search.solver import Solver
 
 Verdict = Literal["safe", "breaks", "undecided"]
 _VERDICTS: dict[str, Verdict] = {
-    "promise": "safe",
+    "documented": "safe",
     "refused": "breaks",
     "undecided": "undecided",
 }
@@ -47,6 +47,18 @@ class Change:
     witness: Witness | None = None
     old_output: Witness | None = None
     """Output under the old contract that a new reader refuses."""
+    allowed_by: Literal["waiver", "unstable", "version"] | None = None
+    """What lets a break through, if anything does."""
+    reason: str = ""
+    """The waiver's."""
+
+    @property
+    def is_breaking(self) -> bool:
+        return self.old_readers != "safe"
+
+    @property
+    def fails(self) -> bool:
+        return self.is_breaking and not self.allowed_by
 
 
 def said(rule: str, subject: str, was: str = "", now: str = "") -> str:
@@ -58,23 +70,23 @@ def changes(old: Contract, new: Contract) -> list[Change]:
     commands = *old.commands, *new.commands
     shapes = [s for c in commands for o in c.outcomes for s in (o.shape, o.when) if s]
     sameness = Sameness([*shapes, *(s for c in commands for s in c.definitions)])
-    solver, partners, trials = Solver(sameness), Partners(sameness), Trials()
+    solver, matcher, readers = Solver(sameness), VariantMatcher(sameness), Readers()
 
     def gaps(
         reader: Contract, writer: Contract, pairs: Paired
     ) -> tuple[list[Gap], list[Walk]]:
         exits = [*writer.exit_codes]
         exits += [code for command in writer.commands for code in command.exit_codes]
-        witnesses = Witnesses(solver, trials, exits)
-        commands = Commands(reader, writer, sameness, solver, trials)
+        witnesses = Witnesses(solver, readers, exits)
+        commands = Commands(reader, writer, sameness, solver, readers)
         found, walks = list(commands.gaps(pairs)), []
         # Outcomes go first, so that a shape which they use is named by a way from them.
         for roots in list(commands.roots.values()), unused_definitions(pairs):
-            values = Values(roots, sameness, solver, partners)
+            values = Values(roots, sameness, solver, matcher)
             found += witnesses.gaps(values, strict=reader is old)
-            promises = Promises(roots, sameness, solver, partners)
-            found += promises.gaps()
-            walks.append(promises.walk)
+            documented = DocumentedLosses(roots, sameness, solver, matcher)
+            found += documented.gaps()
+            walks.append(documented.walk)
         return found, walks
 
     pairs = paired(old, new)

@@ -5,20 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from envelopegen.diff import reading
+from envelopegen.diff import outcome_goals
 from envelopegen.diff.gaps import Gap, between
-from envelopegen.diff.partners import variants_of
-from envelopegen.diff.routes import Root, Side
+from envelopegen.diff.readers import Readers
 from envelopegen.diff.routing import Routing
-from envelopegen.diff.trials import Trials
+from envelopegen.diff.variants import variants_of
+from envelopegen.diff.walk import Root, Side
 from envelopegen.findings import Place
 from envelopegen.invariants import implication
 from envelopegen.model.contract import Command, Contract, Outcome
 from envelopegen.model.facts import fixed_values
 from envelopegen.model.shapes import Record, Shape
 from envelopegen.plan.outcomes import table_of
-from envelopegen.runtime._errors import spell, spell_path
-from envelopegen.runtime._exits import spell_exit
+from envelopegen.runtime import spell, spell_exit, spell_path
 from envelopegen.search import built
 from envelopegen.search.sameness import Sameness
 from envelopegen.search.solver import Solver
@@ -47,7 +46,7 @@ class Commands:
         writer: Contract,
         sameness: Sameness,
         solver: Solver,
-        trials: Trials,
+        readers: Readers,
     ) -> None:
         self.reader, self.writer = reader, writer
         self.roots: dict[tuple[Outcome, Outcome, object], Root] = {}
@@ -56,7 +55,7 @@ class Commands:
         self._shared = {outcome.name for outcome in writer.shared}
         self._solver = solver
         self._sameness = sameness
-        self._trials = trials
+        self._readers = readers
 
     def gaps(self, pairs: Paired) -> Iterator[Gap]:
         names = _by_name(self.writer)
@@ -149,7 +148,7 @@ class Commands:
         was_opened = writer.open_by not in (None, reader.open_by)
         if reader.framing == writer.framing and not was_opened:
             routing = Routing(reader, writer, both, self._sameness, self._gap)
-            yield from routing.gaps(self._solver, self._trials)
+            yield from routing.gaps(self._solver, self._readers)
 
     def _outcome(self, reading_side: Side, side: Side) -> Iterator[Gap]:
         read, written = reading_side.outcome, side.outcome
@@ -188,7 +187,7 @@ class Commands:
             if lost := implication.dropped(read.invariants, kept):
                 words = [implication.quoted(lost), ""]
                 dropped = gap("invariant-dropped", "invariants", words)
-                dropped.proof, dropped.edit = "promise", lost[0].place
+                dropped.proof, dropped.edit = "documented", lost[0].place
                 yield dropped
 
     def _lost_tags(self, reading_side: Side, side: Side) -> Iterator[Gap]:
@@ -218,8 +217,9 @@ class Commands:
 
 def _gains_a_status(reader: Side, writer: Side) -> bool:
     return reader.outcome.exit != writer.outcome.exit and any(
-        reading.may_exit(*writer, code) and not reading.may_exit(*reader, code)
-        for code in reading.exit_statuses(reader.command, writer.command)
+        outcome_goals.may_exit(*writer, code)
+        and not outcome_goals.may_exit(*reader, code)
+        for code in outcome_goals.exit_statuses(reader.command, writer.command)
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from envelopegen.diff.commands import Paired
-from envelopegen.diff.routes import Root, Side
+from envelopegen.diff.walk import Root, Side
 from envelopegen.model.contract import Command
 from envelopegen.model.graph import parts, reachable
 from envelopegen.model.shapes import Shape

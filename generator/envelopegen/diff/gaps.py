@@ -11,8 +11,8 @@ from typing import Any, Literal, NamedTuple
 
 from envelopegen.findings import Place
 
-Proof = Literal["promise", "refused", "undecided"]
-""""promise" is a loss that no reader would raise an error for."""
+Proof = Literal["documented", "refused", "undecided"]
+""""documented" is a loss that no reader would raise an error for."""
 
 
 class Witness(NamedTuple):
@@ -24,7 +24,7 @@ class Witness(NamedTuple):
 
 
 class Loss(NamedTuple):
-    """A promise that is not kept, before its path and commands are known."""
+    """A gap, before its path and commands are known."""
 
     rule: str
     edit: object
@@ -50,7 +50,7 @@ class Gap:
     written: str = ""
     commands: list[str] = field(default_factory=list)
     """By the writer's names, or the reader's for one that the writer lacks."""
-    proof: Proof = "promise"
+    proof: Proof = "documented"
     witness: Witness | None = None
     hint: str = ""
 

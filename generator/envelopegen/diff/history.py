@@ -11,19 +11,22 @@ from dataclasses import replace
 from fnmatch import fnmatch
 from pathlib import Path, PurePath
 
-from envelopegen.diff.verdicts import diff_contracts, joined
-from envelopegen.findings import Finding, InputError, Result, shown
+from envelopegen.diff.comparison import Comparison, added, compare, removed
+from envelopegen.findings import Finding, InputError, shown
 from envelopegen.git.commands import repository_for
 from envelopegen.git.snapshot import Snapshot, snapshot
 from envelopegen.lower.contract import MANIFESTS
 from envelopegen.model.contract import Contract
 from envelopegen.settings import Settings, load_settings
-from envelopegen.sources import find_sources, load_contracts
+from envelopegen.sources import find_sources, load_contracts, without_collection
 
 _SCHEMA_FILES = (".json", ".yaml", ".yml")
 
 
-def diff_against(ref: str, sources: Sequence[Path], settings: Settings) -> Result:
+@without_collection()
+def compare_with_ref(
+    ref: str, sources: Sequence[Path], settings: Settings
+) -> list[Comparison]:
     """With no sources, all of the project's, so that a removed one is noticed."""
     given = load_contracts(sources, settings) if sources else []
     with snapshot(
@@ -54,21 +57,21 @@ def diff_against(ref: str, sources: Sequence[Path], settings: Settings) -> Resul
             base.fetch(was)
             base.fetch((path.parent for path in was if path.is_file()), _SCHEMA_FILES)
             old = load_contracts(was, earlier) if was else []
-        return joined(list(_results(old, new, base, whole=not sources)))
+        return list(_comparisons(old, new, base, whole=not sources))
 
 
-def _results(
+def _comparisons(
     old: list[Contract], new: list[Contract], base: Snapshot, *, whole: bool
-) -> Iterator[Result]:
+) -> Iterator[Comparison]:
     by_name = {contract.name: contract for contract in old}
     names = {contract.name for contract in new}
     renamed = {c.source: c for c in old if c.name not in names}
     for contract in new:
         source = base.path(contract.source)
         before = by_name.get(contract.name) or renamed.pop(source, None)
-        yield diff_contracts(before, contract)
+        yield compare(before, contract) if before else added(contract)
     if whole:
-        yield from (diff_contracts(contract, None) for contract in renamed.values())
+        yield from map(removed, renamed.values())
 
 
 def _is_source(path: Path) -> bool:

@@ -11,8 +11,8 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from envelopegen.diff import reading
-from envelopegen.diff.trials import Trials, printed
+from envelopegen.diff import outcome_goals
+from envelopegen.diff.readers import Readers, printed
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.search import built
 from envelopegen.search.goals import NONE, Goal, either
@@ -41,7 +41,7 @@ class Misreadings:
         writer: Command,
         both: Mapping[Outcome, Outcome],
         solver: Solver,
-        trials: Trials,
+        readers: Readers,
     ) -> None:
         """`both` gives the writer's namesake for each of the reader's outcomes."""
         self._reader, self._writer = reader, writer
@@ -49,8 +49,8 @@ class Misreadings:
         if reader.unknown and writer.unknown:
             self._written[reader.unknown] = writer.unknown
         self._read = {written: read for read, written in self._written.items()}
-        self._solver, self._trials = solver, trials
-        self._codes = reading.exit_statuses(reader, writer)
+        self._solver, self._readers = solver, readers
+        self._codes = outcome_goals.exit_statuses(reader, writer)
         self._lost_its_end = reader.ends and not writer.ends
         """Whether the stream's final outcome was removed or reframed."""
         self._printable = [
@@ -62,27 +62,28 @@ class Misreadings:
     def __iter__(self) -> Iterator[Misreading]:
         for outcome in self._printable:
             if outcome.shape:
-                for code in reading.statuses_of(self._writer, outcome, self._codes):
+                for code in outcome_goals.statuses_of(
+                    self._writer, outcome, self._codes
+                ):
                     if not self._is_new_status(outcome, code):
                         yield from self._values(outcome, code)
         for code in self._codes:
             for stdout in _NOT_JSON:
                 yield from self._run(stdout, code)
-        if self._writer.framing == "ndjson":
+        if self._writer.is_stream:
             yield from self._endings()
 
     def _is_reframed(self, written: Outcome) -> bool:
         read = self._read.get(written, written)
         return read.stdout != written.stdout or (
-            reading.goes_on(self._reader, read)
-            != reading.goes_on(self._writer, written)
+            self._reader.goes_on_after(read) != self._writer.goes_on_after(written)
         )
 
     def _is_new_status(self, written: Outcome, code: int | None) -> bool:
         read = self._read.get(written)
-        if read is None or not reading.may_exit(self._writer, written, code):
+        if read is None or not outcome_goals.may_exit(self._writer, written, code):
             return False
-        return not reading.may_exit(self._reader, read, code)
+        return not outcome_goals.may_exit(self._reader, read, code)
 
     def _values(self, outcome: Outcome, code: int | None) -> Iterator[Misreading]:
         """Ask what each other outcome of the reader takes, and then what none does."""
@@ -91,40 +92,42 @@ class Misreadings:
         goal = self._unexplained(outcome, code)
         taken = [built.meeting(right) for right in self._rightly_read(outcome, code)]
         for rival in reader.outcomes:
-            if rival is read or not reading.is_tried(reader, rival, code):
+            if rival is read or not outcome_goals.is_tried(reader, rival, code):
                 continue
-            if rival.shape and not reading.are_apart(rival.shape, outcome.shape):
-                takes = reading.read_as(reader, rival, code)
+            if rival.shape and not outcome_goals.are_apart(rival.shape, outcome.shape):
+                takes = outcome_goals.read_as(reader, rival, code)
                 taken.append(built.meeting(takes))
                 counted = self._counted_against(outcome, rival)
                 yield from self._search(outcome, code, goal.also(takes), counted)
         refused = goal.also(Goal((), tuple(taken)))
         counted = Goal()
         if self._writer.open_by is None:  # a closed stream's tag may be undocumented
-            counted = Goal((), reading.tagged_records(reader))
+            counted = Goal((), outcome_goals.tagged_records(reader))
         yield from self._search(outcome, code, refused, counted)
 
     def _unexplained(self, outcome: Outcome, code: int | None) -> Goal:
         """The writer's values of an outcome, less those that its namesake's rules refuse."""
-        goal = reading.read_as(self._writer, outcome, code)
+        goal = outcome_goals.read_as(self._writer, outcome, code)
         read = self._read.get(outcome)
         if read is None or read.shape is None:
             return goal
         if read is self._reader.unknown:
-            return goal.also(Goal(reading.unlisted_records(self._reader)))
-        fitting = built.any_of((read.shape, *reading.new_kinds(self._reader, read)))
-        return goal.also(Goal((fitting,))).also(reading.keyed_to(read, code))
+            return goal.also(Goal(outcome_goals.unlisted_records(self._reader)))
+        fitting = built.any_of(
+            (read.shape, *outcome_goals.new_kinds(self._reader, read))
+        )
+        return goal.also(Goal((fitting,))).also(outcome_goals.keyed_to(read, code))
 
     def _rightly_read(self, outcome: Outcome, code: int | None) -> Iterator[Goal]:
         """What is read as the outcome's namesake, or as `Unknown` for being a new kind."""
         reader, read = self._reader, self._read.get(outcome)
         if read:
-            yield reading.read_as(reader, read, code)
+            yield outcome_goals.read_as(reader, read, code)
         if reader.unknown and read is not reader.unknown:
-            unknown = reading.read_as(reader, reader.unknown, code)
+            unknown = outcome_goals.read_as(reader, reader.unknown, code)
             if read is None:
                 yield unknown
-            elif kinds := reading.new_kinds(reader, read):
+            elif kinds := outcome_goals.new_kinds(reader, read):
                 yield unknown.also(Goal(kinds))
 
     def _counted_against(self, outcome: Outcome, rival: Outcome) -> Goal:
@@ -144,7 +147,7 @@ class Misreadings:
         assert outcome.shape
         if self._solver.find(goal) is NONE:
             return
-        documented = reading.documented(outcome.shape)
+        documented = outcome_goals.documented(outcome.shape)
         if outcome is self._writer.unknown:
             documented = built.NEVER
         answer = self._solver.find(goal.also(Goal((documented,))))
@@ -154,8 +157,8 @@ class Misreadings:
             return
         if answer.found:
             value = unshared(answer.value)
-            taken_for = self._trials.outcome(self._reader, value, code)
-            is_printed = self._trials.outcome(self._writer, value, code) is outcome
+            taken_for = self._readers.outcome(self._reader, value, code)
+            is_printed = self._readers.outcome(self._writer, value, code) is outcome
             if is_printed and not (taken_for and taken_for is self._read.get(outcome)):
                 yield Misreading(outcome, taken_for, code, (value,))
                 return
@@ -169,7 +172,7 @@ class Misreadings:
         """
         if self._lost_its_end:
             return
-        kinds = [o for o in self._printable if reading.goes_on(self._writer, o)]
+        kinds = [o for o in self._printable if self._writer.goes_on_after(o)]
         records = self._records(kinds)
         for code in self._codes:
             if any(self._is_new_status(kind, code) for kind in kinds):
@@ -191,7 +194,7 @@ class Misreadings:
                 is_unknown = kind is self._writer.unknown
                 sort = kind.exit, is_unknown, read and read.exit, index
                 if sort not in records:
-                    goal = reading.read_as(self._writer, kind, None).also(right)
+                    goal = outcome_goals.read_as(self._writer, kind, None).also(right)
                     if (answer := self._solver.find(goal)).found:
                         records[sort] = unshared(answer.value)
         return list(records.values())
@@ -200,9 +203,11 @@ class Misreadings:
         """A record of each final outcome that the reader takes for `Unknown`."""
         for outcome in self._printable:
             is_new_final = outcome.final and outcome not in self._read
-            if is_new_final and reading.is_tried(self._writer, outcome, code):
+            if is_new_final and outcome_goals.is_tried(self._writer, outcome, code):
                 for unknown in self._rightly_read(outcome, code):
-                    goal = reading.read_as(self._writer, outcome, code).also(unknown)
+                    goal = outcome_goals.read_as(self._writer, outcome, code).also(
+                        unknown
+                    )
                     if (answer := self._solver.find(goal)).found:
                         yield unshared(answer.value)
 
@@ -210,10 +215,10 @@ class Misreadings:
         self, stdout: str, code: int, shown_by: tuple[Any, ...] = ()
     ) -> Iterator[Misreading]:
         """Compare what both sides make of a whole run."""
-        written = self._trials.outcomes(self._writer, stdout, code)
+        written = self._readers.outcomes(self._writer, stdout, code)
         if written is None or (not written and self._lost_its_end):
             return
-        read = self._trials.outcomes(self._reader, stdout, code)
+        read = self._readers.outcomes(self._reader, stdout, code)
         if read is not None and self._agree(read, written):
             return
         outcome = self._answerable(written, code)
@@ -231,8 +236,8 @@ class Misreadings:
     def _answerable(self, written: list[Outcome], code: int) -> Outcome | None:
         """The outcome by which the writer allows a run's status."""
         writer = self._writer
-        if written and not reading.goes_on(writer, written[-1]):
+        if written and not writer.goes_on_after(written[-1]):
             return written[-1]
         kinds = [o for o in written if o is not writer.unknown]
-        kinds = kinds or [o for o in writer.outcomes if reading.goes_on(writer, o)]
-        return next((o for o in kinds if reading.may_exit(writer, o, code)), None)
+        kinds = kinds or [o for o in writer.outcomes if writer.goes_on_after(o)]
+        return next((o for o in kinds if outcome_goals.may_exit(writer, o, code)), None)

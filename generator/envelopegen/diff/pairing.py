@@ -1,6 +1,7 @@
 """Which variant of a reader's union each variant of a writer's continues, if any.
 
-The surest evidence is used first, and a record or array has one heir for each of its tags.
+The surest evidence is used first, and a record or array is continued by only one variant
+for each of its tags.
 So a new variant is never taken for an edit of a variant that is still there.
 """
 
@@ -10,11 +11,10 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 
 from envelopegen.model.facts import fixed_values, types_of
 from envelopegen.model.shapes import Array, Constants, Record, Shape
-from envelopegen.runtime._errors import spell
-from envelopegen.runtime._values import identity
-from envelopegen.search.variants import Variants
+from envelopegen.plan.tags import TagIndex
+from envelopegen.runtime import identity, spell
 
-Heirs = dict[Shape, list[Shape]]
+Counterparts = dict[Shape, list[Shape]]
 _COMPARED = 200
 """How many variants one is compared with, when neither its tag nor its name is known."""
 
@@ -23,20 +23,20 @@ class Pairing:
     def __init__(
         self,
         variants: Sequence[Shape],
-        reader: Variants,
+        reader: TagIndex,
         model: Mapping[object, Hashable],
     ) -> None:
         """`model` gives one object for all the shapes that accept the same values."""
-        self.heirs: Heirs = {}
+        self.continued: Counterparts = {}
         """For a writer's variant, one of the reader's, or one for each of its tags."""
-        self.with_pieces = self.heirs
-        """The heirs, and the further pieces of each variant that was split."""
+        self.with_pieces = self.continued
+        """The continued, and the further pieces of each variant that was split."""
         if len(variants) == len(reader.shapes) == 1:
             if types_of(variants[0]) & types_of(reader.shapes[0]):
-                self.heirs[variants[0]] = [reader.shapes[0]]
+                self.continued[variants[0]] = [reader.shapes[0]]
             return
         self._variants, self._reader = variants, reader
-        self._tag = reader.key or Variants(variants).key
+        self._tag = reader.key or TagIndex(variants).key
         self._claimed: set[tuple[Shape, Hashable]] = set()
 
         def content(shape: Shape) -> Hashable:
@@ -48,52 +48,58 @@ class Pairing:
         self._pair_by_tags()
         self._pair_by(_definition)
         self._pair_by(lambda s: s.names[:1] if s.defined else None)
-        recognised = {partner for some in self.heirs.values() for partner in some}
+        recognised = {
+            counterpart for some in self.continued.values() for counterpart in some
+        }
         self._pair_by(_keys)
         self._pair_by_likeness()
         # Readers cannot tell a second copy of a variant from the first.
         copies = {content(shape): shape for shape in reversed(reader.shapes)}
         for variant in self._unpaired():
             if content(variant) in copies:
-                self.heirs[variant] = [copies[content(variant)]]
-        paired = self._pieces(recognised) | self.heirs
+                self.continued[variant] = [copies[content(variant)]]
+        paired = self._pieces(recognised) | self.continued
         self.with_pieces = {v: paired[v] for v in variants if v in paired}
 
     def _unpaired(self) -> list[Shape]:
-        return [variant for variant in self._variants if variant not in self.heirs]
+        return [variant for variant in self._variants if variant not in self.continued]
 
     def _tags(self, shape: Shape) -> set[Hashable]:
         values = None if self._tag is None else fixed_values(shape, self._tag)
         return set(map(identity, values or ()))
 
-    def _claims(self, variant: Shape, partner: Shape) -> set[tuple[Shape, Hashable]]:
-        """What is left of a partner for this variant: their common tags, or all of it."""
-        if not types_of(variant) & types_of(partner):
+    def _claims(
+        self, variant: Shape, counterpart: Shape
+    ) -> set[tuple[Shape, Hashable]]:
+        """What is left of a counterpart for this variant: their common tags, or all of it."""
+        if not types_of(variant) & types_of(counterpart):
             return set()
-        own, theirs = self._tags(variant), self._tags(partner)
+        own, theirs = self._tags(variant), self._tags(counterpart)
         common = own & theirs if own and theirs else theirs or {None}
-        return {(partner, tag) for tag in common} - self._claimed
+        return {(counterpart, tag) for tag in common} - self._claimed
 
-    def _pair(self, variant: Shape, partner: Shape) -> None:
-        self.heirs.setdefault(variant, []).append(partner)
-        if isinstance(partner, Record | Array):
-            self._claimed |= self._claims(variant, partner)
+    def _pair(self, variant: Shape, counterpart: Shape) -> None:
+        self.continued.setdefault(variant, []).append(counterpart)
+        if isinstance(counterpart, Record | Array):
+            self._claimed |= self._claims(variant, counterpart)
 
     def _pair_by(self, mark: Callable[[Shape], Hashable]) -> None:
         """Pair the variants that have the same mark. An empty mark says nothing."""
         if not (unpaired := self._unpaired()):
             return
         marked: dict[Hashable, list[Shape]] = {}
-        for partner in self._reader.shapes:
-            if key := mark(partner):
-                marked.setdefault(key, []).append(partner)
+        for counterpart in self._reader.shapes:
+            if key := mark(counterpart):
+                marked.setdefault(key, []).append(counterpart)
         for variant in unpaired:
-            partners = marked.get(mark(variant), [])
-            if len(partners) > _COMPARED:
-                partners = [p for p in self._reader.meeting(variant) if p in partners]
-            for partner in partners:
-                if self._claims(variant, partner):
-                    self._pair(variant, partner)
+            counterparts = marked.get(mark(variant), [])
+            if len(counterparts) > _COMPARED:
+                counterparts = [
+                    p for p in self._reader.meeting(variant) if p in counterparts
+                ]
+            for counterpart in counterparts:
+                if self._claims(variant, counterpart):
+                    self._pair(variant, counterpart)
                     break
 
     def _pair_by_tags(self) -> None:
@@ -105,18 +111,20 @@ class Pairing:
                     r for r in rivals if self._tags(r) and self._claims(variant, r)
                 ]
                 if len(set().union(*map(self._tags, merged))) >= len(merged) > 1:
-                    for partner in merged:
-                        self._pair(variant, partner)
+                    for counterpart in merged:
+                        self._pair(variant, counterpart)
 
     def _pair_by_likeness(self) -> None:
         if not (unpaired := self._unpaired()):
             return
-        open_partners = [p for p in self._reader.shapes if self._claims(p, p)]
-        traits = {shape: _traits(shape) for shape in (*unpaired, *open_partners)}
+        open_counterparts = [p for p in self._reader.shapes if self._claims(p, p)]
+        traits = {shape: _traits(shape) for shape in (*unpaired, *open_counterparts)}
         candidates = []
         for variant in unpaired:
             rivals = (
-                self._reader.meeting(variant) if self._tags(variant) else open_partners
+                self._reader.meeting(variant)
+                if self._tags(variant)
+                else open_counterparts
             )
             for rival in rivals[:_COMPARED]:
                 if rival in traits and self._may_continue(variant, rival):
@@ -128,24 +136,27 @@ class Pairing:
                     candidates.append((likeness, variant, rival))
         candidates.sort(key=lambda candidate: candidate[0], reverse=True)
         for _, variant, rival in candidates:
-            if variant not in self.heirs and self._claims(variant, rival):
+            if variant not in self.continued and self._claims(variant, rival):
                 self._pair(variant, rival)
 
-    def _may_continue(self, variant: Shape, partner: Shape) -> bool:
+    def _may_continue(self, variant: Shape, counterpart: Shape) -> bool:
         """Among several records, one of another name must have mostly the same keys."""
-        if self._tags(variant) & self._tags(partner):
+        if self._tags(variant) & self._tags(counterpart):
             return True
         if not (
-            variant.defined and partner.defined and _keys(variant) and _keys(partner)
+            variant.defined
+            and counterpart.defined
+            and _keys(variant)
+            and _keys(counterpart)
         ):
             return True
         if _is_only_record(self._variants) and _is_only_record(self._reader.shapes):
             return True
-        return _overlap(_keys(variant), _keys(partner)) > 0.5
+        return _overlap(_keys(variant), _keys(counterpart)) > 0.5
 
-    def _pieces(self, recognised: set[Shape]) -> Heirs:
+    def _pieces(self, recognised: set[Shape]) -> Counterparts:
         """The variants that may have been split off one which is not there as it was."""
-        pieces: Heirs = {}
+        pieces: Counterparts = {}
         wholes = [s for s in self._reader.shapes if s not in recognised][:_COMPARED]
         for variant in self._unpaired():
             possible = [whole for whole in wholes if self._may_be_piece(variant, whole)]

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from envelopegen.diff.commands import Paired
 from envelopegen.diff.gaps import Gap, Loss, between
-from envelopegen.diff.placing import Placing
-from envelopegen.diff.routes import Pair, Walk
+from envelopegen.diff.locating import Locator
 from envelopegen.diff.values import key_edit
+from envelopegen.diff.walk import Pair, Walk
 from envelopegen.model.contract import Command, Contract
 from envelopegen.model.shapes import Record, Shape
 from envelopegen.plan.names import outcome_names
@@ -51,11 +51,11 @@ class PythonApi:
         yield from _modules(self._old, self._new, pairs)
         told: set[Unit] = set()
         for walk in self._walks:
-            placing = Placing(walk)
+            locator = Locator(walk)
             for pair in walk:
                 for reader, writer in self._classes(pair):
                     losses = _attributes(reader, writer)
-                    yield from (placing.gap(loss, pair, pair) for loss in losses)
+                    yield from (locator.gap(loss, pair, pair) for loss in losses)
                 if gap := self._renamed_class(pair, walk):
                     told.add(pair.reader)
                     yield gap

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Any
 
-from envelopegen.diff import reading
+from envelopegen.diff import outcome_goals
 from envelopegen.diff.gaps import Gap, between
 from envelopegen.diff.misreadings import Misreading, Misreadings
-from envelopegen.diff.routes import Side
-from envelopegen.diff.trials import Trials
+from envelopegen.diff.readers import Readers
+from envelopegen.diff.walk import Side
 from envelopegen.diff.witnesses import witness_of
 from envelopegen.findings import Place
 from envelopegen.judge.faults import accepts
@@ -35,11 +35,11 @@ class Routing:
         self._model = sameness.model
         self._gap = gap
 
-    def gaps(self, solver: Solver, trials: Trials) -> Iterator[Gap]:
+    def gaps(self, solver: Solver, readers: Readers) -> Iterator[Gap]:
         reader, writer = self._reader, self._writer
         if self._outline(reader) == self._outline(writer):
             return
-        found = list(Misreadings(reader, writer, self._written, solver, trials))
+        found = list(Misreadings(reader, writer, self._written, solver, readers))
         # Of a new outcome, say that it is refused rather than that some of it is misread.
         refused = {m.outcome for m in found if m.is_sure and m.taken_for is None}
         unreadable = set(filter(self._is_new, refused))
@@ -115,7 +115,9 @@ class Routing:
             return taken_for
         if outcome.stdout == "text":  # text that opens as JSON does is read as JSON
             json = (o for o in reader.outcomes if o.shape)
-            return next((o for o in json if reading.may_exit(reader, o, code)), None)
+            return next(
+                (o for o in json if outcome_goals.may_exit(reader, o, code)), None
+            )
         if shown_by and not (read and read.when):
             for other in reader.outcomes:
                 if other.when and accepts(other.when, shown_by[0]):

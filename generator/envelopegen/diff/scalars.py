@@ -6,12 +6,11 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from envelopegen.diff.gaps import Loss, between
-from envelopegen.diff.partners import variants_of
+from envelopegen.diff.variants import variants_of
 from envelopegen.judge.faults import accepts
-from envelopegen.model.facts import type_of, types_of
+from envelopegen.model.facts import listed_values, type_of, types_of
 from envelopegen.model.shapes import Anything, Choice, Constants, Scalar, Shape
-from envelopegen.runtime._errors import spell, spell_choice
-from envelopegen.runtime._values import identity
+from envelopegen.runtime import identity, spell, spell_choice
 from envelopegen.search.goals import NONE, Goal
 from envelopegen.search.solver import Solver
 
@@ -78,17 +77,15 @@ def lost_values(reader: Shape, variants: list[Shape]) -> Iterator[Loss]:
     ]
     if not known:
         return
-    listed = {
-        identity(value)
-        for variant in variants
-        for value in (getattr(variant, "known", ()) or getattr(variant, "values", ()))
-    }
+    listed = {identity(v) for variant in variants for v in listed_values(variant)}
     for leaf, values in known:
-        heirs = [variant for variant in variants if types_of(variant) & types_of(leaf)]
-        kinds = {kind for heir in heirs for kind in types_of(heir)}
+        continued = [
+            variant for variant in variants if types_of(variant) & types_of(leaf)
+        ]
+        kinds = {kind for variant in continued for kind in types_of(variant)}
         lost = [v for v in values if type_of(v) in kinds and identity(v) not in listed]
         if lost:
-            places = leaf.place, heirs[0].place
+            places = leaf.place, continued[0].place
             words = " and ".join(map(spell, lost))
             yield Loss("known-value-removed", ("known", *places), *places, words)
 

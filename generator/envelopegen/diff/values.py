@@ -11,11 +11,16 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from typing import NamedTuple
 
-from envelopegen.diff import reading
+from envelopegen.diff import outcome_goals
 from envelopegen.diff.branches import paired_branches
 from envelopegen.diff.gaps import Loss, between
-from envelopegen.diff.partners import Partners, described, lost_its_type, variants_of
-from envelopegen.diff.routes import STAY, Pair, Root, Step, Walk, key_step, namesakes
+from envelopegen.diff.variants import (
+    VariantMatcher,
+    described,
+    lost_its_type,
+    variants_of,
+)
+from envelopegen.diff.walk import STAY, Pair, Root, Step, Walk, key_step, namesakes
 from envelopegen.judge import wording
 from envelopegen.judge.faults import accepts
 from envelopegen.model import shapes
@@ -30,7 +35,7 @@ from envelopegen.model.shapes import (
     Shape,
     Union,
 )
-from envelopegen.runtime._errors import spell_choice
+from envelopegen.runtime import spell_choice
 from envelopegen.search import built
 from envelopegen.search.claims import unlisted_keys
 from envelopegen.search.goals import NONE, Goal
@@ -70,13 +75,13 @@ class Values:
         roots: Sequence[Root],
         sameness: Sameness,
         solver: Solver,
-        partners: Partners,
+        matcher: VariantMatcher,
     ) -> None:
         self.walk = Walk(roots)
         self._sameness = sameness
         self._same = sameness.same
         self._solver = solver
-        self._partners = partners
+        self._matcher = matcher
 
     def suspicions(self) -> list[tuple[Pair, Suspicion]]:
         return [
@@ -100,7 +105,7 @@ class Values:
             yield from _types(pair)
         if lost_its_type(reader, [writer]):
             return
-        variants = self._partners.written(writer)
+        variants = self._matcher.written(writer)
         if isinstance(reader, Union) or variants != [writer]:
             yield from self._variants(pair, variants)
             return
@@ -116,10 +121,10 @@ class Values:
             yield _added_values(pair)
 
     def _variants(self, pair: Pair, variants: list[Shape]) -> Iterator[Suspicion]:
-        reader, partners = pair.reader, self._partners
+        reader, matcher = pair.reader, self._matcher
         kinds = types_of(reader)
-        heirs = partners.heirs(pair.writer, reader)
-        matched = {v: heirs.get(v, []) for v in variants if types_of(v) & kinds}
+        continued = matcher.continued(pair.writer, reader)
+        matched = {v: continued.get(v, []) for v in variants if types_of(v) & kinds}
         kept = {p for v, some in matched.items() for p in some if self._same(p, v)}
         several = sum(isinstance(v, Record) for v in variants_of(reader)) > 1
         for variant, some in matched.items():
@@ -130,9 +135,9 @@ class Values:
             if is_guess and self._solver.find(goal) is NONE:
                 continue
             if some and (some[0] not in kept or isinstance(variant, Constants)):
-                for partner in some:
-                    step = partners.step(partner, reader)
-                    self._enter(pair, step, partner, variant)
+                for counterpart in some:
+                    step = matcher.step(counterpart, reader)
+                    self._enter(pair, step, counterpart, variant)
             else:
                 edit = "variant", variant.place
                 places = reader.place, variant.place
@@ -155,7 +160,7 @@ class Values:
         if self._solver.find(goal) is NONE:
             return
         loss = _whole("constraint-loosened", "overlap", pair, '"oneOf"')
-        documented = Goal((built.any_of(map(reading.documented, variants)),))
+        documented = Goal((built.any_of(map(outcome_goals.documented, variants)),))
         if self._solver.find(goal.also(documented)) is NONE:
             yield Suspicion(loss._replace(hint=_OVERLAP), goal, undocumented=True)
         else:
@@ -251,10 +256,7 @@ class Values:
     def _items(self, pair: Pair, reader: Array, writer: Array) -> Iterator[Suspicion]:
         tail = max(len(reader.prefix), len(writer.prefix))
         for index in range(tail + 1):
-            read, written = (
-                a.prefix[index] if index < len(a.prefix) else a.items
-                for a in (reader, writer)
-            )
+            read, written = reader.item_at(index), writer.item_at(index)
             if isinstance(read, Never):
                 # A size that says the same is asked about with the other constraints.
                 if not any(size.most == index for size in _sizes(reader)):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from packaging.version import Version
 
-from envelopegen.runtime._errors import spell
+from envelopegen.runtime import spell
 
 _CALENDAR = re.compile(
     r"""

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 from typing import Any
 
-from envelopegen.diff import reading
+from envelopegen.diff import outcome_goals
 from envelopegen.diff.gaps import Gap, Loss, Proof, Witness
-from envelopegen.diff.placing import Placing
-from envelopegen.diff.routes import Pair, Root
-from envelopegen.diff.trials import Trials
+from envelopegen.diff.locating import Locator
+from envelopegen.diff.readers import Readers
 from envelopegen.diff.values import Values
+from envelopegen.diff.walk import Pair, Root
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.model.shapes import Shape
 from envelopegen.search import built
@@ -27,22 +27,22 @@ _ALL_WITNESSES = 150_000
 
 class Witnesses:
     def __init__(
-        self, solver: Solver, trials: Trials, documented_exits: list[int]
+        self, solver: Solver, readers: Readers, documented_exits: list[int]
     ) -> None:
-        self._trials = trials
+        self._readers = readers
         self._solver = solver
         self._exits = documented_exits
         self._room = _ALL_WITNESSES
 
     def gaps(self, values: Values, *, strict: bool) -> Iterator[Gap]:
         """Unless `strict`, a writer is trusted to print no key that it does not document."""
-        walk, placing = values.walk, Placing(values.walk)
+        walk, locator = values.walk, Locator(values.walk)
         explained: set[Root] = set()
         doubted: set[Root] = set()
         shown: dict[object, Gap] = {}
         for pair, (loss, goal, undocumented) in values.suspicions():
             local = NONE if undocumented and not strict else self._solver.find(goal)
-            for use in () if local is NONE else placing.uses(pair, loss):
+            for use in () if local is NONE else locator.uses(pair, loss):
                 # An edit to a base shows in every record that extends it.
                 if not use.repointed and loss.edit in shown:
                     shown[loss.edit].commands += walk.commands_of(use)
@@ -50,7 +50,7 @@ class Witnesses:
                     continue
                 for route in islice(walk.routes(use), _ROUTES):
                     if proof := self._proof(route, goal, local):
-                        gap = placing.gap(loss, use, route)
+                        gap = locator.gap(loss, use, route)
                         gap.proof, gap.witness = proof
                         explained.update(walk.roots_of(use))
                         if gap.witness:
@@ -73,7 +73,7 @@ class Witnesses:
                     loss = Loss(
                         "constraint-loosened", places, *places, "the old schema"
                     )
-                    gap = placing.gap(loss, top, route)
+                    gap = locator.gap(loss, top, route)
                     gap.proof, gap.witness = proof
                     gap.commands = root.commands[:]
                     yield gap
@@ -106,17 +106,17 @@ class Witnesses:
         self, goal: Goal, writer: Command, outcome: Outcome, reader: Command
     ) -> Witness | None:
         """Output of an outcome that meets the goal, and that no JSON outcome of the reader takes."""
-        codes = reading.exit_statuses(writer, reader, more=self._exits)
-        for code in reading.statuses_of(writer, outcome, codes):
-            refused = goal.also(reading.read_as(writer, outcome, code))
-            refused = refused.also(Goal((), reading.accepted(reader, code)))
+        codes = outcome_goals.exit_statuses(writer, reader, more=self._exits)
+        for code in outcome_goals.statuses_of(writer, outcome, codes):
+            refused = goal.also(outcome_goals.read_as(writer, outcome, code))
+            refused = refused.also(Goal((), outcome_goals.accepted(reader, code)))
             answer = self._solver.find(refused)
             if not answer.found:
                 continue
             self._room -= self._solver.size_of(answer.value)
             value = unshared(answer.value)
-            if self._trials.outcome(writer, value, code) is outcome:
-                read = self._trials.outcome(reader, value, code)
+            if self._readers.outcome(writer, value, code) is outcome:
+                read = self._readers.outcome(reader, value, code)
                 if read is None or read.name != outcome.name:
                     return witness_of(value, code, read, reader, writer)
         return None
@@ -131,4 +131,6 @@ def witness_of(
 
 
 def _read_by(root: Root) -> tuple[Shape, ...]:
-    return *filter(None, [root.reader.outcome.shape]), *reading.new_kinds(*root.reader)
+    return *filter(None, [root.reader.outcome.shape]), *outcome_goals.new_kinds(
+        *root.reader
+    )

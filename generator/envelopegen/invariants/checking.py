@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from envelopegen.findings import Finding, suggestion
+from envelopegen.invariants.rules import Node, parsed
 from envelopegen.model.facts import is_free
 from envelopegen.model.shapes import (
     Anything,
@@ -16,7 +17,7 @@ from envelopegen.model.shapes import (
     Union,
     leaves,
 )
-from envelopegen.runtime._errors import spell
+from envelopegen.runtime import spell
 
 Candidates = Sequence[Shape] | None
 """The shapes that an expression may give, or nothing if that is not known."""
@@ -33,11 +34,9 @@ def check(
     for invariant in invariants:
         if invariant.rule is None:
             continue
-        import jmespath
-
         try:
-            _give(jmespath.compile(invariant.rule).parsed, shapes, invariant)
-        except jmespath.exceptions.JMESPathError as error:
+            _give(parsed(invariant.rule), shapes, invariant)
+        except ValueError as error:
             cause = str(error).splitlines()[0].rstrip(":")
             yield Finding(
                 "bad-invariant", f"The rule is not JMESPath: {cause}.", invariant.place
@@ -102,7 +101,7 @@ def _members(shapes: Candidates, kind: type[Array | Record]) -> Candidates:
     return found
 
 
-def _give(node: Any, current: Candidates, invariant: Invariant) -> Candidates:
+def _give(node: Node, current: Candidates, invariant: Invariant) -> Candidates:
     """Follow an expression through the shapes, as JMESPath would through a value."""
 
     def listed(shapes: Candidates) -> Candidates:

@@ -5,10 +5,12 @@ from __future__ import annotations
 import json
 import operator
 from collections.abc import Hashable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from envelopegen.invariants.rules import Node, parsed
+from envelopegen.markdown import code
 from envelopegen.model.shapes import Invariant
-from envelopegen.runtime._errors import spell
+from envelopegen.runtime import spell
 
 _MIRRORED = {"lt": "gt", "lte": "gte", "gt": "lt", "gte": "lte", "eq": "eq", "ne": "ne"}
 _IMPLIED = {"lt": ("lte", "ne"), "gt": ("gte", "ne"), "eq": ("lte", "gte")}
@@ -43,21 +45,16 @@ def dropped(read: Sequence[Invariant], written: Sequence[Invariant]) -> list[Inv
 
 
 def quoted(invariants: Sequence[Invariant]) -> str:
-    each = (_code(i.rule) if i.rule else spell(i.description) for i in invariants)
+    each = (
+        code(" ".join(i.rule.split())) if i.rule else spell(i.description)
+        for i in invariants
+    )
     return " and ".join(each)
-
-
-def _code(rule: str) -> str:
-    """A Markdown code span. JMESPath writes its literals in backticks."""
-    line = " ".join(rule.split())
-    return f"`` {line} ``" if "`" in line else f"`{line}`"
 
 
 def _clauses(rule: str) -> Iterator[_Clause]:
     """The parts that `&&` joins, with each comparison read from both of its sides."""
-    import jmespath
-
-    nodes: list[Any] = [jmespath.compile(rule).parsed]
+    nodes = [parsed(rule)]
     for node in nodes:
         if node["type"] == "and_expression":
             nodes += node["children"]
@@ -69,7 +66,7 @@ def _clauses(rule: str) -> Iterator[_Clause]:
             yield _Clause("true", _operand(node))
 
 
-def _operand(node: Any) -> Hashable:
+def _operand(node: Node) -> Hashable:
     if node["type"] == "literal" and type(node["value"]) in (int, float):
         number: float = node["value"]
         return number

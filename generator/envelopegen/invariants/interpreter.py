@@ -12,7 +12,7 @@ from jmespath.exceptions import JMESPathTypeError
 from jmespath.functions import Functions
 from jmespath.visitor import Options, TreeInterpreter
 
-from envelopegen.runtime._values import identity
+from envelopegen.runtime import identity
 
 
 class _Total(float):

@@ -1,4 +1,4 @@
-"""Evaluates invariants: on one value, or on a stream that is too long to hold.
+"""Evaluates the invariants of a stream that is too long to hold.
 
 A rule about a stream reaches its records through columns, such as `[?type == 'a'].id`.
 A column of the whole is the columns of its batches, joined, so each is worked out a batch
@@ -8,66 +8,25 @@ at a time, and only as much of it is kept as its place in the rule can tell apar
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from envelopegen.invariants.rules import (
+    FAILURES,
+    Broken,
+    Node,
+    evaluator,
+    parsed,
+    result_of,
+)
 from envelopegen.model.shapes import Invariant
-from envelopegen.runtime._errors import describe
-from envelopegen.verify.breaches import Breach
 
-Node = dict[str, Any]
-"""Of JMESPath's syntax tree."""
 Keep = Callable[[list[Any]], list[Any]]
 _BATCH_BYTES = 200_000
 _SELF: Node = {"type": "current", "children": []}
 _ITEMWISE = ("projection", "filter_projection", "flatten")
 _CHAINS = (*_ITEMWISE, "value_projection", "subexpression", "index_expression", "pipe")
 """Nodes that give their input to the first child alone."""
-_FAILURES = (ValueError, TypeError, OverflowError)
-"""JMESPath's own errors, and Python's when it orders a string and a number or overflows."""
-
-
-@cache
-def _tree(rule: str) -> Node:
-    import jmespath
-
-    tree: Any = jmespath.compile(rule).parsed
-    return dict(tree)
-
-
-@cache
-def _evaluator() -> Callable[[Node, Any], Any]:
-    from envelopegen.invariants.interpreter import Interpreter
-
-    visit: Callable[..., Any] = Interpreter().visit
-    return visit
-
-
-def _breach(invariant: Invariant, result: Any) -> Breach:
-    found = describe(result)
-    if isinstance(result, Exception):
-        found = f"that it cannot be worked out ({str(result)[:120]})"
-    promise = " ".join(invariant.description.split())
-    hint = f" The promise: {promise}" if promise else ""
-    wanted = f"{' '.join(str(invariant.rule).split())} to be true"
-    return Breach("broken-invariant", wanted, found, invariant.place, (), hint)
-
-
-def _result(tree: Node, value: Any) -> Any:
-    try:
-        return _evaluator()(tree, value)
-    except _FAILURES as error:
-        return error
-
-
-def broken(invariants: Iterable[Invariant], value: Any) -> list[Breach]:
-    return [
-        _breach(invariant, result)
-        for invariant in invariants
-        if invariant.rule
-        and (result := _result(_tree(invariant.rule), value)) is not True
-    ]
 
 
 class _Column(NamedTuple):
@@ -83,7 +42,7 @@ class _Rule:
     def __init__(self, invariant: Invariant) -> None:
         self.invariant = invariant
         self.columns: list[_Column] = []
-        self.tree = self._rewrite(_tree(str(invariant.rule)), _SELF)
+        self.tree = self._rewrite(parsed(str(invariant.rule)), _SELF)
 
     def _column(self, tree: Node, source: Node, keep: Keep | None) -> Node:
         literal = {"type": "literal", "value": [], "children": []}
@@ -125,10 +84,10 @@ class _Rule:
             if literal["type"] == "failure":
                 continue
             try:
-                literal["value"] += _evaluator()(tree, batch)
+                literal["value"] += evaluator()(tree, batch)
                 if keep and literal["value"]:
                     literal["value"] = keep(literal["value"])
-            except _FAILURES as error:
+            except FAILURES as error:
                 literal.update(type="failure", value=error)
 
 
@@ -156,12 +115,12 @@ def _end(index: int) -> Keep:
 
 
 def _folded(function: str) -> Keep:
-    return lambda items: [_evaluator()(_call(function, _SELF), items)]
+    return lambda items: [evaluator()(_call(function, _SELF), items)]
 
 
 def _disorder(items: list[Any]) -> list[Any]:
     """The first two items that are out of order, or else the last."""
-    if items == _evaluator()(_call("sort", _SELF), items):
+    if items == evaluator()(_call("sort", _SELF), items):
         return items[-1:]
     return next([a, b] for a, b in pairwise(items) if a > b)
 
@@ -186,12 +145,12 @@ class StreamInvariants:
             rule.add(self._batch)
         self._batch, self._size = [], 0
 
-    def broken(self, whole: bool) -> list[Breach]:
+    def broken(self, whole: bool) -> list[Broken]:
         """Of a stream that is not whole, only the order of the records can be judged."""
         self._flush()
         return [
-            _breach(rule.invariant, result)
+            Broken(rule.invariant, result)
             for rule in self._rules
             if whole or all(column.keep is _disorder for column in rule.columns)
-            if (result := _result(rule.tree, [])) is not True
+            if (result := result_of(rule.tree, [])) is not True
         ]

@@ -7,12 +7,13 @@ from the model, for examples, `verify` and `diff`. Property tests hold both to o
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from envelopegen.findings import Place, Steps
 from envelopegen.judge import wording
-from envelopegen.model.facts import shapes_of_key, type_of
+from envelopegen.model.contract import Outcome
+from envelopegen.model.facts import is_constant, shapes_of_key, type_of
 from envelopegen.model.shapes import (
     Anything,
     Array,
@@ -36,9 +37,14 @@ from envelopegen.model.shapes import (
     Unique,
     leaves,
 )
-from envelopegen.runtime import as_written, is_multiple
-from envelopegen.runtime._errors import describe, spell_path
-from envelopegen.runtime._values import identity, is_unique
+from envelopegen.runtime import (
+    as_written,
+    describe,
+    identity,
+    is_multiple,
+    is_unique,
+    spell_path,
+)
 
 _COMPARE = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
 
@@ -94,8 +100,7 @@ class Judge:
             yield from self._record(shape, value)
         elif isinstance(shape, Array):
             for index, item in enumerate(value):
-                slot = shape.prefix[index] if index < len(shape.prefix) else shape.items
-                for fault in self._inside(slot, item):
+                for fault in self._inside(shape.item_at(index), item):
                     yield fault.under(index)
         for constraint in shape.constraints:
             yield from self._constraint(constraint, shape, value)
@@ -142,21 +147,28 @@ class Judge:
         """The variant that a value fits best, or comes closest to. None if no type fits."""
 
         def likeness(variant: Shape) -> tuple[bool, int, int]:
-            inner: Shape | None = variant
-            if isinstance(variant, Union):
-                inner = self.meant(variant.variants, value)
+            inner = self.meant_leaf(variant, value)
             fields = inner.fields if isinstance(inner, Record) else {}
             known = [fields[key] for key in value if key in fields] if fields else []
-            other_tags = sum(
-                isinstance(f.shape, Constants)
-                and not has_type(f.shape, value[f.key])
-                and len(f.shape.values) == 1
-                for f in known
-            )
+            constants = (field for field in known if is_constant(field.shape))
+            other_tags = sum(not has_type(f.shape, value[f.key]) for f in constants)
             return self.accepts(variant, value), -other_tags, len(known)
 
         typed = [variant for variant in variants if has_type(variant, value)]
         return typed[0] if len(typed) == 1 else max(typed, key=likeness, default=None)
+
+    def meant_leaf(self, shape: Shape, value: Any) -> Shape | None:
+        """The shape itself or, through any depth of unions, the variant that was meant."""
+        meant: Shape | None = shape
+        while isinstance(meant, Union):
+            meant = self.meant(meant.variants, value)
+        return meant
+
+    def meant_outcome(self, outcomes: Sequence[Outcome], value: Any) -> Outcome | None:
+        """The outcome whose shape was meant. Of several with one shape, the first."""
+        shapes = tuple(outcome.shape for outcome in outcomes if outcome.shape)
+        meant = self.meant(shapes, value)
+        return next((o for o in outcomes if meant and o.shape is meant), None)
 
     def _constraint(
         self, constraint: Constraint, shape: Shape, value: Any

@@ -30,7 +30,7 @@ _NEED_A_JUDGE = (Contains, KeyNames, Unevaluated)
 _CLASSES = {"string": str, "integer": int, "boolean": bool}
 
 
-class Shortcuts:
+class QuickTests:
     """A plain function for each small shape, made when it is first needed."""
 
     def __init__(self) -> None:
@@ -130,12 +130,12 @@ class Shortcuts:
 
 
 class QuickJudge(Judge):
-    """Like its base, it serves one document. The shortcuts serve them all."""
+    """Like its base, it serves one document. The quick_tests serve them all."""
 
-    def __init__(self, shortcuts: Shortcuts) -> None:
+    def __init__(self, quick_tests: QuickTests) -> None:
         super().__init__()
-        self._shortcuts = shortcuts
+        self._quick_tests = quick_tests
 
     def accepts(self, shape: Shape, value: Any) -> bool:
-        test = self._shortcuts.test(shape)
+        test = self._quick_tests.test(shape)
         return test(value) if test else super().accepts(shape, value)

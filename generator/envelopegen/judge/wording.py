@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
+from envelopegen.findings import plural
+from envelopegen.model.facts import types_of
 from envelopegen.model.shapes import (
     Array,
     Bound,
@@ -21,7 +25,7 @@ from envelopegen.model.shapes import (
     Unique,
     leaves,
 )
-from envelopegen.runtime._errors import either, spell, spell_choice
+from envelopegen.runtime import either, spell, spell_choice
 
 TYPES = {
     "null": "null",
@@ -32,7 +36,16 @@ TYPES = {
     "object": "an object",
     "array": "an array",
 }
-_BOUNDS = {">=": "at least", ">": "more than", "<=": "at most", "<": "less than"}
+_BOUNDS = {">=": "at_least", ">": "more_than", "<=": "at_most", "<": "less_than"}
+_LIMITS = {
+    "at_least": "at least {limit}",
+    "more_than": "more than {limit}",
+    "at_most": "at most {limit}",
+    "less_than": "less than {limit}",
+    "multiple_of": "a multiple of {step}",
+    "matches": "a string that matches {pattern}",
+    "unique": "no repeated items",
+}
 
 
 def expected(shape: Shape) -> str:
@@ -42,10 +55,8 @@ def expected(shape: Shape) -> str:
             return TYPES[shape.type]
         case Constants():
             return spell_choice(shape.values)
-        case Record():
-            return "an object"
-        case Array():
-            return "an array"
+        case Record() | Array():
+            return TYPES[min(types_of(shape))]
         case Union():
             options = list(dict.fromkeys(map(expected, leaves(shape))))
             return either(
@@ -58,20 +69,12 @@ def expected(shape: Shape) -> str:
 
 def demanded(constraint: Constraint, shape: Shape) -> str:
     """Say what a constraint of this shape asks for: "at least 1"."""
+    if limit := limit_of(constraint, lambda text: repr(text).replace("\\\\", "\\")):
+        return _LIMITS[limit[0]].format_map(limit[1])
     match constraint:
-        case Bound():
-            return f"{_BOUNDS[constraint.operator]} {constraint.limit}"
-        case MultipleOf():
-            return f"a multiple of {constraint.step}"
         case Size():
             unit = {Record: "key", Array: "item"}.get(type(shape), "character")
             return _count(constraint.least, constraint.most, unit)
-        case Matches():
-            return f"a string that matches {constraint.pattern.source!r}".replace(
-                "\\\\", "\\"
-            )
-        case Unique():
-            return "no repeated items"
         case Contains():
             return _count(constraint.least, constraint.most, "matching item")
         case Not(shape=Record() as record) if condition(record):
@@ -83,9 +86,9 @@ def demanded(constraint: Constraint, shape: Shape) -> str:
 
 def _count(least: int, most: int | None, unit: str) -> str:
     if most is None:
-        return f"at least {least} {unit}{'s' * (least != 1)}"
+        return f"at least {least} {plural(unit, least)}"
     start = "exactly " if least == most else f"{least} to " if least else "at most "
-    return f"{start}{most} {unit}{'s' * (most != 1)}"
+    return f"{start}{most} {plural(unit, most)}"
 
 
 def condition(test: Shape) -> str:
@@ -108,3 +111,23 @@ def because(constraint: Conditional, holds: bool) -> str:
     """The end of a message about a branch of a condition: " when ok is false"."""
     words = condition(constraint.test)
     return f" {'when' if holds else 'unless'} {words}" if words else ""
+
+
+def limit_of(
+    constraint: Constraint, quote: Callable[[str], str]
+) -> tuple[str, dict[str, str]] | None:
+    """The name of a phrase for a plain constraint, and what fills its blanks.
+
+    Errors and pages each have their own text for these names. A count has none, and nor
+    has a constraint that holds a shape. `quote` is for patterns.
+    """
+    match constraint:
+        case Bound(operator=operator, limit=limit):
+            return _BOUNDS[operator], {"limit": str(limit)}
+        case MultipleOf(step=step):
+            return "multiple_of", {"step": str(step)}
+        case Matches(pattern=pattern):
+            return "matches", {"pattern": quote(pattern.source)}
+        case Unique():
+            return "unique", {}
+    return None

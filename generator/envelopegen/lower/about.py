@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
@@ -12,11 +11,6 @@ from envelopegen.model.shapes import NOTHING_SAID, About, Example, Invariant
 from envelopegen.read.schema import Schema
 
 _INHERITING = frozenset(("$ref", "allOf", "x-extensible-enum"))
-
-
-def spell_value(value: Any) -> str:
-    """The key under which a value's meaning is given."""
-    return value if isinstance(value, str) else json.dumps(value)
 
 
 def open_set(schema: Schema) -> list[Any]:

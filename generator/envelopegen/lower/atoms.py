@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 from envelopegen.model.facts import ALL_TYPES
 from envelopegen.model.shapes import JsonType
 from envelopegen.read.schema import Schema
-from envelopegen.runtime import as_written
-from envelopegen.runtime._values import identity
+from envelopegen.runtime import as_written, identity
 
 Types = frozenset[JsonType]
 TRANSPARENT = frozenset(("$ref", "allOf", "type"))

@@ -15,7 +15,7 @@ from envelopegen.model.contract import Command, Outcome, Recipe, RunExample
 from envelopegen.model.facts import ALL_TYPES
 from envelopegen.model.shapes import About, Example, Scalar
 from envelopegen.read.schema import Schema
-from envelopegen.runtime._errors import spell
+from envelopegen.runtime import spell
 from envelopegen.words import slugs
 
 Entry = Mapping[str, Any]

@@ -13,7 +13,7 @@ from envelopegen.lower.shapes import Shapes
 from envelopegen.model.shapes import Record, Shape
 from envelopegen.read.documents import Document
 from envelopegen.read.references import Library
-from envelopegen.runtime._errors import spell, spell_path
+from envelopegen.runtime import spell, spell_path
 
 
 @cache

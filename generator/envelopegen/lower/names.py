@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 
-from envelopegen.lower.about import spell_value
 from envelopegen.lower.atoms import Atoms
+from envelopegen.model.facts import meaning_key
 from envelopegen.read.schema import Schema
 from envelopegen.words import singular
 
@@ -108,7 +108,7 @@ class Names:
         for rules in (inner.rules for inner in self._atoms.of([schema])):
             values = [rules["const"]] if "const" in rules else rules.get("enum", [])
             if len(values) == 1:
-                tag = spell_value(values[0])
+                tag = meaning_key(values[0])
                 named = isinstance(values[0], str) and tag[:1].isalpha()
                 tags["tag", key, tag] = tag if named else f"{key} {tag}"
         return tags

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from envelopegen.findings import Finding, Place
 from envelopegen.invariants import checking
 from envelopegen.judge.faults import faults
 from envelopegen.judge.relations import includes
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.facts import fixed_values, tag_keys
 from envelopegen.model.shapes import Example, Shape
 from envelopegen.plan.reader import reader_of
-from envelopegen.runtime import ContractError
-from envelopegen.runtime._errors import spell
-from envelopegen.runtime._exits import Exit, allows
-from envelopegen.runtime._values import identity
+from envelopegen.plan.tags import TagIndex
+from envelopegen.runtime import ContractError, Exit, allows, spell
 
 
 def _bad_example(cause: object, place: Place) -> Finding:
@@ -53,7 +50,7 @@ def review_command(command: Command) -> Iterator[Finding]:
         message = f'"open" {checking.no_such_key(shapes, command.open_by)}'
         yield Finding("bad-framing", message, command.place.at("open"))
     for later, rivals in _rivals(command.outcomes):
-        by_schema = command.framing == "ndjson" and later.shape is not None
+        by_schema = command.is_stream and later.shape is not None
         for earlier in rivals:
             if _hides(
                 earlier,
@@ -84,17 +81,14 @@ def review_command(command: Command) -> Iterator[Finding]:
 
 def _rivals(outcomes: Sequence[Outcome]) -> Iterator[tuple[Outcome, list[Outcome]]]:
     """Each outcome with the earlier ones, short of those that have another tag."""
-    key = next(iter(tag_keys(o.shape for o in outcomes[:1] if o.shape)), "")
-    earlier: list[tuple[Outcome, set[Hashable]]] = []
-    for outcome in outcomes:
-        fixed = (
-            fixed_values(outcome.shape, key)
-            if outcome.shape and not outcome.when
-            else None
+    index = TagIndex([outcome.shape for outcome in outcomes if outcome.shape])
+    for position, outcome in enumerate(outcomes):
+        shape = outcome.shape
+        alike = set(
+            index.meeting(shape) if shape and not outcome.when else index.shapes
         )
-        own = set(map(identity, fixed or ()))
-        yield outcome, [o for o, some in earlier if not some or own <= some]
-        earlier.append((outcome, own))
+        earlier = outcomes[:position]
+        yield outcome, [o for o in earlier if o.when or not o.shape or o.shape in alike]
 
 
 def _covers(wide: Exit, narrow: Exit, finished: bool) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 from envelopegen.findings import Finding, Place, suggestion
 from envelopegen.model.contract import Scenario
-from envelopegen.runtime._errors import spell
+from envelopegen.runtime import spell
 
 
 def scenario(

@@ -8,11 +8,11 @@ from typing import Any, TypeVar
 from envelopegen.findings import Finding, InputError
 from envelopegen.judge.faults import accepts
 from envelopegen.lower import constraints, containers, unions
-from envelopegen.lower.about import about, invariants, open_set, spell_value
+from envelopegen.lower.about import about, invariants, open_set
 from envelopegen.lower.atoms import AS_SET, TRANSPARENT, Atoms, Types, is_fixed
 from envelopegen.lower.names import Names, is_definition
 from envelopegen.lower.request import Decided, Request
-from envelopegen.model.facts import ALL_TYPES, is_free, type_of
+from envelopegen.model.facts import ALL_TYPES, is_free, meaning_key, type_of
 from envelopegen.model.shapes import (
     Anything,
     Array,
@@ -57,7 +57,7 @@ def _settle(constants: Constants) -> None:
     rest = Anything(place=constants.place, constraints=constants.constraints)
     constants.values = tuple(v for v in constants.values if accepts(rest, v))
     constants.constraints = ()
-    kept = set(map(spell_value, constants.values))
+    kept = set(map(meaning_key, constants.values))
     meanings = tuple(pair for pair in constants.about.meanings if pair[0] in kept)
     constants.about = constants.about._replace(meanings=meanings)
 

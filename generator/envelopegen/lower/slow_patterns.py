@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from envelopegen.findings import Finding
 from envelopegen.patterns.ambiguity import backtracks_without_end
 from envelopegen.read.schema import Schema
-from envelopegen.runtime._errors import spell
+from envelopegen.runtime import spell
 
 _ADVICE = (
     "A repeated group in it can match one text in several ways, and most engines try "

@@ -8,14 +8,14 @@ from itertools import combinations, starmap
 from typing import Any
 
 from envelopegen.judge.relations import disjoint
-from envelopegen.lower.about import spell_value
 from envelopegen.lower.atoms import Atoms, Types
 from envelopegen.lower.names import is_definition
 from envelopegen.lower.request import CHOICES, Request
-from envelopegen.model.facts import ALL_TYPES, fixed_values, tag_keys, type_of, types_of
+from envelopegen.model.facts import ALL_TYPES, meaning_key, type_of, types_of
 from envelopegen.model.shapes import Choice, Constants, Never, Scalar, Shape, Union
+from envelopegen.plan.tags import decisive_tag
 from envelopegen.read.schema import Schema
-from envelopegen.runtime._values import identity
+from envelopegen.runtime import identity
 
 _CONTENTS = frozenset(
     ("items", "prefixItems", "additionalProperties", "patternProperties")
@@ -98,7 +98,7 @@ def _merge_constants(union: Union, variants: list[Shape]) -> list[Shape]:
     for constants in fixed:
         meanings |= constants.about.meanings
         if len(constants.values) == 1 and constants.about.description:
-            meanings[spell_value(constants.values[0])] = constants.about.description
+            meanings[meaning_key(constants.values[0])] = constants.about.description
     about = union.about._replace(meanings=tuple(meanings.items()))
     others: list[Shape] = [
         v for v in variants if not isinstance(v, Constants) or v.constraints
@@ -142,11 +142,7 @@ def settle(union: Union) -> None:
 
 
 def _apart(shapes: Sequence[Shape]) -> bool:
-    for key in tag_keys(shapes[:1]):
-        each = [fixed_values(shape, key) for shape in shapes]
-        values = [value for some in each for value in set(map(identity, some or ()))]
-        if None not in each and len(set(values)) == len(values):
-            return True
-    return len(shapes) <= _PAIRWISE and all(
-        disjoint(a, b) for a, b in combinations(shapes, 2)
-    )
+    if decisive_tag(shapes) is not None:
+        return True
+    pairs = combinations(shapes, 2)
+    return len(shapes) <= _PAIRWISE and all(starmap(disjoint, pairs))

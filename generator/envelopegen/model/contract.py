@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from envelopegen.findings import Finding, Place
 from envelopegen.model.shapes import About, Example, Invariant, Shape
-from envelopegen.runtime._exits import Exit
+from envelopegen.runtime import Exit
 
 if TYPE_CHECKING:
     from envelopegen.read.schema import Schema
@@ -122,6 +122,10 @@ class Command:
     def every_outcome(self) -> tuple[Outcome, ...]:
         """The outcomes, and `unknown` if the stream is open."""
         return (*self.outcomes, self.unknown) if self.unknown else self.outcomes
+
+    def goes_on_after(self, outcome: Outcome) -> bool:
+        """Whether an outcome is a record of a stream that other records may follow."""
+        return self.is_stream and bool(outcome.shape) and not outcome.final
 
     @property
     def ends(self) -> bool:

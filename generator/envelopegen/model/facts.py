@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable
 from typing import Any, TypeGuard
 
@@ -13,10 +14,11 @@ from envelopegen.model.shapes import (
     Record,
     Scalar,
     Shape,
+    Unevaluated,
     Union,
     leaves,
 )
-from envelopegen.runtime._numbers import RoundedFraction
+from envelopegen.runtime import RoundedFraction
 
 ALL_TYPES: frozenset[JsonType] = frozenset(
     ("null", "boolean", "integer", "number", "string", "array", "object")
@@ -97,12 +99,12 @@ def fixed_values(shape: Shape, key: str) -> tuple[Any, ...] | None:
     return None
 
 
-def tag_keys(shapes: Iterable[Shape]) -> list[str]:
+def fixed_keys(shapes: Iterable[Shape]) -> list[str]:
     """The keys that any of the shapes requires with fixed values."""
     found: dict[str, None] = {}
     for shape in shapes:
         if isinstance(shape, Union):
-            found |= dict.fromkeys(tag_keys(leaves(shape)))
+            found |= dict.fromkeys(fixed_keys(leaves(shape)))
         elif isinstance(shape, Record):
             found |= {key: None for key in shape.fields if fixed_values(shape, key)}
     return list(found)
@@ -140,3 +142,21 @@ def listed_values(shape: Shape) -> tuple[Any, ...]:
     if isinstance(shape, Constants):
         return shape.values
     return shape.known if isinstance(shape, Scalar) else ()
+
+
+def declares_keys(record: Record) -> bool:
+    """A key that only `required` names does not turn a map into a record."""
+    return any("properties" in f.place.steps[-2:-1] for f in record.fields.values())
+
+
+def describes_the_rest(record: Record) -> bool:
+    rests = [c.shape for c in record.constraints if isinstance(c, Unevaluated)]
+    return any(
+        not is_free(rest) or rest.about.description or rest.about.partial
+        for rest in (record.rest, *rests)
+    )
+
+
+def meaning_key(value: Any) -> str:
+    """The key under which `About.meanings` has a value."""
+    return value if isinstance(value, str) else json.dumps(value)

@@ -14,6 +14,7 @@ from itertools import product
 from typing import NamedTuple
 
 from envelopegen.model.graph import reachable
+from envelopegen.patterns.characters import alphabet, compiled, takes
 from envelopegen.patterns.syntax import (
     UNBOUNDED,
     Assertion,
@@ -25,13 +26,9 @@ from envelopegen.patterns.syntax import (
     parse,
     within,
 )
-from envelopegen.runtime._unicode import _compile, _runs
 
 _MANY_ROUNDS = 20
 _MOST_STEPS = 20_000
-_SAMPLED = 0x3100
-"""Nearly every Unicode category has a character below this code point."""
-_CODE = re.compile(r"\\(?:x(\w{2})|u(\w{4})|U(\w{8}))")
 
 
 @cache
@@ -84,26 +81,12 @@ def _takes_the_rest(part: Part, following: tuple[Part, ...]) -> bool:
     singles = [branch[0] for branch in branches if isinstance(branch[0], Character)]
     if not (at_end and singles and part.most == UNBOUNDED):
         return False
-    return all(any(_takes(s.source, c) for s in singles) for c in _alphabet(part))
-
-
-def _takes(source: str, character: str) -> bool:
-    return _compile(source, _SAMPLED).match(character) is not None
+    return all(any(takes(s.source, c) for s in singles) for c in _alphabet(part))
 
 
 def _alphabet(part: Part) -> list[str]:
-    """One character of each kind that the part tells apart."""
-    sources = {r"\w", *(p.source for p in within(part) if isinstance(p, Character))}
-    spelt = " ".join(sources)
-    codes = {*range(0x81)}
-    for digits in _CODE.findall(spelt):
-        code = int("".join(digits), 16)
-        codes |= {code, min(code + 1, 0x10FFFF)}
-    if re.search(r"\\[pP]\{", spelt):
-        codes.update({name: first for name, first, _ in _runs(_SAMPLED)}.values())
-    tests = [_compile(source, _SAMPLED).match for source in sources]
-    kinds = {tuple(not t(c) for t in tests): c for c in map(chr, sorted(codes))}
-    return list(kinds.values())
+    sources = {p.source for p in within(part) if isinstance(p, Character)}
+    return alphabet({r"\w", *sources})
 
 
 _Assertions = frozenset[str]
@@ -200,7 +183,7 @@ class _Loop:
     def is_ambiguous(self) -> bool:
         """Whether two walks over one text can part, meet again, and get back to part again."""
         taken = [
-            [character for character in self._alphabet if _takes(source, character)]
+            [character for character in self._alphabet if takes(source, character)]
             for source in self._sources
         ]
 
@@ -252,4 +235,4 @@ def _holds(assertion: str, before: str, after: str) -> bool:
     """Judged by the characters on either side alone."""
     if "(?(" in assertion:  # a back reference, taken not to match
         return assertion.startswith("(?!")
-    return _compile(assertion, _SAMPLED).match(before + after, 1) is not None
+    return compiled(assertion, before + after).match(before + after, 1) is not None

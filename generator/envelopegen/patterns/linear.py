@@ -19,6 +19,7 @@ from math import inf, prod
 from operator import getitem
 from typing import Any, NamedTuple, TypeAlias
 
+from envelopegen.patterns.characters import CATEGORY, compiled, takes
 from envelopegen.patterns.syntax import (
     UNBOUNDED,
     Assertion,
@@ -30,7 +31,6 @@ from envelopegen.patterns.syntax import (
     parse,
     within,
 )
-from envelopegen.runtime._unicode import _compile
 
 _ANY_PREFIX = Repeat(Character(r"[\s\S]"), 0, UNBOUNDED)
 _LONGEST = 2**40
@@ -47,15 +47,15 @@ class _Thread(NamedTuple):
 
     rest: tuple[Part | _EndOfGroup, ...]
     captured: tuple[tuple[int, str], ...] = ()
-    lookaheads: frozenset[tuple[_Threads, bool]] = frozenset()
+    lookaheads: frozenset[tuple[Threads, bool]] = frozenset()
     """The undecided lookaheads that it has passed, and whether each must match."""
 
 
-_Threads: TypeAlias = frozenset[_Thread]
-_MATCHED: _Threads = frozenset({_Thread(())})
+Threads: TypeAlias = frozenset[_Thread]
+MATCHED: Threads = frozenset({_Thread(())})
 
 
-class _Position(NamedTuple):
+class Position(NamedTuple):
     character: str
     """The next one, or "" at the end."""
     holding: frozenset[str]
@@ -67,19 +67,19 @@ class LinearPattern:
 
     def __init__(self, pattern: str) -> None:
         self.pattern = pattern
-        self._states: dict[_Threads, _State] = {}
+        self._states: dict[Threads, _State] = {}
         self._remembered = 0
 
     def search(self, text: str) -> bool:
         if len(text) < self._long:
-            compiled = self._plain or _compiled(self.pattern, text)
-            return compiled.search(text) is not None
+            backtracking = self._plain or compiled(self.pattern, text)
+            return backtracking.search(text) is not None
         symbols: Iterable[object] = chain(text, [""])
         if self._behind:
             marks = (_marks(source, text) for source in self._behind)
             symbols = zip(symbols, *marks, strict=True)
         last: _State = reduce(getitem, symbols, self._start)
-        return last.threads == _MATCHED
+        return last.threads == MATCHED
 
     @cached_property
     def _whole(self) -> Group:
@@ -87,7 +87,7 @@ class LinearPattern:
 
     @cached_property
     def _plain(self) -> re.Pattern[str] | None:
-        if re.search(r"\\[pP]\{", self.pattern):
+        if CATEGORY.search(self.pattern):
             return None
         return re.compile(self.pattern, re.ASCII)
 
@@ -117,7 +117,7 @@ class LinearPattern:
 
     @cached_property
     def _start(self) -> _State:
-        return _State(self, frozenset({_Thread((_ANY_PREFIX, self._whole))}))
+        return _State(self, first_threads(self._whole))
 
     def _follow(self, state: _State, symbol: Any) -> _State:
         character, *marks = symbol if self._behind else [symbol]
@@ -126,7 +126,7 @@ class LinearPattern:
             holding.add("^")
         if not character:
             holding.add(r"\Z")
-        threads = _step(state.threads, _Position(character, frozenset(holding)))
+        threads = step(state.threads, Position(character, frozenset(holding)))
         self._remembered += len(threads) + 1
         if self._remembered > _REMEMBERED_THREADS:
             for known in (self._start, *self._states.values()):
@@ -138,7 +138,7 @@ class LinearPattern:
 class _State(dict[Any, "_State"]):
     """The threads that are alive, and the state that each symbol has led to."""
 
-    def __init__(self, pattern: LinearPattern, threads: _Threads) -> None:
+    def __init__(self, pattern: LinearPattern, threads: Threads) -> None:
         self.pattern = pattern
         self.threads = threads
 
@@ -170,31 +170,32 @@ def _refers(part: Part | _EndOfGroup) -> bool:
     return any(isinstance(inner, Reference) for inner in within(part))
 
 
-def _compiled(pattern: str, text: str) -> re.Pattern[str]:
-    return _compile(pattern, 0x80 if text.isascii() else 0x110000)
-
-
 def _marks(assertion: str, text: str) -> bytearray:
     marks = bytearray(len(text) + 1)
-    for match in _compiled(assertion, text).finditer(text):
+    for match in compiled(assertion, text).finditer(text):
         marks[match.start()] = 1
     return marks
 
 
-def _step(threads: _Threads, position: _Position) -> _Threads:
+def first_threads(whole: Group) -> Threads:
+    """A pattern may match anywhere in a text."""
+    return frozenset({_Thread((_ANY_PREFIX, whole))})
+
+
+def step(threads: Threads, position: Position) -> Threads:
     """The threads that are alive after one more character."""
 
     @cache
-    def step_lookahead(inner: _Threads) -> _Threads:
-        return _step(inner, position)
+    def step_lookahead(inner: Threads) -> Threads:
+        return step(inner, position)
 
     def carried(
-        thread: _Thread, more: Iterable[tuple[_Threads, bool]]
+        thread: _Thread, more: Iterable[tuple[Threads, bool]]
     ) -> Iterator[_Thread]:
         """The thread with more lookaheads to wait for, unless one of them has failed."""
         moved = {(step_lookahead(inner), must) for inner, must in more}
-        if moved.isdisjoint({(_MATCHED, False), (frozenset(), True)}):
-            moved -= {(_MATCHED, True), (frozenset(), False)}
+        if moved.isdisjoint({(MATCHED, False), (frozenset(), True)}):
+            moved -= {(MATCHED, True), (frozenset(), False)}
             yield thread._replace(lookaheads=thread.lookaheads | moved)
 
     pending = [
@@ -213,12 +214,12 @@ def _step(threads: _Threads, position: _Position) -> _Threads:
         seen[alike] = spare
         if not thread.rest:
             if not thread.lookaheads:
-                return _MATCHED
+                return MATCHED
             after.add(thread)
             continue
         part, onward = thread.rest[0], thread._replace(rest=thread.rest[1:])
         if isinstance(part, Character):
-            if _compiled(part.source, position.character).match(position.character):
+            if takes(part.source, position.character):
                 after.add(_capturing(onward, position.character))
         elif not isinstance(part, Assertion):
             pending += (

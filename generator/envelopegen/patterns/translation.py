@@ -11,8 +11,8 @@ import warnings
 from typing import NamedTuple
 
 from envelopegen.patterns import portable
+from envelopegen.patterns.characters import compiled
 from envelopegen.patterns.pattern import Pattern
-from envelopegen.runtime._unicode import _compile
 
 _SPACE = r"\t-\r \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff"
 _NOT_SPACE = (
@@ -65,7 +65,7 @@ def translate(source: str) -> Pattern:
         pattern = Pattern(source, python, translator.unicode)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            _compile(python, 0x80)
+            compiled(python, "")
         pattern.matches("")
     except re.error as error:
         raise PatternError(error.msg) from None

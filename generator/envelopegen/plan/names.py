@@ -62,13 +62,13 @@ def names_of(
         for command in reached
     }
 
-    def wishes(unit: Unit) -> Iterator[str]:
-        for name in _wishes(unit, rules):
+    def candidates(unit: Unit) -> Iterator[str]:
+        for name in _candidates(unit, rules):
             if all(claimed[c].get(name, unit) is unit for c in users[unit]):
                 yield name
 
     def settled(units: list[Unit], taken: set[str]) -> dict[Unit, str]:
-        first = {unit: next(wishes(unit)) for unit in units}
+        first = {unit: next(candidates(unit)) for unit in units}
         uses = Counter(first.values())
         free = {
             u: name
@@ -80,7 +80,7 @@ def names_of(
             key=lambda unit: _rank(unit, rules),
         )
         return free | settle(
-            {unit: wishes(unit) for unit in rivals},
+            {unit: candidates(unit) for unit in rivals},
             taken | set(free.values()),
             scopes=scopes,
         )
@@ -136,7 +136,7 @@ def _contents(shape: Shape, depth: int = 3) -> str:
     return f"({' '.join(map(str, said))})"
 
 
-def _wishes(unit: Unit, rules: NamingRules) -> Iterator[str]:
+def _candidates(unit: Unit, rules: NamingRules) -> Iterator[str]:
     if isinstance(unit, Outcome):
         names: tuple[str, ...] = (unit.name, f"{unit.place.steps[1]} {unit.name}")
     else:

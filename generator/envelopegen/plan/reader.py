@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from envelopegen import runtime
 from envelopegen.judge.faults import Judge
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.model.facts import is_constant
 from envelopegen.model.shapes import Record, Shape
 from envelopegen.plan.outcomes import table_of
-from envelopegen.runtime import ContractError, _outcomes, _streams
+from envelopegen.runtime import ContractError
 
 
 class Read(NamedTuple):
@@ -41,15 +42,15 @@ def judged(shape: Shape) -> Callable[[Any], object]:
 
 def reader_of(
     command: Command, check: MakeCheck = judged
-) -> _outcomes.Document[Read] | _streams.Stream[Read]:
-    def entry(outcome: Outcome) -> _outcomes.Outcome[Read]:
+) -> runtime.Document[Read] | runtime.Stream[Read]:
+    def entry(outcome: Outcome) -> runtime.Outcome[Read]:
         check_shape = check(outcome.shape) if outcome.shape else str
 
         def read(value: Any) -> Read:
             check_shape(value)
             return Read(outcome, value)
 
-        return _outcomes.Outcome(
+        return runtime.Outcome(
             outcome.name,
             read,
             exit=outcome.exit,
@@ -62,9 +63,9 @@ def reader_of(
     table = table_of(command)
     entries = map(entry, table.outcomes)
     if not command.is_stream:
-        return _outcomes.Document(command.name, *entries)
+        return runtime.Document(command.name, *entries)
     unknown = entry(command.unknown) if command.unknown else None
-    return _streams.Stream(
+    return runtime.Stream(
         command.name,
         *entries,
         ends=command.ends,

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from envelopegen.model.facts import fixed_values, is_scalar, types_of
 from envelopegen.model.shapes import Constants, Record, Shape, leaves
-from envelopegen.runtime._values import identity
+from envelopegen.runtime import identity
 
 _SAMPLE = 3
 """A tag must be a key of one of the first so many shapes."""
@@ -26,14 +26,6 @@ class Tag(NamedTuple):
     def is_decisive(self) -> bool:
         """Whether every shape has the tag, and no two share a value."""
         return not self.untagged and all(len(s) == 1 for s in self.holders.values())
-
-    def rivals_of(self, shape: Shape) -> list[Shape] | None:
-        """The shapes that may share a value with this one, unless it lacks the tag."""
-        values = fixed_values(shape, self.key)
-        if values is None:
-            return None
-        tagged = (s for value in values for s in self.holders.get(identity(value), ()))
-        return [*dict.fromkeys(tagged), *self.untagged]
 
 
 def tag_of(shapes: Sequence[Shape]) -> Tag | None:
@@ -71,7 +63,7 @@ def _tag(shapes: Sequence[Shape], key: str, optional: bool) -> Tag:
     tag = Tag(key, {}, {}, [])
     for shape in shapes:
         values = _if_present(shape, key) if optional else fixed_values(shape, key)
-        if values is None:
+        if not values:
             tag.untagged.append(shape)
         for mark, value in {identity(value): value for value in values or ()}.items():
             tag.values.setdefault(mark, value)
@@ -89,3 +81,20 @@ def _if_present(shape: Shape, key: str) -> list[Any] | None:
                 return None
             values += field.shape.values
     return values if all(map(is_scalar, values)) else None
+
+
+class TagIndex:
+    """Finds the variants that matter in a wide union, without a look at each."""
+
+    def __init__(self, shapes: Sequence[Shape]) -> None:
+        self.shapes = shapes
+        self._tag = tag_of(shapes) if len(shapes) > 1 else None
+        self.key = self._tag.key if self._tag else None
+
+    def meeting(self, shape: Shape) -> Sequence[Shape]:
+        """The variants that their tag does not keep from sharing a value with a shape."""
+        tag = self._tag
+        if tag is None or (values := fixed_values(shape, tag.key)) is None:
+            return self.shapes
+        tagged = (s for value in values for s in tag.holders.get(identity(value), ()))
+        return [*dict.fromkeys(tagged), *tag.untagged]

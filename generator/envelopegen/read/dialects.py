@@ -12,7 +12,7 @@ from envelopegen.read import keywords as known
 from envelopegen.read import numbers, uris
 from envelopegen.read.keywords import NOTES, RULES
 from envelopegen.read.schema import Schema, Scope
-from envelopegen.runtime._errors import describe, spell
+from envelopegen.runtime import describe, spell
 
 _DRAFT_NAMES = {
     4: "draft 4",

@@ -10,8 +10,7 @@ from typing import Any, NoReturn
 
 from envelopegen.findings import Finding, InputError, Steps, spot
 from envelopegen.read import limits
-from envelopegen.runtime._errors import spell
-from envelopegen.runtime._numbers import read_decimal
+from envelopegen.runtime import read_decimal, spell
 
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
 _TOKEN = re.compile(rf'{_STRING}|[\[\]{{}}\n]|[^\s,:"\[\]{{}}]+')

@@ -7,7 +7,7 @@ from typing import Any
 
 from envelopegen.findings import Finding, Place
 from envelopegen.read.documents import Document
-from envelopegen.runtime._numbers import RoundedFraction
+from envelopegen.runtime import RoundedFraction
 
 
 def rounded(value: Any, place: Place) -> Iterator[Finding]:

@@ -16,7 +16,7 @@ from envelopegen.read.documents import Document
 from envelopegen.read.keywords import LATEST
 from envelopegen.read.schema import Schema, Scope
 from envelopegen.read.uris import resolve, split
-from envelopegen.runtime._errors import spell
+from envelopegen.runtime import spell
 
 
 class _Unresolved(Exception):

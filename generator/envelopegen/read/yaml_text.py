@@ -15,8 +15,7 @@ import yaml
 
 from envelopegen.findings import Finding, InputError, Place, Steps, spot
 from envelopegen.read import limits, yaml_syntax
-from envelopegen.runtime._errors import describe, spell
-from envelopegen.runtime._numbers import read_decimal
+from envelopegen.runtime import describe, read_decimal, spell
 
 _WORDS: dict[str, Any] = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),

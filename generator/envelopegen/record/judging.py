@@ -8,7 +8,7 @@ from envelopegen.findings import Place
 from envelopegen.model.contract import Outcome
 from envelopegen.plan.reader import Read
 from envelopegen.read.captures import Capture
-from envelopegen.runtime._values import identity
+from envelopegen.runtime import identity
 from envelopegen.verify.breaches import Breach
 from envelopegen.verify.cases import Case, judge_capture
 from envelopegen.verify.checker import Checker

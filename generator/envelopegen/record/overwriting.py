@@ -8,7 +8,7 @@ from envelopegen.masking.addresses import replace_addresses
 from envelopegen.read.captures import Capture
 from envelopegen.record.judging import Judged
 from envelopegen.record.scrubbing import Scrubber
-from envelopegen.runtime._errors import spell
+from envelopegen.runtime import spell
 from envelopegen.verify.cases import arguments_of
 
 
@@ -62,7 +62,7 @@ def _are_open_ended(old: Judged, new: Judged) -> bool:
     """Whether both are streams that may end on any kind of record."""
     assert new.case and old.outcome and new.outcome
     command = new.case.subject.contract.command(new.capture.command)
-    is_stream = command is not None and command.framing == "ndjson"
+    is_stream = command is not None and command.is_stream
     return is_stream and all(
         o.shape and not o.final for o in (old.outcome, new.outcome)
     )

@@ -12,10 +12,10 @@ from envelopegen.findings import Finding, InputError, spot
 from envelopegen.masking.secrets import Secrets
 from envelopegen.read.captures import Capture, read_capture
 from envelopegen.record import overwriting
-from envelopegen.record.documented import Documented
 from envelopegen.record.judging import Judged, judged
+from envelopegen.record.public_values import PublicValues
 from envelopegen.record.scrubbing import Scrubbed, Scrubber, Style
-from envelopegen.runtime._errors import spell_path
+from envelopegen.runtime import spell_path
 from envelopegen.verify.cases import arguments_of, explained
 from envelopegen.verify.checker import Checker
 from envelopegen.words import digest
@@ -52,18 +52,18 @@ class PendingCaptures:
     scrubbed: dict[Path, Scrubbed] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
     unchanged: int = 0
-    _documented: dict[Checker, Documented] = field(default_factory=dict)
+    _public: dict[Checker, PublicValues] = field(default_factory=dict)
 
     def add(self, run: RawRun, checker: Checker | None) -> None:
         old = read_capture(run.path) if run.path.exists() else None
         options = self._options(old)
-        if checker and checker not in self._documented:
-            self._documented[checker] = Documented.by(checker.contract)
+        if checker and checker not in self._public:
+            self._public[checker] = PublicValues.by(checker.contract)
         scrubber = replace(
             run.scrubber,
             masked_keys=options.get("masked_keys", ()),
             kept_keys=options.get("kept_keys", ()),
-            documented=self._documented[checker] if checker else Documented(),
+            public=self._public[checker] if checker else PublicValues(),
         )
         raw = Capture.of(run.path, {**run.keys, **_added_by_hand(old, run), **options})
         new, scrubbed, style = _scrubbed(raw, scrubber, checker)

@@ -14,11 +14,11 @@ from envelopegen.masking.formats import Span
 from envelopegen.masking.names import is_secret_entry, is_secret_key, looks_random
 from envelopegen.masking.secrets import Secrets, in_arguments, replace_spans
 from envelopegen.record import json_tokens
-from envelopegen.record.documented import Documented
 from envelopegen.record.json_tokens import Level
 from envelopegen.record.machine import Folders, Names
+from envelopegen.record.public_values import PublicValues
 from envelopegen.record.stand_ins import StandIns
-from envelopegen.runtime._errors import spell_path
+from envelopegen.runtime import spell_path
 
 Kind = Literal["secret", "address", "name", "path"]
 _Change = tuple[str, tuple[Kind, ...]]
@@ -51,7 +51,7 @@ class Scrubber:
     folders: Folders
     masked_keys: Collection[str] = ()
     kept_keys: Collection[str] = ()
-    documented: Documented = field(default_factory=Documented)
+    public: PublicValues = field(default_factory=PublicValues)
 
     def run(self, argv: Sequence[str], stdout: str, style: Style) -> Scrubbed:
         first = _Pass(self, self.secrets, style, argv, stdout)
@@ -143,7 +143,7 @@ class _Pass:
         if not (is_name or is_secret_key(key)) and text in self._strings:
             return self._strings[text]
         names = self._style.names != "nowhere"
-        if text in self._scrubber.documented.values:
+        if text in self._scrubber.public.values:
             self._name_stays |= is_name and self._names.replace(text, key) != text
             change: _Change = text, ()
         elif is_secret_key(key) and is_secret_entry(key, text):
@@ -156,7 +156,7 @@ class _Pass:
 
     def _key(self, key: str, above: str) -> _Change:
         if key not in self._keys or key in self._names.all:
-            is_documented = key in self._scrubber.documented.keys
+            is_documented = key in self._scrubber.public.keys
             names = self._style.names == "everywhere"
             self._keys[key] = (
                 (key, ()) if is_documented else self._text(key, names, above)

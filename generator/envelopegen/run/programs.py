@@ -11,7 +11,7 @@ from pathlib import Path
 
 from envelopegen.findings import Finding, InputError, suggestion
 from envelopegen.model.contract import Command, Contract
-from envelopegen.runtime._errors import spell
+from envelopegen.runtime import spell
 
 
 class NotInstalled(InputError):

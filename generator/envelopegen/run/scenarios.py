@@ -32,7 +32,7 @@ MOST_BYTES = {"document": 256 * 2**20, "ndjson": 2048 * 2**20}
 """More stdout than this counts as endless."""
 
 
-class Trial(NamedTuple):
+class ReadyScenario(NamedTuple):
     """A scenario that is ready to run."""
 
     contract: Contract
@@ -46,7 +46,7 @@ def full_name(command: Command, scenario: Scenario) -> str:
 
 
 class Run(NamedTuple):
-    trial: Trial
+    trial: ReadyScenario
     stdout: IO[bytes]
     """A temporary file, for the caller to close."""
     exit: int | None
@@ -60,7 +60,9 @@ class Run(NamedTuple):
 
 
 def run(
-    trial: Trial, cancelled: threading.Event, masks: Sequence[re.Pattern[str]] = ()
+    trial: ReadyScenario,
+    cancelled: threading.Event,
+    masks: Sequence[re.Pattern[str]] = (),
 ) -> Run:
     """`masks` match more text to keep out of messages, besides the secrets."""
     scenario, started = trial.scenario, time.monotonic()
@@ -84,7 +86,7 @@ def run(
             stdin = scenario.stdin.encode(errors="surrogatepass")
             process = stack.enter_context(Process(argv, folder, env, stdin, secrets))
             most = MOST_BYTES[trial.command.framing]
-            is_stream = trial.command.framing == "ndjson"
+            is_stream = trial.command.is_stream
             records = scenario.stop_after if is_stream else None
             exit = process.finish(stdout, scenario.timeout, cancelled, most, records)
             last_words = process.last_words
@@ -113,7 +115,7 @@ def _set_up(
         raise RunFailed("setup-failed", message)
 
 
-def _furnish(sandbox: Path, trial: Trial) -> Path:
+def _furnish(sandbox: Path, trial: ReadyScenario) -> Path:
     folder = sandbox / "project"
     root = trial.contract.source.resolve()
     try:
@@ -183,7 +185,9 @@ def until_interrupted(work: Callable[[threading.Event], _Result]) -> _Result:
 
 @contextmanager
 def side_by_side(
-    trials: Sequence[Trial], jobs: int | None, masks: Sequence[re.Pattern[str]] = ()
+    trials: Sequence[ReadyScenario],
+    jobs: int | None,
+    masks: Sequence[re.Pattern[str]] = (),
 ) -> Iterator[Iterator[Run]]:
     """Give each run as it ends, with a progress bar on a terminal."""
     workers = _workers(jobs or max(_processors(), 2))

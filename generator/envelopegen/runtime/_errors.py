@@ -81,6 +81,13 @@ def located(
     return error
 
 
+def in_record(error: Exception, known: Collection[str]) -> Exception:
+    """Say which keys a record knows, when a check of the whole record has failed."""
+    if isinstance(error, ContractError):
+        error.known = known
+    return error
+
+
 def missing(reason: str = "") -> ContractError:
     return ContractError(f"expected this key{reason}, but it is missing")
 

@@ -18,11 +18,14 @@ class UnicodePattern:
 
     def search(self, text: str) -> re.Match[str] | None:
         # Listing all of Unicode takes a tenth of a second, and most text needs none of it.
-        return _compile(self.pattern, 0x80 if text.isascii() else 0x110000).search(text)
+        return compile_below(self.pattern, 0x80 if text.isascii() else 0x110000).search(
+            text
+        )
 
 
 @cache
-def _runs(end: int) -> list[tuple[str, int, int]]:
+def category_runs(end: int) -> list[tuple[str, int, int]]:
+    """Each run of code points below `end` that have one category: its name, first and last."""
     runs, start = [], 0
     for name, run in groupby(map(category, map(chr, range(end)))):
         stop = start + len(list(run))
@@ -32,14 +35,16 @@ def _runs(end: int) -> list[tuple[str, int, int]]:
 
 
 @cache
-def _compile(pattern: str, end: int) -> re.Pattern[str]:
+def compile_below(pattern: str, end: int) -> re.Pattern[str]:
+    """Compile a pattern for text whose code points are all below `end`."""
+
     def spell_out(escape: re.Match[str]) -> str:
         if not escape[1]:
             return escape[0]
         names = ("Lu", "Ll", "Lt") if escape[2] == "LC" else escape[2]
         ranges = "".join(
             f"\\U{first:08x}-\\U{last:08x}"
-            for name, first, last in _runs(end)
+            for name, first, last in category_runs(end)
             if name.startswith(names) == (escape[1] == "p")
         )
         return ranges or "\\U0010ffff"  # a class cannot be empty, and this is not ASCII

@@ -109,12 +109,12 @@ def strings(value: Any) -> list[str]:
     return value
 
 
-def at(step: str | int, read: Reader[T], value: Any) -> T:
+def at(step: str | int, read: Reader[T], value: Any, known: Collection[str] = ()) -> T:
     """Read the value of one key or index."""
     try:
         return read(value)
     except FAULTS as error:
-        raise located(error, step) from None
+        raise located(error, step, known) from None
 
 
 def each_value(
@@ -155,7 +155,7 @@ def by_pattern(
     for key, value in unknown(data, known).items():
         readers = [read for matches, read in patterns if matches(key)] or [rest]
         for read in reversed(readers):
-            values[key] = at(key, read, value)
+            values[key] = at(key, read, value, known)
     return values
 
 

@@ -30,13 +30,7 @@ def attempt(read: Reader[T], value: Any) -> T | ContractError:
     except TooDeep:
         raise
     except ContractError as error:
-        return _of_class(read, error)
-
-
-def _of_class(read: Reader[object], error: ContractError) -> ContractError:
-    """A check that follows a record's keys does not say which keys the record knows."""
-    error.known = getattr(getattr(read, "__self__", None), "_KEYS", error.known)
-    return error
+        return error
 
 
 def fits(read: Reader[object], value: Any) -> bool:
@@ -82,7 +76,7 @@ def _fitting(variants: tuple[Reader[T], ...], value: Any) -> list[T]:
         except TooDeep:
             raise
         except ContractError as error:
-            errors.append(_of_class(read, error))
+            errors.append(error)
         else:
             found.append(result)
     if not found:

@@ -68,9 +68,7 @@ class ArraySearch:
         return max(ends + [index + 1 for index in self.pinned], default=0)
 
     def _slot(self, index: int) -> Goal:
-        shapes = (
-            a.prefix[index] if index < len(a.prefix) else a.items for a in self.arrays
-        )
+        shapes = (array.item_at(index) for array in self.arrays)
         return Goal(tuple(shapes)).also(self.pinned.get(index, Goal()))
 
     def run(self) -> Search:

@@ -120,7 +120,8 @@ def _choice(shapes: Sequence[Shape], exclusive: bool, holds: bool) -> Cases:
     # "Another one" is a claim of its own, so the pairs are spelt out only where needed.
     cases = [] if holds else [denied]
     for index, shape in enumerate(shapes):
-        rivals = (*shapes[: index * holds], *shapes[index + 1 :])
+        earlier = shapes[:index] if holds else ()
+        rivals = (*earlier, *shapes[index + 1 :])
         cases.append([Claim(shape), Claim(Choice(NOWHERE, rivals), not holds)])
     return cases
 

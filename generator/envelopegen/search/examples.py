@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from envelopegen.invariants.streams import broken
+from envelopegen.invariants.rules import broken
 from envelopegen.judge.faults import Judge, accepts
 from envelopegen.model.contract import Outcome
 from envelopegen.model.facts import shapes_of_key
@@ -57,8 +57,7 @@ def _members(shape: Shape, value: Any) -> Iterator[tuple[Any, Shape]]:
     if isinstance(shape, Record):
         yield from ((key, shapes_of_key(shape, key)[0]) for key in value)
     elif isinstance(shape, Array):
-        slots = [*shape.prefix, *[shape.items] * len(value)]
-        yield from enumerate(slots[: len(value)])
+        yield from ((index, shape.item_at(index)) for index in range(len(value)))
     elif isinstance(shape, Union) and (variant := Judge().meant(shape.variants, value)):
         yield from _members(variant, value)
 

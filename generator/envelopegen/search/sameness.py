@@ -19,7 +19,7 @@ from envelopegen.model.shapes import (
     Shape,
     Union,
 )
-from envelopegen.runtime._values import identity
+from envelopegen.runtime import identity
 
 
 class Sameness:

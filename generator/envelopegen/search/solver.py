@@ -7,12 +7,12 @@ from typing import Any, NamedTuple, cast
 
 from envelopegen.model.facts import ALL_TYPES, is_free, types_of
 from envelopegen.model.shapes import Constants, JsonType, Never, Scalar, Shape, Union
-from envelopegen.runtime._values import identity
+from envelopegen.plan.tags import TagIndex
+from envelopegen.runtime import identity
 from envelopegen.search import built
 from envelopegen.search.branching import Branching
 from envelopegen.search.goals import NONE, UNKNOWN, Answer, Goal, Search, either
 from envelopegen.search.sameness import Sameness
-from envelopegen.search.variants import Variants, is_plain_union
 
 _KINDS: tuple[JsonType, ...] = (
     "string",
@@ -62,7 +62,7 @@ class Solver:
         self._branching = Branching(sameness)
         self._allowance = _STEPS + _STEPS_PER_PART * sameness.size
         self._answers: dict[_Key, Answer] = {}
-        self._variants: dict[Shape, tuple[set[Shape], Variants]] = {}
+        self._variants: dict[Shape, tuple[set[Shape], TagIndex]] = {}
 
     def find(self, goal: Goal, steps: int | None = None) -> Answer:
         """Give up after so many steps: by default, a number in step with the shapes."""
@@ -137,7 +137,7 @@ class Solver:
                 return self._branching.first_of(values, Goal(others, misfits))
         answer = NONE
         for shape in fits:
-            if isinstance(shape, Union) and is_plain_union(shape):
+            if isinstance(shape, Union) and _is_plain(shape):
                 others = tuple(other for other in fits if other is not shape)
                 variants: Sequence[Shape] = shape.variants
                 if others:
@@ -149,7 +149,7 @@ class Solver:
                         break
                 return answer
         for shape in misfits:
-            if isinstance(shape, Union) and is_plain_union(shape):
+            if isinstance(shape, Union) and _is_plain(shape):
                 models, index = self._index(shape)
                 if not models.isdisjoint(fits):
                     return NONE
@@ -163,10 +163,10 @@ class Solver:
                 answer = either(answer, (yield from self._branching.search(goal, kind)))
         return answer
 
-    def _index(self, union: Union) -> tuple[set[Shape], Variants]:
+    def _index(self, union: Union) -> tuple[set[Shape], TagIndex]:
         if union not in self._variants:
             models = {self._model.get(variant, variant) for variant in union.variants}
-            self._variants[union] = models, Variants(union.variants)
+            self._variants[union] = models, TagIndex(union.variants)
         return self._variants[union]
 
 
@@ -182,3 +182,8 @@ def _likely(shapes: tuple[Shape, ...]) -> list[Any]:
     scalars = [shape for shape in shapes if isinstance(shape, Scalar)]
     known = [value for scalar in scalars for value in scalar.known[:3]]
     return known + [_FORMATS[s.format] for s in scalars if s.format in _FORMATS]
+
+
+def _is_plain(union: Union) -> bool:
+    """Whether a union asks no more than that some variant fits."""
+    return not union.exclusive and not union.constraints

@@ -8,16 +8,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from envelopegen.model.shapes import Matches
+from envelopegen.patterns.characters import alphabet, takes
+from envelopegen.patterns.linear import MATCHED
 from envelopegen.patterns.pattern import Pattern
-from envelopegen.search.automata import (
-    END,
-    FAILED,
-    MATCHED,
-    WORD,
-    Automaton,
-    Characters,
-    has,
-)
+from envelopegen.search.automata import Automaton
 from envelopegen.search.claims import Claim, excluded, span
 from envelopegen.search.goals import NONE, UNKNOWN, Answer, either, found
 
@@ -99,16 +93,6 @@ def _plain(length: int, count: int) -> Iterator[str]:
         yield f"{string.ascii_lowercase[letter]}{lap or ''}".rjust(length, "a")
 
 
-def _alphabet(sets: set[Characters]) -> list[int]:
-    """One character of each kind that the sets tell apart, the most readable first."""
-    edges = {0, 0xE000, *(edge for characters in sets for edge in characters)} - {END}
-    awkward = sorted(edges, key=lambda code: (not chr(code).isprintable(), code))
-    kinds: dict[tuple[bool, ...], int] = {}
-    for code in (*map(ord, _READABLE), *awkward):
-        kinds.setdefault(tuple(has(characters, code) for characters in sets), code)
-    return list(kinds.values())
-
-
 def _strings(
     automata: Sequence[tuple[Automaton, bool]],
     barred: frozenset[str],
@@ -117,11 +101,14 @@ def _strings(
     visits: int = 1,
 ) -> Iterator[str | None]:
     """Strings that suit the automata, shortest first. None says that the search gave up."""
-    sets = {characters for automaton, _ in automata for characters in automaton.sets}
-    sets |= {(ord(letter), ord(letter) + 1) for text in barred for letter in text}
-    alphabet = [(code, WORD in sets and has(WORD, code)) for code in _alphabet(sets)]
+    sources = {source for automaton, _ in automata for source in automaton.sources}
+    sources |= {f"\\U{ord(letter):08x}" for text in barred for letter in text}
+    letters = [
+        (letter, r"\w" in sources and takes(r"\w", letter))
+        for letter in alphabet(sources, _READABLE)
+    ]
     stems = {text[:end] for text in barred for end in range(len(text) + 1)}
-    lost = [FAILED if holds else MATCHED for _, holds in automata]
+    lost = [frozenset() if holds else MATCHED for _, holds in automata]
     after_word: bool | None = None
     queue = deque([("", after_word, tuple(a.start for a, _ in automata))])
     seen: dict[object, int] = {}
@@ -130,18 +117,18 @@ def _strings(
         text, after_word, states = queue.popleft()
         pairs = list(zip(automata, states, strict=True))
         if len(text) >= least and text not in barred:
-            ends = (a.move(s, after_word, None) == MATCHED for (a, _), s in pairs)
+            ends = (a.move(s, after_word, "") == MATCHED for (a, _), s in pairs)
             if all(end == h for end, (_, h) in zip(ends, automata, strict=True)):
                 yield text
-        moves += len(alphabet) + sum(map(len, states))
+        moves += len(letters) + sum(map(len, states))
         if moves > _MOVES // visits:
             yield None
             return
-        for code, is_word in alphabet if len(text) < most else ():
-            moved = tuple(a.move(s, after_word, code) for (a, _), s in pairs)
+        for letter, is_word in letters if len(text) < most else ():
+            moved = tuple(a.move(s, after_word, letter) for (a, _), s in pairs)
             if any(map(frozenset.__eq__, moved, lost)):
                 continue
-            longer = text + chr(code)
+            longer = text + letter
             key = moved, is_word, min(len(longer), least), longer in stems and longer
             seen[key] = seen.get(key, 0) + 1
             if seen[key] <= visits:

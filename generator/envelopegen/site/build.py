@@ -15,16 +15,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from envelopegen.findings import Finding, InputError, Result, counted, shown
-from envelopegen.generation import render, without_collection
+from envelopegen.generation import render
 from envelopegen.model.contract import Contract
-from envelopegen.output.mend import removal_lines
+from envelopegen.output.apply import removal_lines
 from envelopegen.output.write import write_files
 from envelopegen.settings import Settings, load_settings
 from envelopegen.site.publish import publish
-from envelopegen.sources import load_contracts
+from envelopegen.sources import load_contracts, without_collection
 from envelopegen.targets.docs.pages import pages_of
 from envelopegen.targets.templates import SHIPPED, Templates
-from envelopegen.translations.mirror import language_names, mirrors_of
+from envelopegen.translations.translation import language_names, translations_of
 
 _PUBLISHED = (".html", ".css", ".js", ".json", ".svg", "")
 
@@ -57,7 +57,7 @@ def build_site(
 def _site(
     contracts: Sequence[Contract], settings: Settings
 ) -> tuple[dict[str, str], list[Finding], list[str]]:
-    from envelopegen.site.edition import Book, edition
+    from envelopegen.site.zensical_project import Book, project_of
 
     only_schemas = replace(settings, out=Path(), folders={}, targets=("jsonschema",))
     schemas, findings = render(contracts, only_schemas)
@@ -65,18 +65,20 @@ def _site(
     books: dict[str, list[Book]] = {}
     languages: dict[str, str] = {}
     for contract in contracts:
-        mirrors, pages = mirrors_of(contract), pages_of(contract)
-        names = language_names(mirrors)
+        translations, pages = translations_of(contract), pages_of(contract)
+        names = language_names(translations)
         languages |= names
-        for mirror in mirrors:
-            findings += mirror.shortfall()
-            books.setdefault(mirror.language, []).append(Book(mirror, pages, names))
+        for translation in translations:
+            findings += translation.shortfall()
+            books.setdefault(translation.language, []).append(
+                Book(translation, pages, names)
+            )
 
     templates = Templates(settings.templates)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         builds = {}
         for tag, some in books.items():
-            project, plain = edition(some, languages, templates)
+            project, plain = project_of(some, languages, templates)
             builds[tag] = pool.submit(_built, project)
             files |= {f"{tag}/{name}": text for name, text in plain.items()}
     for tag, build in builds.items():

@@ -8,8 +8,13 @@ from hashlib import sha256
 from pathlib import Path
 
 from envelopegen.findings import Finding, InputError, spot
+from envelopegen.output.apply import (
+    apply_differences,
+    refuse_losses,
+    to_remove,
+    to_write,
+)
 from envelopegen.output.compare import Difference, compare_listed
-from envelopegen.output.mend import mend, refuse_losses, to_remove, to_write
 from envelopegen.output.write import replace_files
 from envelopegen.read.documents import Document
 
@@ -72,7 +77,7 @@ def publish(
     if written:
         # Should the run be cut short, the next knows both the old and the new as its own.
         _write_ledger(folder, after, before)
-    mend(differences, keep=[folder])
+    apply_differences(differences, keep=[folder])
     if written or after != before:
         _write_ledger(folder, after)
     return written, to_remove(differences)

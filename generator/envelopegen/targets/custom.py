@@ -12,7 +12,7 @@ from envelopegen.judge.wording import expected
 from envelopegen.model.contract import Command, Contract
 from envelopegen.model.shapes import Record, Shape
 from envelopegen.plan.package import Plan
-from envelopegen.runtime._errors import spell
+from envelopegen.runtime import spell
 from envelopegen.settings import CustomTarget
 from envelopegen.targets import Job, Rendered
 from envelopegen.targets.jsonschema import bundle

@@ -52,11 +52,8 @@ def bundle(contract: Contract, command: Command) -> dict[str, Any]:
         root.pop("$comment", None)  # the stamp takes its place
     else:
         root["title"] = f"{contract.about.title}: {command.name}"
-        root |= (
-            {"description": command.about.description}
-            if command.about.description
-            else {}
-        )
+        if command.about.description:
+            root["description"] = command.about.description
         root["x-framing"] = command.framing
         branches = [
             writer.outcome(outcome, outcomes[:i]) for i, outcome in enumerate(outcomes)
@@ -93,16 +90,18 @@ class _Writer:
         targets = [
             s.rules["$ref"] for s in reachable(roots, _inner) if "$ref" in s.rules
         ]
-        targets = [
-            s for s in dict.fromkeys(targets + roots[1:] * bare) if s is not self.root
-        ]
+        if bare:  # its definitions are kept, even if nothing refers to them
+            targets = [s for s in (*targets, *roots[1:]) if s is not self.root]
         where = {s: f"{s.place.file.path.name}{s.place.steps}" for s in targets}
         self.names = settle(
-            {s: self._wishes(s, where[s]) for s in sorted(where, key=where.__getitem__)}
+            {
+                s: self._candidates(s, where[s])
+                for s in sorted(where, key=where.__getitem__)
+            }
         )
 
     @staticmethod
-    def _wishes(schema: Schema, where: str) -> tuple[str, ...]:
+    def _candidates(schema: Schema, where: str) -> tuple[str, ...]:
         name = str(schema.key) or schema.keyword
         if not (name.isascii() and name.replace("-", "_").isidentifier()):
             name = "_".join(filter(str.isascii, words(name))) or "shape"
@@ -126,11 +125,8 @@ class _Writer:
 
     def write(self, value: Any) -> Any:
         if isinstance(value, Schema):
-            return (
-                {"$ref": self._reference(value)}
-                if value in self.names or value is self.root
-                else self.inline(value)
-            )
+            is_named = value in self.names or value is self.root
+            return {"$ref": self._reference(value)} if is_named else self.inline(value)
         if isinstance(value, dict):
             return {key: self.write(item) for key, item in value.items()}
         if isinstance(value, list):
@@ -155,12 +151,10 @@ class _Writer:
         for word, value in schema.rules.items():
             if word == "$ref":
                 found[word] = self._reference(value)
+            elif word == "type" and not value:
+                found["not"] = {}
             elif word == "type":
-                found |= (
-                    {word: value[0] if len(value) == 1 else value}
-                    if value
-                    else {"not": {}}
-                )
+                found[word] = value[0] if len(value) == 1 else value
             elif word == "x-extensible-enum" and isinstance(value, dict):
                 found |= {word: open_set(schema), "x-meanings": value}
             elif word == "contains" and schema.scope.draft == 2019:

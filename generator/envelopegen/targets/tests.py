@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from envelopegen.model.contract import Command, Contract, Outcome
 from envelopegen.targets import Job, Rendered
-from envelopegen.targets.code.layout import laid_out
+from envelopegen.targets.code.line_breaks import with_lines_broken
 from envelopegen.targets.code.text import docstring, literal
 from envelopegen.verify.keys import top_level_keys
 from envelopegen.words import digest, settle, snake
@@ -38,7 +38,7 @@ def render(contract: Contract, job: Job) -> Rendered:
     }
     here = settings.folder(job.target)
     tests = list(_tests(contract))
-    names = settle({test: _wishes(test) for test in sorted(tests)})
+    names = settle({test: _candidates(test) for test in sorted(tests)})
     text = job.templates.render(
         "tests/contract.py.jinja",
         docstring=docstring(f"Holds {contract.about.title} to its contract."),
@@ -46,7 +46,7 @@ def render(contract: Contract, job: Job) -> Rendered:
         has_captures=not contract.bare,
         tests={names[test]: test for test in tests},
     )
-    return Rendered({f"test_{contract.slug}_contract.py": laid_out(text)})
+    return Rendered({f"test_{contract.slug}_contract.py": with_lines_broken(text)})
 
 
 def _way(start: Path, end: Path) -> str:
@@ -56,7 +56,7 @@ def _way(start: Path, end: Path) -> str:
         return end.resolve().as_posix()
 
 
-def _wishes(test: _Test) -> tuple[str, str]:
+def _candidates(test: _Test) -> tuple[str, str]:
     *subject, kind = test.words
     stem = snake(" ".join(subject))
     stem = stem.encode()[: _NAME_WIDTH - len(kind) - 1].decode(errors="ignore")

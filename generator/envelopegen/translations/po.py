@@ -201,7 +201,7 @@ def _entry_text(entry: Entry) -> str:
         return f"{prefix}{keyword} {quoted}"
 
     prefix = "#~ " if entry.obsolete else ""
-    flags = ("fuzzy",) * entry.fuzzy + entry.flags
+    flags = ("fuzzy", *entry.flags) if entry.fuzzy else entry.flags
     lines = [f"# {comment}".rstrip() for comment in entry.comments]
     lines += [f"#. {use}" for use in entry.uses]
     lines += [f"#: {reference}" for reference in entry.references]

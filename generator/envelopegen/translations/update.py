@@ -10,45 +10,47 @@ from envelopegen.output.write import clear_drafts, write_files
 from envelopegen.settings import load_settings
 from envelopegen.sources import load_contracts
 from envelopegen.translations import po
-from envelopegen.translations.mirror import Mirror, mirrors_of
+from envelopegen.translations.translation import Translation, translations_of
 
 
 def translate(sources: Sequence[Path] = ()) -> Result:
     contracts = load_contracts(sources, load_settings())
-    mirrors = [m for contract in contracts for m in mirrors_of(contract) if m.entries]
+    translations = [
+        m for contract in contracts for m in translations_of(contract) if m.entries
+    ]
     changed = {
-        mirror.path: po.text_of(
-            mirror.file._replace(
-                header=mirror.file.header or po.blank(mirror.language).header,
-                entries=mirror.entries,
+        translation.path: po.text_of(
+            translation.file._replace(
+                header=translation.file.header or po.blank(translation.language).header,
+                entries=translation.entries,
             )
         )
-        for mirror in mirrors
-        if _has_changed(mirror)
+        for translation in translations
+        if _has_changed(translation)
     }
-    clear_drafts(mirror.path.resolve().parent for mirror in mirrors)
+    clear_drafts(translation.path.resolve().parent for translation in translations)
     write_files(changed)
-    lines = [mirror.progress() for mirror in mirrors]
+    lines = [translation.progress() for translation in translations]
     lines.append(
         f"Wrote {counted(len(changed), 'file')}."
-        if mirrors
+        if translations
         else "Nothing to translate. List more languages under `languages` in contract.yaml."
     )
     languages = [
         {
-            "contract": mirror.contract.name,
-            "language": mirror.language,
-            "file": shown(mirror.path),
-            "done": mirror.done,
-            "total": mirror.total,
+            "contract": translation.contract.name,
+            "language": translation.language,
+            "file": shown(translation.path),
+            "done": translation.done,
+            "total": translation.total,
         }
-        for mirror in mirrors
+        for translation in translations
     ]
     data = {"written": [*map(shown, changed)], "languages": languages}
     return Result((), "\n".join(lines), data)
 
 
-def _has_changed(mirror: Mirror) -> bool:
+def _has_changed(translation: Translation) -> bool:
     """An editor's order and wrapping, of texts or of comments, is no change."""
 
     def content(entry: po.Entry) -> po.Entry:
@@ -56,6 +58,6 @@ def _has_changed(mirror: Mirror) -> bool:
 
     old, new = (
         {key: content(entry) for key, entry in entries.items()}
-        for entries in (mirror.file.entries, mirror.entries)
+        for entries in (translation.file.entries, translation.entries)
     )
     return old != new

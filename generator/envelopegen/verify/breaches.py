@@ -8,12 +8,13 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from envelopegen.findings import Finding, Place, Steps
+from envelopegen.invariants.rules import Broken
 from envelopegen.judge.faults import Fault
 from envelopegen.masking import MASK
 from envelopegen.masking.messages import masked, masked_excerpt
 from envelopegen.masking.names import is_secret_key
 from envelopegen.masking.secrets import Secrets
-from envelopegen.runtime._errors import spell_path
+from envelopegen.runtime import describe, spell_path
 
 MOST = 100
 """Distinct breaches that are listed for one output."""
@@ -44,6 +45,17 @@ class Breach(NamedTuple):
     def of(cls, fault: Fault) -> Breach:
         rule = _RULES[fault.kind]
         return cls(rule, fault.expected, fault.found, fault.place, fault.path)
+
+    @classmethod
+    def of_invariant(cls, broken: Broken) -> Breach:
+        invariant, result = broken
+        found = describe(result)
+        if isinstance(result, Exception):
+            found = f"that it cannot be worked out ({str(result)[:120]})"
+        promise = " ".join(invariant.description.split())
+        hint = f" The promise: {promise}" if promise else ""
+        wanted = f"{' '.join(str(invariant.rule).split())} to be true"
+        return cls("broken-invariant", wanted, found, invariant.place, (), hint)
 
     def under(self, step: str | int) -> Breach:
         return self._replace(path=(step, *self.path))

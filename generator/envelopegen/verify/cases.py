@@ -13,8 +13,7 @@ from envelopegen.masking.secrets import Secrets
 from envelopegen.model.contract import Command, Contract, Scenario
 from envelopegen.read.captures import Capture
 from envelopegen.run.scenarios import Run
-from envelopegen.runtime._errors import spell
-from envelopegen.runtime._exits import was_killed
+from envelopegen.runtime import spell, was_killed
 from envelopegen.verify.breaches import Breach
 from envelopegen.verify.checker import Checker, OnRead, Output, Verdict
 

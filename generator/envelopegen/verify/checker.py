@@ -9,18 +9,29 @@ from dataclasses import dataclass, field, replace
 from typing import IO, Any, NamedTuple
 
 from envelopegen.findings import Finding, InputError, Place
-from envelopegen.invariants.streams import StreamInvariants, broken
+from envelopegen.invariants.rules import broken
+from envelopegen.invariants.streams import StreamInvariants
 from envelopegen.judge.faults import Judge, faults
-from envelopegen.judge.quick import QuickJudge, Shortcuts
+from envelopegen.judge.quick import QuickJudge, QuickTests
 from envelopegen.model.contract import Command, Contract, Outcome
-from envelopegen.model.facts import tag_keys
+from envelopegen.model.facts import fixed_keys
 from envelopegen.model.shapes import Shape
 from envelopegen.plan.outcomes import table_of
 from envelopegen.plan.reader import Read, judged, reader_of
-from envelopegen.runtime import ContractError, Document, Stream, Truncated
-from envelopegen.runtime._errors import TooDeep, describe, either, spell, spell_choice
-from envelopegen.runtime._exits import allows, spell_exit
-from envelopegen.runtime._json import loads
+from envelopegen.runtime import (
+    ContractError,
+    Document,
+    Stream,
+    TooDeep,
+    Truncated,
+    allows,
+    describe,
+    either,
+    loads,
+    spell,
+    spell_choice,
+    spell_exit,
+)
 from envelopegen.verify import syntax
 from envelopegen.verify.breaches import Breach, Breaches
 from envelopegen.verify.inspection import Inspector
@@ -88,15 +99,15 @@ class Checker:
 
     def __init__(self, contract: Contract) -> None:
         self.contract = contract
-        self._shortcuts = Shortcuts()
-        self.inspector = Inspector(self._shortcuts)
+        self._quick_tests = QuickTests()
+        self.inspector = Inspector(self._quick_tests)
         self.shown: set[tuple[Command, Outcome]] = set()
         self._readers: dict[tuple[Command, bool], Document[Read] | Stream[Read]] = {}
 
     def _reading(self, shape: Shape) -> Callable[[Any], object]:
         explain = judged(shape)
-        fits = self._shortcuts.test(shape) or (
-            lambda value: QuickJudge(self._shortcuts).accepts(shape, value)
+        fits = self._quick_tests.test(shape) or (
+            lambda value: QuickJudge(self._quick_tests).accepts(shape, value)
         )
         return lambda value: fits(value) or explain(value)
 
@@ -191,7 +202,7 @@ class _Check:
         if records or not last:
             is_complete = bool(last and last.final and not last.shared)
             whole = self.verdict.readable and (is_complete or not self.command.ends)
-            self.verdict.breaches.add(across.broken(whole))
+            self.verdict.breaches.add(map(Breach.of_invariant, across.broken(whole)))
 
     def _accept(self, read: Read, text: bytes, line: int | None = None) -> None:
         outcome, value = read
@@ -206,7 +217,7 @@ class _Check:
         found = syntax.duplicate_keys(text.decode(), outcome.place)
         found += self.checker.inspector.breaches(outcome.shape, value)
         if outcome.invariants:
-            found += broken(outcome.invariants, value)
+            found += map(Breach.of_invariant, broken(outcome.invariants, value))
         if outcome is self.command.unknown:
             _, by, tags, _ = table_of(self.command)
             wanted = f"a documented kind of record ({spell_choice(list(tags))})"
@@ -267,17 +278,18 @@ class _Check:
 
     def _meant(self, blamed: Outcome, value: Any) -> Outcome:
         """A reader goes by each outcome's first fault, which may hide a wrong tag."""
-        is_stream = self.command.framing == "ndjson"
-        tags = set(tag_keys(filter(None, [blamed.shape])))
-        rivals = {
-            o.shape: o
+        if blamed.when or not blamed.shape:
+            return blamed
+        keys, judge = set(fixed_keys([blamed.shape])), Judge()
+        rivals = [
+            o
             for o in (blamed, *self.command.outcomes)
-            if o.shape and not o.when and (is_stream or allows(o.exit, self.exit))
-            if tags.intersection(tag_keys([o.shape]))
-        }
-        judge = Judge()
-        shape = None if blamed.when else judge.meant(tuple(rivals), value)
-        return rivals[shape] if shape and not judge.accepts(shape, value) else blamed
+            if o.shape and not o.when and keys.intersection(fixed_keys([o.shape]))
+            if self.command.is_stream or allows(o.exit, self.exit)
+        ]
+        meant = judge.meant_outcome(rivals, value)
+        is_damaged = meant and meant.shape and not judge.accepts(meant.shape, value)
+        return meant if meant and is_damaged else blamed
 
     def _no_outcome(self, value: Any) -> Breach:
         outcomes = self.command.outcomes

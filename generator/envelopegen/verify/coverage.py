@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 
 from envelopegen.findings import Finding, Place
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.shapes import Array, Constants, Never, Record, Shape, Union
-from envelopegen.runtime._errors import spell, spell_path
-from envelopegen.runtime._values import identity
+from envelopegen.model.facts import is_constant, listed_values
+from envelopegen.model.shapes import Array, Never, Record, Shape, Union
+from envelopegen.runtime import identity, spell, spell_path
 from envelopegen.verify.checker import Checker
-from envelopegen.verify.promises import listed_values
 
 _NOUNS = {
     "command": "commands",
@@ -48,10 +47,10 @@ def items(checker: Checker, commands: Sequence[Command]) -> Iterator[Item]:
     for outcome, name in outcomes.items():
         yield Item("outcome", contract, name, outcome.place, outcome in came)
     seen: set[tuple[Place, Hashable]] = set()
-    for promises in checker.inspector.promises():
-        shown = promises.shown
-        seen.update((f.place, f.key) for f in promises.fields if f.key in shown)
-        seen.update((s.place, value) for s in promises.sets for value in shown)
+    for documented in checker.inspector.documented():
+        shown = documented.shown
+        seen.update((f.place, f.key) for f in documented.fields if f.key in shown)
+        seen.update((s.place, value) for s in documented.sets for value in shown)
     counted: set[tuple[Place, Hashable]] = set()
     for kind, name, mark in _keys_and_values(outcomes):
         if mark not in counted:
@@ -72,7 +71,7 @@ def _keys_and_values(
         met.add(shape)
         path = path if len(path) < _PATH_WIDTH else "..." + path[-_PATH_WIDTH // 2 :]
         values = listed_values(shape)
-        for value in values if len(values) > isinstance(shape, Constants) else ():
+        for value in () if is_constant(shape) else values:
             name = f"{owner}: {path.removeprefix('.')} = {spell(value)}"
             yield "value", name, (shape.place, identity(value))
         if isinstance(shape, Union):
@@ -83,7 +82,9 @@ def _keys_and_values(
             waiting.append((shape.items, owner, f"{path}[]"))
         elif isinstance(shape, Record):
             for key, field in shape.fields.items():
-                below = path + "." * key.isidentifier() + spell_path([key])
+                below = (
+                    f"{path}.{key}" if key.isidentifier() else path + spell_path([key])
+                )
                 waiting.append((field.shape, owner, below))
                 if not (field.required or isinstance(field.shape, Never)):
                     name = f"{owner}: {below.removeprefix('.')}"

@@ -6,13 +6,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from envelopegen.invariants.streams import broken
-from envelopegen.judge.quick import QuickJudge, Shortcuts
+from envelopegen.invariants.rules import broken
+from envelopegen.judge.quick import QuickJudge, QuickTests
 from envelopegen.model.facts import type_of, types_of
 from envelopegen.model.shapes import Choice, Conditional, Shape, Union
-from envelopegen.runtime._values import identity
+from envelopegen.runtime import identity
 from envelopegen.verify.breaches import MOST, Breach
-from envelopegen.verify.promises import Promises, Slot
+from envelopegen.verify.documented import Documented, Slot
 
 
 class _Node:
@@ -22,8 +22,8 @@ class _Node:
         self.slot = slot
         self.forks = not settled and any(map(_forks, slot.shapes))
         """Whether it takes the value to say which shapes apply."""
-        self.promises = Promises(slot, lenders)
-        self.inert = self.promises.inert and not self.forks
+        self.documented = Documented(slot, lenders)
+        self.inert = self.documented.inert and not self.forks
         self.below: dict[str | int, _Node] = {}
         self.by_type: dict[type, _Node] = {}
         """For a fork that the value's type alone settles."""
@@ -38,12 +38,12 @@ def _forks(shape: Shape) -> bool:
 class Inspector:
     """Serves any number of values. Its memory grows with the contract, not with them."""
 
-    def __init__(self, shortcuts: Shortcuts) -> None:
-        self._shortcuts = shortcuts
+    def __init__(self, quick_tests: QuickTests) -> None:
+        self._quick_tests = quick_tests
         self._nodes: dict[tuple[Slot, tuple[Shape, ...], bool], _Node] = {}
         self._roots: dict[Shape, _Node] = {}
         self._of_type: dict[tuple[tuple[Shape, ...], str], list[Shape]] = {}
-        self._judge = QuickJudge(shortcuts)
+        self._judge = QuickJudge(quick_tests)
         self._trials: dict[tuple[_Node, int], list[Breach]] = {}
         self._on_trial = False
         self._fits = True
@@ -62,13 +62,13 @@ class Inspector:
         self._start(True)
         return self._steady(self._node(Slot((shape,))), value)
 
-    def promises(self) -> Iterator[Promises]:
-        return (node.promises for node in self._nodes.values())
+    def documented(self) -> Iterator[Documented]:
+        return (node.documented for node in self._nodes.values())
 
     def _start(self, fits: bool) -> None:
         self._fits, self._on_trial, self._hints = fits, False, MOST
         if self._judged:
-            self._judge = QuickJudge(self._shortcuts)
+            self._judge = QuickJudge(self._quick_tests)
             self._trials, self._judged = {}, False
 
     def _node(
@@ -80,12 +80,12 @@ class Inspector:
         return self._nodes[key]
 
     def _under(self, node: _Node, step: str | int) -> _Node | None:
-        promises = node.promises
+        documented = node.documented
         if isinstance(step, int):
-            below = node.below[step] = self._node(promises.of_item(step))
+            below = node.below[step] = self._node(documented.of_item(step))
             return below
-        slot = promises.of_key(step)
-        if slot and step in promises.keys:
+        slot = documented.of_key(step)
+        if slot and step in documented.keys:
             node.below[step] = self._node(slot)
         return slot and self._node(slot)
 
@@ -93,24 +93,24 @@ class Inspector:
         if self._on_trial and (node, id(value)) in self._trials:
             return self._trials[node, id(value)]
         settled = self._settled(node, value) if node.forks else node
-        promises, kind = settled.promises, type(value)
+        documented, kind = settled.documented, type(value)
         counts = self._fits and not self._on_trial
         if kind is dict:
-            found = self._object(settled, value) if promises.records else []
-            if counts and len(promises.shown) < len(promises.keys):
-                promises.shown |= promises.keys & value.keys()
+            found = self._object(settled, value) if documented.records else []
+            if counts and len(documented.shown) < len(documented.keys):
+                documented.shown |= documented.keys & value.keys()
         elif kind is list:
-            found = self._array(settled, value) if promises.arrays else []
-        elif kind is str and value in promises.listed:
+            found = self._array(settled, value) if documented.arrays else []
+        elif kind is str and value in documented.listed:
             found = []
         else:
-            found = list(promises.scalar_breaches(value))
-        if counts and promises.sets:
+            found = list(documented.scalar_breaches(value))
+        if counts and documented.sets:
             key = value if kind is str else identity(value)
-            if key in promises.listed:
-                promises.shown.add(key)
-        if promises.invariants and self._fits:
-            found += broken(promises.invariants, value)
+            if key in documented.listed:
+                documented.shown.add(key)
+        if documented.invariants and self._fits:
+            found += map(Breach.of_invariant, broken(documented.invariants, value))
         if self._on_trial:
             self._trials[node, id(value)] = found
         return found
@@ -118,25 +118,25 @@ class Inspector:
     def _object(self, node: _Node, value: dict[str, Any]) -> list[Breach]:
         found = [
             Breach("missing-key", "this key", "nothing", field.place, (field.key,))
-            for field in node.promises.always
+            for field in node.documented.always
             if field.key not in value
         ]
-        if node.promises.key_names:
-            names = self._node(Slot(node.promises.key_names, node.promises.partial))
+        if node.documented.key_names:
+            names = self._node(Slot(node.documented.key_names, node.documented.partial))
             found += [b.under(key) for key in value for b in self._walk(names, key)]
         known = node.below
         for key, item in value.items():
             below = known.get(key) or self._under(node, key)
             if below is None:
                 self._hints -= 1
-                found.append(node.promises.undocumented(key, value, self._hints > 0))
+                found.append(node.documented.undocumented(key, value, self._hints > 0))
             elif not below.inert and (inner := self._walk(below, item)):
                 found += [breach.under(key) for breach in inner]
         return found
 
     def _array(self, node: _Node, value: list[Any]) -> list[Breach]:
         found: list[Breach] = []
-        prefix = node.promises.prefix
+        prefix = node.documented.prefix
         for index, item in enumerate(value):
             step = min(index, prefix)
             below = node.below.get(step) or self._under(node, step)
@@ -201,7 +201,7 @@ class Inspector:
 
         def distance(variant: Shape) -> tuple[int, bool]:
             node = self._node(slot._replace(shapes=(variant,)))
-            return len(self._walk(node, value)), not node.promises.fields
+            return len(self._walk(node, value)), not node.documented.fields
 
         fitting.sort(key=distance)
         self._on_trial = was_on_trial
@@ -211,13 +211,13 @@ class Inspector:
         if node is None:
             return value
         node = self._settled(node, value) if node.forks else node
-        if node.promises.varies:
+        if node.documented.varies:
             return ...
         if isinstance(value, dict):
             kept = {k: self._steady(self._under(node, k), v) for k, v in value.items()}
             return {key: item for key, item in kept.items() if item is not ...}
         if isinstance(value, list):
-            prefix = node.promises.prefix
+            prefix = node.documented.prefix
             return [
                 self._steady(self._under(node, min(index, prefix)), item)
                 for index, item in enumerate(value)

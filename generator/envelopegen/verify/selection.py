@@ -9,8 +9,8 @@ from envelopegen.findings import Finding, InputError, in_order, spot, suggestion
 from envelopegen.model.contract import Command, Contract
 from envelopegen.read.captures import Capture, capture_files, read_capture
 from envelopegen.run.programs import locate, overrides_from
-from envelopegen.run.scenarios import Trial, full_name
-from envelopegen.runtime._errors import spell
+from envelopegen.run.scenarios import ReadyScenario, full_name
+from envelopegen.runtime import spell
 
 Chosen = dict[Contract, list[Command]]
 
@@ -46,7 +46,7 @@ def _demand(kind: str, names: Sequence[str], known: Sequence[str]) -> None:
 
 def trials(
     chosen: Chosen, names: Sequence[str], programs: Sequence[str], project: Path
-) -> list[Trial]:
+) -> list[ReadyScenario]:
     """Every program is found before any is run."""
     spellings = {
         (contract, command, scenario): (scenario.name, full_name(command, scenario))
@@ -67,7 +67,7 @@ def trials(
             errors += error.findings
     if errors:
         raise InputError(*in_order(errors))
-    return [Trial(*found, located[found[1]]) for found in scenarios]
+    return [ReadyScenario(*found, located[found[1]]) for found in scenarios]
 
 
 def captures_folder(contract: Contract) -> Path | None:

@@ -10,9 +10,7 @@ from math import isfinite
 from typing import Any
 
 from envelopegen.findings import Place, Steps
-from envelopegen.runtime import ContractError
-from envelopegen.runtime._errors import describe, spell
-from envelopegen.runtime._json import is_blank
+from envelopegen.runtime import ContractError, describe, is_blank, spell
 from envelopegen.verify.breaches import Breach
 
 _OPENING = re.compile(r'\{\s*["}]|^\[', re.MULTILINE)

@@ -10,8 +10,7 @@ from typing import Any, cast
 import jsonschema_rs
 
 from envelopegen.patterns.translation import translate
-from envelopegen.runtime import as_written
-from envelopegen.runtime._numbers import RoundedFraction
+from envelopegen.runtime import RoundedFraction, as_written
 
 _UNSURE = re.compile(r"\(\?<?[=!]|\\[1-9pP]|\\ud[89a-f]")
 """jsonschema-rs backtracks on a lookaround or a back reference, and takes its own limit

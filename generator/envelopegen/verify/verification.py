@@ -11,7 +11,7 @@ from typing import IO
 from envelopegen.findings import Finding, InputError, Result, counted
 from envelopegen.model.contract import Contract
 from envelopegen.output.write import write_files
-from envelopegen.run.scenarios import Trial, side_by_side
+from envelopegen.run.scenarios import ReadyScenario, side_by_side
 from envelopegen.settings import load_settings
 from envelopegen.sources import load_contracts
 from envelopegen.verify import coverage, selection
@@ -86,7 +86,7 @@ def verify(request: Request) -> Result:
 
 
 def _live(
-    trials: list[Trial], checkers: dict[Contract, Checker], jobs: int | None
+    trials: list[ReadyScenario], checkers: dict[Contract, Checker], jobs: int | None
 ) -> list[Case]:
     done = {}
     with side_by_side(trials, jobs) as runs:

@@ -9,29 +9,27 @@ from pathlib import Path
 from typing import Any
 
 from envelopegen.adopt.infer.draft import (
-    Plan,
+    CommandSketch,
     draft_commands,
     exit_entry,
     form_of,
     outcome_entry,
 )
 from envelopegen.adopt.infer.edits import Editor
-from envelopegen.adopt.infer.gaps import Gaps
 from envelopegen.adopt.infer.kinds import Kind
-from envelopegen.adopt.infer.matching import meant_outcome
+from envelopegen.adopt.infer.matching import matching_outcome
 from envelopegen.adopt.infer.naming import name_outcomes
 from envelopegen.adopt.infer.objects import Object
 from envelopegen.adopt.infer.outcomes import Sketch, guard, sketch_outcomes
 from envelopegen.adopt.infer.proposal import Proposal
 from envelopegen.adopt.infer.runs import Framing, Printed, Run, framing_of, printed
-from envelopegen.adopt.tidy import to_yaml
+from envelopegen.adopt.infer.unmatched import Unmatched
+from envelopegen.adopt.yaml_writer import to_yaml
 from envelopegen.findings import Finding
 from envelopegen.model.contract import Command, Contract, Outcome
 from envelopegen.plan.outcomes import table_of
 from envelopegen.plan.reader import reader_of
-from envelopegen.runtime import ContractError
-from envelopegen.runtime._errors import spell
-from envelopegen.runtime._exits import allows
+from envelopegen.runtime import ContractError, allows, spell
 
 
 def additions(
@@ -66,8 +64,8 @@ class _Additions:
         self.proposal = Proposal(contract.place.file.path.parent, findings)
         self.findings = findings
         self.values = values
-        self.gaps = Gaps()
-        self.plans: dict[str, Plan] = {}
+        self.unmatched = Unmatched()
+        self.plans: dict[str, CommandSketch] = {}
         self.exits: dict[Outcome, set[int]] = {}
 
     def add_command(self, name: str, runs: list[Run], framing: Framing) -> None:
@@ -85,7 +83,7 @@ class _Additions:
         if sketches or len(new) < len(outputs):
             name_outcomes(sketches, framing, (o.name for o in self.contract.shared))
             guard(sketches, [], by_exit=framing == "document")
-            self.plans[name] = Plan(framing, sketches)
+            self.plans[name] = CommandSketch(framing, sketches)
 
     def make_stream(self, command: Command) -> Command:
         """Runs of one line each had looked like documents."""
@@ -99,7 +97,7 @@ class _Additions:
         new = []
         for output in (printed(run, command.framing) for run in runs):
             if output.values:
-                place = partial(self._place, command, by, output)
+                place = partial(self._place, command, output)
                 strange = [value for value in output.values if not place(value)]
                 new += [output._replace(values=strange)] if strange else []
             elif not _reads(command, output.run):
@@ -119,13 +117,11 @@ class _Additions:
         for sketch in sketches:
             self._add_outcome(command, sketch)
 
-    def _place(
-        self, command: Command, by: str | None, output: Printed, value: Any
-    ) -> bool:
+    def _place(self, command: Command, output: Printed, value: Any) -> bool:
         exit = output.run.exit
-        outcome = meant_outcome(command, by, value, exit)
+        outcome = matching_outcome(command, value, exit)
         if outcome and outcome.shape:
-            self.gaps.look(outcome.shape, value)
+            self.unmatched.look(outcome.shape, value)
             is_last = value is output.values[-1]
             if (is_last and outcome.final) or not command.ends:
                 self._allow_exit(outcome, exit)
@@ -149,7 +145,7 @@ class _Additions:
             add({})
 
     def files(self) -> dict[Path, str]:
-        self.proposal.close(self.gaps)
+        self.proposal.close(self.unmatched)
         for outcome, codes in self.exits.items():
             old = outcome.exit
             wider = tuple(sorted({*old, *codes})) if isinstance(old, tuple) else None

@@ -9,7 +9,7 @@ from typing import Any
 
 from envelopegen.adopt.infer.forms import Form, Node
 from envelopegen.adopt.infer.objects import Object
-from envelopegen.runtime._numbers import RoundedFraction
+from envelopegen.runtime import RoundedFraction
 from envelopegen.words import digest, settle, snake, words
 
 _TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
@@ -51,7 +51,7 @@ class Definitions:
         for node, file in self._files.items():
             held.setdefault(file, []).append(node)
         for nodes in held.values():
-            self._names |= settle({node: _wishes(node) for node in nodes})
+            self._names |= settle({node: _candidates(node) for node in nodes})
 
     def files(self) -> dict[str, Object]:
         found: dict[str, Object] = {}
@@ -85,7 +85,8 @@ class Definitions:
             own["$comment"] = ONLY_EMPTY[types[0]]
         if self._values and types == ["string"] and (known := _known(form.scalars)):
             own["x-extensible-enum"] = known
-        types += ["null"] * (type(None) in seen)
+        if type(None) in seen:
+            types.append("null")
         plain = {"type": types[0] if len(types) == 1 else types, **own}
         if form.node is None:
             return plain
@@ -97,7 +98,7 @@ class Definitions:
             return self._body(node, file)
         home = self._files[node]
         path = posixpath.relpath(home, posixpath.dirname(file) or ".")
-        return {"$ref": f"{path * (home != file)}#/$defs/{self._names[node]}"}
+        return {"$ref": f"{'' if home == file else path}#/$defs/{self._names[node]}"}
 
     def _body(self, node: Node, file: str) -> Object:
         if node.variants:
@@ -154,7 +155,7 @@ def _reachable(forms: Sequence[Form]) -> Iterator[Node]:
                 stack += reversed([*node.variants, *node.fields.values()])
 
 
-def _wishes(node: Node) -> Iterator[str]:
+def _candidates(node: Node) -> Iterator[str]:
     """A shared node takes the plainest of its names: `location` before `end_location`."""
     uses = Counter(name for _, name in node.names)
     holder, name = node.names[0]

@@ -13,13 +13,13 @@ from envelopegen.adopt.infer.objects import Object
 from envelopegen.adopt.infer.outcomes import Sketch, guard, same_keys, takes
 from envelopegen.adopt.infer.runs import Framing
 from envelopegen.adopt.infer.sharing import learn
-from envelopegen.runtime._exits import Exit, overlap
+from envelopegen.runtime import Exit, overlap
 from envelopegen.words import slugs
 
 MANIFEST = "contract.yaml"
 
 
-class Plan(NamedTuple):
+class CommandSketch(NamedTuple):
     """The outcomes of one command."""
 
     framing: Framing
@@ -32,7 +32,7 @@ class Draft(NamedTuple):
     files: dict[str, Object]
 
 
-def draft(plans: Mapping[str, Plan], *, values: bool) -> Draft:
+def draft(plans: Mapping[str, CommandSketch], *, values: bool) -> Draft:
     """Draft a whole contract, in which a failure that several commands print is shared."""
     shared, members = _take_shared(plans)
     name_outcomes(shared, "document")
@@ -53,7 +53,7 @@ def draft(plans: Mapping[str, Plan], *, values: bool) -> Draft:
 
 
 def draft_commands(
-    plans: Mapping[str, Plan],
+    plans: Mapping[str, CommandSketch],
     shared: Sequence[Sketch],
     taken: Collection[str],
     *,
@@ -147,14 +147,14 @@ def _bulk(value: Any) -> tuple[bool, int]:
     return not value, len(repr(value))
 
 
-def _framing_entry(plan: Plan) -> Object:
+def _framing_entry(plan: CommandSketch) -> Object:
     if plan.framing == "document":
         return {}
     keys = {key for s in plan.sketches if s.kind for key in s.kind.tags}
     return {"framing": "ndjson"} | ({"open": {"by": keys.pop()}} if keys else {})
 
 
-def _take_shared(plans: Mapping[str, Plan]) -> tuple[list[Sketch], set[str]]:
+def _take_shared(plans: Mapping[str, CommandSketch]) -> tuple[list[Sketch], set[str]]:
     """Move out of the commands the one failure that most of them have in common."""
     groups: dict[object, list[tuple[str, Sketch]]] = {}
     for command, plan in plans.items():
@@ -180,7 +180,7 @@ def _take_shared(plans: Mapping[str, Plan]) -> tuple[list[Sketch], set[str]]:
     return [failure], {command for command, _ in members}
 
 
-def _suits(failure: Sketch, plan: Plan) -> bool:
+def _suits(failure: Sketch, plan: CommandSketch) -> bool:
     """Whether a command can have the shared failure, and still read its own runs."""
     by_exit = plan.framing == "document"
     return not any(

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from envelopegen.adopt.infer.nodes import Node, compose
-from envelopegen.adopt.tidy import one_line, to_yaml
+from envelopegen.adopt.yaml_writer import one_line, to_yaml
 from envelopegen.findings import Finding, InputError, Steps, spot
 
 _LINE_END = re.compile(r"\r\n?|\n")

@@ -63,7 +63,8 @@ class Learner:
             return Form()
         form = Form([v for v in values if type(v) is not dict and type(v) is not list])
         member = singular(name)
-        member += " item" * (member == name and not name.endswith(" item"))
+        if member == name and not name.endswith(" item"):
+            member += " item"
         if arrays := [value for value in values if type(value) is list]:
             if _are_tuples(arrays):
                 form.slots = [

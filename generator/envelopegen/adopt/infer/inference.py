@@ -8,21 +8,21 @@ from difflib import unified_diff
 from itertools import starmap
 from pathlib import Path
 
+from envelopegen.adopt.draft_check import load_draft
 from envelopegen.adopt.infer.additions import additions
-from envelopegen.adopt.infer.draft import MANIFEST, Plan, draft
+from envelopegen.adopt.infer.draft import MANIFEST, CommandSketch, draft
 from envelopegen.adopt.infer.outcomes import sketch_outcomes
 from envelopegen.adopt.infer.runs import Framing, Run, framing_of, printed, read_runs
-from envelopegen.adopt.place import contract_place, has_contract, next_step
-from envelopegen.adopt.tidy import to_yaml
-from envelopegen.adopt.trial import load_draft
+from envelopegen.adopt.location import contract_place, has_contract, next_step
+from envelopegen.adopt.yaml_writer import to_yaml
 from envelopegen.findings import Finding, InputError, Result, counted, shown, spot
-from envelopegen.generation import without_collection
 from envelopegen.lower.contract import load
 from envelopegen.model.contract import Contract
 from envelopegen.output.write import write_files
 from envelopegen.plan.reader import reader_of
 from envelopegen.runtime import ContractError
 from envelopegen.settings import load_settings
+from envelopegen.sources import without_collection
 
 
 @without_collection()
@@ -104,7 +104,7 @@ def _new_contract(
         found = framing or framing_of(some)
         outputs = [printed(run, found) for run in some]
         if sketches := sketch_outcomes(outputs, found, findings):
-            plans[command] = Plan(found, sketches)
+            plans[command] = CommandSketch(found, sketches)
     if not any(s.stdout == "json" for plan in plans.values() for s in plan.sketches):
         raise InputError(*findings, _no_output(runs))
     shared, commands, shapes = draft(plans, values=values)

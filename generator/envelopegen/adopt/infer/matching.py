@@ -7,41 +7,36 @@ from typing import Any
 from envelopegen.adopt.infer.kinds import VERDICTS, is_tag_name, resembles
 from envelopegen.judge.faults import Judge
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.facts import type_of, types_of
-from envelopegen.model.shapes import Constants, Record, Shape, Union
-from envelopegen.runtime._exits import allows
+from envelopegen.model.facts import is_constant, type_of, types_of
+from envelopegen.model.shapes import Record
+from envelopegen.plan.outcomes import table_of
+from envelopegen.runtime import allows
 
 
-def meant_outcome(
-    command: Command, tag: str | None, value: Any, exit: int | None
-) -> Outcome | None:
-    """Nothing if the value is of a new kind. `tag` tells the command's outcomes apart."""
+def matching_outcome(command: Command, value: Any, exit: int | None) -> Outcome | None:
+    """Nothing if the value is of a new kind."""
     judge = Judge()
-    best: tuple[tuple[bool, ...], int] | None = None
-    found = None
+    damaged: list[Outcome] = []
+    at_other_status: list[Outcome] = []
     for outcome in command.outcomes:
-        shape: Shape | None = outcome.shape
-        if shape is None or type_of(value) not in types_of(shape):
+        if outcome.shape is None or type_of(value) not in types_of(outcome.shape):
             continue
-        held = outcome.when is None or judge.accepts(outcome.when, value)
-        fits = held and judge.accepts(shape, value)
-        by_schema = command.framing == "ndjson" and not outcome.final
-        in_time = by_schema or allows(outcome.exit, exit)
-        if fits and in_time:
+        when_holds = outcome.when is None or judge.accepts(outcome.when, value)
+        fits = when_holds and judge.accepts(outcome.shape, value)
+        is_allowed = command.goes_on_after(outcome) or allows(outcome.exit, exit)
+        if fits and is_allowed:
             return outcome
-        while isinstance(shape, Union):
-            shape = judge.meant(shape.variants, value)
-        known = 0
-        if isinstance(shape, Record):
-            known = len(shape.fields.keys() & value.keys())
+        record = judge.meant_leaf(outcome.shape, value)
+        if isinstance(record, Record):
             # At another exit status, keys of its own make it another outcome.
-            foreign = not in_time and shape.fields and known < len(value)
-            if not held or foreign or not _could_be(shape, tag, value, judge):
+            has_own_keys = record.fields and not value.keys() <= record.fields.keys()
+            is_other = not when_holds or (has_own_keys and not is_allowed)
+            if is_other or not _could_be(record, table_of(command).by, value, judge):
                 continue
-        rank = (in_time, fits), known
-        if (in_time or fits) and (best is None or rank > best):
-            best, found = rank, outcome
-    return found
+        if is_allowed or fits:
+            (damaged if is_allowed else at_other_status).append(outcome)
+    candidates = damaged or at_other_status
+    return judge.meant_outcome(candidates, value) or next(iter(candidates), None)
 
 
 def _could_be(
@@ -51,7 +46,7 @@ def _could_be(
     tags = [
         field
         for field in fields
-        if isinstance(field.shape, Constants) and len(field.shape.values) == 1
+        if is_constant(field.shape)
         if field.key in (tag, *VERDICTS) or is_tag_name(field.key)
     ]
     if not all(f.key in value and judge.accepts(f.shape, value[f.key]) for f in tags):

@@ -18,23 +18,25 @@ def name_outcomes(
     peers: dict[str, list[Sketch]] = {}
     for sketch in sketches:
         peers.setdefault(_plain_name(sketch, framing), []).append(sketch)
-    wishes = {}
+    candidates = {}
     for plain, some in peers.items():
         records = {sketch: sketch.kind for sketch in some if sketch.kind}
         words = dict(zip(records, marks(list(records.values())), strict=True))
         for sketch in some:
             word = snake(words.get(sketch, "")) if sketch.kind else _json_type(sketch)
             alone = len(records if sketch.kind else some) == 1
-            wishes[sketch] = _wishes(sketch, plain, word, alone=alone)
-    for sketch, name in settle(wishes, {*taken, "unknown"}).items():
+            candidates[sketch] = _candidates(sketch, plain, word, alone=alone)
+    for sketch, name in settle(candidates, {*taken, "unknown"}).items():
         sketch.name = name
 
 
 def _json_type(sketch: Sketch) -> str:
-    return min(families(sketch.values), default="null") * (sketch.stdout == "json")
+    return (
+        min(families(sketch.values), default="null") if sketch.stdout == "json" else ""
+    )
 
 
-def _wishes(sketch: Sketch, plain: str, word: str, *, alone: bool) -> Iterator[str]:
+def _candidates(sketch: Sketch, plain: str, word: str, *, alone: bool) -> Iterator[str]:
     tagged = sketch.kind and sketch.kind.tags
     if word and (tagged or not (alone or plain == "failure")):
         yield f"{word}_failure" if sketch.twin and sketch.fails else word

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from envelopegen.runtime._numbers import RoundedFraction
+from envelopegen.runtime import RoundedFraction
 
 Object = dict[str, Any]
 _FAMILIES = {

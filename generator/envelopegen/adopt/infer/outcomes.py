@@ -18,7 +18,7 @@ from envelopegen.adopt.infer.objects import (
 )
 from envelopegen.adopt.infer.runs import Framing, Printed, not_json
 from envelopegen.findings import Finding
-from envelopegen.runtime._exits import Exit, overlap
+from envelopegen.runtime import Exit, overlap
 
 _CLOSING = re.compile(r"(?i)summary|done|finish|complete|result|total|metadata|stats")
 _COMPLAINT = re.compile(r"(?i).*(err|fail|fault|exception|problem|message|reason).*")

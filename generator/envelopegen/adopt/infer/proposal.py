@@ -11,15 +11,14 @@ from typing import Any
 from envelopegen.adopt.infer.definitions import ONLY_EMPTY, ONLY_NULL, Definitions
 from envelopegen.adopt.infer.edits import Editor
 from envelopegen.adopt.infer.forms import Form, Learner
-from envelopegen.adopt.infer.gaps import Gaps
 from envelopegen.adopt.infer.objects import Object, families
-from envelopegen.adopt.tidy import to_yaml
+from envelopegen.adopt.infer.unmatched import Unmatched
+from envelopegen.adopt.yaml_writer import to_yaml
 from envelopegen.findings import Finding, Place
 from envelopegen.model.facts import type_of
 from envelopegen.model.shapes import Constants, Record, Shape
 from envelopegen.read.documents import Document
-from envelopegen.runtime._errors import either, spell
-from envelopegen.runtime._values import identity
+from envelopegen.runtime import either, identity, spell
 from envelopegen.words import slugs
 
 
@@ -53,13 +52,13 @@ class Proposal:
             self.findings.append(finding)
         return done
 
-    def close(self, gaps: Gaps) -> None:
-        for record, columns in gaps.keys.items():
+    def close(self, unmatched: Unmatched) -> None:
+        for record, columns in unmatched.keys.items():
             for key, seen in columns.items():
                 form = self.learner.form(seen, record.names[0], key, key)
                 add = partial(self._add_key, record, key)
                 self.schemas.append((record.place, form, add))
-        for record, keys in gaps.absent.items():
+        for record, keys in unmatched.absent.items():
             for key in keys:
                 declared = record.fields[key].place
                 said = f"{spell(key)} is now optional."
@@ -67,9 +66,9 @@ class Proposal:
                 for at in dict.fromkeys(owner.at("required") for owner in owners):
                     self.edit(at, Editor.remove, key, "now-optional", said)
         strays: dict[Place, list[Any]] = {}
-        for (shape, holder, key), seen in gaps.strays.items():
+        for (shape, holder, key), seen in unmatched.strays.items():
             strays.setdefault(_stray_place(shape, holder, key), []).extend(seen)
-        for shape, seen in gaps.untyped.items():
+        for shape, seen in unmatched.untyped.items():
             self._fill(shape, seen + strays.get(shape.place, []))
         for place, seen in strays.items():
             self._widen(place, seen)

@@ -10,9 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from envelopegen.findings import Finding, InputError, spot
 from envelopegen.read.captures import read_capture
-from envelopegen.runtime import ContractError, fits
-from envelopegen.runtime._exits import was_killed
-from envelopegen.runtime._json import is_blank, loads, scan
+from envelopegen.runtime import ContractError, fits, is_blank, loads, scan, was_killed
 
 Framing = Literal["document", "ndjson"]
 _STDIN = Path("-")

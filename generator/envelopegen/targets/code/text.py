@@ -7,11 +7,10 @@ import textwrap
 import unicodedata
 from typing import Any
 
-from envelopegen.targets.code.layout import VERBATIM, WIDTH
+from envelopegen.targets.code.line_breaks import VERBATIM, WIDTH
 
 _LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) |\s\s+")
 _THIRD_QUOTE = re.compile(r'(?<="")"|"(?="")')
-_QUOTE = '"'
 
 
 def _escaped(text: str) -> str:
@@ -35,15 +34,13 @@ def literal(value: Any) -> str:
         quote = "'" if '"' in text and text.count('"') > text.count("'") else '"'
         return quote + text.replace(quote, "\\" + quote) + quote
     if isinstance(value, dict):
-        return (
-            "{"
-            + ", ".join(f"{literal(k)}: {literal(v)}" for k, v in value.items())
-            + "}"
-        )
+        entries = (f"{literal(key)}: {literal(item)}" for key, item in value.items())
+        return f"{{{', '.join(entries)}}}"
     if isinstance(value, list):
         return f"[{', '.join(map(literal, value))}]"
     if isinstance(value, tuple):
-        return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
+        items = ", ".join(map(literal, value))
+        return f"({items},)" if len(value) == 1 else f"({items})"
     return repr(value).replace("e+", "e")
 
 
@@ -64,10 +61,12 @@ def docstring(text: str, indent: int = 0) -> str:
     first, _, rest = text.expandtabs(4).partition("\n")
     source = [line.rstrip() for line in (first, *textwrap.dedent(rest).split("\n"))]
     body = _THIRD_QUOTE.sub(r'\\"', "\n".join(map(_escaped, source)).rstrip())
-    body = " " * body.startswith('"') + body
+    if body.startswith('"'):
+        body = f" {body}"
     lines = [part for line in body.split("\n") for part in _wrapped(line, room)]
     if len(lines) == 1:
-        return f'{margin}"""{body}{" " * body.endswith(_QUOTE)}"""'
+        space = " " if body.endswith('"') else ""
+        return f'{margin}"""{body}{space}"""'
     if all(line[:1] in " " for line in lines[1:]):  # black would take the indent away
         lines[1:] = textwrap.dedent("\n".join(lines[1:])).split("\n")
     lines = [f'"""{lines[0]}', *lines[1:], '"""']

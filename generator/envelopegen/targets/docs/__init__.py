@@ -6,40 +6,44 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from envelopegen.findings import Finding
+from envelopegen.markdown import plain
 from envelopegen.model.contract import Contract
 from envelopegen.targets import Job, Rendered
-from envelopegen.targets.docs.layout import SHAPES_PAGE
-from envelopegen.targets.docs.markdown import plain
 from envelopegen.targets.docs.pages import pages_of
+from envelopegen.targets.docs.placement import SHAPES_PAGE
 from envelopegen.targets.docs.sections import OVERVIEW
+from envelopegen.targets.docs.translator import Translator
 from envelopegen.targets.docs.views import Pages
-from envelopegen.targets.docs.voice import Voice
 from envelopegen.targets.templates import Templates
-from envelopegen.translations.mirror import Mirror, language_names, mirrors_of
+from envelopegen.translations.translation import (
+    Translation,
+    language_names,
+    translations_of,
+)
 
 
 def render(contract: Contract, job: Job) -> Rendered:
-    mirrors, pages = mirrors_of(contract), pages_of(contract)
-    names = {tag: plain(name) for tag, name in language_names(mirrors).items()}
+    translations, pages = translations_of(contract), pages_of(contract)
+    names = {tag: plain(name) for tag, name in language_names(translations).items()}
     files = {}
-    for mirror in mirrors:
+    for translation in translations:
         folders = [
             (name, f"../../{language}/{contract.slug}")
             for language, name in names.items()
-            if language != mirror.language
+            if language != translation.language
         ]
-        for name, text in files_of(pages, mirror, job.templates, folders):
-            files[f"{mirror.language}/{contract.slug}/{name}"] = text
+        for name, text in files_of(pages, translation, job.templates, folders):
+            files[f"{translation.language}/{contract.slug}/{name}"] = text
     findings: list[Finding] = []
-    for mirror in mirrors:
-        findings += () if mirror.in_progress else mirror.gaps()
-        findings += mirror.shortfall()
+    for translation in translations:
+        findings += () if translation.in_progress else translation.faults()
+        findings += translation.shortfall()
     return Rendered(files, findings)
 
 
 def files_of(
     pages: Pages,
-    mirror: Mirror,
+    translation: Translation,
     templates: Templates,
     languages: Sequence[tuple[str, str]] | None,
 ) -> Iterator[tuple[str, str]]:
@@ -48,17 +52,17 @@ def files_of(
     `languages` has the name and folder of the others. With None, the pages are for a
     site, which has its own navigation and offers the schemas.
     """
-    say = Voice(mirror)
+    say = Translator(translation)
 
     def page(name: str, template: str, **view: Any) -> tuple[str, str]:
         view |= {
             "say": say,
             "name": name,
             "tool": pages.tool,
-            "contract": mirror.contract.slug,
+            "contract": translation.contract.slug,
             "languages": languages or (),
             "on_site": languages is None,
-            "by_machine": mirror.is_machine_made,
+            "by_machine": translation.is_machine_made,
         }
         say.turn_to(name)
         text = templates.render(template, **view, has_gaps=False)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from envelopegen.model.facts import is_free, types_of
+from envelopegen.model.facts import is_free, listed_values, types_of
 from envelopegen.model.shapes import (
     NOTHING_SAID,
     About,
@@ -22,10 +22,10 @@ from envelopegen.model.shapes import (
 )
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.expectations import scalar_type
-from envelopegen.targets.docs.forms import Forms, narrowings, of_type
 from envelopegen.targets.docs.limits import limits
 from envelopegen.targets.docs.presence import Case
-from envelopegen.targets.docs.speech import (
+from envelopegen.targets.docs.tables import Row, Table, Tables, distinct, has_keys
+from envelopegen.targets.docs.text import (
     Phrase,
     Words,
     bracketed,
@@ -33,8 +33,8 @@ from envelopegen.targets.docs.speech import (
     phrase,
     prose,
 )
-from envelopegen.targets.docs.tables import Row, Table, Tables, distinct, has_keys
-from envelopegen.targets.docs.values import Values, listed, type_words
+from envelopegen.targets.docs.values import Values, type_words
+from envelopegen.targets.docs.variant_labels import VariantLabels, narrowings, of_type
 
 _DEEPEST = 2
 """How far "array of map of" goes before the rest is named and linked."""
@@ -68,7 +68,7 @@ def _contents(shape: Array | Record) -> tuple[str, Shape]:
 
 def _is_silent(shape: Shape) -> bool:
     """Whether a shape says no more than its JSON type."""
-    if shape.constraints or has_keys(shape) or listed(shape):
+    if shape.constraints or has_keys(shape) or listed_values(shape):
         return False
     if isinstance(shape, Record | Array):
         return is_free(_contents(shape)[1])
@@ -98,7 +98,7 @@ class _Cell:
         said: list[tuple[Words, Sequence[str]]] = []
         for case in cases:
             opened = list(self._opened(case.shape, depth))
-            forms = Forms(
+            labels = VariantLabels(
                 [s for s, apart in opened if apart or not isinstance(s, Union)]
             )
             for shape, is_apart in opened:
@@ -112,19 +112,19 @@ class _Cell:
                 is_top = shape is case.shape
                 is_told = not depth if is_top else shape.about == case.shape.about
                 some = self._note(shape, path, is_told)
-                if forms.is_the_rest(shape):
+                if labels.is_the_rest(shape):
                     options.append(Phrase("other_type"))
                 else:
                     some += limits(shape, self.link)
                     if isinstance(shape, Array | Record):
                         step, part = _contents(shape)
-                        alike = inner.setdefault((step, forms.names.get(shape)), [])
+                        alike = inner.setdefault((step, labels.names.get(shape)), [])
                         alike.append(case._replace(shape=part))
                     elif isinstance(shape, Constants):
                         fixed += shape.values
                     else:
                         options.append(self._simple(shape))
-                said += [(words, case.outcomes) for words in forms.of(shape, some)]
+                said += [(words, case.outcomes) for words in labels.of(shape, some)]
         sentences = remarks.among(said, len({case.outcomes for case in cases}))
         if depth:
             self.row.lines += [remarks.inside(words, path) for words in sentences]
@@ -213,4 +213,4 @@ def _stands_apart(shape: Shape, depth: int) -> bool:
         return bool(shape.about.description) and len(types) > 1 and is_explained
     if isinstance(shape, Record | Array):
         return depth >= _DEEPEST and not has_keys(shape) and not _is_silent(shape)
-    return shape.defined and len(listed(shape)) > _MOST_VALUES
+    return shape.defined and len(listed_values(shape)) > _MOST_VALUES

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from envelopegen.model.facts import is_bare, is_free, types_of
+from envelopegen.markdown import as_json, code, literal
+from envelopegen.model.facts import is_bare, is_free, keys_only_required, types_of
 from envelopegen.model.shapes import (
     Anything,
     Array,
@@ -26,15 +27,7 @@ from envelopegen.targets.docs.expectations import (
     expectation,
     possible,
 )
-from envelopegen.targets.docs.markdown import as_json, code, literal
-from envelopegen.targets.docs.speech import (
-    Phrase,
-    Words,
-    both,
-    bracketed,
-    either,
-    phrase,
-)
+from envelopegen.targets.docs.text import Phrase, Words, both, bracketed, either, phrase
 
 Link = Callable[[Shape], Words]
 """Gives a shape a section of its own, and names it."""
@@ -68,15 +61,6 @@ def as_record(shape: Shape | None) -> Record | None:
     return shape if isinstance(shape, Record) else None
 
 
-def only_required(shape: Shape | None) -> list[str]:
-    """The keys of a test that asks for nothing but their presence."""
-    record = as_record(shape)
-    if not record or record.constraints or record.patterns or not is_free(record.rest):
-        return []
-    fields = record.fields.values()
-    return [*record.fields] * all(f.required and is_free(f.shape) for f in fields)
-
-
 def ruled_out(constraint: object) -> list[str]:
     """The keys that a constraint forbids, if that is all that it does."""
     if not isinstance(constraint, Not):
@@ -87,7 +71,7 @@ def ruled_out(constraint: object) -> list[str]:
         choice = inner.constraints[0]
         if isinstance(choice, Choice) and not choice.exclusive:
             tests = choice.shapes
-    each = [only_required(test) for test in tests]
+    each = [keys_only_required(as_record(test)) for test in tests]
     return [keys[0] for keys in each] if all(len(k) == 1 for k in each) else []
 
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from envelopegen.judge.faults import accepts
+from envelopegen.markdown import as_json, fenced
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.model.shapes import Shape
 from envelopegen.plan.reader import reader_of
 from envelopegen.runtime import ContractError
-from envelopegen.targets.docs.markdown import as_json, fenced
-from envelopegen.targets.docs.speech import Phrase, Words, joined, phrase, prose
+from envelopegen.targets.docs.text import Phrase, Words, joined, phrase, prose
 
 _WIDTH = 80
 _DEEPEST = 12

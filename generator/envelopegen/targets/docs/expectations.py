@@ -2,37 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
+from envelopegen.judge.wording import limit_of
+from envelopegen.markdown import code, literal, plain
 from envelopegen.model.facts import ALL_TYPES, is_bare, is_free, types_of
 from envelopegen.model.shapes import (
     Array,
-    Bound,
     Constants,
     Constraint,
-    Matches,
-    MultipleOf,
     Record,
     Scalar,
     Shape,
     Size,
     Union,
-    Unique,
     leaves,
 )
-from envelopegen.targets.docs.markdown import code, literal, plain
-from envelopegen.targets.docs.speech import (
-    Phrase,
-    Words,
-    both,
-    bracketed,
-    either,
-    phrase,
-)
+from envelopegen.targets.docs.text import Phrase, Words, both, bracketed, either, phrase
 
 MOST_PARTS = 8
 """A test with more keys, values or branches is too long for a sentence."""
-BOUNDS = {">=": "at_least", ">": "more_than", "<=": "at_most", "<": "less_than"}
 
 
 def scalar_type(shape: Scalar) -> str:
@@ -73,7 +60,7 @@ def _variant(shape: Shape, subject: Shape | None, depth: int) -> Words | None:
         is_few = len(shape.values) <= MOST_PARTS
         return either(map(literal, shape.values)) if is_few else None
     kind = type_name(shape, depth)
-    terms = [term for each in shape.constraints for term in _terms(each)]
+    terms = list(map(_term, shape.constraints))
     if not kind or not all(terms):
         return None
     is_sure = subject and types_of(subject) <= types_of(shape)
@@ -98,18 +85,9 @@ def type_name(shape: Shape, depth: int = 2) -> Words | None:
     return words and phrase(name, type=bracketed(words))
 
 
-def _terms(constraint: Constraint) -> Iterator[Words]:
-    """An empty term stands for one that has no words."""
-    match constraint:
-        case Bound(operator=operator, limit=limit):
-            yield phrase(f"term_{BOUNDS[operator]}", limit=str(limit))
-        case MultipleOf(step=step):
-            yield phrase("term_multiple_of", step=str(step))
-        case Size(least=least, most=most):
-            yield phrase("term_length", amount=amount(least, most))
-        case Matches(pattern=pattern):
-            yield phrase("term_matches", pattern=code(pattern.source))
-        case Unique():
-            yield Phrase("term_unique")
-        case _:
-            yield ""
+def _term(constraint: Constraint) -> Words:
+    """Empty for a constraint that a few words cannot say."""
+    if isinstance(constraint, Size):
+        return phrase("term_length", amount=amount(constraint.least, constraint.most))
+    limit = limit_of(constraint, code)
+    return phrase(f"term_{limit[0]}", **limit[1]) if limit else ""

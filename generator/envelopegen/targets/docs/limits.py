@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterator, Mapping
 
+from envelopegen.judge.wording import limit_of
+from envelopegen.markdown import code
+from envelopegen.model.facts import keys_only_required
 from envelopegen.model.shapes import (
     Array,
-    Bound,
     Choice,
     Conditional,
     Constraint,
     Contains,
     KeyNames,
-    Matches,
-    MultipleOf,
     Never,
     Not,
     Record,
@@ -22,7 +22,6 @@ from envelopegen.model.shapes import (
     Size,
     Unevaluated,
     Union,
-    Unique,
 )
 from envelopegen.targets.docs.conditions import (
     Link,
@@ -30,20 +29,20 @@ from envelopegen.targets.docs.conditions import (
     condition,
     holds,
     items_of,
-    only_required,
     ruled_out,
     step,
 )
-from envelopegen.targets.docs.expectations import BOUNDS, amount, expectation
-from envelopegen.targets.docs.markdown import code
-from envelopegen.targets.docs.presence import ALWAYS, DEPENDS, demands, dependent_keys
-from envelopegen.targets.docs.speech import Phrase, Words, joined, phrase
+from envelopegen.targets.docs.expectations import amount, expectation
+from envelopegen.targets.docs.presence import ALWAYS, DEPENDS, demands
+from envelopegen.targets.docs.text import Phrase, Words, joined, phrase
 
 
-def limits(shape: Shape, link: Link, rows: Container[str] = ()) -> list[Words]:
-    """Those that the presence of the keys in `rows` already shows are left out."""
+def limits(
+    shape: Shape, link: Link, rows: Container[str] = (), shown: Mapping[str, Words] = {}
+) -> list[Words]:
+    """What a table already shows is left out: `rows` are its keys, and `shown` is what
+    its "Present" column says of the keys that depend on a condition."""
     found: list[Words] = []
-    shown = dependent_keys(shape, link) if isinstance(shape, Record) else {}
     for each in shape.constraints:
         if isinstance(each, Conditional):
             found += _conditional(each, shape, shown, link)
@@ -63,16 +62,10 @@ def limits(shape: Shape, link: Link, rows: Container[str] = ()) -> list[Words]:
 
 def _limit(constraint: Constraint, shape: Shape, link: Link) -> Iterator[Words]:
     match constraint:
-        case Bound(operator=operator, limit=limit):
-            yield phrase(BOUNDS[operator], limit=str(limit))
-        case MultipleOf(step=step):
-            yield phrase("multiple_of", step=str(step))
+        case _ if limit := limit_of(constraint, code):
+            yield phrase(limit[0], **limit[1])
         case Size(least=least, most=most):
             yield from _size(least, most)
-        case Matches(pattern=pattern):
-            yield phrase("matches", pattern=code(pattern.source))
-        case Unique():
-            yield Phrase("unique")
         case Contains(shape=item, least=least, most=most):
             test = holds(item, items_of(shape), link)
             yield phrase("contains", condition=test, amount=amount(least, most))
@@ -131,7 +124,9 @@ def _shows_as_presence(branch: Shape, shape: Shape, shown: Mapping[str, Words]) 
         return False
     forbids = not record.fields and record.constraints
     if not (
-        only_required(record) or forbids and all(map(ruled_out, record.constraints))
+        keys_only_required(record)
+        or forbids
+        and all(map(ruled_out, record.constraints))
     ):
         return False
     return all(

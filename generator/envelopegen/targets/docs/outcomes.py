@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.runtime._exits import allows
+from envelopegen.runtime import allows
 from envelopegen.targets.docs.conditions import path_code, step
-from envelopegen.targets.docs.signs import Signs
-from envelopegen.targets.docs.speech import Phrase, Words, either, joined, phrase, prose
+from envelopegen.targets.docs.how_to_tell import HowToTell
+from envelopegen.targets.docs.text import Phrase, Words, either, joined, phrase, prose
 
 
 class OutcomeLine(NamedTuple):
@@ -27,12 +27,12 @@ def description(outcome: Outcome) -> str:
 def outcome_lines(
     outcomes: Sequence[Outcome], names: Mapping[Outcome, Words], is_stream: bool
 ) -> list[OutcomeLine]:
-    signs = Signs(outcomes, is_stream)
+    how_to_tell = HowToTell(outcomes, is_stream)
     lines = []
     for outcome in outcomes:
         final = Phrase("final") if is_stream and outcome.final and outcome.shape else ""
         meaning = joined([prose(description(outcome)), final])
-        sign = signs.of(outcome)
+        sign = how_to_tell.of(outcome)
         lines.append(OutcomeLine(names[outcome], _exit(outcome), sign, meaning))
     return lines
 

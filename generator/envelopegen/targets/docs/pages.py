@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
+from envelopegen.markdown import code, fenced, plain
 from envelopegen.model.contract import Command, Contract, Outcome
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.examples import whole_runs
-from envelopegen.targets.docs.layout import SHAPES_PAGE, Flat
-from envelopegen.targets.docs.markdown import code, fenced, plain
 from envelopegen.targets.docs.outcomes import (
     exit_lines,
     exit_meanings,
     framing,
     outcome_lines,
 )
+from envelopegen.targets.docs.placement import SHAPES_PAGE, Flat
 from envelopegen.targets.docs.presence import outcome_list
 from envelopegen.targets.docs.sections import (
     OVERVIEW,
@@ -23,7 +23,7 @@ from envelopegen.targets.docs.sections import (
     said_of_shape,
 )
 from envelopegen.targets.docs.snippets import recipe_listings, snippets
-from envelopegen.targets.docs.speech import (
+from envelopegen.targets.docs.text import (
     Destination,
     Phrase,
     Words,
@@ -133,7 +133,7 @@ def _page(
     sections: Sections,
     named: Mapping[str, Command],
 ) -> CommandPage:
-    about, is_stream = command.about, command.framing == "ndjson"
+    about, is_stream = command.about, command.is_stream
     own = [outcome for outcome in command.outcomes if not outcome.shared]
     places = outcome_places(command.outcomes, command.slug)
     examples = [

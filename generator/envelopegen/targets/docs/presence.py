@@ -4,18 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from envelopegen.model.facts import fixed_values, tag_keys
-from envelopegen.model.shapes import (
-    Choice,
-    Conditional,
-    Constants,
-    Constraint,
-    Record,
-    Shape,
-)
-from envelopegen.runtime._values import identity
+from envelopegen.markdown import code
+from envelopegen.model.facts import fixed_keys, fixed_values
+from envelopegen.model.shapes import Choice, Conditional, Constraint, Record, Shape
+from envelopegen.plan.tags import decisive_tag, ranked_tags
+from envelopegen.runtime import identity
 from envelopegen.targets.docs.conditions import (
     Link,
     as_record,
@@ -25,8 +20,7 @@ from envelopegen.targets.docs.conditions import (
     key_present,
     step,
 )
-from envelopegen.targets.docs.markdown import code
-from envelopegen.targets.docs.speech import (
+from envelopegen.targets.docs.text import (
     Phrase,
     Words,
     both,
@@ -64,12 +58,12 @@ def outcome_list(names: Iterable[str]) -> Words:
     return both(map(code, names))
 
 
-def presences(record: Record, link: Link) -> dict[str, Words]:
+def presences(record: Record, dependent: dict[str, Words]) -> dict[str, Words]:
     found: dict[str, Words] = {
         key: ALWAYS if f.required else Phrase("always_now") if f.always else OPTIONAL
         for key, f in record.fields.items()
     }
-    found |= dependent_keys(record, link) if record.constraints else {}
+    found |= dependent
     return found | {key: NEVER for key in forbidden_keys(record) if key in found}
 
 
@@ -129,40 +123,33 @@ def _by_branch(
 ) -> Iterator[tuple[str, str, Words]]:
     """Where the value of one key picks the branch, the other keys depend on that key."""
     records = [branch for branch in branches if isinstance(branch, Record)]
-    for tag in records[0].fields if len(records) == len(branches) else ():
-        fixed = [r.fields[tag].shape for r in records if tag in r.fields]
-        values = [shape.values for shape in fixed if isinstance(shape, Constants)]
-        is_sure = tag in record.fields and record.fields[tag].required
-        is_sure = is_sure or all(fixed_values(branch, tag) for branch in records)
-        if is_sure and len(values) == len(records) and _are_distinct(values):
-            break
-    else:
+    tags = ranked_tags(records, optional=True) if len(records) == len(branches) else []
+    tag = next(
+        (t for t in tags if t.is_decisive and _is_there(t.key, record, records)), None
+    )
+    if tag is None:
         return
     asked = [demands(branch) for branch in records]
-    for key in {key: None for some in asked for key in some if key != tag}:
+    for key in {key: None for some in asked for key in some if key != tag.key}:
         each = [some.get(key, OPTIONAL) for some in asked]
         own = ALWAYS if ALWAYS in each else OPTIONAL
         pairs = [(own, NEVER)]
         if own is ALWAYS and OPTIONAL in each:
             pairs = [(ALWAYS, OPTIONAL), (NEVER, OPTIONAL)]
         for pair in pairs:
-            picked = zip(each, values, strict=True)
-            if chosen := [v for p, vs in picked if p is pair[0] for v in vs]:
-                yield key, _BY_BRANCHES[pair], key_is(step(tag), chosen)
+            picked = {r for r, p in zip(records, each, strict=True) if p is pair[0]}
+            chosen = [
+                v for mark, v in tag.values.items() if tag.holders[mark][0] in picked
+            ]
+            if chosen:
+                yield key, _BY_BRANCHES[pair], key_is(step(tag.key), chosen)
 
 
-def _are_distinct(sets: Sequence[Sequence[Any]]) -> bool:
-    every = [identity(value) for values in sets for value in values]
-    return len(set(every)) == len(every)
-
-
-def telling_tag(shapes: Sequence[Shape]) -> str | None:
-    """The key whose value tells the shapes apart."""
-    for key in tag_keys(shapes[:1]):
-        values = [fixed_values(shape, key) or () for shape in shapes]
-        if all(values) and _are_distinct(values):
-            return key
-    return None
+def _is_there(key: str, record: Record, branches: list[Record]) -> bool:
+    """Whether the record requires a key, or else every branch does."""
+    if key in record.fields and record.fields[key].required:
+        return True
+    return all(branch.fields[key].required for branch in branches)
 
 
 class Variants:
@@ -171,12 +158,12 @@ class Variants:
     def __init__(self, records: Sequence[Case], total: int) -> None:
         self._records, self._total = records, total
         self._tags: dict[str, Counter[Hashable]] = {}
-        self._forms = Counter(name for case in records for name in case.outcomes)
+        self._counts = Counter(name for case in records for name in case.outcomes)
         """How many of the records each outcome has."""
         self._leaders: dict[tuple[int, ...], str] = {}
         """The first key that exactly these records have, and always."""
         shapes = [case.shape for case in records if isinstance(case.shape, Record)]
-        for key in tag_keys(shapes)[:_MOST_TAGS] if total > 1 else ():
+        for key in fixed_keys(shapes)[:_MOST_TAGS] if total > 1 else ():
             holders = [
                 fixed_values(shape, key) for shape in shapes if key in shape.fields
             ]
@@ -207,7 +194,7 @@ class Variants:
                 where = outcome_list(names)
                 return phrase("presence_in", presence=words, outcomes=where)
             return joined([self._among(key, ALWAYS, indexes, False), words], ": ")
-        prefix = "optional_" if words == OPTIONAL else "only_" * only
+        prefix = "optional_" if words == OPTIONAL else "only_" if only else ""
         test = self._test(key, cases)
         if not test and not self._is_named(cases):
             return self._apart(key, words, indexes)
@@ -223,7 +210,7 @@ class Variants:
     def _is_named(self, cases: list[Case]) -> bool:
         """Whether these are all the records of their outcomes."""
         names = Counter(name for case in cases for name in case.outcomes)
-        return bool(names) and all(self._forms[n] == names[n] for n in names)
+        return bool(names) and all(self._counts[n] == names[n] for n in names)
 
     def _apart(self, key: str, words: Words, indexes: list[int]) -> Words:
         """For records that neither one tag nor their outcomes single out."""
@@ -235,7 +222,7 @@ class Variants:
             return joined(each, "; ")
         [names] = groups
         shapes = [case.shape for case in self._records if case.outcomes == names]
-        if (tag := telling_tag(shapes)) is None:
+        if (tag := decisive_tag(shapes)) is None:
             return phrase("optional_in", outcomes=outcome_list(names))
         values = [
             v for i in indexes for v in fixed_values(self._records[i].shape, tag) or ()

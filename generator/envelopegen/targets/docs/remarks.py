@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 
 from envelopegen.judge.faults import accepts
+from envelopegen.markdown import as_json, code, literal, plain
 from envelopegen.model.facts import fixed_values
 from envelopegen.model.shapes import About, Invariant, Shape
+from envelopegen.plan.tags import decisive_tag
 from envelopegen.targets.docs.conditions import key_is, step
-from envelopegen.targets.docs.markdown import as_json, code, literal, plain
-from envelopegen.targets.docs.presence import Case, outcome_list, telling_tag
-from envelopegen.targets.docs.speech import (
+from envelopegen.targets.docs.presence import Case, outcome_list
+from envelopegen.targets.docs.text import (
     DASH,
     Phrase,
     Words,
@@ -78,18 +79,18 @@ def among(said: Iterable[tuple[Words, Sequence[str]]], total: int) -> list[Words
     for words, outcomes in said:
         holders.setdefault(words, {})[tuple(outcomes)] = None
     return [
-        scoped(words, [n for names in some for n in names] * (len(some) < total))
+        scoped(words, [*chain(*some)]) if len(some) < total else words
         for words, some in holders.items()
     ]
 
 
 def of_cases(said: Sequence[tuple[Case, Sequence[Words]]]) -> list[Words]:
     """Say each thing once, with the outcomes or tags of the records that it is true of."""
-    forms: dict[tuple[str, ...], list[tuple[Shape, Sequence[Words]]]] = {}
+    by_outcome: dict[tuple[str, ...], list[tuple[Shape, Sequence[Words]]]] = {}
     for case, some in said:
-        forms.setdefault(case.outcomes, []).append((case.shape, some))
-    each = [(w, names) for names, some in forms.items() for w in of_variants(some)]
-    return among(each, len(forms))
+        by_outcome.setdefault(case.outcomes, []).append((case.shape, some))
+    each = [(w, names) for names, some in by_outcome.items() for w in of_variants(some)]
+    return among(each, len(by_outcome))
 
 
 def of_variants(said: Sequence[tuple[Shape, Sequence[Words]]]) -> list[Words]:
@@ -98,7 +99,7 @@ def of_variants(said: Sequence[tuple[Shape, Sequence[Words]]]) -> list[Words]:
     for shape, some in said:
         for words in some:
             holders.setdefault(words, {})[shape] = None
-    tag = telling_tag([shape for shape, _ in said]) if holders and said[1:] else None
+    tag = decisive_tag([shape for shape, _ in said]) if holders and said[1:] else None
     found = []
     for words, shapes in holders.items():
         if len(shapes) < len(said) and tag is not None:

@@ -5,12 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from envelopegen.model.facts import is_free, types_of
+from envelopegen.markdown import code
+from envelopegen.model.facts import (
+    is_constant,
+    is_free,
+    listed_values,
+    meaning_key,
+    types_of,
+)
 from envelopegen.model.shapes import (
     NOTHING_SAID,
     About,
     Array,
-    Constants,
     Field,
     Never,
     Record,
@@ -21,19 +27,21 @@ from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.cells import fill
 from envelopegen.targets.docs.conditions import Link, step
 from envelopegen.targets.docs.limits import limits
-from envelopegen.targets.docs.markdown import code
 from envelopegen.targets.docs.presence import (
     ALWAYS,
     NEVER,
     OPTIONAL,
     Case,
     Variants,
+    dependent_keys,
     outcome_list,
     presences,
 )
-from envelopegen.targets.docs.speech import Phrase, Words, joined, phrase
 from envelopegen.targets.docs.tables import Row, Table, Tables, has_keys
-from envelopegen.targets.docs.values import listed, meaning_key
+from envelopegen.targets.docs.text import Phrase, Words, joined, phrase
+
+_Dependent = dict[Shape, dict[str, Words]]
+"""For each record, the presence of the keys that depend on a condition."""
 
 
 def fill_tables(tables: Tables) -> None:
@@ -42,22 +50,30 @@ def fill_tables(tables: Tables) -> None:
         table = tables.every[tables.filled]
         tables.filled += 1
         link = partial(tables.linked, table.links)
-        table.rows = list(_rows(table, tables, link))
+        records = (case.shape for case in table.cases if isinstance(case.shape, Record))
+        dependent: _Dependent = {r: dependent_keys(r, link) for r in records}
+        table.rows = list(_rows(table, tables, dependent))
         keys = {row.step for row in table.rows}
         table.promises = remarks.of_cases(
-            [(case, _promises(case.shape, link, keys)) for case in table.cases]
+            [
+                (case, _promises(case.shape, link, keys, dependent))
+                for case in table.cases
+            ]
         )
 
 
-def _promises(shape: Shape, link: Link, keys: set[str]) -> list[Words]:
+def _promises(
+    shape: Shape, link: Link, keys: set[str], dependent: _Dependent
+) -> list[Words]:
     if not has_keys(shape):
         return []  # its row has them
-    return [*map(remarks.promise, shape.invariants), *limits(shape, link, keys)]
+    sentences = limits(shape, link, keys, dependent.get(shape, {}))
+    return [*map(remarks.promise, shape.invariants), *sentences]
 
 
-def _rows(table: Table, tables: Tables, link: Link) -> Iterator[Row]:
+def _rows(table: Table, tables: Tables, dependent: _Dependent) -> Iterator[Row]:
     records = [case for case in table.cases if isinstance(case.shape, Record)]
-    yield from _keys(records, len(table.cases), tables, link)
+    yield from _keys(records, len(table.cases), tables, dependent)
     for shape, outcomes in table.cases:
         where = phrase("in", outcomes=outcome_list(outcomes)) if outcomes else ""
         if has_keys(shape):
@@ -92,12 +108,12 @@ def _says_something(shape: Shape) -> bool:
 
 
 def _keys(
-    records: Sequence[Case], total: int, tables: Tables, link: Link
+    records: Sequence[Case], total: int, tables: Tables, dependent: _Dependent
 ) -> Iterator[Row]:
     holders: dict[str, dict[int, tuple[Field, Words]]] = {}
     for index, (record, _) in enumerate(records):
         assert isinstance(record, Record)
-        found = presences(record, link)
+        found = presences(record, dependent[record])
         for key in tables.orders.get(record, found):
             presence = found[key]
             if total == 1:
@@ -137,7 +153,9 @@ def _by_meaning(
     They may differ in its type if each is an outcome, which the row can name.
     """
     groups: dict[object, list[int]] = {}
-    is_tag = len({f.about.description for f in fields.values()}) > 1 and _is_tag(fields)
+    is_tag = len(
+        {f.about.description for f in fields.values()}
+    ) > 1 and _each_has_own_value(fields)
     pairs = {pair for field in fields.values() for pair in field.about.meanings}
     is_disputed = len(dict(pairs)) < len(pairs)
     for index, field in fields.items():
@@ -155,7 +173,7 @@ def _by_meaning(
             for field in map(fields.__getitem__, indexes):
                 meanings |= field.about.meanings
                 if is_tag:  # each description is the meaning of one value
-                    value = meaning_key(listed(field.shape)[0])
+                    value = meaning_key(listed_values(field.shape)[0])
                     meanings.setdefault(value, field.about.description)
             description = "" if is_tag else about.description
             about = about._replace(
@@ -165,9 +183,8 @@ def _by_meaning(
     return found
 
 
-def _is_tag(fields: dict[int, Field]) -> bool:
-    shapes = [field.shape for field in fields.values()]
-    fixed = [
-        s.values for s in shapes if isinstance(s, Constants) and len(s.values) == 1
-    ]
-    return len({meaning_key(values[0]) for values in fixed}) == len(shapes)
+def _each_has_own_value(fields: dict[int, Field]) -> bool:
+    shapes = (field.shape for field in fields.values())
+    return len({meaning_key(s.values[0]) for s in shapes if is_constant(s)}) == len(
+        fields
+    )

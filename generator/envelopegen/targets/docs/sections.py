@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from envelopegen.markdown import code
 from envelopegen.model.contract import Command, Contract, Outcome
+from envelopegen.model.facts import listed_values
 from envelopegen.model.graph import parts, reachable
 from envelopegen.model.shapes import Shape, Union, leaves
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.examples import Listing, outcome_examples, shape_examples
-from envelopegen.targets.docs.layout import Flat, Layout
-from envelopegen.targets.docs.markdown import code
-from envelopegen.targets.docs.order import key_orders
+from envelopegen.targets.docs.key_order import key_orders
 from envelopegen.targets.docs.outcomes import description
+from envelopegen.targets.docs.placement import Flat, Placement
 from envelopegen.targets.docs.presence import Case
 from envelopegen.targets.docs.rows import fill_tables
-from envelopegen.targets.docs.speech import Destination, Words, prose
 from envelopegen.targets.docs.tables import (
     Table,
     Tables,
@@ -23,7 +23,8 @@ from envelopegen.targets.docs.tables import (
     has_keys,
     is_small_tagged,
 )
-from envelopegen.targets.docs.values import Values, listed
+from envelopegen.targets.docs.text import Destination, Words, prose
+from envelopegen.targets.docs.values import Values
 from envelopegen.targets.docs.views import Section
 from envelopegen.words import slugs
 
@@ -79,7 +80,7 @@ class Sections:
         roots = {page: [table] if table else [] for page, table in self.roots.items()}
         roots[OVERVIEW] = list(filter(None, self._shared.values()))
         unused = {p: [t for t in ts if not t.uses] for p, ts in definitions.items()}
-        self._layout = Layout(roots, unused)
+        self._placement = Placement(roots, unused)
 
     def _untold(self, command: Command) -> list[Shape]:
         """The definitions of a bare schema that its tables do not already describe."""
@@ -110,7 +111,7 @@ class Sections:
         return table
 
     def flat(self, table: Table | None) -> Flat:
-        return self._layout.flat[table] if table else Flat()
+        return self._placement.flat[table] if table else Flat()
 
     def examples(self, outcome: Outcome, one_line: bool) -> list[Listing]:
         if (outcome, one_line) not in self._examples:
@@ -129,7 +130,7 @@ class Sections:
         )
 
     def of_shapes(self, page: str) -> list[Section]:
-        return list(map(self._of_shape, self._layout.sections.get(page, ())))
+        return list(map(self._of_shape, self._placement.sections.get(page, ())))
 
     def _of_shape(self, table: Table) -> Section:
         shape, flat = table.subject, self.flat(table)
@@ -141,7 +142,7 @@ class Sections:
         section = Section(
             table, [*dict.fromkeys(said)], shape_examples(shape), promises=flat.promises
         )
-        if has_keys(shape) or not listed(shape):
+        if has_keys(shape) or not listed_values(shape):
             return section._replace(keys=flat.lines)
         values = Values()
         values.add(shape)

@@ -6,12 +6,12 @@ import re
 import shlex
 from collections.abc import Iterable, Iterator
 
+from envelopegen.markdown import as_json, code, fenced
 from envelopegen.model.contract import Command, Contract, Outcome, Recipe
 from envelopegen.model.shapes import Array, Constants, Field, Record
 from envelopegen.plan.names import outcome_names
 from envelopegen.targets.docs.examples import Listing
-from envelopegen.targets.docs.markdown import as_json, code, fenced
-from envelopegen.targets.docs.speech import Phrase, phrase, prose
+from envelopegen.targets.docs.text import Phrase, phrase, prose
 from envelopegen.targets.python.names import PYTHON, attribute_names, package_name
 
 _BUILTINS = ("dict", "filter", "format", "id", "list", "map", "open", "print", "set")
@@ -75,9 +75,9 @@ def _python(contract: Contract, command: Command) -> Listing:
     module = imported = command.slug
     if module in _BUILTINS:
         module, imported = f"{module}_command", f"{module} as {module}_command"
-    is_stream = command.framing == "ndjson"
+    is_stream = command.is_stream
     process, result = (
-        name + "_" * (name == module)
+        f"{name}_" if name == module else name
         for name in ("process", "record" if is_stream else "result")
     )
     classes = outcome_names(command, PYTHON)
@@ -97,5 +97,7 @@ def _python(contract: Contract, command: Command) -> Listing:
     else:
         start = f"{result} = {module}.parse({process}.stdout, exit_code={process}.returncode)"
     lines = [f"from {package_name(contract)} import {imported}", "", start, *lines]
-    caption = phrase("with_python" + "_stream" * is_stream, name=code(process))
+    caption = phrase(
+        "with_python_stream" if is_stream else "with_python", name=code(process)
+    )
     return Listing(caption, fenced("\n".join(lines), "python"))

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from envelopegen.model.shapes import Array, Record, Shape
-from envelopegen.targets.docs.presence import Case, telling_tag
-from envelopegen.targets.docs.speech import Destination, Words
+from envelopegen.plan.tags import decisive_tag
+from envelopegen.targets.docs.presence import Case
+from envelopegen.targets.docs.text import Destination, Words
 
 _MOST_VARIANTS = 6
 _MOST_KEYS = 40
@@ -68,7 +69,7 @@ def is_small_tagged(shapes: Sequence[Shape]) -> bool:
     return (
         len(records) == len(shapes) <= _MOST_VARIANTS
         and sum(len(record.fields) for record in records) <= _MOST_KEYS
-        and telling_tag(records) is not None
+        and decisive_tag(records) is not None
     )
 
 

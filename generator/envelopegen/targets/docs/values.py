@@ -6,19 +6,13 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from envelopegen.model.facts import type_of, types_of
-from envelopegen.model.shapes import Anything, Constants, Scalar, Shape, Union
-from envelopegen.runtime._values import identity
-from envelopegen.targets.docs.markdown import as_json, literal
-from envelopegen.targets.docs.speech import Joined, Phrase, Words, joined, prose
+from envelopegen.markdown import literal
+from envelopegen.model.facts import listed_values, meaning_key, type_of, types_of
+from envelopegen.model.shapes import Anything, Scalar, Shape, Union
+from envelopegen.runtime import identity
+from envelopegen.targets.docs.text import Joined, Phrase, Words, joined, prose
 
 _SHOWN_AS_TYPE = 3
-
-
-def listed(shape: Shape) -> tuple[Any, ...]:
-    if isinstance(shape, Constants):
-        return shape.values
-    return shape.known if isinstance(shape, Scalar) else ()
 
 
 def type_words(values: Iterable[Any]) -> list[Words]:
@@ -28,10 +22,6 @@ def type_words(values: Iterable[Any]) -> list[Words]:
         return ["boolean"]
     shown = len(unique) <= _SHOWN_AS_TYPE
     return [literal(v) if shown and v is not None else type_of(v) for v in unique]
-
-
-def meaning_key(value: Any) -> str:
-    return value if isinstance(value, str) else as_json(value)
 
 
 @dataclass(slots=True)
@@ -47,7 +37,7 @@ class Values:
     """The types of which any value may appear."""
 
     def add(self, shape: Shape) -> None:
-        values = listed(shape)
+        values = listed_values(shape)
         self.members |= {identity(value): value for value in values}
         self.meanings |= shape.about.meanings
         if isinstance(shape, Scalar) and shape.type != "null":

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from envelopegen.targets.docs.examples import Listing
-from envelopegen.targets.docs.layout import Line
 from envelopegen.targets.docs.outcomes import OutcomeLine
-from envelopegen.targets.docs.speech import Destination, Words
+from envelopegen.targets.docs.placement import Line
+from envelopegen.targets.docs.text import Destination, Words
 
 
 class Section(NamedTuple):

@@ -9,7 +9,7 @@ from __future__ import annotations
 from envelopegen.model.contract import Contract
 from envelopegen.plan.package import Plan
 from envelopegen.targets import Job, Rendered
-from envelopegen.targets.code.layout import laid_out
+from envelopegen.targets.code.line_breaks import with_lines_broken
 from envelopegen.targets.optional.declared import declare
 from envelopegen.targets.optional.views import Views, module_name
 from envelopegen.targets.python import package_files
@@ -26,7 +26,7 @@ def render(contract: Contract, job: Job) -> Rendered:
     for module in plan.modules:
         view = Views(plan, module, declared, style).module()
         source = job.templates.render(f"{style}/module.py.jinja", module=view)
-        files[f"{module_name(module.name)}.py"] = laid_out(source)
+        files[f"{module_name(module.name)}.py"] = with_lines_broken(source)
     return Rendered(
         {f"{package_name(contract)}/{n}": text for n, text in files.items()}
     )

@@ -214,8 +214,8 @@ def _is_plain(key: str) -> bool:
 def _pydantic_names(record: Record) -> dict[str, str]:
     """The dataclass's attributes, but for those that a `BaseModel` cannot have."""
     names = attribute_names(record)
-    wishes = {
+    candidates = {
         key: [f"key{name}" if name.startswith("_") else name]
         for key, name in sorted(names.items(), key=lambda pair: pair[1][0] == "_")
     }
-    return settle(wishes, _TAKEN_BY_PYDANTIC)
+    return settle(candidates, _TAKEN_BY_PYDANTIC)

@@ -9,7 +9,7 @@ from envelopegen.model.contract import Contract
 from envelopegen.plan.package import Plan
 from envelopegen.targets import Job, Rendered
 from envelopegen.targets.code.imports import in_order
-from envelopegen.targets.code.layout import laid_out
+from envelopegen.targets.code.line_breaks import with_lines_broken
 from envelopegen.targets.code.text import docstring, literal
 from envelopegen.targets.python.names import PYTHON, package_name
 from envelopegen.targets.python.views import module_view
@@ -26,7 +26,7 @@ def package_files(plan: Plan, job: Job) -> dict[str, str]:
     files = {"__init__.py": _package(plan.contract, job), "py.typed": ""}
     for module in plan.modules:
         view = module_view(plan, module)
-        files[f"{module.name}.py"] = laid_out(
+        files[f"{module.name}.py"] = with_lines_broken(
             job.templates.render("python/module.py.jinja", module=view)
         )
     for path in sorted(Path(runtime.__file__).parent.glob("*.py")):
@@ -52,4 +52,4 @@ def _package(contract: Contract, job: Job) -> str:
         only=literal(commands[0].name if len(commands) == 1 else None),
         has_streams=has_streams,
     )
-    return laid_out(source)
+    return with_lines_broken(source)

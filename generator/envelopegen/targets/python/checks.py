@@ -28,7 +28,7 @@ from envelopegen.plan.checks import (
     checks_of,
     test_of,
 )
-from envelopegen.runtime._numbers import EXACT_INTEGERS
+from envelopegen.runtime import EXACT_INTEGERS
 from envelopegen.targets.code.text import literal
 from envelopegen.targets.python.conditions import fails, passes
 from envelopegen.targets.python.scope import Scope

@@ -7,8 +7,7 @@ from envelopegen.model.shapes import About, Field
 from envelopegen.plan.names import outcome_names
 from envelopegen.plan.package import Plan
 from envelopegen.plan.types import Unit
-from envelopegen.runtime._errors import spell
-from envelopegen.runtime._exits import spell_exit
+from envelopegen.runtime import spell, spell_exit
 from envelopegen.targets.python.names import PYTHON
 
 

@@ -75,7 +75,7 @@ def _is_usable(name: str) -> bool:
     return plain and not name.startswith("__") and not name.lstrip("_")[:1].isupper()
 
 
-def _wishes(field: Field) -> Iterator[str]:
+def _candidates(field: Field) -> Iterator[str]:
     key, chosen = field.key, field.about.python_name
     if chosen:
         yield chosen if _is_usable(chosen) else _attribute(chosen)
@@ -99,5 +99,7 @@ def attribute_names(record: Record) -> dict[str, str]:
         return not fields[key].about.python_name, name != key, name != f"{key}_", key
 
     order = sorted(fields, key=rank)
-    names = settle({key: _wishes(fields[key]) for key in order}, RESERVED_ATTRIBUTES)
+    names = settle(
+        {key: _candidates(fields[key]) for key in order}, RESERVED_ATTRIBUTES
+    )
     return {key: names[key] for key in fields}

@@ -236,8 +236,11 @@ class Readers:
         else:
             rest = scope.call("unknown", "data", "cls._KEYS")
             end = [f"self.extra = {{}} if len(data) == {count} else {rest}"]
-        end += checks(record, "data", scope)
-        return [*body, *lines_of(end), "return self"], parts
+        body += lines_of(end)
+        if record.constraints:
+            whole = lines_of(checks(record, "data", scope), "    ")
+            body += self._try(whole, scope.call("in_record", "error", "cls._KEYS"))
+        return [*body, "return self"], parts
 
     def _field(
         self, field: Field, data: str, var: str, attribute: Attribute | None
@@ -289,8 +292,11 @@ class Readers:
         if not lines:
             return []
         located = self.scope.call("located", "error", *where)
+        return [start, *self._try(lines[:-1], located)]
+
+    def _try(self, lines: list[str], error: str) -> list[str]:
         handler = f"except {self.scope.runtime('FAULTS')} as error:"
-        return [start, "try:", *lines[:-1], handler, f"    raise {located} from None"]
+        return ["try:", *lines, handler, f"    raise {error} from None"]
 
 
 def _grouped(blocks: list[list[str]]) -> list[list[list[str]]]:

@@ -11,9 +11,9 @@ from envelopegen.plan.types import Unit, attribute_fields, default_of
 from envelopegen.targets.code.imports import in_order
 from envelopegen.targets.code.text import docstring, literal
 from envelopegen.targets.python import docstrings
-from envelopegen.targets.python.entry import Entry, entry_of
 from envelopegen.targets.python.hints import joined
 from envelopegen.targets.python.names import attribute_names
+from envelopegen.targets.python.outcomes import Entry, entry_of
 from envelopegen.targets.python.readers import Attribute, Readers
 from envelopegen.targets.python.scope import Function, Scope
 from envelopegen.targets.python.writers import to_dict, written

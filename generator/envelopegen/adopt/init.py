@@ -9,8 +9,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from envelopegen.adopt.place import contract_place, has_contract, next_step
-from envelopegen.adopt.tidy import one_line
+from envelopegen.adopt.location import contract_place, has_contract, next_step
+from envelopegen.adopt.yaml_writer import one_line
 from envelopegen.findings import Finding, InputError, Result, printable, shown, spot
 from envelopegen.masking.formats import tokens
 from envelopegen.output.write import write_files

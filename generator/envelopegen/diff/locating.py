@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from envelopegen.diff.gaps import Gap, Loss, between
-from envelopegen.diff.routes import Pair, Walk, key_step
+from envelopegen.diff.walk import Pair, Walk, key_step
 from envelopegen.findings import Place, Steps
 from envelopegen.model.shapes import Record, Shape, leaves
 
 
-class Placing:
+class Locator:
     def __init__(self, walk: Walk) -> None:
         self._walk = walk
         self._parts: dict[Shape, dict[tuple[str, Steps], Place]] = {}

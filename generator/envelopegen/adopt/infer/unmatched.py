@@ -13,10 +13,10 @@ from envelopegen.model.facts import (
     type_of,
     types_of,
 )
-from envelopegen.model.shapes import Array, Constants, Record, Shape, Union
+from envelopegen.model.shapes import Array, Constants, Record, Shape
 
 
-class Gaps:
+class Unmatched:
     def __init__(self) -> None:
         self.keys: dict[Record, dict[str, list[Any]]] = defaultdict(dict)
         """The values of each key that a record does not list."""
@@ -31,9 +31,7 @@ class Gaps:
     def look(
         self, shape: Shape, value: Any, holder: Record | None = None, key: str = ""
     ) -> None:
-        meant: Shape | None = shape
-        while isinstance(meant, Union):
-            meant = self._judge.meant(meant.variants, value)
+        meant = self._judge.meant_leaf(shape, value)
         if is_free(shape) or holds_anything(meant):
             self.untyped[shape].append(value)
         if holds_anything(meant) and type_of(value) in types_of(shape):
@@ -42,8 +40,7 @@ class Gaps:
             self._record(meant, value)
         elif isinstance(meant, Array) and isinstance(value, list):
             for index, item in enumerate(value):
-                within = index < len(meant.prefix)
-                self.look(meant.prefix[index] if within else meant.items, item)
+                self.look(meant.item_at(index), item)
         elif type_of(value) not in types_of(shape) or (
             isinstance(meant, Constants | None)
             and not self._judge.accepts(shape, value)

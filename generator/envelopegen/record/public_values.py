@@ -5,25 +5,23 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from envelopegen.model.contract import Contract
+from envelopegen.model.facts import listed_values
 from envelopegen.model.graph import neighbours, reachable
-from envelopegen.model.shapes import Constants, Record, Scalar
+from envelopegen.model.shapes import Record
 
 
-class Documented(NamedTuple):
+class PublicValues(NamedTuple):
     keys: frozenset[str] = frozenset()
     values: frozenset[str] = frozenset()
 
     @classmethod
-    def by(cls, contract: Contract) -> Documented:
+    def by(cls, contract: Contract) -> PublicValues:
         outcomes = (o for command in contract.commands for o in command.outcomes)
         keys: set[str] = set()
         listed: list[object] = []
         for shape in reachable((o.shape for o in outcomes if o.shape), neighbours):
             if isinstance(shape, Record):
                 keys.update(shape.fields)
-            elif isinstance(shape, Constants):
-                listed += shape.values
-            elif isinstance(shape, Scalar):
-                listed += shape.known
+            listed += listed_values(shape)
         values = frozenset(value for value in listed if isinstance(value, str))
         return cls(values | keys, values)  # `propertyNames` lists keys as values.

@@ -11,7 +11,7 @@ from envelopegen.plan.reader import Read, reader_of
 from envelopegen.runtime import ContractError, Document, Stream
 
 
-class Trials:
+class Readers:
     def __init__(self) -> None:
         self._readers: dict[Command, Document[Read] | Stream[Read]] = {}
 

@@ -1,4 +1,4 @@
-"""Two more opinions on an output, from the generated files: the models and a validator."""
+"""Checks an output again with the generated files: the models and the JSON Schema."""
 
 from __future__ import annotations
 
@@ -16,9 +16,7 @@ from typing import Any
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.patterns.linear import LinearPattern
 from envelopegen.plan.reader import Read
-from envelopegen.runtime._errors import spell, spell_path
-from envelopegen.runtime._json import is_blank, loads
-from envelopegen.runtime._values import identity
+from envelopegen.runtime import identity, is_blank, loads, spell, spell_path
 from envelopegen.verify.checker import Output, Verdict
 from envelopegen.verify.validator import Validator
 
@@ -29,7 +27,7 @@ def _disagreement(problem: str) -> AssertionError:
     return AssertionError(f"{problem}\n{_ADVICE}")
 
 
-class Opinions:
+class GeneratedFiles:
     """Each method raises `AssertionError` where it disagrees with the checker."""
 
     def __init__(self, models: Path | None, schemas: Path | None) -> None:
@@ -132,7 +130,7 @@ def _guard_patterns(package: Any) -> None:
 def _parts(text: str, command: Command, outcome: Outcome | None) -> Iterator[object]:
     """The values of an output or, if it is text, the lines. Blank ones do not count."""
     is_json = outcome is None or outcome.shape is not None
-    for part in text.split("\n") if command.framing == "ndjson" else [text]:
+    for part in text.split("\n") if command.is_stream else [text]:
         if not is_blank(part):
             yield [_as_written_back(part)] if is_json else part
 

@@ -5,19 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from envelopegen.targets.docs import markdown
-from envelopegen.targets.docs.speech import Destination, Joined, Phrase, Prose, Words
-from envelopegen.translations.mirror import Mirror
+from envelopegen import markdown
+from envelopegen.targets.docs.text import Destination, Joined, Phrase, Prose, Words
 from envelopegen.translations.phrases import PHRASES
+from envelopegen.translations.translation import Translation
 
 _BLANK = re.compile(r"\{([a-z]+)\}")
 
 
-class Voice:
+class Translator:
     """Templates call it: `say.phrase("keys_heading")`, `say.block(page.description)`."""
 
-    def __init__(self, mirror: Mirror) -> None:
-        self._mirror = mirror
+    def __init__(self, translation: Translation) -> None:
+        self._translation = translation
         self._phrases: dict[str, list[str]] = {}
         self._page = ""
         self.fell_back = False
@@ -88,7 +88,7 @@ class Voice:
 
     def _look_up(self, name: str) -> list[str]:
         """A phrase's text, split at its blanks."""
-        text = self._mirror.phrase(PHRASES[name])
+        text = self._translation.phrase(PHRASES[name])
         parts = _BLANK.split(markdown.inline(text or PHRASES[name]))
         if text is None:
             self.fell_back = True
@@ -98,7 +98,7 @@ class Voice:
 
     def _translated(self, source: str) -> tuple[str, str]:
         """The text to show, and the mark that it needs if it is not translated."""
-        if text := self._mirror.text(source):
+        if text := self._translation.text(source):
             return text, ""
         self.fell_back = True
         return source, f"*({self.phrase('untranslated')})*"

@@ -31,7 +31,9 @@ def to_remove(differences: Iterable[Difference]) -> list[Path]:
     return [d.path for d in differences if d.wanted is None]
 
 
-def mend(differences: Collection[Difference], keep: Collection[Path]) -> None:
+def apply_differences(
+    differences: Collection[Difference], keep: Collection[Path]
+) -> None:
     """The folders to `keep` stay even if they are emptied."""
     written = to_write(differences)
     # The search for orphans leaves out hidden folders, where a custom target may write.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+from envelopegen.markdown import literal
 from envelopegen.model.facts import is_bare, types_of
 from envelopegen.model.shapes import (
     Anything,
@@ -17,12 +18,11 @@ from envelopegen.model.shapes import (
 )
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.expectations import MOST_PARTS, type_name
-from envelopegen.targets.docs.markdown import literal
 from envelopegen.targets.docs.presence import Case
-from envelopegen.targets.docs.speech import DASH, Words, as_sentences, either, phrase
+from envelopegen.targets.docs.text import DASH, Words, as_sentences, either, phrase
 
 
-class Forms:
+class VariantLabels:
     """The variants of one value."""
 
     def __init__(self, shapes: Sequence[Shape]) -> None:

@@ -1,4 +1,5 @@
-"""What several shapes, taken together, promise of one value beyond fitting them."""
+"""What the shapes at one position document beyond their set of values: keys, known
+values, formats and invariants. Readers check none of it, and `verify` does."""
 
 from __future__ import annotations
 
@@ -7,12 +8,15 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from envelopegen.findings import suggestion
-from envelopegen.model.facts import is_free, shapes_of_key
+from envelopegen.model.facts import (
+    declares_keys,
+    describes_the_rest,
+    listed_values,
+    shapes_of_key,
+)
 from envelopegen.model.shapes import (
     Anything,
     Array,
-    Constants,
-    Field,
     KeyNames,
     Never,
     Record,
@@ -21,8 +25,7 @@ from envelopegen.model.shapes import (
     Unevaluated,
     leaves,
 )
-from envelopegen.runtime._errors import describe, spell, spell_choice
-from envelopegen.runtime._values import identity
+from envelopegen.runtime import describe, identity, spell, spell_choice
 from envelopegen.verify.breaches import Breach
 
 
@@ -43,19 +46,6 @@ def _format_test(name: str) -> Callable[[str], bool]:
     return lambda text: validator.is_valid(text.encode(errors="replace").decode())
 
 
-def _is_declared(field: Field) -> bool:
-    """A key that only `required` names does not turn a map into a record."""
-    return "properties" in field.place.steps[-2:-1]
-
-
-def _describes_the_rest(record: Record) -> bool:
-    rests = [c.shape for c in record.constraints if isinstance(c, Unevaluated)]
-    return any(
-        not is_free(rest) or rest.about.description or rest.about.partial
-        for rest in (record.rest, *rests)
-    )
-
-
 def _lists_exceptions(scalar: Scalar) -> bool:
     """As in "auto, or a date": the format documents the values that are not listed."""
     words = [value for value in scalar.known if isinstance(value, str)]
@@ -67,7 +57,7 @@ def _key_names(records: list[Record]) -> tuple[Shape, ...]:
     return tuple(c.shape for c in constraints if isinstance(c, KeyNames))
 
 
-class Promises:
+class Documented:
     """Worked out once for each set of shapes, none of them an open choice.
 
     `lenders` are other variants that the value fits. Their keys count as documented.
@@ -93,8 +83,8 @@ class Promises:
         """The keys and listed values that have been seen here."""
         self.keys = {field.key for field in self.fields}
         self._lenders = [s for v in lenders for s in leaves(v) if isinstance(s, Record)]
-        self._lists_every_key = any(map(_is_declared, self.fields)) and not (
-            self.partial or any(map(_describes_the_rest, self.records))
+        self._lists_every_key = any(map(declares_keys, self.records)) and not (
+            self.partial or any(map(describes_the_rest, self.records))
         )
         self.inert = not (
             self.invariants or self.records or self.arrays or self.sets or self._formats
@@ -122,10 +112,7 @@ class Promises:
         )
 
     def of_item(self, index: int) -> Slot:
-        shapes = [
-            array.prefix[index] if index < len(array.prefix) else array.items
-            for array in self.arrays
-        ]
+        shapes = [array.item_at(index) for array in self.arrays]
         return Slot(_telling(shapes), self.partial)
 
     def undocumented(self, key: str, value: dict[str, Any], hint: bool) -> Breach:
@@ -149,12 +136,6 @@ class Promises:
             if isinstance(value, str) == (shape.type == "string") and value is not None:
                 wanted = f"a documented value ({spell_choice(shape.known)})"
                 yield Breach("undocumented-value", wanted, describe(value), shape.place)
-
-
-def listed_values(shape: Shape) -> tuple[Any, ...]:
-    if isinstance(shape, Constants):
-        return shape.values
-    return shape.known if isinstance(shape, Scalar) else ()
 
 
 def _names(record: Record, key: str) -> bool:

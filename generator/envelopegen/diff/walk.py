@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from envelopegen.findings import Place
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.graph import components
+from envelopegen.model.graph import components, picked, reached_by
 from envelopegen.model.shapes import Record, Shape
-from envelopegen.runtime._errors import spell_path
+from envelopegen.runtime import spell_path
 from envelopegen.search.branching import DEEPEST
 
 
@@ -149,28 +149,15 @@ class Walk:
     @cached_property
     def _reached_by(self) -> dict[Pair, int]:
         """A bit for each root that leads to a pair. Only for a finished walk."""
-        bits = dict.fromkeys(self._queue, 0)
-        for index, top in enumerate(self.tops.values()):
-            bits[top] |= 1 << index
-        for group in reversed(components(self._queue, _below)):
-            shared = 0
-            for pair in group:
-                shared |= bits[pair]
-            for pair in group:
-                for reached in (pair, *_below(pair)):
-                    bits[reached] |= shared
-        return bits
+        starts = [[top] for top in self.tops.values()]
+        return reached_by(starts, components(self._queue, _below), _below)
 
     @cached_property
     def _roots(self) -> list[Root]:
         return list(self.tops)
 
-    def roots_of(self, pair: Pair) -> list[Root]:
-        bits, roots = self._reached_by[pair], []
-        while bits:
-            roots.append(self._roots[(bits & -bits).bit_length() - 1])
-            bits &= bits - 1
-        return roots
+    def roots_of(self, pair: Pair) -> Iterator[Root]:
+        return picked(self._roots, self._reached_by[pair])
 
     def commands_of(self, pair: Pair) -> list[str]:
         return [name for root in self.roots_of(pair) for name in root.commands]

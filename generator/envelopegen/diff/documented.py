@@ -1,7 +1,7 @@
-"""What a contract promises beyond its set of values: keys, known values, formats, invariants.
+"""Finds what is no longer documented: keys, known values, formats and invariants.
 
-A reader's shape is held against all the writer's shapes that stand for it, so a record
-may be split into variants and keep its keys.
+No reader refuses a value for these. A reader's shape is held against all the writer's
+shapes that stand for it, so a record may be split into variants and keep its keys.
 """
 
 from __future__ import annotations
@@ -11,10 +11,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from envelopegen.diff import scalars
 from envelopegen.diff.branches import refinements
 from envelopegen.diff.gaps import Gap, Loss, between
-from envelopegen.diff.partners import Partners, lost_its_type
-from envelopegen.diff.placing import Placing
-from envelopegen.diff.routes import Pair, Root, Step, Walk, key_step
+from envelopegen.diff.locating import Locator
 from envelopegen.diff.values import key_edit, most_items
+from envelopegen.diff.variants import VariantMatcher, lost_its_type
+from envelopegen.diff.walk import Pair, Root, Step, Walk, key_step
 from envelopegen.findings import near
 from envelopegen.invariants import implication
 from envelopegen.judge.relations import disjoint
@@ -34,7 +34,7 @@ from envelopegen.model.shapes import (
     Union,
     leaves,
 )
-from envelopegen.runtime._errors import spell
+from envelopegen.runtime import spell
 from envelopegen.search import built
 from envelopegen.search.sameness import Sameness
 from envelopegen.search.solver import Solver
@@ -43,24 +43,24 @@ _FEW_KEYS = 20
 _ANY_KEY = Step(".*", "")
 
 
-class Promises:
+class DocumentedLosses:
     def __init__(
         self,
         roots: Sequence[Root],
         sameness: Sameness,
         solver: Solver,
-        partners: Partners,
+        matcher: VariantMatcher,
     ) -> None:
         self.walk = Walk(roots)
         self._sameness = sameness
         self._solver = solver
-        self._partners = partners
+        self._matcher = matcher
 
     def gaps(self) -> Iterator[Gap]:
         losses = [(pair, loss) for pair in self.walk for loss in self._compare(pair)]
-        placing = Placing(self.walk)
+        locator = Locator(self.walk)
         for pair, loss in losses:
-            yield from (placing.gap(loss, use, use) for use in placing.uses(pair, loss))
+            yield from (locator.gap(loss, use, use) for use in locator.uses(pair, loss))
 
     def _enter(
         self,
@@ -78,15 +78,17 @@ class Promises:
         reader = pair.reader
         if lost_its_type(reader, pair.writers):
             return
-        variants = self._partners.written(*pair.writers)
+        variants = self._matcher.written(*pair.writers)
         if not pair.is_variant:
             yield from scalars.lost_values(reader, variants)
             yield from self._formats(pair, variants)
         if isinstance(reader, Union):
-            for partner, some in self._matched(pair).items():
-                self._enter(pair, self._partners.step(partner, reader), partner, some)
+            for counterpart, some in self._matched(pair).items():
+                self._enter(
+                    pair, self._matcher.step(counterpart, reader), counterpart, some
+                )
             return
-        standing = (self._partners.standing_for(w, reader) for w in pair.writers)
+        standing = (self._matcher.standing_for(w, reader) for w in pair.writers)
         variants = list(dict.fromkeys(variant for some in standing for variant in some))
         if reader.invariants:
             yield from _lost(pair, (_invariants(pair, v) for v in variants))
@@ -100,7 +102,7 @@ class Promises:
         elif isinstance(reader, Array):
             arrays = [v for v in variants if isinstance(v, Array)]
             for index, item in enumerate(reader.prefix):
-                slots = [(*a.prefix[index : index + 1], a.items)[0] for a in arrays]
+                slots = [array.item_at(index) for array in arrays]
                 self._enter(pair, Step(f"[{index}]", index), item, slots)
             tail = len(reader.prefix)
             slots = [slot for a in arrays for slot in (*a.prefix[tail:], a.items)]
@@ -108,13 +110,13 @@ class Promises:
         for kind, step in (KeyNames, _ANY_KEY), (Contains, Step("[]", 0)):
             for inner in _tested(reader, kind) if reader.constraints else ():
                 tested = [shape for v in variants for shape in _tested(v, kind)]
-                free = (self._partners.anything(v.place) for v in variants)
-                unsaid = self._partners.written(*free)
+                free = (self._matcher.anything(v.place) for v in variants)
+                unsaid = self._matcher.written(*free)
                 self._enter(pair, step, inner, tested or unsaid, len(tested) > 1)
 
     def _as_record(self, objects: Constants) -> Record:
         """Fixed objects document the keys that they have."""
-        unsaid = self._partners.anything(objects.place)
+        unsaid = self._matcher.anything(objects.place)
         keys = (
             key for value in objects.values if isinstance(value, dict) for key in value
         )
@@ -136,14 +138,14 @@ class Promises:
             # The writer closest to the reader gives the variants. The rest refine them.
             first, *rest = sorted(pair.writers, key=unlikeness)
             writers = [first]
-            others = self._partners.written(*rest)
+            others = self._matcher.written(*rest)
         matched: dict[Shape, list[Shape]] = {}
         for writer in writers:
-            for variant, some in self._partners.standing_for(writer, reader).items():
-                for partner in some:
-                    matched.setdefault(partner, []).append(variant)
-        for partner, some in matched.items():
-            some += (other for other in others if not disjoint(other, partner))
+            for variant, some in self._matcher.standing_for(writer, reader).items():
+                for counterpart in some:
+                    matched.setdefault(counterpart, []).append(variant)
+        for counterpart, some in matched.items():
+            some += (other for other in others if not disjoint(other, counterpart))
         return matched
 
     def _keys(
@@ -220,7 +222,7 @@ class Promises:
         groups = [variants]
         if pair.jointly:
             alike = (w for w in pair.writers if types_of(w) & types_of(pair.reader))
-            groups = [self._partners.written(writer) for writer in alike]
+            groups = [self._matcher.written(writer) for writer in alike]
         each = (scalars.lost_formats(pair.reader, g, self._solver) for g in groups)
         return _lost(pair, each)
 

@@ -44,7 +44,7 @@ _SIGNATURE = re.compile(r"(def \w+\()(value: Any)(\) -> \w+(?: \| \w+)*:)")
 _BEFORE = {"elif": "if x:\n    pass\n", "except": "try:\n    pass\n"}
 
 
-def laid_out(source: str) -> str:
+def with_lines_broken(source: str) -> str:
     """Lay out a module. Its first line, which opens the docstring, stays as it is."""
     lines = _LONG if source.isascii() else _MAYBE_WIDE
     pieces = lines.split(source)

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from envelopegen.judge.faults import accepts
 from envelopegen.model.contract import Outcome
-from envelopegen.model.facts import fixed_values, tag_keys, types_of
+from envelopegen.model.facts import fixed_keys, fixed_values, types_of
 from envelopegen.model.shapes import Constants, Record, Shape, leaves
-from envelopegen.runtime._exits import overlap
-from envelopegen.runtime._values import identity
+from envelopegen.runtime import identity, overlap
 from envelopegen.targets.docs.conditions import (
     condition,
     forbidden_keys,
@@ -18,12 +17,12 @@ from envelopegen.targets.docs.conditions import (
     key_present,
     step,
 )
-from envelopegen.targets.docs.speech import Phrase, Words, both, either, phrase
+from envelopegen.targets.docs.text import Phrase, Words, both, either, phrase
 
-_MOST_SIGNS = 3
+_MOST_TESTS = 3
 
 
-class _Mark(NamedTuple):
+class _Test(NamedTuple):
     """Something that is true of every value of an outcome."""
 
     words: Words
@@ -31,7 +30,7 @@ class _Mark(NamedTuple):
     """The outcomes of which it can be true, going by the keys that they document."""
 
 
-class Signs:
+class HowToTell:
     def __init__(self, outcomes: Sequence[Outcome], is_stream: bool) -> None:
         self._is_stream = is_stream
         self._order = {o: index for index, o in enumerate(outcomes) if o.shape}
@@ -65,20 +64,20 @@ class Signs:
             return words
         if len(self._every) == 1:
             return Phrase("json_stdout")
-        marks = []
-        for mark in self._marks(outcome.shape):
-            if mark.holders == {outcome}:
-                return mark.words
-            marks.append(mark)
+        tests = []
+        for test in self._tests(outcome.shape):
+            if test.holders == {outcome}:
+                return test.words
+            tests.append(test)
         chosen: list[Words] = []
         left = self._every
-        while marks and len(left) > 1 and len(chosen) < _MOST_SIGNS:
-            each = [mark.holders & left if chosen else mark.holders for mark in marks]
-            best = min(range(len(marks)), key=lambda index: len(each[index]))
+        while tests and len(left) > 1 and len(chosen) < _MOST_TESTS:
+            each = [test.holders & left if chosen else test.holders for test in tests]
+            best = min(range(len(tests)), key=lambda index: len(each[index]))
             if len(each[best]) == len(left):
                 break
             left = each[best] | {outcome}
-            chosen.append(marks.pop(best).words)
+            chosen.append(tests.pop(best).words)
         return self._settled(outcome, both(chosen), left)
 
     def _settled(self, own: Outcome, sign: Words, left: set[Outcome]) -> Words:
@@ -94,26 +93,26 @@ class Signs:
         name = "otherwise" if is_last else "by_schema"
         return phrase(f"sign_{name}", sign=sign) if sign else Phrase(name)
 
-    def _marks(self, shape: Shape) -> Iterator[_Mark]:
+    def _tests(self, shape: Shape) -> Iterator[_Test]:
         """Its tags, then its required keys, then its type."""
-        for key in tag_keys([shape]):
+        for key in fixed_keys([shape]):
             values = fixed_values(shape, key)
-            if values and len(values) <= _MOST_SIGNS:
+            if values and len(values) <= _MOST_TESTS:
                 fixed = (self._values[key, identity(value)] for value in values)
                 loose = {
                     outcome
                     for outcome, other in self._loose.get(key, ())
                     if any(accepts(other, value) for value in values)
                 }
-                yield _Mark(key_is(step(key), values), loose.union(*fixed))
+                yield _Test(key_is(step(key), values), loose.union(*fixed))
         variants = leaves(shape)
         records = [variant for variant in variants if isinstance(variant, Record)]
         for key in records[0].fields if len(records) == len(variants) else ():
             if all(key in r.fields and r.fields[key].required for r in records):
-                yield _Mark(key_present(step(key)), self._keys.get(key, set()))
-        if 0 < len(kinds := sorted(types_of(shape))) <= _MOST_SIGNS:
+                yield _Test(key_present(step(key)), self._keys.get(key, set()))
+        if 0 < len(kinds := sorted(types_of(shape))) <= _MOST_TESTS:
             holders = set().union(*(self._types[kind] for kind in kinds))
-            yield _Mark(phrase("it_is", value=either(kinds)), holders)
+            yield _Test(phrase("it_is", value=either(kinds)), holders)
 
 
 def _in_full(test: Shape, subject: Shape) -> Words:

@@ -7,14 +7,14 @@ from copy import copy
 from functools import lru_cache
 from math import floor
 
-from envelopegen.diff.partners import variants_of
+from envelopegen.diff.variants import variants_of
 from envelopegen.judge.relations import disjoint
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.facts import is_free, shapes_of_key
+from envelopegen.model.facts import declares_keys, describes_the_rest, shapes_of_key
 from envelopegen.model.graph import neighbours, reachable
 from envelopegen.model.shapes import Bound, Constants, MultipleOf, Record, Shape
 from envelopegen.plan.outcomes import table_of
-from envelopegen.runtime._exits import allows
+from envelopegen.runtime import allows
 from envelopegen.search import built
 from envelopegen.search.goals import Goal
 
@@ -52,14 +52,9 @@ def _keyed_statuses(outcomes: Sequence[Outcome]) -> Iterator[int]:
                     yield floor(check.step)
 
 
-def goes_on(command: Command, outcome: Outcome) -> bool:
-    """Whether an outcome is a record of a stream that other records may follow."""
-    return command.framing == "ndjson" and bool(outcome.shape) and not outcome.final
-
-
 def may_exit(command: Command, outcome: Outcome, code: int | None) -> bool:
     """Whether a run that ends in this outcome may have this status."""
-    finished = bool(outcome.shape) and not goes_on(command, outcome)
+    finished = bool(outcome.shape) and not command.goes_on_after(outcome)
     return allows(outcome.exit, code, finished=finished)
 
 
@@ -67,14 +62,14 @@ def statuses_of(
     command: Command, outcome: Outcome, codes: list[int]
 ) -> list[int | None]:
     """The statuses to read an outcome at. A stream's is not known until its last record."""
-    if goes_on(command, outcome):
+    if command.goes_on_after(outcome):
         return [None]
     return [code for code in codes if may_exit(command, outcome, code)]
 
 
 def is_tried(command: Command, outcome: Outcome, code: int | None) -> bool:
     """Whether a JSON value may be read as this outcome at this status."""
-    if goes_on(command, outcome):
+    if command.goes_on_after(outcome):
         return True
     return bool(outcome.shape) and may_exit(command, outcome, code)
 
@@ -182,11 +177,7 @@ def documented(shape: Shape) -> Shape:
 def _closed(shape: Shape) -> Shape:
     if not isinstance(shape, Record) or shape.about.partial:
         return shape
-    rest = shape.rest
-    if not is_free(rest) or rest.about.description or rest.about.partial:
-        return shape
-    # A key that only `required` names does not turn a map into a record.
-    if not any("properties" in f.place.steps[-2:-1] for f in shape.fields.values()):
+    if describes_the_rest(shape) or not declares_keys(shape):
         return shape
     closed = copy(shape)
     closed.rest = built.NEVER

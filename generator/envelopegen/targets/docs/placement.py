@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from envelopegen.markdown import plain
 from envelopegen.model.shapes import NOTHING_SAID, Shape
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.conditions import path_code
-from envelopegen.targets.docs.forms import of_type
-from envelopegen.targets.docs.markdown import plain
-from envelopegen.targets.docs.speech import Phrase, Words, as_sentences, joined, phrase
 from envelopegen.targets.docs.tables import Row, Table
+from envelopegen.targets.docs.text import Phrase, Words, as_sentences, joined, phrase
+from envelopegen.targets.docs.variant_labels import of_type
 from envelopegen.targets.python.names import class_name
 from envelopegen.words import digest, settle
 
@@ -39,7 +39,7 @@ class Flat:
     links: list[Table] = field(default_factory=list)
 
 
-class Layout:
+class Placement:
     def __init__(
         self, roots: Mapping[str, Sequence[Table]], more: Mapping[str, Sequence[Table]]
     ) -> None:
@@ -148,7 +148,7 @@ def _name(shape: Shape) -> str:
 def _names(tables: Sequence[Table]) -> dict[Table, str]:
     """Names come from where a shape is written, so an unrelated edit moves no anchor."""
 
-    def wishes(shape: Shape) -> Iterator[str]:
+    def candidates(shape: Shape) -> Iterator[str]:
         yield _name(shape)
         yield from map(class_name, shape.names[1:])
         yield f"{_name(shape)}-{digest(where[shape])}"
@@ -158,4 +158,6 @@ def _names(tables: Sequence[Table]) -> dict[Table, str]:
         for t in tables
     }
     ordered = sorted(tables, key=lambda t: (not t.subject.defined, where[t.subject]))
-    return settle({table: wishes(table.subject) for table in ordered}, fold=str.lower)
+    return settle(
+        {table: candidates(table.subject) for table in ordered}, fold=str.lower
+    )

@@ -1,4 +1,4 @@
-"""One language of a contract: its translations, and the gaps in them."""
+"""One language of a contract: its translations, and what is missing or stale in them."""
 
 from __future__ import annotations
 
@@ -49,15 +49,18 @@ def _shipped_phrases(language: str) -> Mapping[po.Key, po.Entry]:
     return po.read(path).entries if path.exists() else {}
 
 
-def mirrors_of(contract: Contract) -> list[Mirror]:
+def translations_of(contract: Contract) -> list[Translation]:
     prose = prose_of(contract) if len(contract.languages) > 1 else {}
     first, *others = contract.languages
-    return [Mirror(contract, first, {}), *(Mirror(contract, o, prose) for o in others)]
+    return [
+        Translation(contract, first, {}),
+        *(Translation(contract, o, prose) for o in others),
+    ]
 
 
-def language_names(mirrors: Sequence[Mirror]) -> dict[str, str]:
+def language_names(translations: Sequence[Translation]) -> dict[str, str]:
     """What each language calls itself, or its tag where that is unknown or taken."""
-    names = {m.language: m.phrase(PHRASES["language_name"]) for m in mirrors}
+    names = {m.language: m.phrase(PHRASES["language_name"]) for m in translations}
     every = list(names.values())
     return {
         tag: name if name and every.count(name) == 1 else tag
@@ -65,7 +68,7 @@ def language_names(mirrors: Sequence[Mirror]) -> dict[str, str]:
     }
 
 
-class Mirror:
+class Translation:
     def __init__(
         self, contract: Contract, language: str, prose: Mapping[str, list[Use]]
     ) -> None:
@@ -96,15 +99,15 @@ class Mirror:
         return {
             key: entry.text.strip()
             for key, entry in self.entries.items()
-            if not entry.obsolete and not _gap(entry)
+            if not entry.obsolete and not _fault(entry)
         }
 
     def text(self, source: str) -> str | None:
-        """A piece of prose in this language, unless its translation has a gap."""
+        """A piece of prose in this language, unless its translation is missing or faulty."""
         return self._current.get(("", source)) if self.prose else source
 
     def phrase(self, english: str) -> str | None:
-        """One of envelopegen's own phrases in this language, unless it has a gap."""
+        """One of envelopegen's own phrases in this language, unless it is missing or faulty."""
         if (OWN, english) in self.entries and not self.entries[OWN, english].obsolete:
             return self._current.get((OWN, english))
         return self._shipped["", english].text if self._shipped else english
@@ -129,9 +132,10 @@ class Mirror:
 
     def progress(self) -> str:
         share = 100 * self.done // self.total if self.total else 100
+        state = ", in progress" if self.in_progress else ""
         return (
             f"{self.contract.name} ({self.language}): {self.done:,} of {self.total:,} "
-            f"translated ({share}%){', in progress' * self.in_progress}."
+            f"translated ({share}%){state}."
         )
 
     def shortfall(self) -> list[Finding]:
@@ -141,12 +145,12 @@ class Mirror:
         note = Finding("translation-share", self.progress(), place, "note", details)
         return [note] if self.done < self.total else []
 
-    def gaps(self) -> Iterator[Finding]:
+    def faults(self) -> Iterator[Finding]:
         """Each text that has no current translation."""
         for key, entry in self.entries.items():
             if entry.obsolete or key in self._current:
                 continue
-            rule, words = _gap(entry) or ("", "")
+            rule, words = _fault(entry) or ("", "")
             if key in self.file.entries or entry.context:
                 place = spot(self.path, entry.line or 1)
             else:
@@ -159,7 +163,7 @@ class Mirror:
             yield Finding(rule, message, place, "warning", details)
 
 
-def _gap(entry: po.Entry) -> tuple[str, str] | None:
+def _fault(entry: po.Entry) -> tuple[str, str] | None:
     """The rule that an entry breaks, and the end of a sentence about it."""
     if not entry.text.strip():
         return "missing-translation", "is missing."

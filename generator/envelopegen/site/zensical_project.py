@@ -12,13 +12,13 @@ from typing import Any, NamedTuple
 from babel import Locale, UnknownLocaleError
 from zensical.config import get_builtin_theme_dir
 
+from envelopegen.markdown import code
 from envelopegen.site.html import Converter
 from envelopegen.targets.docs import files_of
-from envelopegen.targets.docs.markdown import code
+from envelopegen.targets.docs.translator import Translator
 from envelopegen.targets.docs.views import Pages
-from envelopegen.targets.docs.voice import Voice
 from envelopegen.targets.templates import Templates
-from envelopegen.translations.mirror import Mirror, base_language
+from envelopegen.translations.translation import Translation, base_language
 
 Navigation = list[dict[str, Any] | str]
 
@@ -32,47 +32,50 @@ _OWN_LINK = re.compile(r"(`+).+?\1|\]\((?![a-z]+:|/)(#)?")
 class Book(NamedTuple):
     """One contract in one language."""
 
-    mirror: Mirror
+    translation: Translation
     pages: Pages
     languages: Mapping[str, str]
     """The name of each of the contract's languages."""
 
 
-class Edition(NamedTuple):
+class ZensicalProject(NamedTuple):
     project: dict[str, str]
     """What Zensical reads."""
     plain: dict[str, str]
     """The Markdown and llms.txt, which are published as they are."""
 
 
-def edition(
+def project_of(
     books: Sequence[Book], languages: Mapping[str, str], templates: Templates
-) -> Edition:
+) -> ZensicalProject:
     """`languages` are those of the whole site."""
-    converter, say = Converter(), Voice(books[0].mirror)
+    converter, say = Converter(), Translator(books[0].translation)
     project, plain = {}, {}
-    for mirror, pages, names in books:
-        for name, text in files_of(pages, mirror, templates, None):
-            path = f"{mirror.contract.slug}/{name}"
+    for translation, pages, names in books:
+        for name, text in files_of(pages, translation, templates, None):
+            path = f"{translation.contract.slug}/{name}"
             plain[path] = text
             if name.endswith(".md"):
                 project[f"docs/{path}"] = _page(text, path, names, converter)
-    view = {"say": say, "books": [(Voice(b.mirror), b, _summary(b)) for b in books]}
+    view = {
+        "say": say,
+        "books": [(Translator(b.translation), b, _summary(b)) for b in books],
+    }
     plain["llms.txt"] = templates.render("site/llms.txt.jinja", **view)
     home = templates.render("site/home.md.jinja", **view)
     project["docs/index.md"] = _page(home, "index.md", languages, converter)
     for name in "pages.css", "icon.svg":
         project[f"docs/assets/{name}"] = templates.render(f"site/{name}.jinja")
     project["mkdocs.yml"] = _yaml(_settings(books, say, converter))
-    return Edition(project, plain)
+    return ZensicalProject(project, plain)
 
 
 def _summary(book: Book) -> str:
     """The opening of a contract's overview, for a page in the folder above it."""
-    brief = Voice(book.mirror).brief(book.pages.overview.description)
-    folder = f"./{book.mirror.contract.slug}/"
+    brief = Translator(book.translation).brief(book.pages.overview.description)
+    folder = f"./{book.translation.contract.slug}/"
     return _OWN_LINK.sub(
-        lambda m: m[0] if m[1] else f"]({folder}{'index.md#' * bool(m[2])}", brief
+        lambda m: m[0] if m[1] else f"]({folder}{'index.md#' if m[2] else ''}", brief
     )
 
 
@@ -83,7 +86,7 @@ def _yaml(value: Any) -> str:
 def _page(
     text: str, path: str, languages: Mapping[str, str], converter: Converter
 ) -> str:
-    """Its front matter has its title, which the theme takes as HTML, and its mirrors."""
+    """Its front matter has its title, which the theme takes as HTML, and its other languages."""
     title = escape(converter.text(text.partition("\n")[0].removeprefix("# ")))
     up, page = "../" * (path.count("/") + 1), path.removesuffix(".md")
     links = [
@@ -95,7 +98,7 @@ def _page(
 
 
 def _navigation(book: Book, converter: Converter) -> Navigation:
-    say, slug = Voice(book.mirror), book.mirror.contract.slug
+    say, slug = Translator(book.translation), book.translation.contract.slug
 
     def title(markdown: str) -> str:
         return escape(converter.text(markdown))
@@ -116,9 +119,9 @@ def _navigation(book: Book, converter: Converter) -> Navigation:
 
 
 def _settings(
-    books: Sequence[Book], say: Voice, converter: Converter
+    books: Sequence[Book], say: Translator, converter: Converter
 ) -> dict[str, Any]:
-    language = books[0].mirror.language.replace("_", "-")
+    language = books[0].translation.language.replace("_", "-")
     features = ["navigation.sections", "navigation.prune", "search.highlight"]
     tools = [escape(converter.text(book.pages.tool)) for book in books]
     navigation = _navigation(books[0], converter)

@@ -5,11 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from copy import copy
 
-from envelopegen.diff.pairing import Heirs, Pairing
-from envelopegen.diff.routes import STAY, Step
+from envelopegen.diff.pairing import Counterparts, Pairing
+from envelopegen.diff.walk import STAY, Step
 from envelopegen.findings import Place
 from envelopegen.judge import wording
-from envelopegen.model.facts import ALL_TYPES, fixed_values, is_free, tag_keys, types_of
+from envelopegen.model.facts import (
+    ALL_TYPES,
+    fixed_keys,
+    fixed_values,
+    is_free,
+    types_of,
+)
 from envelopegen.model.shapes import (
     Anything,
     Array,
@@ -19,18 +25,18 @@ from envelopegen.model.shapes import (
     Union,
     leaves,
 )
-from envelopegen.runtime._errors import spell
+from envelopegen.plan.tags import TagIndex
+from envelopegen.runtime import spell
 from envelopegen.search import built
 from envelopegen.search.sameness import Sameness
-from envelopegen.search.variants import Variants
 
 
-class Partners:
+class VariantMatcher:
     def __init__(self, sameness: Sameness) -> None:
         self._model = sameness.model
         self._anything: dict[Place, Shape] = {}
         self._typed: dict[Shape, list[Shape]] = {}
-        self._indexes: dict[Shape, Variants] = {}
+        self._indexes: dict[Shape, TagIndex] = {}
         self._pairings: dict[tuple[Shape, Shape], Pairing] = {}
 
     def written(self, *shapes: Shape) -> list[Shape]:
@@ -56,12 +62,12 @@ class Partners:
             typed.items = self.anything(untyped.place)
         return typed
 
-    def heirs(self, writer: Shape, reader: Shape) -> Heirs:
+    def continued(self, writer: Shape, reader: Shape) -> Counterparts:
         """For each of a writer's variants that is not new, the reader's that it continues."""
-        return self._pairing(writer, reader).heirs
+        return self._pairing(writer, reader).continued
 
-    def standing_for(self, writer: Shape, reader: Shape) -> Heirs:
-        """The heirs, and the further pieces of each variant that was split."""
+    def standing_for(self, writer: Shape, reader: Shape) -> Counterparts:
+        """The continued, and the further pieces of each variant that was split."""
         return self._pairing(writer, reader).with_pieces
 
     def _pairing(self, writer: Shape, reader: Shape) -> Pairing:
@@ -70,9 +76,9 @@ class Partners:
             self._pairings[writer, reader] = Pairing(variants, index, self._model)
         return self._pairings[writer, reader]
 
-    def _index(self, reader: Shape) -> Variants:
+    def _index(self, reader: Shape) -> TagIndex:
         if reader not in self._indexes:
-            self._indexes[reader] = Variants(variants_of(reader))
+            self._indexes[reader] = TagIndex(variants_of(reader))
         return self._indexes[reader]
 
     def step(self, variant: Shape, reader: Shape) -> Step:
@@ -101,7 +107,7 @@ def lost_its_type(reader: Shape, writers: Sequence[Shape]) -> bool:
 def described(variant: Shape) -> str:
     """Tell a variant from its fellows: 'an object whose type is "a"'."""
     words = wording.expected(variant)
-    for key in tag_keys([variant])[:1] if isinstance(variant, Record) else ():
+    for key in fixed_keys([variant])[:1] if isinstance(variant, Record) else ():
         values = built.among(fixed_values(variant, key) or ())
         return f"{words} whose {spell(key)} is {wording.expected(values)}"
     if variant.defined and variant.names:

@@ -1,0 +1,51 @@
+"""Changes as a section of release notes, in Markdown."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from envelopegen.diff.changes import Change
+from envelopegen.diff.comparison import Comparison
+from envelopegen.diff.report import why_allowed
+
+_HEADINGS = ("Breaking changes", "Compatible changes", "Python models")
+_CODE_OR_MARKUP = re.compile(r"(`+)[^`].*?(?<!`)\1(?!`)|([\\`*_\[\]<>&~|$@#])")
+
+
+def release_notes(comparisons: Sequence[Comparison]) -> str:
+    blocks = []
+    for name, _, version, changes, _ in comparisons:
+        title = f"{name} {version}" if version else name
+        blocks.append(f"## JSON output of {_escaped(title)}")
+        ordered = sorted(changes, key=lambda change: not change.fails)
+        for heading in _HEADINGS:
+            if bullets := [_bullet(c, name) for c in ordered if _heading(c) == heading]:
+                blocks += [f"### {heading}", "\n".join(bullets)]
+        if not changes:
+            blocks.append("No changes.")
+    return "\n\n".join(blocks)
+
+
+def _heading(change: Change) -> str:
+    if change.rule.kind == "python":
+        return "Python models"
+    return "Breaking changes" if change.is_breaking else "Compatible changes"
+
+
+def _bullet(change: Change, contract: str) -> str:
+    text = change.message
+    names_itself = change.rule.id.startswith(("command-", "contract-"))
+    if change.commands != (contract,) and not names_itself:
+        text = f"{', '.join(f'`{name}`' for name in change.commands)}: {text}"
+    if change.new_readers == "breaks" and not change.is_breaking:
+        text += " New readers may refuse older output."
+    if change.allowed_by not in (None, "version"):
+        text += f" ({why_allowed(change).rstrip('.')})"
+    return f"- {_escaped(text)}"
+
+
+def _escaped(text: str) -> str:
+    """Code spans stay, and all else is shown as typed."""
+    line = " ".join(text.split())
+    return _CODE_OR_MARKUP.sub(lambda m: f"\\{m[2]}" if m[2] else m[0], line)

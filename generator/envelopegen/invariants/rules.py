@@ -1,0 +1,53 @@
+"""Parses an invariant's rule once, and evaluates it. JMESPath is loaded on first use."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any, NamedTuple
+
+from envelopegen.model.shapes import Invariant
+
+Node = dict[str, Any]
+"""Of JMESPath's syntax tree."""
+FAILURES = (ValueError, TypeError, OverflowError)
+"""JMESPath's own errors, and Python's when it orders a string and a number or overflows."""
+
+
+class Broken(NamedTuple):
+    invariant: Invariant
+    result: Any
+    """What the rule gave in place of true, or the error that it raised."""
+
+
+@cache
+def parsed(rule: str) -> Node:
+    """Raises a `ValueError` for a rule that is not JMESPath."""
+    import jmespath
+
+    tree: Any = jmespath.compile(rule).parsed
+    return dict(tree)
+
+
+@cache
+def evaluator() -> Callable[[Node, Any], Any]:
+    from envelopegen.invariants.interpreter import Interpreter
+
+    visit: Callable[..., Any] = Interpreter().visit
+    return visit
+
+
+def result_of(tree: Node, value: Any) -> Any:
+    try:
+        return evaluator()(tree, value)
+    except FAILURES as error:
+        return error
+
+
+def broken(invariants: Iterable[Invariant], value: Any) -> list[Broken]:
+    return [
+        Broken(invariant, result)
+        for invariant in invariants
+        if invariant.rule
+        and (result := result_of(parsed(invariant.rule), value)) is not True
+    ]
