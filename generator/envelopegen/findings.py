@@ -95,11 +95,7 @@ class Finding:
         }
         if self.place:
             line, column = self.place.position
-            found |= {
-                "file": shown(self.place.file.path),
-                "line": line,
-                "column": column,
-            }
+            found.update(file=shown(self.place.file.path), line=line, column=column)
         return {**found, **self.details}
 
     def __str__(self) -> str:
@@ -118,6 +114,10 @@ class InputError(Exception):
         return "\n".join(map(str, self.findings))
 
 
+def bad_input(rule: str, message: str, place: Place | None = None) -> InputError:
+    return InputError(Finding(rule, message, place))
+
+
 def in_order(findings: Iterable[Finding]) -> list[Finding]:
     """Sort by file and line, and drop repeats."""
     unique = {str(finding): finding for finding in findings}.values()
@@ -130,7 +130,7 @@ def in_order(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def near(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
-    """The known word that this one is likely a misspelling of."""
+    """The known word that `word` is likely a misspelling of."""
     from difflib import get_close_matches
 
     folded = {name.lower(): name for name in known}
@@ -156,6 +156,8 @@ class Result:
     """The closing words, for people."""
     data: Mapping[str, Any] = field(default_factory=dict)
     """Further keys of the `--json` output."""
+    show: Literal["findings", "annotations too", "summary only"] = "findings"
+    """What people get. Annotations are for GitHub Actions."""
 
     @property
     def ok(self) -> bool:

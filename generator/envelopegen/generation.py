@@ -80,13 +80,8 @@ def render(
                         PurePosixPath(name), body, contract.slug, target, with_path=True
                     )
                 except ValueError as error:
-                    findings.append(
-                        Finding(
-                            "bad-output",
-                            f"This cannot be written: {error}.",
-                            spot(path),
-                        )
-                    )
+                    message = f"This cannot be written: {error}."
+                    findings.append(Finding("bad-output", message, spot(path)))
             for parent in sorted({(folder / name).parent for name in rendered.files}):
                 if not _real(parent).is_relative_to(_real(folder)):
                     message = (
@@ -179,11 +174,8 @@ def _finding(difference: Difference) -> Finding:
     elif state == "edited" and (own := first_handwritten_line(path, found, wanted)):
         message = "This output has a merge conflict, and text of yours outside it."
         return Finding("edited-output", message, spot(path, own))
-    line, diff = (
-        _short_diff(found, wanted)
-        if state in ("stale", "edited") and wanted
-        else (1, "")
-    )
+    has_diff = state in ("stale", "edited")
+    line, diff = _short_diff(found, wanted) if has_diff and wanted else (1, "")
     details = {"diff": diff} if diff else {}
     return Finding(f"{state}-output", message, spot(path, line), details=details)
 

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from envelopegen.findings import Finding, InputError, Place, spot, suggestion
+from envelopegen.findings import Finding, InputError, Place, bad_input, spot, suggestion
 from envelopegen.read.documents import read_text
 
 DEFAULT_TARGETS = ("python", "docs", "tests", "jsonschema")
@@ -164,12 +164,12 @@ def _table(path: Path, text: str) -> dict[str, Any]:
         cause, _, where = str(error).partition(" (at ")
         place = spot(path, *map(int, re.findall(r"\d+", where)))
         message = f"This is not valid TOML: {cause}."
-        raise InputError(Finding("syntax", message, place)) from None
+        raise bad_input("syntax", message, place) from None
     match table:
         case {"tool": {"envelopegen": dict(own)}, **rest}:
             return rest | own if path.stem == "envelopegen" else own
         case {"tool": {"envelopegen": _}}:
             message = '"tool.envelopegen" must be a table.'
             place = _place(path, text, "tool", "envelopegen")
-            raise InputError(Finding("bad-setting", message, place))
+            raise bad_input("bad-setting", message, place)
     return table if path.stem == "envelopegen" else {}

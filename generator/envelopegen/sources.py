@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from envelopegen.findings import Finding, InputError, shown
+from envelopegen.findings import Finding, InputError, bad_input, shown
 from envelopegen.lower.contract import load
 from envelopegen.model.contract import Contract
 from envelopegen.settings import FILES, Settings, load_settings
@@ -52,7 +52,7 @@ def load_contracts(sources: Iterable[Path], settings: Settings) -> list[Contract
             advice = f"This folder is inside a project. Run envelopegen in {above}."
         searched = ", ".join(settings.sources) or "the settings"
         message = f"No contract is in {searched}. {advice}"
-        raise InputError(Finding("no-sources", message))
+        raise bad_input("no-sources", message)
     contracts: dict[str, Contract] = {}
     errors: list[Finding] = []
     for path in paths.values():

@@ -1,11 +1,10 @@
 """Commands, outcomes, versions and waivers, and how `diff` prints what it finds."""
 
 import copy
+import runpy
 
 import pytest
 import yaml
-
-from envelopegen.diff.rules import reference
 
 CONTRACT = yaml.safe_load("""
 format: 1
@@ -305,7 +304,8 @@ def test_each_real_contract_is_the_same_as_itself(project, repository):
 
 
 def test_the_reference_page_is_current(repository):
-    assert (repository / "docs/diff-rules.md").read_text("utf-8") == reference()
+    page = runpy.run_path(str(repository / ".ci/diff_rules.py"))["reference"]()
+    assert (repository / "docs/diff-rules.md").read_text("utf-8") == page
 
 
 def test_a_new_kind_of_record_may_have_the_keys_of_the_shared_failure(diff):

@@ -12,9 +12,18 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from envelopegen.adopt.draft_check import load_draft
-from envelopegen.adopt.location import contract_place, has_contract, next_step
+from envelopegen.adopt.location import contract_place, next_step
 from envelopegen.adopt.yaml_writer import to_yaml
-from envelopegen.findings import Finding, InputError, Result, counted, shown, spot
+from envelopegen.findings import (
+    Finding,
+    InputError,
+    Result,
+    bad_input,
+    counted,
+    shown,
+    spot,
+)
+from envelopegen.lower.contract import is_source
 from envelopegen.output.compare import Difference, compare
 from envelopegen.output.stamps import stamped
 from envelopegen.output.write import write_files
@@ -54,7 +63,7 @@ def import_models(
         raise InputError(_drift(differences[0], advice))
     files = wanted if differences else {}
     notes = []
-    if not has_contract(folder):
+    if not is_source(folder):
         roots, twins = described["roots"], described["twins"]
         manifest = folder / "contract.yaml"
         files[manifest] = to_yaml(_contract(name, roots, twins))
@@ -81,7 +90,7 @@ def _describe(models: list[str]) -> dict[str, Any]:
             '"import" needs datamodel-code-generator. Install envelopegen with its '
             '"pydantic" extra, in the environment of your tool.'
         )
-        raise InputError(Finding("missing-extra", message))
+        raise bad_input("missing-extra", message)
     with TemporaryDirectory() as scratch:
         answer = Path(scratch, "answer.json")
         module = "envelopegen.adopt.python_models"
@@ -93,12 +102,12 @@ def _describe(models: list[str]) -> dict[str, Any]:
         )
         if not answer.exists():
             message = f"Python exited {run.returncode} while it imported the models."
-            raise InputError(Finding("bad-model", message))
+            raise bad_input("bad-model", message)
         described: dict[str, Any] = json.loads(answer.read_bytes())
     if "error" in described:
         file, line = described["at"] or (None, 1)
         place = spot(Path(file), line) if file else None
-        raise InputError(Finding("bad-model", described["error"], place))
+        raise bad_input("bad-model", described["error"], place)
     return described
 
 

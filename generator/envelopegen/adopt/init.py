@@ -9,9 +9,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from envelopegen.adopt.location import contract_place, has_contract, next_step
+from envelopegen.adopt.location import contract_place, next_step
 from envelopegen.adopt.yaml_writer import one_line
-from envelopegen.findings import Finding, InputError, Result, printable, shown, spot
+from envelopegen.findings import Finding, Result, bad_input, printable, shown, spot
+from envelopegen.lower.contract import is_source
 from envelopegen.masking.formats import tokens
 from envelopegen.output.write import write_files
 from envelopegen.read.documents import read_text
@@ -41,7 +42,7 @@ def init(name: str | None = None, install_from: str | None = None) -> Result:
         Finding("kept", "This file is there already, and is kept.", spot(path), "note")
         for path in sorted(kept)
     ]
-    if has_contract(folder):
+    if is_source(folder):
         kept |= {path for path in plan if path.is_relative_to(folder)}
     project = Path("pyproject.toml")
     if project.exists() and "[tool.envelopegen" in read_text(project):
@@ -90,14 +91,14 @@ def _public(where: str) -> str:
         public += fragment[0]
     if any(tokens(public)):
         message = "--install-from holds a token, which must not go into the workflow."
-        raise InputError(Finding("usage", message))
+        raise bad_input("usage", message)
     return public
 
 
 def _requirement(where: str) -> str:
     """What pip needs to install from a URL or a path, and never from an index by name."""
     if "${{" in where or where.startswith("-"):
-        raise InputError(Finding("usage", "--install-from needs a git URL or a path."))
+        raise bad_input("usage", "--install-from needs a git URL or a path.")
     if "://" in where:
         packed = where.endswith((".whl", ".tar.gz", ".zip"))
         return where if packed or where.startswith("git+") else f"git+{where}"

@@ -6,8 +6,7 @@ import re
 import shlex
 from pathlib import Path
 
-from envelopegen.findings import Finding, InputError, shown
-from envelopegen.lower.contract import MANIFESTS
+from envelopegen.findings import bad_input, shown
 from envelopegen.settings import Settings
 from envelopegen.sources import find_sources
 from envelopegen.words import words
@@ -16,7 +15,7 @@ from envelopegen.words import words
 def contract_place(
     name: str | None, out: Path | None, settings: Settings
 ) -> tuple[str, Path]:
-    """With neither, it is the project's one contract, or a new one named after the project."""
+    """The name and folder. The default is the project's only contract, or a new one."""
     if name is None and out is None:
         found = [source for source in find_sources(settings) if source.is_dir()]
         out = found[0] if len(found) == 1 else None
@@ -25,13 +24,9 @@ def contract_place(
         name = name if words(name) else "tool"
     if not words(name) or not name.isprintable():
         message = "--name needs a letter or a digit, and no control character."
-        raise InputError(Finding("usage", message))
+        raise bad_input("usage", message)
     stem = name if re.fullmatch(r"\w[\w.-]*", name) else "-".join(words(name))
     return name, out or Path("schemas", stem)
-
-
-def has_contract(folder: Path) -> bool:
-    return any((folder / name).exists() for name in MANIFESTS)
 
 
 def next_step(folder: Path, settings: Settings) -> str:

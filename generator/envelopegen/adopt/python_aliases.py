@@ -9,7 +9,7 @@ import json
 import re
 from typing import Any
 
-from envelopegen.model.graph import reachable
+from envelopegen.graphs import reachable
 
 _REFERENCE = re.compile(r'(?<="#/\$defs/)[^"]+(?=")')
 

@@ -7,9 +7,10 @@ from typing import Any
 
 import jsonschema_rs
 
+from envelopegen.model.facts import type_of
+
 UNCHECKED = "x-unchecked-default"
 """Marks a field's schema with its default, as JSON text, until all definitions are known."""
-_TYPES = {str: "string", int: "integer", float: "number", list: "array", dict: "object"}
 _NOTES = ("title", "description", "default", "deprecated", "examples")
 
 
@@ -50,4 +51,4 @@ def _shape_of(default: Any, others: list[dict[str, Any]]) -> dict[str, Any]:
     is_choice = any(other.keys() & {"enum", "const", "$ref"} for other in others)
     if not default or default in (True, -1) or (is_choice and isinstance(default, str)):
         return {"const": default}
-    return {"type": _TYPES[type(default)]}
+    return {"type": "number" if type(default) is float else type_of(default)}

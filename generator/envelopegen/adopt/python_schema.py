@@ -98,7 +98,7 @@ class Printed(GenerateJsonSchema):
         return is_tag or super().field_is_required(field, total)
 
     def get_default_value(self, schema: Any) -> Any:
-        """Any other default may be the time or a home folder, as at this import."""
+        """Keep only flags and set members: another default may be a time or a home folder."""
         default = super().get_default_value(schema)
         is_member = schema["schema"]["type"] == "literal" or isinstance(default, Enum)
         return default if is_member or isinstance(default, bool) else NoDefault

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 from envelopegen.findings import Finding, printable, shown
 
 _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
@@ -11,12 +9,7 @@ _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
-def github_annotations(findings: Iterable[Finding]) -> str:
-    """One line for each finding, with no newline after the last."""
-    return "\n".join(map(_annotation, findings))
-
-
-def _annotation(finding: Finding) -> str:
+def annotation(finding: Finding) -> str:
     properties: dict[str, object] = {}
     if finding.place:
         line, column = finding.place.position

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -11,23 +11,12 @@ from envelopegen.cli import options
 from envelopegen.findings import Result
 
 
-@dataclass(frozen=True)
-class _Text(Result):
-    """Only its summary is printed, but it exits as its findings would have."""
-
-    passed: bool = True
-
-    @property
-    def ok(self) -> bool:
-        return self.passed
-
-
 @click.command("diff")
 @click.argument("sources", metavar="OLD NEW | [SOURCE]...", nargs=-1, type=options.PATH)
 @click.option(
     "--against", metavar="GITREF", help="Compare the sources with their state at a ref."
 )
-@click.option("--github", is_flag=True, help="Print GitHub annotations too.")
+@options.github
 @click.option("--markdown", is_flag=True, help="Print a section for release notes.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def command(
@@ -51,7 +40,6 @@ def command(
         raise click.UsageError("Give OLD and NEW, or --against GITREF.")
     if as_json + github + markdown > 1:
         raise click.UsageError("Give only one of --json, --github and --markdown.")
-    from envelopegen.cli.annotations import github_annotations
     from envelopegen.diff.comparison import compare_sources
     from envelopegen.diff.release_notes import release_notes
     from envelopegen.diff.report import result_of
@@ -65,8 +53,5 @@ def command(
         comparisons = compare_with_ref(against, sources, load_settings())
     result = result_of(comparisons)
     if markdown:
-        return _Text(summary=release_notes(comparisons), passed=result.ok)
-    if github and result.findings:
-        annotations = github_annotations(result.findings)
-        return replace(result, summary=f"{annotations}\n{result.summary}")
-    return result
+        return replace(result, summary=release_notes(comparisons), show="summary only")
+    return replace(result, show="annotations too") if github else result

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathlib import Path
+from typing import Any
 
 import click
 
@@ -12,23 +12,12 @@ from envelopegen.findings import Result
 
 @click.command("import")
 @click.argument("models", metavar="MODEL...", nargs=-1, required=True)
-@click.option("--name", metavar="NAME", help="The contract's name.")
-@click.option(
-    "--out",
-    type=options.PATH,
-    metavar="DIR",
-    help="The contract's folder. [default: schemas/NAME]",
-)
+@options.contract_name
+@options.contract_folder
 @click.option("--check", is_flag=True, help="Write nothing, and report any drift.")
 @click.option("--force", is_flag=True, help="Replace shapes that were edited by hand.")
 @options.json
-def command(
-    models: tuple[str, ...],
-    name: str | None,
-    out: Path | None,
-    check: bool,
-    force: bool,
-) -> Result:
+def command(**given: Any) -> Result:
     """Make shapes from a Python tool's dataclasses, TypedDicts or pydantic models.
 
     A MODEL is package.module:Class or file.py:Class. Its module is imported, and so run.
@@ -39,4 +28,4 @@ def command(
     """
     from envelopegen.adopt.importing import import_models
 
-    return import_models(models, name, out, check=check, force=force)
+    return import_models(**given)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -13,13 +12,8 @@ from envelopegen.findings import Result
 
 @click.command("infer")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=options.PATH)
-@click.option("--name", metavar="NAME", help="The contract's name.")
-@click.option(
-    "--out",
-    type=options.PATH,
-    metavar="DIR",
-    help="The contract's folder. [default: schemas/NAME]",
-)
+@options.contract_name
+@options.contract_folder
 @click.option("--command", metavar="NAME", help="The command that printed plain files.")
 @click.option("--exit", type=int, metavar="N", help="The exit status of plain files.")
 @click.option(
@@ -32,9 +26,7 @@ from envelopegen.findings import Result
 )
 @click.option("--dry-run", is_flag=True, help="Show the changes, and write nothing.")
 @options.json
-def command(
-    paths: tuple[Path, ...], name: str | None, out: Path | None, **choices: Any
-) -> Result:
+def command(**given: Any) -> Result:
     """Draft a contract from a tool's real output.
 
     A PATH is a capture, a file of JSON or NDJSON output, a folder of them, or - for
@@ -46,4 +38,4 @@ def command(
     """
     from envelopegen.adopt.infer.inference import infer
 
-    return infer(paths, name, out, **choices)
+    return infer(**given)

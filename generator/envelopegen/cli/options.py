@@ -37,3 +37,39 @@ targets = click.option(
 json = click.option(
     "--json", is_flag=True, expose_value=False, help="Print one JSON object."
 )
+scenarios = click.option(
+    "--scenario",
+    "scenarios",
+    multiple=True,
+    metavar="NAME",
+    help="Only this scenario, as NAME or COMMAND/NAME. Repeat it for more.",
+)
+programs = click.option(
+    "--program",
+    "programs",
+    multiple=True,
+    metavar="[NAME=]PATH",
+    help="Where the contract's program is. Give NAME if there are several.",
+)
+jobs = click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Scenarios to run at once. [default: one for each processor, and at least 2]",
+)
+commands = click.option(
+    "--command",
+    "commands",
+    multiple=True,
+    metavar="NAME",
+    help="Only this command of the contract. Repeat it for more.",
+)
+github = click.option("--github", is_flag=True, help="Print GitHub annotations too.")
+contract_name = click.option("--name", metavar="NAME", help="The contract's name.")
+contract_folder = click.option(
+    "--out",
+    type=PATH,
+    metavar="DIR",
+    help="The contract's folder. [default: schemas/NAME]",
+)

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from envelopegen.cli import options, verify
+from envelopegen.cli import options
 from envelopegen.findings import Result
 
 
@@ -36,10 +36,10 @@ def _pattern(text: str) -> re.Pattern[str]:
 
 @click.command("record", cls=_WithCommandLine)
 @options.sources
-@verify.commands
-@verify.scenarios
-@verify.programs
-@verify.jobs
+@options.commands
+@options.scenarios
+@options.programs
+@options.jobs
 @click.option(
     "--out",
     type=options.PATH,

@@ -9,7 +9,7 @@ import sys
 
 import click
 
-from envelopegen.cli.annotations import github_annotations
+from envelopegen.cli.annotations import annotation
 from envelopegen.findings import Finding, Result, printable
 
 SCHEMA_VERSION = 1
@@ -25,16 +25,16 @@ _COLOURS = {
 def emit(result: Result, *, as_json: bool, failed: bool = False) -> None:
     if as_json:
         findings = [finding.to_json() for finding in result.findings]
-        envelope = {
-            "schema_version": SCHEMA_VERSION,
-            "ok": result.ok,
-            "findings": findings,
-        }
-        text = json.dumps({**envelope, **result.data}, indent=2)
+        envelope = {"schema_version": SCHEMA_VERSION, "ok": result.ok}
+        text = json.dumps({**envelope, "findings": findings, **result.data}, indent=2)
         # The same JSON, with nothing in it that a CI runner takes for a command.
         click.echo(re.sub(r"##(?=(vso)?\[)", r"#\\u0023", text))
         return
-    lines = [*map(_styled, result.findings), *_summary(result)]
+    lines = [] if result.show == "summary only" else list(map(_styled, result.findings))
+    if result.show == "annotations too":
+        lines += map(annotation, result.findings)
+    if result.summary:
+        lines += map(printable, result.summary.split("\n"))
     if lines:
         say("\n".join(lines), error=failed)
 
@@ -44,14 +44,6 @@ def say(text: str, *, error: bool = False) -> None:
     encoding = (sys.stderr if error else sys.stdout).encoding or "utf-8"
     text = text.encode(encoding, "backslashreplace").decode(encoding)
     click.echo(text, err=error, color=False if os.environ.get("NO_COLOR") else None)
-
-
-def _summary(result: Result) -> list[str]:
-    """Its only workflow commands are the annotations of the result's own findings."""
-    lines = result.summary.split("\n") if result.summary else []
-    has_commands = result.summary.startswith("::")
-    ours = set(github_annotations(result.findings).split("\n") if has_commands else ())
-    return [line if line in ours else printable(line) for line in lines]
 
 
 def _styled(finding: Finding) -> str:

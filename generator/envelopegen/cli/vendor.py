@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from envelopegen.cli import options
 from envelopegen.findings import Result
 
-_TAKEN_BY_CHECK = ("source", "check", "as_json")
+_TAKEN_BY_CHECK = ("source", "check")
 _NOT_TAKEN_BY_UPDATE = ("contract", "out")
 
 
@@ -21,13 +22,7 @@ _NOT_TAKEN_BY_UPDATE = ("contract", "out")
     metavar="NAME",
     help="Which contract, by name or path, if SOURCE has several.",
 )
-@click.option(
-    "--command",
-    "commands",
-    multiple=True,
-    metavar="NAME",
-    help="Only this command. Repeat it for more.",
-)
+@options.commands
 @click.option(
     "--target",
     type=click.Choice(["python", "pydantic", "typeddict"]),
@@ -44,20 +39,14 @@ _NOT_TAKEN_BY_UPDATE = ("contract", "out")
 @click.option("--dry-run", is_flag=True, help="Give the verdict, and write nothing.")
 @click.option("--allow-breaking", is_flag=True, help="Go on after a breaking change.")
 @click.option("--force", is_flag=True, help="Replace files that were edited by hand.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@options.json
 def command(
     source: str | None,
-    ref: str | None,
     contract: str | None,
-    commands: tuple[str, ...],
-    target: str | None,
     out: Path | None,
     check: bool,
     update: bool,
-    dry_run: bool,
-    allow_breaking: bool,
-    force: bool,
-    as_json: bool,
+    **chosen: Any,
 ) -> Result:
     """Put a tool's models into this project, and keep them current.
 
@@ -82,9 +71,8 @@ def command(
             raise click.UsageError(f"{option.opts[0]} does not go with --update.")
     if check:
         return vendor.check(Path(source or "."))
-    chosen = Options(ref, commands, target, dry_run, allow_breaking, force)
     if update:
-        return vendor.update(Path(source or "."), chosen)
+        return vendor.update(Path(source or "."), Options(**chosen))
     if not source:
         raise click.UsageError("Give a SOURCE, --check or --update.")
-    return vendor.vendor(source, contract, out or Path(), chosen)
+    return vendor.vendor(source, contract, out or Path(), Options(**chosen))

@@ -12,35 +12,6 @@ import click
 from envelopegen.cli import options
 from envelopegen.findings import Result
 
-scenarios = click.option(
-    "--scenario",
-    "scenarios",
-    multiple=True,
-    metavar="NAME",
-    help="Only this scenario, as NAME or COMMAND/NAME. Repeat it for more.",
-)
-programs = click.option(
-    "--program",
-    "programs",
-    multiple=True,
-    metavar="[NAME=]PATH",
-    help="Where the contract's program is. Give NAME if there are several.",
-)
-jobs = click.option(
-    "--jobs",
-    "-j",
-    type=click.IntRange(min=1),
-    metavar="N",
-    help="Scenarios to run at once. [default: one for each processor, and at least 2]",
-)
-commands = click.option(
-    "--command",
-    "commands",
-    multiple=True,
-    metavar="NAME",
-    help="Only this command of the contract. Repeat it for more.",
-)
-
 
 @click.command("verify")
 @options.sources
@@ -58,10 +29,10 @@ commands = click.option(
 )
 @click.option("--stdin", is_flag=True, help="Check one output, which is piped in.")
 @click.option("--exit", type=int, metavar="STATUS", help="That output's exit status.")
-@commands
-@scenarios
-@programs
-@jobs
+@options.commands
+@options.scenarios
+@options.programs
+@options.jobs
 @click.option("--coverage", "list_unseen", is_flag=True, help="List what no run shows.")
 @click.option(
     "--min-coverage",
@@ -70,7 +41,7 @@ commands = click.option(
     help="Fail if the runs show less of the contract.",
 )
 @click.option("--junit", type=options.PATH, metavar="FILE", help="Write JUnit XML too.")
-@click.option("--github", is_flag=True, help="Print GitHub annotations too.")
+@options.github
 @options.json
 def command(stdin: bool, github: bool, junit: Path | None, **given: Any) -> Result:
     """Hold the program, or its recorded runs, to the contract.
@@ -93,9 +64,4 @@ def command(stdin: bool, github: bool, junit: Path | None, **given: Any) -> Resu
         raise click.UsageError("--no-live runs no scenario.")
     stdout = sys.stdin.buffer if stdin else None
     result = verify(Request(stdout=stdout, junit=junit, **given))
-    if github and result.findings:
-        from envelopegen.cli.annotations import github_annotations
-
-        annotations = github_annotations(result.findings)
-        return replace(result, summary=f"{annotations}\n{result.summary}")
-    return result
+    return replace(result, show="annotations too") if github else result

@@ -11,16 +11,13 @@ from envelopegen.diff.definitions import unused_definitions
 from envelopegen.diff.documented import DocumentedLosses
 from envelopegen.diff.gaps import Gap, Witness
 from envelopegen.diff.python_api import PythonApi
-from envelopegen.diff.readers import Readers
 from envelopegen.diff.rules import RULES, Rule
+from envelopegen.diff.tools import Tools
 from envelopegen.diff.values import Values
-from envelopegen.diff.variants import VariantMatcher
 from envelopegen.diff.walk import Walk
 from envelopegen.diff.witnesses import Witnesses
 from envelopegen.findings import Place
 from envelopegen.model.contract import Contract
-from envelopegen.search.sameness import Sameness
-from envelopegen.search.solver import Solver
 
 Verdict = Literal["safe", "breaks", "undecided"]
 _VERDICTS: dict[str, Verdict] = {
@@ -69,22 +66,17 @@ def said(rule: str, subject: str, was: str = "", now: str = "") -> str:
 def changes(old: Contract, new: Contract) -> list[Change]:
     commands = *old.commands, *new.commands
     shapes = [s for c in commands for o in c.outcomes for s in (o.shape, o.when) if s]
-    sameness = Sameness([*shapes, *(s for c in commands for s in c.definitions)])
-    solver, matcher, readers = Solver(sameness), VariantMatcher(sameness), Readers()
+    tools = Tools([*shapes, *(s for c in commands for s in c.definitions)])
 
     def gaps(
         reader: Contract, writer: Contract, pairs: Paired
     ) -> tuple[list[Gap], list[Walk]]:
-        exits = [*writer.exit_codes]
-        exits += [code for command in writer.commands for code in command.exit_codes]
-        witnesses = Witnesses(solver, readers, exits)
-        commands = Commands(reader, writer, sameness, solver, readers)
+        witnesses, commands = Witnesses(tools, writer), Commands(reader, writer, tools)
         found, walks = list(commands.gaps(pairs)), []
         # Outcomes go first, so that a shape which they use is named by a way from them.
         for roots in list(commands.roots.values()), unused_definitions(pairs):
-            values = Values(roots, sameness, solver, matcher)
-            found += witnesses.gaps(values, strict=reader is old)
-            documented = DocumentedLosses(roots, sameness, solver, matcher)
+            found += witnesses.gaps(Values(roots, tools), strict=reader is old)
+            documented = DocumentedLosses(roots, tools)
             found += documented.gaps()
             walks.append(documented.walk)
         return found, walks
@@ -105,7 +97,7 @@ def changes(old: Contract, new: Contract) -> list[Change]:
 
 
 def _by_edit(gaps: Iterable[Gap]) -> dict[object, Gap]:
-    """One gap for each edit: the one that proves most, with the commands of all."""
+    """For each edit, the gap with the best proof, given the commands of all its gaps."""
     groups: dict[object, list[Gap]] = {}
     for gap in gaps:
         groups.setdefault(gap.edit, []).append(gap)
@@ -121,12 +113,8 @@ def _by_edit(gaps: Iterable[Gap]) -> dict[object, Gap]:
 
 def _strength(gap: Gap) -> tuple[bool, ...]:
     is_refused = bool(gap.witness and gap.witness.is_refused)
-    return (
-        is_refused,
-        bool(gap.witness),
-        gap.proof == "refused",
-        gap.proof == "undecided",
-    )
+    proofs = gap.proof == "refused", gap.proof == "undecided"
+    return is_refused, bool(gap.witness), *proofs
 
 
 def _break(gap: Gap, reverse: Gap | None) -> Change:

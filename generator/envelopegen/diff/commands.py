@@ -7,8 +7,8 @@ from typing import Any
 
 from envelopegen.diff import outcome_goals
 from envelopegen.diff.gaps import Gap, between
-from envelopegen.diff.readers import Readers
 from envelopegen.diff.routing import Routing
+from envelopegen.diff.tools import Tools
 from envelopegen.diff.variants import variants_of
 from envelopegen.diff.walk import Root, Side
 from envelopegen.findings import Place
@@ -19,8 +19,6 @@ from envelopegen.model.shapes import Record, Shape
 from envelopegen.plan.outcomes import table_of
 from envelopegen.runtime import spell, spell_exit, spell_path
 from envelopegen.search import built
-from envelopegen.search.sameness import Sameness
-from envelopegen.search.solver import Solver
 
 Paired = list[tuple[Command, Command]]
 _STDOUT = {"json": "JSON", "empty": "no output", "text": "text"}
@@ -36,26 +34,17 @@ def paired(old: Contract, new: Contract) -> Paired:
 
 
 def _by_name(contract: Contract) -> dict[str, Command]:
-    return {name: c for c in contract.commands for name in (c.name, *c.aliases)}
+    return {name: c for c in contract.commands for name in c.names}
 
 
 class Commands:
-    def __init__(
-        self,
-        reader: Contract,
-        writer: Contract,
-        sameness: Sameness,
-        solver: Solver,
-        readers: Readers,
-    ) -> None:
+    def __init__(self, reader: Contract, writer: Contract, tools: Tools) -> None:
         self.reader, self.writer = reader, writer
         self.roots: dict[tuple[Outcome, Outcome, object], Root] = {}
         """The outcomes whose shapes are to be compared. `gaps` fills it."""
         self._bare = reader.bare or writer.bare
         self._shared = {outcome.name for outcome in writer.shared}
-        self._solver = solver
-        self._sameness = sameness
-        self._readers = readers
+        self._tools = tools
 
     def gaps(self, pairs: Paired) -> Iterator[Gap]:
         names = _by_name(self.writer)
@@ -113,7 +102,7 @@ class Commands:
         return f"{'*' if outcome.shared else command.name}/{outcome.name}"
 
     def _gap(self, rule: str, side: Side, **rest: Any) -> Gap:
-        """A gap about one outcome, which for a shared one is the same in every command."""
+        """A gap about one outcome. A shared outcome gives the same gap in every command."""
         label = self._label(*side)
         own: dict[str, Any] = {
             "rule": rule,
@@ -147,8 +136,7 @@ class Commands:
             self.roots.setdefault(key, root).commands.append(writer.name)
         was_opened = writer.open_by not in (None, reader.open_by)
         if reader.framing == writer.framing and not was_opened:
-            routing = Routing(reader, writer, both, self._sameness, self._gap)
-            yield from routing.gaps(self._solver, self._readers)
+            yield from Routing(reader, writer, both, self._tools, self._gap).gaps()
 
     def _outcome(self, reading_side: Side, side: Side) -> Iterator[Gap]:
         read, written = reading_side.outcome, side.outcome

@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from envelopegen.diff.commands import Paired
 from envelopegen.diff.walk import Root, Side
+from envelopegen.graphs import reachable
 from envelopegen.model.contract import Command
-from envelopegen.model.graph import parts, reachable
 from envelopegen.model.shapes import Shape
+from envelopegen.model.walks import parts
 from envelopegen.plan.types import deserves_alias, is_record
 
 
@@ -34,7 +35,7 @@ def _roots(reader: Command, writer: Command) -> Iterator[Root]:
 
 
 def _by_key(command: Command) -> dict[str, Shape]:
-    """A shape's own place will not do: it may be in a branch, or in what it refers to."""
+    """Each definition by its key in `$defs`, which the shape's own place may not show."""
     root = command.outcomes[0].schema
     assert root
     keys = (str(schema.place.steps[-1]) for schema in root.definitions)

@@ -12,14 +12,15 @@ from envelopegen.diff import scalars
 from envelopegen.diff.branches import refinements
 from envelopegen.diff.gaps import Gap, Loss, between
 from envelopegen.diff.locating import Locator
+from envelopegen.diff.tools import Tools
 from envelopegen.diff.values import key_edit, most_items
-from envelopegen.diff.variants import VariantMatcher, lost_its_type
+from envelopegen.diff.variants import lost_its_type
 from envelopegen.diff.walk import Pair, Root, Step, Walk, key_step
 from envelopegen.findings import near
+from envelopegen.graphs import reachable
 from envelopegen.invariants import implication
 from envelopegen.judge.relations import disjoint
 from envelopegen.model.facts import is_free, types_of
-from envelopegen.model.graph import reachable
 from envelopegen.model.shapes import (
     Array,
     Choice,
@@ -36,25 +37,16 @@ from envelopegen.model.shapes import (
 )
 from envelopegen.runtime import spell
 from envelopegen.search import built
-from envelopegen.search.sameness import Sameness
-from envelopegen.search.solver import Solver
 
 _FEW_KEYS = 20
 _ANY_KEY = Step(".*", "")
 
 
 class DocumentedLosses:
-    def __init__(
-        self,
-        roots: Sequence[Root],
-        sameness: Sameness,
-        solver: Solver,
-        matcher: VariantMatcher,
-    ) -> None:
+    def __init__(self, roots: Sequence[Root], tools: Tools) -> None:
         self.walk = Walk(roots)
-        self._sameness = sameness
-        self._solver = solver
-        self._matcher = matcher
+        self._sameness = tools.sameness
+        self._solver, self._matcher = tools.solver, tools.matcher
 
     def gaps(self) -> Iterator[Gap]:
         losses = [(pair, loss) for pair in self.walk for loss in self._compare(pair)]
@@ -228,7 +220,7 @@ class DocumentedLosses:
 
 
 def _lost(pair: Pair, each: Iterable[Iterable[Loss]]) -> list[Loss]:
-    """What is lost, given what each of the writers loses."""
+    """Combine the losses of each writer. Joint writers lose only what they all lose."""
     losses = list(map(list, each))
     if pair.jointly:
         return losses[0] if losses and all(losses) else []

@@ -12,10 +12,10 @@ from fnmatch import fnmatch
 from pathlib import Path, PurePath
 
 from envelopegen.diff.comparison import Comparison, added, compare, removed
-from envelopegen.findings import Finding, InputError, shown
+from envelopegen.findings import InputError, bad_input, shown
 from envelopegen.git.commands import repository_for
 from envelopegen.git.snapshot import Snapshot, snapshot
-from envelopegen.lower.contract import MANIFESTS
+from envelopegen.lower.contract import is_source
 from envelopegen.model.contract import Contract
 from envelopegen.settings import Settings, load_settings
 from envelopegen.sources import find_sources, load_contracts, without_collection
@@ -27,7 +27,7 @@ _SCHEMA_FILES = (".json", ".yaml", ".yml")
 def compare_with_ref(
     ref: str, sources: Sequence[Path], settings: Settings
 ) -> list[Comparison]:
-    """With no sources, all of the project's, so that a removed one is noticed."""
+    """With no sources, compare every contract, so that a removed one is noticed."""
     given = load_contracts(sources, settings) if sources else []
     with snapshot(
         ref, repository_for(sources[0].parent) if sources else settings.root
@@ -35,9 +35,7 @@ def compare_with_ref(
         for source in sources:
             if base.path(source) is source:
                 where = f"the repository at {shown(base.top)}"
-                raise InputError(
-                    Finding("usage", f"{shown(source)} is not in {where}.")
-                )
+                raise bad_input("usage", f"{shown(source)} is not in {where}.")
         with _named_after(ref, base):
             earlier = _settings_at(base, settings)
             was = [] if sources else _sources_at(base, earlier)
@@ -48,7 +46,7 @@ def compare_with_ref(
             if sources:
                 here = [base.path(contract.source) for contract in new]
                 base.fetch(here)
-                was = [path for path in here if _is_source(path)]
+                was = [path for path in here if is_source(path)]
                 _refuse_unread_submodules(
                     base, lambda at: any(p.is_relative_to(at) for p in here)
                 )
@@ -72,10 +70,6 @@ def _comparisons(
         yield compare(before, contract) if before else added(contract)
     if whole:
         yield from map(removed, renamed.values())
-
-
-def _is_source(path: Path) -> bool:
-    return path.is_file() or any((path / name).is_file() for name in MANIFESTS)
 
 
 def _settings_at(base: Snapshot, settings: Settings) -> Settings:
@@ -112,7 +106,7 @@ def _sources_at(base: Snapshot, settings: Settings) -> list[Path]:
     _refuse_unread_submodules(
         base, lambda at: any(_may_match_in(at, p) for p in patterns)
     )
-    return list(filter(_is_source, find_sources(settings)))
+    return list(filter(is_source, find_sources(settings)))
 
 
 def _may_match_in(folder: Path, pattern: PurePath) -> bool:
@@ -128,7 +122,7 @@ def _may_match_in(folder: Path, pattern: PurePath) -> bool:
 def _refuse_unread_submodules(
     base: Snapshot, may_hold_source: Callable[[Path], bool]
 ) -> None:
-    """A contract in such a submodule would be taken for a new one."""
+    """Otherwise a contract in an unread submodule would be reported as new."""
     if unread := [
         why for at, why in base.submodules.items() if why and may_hold_source(at)
     ]:
@@ -136,7 +130,7 @@ def _refuse_unread_submodules(
 
 
 def _refuse_empty_submodules(base: Snapshot, sources: list[Path]) -> None:
-    """A contract in a submodule that is not checked out would be taken for a removed one."""
+    """Otherwise a contract in a submodule that is not checked out would seem removed."""
     for submodule in base.submodules:
         today = base.top / submodule.relative_to(base.root)
         holds_source = any(source.is_relative_to(submodule) for source in sources)
@@ -145,7 +139,7 @@ def _refuse_empty_submodules(base: Snapshot, sources: list[Path]) -> None:
                 f"The submodule {shown(today)} is not checked out. "
                 'Run "git submodule update --init --recursive".'
             )
-            raise InputError(Finding("missing-submodule", message))
+            raise bad_input("missing-submodule", message)
 
 
 @contextmanager
@@ -156,11 +150,7 @@ def _named_after(ref: str, base: Snapshot) -> Iterator[None]:
     except InputError as error:
         findings = []
         for finding in base.explained(error.findings):
-            text = (
-                f"{finding.place}: {finding.message}"
-                if finding.place
-                else finding.message
-            )
-            text = text.replace(f"{shown(base.root)}/", f"{ref}:")
+            where = f"{finding.place}: " if finding.place else ""
+            text = (where + finding.message).replace(f"{shown(base.root)}/", f"{ref}:")
             findings.append(replace(finding, message=text, place=None))
         raise InputError(*findings) from None

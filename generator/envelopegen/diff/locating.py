@@ -42,7 +42,7 @@ class Locator:
         )
 
     def _part_of(self, shape: Shape, gone: Place) -> Place:
-        """Of the schemas that `allOf` merged into a record, the one that something left."""
+        """The place of the `allOf` part of a record that used to hold `gone`."""
         if shape not in self._parts:
             fields = shape.fields.values() if isinstance(shape, Record) else ()
             self._parts[shape] = {

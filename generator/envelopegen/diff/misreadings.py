@@ -12,12 +12,11 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from envelopegen.diff import outcome_goals
-from envelopegen.diff.readers import Readers, printed
+from envelopegen.diff.readers import printed
+from envelopegen.diff.tools import Tools
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.search import built
-from envelopegen.search.goals import NONE, Goal, either
-from envelopegen.search.samples import unshared
-from envelopegen.search.solver import Solver
+from envelopegen.search.goals import NONE, Goal, either, unshared
 
 _NOT_JSON = "", "text\n", "[text\n"
 """Readers tell only these apart: nothing, prose, and prose that opens as JSON does."""
@@ -40,8 +39,7 @@ class Misreadings:
         reader: Command,
         writer: Command,
         both: Mapping[Outcome, Outcome],
-        solver: Solver,
-        readers: Readers,
+        tools: Tools,
     ) -> None:
         """`both` gives the writer's namesake for each of the reader's outcomes."""
         self._reader, self._writer = reader, writer
@@ -49,15 +47,11 @@ class Misreadings:
         if reader.unknown and writer.unknown:
             self._written[reader.unknown] = writer.unknown
         self._read = {written: read for read, written in self._written.items()}
-        self._solver, self._readers = solver, readers
+        self._solver, self._readers = tools.solver, tools.readers
         self._codes = outcome_goals.exit_statuses(reader, writer)
         self._lost_its_end = reader.ends and not writer.ends
         """Whether the stream's final outcome was removed or reframed."""
-        self._printable = [
-            outcome
-            for outcome in (*writer.outcomes, writer.unknown)
-            if outcome and not self._is_reframed(outcome)
-        ]
+        self._printable = [o for o in writer.every_outcome if not self._is_reframed(o)]
 
     def __iter__(self) -> Iterator[Misreading]:
         for outcome in self._printable:
@@ -86,7 +80,7 @@ class Misreadings:
         return not outcome_goals.may_exit(self._reader, read, code)
 
     def _values(self, outcome: Outcome, code: int | None) -> Iterator[Misreading]:
-        """Ask what each other outcome of the reader takes, and then what none does."""
+        """Search for values that a wrong outcome takes, then for values that none takes."""
         assert outcome.shape
         reader, read = self._reader, self._read.get(outcome)
         goal = self._unexplained(outcome, code)
@@ -106,7 +100,7 @@ class Misreadings:
         yield from self._search(outcome, code, refused, counted)
 
     def _unexplained(self, outcome: Outcome, code: int | None) -> Goal:
-        """The writer's values of an outcome, less those that its namesake's rules refuse."""
+        """The writer's values that the reader's outcome of the same name accepts."""
         goal = outcome_goals.read_as(self._writer, outcome, code)
         read = self._read.get(outcome)
         if read is None or read.shape is None:
@@ -119,7 +113,7 @@ class Misreadings:
         return goal.also(Goal((fitting,))).also(outcome_goals.keyed_to(read, code))
 
     def _rightly_read(self, outcome: Outcome, code: int | None) -> Iterator[Goal]:
-        """What is read as the outcome's namesake, or as `Unknown` for being a new kind."""
+        """The values that are read as the outcome of the same name, or rightly as `Unknown`."""
         reader, read = self._reader, self._read.get(outcome)
         if read:
             yield outcome_goals.read_as(reader, read, code)

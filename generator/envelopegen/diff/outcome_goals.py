@@ -8,11 +8,12 @@ from functools import lru_cache
 from math import floor
 
 from envelopegen.diff.variants import variants_of
+from envelopegen.graphs import reachable
 from envelopegen.judge.relations import disjoint
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.model.facts import declares_keys, describes_the_rest, shapes_of_key
-from envelopegen.model.graph import neighbours, reachable
 from envelopegen.model.shapes import Bound, Constants, MultipleOf, Record, Shape
+from envelopegen.model.walks import neighbours
 from envelopegen.plan.outcomes import table_of
 from envelopegen.runtime import allows
 from envelopegen.search import built
@@ -23,7 +24,7 @@ are_apart = lru_cache(maxsize=1024)(disjoint)
 
 
 def exit_statuses(*commands: Command, more: Iterable[int] = ()) -> list[int]:
-    """Each status that an outcome names, and one for each sort of the others."""
+    """The statuses to try: each named status, an unnamed failure, and a shell's signal."""
     outcomes = [outcome for command in commands for outcome in command.outcomes]
     listed = {0, *more, *_keyed_statuses(outcomes)}
     for outcome in outcomes:
@@ -90,7 +91,7 @@ def read_as(command: Command, outcome: Outcome, code: int | None) -> Goal:
 
 
 def accepted(command: Command, code: int | None) -> tuple[Shape, ...]:
-    """A value that fits none of these is read as no JSON outcome."""
+    """The shapes of the values that some JSON outcome takes at this status."""
     return (*_taken(command, code), *unlisted_records(command))
 
 

@@ -30,7 +30,7 @@ class Pairing:
         self.continued: Counterparts = {}
         """For a writer's variant, one of the reader's, or one for each of its tags."""
         self.with_pieces = self.continued
-        """The continued, and the further pieces of each variant that was split."""
+        """Like `continued`, with each piece of a split variant paired too."""
         if len(variants) == len(reader.shapes) == 1:
             if types_of(variants[0]) & types_of(reader.shapes[0]):
                 self.continued[variants[0]] = [reader.shapes[0]]
@@ -71,7 +71,7 @@ class Pairing:
     def _claims(
         self, variant: Shape, counterpart: Shape
     ) -> set[tuple[Shape, Hashable]]:
-        """What is left of a counterpart for this variant: their common tags, or all of it."""
+        """The tags of a counterpart that this variant shares, and no other has taken."""
         if not types_of(variant) & types_of(counterpart):
             return set()
         own, theirs = self._tags(variant), self._tags(counterpart)
@@ -121,11 +121,8 @@ class Pairing:
         traits = {shape: _traits(shape) for shape in (*unpaired, *open_counterparts)}
         candidates = []
         for variant in unpaired:
-            rivals = (
-                self._reader.meeting(variant)
-                if self._tags(variant)
-                else open_counterparts
-            )
+            is_tagged = self._tags(variant)
+            rivals = self._reader.meeting(variant) if is_tagged else open_counterparts
             for rival in rivals[:_COMPARED]:
                 if rival in traits and self._may_continue(variant, rival):
                     likeness = (
@@ -140,7 +137,7 @@ class Pairing:
                 self._pair(variant, rival)
 
     def _may_continue(self, variant: Shape, counterpart: Shape) -> bool:
-        """Among several records, one of another name must have mostly the same keys."""
+        """A renamed record among several is recognised only if most of its keys stay."""
         if self._tags(variant) & self._tags(counterpart):
             return True
         if not (
@@ -155,7 +152,7 @@ class Pairing:
         return _overlap(_keys(variant), _keys(counterpart)) > 0.5
 
     def _pieces(self, recognised: set[Shape]) -> Counterparts:
-        """The variants that may have been split off one which is not there as it was."""
+        """For each variant still unpaired, an old variant that it may have been split from."""
         pieces: Counterparts = {}
         wholes = [s for s in self._reader.shapes if s not in recognised][:_COMPARED]
         for variant in self._unpaired():

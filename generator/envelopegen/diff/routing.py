@@ -8,15 +8,13 @@ from typing import Any
 from envelopegen.diff import outcome_goals
 from envelopegen.diff.gaps import Gap, between
 from envelopegen.diff.misreadings import Misreading, Misreadings
-from envelopegen.diff.readers import Readers
+from envelopegen.diff.tools import Tools
 from envelopegen.diff.walk import Side
 from envelopegen.diff.witnesses import witness_of
 from envelopegen.findings import Place
 from envelopegen.judge.faults import accepts
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.plan.outcomes import table_of
-from envelopegen.search.sameness import Sameness
-from envelopegen.search.solver import Solver
 
 
 class Routing:
@@ -25,21 +23,21 @@ class Routing:
         reader: Command,
         writer: Command,
         both: Mapping[Outcome, Outcome],
-        sameness: Sameness,
+        tools: Tools,
         gap: Callable[..., Gap],
     ) -> None:
         """`gap` makes the gap of a rule about one side's outcome."""
         self._reader, self._writer = reader, writer
         self._written = both
         self._read = {written: read for read, written in both.items()}
-        self._model = sameness.model
+        self._tools, self._model = tools, tools.sameness.model
         self._gap = gap
 
-    def gaps(self, solver: Solver, readers: Readers) -> Iterator[Gap]:
+    def gaps(self) -> Iterator[Gap]:
         reader, writer = self._reader, self._writer
         if self._outline(reader) == self._outline(writer):
             return
-        found = list(Misreadings(reader, writer, self._written, solver, readers))
+        found = list(Misreadings(reader, writer, self._written, self._tools))
         # Of a new outcome, say that it is refused rather than that some of it is misread.
         refused = {m.outcome for m in found if m.is_sure and m.taken_for is None}
         unreadable = set(filter(self._is_new, refused))
@@ -50,11 +48,8 @@ class Routing:
     def _outline(self, command: Command) -> list[Hashable]:
         """All that decides which outcome a run has."""
         model = self._model
-        outline: list[Hashable] = [
-            command.open_by,
-            command.ends,
-            table_of(command).untagged,
-        ]
+        untagged = table_of(command).untagged
+        outline: list[Hashable] = [command.open_by, command.ends, untagged]
         if command.open_by:
             outline.append(frozenset(table_of(command).tags))
         for o in command.outcomes:
@@ -108,7 +103,7 @@ class Routing:
         )
 
     def _in_the_way(self, misreading: Misreading) -> Outcome | None:
-        """The reader's outcome that takes a run, or that keeps the right one from it."""
+        """The reader's outcome that wrongly takes a run, or whose `when` blocks it."""
         outcome, taken_for, code, shown_by, _ = misreading
         reader, read = self._reader, self._read.get(outcome)
         if taken_for or self._is_new(outcome):

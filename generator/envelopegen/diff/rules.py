@@ -323,26 +323,3 @@ _TABLE = [
     ),
 ]
 RULES = {rule.id: rule for rule in _TABLE}
-
-_SECTIONS = {
-    "breaking": "Breaking changes",
-    "compatible": "Compatible changes",
-    "python": "Changes to the Python names",
-    "process": "Versions and waivers",
-}
-
-
-def reference() -> str:
-    """The text of docs/diff-rules.md."""
-    lines = [
-        "# The rules of `diff`",
-        "",
-        "<!-- Made by: python -m envelopegen.diff > docs/diff-rules.md -->",
-        "",
-        "A rule's id is stable. Use it in a [waiver](diff.md#letting-a-break-through), or to",
-        "filter `--json` output.",
-    ]
-    for kind, title in _SECTIONS.items():
-        lines += ["", f"## {title}", "", "| rule | meaning |", "| --- | --- |"]
-        lines += [f"| `{r.id}` | {r.meaning} |" for r in _TABLE if r.kind == kind]
-    return "\n".join(lines) + "\n"

@@ -70,12 +70,8 @@ def _formats(shape: Shape) -> list[str]:
 
 def lost_values(reader: Shape, variants: list[Shape]) -> Iterator[Loss]:
     """The values that an open set listed, and that the writer does not."""
-    known = [
-        (leaf, values)
-        for leaf in variants_of(reader)
-        if (values := _known(leaf, reader))
-    ]
-    if not known:
+    known = [(leaf, _known(leaf, reader)) for leaf in variants_of(reader)]
+    if not any(values for _, values in known):
         return
     listed = {identity(v) for variant in variants for v in listed_values(variant)}
     for leaf, values in known:
@@ -91,7 +87,7 @@ def lost_values(reader: Shape, variants: list[Shape]) -> Iterator[Loss]:
 
 
 def _known(leaf: Shape, whole: Shape) -> Sequence[object]:
-    """Fixed values are those of an open set if a variant beside them allows them anyway."""
+    """A leaf's known values. Constants count if another variant allows them anyway."""
     if isinstance(leaf, Constants):
         others = [v for v in variants_of(whole) if isinstance(v, Scalar | Anything)]
         return others and [v for v in leaf.values if any(accepts(o, v) for o in others)]

@@ -14,18 +14,14 @@ from typing import NamedTuple
 from envelopegen.diff import outcome_goals
 from envelopegen.diff.branches import paired_branches
 from envelopegen.diff.gaps import Loss, between
-from envelopegen.diff.variants import (
-    VariantMatcher,
-    described,
-    lost_its_type,
-    variants_of,
-)
+from envelopegen.diff.tools import Tools
+from envelopegen.diff.variants import described, lost_its_type, variants_of
 from envelopegen.diff.walk import STAY, Pair, Root, Step, Walk, key_step, namesakes
+from envelopegen.graphs import reachable
 from envelopegen.judge import wording
 from envelopegen.judge.faults import accepts
 from envelopegen.model import shapes
-from envelopegen.model.facts import is_free, shapes_of_key, type_of, types_of
-from envelopegen.model.graph import parts, reachable
+from envelopegen.model.facts import is_free, shapes_of_key, size_of, type_of, types_of
 from envelopegen.model.shapes import (
     Array,
     Constants,
@@ -35,12 +31,12 @@ from envelopegen.model.shapes import (
     Shape,
     Union,
 )
+from envelopegen.model.walks import parts
 from envelopegen.runtime import spell_choice
 from envelopegen.search import built
 from envelopegen.search.claims import unlisted_keys
 from envelopegen.search.goals import NONE, Goal
-from envelopegen.search.sameness import Sameness
-from envelopegen.search.solver import Solver, apart_from
+from envelopegen.search.solver import apart_from
 
 _CONSTRAINTS: list[tuple[str, str, tuple[type, ...]]] = [
     # The rule, the words for having none or for the keyword, and the constraints.
@@ -70,18 +66,10 @@ class Suspicion(NamedTuple):
 
 
 class Values:
-    def __init__(
-        self,
-        roots: Sequence[Root],
-        sameness: Sameness,
-        solver: Solver,
-        matcher: VariantMatcher,
-    ) -> None:
+    def __init__(self, roots: Sequence[Root], tools: Tools) -> None:
         self.walk = Walk(roots)
-        self._sameness = sameness
-        self._same = sameness.same
-        self._solver = solver
-        self._matcher = matcher
+        self._sameness, self._same = tools.sameness, tools.sameness.same
+        self._solver, self._matcher = tools.solver, tools.matcher
 
     def suspicions(self) -> list[tuple[Pair, Suspicion]]:
         return [
@@ -167,7 +155,7 @@ class Values:
             yield Suspicion(loss, goal)
 
     def _still_demanded(self, pair: Pair, read: Constraint) -> Constraint | None:
-        """What is left to ask of a constraint, once its branches are paired."""
+        """The part of a constraint that comparing its branches does not cover, if any."""
         written = pair.writer.constraints
         if any(self._same(read, other) for other in written):
             return None
@@ -259,7 +247,8 @@ class Values:
             read, written = reader.item_at(index), writer.item_at(index)
             if isinstance(read, Never):
                 # A size that says the same is asked about with the other constraints.
-                if not any(size.most == index for size in _sizes(reader)):
+                size = size_of(reader)
+                if not (size and size.most == index):
                     words = _longest(reader), _longest(writer)
                     goal = Goal((writer, built.holding(index, built.ANYTHING)))
                     yield Suspicion(
@@ -271,7 +260,7 @@ class Values:
 
 
 def key_edit(field: shapes.Field) -> object:
-    """Records that extend one base share its fields' places, and so one finding."""
+    """The `edit` of a key. Records that extend one base share it, and so one finding."""
     return "key", field.place, field.key
 
 
@@ -335,11 +324,8 @@ def _is_flat_one_of(shape: Shape) -> bool:
 
 
 def most_items(array: Array) -> int | None:
-    limits = [size.most for size in _sizes(array) if size.most is not None]
+    size = size_of(array)
+    limits = [size.most] if size and size.most is not None else []
     if isinstance(array.items, Never):
         limits.append(len(array.prefix))
     return min(limits, default=None)
-
-
-def _sizes(shape: Shape) -> list[shapes.Size]:
-    return [c for c in shape.constraints if isinstance(c, shapes.Size)]

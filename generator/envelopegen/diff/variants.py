@@ -67,7 +67,7 @@ class VariantMatcher:
         return self._pairing(writer, reader).continued
 
     def standing_for(self, writer: Shape, reader: Shape) -> Counterparts:
-        """The continued, and the further pieces of each variant that was split."""
+        """Like `continued`, with each piece of a split variant paired too."""
         return self._pairing(writer, reader).with_pieces
 
     def _pairing(self, writer: Shape, reader: Shape) -> Pairing:
@@ -100,7 +100,7 @@ def variants_of(shape: Shape) -> Sequence[Shape]:
 
 
 def lost_its_type(reader: Shape, writers: Sequence[Shape]) -> bool:
-    """That is one change, and takes with it all that was said of the value."""
+    """Whether a typed value became untyped, which is reported as a single change."""
     return all(map(is_free, writers)) and types_of(reader) != ALL_TYPES
 
 

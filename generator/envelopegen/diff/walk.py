@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from envelopegen.findings import Place
+from envelopegen.graphs import components, picked, reached_by
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.graph import components, picked, reached_by
 from envelopegen.model.shapes import Record, Shape
 from envelopegen.runtime import spell_path
 from envelopegen.search.branching import DEEPEST
@@ -171,7 +171,7 @@ class Walk:
         return ways
 
     def uses(self, pair: Pair) -> list[Pair]:
-        """The pair or, where keys were repointed, each of them as an edit of its own."""
+        """The pair, or one pair for each key that now refers to another definition."""
         if not pair.repointed:
             return [pair]
         uses = []

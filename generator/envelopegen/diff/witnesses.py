@@ -9,15 +9,13 @@ from typing import Any
 from envelopegen.diff import outcome_goals
 from envelopegen.diff.gaps import Gap, Loss, Proof, Witness
 from envelopegen.diff.locating import Locator
-from envelopegen.diff.readers import Readers
+from envelopegen.diff.tools import Tools
 from envelopegen.diff.values import Values
 from envelopegen.diff.walk import Pair, Root
-from envelopegen.model.contract import Command, Outcome
+from envelopegen.model.contract import Command, Contract, Outcome
 from envelopegen.model.shapes import Shape
 from envelopegen.search import built
-from envelopegen.search.goals import NONE, UNKNOWN, Answer, Goal
-from envelopegen.search.samples import unshared
-from envelopegen.search.solver import Solver
+from envelopegen.search.goals import NONE, UNKNOWN, Answer, Goal, unshared
 
 _ROUTES = 30
 _SECOND_LOOK = 3000
@@ -26,12 +24,10 @@ _ALL_WITNESSES = 150_000
 
 
 class Witnesses:
-    def __init__(
-        self, solver: Solver, readers: Readers, documented_exits: list[int]
-    ) -> None:
-        self._readers = readers
-        self._solver = solver
-        self._exits = documented_exits
+    def __init__(self, tools: Tools, writer: Contract) -> None:
+        self._solver, self._readers = tools.solver, tools.readers
+        self._exits = [*writer.exit_codes]
+        self._exits += [code for each in writer.commands for code in each.exit_codes]
         self._room = _ALL_WITNESSES
 
     def gaps(self, values: Values, *, strict: bool) -> Iterator[Gap]:
@@ -81,7 +77,7 @@ class Witnesses:
     def _proof(
         self, route: Pair, goal: Goal, local: Answer
     ) -> tuple[Proof, Witness | None] | None:
-        """How sure a break is. Nothing if something on this way to it makes up for it."""
+        """The proof of a break, or nothing if a shape on the route rules the value out."""
         whole, witness = UNKNOWN, None
         trail = route.trail()
         if trail[-1].parent is None and self._room > 0:

@@ -8,7 +8,7 @@ import subprocess
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from envelopegen.findings import Finding, InputError, shown
+from envelopegen.findings import bad_input, shown
 
 _RECENT_COMMITS = 20
 
@@ -30,7 +30,7 @@ def _run(
             command, input=stdin, capture_output=True, check=False, env=env
         )
     except FileNotFoundError:
-        raise InputError(Finding("no-git", "Git is not on the PATH.")) from None
+        raise bad_input("no-git", "Git is not on the PATH.") from None
 
 
 def demand(folder: Path, *args: str, stdin: bytes = b"") -> bytes:
@@ -39,7 +39,7 @@ def demand(folder: Path, *args: str, stdin: bytes = b"") -> bytes:
     if run.returncode:
         cause = " ".join(run.stderr.decode(errors="replace").split())
         message = f"Git cannot read {shown(folder)}: {cause.removeprefix('fatal: ')}"
-        raise InputError(Finding("git-failed", message.rstrip(".") + "."))
+        raise bad_input("git-failed", message.rstrip(".") + ".")
     return run.stdout
 
 
@@ -54,10 +54,10 @@ def commit_of(ref: str, folder: Path) -> str:
             ' This is a shallow clone: fetch the ref, or run "git fetch --unshallow".'
             ' With actions/checkout, set "fetch-depth: 0".'
         )
-        raise InputError(Finding("shallow-clone", message))
+        raise bad_input("shallow-clone", message)
     if git(folder, *asked[:-1], f"origin/{asked[-1]}"):
         message += f' Did you mean "origin/{ref}"?'
-    raise InputError(Finding("unknown-ref", message))
+    raise bad_input("unknown-ref", message)
 
 
 def recent_versions(path: Path) -> Iterator[str]:
@@ -72,7 +72,7 @@ def recent_versions(path: Path) -> Iterator[str]:
 
 
 def repository_for(folder: Path) -> Path:
-    """The folder itself or, if it is in a submodule of the current repository, that one."""
+    """The folder to run Git in: for a submodule of this repository, the outer folder."""
     here = git(Path(), "rev-parse", "--show-toplevel")
     inner = folder
     while outer := git(inner, "rev-parse", "--show-superproject-working-tree"):

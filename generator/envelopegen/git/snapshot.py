@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from envelopegen.findings import Finding, InputError
+from envelopegen.findings import Finding, bad_input
 from envelopegen.git.commands import commit_of, demand, git, printed_path
 
 _LINK, _SUBMODULE = b"120000", b"160000"
@@ -80,11 +80,8 @@ class Snapshot:
             return
         self._fetch_links_above(wanted)
         real = ((self.root / path).resolve() for path in wanted)
-        names = [
-            p.relative_to(self.root).as_posix()
-            for p in real
-            if p.is_relative_to(self.root)
-        ]
+        inside = (path for path in real if path.is_relative_to(self.root))
+        names = [path.relative_to(self.root).as_posix() for path in inside]
         links = []
         for tree in self._trees:  # which grows as submodules are met
             entries = self._entries(tree, "-r", names)
@@ -155,7 +152,7 @@ class Snapshot:
             size = data[end + 1 : start].split()[-1]
             if not size.isdigit():
                 message = f"The clone lacks the contents of {name}. Fetch them first."
-                raise InputError(Finding("git-failed", message))
+                raise bad_input("git-failed", message)
             end = start + int(size)
             path = self.root / name
             if not path.resolve().is_relative_to(self.root):
@@ -198,11 +195,8 @@ def _clones_of_submodule(parent: _Tree, path: str) -> Iterator[Path]:
         if value != path:
             continue
         for option in "--git-dir", "--git-common-dir":
-            modules = (
-                parent.folder
-                / printed_path(parent.read("rev-parse", option))
-                / "modules"
-            )
+            git_folder = printed_path(parent.read("rev-parse", option))
+            modules = parent.folder / git_folder / "modules"
             clone = (modules / name).resolve()
             if clone.is_relative_to(modules.resolve()) and clone.is_dir():
                 yield clone

@@ -72,12 +72,8 @@ def key_in(shapes: Sequence[Shape], key: str) -> list[Shape]:
 
 
 def no_such_key(shapes: Sequence[Shape], key: str) -> str:
-    keys = [
-        k
-        for shape in _leaves(shapes)
-        if isinstance(shape, Record)
-        for k in shape.fields
-    ]
+    records = (shape for shape in _leaves(shapes) if isinstance(shape, Record))
+    keys = [known for record in records for known in record.fields]
     literal = key in ("true", "false", "null")
     hint = f" Write the value as `{key}`." if literal else suggestion(key, keys)
     return f"names {spell(key)}, which is not a key there.{hint}"

@@ -30,18 +30,15 @@ def dropped(read: Sequence[Invariant], written: Sequence[Invariant]) -> list[Inv
     lost = [i for i in read if i.rule is not None and i.rule not in rules]
     if lost:
         kept = [clause for rule in filter(None, rules) for clause in _clauses(rule)]
-        lost = [
-            invariant
-            for invariant in lost
-            if not all(
-                any(_implies(clause, wanted) for clause in kept)
-                for wanted in _clauses(invariant.rule or "")
-            )
-        ]
+        lost = [i for i in lost if not _follows(str(i.rule), kept)]
     before, after = ({i.description for i in some} for some in (read, written))
     gone = [i for i in read if i.rule is None and i.description not in after]
     reworded = sum(i.rule is None and i.description not in before for i in written)
     return lost + gone[reworded:]
+
+
+def _follows(rule: str, kept: list[_Clause]) -> bool:
+    return all(any(_implies(k, wanted) for k in kept) for wanted in _clauses(rule))
 
 
 def quoted(invariants: Sequence[Invariant]) -> str:

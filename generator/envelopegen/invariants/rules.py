@@ -45,9 +45,5 @@ def result_of(tree: Node, value: Any) -> Any:
 
 
 def broken(invariants: Iterable[Invariant], value: Any) -> list[Broken]:
-    return [
-        Broken(invariant, result)
-        for invariant in invariants
-        if invariant.rule
-        and (result := result_of(parsed(invariant.rule), value)) is not True
-    ]
+    results = ((i, result_of(parsed(i.rule), value)) for i in invariants if i.rule)
+    return [Broken(i, result) for i, result in results if result is not True]

@@ -114,12 +114,15 @@ class Judge:
         return self.faults(shape, value)
 
     def _record(self, record: Record, value: dict[str, Any]) -> Iterator[Fault]:
+        wrong_tags = _wrong_tags(record, value)  # the likeliest cause of other faults
+        for key in wrong_tags:
+            yield _refusal(record.fields[key].shape, value[key]).under(key)
         for key, field in record.fields.items():
             if field.required and key not in value:
                 place = field.place
                 yield Fault("missing", (key,), "this key", "nothing", record, place)
         for key, item in value.items():
-            for shape in shapes_of_key(record, key):
+            for shape in () if key in wrong_tags else shapes_of_key(record, key):
                 for fault in self._inside(shape, item):
                     if fault.kind == "forbidden" and not fault.path:
                         fault = fault._replace(shape=record)
@@ -148,11 +151,10 @@ class Judge:
 
         def likeness(variant: Shape) -> tuple[bool, int, int]:
             inner = self.meant_leaf(variant, value)
-            fields = inner.fields if isinstance(inner, Record) else {}
-            known = [fields[key] for key in value if key in fields] if fields else []
-            constants = (field for field in known if is_constant(field.shape))
-            other_tags = sum(not has_type(f.shape, value[f.key]) for f in constants)
-            return self.accepts(variant, value), -other_tags, len(known)
+            if not isinstance(inner, Record):
+                return self.accepts(variant, value), 0, 0
+            known = len(inner.fields.keys() & value.keys())
+            return self.accepts(variant, value), -len(_wrong_tags(inner, value)), known
 
         typed = [variant for variant in variants if has_type(variant, value)]
         return typed[0] if len(typed) == 1 else max(typed, key=likeness, default=None)
@@ -229,6 +231,13 @@ class Judge:
         for test, holds, more in cover.branches:
             if self.accepts(test, value) == holds:
                 yield from self._covered(more, value)
+
+
+def _wrong_tags(record: Record, value: dict[str, Any]) -> list[str]:
+    """The keys that the record fixes to one value, and that have another."""
+    fields = (field for key, field in record.fields.items() if key in value)
+    constants = (field for field in fields if is_constant(field.shape))
+    return [f.key for f in constants if not has_type(f.shape, value[f.key])]
 
 
 def _between(count: int, least: int, most: int | None) -> bool:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from envelopegen.graphs import components
 from envelopegen.judge.faults import Judge, has_type
 from envelopegen.model.facts import shapes_of_key
-from envelopegen.model.graph import components, neighbours
 from envelopegen.model.shapes import (
     Array,
     Choice,
@@ -22,6 +22,7 @@ from envelopegen.model.shapes import (
     Unevaluated,
     Union,
 )
+from envelopegen.model.walks import neighbours
 
 Test = Callable[[Any], bool]
 _MOST_SHAPES = 400
@@ -130,7 +131,7 @@ class QuickTests:
 
 
 class QuickJudge(Judge):
-    """Like its base, it serves one document. The quick_tests serve them all."""
+    """A judge of one document that asks the quick tests first."""
 
     def __init__(self, quick_tests: QuickTests) -> None:
         super().__init__()

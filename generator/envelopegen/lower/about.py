@@ -79,7 +79,7 @@ def about(schemas: Sequence[Schema], *, of_key: bool = False) -> About:
 
 @lru_cache(maxsize=64)
 def _described(description: str) -> About:
-    """A key and its shape ask for the same, one after the other."""
+    """Cached, since a key and its shape ask for the same description in turn."""
     return About("", description.strip())
 
 
@@ -126,8 +126,6 @@ def invariants(
     entries: Sequence[Mapping[str, str]], place: Place
 ) -> tuple[Invariant, ...]:
     return tuple(
-        Invariant(
-            entry.get("rule"), entry.get("description", "").strip(), place.at(index)
-        )
-        for index, entry in enumerate(entries)
+        Invariant(each.get("rule"), each.get("description", "").strip(), place.at(i))
+        for i, each in enumerate(entries)
     )

@@ -38,7 +38,7 @@ def outcome_entries(top: Entry, place: Place) -> Iterator[tuple[str, Entry, Plac
 
 
 def _entries(holder: object, key: str) -> list[tuple[str, Entry]]:
-    """It skips what is malformed, so that the schemas of a faulty contract are read too."""
+    """The entries under a key. Malformed ones are skipped, and reported elsewhere."""
     entries = holder.get(key) if isinstance(holder, dict) else None
     named = entries.items() if isinstance(entries, dict) else ()
     return [(name, entry) for name, entry in named if isinstance(entry, dict)]
@@ -57,7 +57,7 @@ def recipes(entry: Entry) -> tuple[Recipe, ...]:
 
 
 def outcome_examples(schema: Schema, shapes: Shapes) -> tuple[Example, ...]:
-    """The nearest examples, short of those of a base that the schema extends."""
+    """The nearest examples. Those of a base that the schema extends do not count."""
     head = shapes.atoms.essence(schema).head
     for layer in layers(schema):
         if (examples := examples_of(layer)) or layer is head:
@@ -216,7 +216,7 @@ class Commands:
         return groups[name]
 
     def _shared(self, entry: Entry, group: Entry, place: Place) -> list[Outcome]:
-        """Those that a command or else its group chooses, and otherwise all."""
+        """The shared outcomes that the command lists, or else its group, or else all."""
         if "shared" not in entry:
             entry, place = group, self.place.at("groups", entry.get("group", ""))
         return [

@@ -16,7 +16,6 @@ from envelopegen.model.shapes import (
     Conditional,
     Constraint,
     Contains,
-    Field,
     JsonType,
     KeyNames,
     Matches,
@@ -26,6 +25,7 @@ from envelopegen.model.shapes import (
     Record,
     Size,
     Unique,
+    record_of,
 )
 from envelopegen.read.schema import Schema
 
@@ -61,11 +61,8 @@ def of(
     for atom in request.atoms:
         rules = atom.rules
         if kind in ("integer", "number"):
-            found += [
-                Bound(atom.place.at(w), _BOUNDS[w], rules[w])
-                for w in _BOUNDS
-                if w in rules
-            ]
+            words = (word for word in _BOUNDS if word in rules)
+            found += [Bound(atom.place.at(w), _BOUNDS[w], rules[w]) for w in words]
             if "multipleOf" in rules:
                 found.append(
                     MultipleOf(atom.place.at("multipleOf"), rules["multipleOf"])
@@ -135,25 +132,13 @@ def _of_any(atom: Schema, request: Request, lowering: Lowering) -> Iterator[Cons
     }
     if "not" in shapes and not isinstance(shapes["not"], Never):
         yield Not(atom.place.at("not"), shapes["not"])
-    branches = {
-        word: shapes[word]
-        for word in ("then", "else")
-        if word in shapes and not is_free(shapes[word])
-    }
+    given = shapes.keys() & {"then", "else"}
+    branches = {word: shapes[word] for word in given if not is_free(shapes[word])}
     if "if" in shapes and branches:
-        yield Conditional(
-            atom.place.at("if"),
-            shapes["if"],
-            branches.get("then"),
-            branches.get("else"),
-        )
+        then, otherwise = branches.get("then"), branches.get("else")
+        yield Conditional(atom.place.at("if"), shapes["if"], then, otherwise)
 
 
 def having(keys: Sequence[str], place: Place) -> Record:
     """The shape of any object that has these keys."""
-    record = Record(place=place)
-    record.rest = Anything(place=place)
-    record.fields = {
-        k: Field(key=k, shape=record.rest, required=True, place=place) for k in keys
-    }
-    return record
+    return record_of(dict.fromkeys(keys, Anything(place=place)), place, required=True)

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from envelopegen.findings import Place
+from envelopegen.graphs import reachable
 from envelopegen.lower import constraints
 from envelopegen.lower.about import about
 from envelopegen.lower.request import CHOICES, Lowering, Request
 from envelopegen.lower.unevaluated import cover_of
-from envelopegen.model.graph import reachable
 from envelopegen.model.shapes import (
     Anything,
     Array,
@@ -23,6 +23,7 @@ from envelopegen.model.shapes import (
     Size,
     Unevaluated,
     Union,
+    record_of,
 )
 from envelopegen.patterns.pattern import Pattern
 from envelopegen.read.schema import Schema
@@ -59,12 +60,8 @@ def fill(shape: Record | Array, request: Request, lowering: Lowering) -> None:
         elif not cover.everything:
             fixed.append((schema, cover))
     if isinstance(shape, Record):
-        _fill_record(
-            shape,
-            request,
-            [_Rest(s, set(c.keys), c.patterns) for s, c in fixed],
-            lowering,
-        )
+        rests = [_Rest(schema, set(c.keys), c.patterns) for schema, c in fixed]
+        _fill_record(shape, request, rests, lowering)
     else:
         _fill_array(shape, request, [(s, cover.prefix) for s, cover in fixed], lowering)
 
@@ -94,11 +91,7 @@ def _fill_array(
     array.items = slot(length)
     if length and isinstance(array.items, Never):  # `Size` alone is to give its length
         array.constraints = tuple(
-            (
-                Size(c.place, c.least, length)
-                if isinstance(c, Size) and c.most is None
-                else c
-            )
+            replace(c, most=length) if isinstance(c, Size) and c.most is None else c
             for c in array.constraints
         )
 
@@ -163,7 +156,8 @@ def _fill_record(
         for some in ([[s] for s in own] if _is_structured(own, lowering) else [own])
     )
     if also:
-        record.constraints += (Choice(record.place, (_checking(also, record.place),)),)
+        checked = record_of(also, record.place, required=False)
+        record.constraints += (Choice(record.place, (checked,)),)
     for rest in rests:
         if rest.patterns and set(rest.patterns) != set(patterned):
             record.constraints += (_beside_patterns(record, rest, lowering),)
@@ -176,20 +170,13 @@ def _is_structured(schemas: Sequence[Schema], lowering: Lowering) -> bool:
     )
 
 
-def _checking(shapes: Mapping[str, Shape], place: Place) -> Record:
-    """An object whose keys have these shapes, where they are present."""
-    record = constraints.having(list(shapes), place)
-    for key, field in record.fields.items():
-        field.required, field.shape = False, shapes[key]
-    return record
-
-
 def _beside_patterns(record: Record, rest: _Rest, lowering: Lowering) -> Choice:
-    """A key that matches only another schema's pattern is still this one's rest."""
+    """Hold keys to `additionalProperties` even if another schema's pattern matches them."""
     place = rest.schema.place
-    other = _checking(dict.fromkeys(record.fields, Anything(place=place)), place)
-    other.patterns = tuple((pattern, other.rest) for pattern in rest.patterns)
-    other.rest = lowering.shape([rest.schema])
+    anything, shape = Anything(place=place), lowering.shape([rest.schema])
+    keys = dict.fromkeys(record.fields, anything)
+    other = record_of(keys, place, required=False, rest=shape)
+    other.patterns = tuple((pattern, anything) for pattern in rest.patterns)
     return Choice(place, (other,))
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from envelopegen.findings import Finding, InputError, Place, in_order, spot
+from envelopegen.findings import Finding, InputError, Place, bad_input, in_order, spot
+from envelopegen.graphs import reachable
 from envelopegen.invariants import checking
 from envelopegen.lower import manifest, review, slow_patterns
 from envelopegen.lower.about import about_entry, examples_of
@@ -20,8 +21,8 @@ from envelopegen.lower.commands import (
 )
 from envelopegen.lower.shapes import Shapes
 from envelopegen.model.contract import Command, Contract, Group, Outcome, Waiver
-from envelopegen.model.graph import neighbours, reachable
 from envelopegen.model.shapes import About, Shape
+from envelopegen.model.walks import neighbours
 from envelopegen.read.documents import Document
 from envelopegen.read.references import Library
 from envelopegen.read.schema import Schema
@@ -30,19 +31,19 @@ from envelopegen.words import slug, slugs
 MANIFESTS = ("contract.yaml", "contract.yml")
 
 
+def is_source(path: Path) -> bool:
+    """Whether a path is a file, or a folder with a contract.yaml."""
+    return path.is_file() or any((path / name).exists() for name in MANIFESTS)
+
+
 def manifest_of(source: Path) -> Path | None:
     """The contract.yaml that a source means, if it is not a bare schema."""
     if source.is_dir():
         found = [source / name for name in MANIFESTS if (source / name).exists()]
         if len(found) != 1:
             count = "both contract.yml and" if found else "no"
-            raise InputError(
-                Finding(
-                    "bad-source",
-                    f"The folder holds {count} contract.yaml.",
-                    spot(source),
-                )
-            )
+            message = f"The folder holds {count} contract.yaml."
+            raise bad_input("bad-source", message, spot(source))
         return found[0]
     return source if source.name in MANIFESTS else None
 
@@ -61,7 +62,7 @@ def load(
         contract = (_folder if path else _bare)(document, library, findings)
     except RecursionError:
         message = "The schemas or their examples are nested too deeply."
-        raise InputError(Finding("too-deep", message, document.place)) from None
+        raise bad_input("too-deep", message, document.place) from None
     _stop_on_errors(findings)
     files = dict.fromkeys([document.path.resolve(), *library.files])
     return replace(contract, files=tuple(files), warnings=tuple(in_order(findings)))

@@ -57,20 +57,14 @@ def review_command(command: Command) -> Iterator[Finding]:
                 later,
                 ignore_exit=by_schema and not (earlier.final and later.final),
             ):
+                way = 'choose with "shared"' if later.shared else "put it later"
                 message = (
                     f"{spell(command.name)} can never have the outcome {spell(later.name)}: "
-                    f"{spell(earlier.name)} comes first and takes all its outputs. Narrow that "
-                    + (
-                        'one, or choose with "shared".'
-                        if later.shared
-                        else "one, or put it later."
-                    )
+                    f"{spell(earlier.name)} comes first and takes all its outputs. "
+                    f"Narrow that one, or {way}."
                 )
-                yield Finding(
-                    "hidden-outcome",
-                    message,
-                    (earlier if later.shared else later).place,
-                )
+                place = earlier.place if later.shared else later.place
+                yield Finding("hidden-outcome", message, place)
                 break
     for run in command.examples:
         try:

@@ -28,11 +28,8 @@ def scenario(
         if parsed.anchor or ".." in parsed.parts or not parsed.parts or "\0" in path:
             refuse(f"{spell(path)} is not inside the scenario's folder.", "files", path)
         try:
-            files[path] = (
-                content.encode()
-                if isinstance(content, str)
-                else _decode(content["base64"])
-            )
+            is_text = isinstance(content, str)
+            files[path] = content.encode() if is_text else _decode(content["base64"])
         except ValueError:
             refuse("This is neither text nor valid base64.", "files", path)
     root = place.file.path.parent.resolve()

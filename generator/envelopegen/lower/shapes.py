@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
-from envelopegen.findings import Finding, InputError
+from envelopegen.findings import bad_input
 from envelopegen.judge.faults import accepts
 from envelopegen.lower import constraints, containers, unions
 from envelopegen.lower.about import about, invariants, open_set
@@ -53,7 +53,7 @@ def _plain_key(schema: Schema) -> Shape | None:
 
 
 def _settle(constants: Constants) -> None:
-    """Keep the values that pass the other keywords, which then have no more to say."""
+    """Drop the values that break the constraints, and then the constraints."""
     rest = Anything(place=constants.place, constraints=constants.constraints)
     constants.values = tuple(v for v in constants.values if accepts(rest, v))
     constants.constraints = ()
@@ -103,7 +103,7 @@ class Shapes:
         self._budget -= 1
         if self._budget < 0:
             message = "The combinations of these schemas multiply past the limit."
-            raise InputError(Finding("too-large", message, schema.place))
+            raise bad_input("too-large", message, schema.place)
 
     def finish(self) -> None:
         while self._unfilled:
@@ -159,11 +159,8 @@ class Shapes:
                     return self._sifted(request, choice) or self._union(request, choice)
         kind = _KIND_OF.get(types)
         if kind == "object" or kind == "array":
-            container = (
-                self._new(Record, request)
-                if kind == "object"
-                else self._new(Array, request)
-            )
+            of_kind: type[Record | Array] = Record if kind == "object" else Array
+            container = self._new(of_kind, request)
             self._unfilled.append((container, request))
             return container
         if kind:
@@ -173,11 +170,8 @@ class Shapes:
             return self._new(
                 Anything, request, constraints=constraints.of(request, None, self)
             )
-        kinds = [
-            k
-            for k in _KINDS
-            if k in types and (k != "integer" or "number" not in types)
-        ]
+        wanted = types - {"integer"} if "number" in types else types
+        kinds = [kind for kind in _KINDS if kind in wanted]
         kinds.sort(key=lambda k: k not in described)
         variants = tuple(self.shape(heads, AS_SET[k], decided) for k in kinds)
         return self._new(Union, request, variants=variants, implicit=types == ALL_TYPES)
@@ -202,11 +196,7 @@ class Shapes:
             scalar.constraints = constraints.of(request, kind, self)
             for atom in request.atoms:
                 if "x-extensible-enum" in atom.rules:
-                    known = (
-                        value
-                        for value in open_set(atom)
-                        if type_of(value) in request.types
-                    )
+                    known = (v for v in open_set(atom) if type_of(v) in request.types)
                     scalar.known = tuple(dict.fromkeys((*scalar.known, *known)))
                 if kind not in ("null", "boolean"):
                     scalar.format = atom.rules.get("format", scalar.format)

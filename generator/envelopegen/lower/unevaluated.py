@@ -31,34 +31,21 @@ def cover_of(atom: Schema, word: str, request: Request, lowering: Lowering) -> C
             return Cover(everything=True)
         found = tuple(b for part in parts for b in branches(part) if b[2] != _NOTHING)
         if of_keys:
-            return Cover(
-                keys=tuple(
-                    dict.fromkeys(k for r in rules for k in r.get("properties", ()))
-                ),
-                patterns=tuple(
-                    p for r in rules for p in r.get("patternProperties", ())
-                ),
-                branches=found,
-            )
+            keys = dict.fromkeys(k for r in rules for k in r.get("properties", ()))
+            patterns = (p for r in rules for p in r.get("patternProperties", ()))
+            return Cover(keys=tuple(keys), patterns=tuple(patterns), branches=found)
         counting = [p for p in parts if "contains" in p.rules and p.scope.draft > 2019]
-        return Cover(
-            prefix=max((len(r.get("prefixItems", ())) for r in rules), default=0),
-            contains=tuple(
-                lowering.shape([part.rules["contains"]]) for part in counting
-            ),
-            branches=found,
-        )
+        prefix = max((len(r.get("prefixItems", ())) for r in rules), default=0)
+        contains = (lowering.shape([part.rules["contains"]]) for part in counting)
+        return Cover(prefix=prefix, contains=tuple(contains), branches=found)
 
     def branches(part: Schema) -> Iterator[tuple[Shape, bool, Cover]]:
         rules = part.rules
         for choice in CHOICES:
             taken = request.decided.get((part, choice))
             if not (taken and choice == "oneOf"):
-                yield from (
-                    (shape(b), True, cover(b))
-                    for b in rules.get(choice, ())
-                    if b is not taken
-                )
+                others = (b for b in rules.get(choice, ()) if b is not taken)
+                yield from ((shape(b), True, cover(b)) for b in others)
         if "if" in rules:
             test = shape(rules["if"])
             yield test, True, cover(*(rules[w] for w in ("if", "then") if w in rules))

@@ -61,11 +61,8 @@ class Secrets:
 
     @cached_property
     def spellings(self) -> frozenset[str]:
-        encoded = (
-            b64encode(value.encode(errors="replace")).decode()
-            for value in self.values
-            if len(value) >= LONG
-        )
+        long = (value for value in self.values if len(value) >= LONG)
+        encoded = (b64encode(v.encode(errors="replace")).decode() for v in long)
         return frozenset(chain(encoded, *map(spellings, self.values)))
 
     @cached_property

@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from envelopegen.findings import Finding, Place
 from envelopegen.model.shapes import About, Example, Invariant, Shape
+from envelopegen.read.schema import Schema
 from envelopegen.runtime import Exit
-
-if TYPE_CHECKING:
-    from envelopegen.read.schema import Schema
 
 
 class Recipe(NamedTuple):
@@ -115,6 +113,10 @@ class Command:
     """A bare schema's `$defs`, which get classes even if nothing refers to them."""
 
     @property
+    def names(self) -> tuple[str, ...]:
+        return self.name, *self.aliases
+
+    @property
     def is_stream(self) -> bool:
         return self.framing == "ndjson"
 
@@ -162,6 +164,4 @@ class Contract:
 
     def command(self, name: str) -> Command | None:
         """Find a command by its name or an alias."""
-        return next(
-            (c for c in self.commands if name == c.name or name in c.aliases), None
-        )
+        return next((c for c in self.commands if name in c.names), None)

@@ -14,6 +14,7 @@ from envelopegen.model.shapes import (
     Record,
     Scalar,
     Shape,
+    Size,
     Unevaluated,
     Union,
     leaves,
@@ -160,3 +161,8 @@ def describes_the_rest(record: Record) -> bool:
 def meaning_key(value: Any) -> str:
     """The key under which `About.meanings` has a value."""
     return value if isinstance(value, str) else json.dumps(value)
+
+
+def size_of(shape: Shape) -> Size | None:
+    """Lowering joins all of a shape's limits on its length into one."""
+    return next((c for c in shape.constraints if isinstance(c, Size)), None)

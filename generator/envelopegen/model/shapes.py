@@ -6,6 +6,7 @@ identity: a definition is one object, however often it is used. Only `lower` wri
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -138,6 +139,21 @@ class Union(Shape):
     are the JSON types that it is silent on."""
     flattened: tuple[Shape, ...] = ()
     """What `leaves` has worked out."""
+
+
+def record_of(
+    keys: Mapping[str, Shape],
+    place: Place,
+    *,
+    required: bool,
+    rest: Shape | None = None,
+) -> Record:
+    """A record that no schema spells out."""
+    record = Record(place=place)
+    record.rest = rest or Anything(place=place)
+    for key, shape in keys.items():
+        record.fields[key] = Field(key=key, shape=shape, required=required, place=place)
+    return record
 
 
 def leaves(shape: Shape) -> tuple[Shape, ...]:

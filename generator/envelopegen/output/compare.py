@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from envelopegen.findings import Finding, InputError, spot
+from envelopegen.findings import Finding, InputError, bad_input, spot
 from envelopegen.output.conflicts import is_plain_conflict
 from envelopegen.output.drafts import abandoned_drafts, is_draft
 from envelopegen.output.orphans import orphans
@@ -113,9 +113,7 @@ def _reading() -> Iterator[None]:
         yield
     except OSError as error:
         message = f"This output cannot be read: {error.strerror}."
-        raise InputError(
-            Finding("in-the-way", message, spot(Path(error.filename)))
-        ) from None
+        raise bad_input("in-the-way", message, spot(Path(error.filename))) from None
 
 
 def _refuse_obstacles(wanted: Collection[Path]) -> None:

@@ -12,7 +12,7 @@ _DRAFT = re.compile(r"\.([0-9]{1,9})\.[0-9]+\.tmp")
 
 
 def draft_for(path: Path) -> Path:
-    """The random part keeps apart threads, and containers that have one process id."""
+    """The name has a random part, since threads and containers can share a process id."""
     return path.with_name(f".{os.getpid()}.{int.from_bytes(os.urandom(6))}.tmp")
 
 
@@ -29,12 +29,8 @@ def abandoned_drafts(folders: Iterable[Path]) -> list[Path]:
                 match = _DRAFT.fullmatch(entry.name)
                 if match and entry.is_file(follow_symlinks=False):
                     by_process.setdefault(int(match[1]), []).append(folder / entry.name)
-    return sorted(
-        draft
-        for pid, drafts in by_process.items()
-        if not _may_be_another_run(pid)
-        for draft in drafts
-    )
+    ended = (pid for pid in by_process if not _may_be_another_run(pid))
+    return sorted(draft for pid in ended for draft in by_process[pid])
 
 
 def _may_be_another_run(pid: int) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from envelopegen.findings import Finding, InputError, shown, spot
+from envelopegen.findings import bad_input, shown, spot
 from envelopegen.lower.contract import MANIFESTS
 from envelopegen.output.drafts import abandoned_drafts, draft_for
 
@@ -24,7 +24,7 @@ def write_files(files: Mapping[Path, str]) -> None:
         target = Path(os.path.realpath(path))
         if targets.setdefault(target, text) != text:
             message = f"This cannot be written: two files lead to {shown(target)}."
-            raise InputError(Finding("unwritable", message, spot(path)))
+            raise bad_input("unwritable", message, spot(path))
     clear_drafts(path.parent for path in targets)
     # A manifest refers to the files around it, and tells the next run that they are there.
     in_order = sorted(targets.items(), key=lambda file: file[0].name in MANIFESTS)
@@ -76,7 +76,7 @@ def _reported(verb: str, path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         message = f"This cannot be {verb}: {error.strerror}."
-        raise InputError(Finding("unwritable", message, spot(path))) from None
+        raise bad_input("unwritable", message, spot(path)) from None
 
 
 def _is_stream(path: Path) -> bool:

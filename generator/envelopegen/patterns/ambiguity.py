@@ -13,7 +13,7 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from envelopegen.model.graph import reachable
+from envelopegen.graphs import reachable
 from envelopegen.patterns.characters import alphabet, compiled, takes
 from envelopegen.patterns.syntax import (
     UNBOUNDED,
@@ -33,7 +33,7 @@ _MOST_STEPS = 20_000
 
 @cache
 def backtracks_without_end(pattern: str) -> bool:
-    """The pattern is spelt for `re`. One that is too large to search gets a no."""
+    """For a pattern spelt for `re`. False if it is too large to analyse."""
     if not re.search(r"\)[*+{]", pattern):
         return False
     try:

@@ -5,16 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 
-from envelopegen.runtime._unicode import category_runs, compile_below
+from envelopegen.runtime._unicode import category_runs, compiled
 
+__all__ = ["CATEGORY", "alphabet", "compiled", "takes"]
 _ALL_OF_UNICODE = 0x110000
 _CODE = re.compile(r"\\(?:x(\w{2})|u(\w{4})|U(\w{8}))")
 CATEGORY = re.compile(r"\\[pP]\{")
-
-
-def compiled(source: str, text: str) -> re.Pattern[str]:
-    """Listing all of Unicode takes a tenth of a second, and ASCII text needs none of it."""
-    return compile_below(source, 0x80 if text.isascii() else _ALL_OF_UNICODE)
 
 
 def takes(source: str, character: str) -> bool:

@@ -88,11 +88,9 @@ def _literal(character: str, special: str) -> str:
     named = {control: f"\\{letter}" for letter, control in _CONTROLS.items()}
     if character in named:
         return named[character]
-    return (
-        f"\\x{code:02x}"
-        if code < 0x100
-        else f"\\u{code:04x}" if code < 0x10000 else f"\\U{code:08x}"
-    )
+    if code < 0x100:
+        return f"\\x{code:02x}"
+    return f"\\u{code:04x}" if code < 0x10000 else f"\\U{code:08x}"
 
 
 class _Translator:
@@ -193,11 +191,9 @@ class _Translator:
 
     def back_reference(self, reference: re.Match[str]) -> _Spelt:
         name = reference[2]
-        number = (
-            self.group_names.index(name) + 1
-            if name and name in self.group_names
-            else int(reference[1] or 0)
-        )
+        number = int(reference[1] or 0)
+        if name and name in self.group_names:
+            number = self.group_names.index(name) + 1
         unfinished = any(
             opener == "(" and before + 1 == number for opener, before in self.open
         )

@@ -8,8 +8,8 @@ from dataclasses import fields
 from typing import NamedTuple
 
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.graph import neighbours
 from envelopegen.model.shapes import Constants, Record, Scalar, Shape
+from envelopegen.model.walks import neighbours
 from envelopegen.patterns.pattern import Pattern
 from envelopegen.plan.types import OutcomeType, Unit, is_record
 from envelopegen.words import digest, settle, snake, spelt_out
@@ -46,7 +46,7 @@ def names_of(
     outcomes: Mapping[Outcome, OutcomeType],
     rules: NamingRules,
 ) -> dict[Unit, str]:
-    """Names are unique among the units that one module sees, and need be no more so."""
+    """Name every unit. Two units may share a name if no module sees both."""
     scopes: dict[Unit, int] = {}
     for index, seen in enumerate((*reached.values(), *shared_modules)):
         for unit in seen:
@@ -70,20 +70,14 @@ def names_of(
     def settled(units: list[Unit], taken: set[str]) -> dict[Unit, str]:
         first = {unit: next(candidates(unit)) for unit in units}
         uses = Counter(first.values())
-        free = {
-            u: name
-            for u, name in first.items()
-            if uses[name] == 1 and name not in taken
-        }
+        unique = {unit: name for unit, name in first.items() if uses[name] == 1}
+        free = {unit: name for unit, name in unique.items() if name not in taken}
         rivals = sorted(
             (unit for unit in units if unit not in free),
             key=lambda unit: _rank(unit, rules),
         )
-        return free | settle(
-            {unit: candidates(unit) for unit in rivals},
-            taken | set(free.values()),
-            scopes=scopes,
-        )
+        wanted = {unit: candidates(unit) for unit in rivals}
+        return free | settle(wanted, taken | set(free.values()), scopes=scopes)
 
     names = settled([unit for unit, commands in users.items() if commands[1:]], set())
     for units in reached.values():
@@ -110,16 +104,13 @@ def _rank(unit: Unit, rules: NamingRules) -> tuple[object, ...]:
 def _fingerprint(unit: Unit) -> str:
     """Where a unit is written and which keys it has, but not its position in any list."""
     steps = [step for step in unit.place.steps if isinstance(step, str)]
-    keys = (
-        sorted((k, f.required) for k, f in unit.fields.items())
-        if isinstance(unit, Record)
-        else []
-    )
+    own = unit.fields.values() if isinstance(unit, Record) else ()
+    keys = sorted((field.key, field.required) for field in own)
     return f"{len(steps):04} {unit.place.file.path.stem} {steps} {keys}"
 
 
 def _contents(shape: Shape, depth: int = 3) -> str:
-    """What tells apart variants that have the same keys."""
+    """A summary of a shape, to tell apart variants that have the same keys."""
     said: list[object] = [type(shape).__name__]
     said += [shape.type] if isinstance(shape, Scalar) else []
     said += sorted(map(repr, shape.values)) if isinstance(shape, Constants) else []

@@ -14,9 +14,8 @@ from envelopegen.plan.tags import ranked_tags
 
 
 class OutcomeTable(NamedTuple):
-    """Outcomes are tried in the command's order. The rest is for streams."""
+    """Outcomes are tried in the command's order. A stream can go by a tag first."""
 
-    outcomes: tuple[Outcome, ...]
     by: str | None = None
     """The key that tells records apart."""
     tags: Mapping[str, str | None] = {}
@@ -29,7 +28,7 @@ class OutcomeTable(NamedTuple):
 @lru_cache(maxsize=256)
 def table_of(command: Command) -> OutcomeTable:
     if not command.is_stream:
-        return OutcomeTable(command.outcomes)
+        return OutcomeTable()
     kinds = {outcome: outcome.shape for outcome in command.outcomes if outcome.shape}
     records = [leaf for shape in kinds.values() for leaf in leaves(shape)]
     by = command.open_by
@@ -37,7 +36,7 @@ def table_of(command: Command) -> OutcomeTable:
         keys = (tag.key for tag in ranked_tags(records))
         by = next((key for key in keys if len(_listed(records, key)) > 1), None)
         if by is None:
-            return OutcomeTable(command.outcomes)
+            return OutcomeTable()
     listed = _listed(records, by)
     first: dict[Any, str | None] = {}
     for outcome, shape in kinds.items():
@@ -47,7 +46,7 @@ def table_of(command: Command) -> OutcomeTable:
             first.setdefault(value, outcome.name if is_plain else None)
     tags = {value: first.get(value) for value in listed}
     untagged = tuple(o.name for o in command.outcomes if _is_untagged(command, o))
-    return OutcomeTable(command.outcomes, by, tags, untagged)
+    return OutcomeTable(by, tags, untagged)
 
 
 def _is_untagged(command: Command, outcome: Outcome) -> bool:

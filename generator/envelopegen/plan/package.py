@@ -7,19 +7,17 @@ from itertools import chain
 from math import inf
 from typing import NamedTuple
 
-from envelopegen.model.contract import Command, Contract, Outcome
-from envelopegen.model.graph import (
+from envelopegen.graphs import (
     components,
-    conditions,
     explored,
-    neighbours,
     on_cycles,
-    parts,
     picked,
     reachable,
     reached_by,
 )
+from envelopegen.model.contract import Command, Contract, Outcome
 from envelopegen.model.shapes import Record, Shape, Union
+from envelopegen.model.walks import conditions, neighbours, parts
 from envelopegen.plan.names import NamingRules, names_of, outcome_names
 from envelopegen.plan.types import (
     Unit,
@@ -124,11 +122,8 @@ class Plan:
         return [*filter(None, shapes), *command.definitions]
 
     def _aliases(self, typed: dict[Shape, list[Shape]]) -> set[Shape]:
-        wrapped = {
-            shape
-            for kind, shape, _ in self.outcomes.values()
-            if kind in ("list", "dict", "value")
-        }
+        types = self.outcomes.values()
+        wrapped = {t.shape for t in types if t.kind in ("list", "dict", "value")}
         aliases = set(filter(deserves_alias, typed)) - self.classes - wrapped
         aliases |= {k.unit for k in self.outcomes.values() if isinstance(k.unit, Union)}
 
@@ -183,7 +178,7 @@ class Plan:
         return users
 
     def _homes(self, units: list[Unit]) -> dict[Unit, str]:
-        """A command's own units go in its module, and shared ones in one for their file."""
+        """A unit goes in its command's module or, if shared, in a module for its file."""
         shared = {
             u: u.place.file for u, bits in self._users.items() if bits.bit_count() > 1
         }
@@ -192,11 +187,8 @@ class Plan:
         for unit, file in shared.items():
             needs[stems[file]].update(stems[s.place.file] for s in self._below(unit))
         # Files that refer to each other share a module, since modules cannot.
-        merged = {
-            stem: min(group)
-            for group in components(needs, needs.__getitem__)
-            for stem in group
-        }
+        groups = components(needs, needs.__getitem__)
+        merged = {stem: min(group) for group in groups for stem in group}
         return {
             unit: (
                 merged[stems[shared[unit]]]

@@ -61,7 +61,7 @@ def reader_of(
         )
 
     table = table_of(command)
-    entries = map(entry, table.outcomes)
+    entries = map(entry, command.outcomes)
     if not command.is_stream:
         return runtime.Document(command.name, *entries)
     unknown = entry(command.unknown) if command.unknown else None

@@ -7,7 +7,7 @@ from copy import copy
 from typing import Any, Literal, NamedTuple
 
 from envelopegen.model.contract import Contract, Outcome
-from envelopegen.model.facts import is_constant, is_scalar
+from envelopegen.model.facts import is_constant, is_scalar, size_of
 from envelopegen.model.shapes import (
     Array,
     Constants,
@@ -16,7 +16,6 @@ from envelopegen.model.shapes import (
     Record,
     Scalar,
     Shape,
-    Size,
     Union,
     leaves,
 )
@@ -43,10 +42,8 @@ def is_record(shape: Shape) -> bool:
 def is_tuple(shape: Shape) -> bool:
     if not isinstance(shape, Array) or not shape.prefix:
         return False
-    length = len(shape.prefix)
-    return any(
-        isinstance(c, Size) and c.least == c.most == length for c in shape.constraints
-    )
+    size = size_of(shape)
+    return size is not None and size.least == size.most == len(shape.prefix)
 
 
 def is_wrapper(union: Union) -> bool:
@@ -71,11 +68,7 @@ def deserves_alias(shape: Shape) -> bool:
 
 def outcome_types(contract: Contract) -> dict[Outcome, OutcomeType]:
     def records(outcome: Outcome) -> list[Shape]:
-        return (
-            [leaf for leaf in leaves(outcome.shape) if is_record(leaf)]
-            if outcome.shape
-            else []
-        )
+        return list(filter(is_record, leaves(outcome.shape))) if outcome.shape else []
 
     # Where two outcomes of a command print one record, each gets a copy of its class.
     # A shared outcome keeps the original, unless its rival is shared too.

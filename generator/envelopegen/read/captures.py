@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from envelopegen.findings import Finding, InputError, spot
+from envelopegen.findings import Finding, InputError, bad_input, spot
 from envelopegen.read.documents import Document, read_text
 
 _NEEDED = {
@@ -48,7 +48,7 @@ def read_capture(path: Path) -> Capture:
             'This is not a capture, which has "command", "exit" and "stdout". To check '
             'plain output, pipe it to "envelopegen verify --stdin".'
         )
-        raise InputError(Finding("bad-capture", message, spot(path)))
+        raise bad_input("bad-capture", message, spot(path))
     wrong = {
         key: f'A capture needs "{key}", as {expected}.'
         for key, (kind, expected) in _NEEDED.items()

@@ -217,11 +217,8 @@ class Parser:
             try:
                 self._patterns[source] = translate(source)
             except PatternError as error:
-                self.error(
-                    "bad-pattern",
-                    f"The pattern {spell(source)} cannot be used: {error}.",
-                    place,
-                )
+                message = f"The pattern {spell(source)} cannot be used: {error}."
+                self.error("bad-pattern", message, place)
                 return Pattern(source, "")
         return self._patterns[source]
 

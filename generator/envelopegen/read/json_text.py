@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NoReturn
 
-from envelopegen.findings import Finding, InputError, Steps, spot
+from envelopegen.findings import Finding, InputError, Steps, bad_input, spot
 from envelopegen.read import limits
 from envelopegen.runtime import read_decimal, spell
 
@@ -45,7 +45,7 @@ def load(text: str, path: Path) -> Any:
         value = _decode(text)
     except json.JSONDecodeError as error:
         place = spot(path, error.lineno, error.colno)
-        raise InputError(Finding("syntax", _explain(error), place)) from None
+        raise bad_input("syntax", _explain(error), place) from None
     except (ValueError, RecursionError):
         raise InputError(*_faults(text, path)) from None
     if _too_deep(value):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from envelopegen.findings import Finding, InputError, Place
+from envelopegen.findings import InputError, Place, bad_input
 
 FILE_BYTES = 32 * 2**20
 DEPTH = 200
@@ -20,4 +20,4 @@ SHAPES = 20_000
 
 def too_deep(place: Place) -> InputError:
     message = f"This is nested more than {DEPTH} levels deep. Move parts to $defs."
-    return InputError(Finding("too-deep", message, place))
+    return bad_input("too-deep", message, place)

@@ -29,8 +29,8 @@ def rounded(value: Any, place: Place) -> Iterator[Finding]:
 def key_names(keys: list[str | int], place: Place) -> list[str]:
     """A list of keys, in which YAML reads an unquoted `007` as a number."""
     assert isinstance(place.file, Document)
-    names = (
-        key if isinstance(key, str) else place.file.spelling((*place.steps, index))
-        for index, key in enumerate(keys)
-    )
+    names = list(map(str, keys))
+    for index, key in enumerate(keys):
+        if not isinstance(key, str):
+            names[index] = place.file.spelling((*place.steps, index)) or str(key)
     return list(dict.fromkeys(names))

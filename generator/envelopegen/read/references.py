@@ -9,7 +9,14 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote, unquote_to_bytes
 
-from envelopegen.findings import Finding, InputError, Place, shown, suggestion
+from envelopegen.findings import (
+    Finding,
+    InputError,
+    Place,
+    bad_input,
+    shown,
+    suggestion,
+)
 from envelopegen.read import limits
 from envelopegen.read.dialects import Parser
 from envelopegen.read.documents import Document
@@ -158,11 +165,8 @@ class Library:
             if isinstance(value, list) and step in map(str, range(len(value))):
                 step = int(step)
             elif not isinstance(value, dict) or step not in value:
-                hint = (
-                    suggestion(step, value)
-                    if isinstance(value, dict) and len(value) < 1000
-                    else ""
-                )
+                is_small = isinstance(value, dict) and len(value) < 1000
+                hint = suggestion(step, value) if is_small else ""
                 raise _Unresolved(
                     "dangling-ref", f"leads nowhere: there is no {spell(step)}.{hint}"
                 )
@@ -200,7 +204,7 @@ class Library:
             message = (
                 f"More than {limits.CHAIN} schemas lead one to the next from here."
             )
-            raise InputError(Finding("too-deep", message, (trail or [schema])[0].place))
+            raise bad_input("too-deep", message, (trail or [schema])[0].place)
         lengths[schema] = length
         return length
 

@@ -59,11 +59,8 @@ class Schema:
     def conjuncts(self) -> list[Schema]:
         """The schemas that every value must fit as well."""
         rules = self.rules
-        return (
-            [rules["$ref"], *rules.get("allOf", ())]
-            if "$ref" in rules
-            else rules.get("allOf", [])
-        )
+        others: list[Schema] = rules.get("allOf", [])
+        return [rules["$ref"], *others] if "$ref" in rules else others
 
     def branches(self) -> Iterator[Schema]:
         """The schemas that describe the same value, but only in some cases."""

@@ -13,7 +13,7 @@ from typing import Any
 
 import yaml
 
-from envelopegen.findings import Finding, InputError, Place, Steps, spot
+from envelopegen.findings import Finding, InputError, Place, bad_input, spot
 from envelopegen.read import limits, yaml_syntax
 from envelopegen.runtime import describe, read_decimal, spell
 
@@ -42,11 +42,6 @@ _TYPES_BY_TAG: dict[str, tuple[type, ...]] = {
 
 def load(text: str, path: Path) -> Any:
     return yaml_syntax.parse(text, path, lambda e: _Builder(e, path).document())
-
-
-def spellings(text: str, path: Path) -> Any:
-    """The same value, with each integer as the text that stands for it."""
-    return yaml_syntax.parse(text, path, lambda e: _Spellings(e, path).document())
 
 
 def scalar(event: Any) -> Any:
@@ -95,9 +90,7 @@ class _Builder:
         if self.duplicates:
             raise InputError(*self.duplicates)
         if not values:
-            raise InputError(
-                Finding("empty-file", "The file is empty.", spot(self.path))
-            )
+            raise bad_input("empty-file", "The file is empty.", spot(self.path))
         return values[0]
 
     def value(self, event: Any, depth: int) -> Any:
@@ -222,40 +215,5 @@ class _Builder:
             raise self.refuse(message, event) from None
 
 
-class _Spellings(_Builder):
-    def scalar(self, event: Any) -> Any:
-        value = scalar(event)
-        return event.value if type(value) is int else value
-
-    def check_tag(self, event: Any, value: Any) -> None:
-        """`load` has checked the tags."""
-
-
 def _merges(key: Any) -> bool:
     return bool(key.tag == _CORE + "merge" or not (key.style or key.tag))
-
-
-def positions(text: str, path: Path) -> dict[Steps, tuple[int, int]]:
-    return yaml_syntax.parse(text, path, _positions)
-
-
-def _positions(events: Iterator[Any]) -> dict[Steps, tuple[int, int]]:
-    found: dict[Steps, tuple[int, int]] = {}
-    steps: list[Any] = []  # None in a mapping that waits for its next key
-    for event in events:
-        if isinstance(event, yaml.CollectionEndEvent):
-            steps.pop()
-        elif isinstance(event, yaml.NodeEvent):
-            is_key = bool(steps) and steps[-1] is None
-            if is_key:
-                steps[-1] = getattr(event, "value", "")
-            mark: Any = event.start_mark
-            found.setdefault(tuple(steps), (mark.line + 1, mark.column + 1))
-            if isinstance(event, yaml.CollectionStartEvent):
-                steps.append(0 if isinstance(event, yaml.SequenceStartEvent) else None)
-                continue
-            if is_key:
-                continue
-        if steps:
-            steps[-1] = steps[-1] + 1 if isinstance(steps[-1], int) else None
-    return found

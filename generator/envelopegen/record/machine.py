@@ -38,13 +38,11 @@ class Folders:
             for form in {str(path), str(path.resolve()), path.as_posix()} - {*_SYSTEM}:
                 for spelling in spellings(form):
                     self._stand_ins.setdefault(spelling, stand_in)
-        choices = {
+        choices = {}
+        for text in self._stand_ins:
             # A short path such as /root may also be the end of a longer one.
-            text: (_PATH_START if text.count("/") == 1 else "")
-            + re.escape(text)
-            + _PATH_END
-            for text in self._stand_ins
-        }
+            start = _PATH_START if text.count("/") == 1 else ""
+            choices[text] = start + re.escape(text) + _PATH_END
         if sandbox:
             self._stand_ins[sandbox.name] = "sandbox"
             choices[sandbox.name] = re.escape(sandbox.name)

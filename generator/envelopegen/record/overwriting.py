@@ -13,7 +13,7 @@ from envelopegen.verify.cases import arguments_of
 
 
 def difference(old: Judged, new: Judged, scrubber: Scrubber) -> str | None:
-    """What the old capture holds that the new run is not, or nothing."""
+    """How the stored capture differs in kind from the new run, if it does."""
     if _command(old) != _command(new):
         return f"a run of the command {spell(old.capture.command)}"
     if _differ_in("scenario", old, new):

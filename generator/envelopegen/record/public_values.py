@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from envelopegen.graphs import reachable
 from envelopegen.model.contract import Contract
 from envelopegen.model.facts import listed_values
-from envelopegen.model.graph import neighbours, reachable
 from envelopegen.model.shapes import Record
+from envelopegen.model.walks import neighbours
 
 
 class PublicValues(NamedTuple):

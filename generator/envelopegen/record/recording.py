@@ -13,7 +13,7 @@ from pathlib import Path
 from threading import Event
 from typing import Any
 
-from envelopegen.findings import Finding, InputError, Result, counted, printable, shown
+from envelopegen.findings import Finding, Result, bad_input, counted, printable, shown
 from envelopegen.masking import MASK
 from envelopegen.masking.messages import masked
 from envelopegen.masking.secrets import Secrets
@@ -75,7 +75,7 @@ def _folder(request: Request, contract: Contract | None, several: bool = False) 
         return request.out / contract.slug if contract and several else request.out
     if folder := contract and selection.captures_folder(contract):
         return folder
-    raise InputError(Finding("usage", "Say where the capture goes, with --out."))
+    raise bad_input("usage", "Say where the capture goes, with --out.")
 
 
 def _text(stdout: bytes) -> str:
@@ -89,7 +89,7 @@ def _scenarios(request: Request, settings: Settings, pending: PendingCaptures) -
     trials = selection.trials(chosen, names, programs, settings.root)
     if not trials:
         message = 'No command has "scenarios". Add some, or give a command after --.'
-        raise InputError(Finding("nothing-to-record", message))
+        raise bad_input("nothing-to-record", message)
     checkers = {contract: Checker(contract) for contract in chosen}
     stems = {
         command: slugs(scenario.name for scenario in command.scenarios)
@@ -141,17 +141,17 @@ def _meant(request: Request, settings: Settings) -> tuple[Contract, Command] | N
 def _command_line(
     request: Request, settings: Settings, pending: PendingCaptures
 ) -> None:
-    """It runs here, with this environment, as if it had been typed."""
+    """Record a command line, run in the current folder with this environment."""
     argv = request.argv
     contract, command = _meant(request, settings) or (None, None)
     if command is None and len(request.commands) != 1:
-        raise InputError(Finding("usage", "Say which command it is, with --command."))
+        raise bad_input("usage", "Say which command it is, with --command.")
     name = command.name if command else request.commands[0]
     folder, program = _folder(request, contract), shutil.which(argv[0])
     secrets = Secrets(os.environ, [argv], request.mask_text)
     if program is None:
         message = f"{masked(argv[0], secrets)} is not a program that can be run."
-        raise InputError(Finding("missing-program", message))
+        raise bad_input("missing-program", message)
     stdout, most = io.BytesIO(), scenarios.MOST_BYTES["document"]
 
     def run(cancelled: Event) -> tuple[int | None, str]:

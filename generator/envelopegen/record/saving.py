@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from envelopegen.findings import Finding, InputError, spot
+from envelopegen.findings import Finding, bad_input, spot
 from envelopegen.masking.secrets import Secrets
 from envelopegen.read.captures import Capture, read_capture
 from envelopegen.record import overwriting
@@ -87,7 +87,7 @@ class PendingCaptures:
         before = old.keys if old else {}
         if old and before.get("masked_text") and not (self.masks_text or self.force):
             message = "This was recorded with --mask-text. Repeat that, or add --force."
-            raise InputError(Finding("would-unmask", message, spot(old.path)))
+            raise bad_input("would-unmask", message, spot(old.path))
         masked = {*self.mask_keys, *_listed(before.get("masked_keys"))}
         kept = {*self.keep_keys, *_listed(before.get("kept_keys"))} - masked
         values = sorted(masked), self.masks_text, sorted(kept)
@@ -160,7 +160,7 @@ def _scrubbed(
         if after.breaches.keys() == before.breaches.keys():
             return after, scrubbed, style
     message = _harm(before, after, scrubber.secrets)
-    raise InputError(Finding("bad-mask", message, spot(raw.path)))
+    raise bad_input("bad-mask", message, spot(raw.path))
 
 
 def _harm(before: Judged, after: Judged, secrets: Secrets) -> str:

@@ -9,7 +9,7 @@ import sysconfig
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from envelopegen.findings import Finding, InputError, suggestion
+from envelopegen.findings import Finding, InputError, bad_input, suggestion
 from envelopegen.model.contract import Command, Contract
 from envelopegen.runtime import spell
 
@@ -41,7 +41,7 @@ def overrides_from(
                 f"Give --program as NAME=PATH, where NAME is one of: {', '.join(names)}."
                 + (suggestion(name, names) if equals else "")
             )
-            raise InputError(Finding("usage", message))
+            raise bad_input("usage", message)
     return found
 
 
@@ -54,7 +54,7 @@ def locate(
     """The command's `program`, in words that hold in any folder."""
     if not command.program:
         message = f'{spell(command.name)} has scenarios, and no "program" to start.'
-        raise InputError(Finding("no-program", message, command.place))
+        raise bad_input("no-program", message, command.place)
     name, *words = command.program
     variable = variable_for(name)
     given = (overrides or {}).get(name) or os.environ.get(variable)
@@ -71,10 +71,10 @@ def locate(
     place = contract.place.at("program")
     if given:
         message = f"{given}, given for {spell(name)}, is not a program that can be run."
-        raise InputError(Finding("missing-program", message, place))
+        raise bad_input("missing-program", message, place)
     if any((base / name).is_file() for base in bases if os.path.dirname(name)):
         message = f"{spell(name)} is not executable."
-        raise InputError(Finding("missing-program", message, place))
+        raise bad_input("missing-program", message, place)
     message = (
         f"The program {spell(name)} is not installed. Put it on PATH, or set {variable} "
         "to its path."

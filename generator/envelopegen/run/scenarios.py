@@ -16,7 +16,9 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple, TypeVar
 
-from envelopegen.findings import printable, shown
+import click
+
+from envelopegen.findings import shown
 from envelopegen.masking.messages import masked
 from envelopegen.masking.secrets import Secrets, in_arguments, replace_spans
 from envelopegen.model.contract import Command, Contract, Scenario
@@ -191,11 +193,14 @@ def side_by_side(
 ) -> Iterator[Iterator[Run]]:
     """Give each run as it ends, with a progress bar on a terminal."""
     workers = _workers(jobs or max(_processors(), 2))
-    with workers as (pool, cancelled), ExitStack() as stack:
+    with workers as (pool, cancelled):
         futures = [pool.submit(run, trial, cancelled, masks) for trial in trials]
         runs = (future.result() for future in as_completed(futures))
         if trials and sys.stderr.isatty():
-            yield _with_progress(runs, len(trials), stack)
+            with click.progressbar(
+                runs, len(trials), show_pos=True, file=sys.stderr
+            ) as bar:
+                yield iter(bar)
         else:
             yield runs
 
@@ -204,17 +209,3 @@ def _processors() -> int:
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
-
-
-def _with_progress(runs: Iterator[Run], total: int, stack: ExitStack) -> Iterator[Run]:
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
-
-    label = TextColumn("{task.description}", markup=False)
-    columns = BarColumn(), MofNCompleteColumn(), label
-    progress = Progress(*columns, console=Console(stderr=True), transient=True)
-    task = stack.enter_context(progress).add_task("", total=total)
-    for done in runs:
-        name = full_name(done.trial.command, done.trial.scenario)
-        progress.update(task, advance=1, description=printable(name))
-        yield done

@@ -114,7 +114,7 @@ def not_among(allowed: Sequence[object], value: object) -> ContractError:
 
 
 def closest(errors: Iterable[ContractError], value: object) -> ContractError:
-    """Of the errors of several variants, pick that of the one which was meant."""
+    """Pick the error of the variant that was most likely meant."""
     keys = value.keys() if isinstance(value, dict) else ()
 
     def likeness(error: ContractError) -> tuple[int, int]:
@@ -163,12 +163,8 @@ def either(options: Sequence[str]) -> str:
 
 def spell_path(path: Iterable[str | int]) -> str:
     """Write a path as `files[3].lines`."""
-    steps = (
-        (
-            f".{step}"
-            if isinstance(step, str) and step.isidentifier()
-            else f"[{spell(step)}]"
-        )
-        for step in path
-    )
-    return "".join(steps).removeprefix(".")
+    text = ""
+    for step in path:
+        is_name = isinstance(step, str) and step.isidentifier()
+        text += f".{step}" if is_name else f"[{spell(step)}]"
+    return text.removeprefix(".")

@@ -106,7 +106,7 @@ def plain(value: Any) -> Any:
 
 
 def with_extra(data: dict[str, Any], extra: dict[str, Any]) -> dict[str, Any]:
-    """Add a model's unknown keys. One that an attribute has too would lose a value."""
+    """Add a model's unknown keys. Refuse a key that is also an attribute."""
     whole = data | extra
     if len(whole) < len(data) + len(extra):
         key = next(key for key in data if key in extra)

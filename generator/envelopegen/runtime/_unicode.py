@@ -17,10 +17,12 @@ class UnicodePattern:
         self.pattern = pattern
 
     def search(self, text: str) -> re.Match[str] | None:
-        # Listing all of Unicode takes a tenth of a second, and most text needs none of it.
-        return compile_below(self.pattern, 0x80 if text.isascii() else 0x110000).search(
-            text
-        )
+        return compiled(self.pattern, text).search(text)
+
+
+def compiled(pattern: str, text: str) -> re.Pattern[str]:
+    """Listing all of Unicode takes a tenth of a second, and ASCII text needs none of it."""
+    return _compile(pattern, 0x80 if text.isascii() else 0x110000)
 
 
 @cache
@@ -35,7 +37,7 @@ def category_runs(end: int) -> list[tuple[str, int, int]]:
 
 
 @cache
-def compile_below(pattern: str, end: int) -> re.Pattern[str]:
+def _compile(pattern: str, end: int) -> re.Pattern[str]:
     """Compile a pattern for text whose code points are all below `end`."""
 
     def spell_out(escape: re.Match[str]) -> str:

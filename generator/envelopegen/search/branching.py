@@ -83,11 +83,10 @@ class Branching:
             if branch is None:
                 continue
             fixed = _fixed_values(branch.facts)
-            answer = (
-                (yield from self._candidate(branch.facts, kind))
-                if fixed is None
-                else self.first_of(fixed, goal)
-            )
+            if fixed is None:
+                answer = yield from self._candidate(branch.facts, kind)
+            else:
+                answer = self.first_of(fixed, goal)
             if answer is NONE:
                 continue
             if answer.found and fixed is None and not self._can_show(answer.value):

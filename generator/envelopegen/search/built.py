@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -19,17 +19,16 @@ from envelopegen.model.shapes import (
     Constants,
     Constraint,
     Cover,
-    Field,
     JsonType,
     Matches,
     Never,
     Not,
-    Record,
     Scalar,
     Shape,
     Size,
     Unevaluated,
     Union,
+    record_of,
 )
 from envelopegen.patterns.pattern import Pattern
 from envelopegen.search.goals import Goal
@@ -115,16 +114,7 @@ def matching(pattern: Pattern) -> Shape:
     return Scalar(place=NOWHERE, type="string", constraints=constraints)
 
 
-def record(
-    keys: Mapping[str, Shape], *, required: bool = True, rest: Shape = ANYTHING
-) -> Record:
-    made = Record(place=NOWHERE)
-    made.rest = rest
-    made.fields = {
-        key: Field(key=key, shape=shape, required=required, place=NOWHERE)
-        for key, shape in keys.items()
-    }
-    return made
+record = partial(record_of, place=NOWHERE, required=True, rest=ANYTHING)
 
 
 def array(prefix: Iterable[Shape], items: Shape = ANYTHING, least: int = 0) -> Array:

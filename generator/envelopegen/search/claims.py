@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from envelopegen.model.facts import is_free, types_of
+from envelopegen.model.facts import is_free, listed_values, types_of
 from envelopegen.model.shapes import (
     Array,
     Choice,
@@ -188,11 +188,5 @@ def span(facts: Iterable[Claim]) -> tuple[int, float]:
 
 def excluded(facts: Iterable[Claim]) -> list[object]:
     """The values that a closed set, denied, rules out."""
-    return [
-        value
-        for subject, holds in facts
-        if not holds
-        and isinstance(subject, Contents)
-        and isinstance(subject.shape, Constants)
-        for value in subject.shape.values
-    ]
+    denied = (s.shape for s, holds in facts if isinstance(s, Contents) and not holds)
+    return [value for shape in denied for value in listed_values(shape)]

@@ -11,7 +11,8 @@ from envelopegen.judge.faults import Judge, accepts
 from envelopegen.model.contract import Outcome
 from envelopegen.model.facts import shapes_of_key
 from envelopegen.model.shapes import Array, Record, Shape, Union
-from envelopegen.search.samples import sample
+from envelopegen.search.goals import Goal, unshared
+from envelopegen.search.solver import Solver
 
 _MOST_TRIES = 500
 """Changes that are tried for each invariant that is broken."""
@@ -98,3 +99,9 @@ def _changed(value: Any, numbers: list[int]) -> Iterator[Any]:
         for index, item in enumerate(value):
             for other in _changed(item, numbers):
                 yield [*value[:index], other, *value[index + 1 :]]
+
+
+def sample(*shapes: Shape) -> tuple[Any, ...]:
+    """One small value that all the shapes accept, or nothing. It is the same every time."""
+    answer = Solver().find(Goal(shapes))
+    return (unshared(answer.value),) if answer.found else ()

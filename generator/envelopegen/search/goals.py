@@ -42,3 +42,10 @@ def found(value: Any) -> Answer:
 def either(one: Answer, other: Answer) -> Answer:
     """The answer when one of two ways will do."""
     return one if one.found or other is NONE else other
+
+
+def unshared(value: Any) -> Any:
+    """A copy in which no two parts are one object, as they are in a found value."""
+    if isinstance(value, dict):
+        return {key: unshared(item) for key, item in value.items()}
+    return list(map(unshared, value)) if isinstance(value, list) else value

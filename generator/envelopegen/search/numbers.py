@@ -83,7 +83,7 @@ def _divides_alike(number: Fraction, steps: Sequence[Fraction]) -> bool:
 def _multiples(
     step: Fraction, low: Fraction | None, high: Fraction | None
 ) -> Iterator[Fraction]:
-    """From the one nearest zero outwards."""
+    """The multiples of a step within the bounds, nearest to zero first."""
     first = -math.inf if low is None else math.ceil(low / step)
     last = math.inf if high is None else math.floor(high / step)
     start = int(min(max(0, first), last))

@@ -7,7 +7,7 @@ from typing import Any
 
 from envelopegen.judge.faults import Judge
 from envelopegen.model.facts import shapes_of_key
-from envelopegen.model.shapes import KeyNames, Record
+from envelopegen.model.shapes import Constants, KeyNames, Record
 from envelopegen.search import built
 from envelopegen.search.claims import Absent, Claim, Contents, Misfit, SomeKey, span
 from envelopegen.search.goals import NONE, UNKNOWN, Answer, Goal, Search, either, found
@@ -22,11 +22,8 @@ class ObjectSearch:
         subjects = [subject for subject, holds in facts if holds]
         self.judge = judge
         self.least, self.most = span(facts)
-        self.records = [
-            s.shape
-            for s in subjects
-            if isinstance(s, Contents) and isinstance(s.shape, Record)
-        ]
+        contents = (s.shape for s in subjects if isinstance(s, Contents))
+        self.records = [shape for shape in contents if isinstance(shape, Record)]
         self.absent = dict.fromkeys(s.key for s in subjects if isinstance(s, Absent))
         self.wanted = [s for s in subjects if isinstance(s, SomeKey)]
         self.names = Goal(
@@ -49,12 +46,8 @@ class ObjectSearch:
         for key, goal in self.faulty.items():
             if (yield from self._value(key, goal)) is NONE:
                 return NONE
-        keys = {
-            key: Goal()
-            for record in self.records
-            for key, field in record.fields.items()
-            if field.required
-        } | self.faulty
+        every = (field for record in self.records for field in record.fields.values())
+        keys = {field.key: Goal() for field in every if field.required} | self.faulty
         if len(self.wanted) < 2:
             return (yield from self._place(keys, self.wanted))
         for wanted in reversed(self.wanted):
@@ -84,12 +77,8 @@ class ObjectSearch:
             return (yield from self._complete(keys))
         first = wanted[0]
         listed = self._listed(keys)
-        barred = {
-            value
-            for shape in first.name.misfits
-            for value in getattr(shape, "values", ())
-            if isinstance(value, str)
-        }
+        sets = (s.values for s in first.name.misfits if isinstance(s, Constants))
+        barred = {v for values in sets for v in values if isinstance(v, str)}
         names = [k for k in listed if k not in barred and self._is_named(k, first.name)]
         unlisted, answer = yield from self._unlisted(listed, first)
         for key in (*names, *unlisted):

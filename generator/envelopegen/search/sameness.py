@@ -8,7 +8,7 @@ from dataclasses import fields
 from heapq import heappop, heappush
 from typing import Any
 
-from envelopegen.model.graph import neighbours, reachable
+from envelopegen.graphs import reachable
 from envelopegen.model.shapes import (
     Array,
     Choice,
@@ -19,6 +19,7 @@ from envelopegen.model.shapes import (
     Shape,
     Union,
 )
+from envelopegen.model.walks import neighbours
 from envelopegen.runtime import identity
 
 

@@ -30,11 +30,7 @@ class Strings:
         self._answers: dict[object, Answer] = {}
 
     def find(self, facts: Sequence[Claim]) -> Answer:
-        patterns = tuple(
-            (subject.pattern, holds)
-            for subject, holds in facts
-            if isinstance(subject, Matches)
-        )
+        patterns = tuple((s.pattern, h) for s, h in facts if isinstance(s, Matches))
         barred = frozenset(v for v in excluded(facts) if isinstance(v, str))
         key = patterns, barred, *span(facts)
         if key not in self._answers:

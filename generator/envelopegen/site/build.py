@@ -14,7 +14,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from envelopegen.findings import Finding, InputError, Result, counted, shown
+from envelopegen.findings import Finding, Result, bad_input, counted, shown
 from envelopegen.generation import render
 from envelopegen.model.contract import Contract
 from envelopegen.output.apply import removal_lines
@@ -35,7 +35,7 @@ def build_site(
     """Build from the contracts themselves, so that the site cannot be out of date."""
     if not find_spec("zensical"):
         message = 'The site needs Zensical. Run: pip install "envelopegen[site]"'
-        raise InputError(Finding("missing-extra", message))
+        raise bad_input("missing-extra", message)
     settings = load_settings()
     with without_collection():
         contracts = load_contracts(sources, settings)
@@ -95,7 +95,7 @@ def _site(
 
 
 def _built(project: Mapping[str, str]) -> dict[str, str]:
-    """Zensical empties the folder that it builds in, so it is never given the user's."""
+    """Build in a scratch folder, since Zensical empties the folder that it builds in."""
     with TemporaryDirectory(prefix="envelopegen-") as temporary:
         root = Path(temporary)
         write_files({root / name: text for name, text in project.items()})
@@ -111,7 +111,7 @@ def _built(project: Mapping[str, str]) -> dict[str, str]:
         )
         if run.returncode:
             said = (run.stderr.strip() or run.stdout.strip())[-500:]
-            raise InputError(Finding("site-failed", f"Zensical failed: {said}"))
+            raise bad_input("site-failed", f"Zensical failed: {said}")
         site = root / "site"
         # Its links start at the server's root, so they would break under a sub-path.
         (site / "404.html").unlink(missing_ok=True)

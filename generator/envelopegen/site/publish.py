@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
 
-from envelopegen.findings import Finding, InputError, spot
+from envelopegen.findings import Finding, InputError, bad_input, spot
 from envelopegen.output.apply import (
     apply_differences,
     refuse_losses,
@@ -34,7 +34,7 @@ def _read_ledger(path: Path) -> dict[str, str]:
     ledger = Document(path).value if path.exists() else {}
     if not isinstance(ledger, dict):
         message = "This is not the list of a site's files. Remove it, and add --force."
-        raise InputError(Finding("in-the-way", message, spot(path)))
+        raise bad_input("in-the-way", message, spot(path))
     return {name: str(digests) for name, digests in ledger.items()}
 
 

@@ -86,7 +86,7 @@ def _yaml(value: Any) -> str:
 def _page(
     text: str, path: str, languages: Mapping[str, str], converter: Converter
 ) -> str:
-    """Its front matter has its title, which the theme takes as HTML, and its other languages."""
+    """A page with front matter: its title, as HTML, and its other languages."""
     title = escape(converter.text(text.partition("\n")[0].removeprefix("# ")))
     up, page = "../" * (path.count("/") + 1), path.removesuffix(".md")
     links = [
@@ -142,11 +142,7 @@ def _settings(
             ("dark", "slate", "lucide/moon", "light_mode"),
         )
     ]
-    name = (
-        say(books[0].pages.overview.title)
-        if len(books) == 1
-        else say.phrase("site_title")
-    )
+    name = say.phrase("site_title") if books[1:] else say(books[0].pages.overview.title)
     return {
         "site_name": escape(converter.text(name)),
         "use_directory_urls": False,
@@ -171,11 +167,8 @@ def _settings(
 def _theme_language(language: str) -> str:
     """The nearest language that the theme has its own words in."""
     folder = Path(get_builtin_theme_dir(), "partials", "languages")
-    known = (
-        t
-        for t in (language, base_language(language))
-        if (folder / f"{t}.html").exists()
-    )
+    tags = language, base_language(language)
+    known = (tag for tag in tags if (folder / f"{tag}.html").exists())
     return next(known, "en")
 
 

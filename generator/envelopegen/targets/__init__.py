@@ -6,7 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 from typing import NamedTuple
 
-from envelopegen.findings import Finding, InputError, suggestion
+from envelopegen.findings import Finding, bad_input, suggestion
+from envelopegen.findings import InputError as InputError
 from envelopegen.model.contract import Contract
 from envelopegen.settings import BUILT_IN, Settings
 from envelopegen.targets.templates import Templates
@@ -32,9 +33,7 @@ def renderer(target: str, settings: Settings) -> Callable[[Contract, Job], Rende
     if target not in BUILT_IN and target not in settings.custom:
         known = [*BUILT_IN, *settings.custom]
         hint = suggestion(target, known) or f" The targets are {', '.join(known)}."
-        raise InputError(
-            Finding("unknown-target", f'"{target}" is not a target.{hint}')
-        )
+        raise bad_input("unknown-target", f'"{target}" is not a target.{hint}')
     name = "optional" if target in ("pydantic", "typeddict") else target
     module = import_module(f"{__name__}.{name if target in BUILT_IN else 'custom'}")
     render: Callable[[Contract, Job], Rendered] = module.render

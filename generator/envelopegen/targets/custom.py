@@ -7,7 +7,7 @@ from functools import cache, partial
 from pathlib import PureWindowsPath
 from typing import Any
 
-from envelopegen.findings import Finding, InputError, shown
+from envelopegen.findings import InputError, bad_input, shown
 from envelopegen.judge.wording import expected
 from envelopegen.model.contract import Command, Contract
 from envelopegen.model.shapes import Record, Shape
@@ -25,11 +25,9 @@ def render(contract: Contract, job: Job) -> Rendered:
     target = job.settings.custom[job.target]
     templates = _holder(target, job)
     shared = {"contract": contract, **_functions(contract)}
-    views = (
-        [shared | {"command": command} for command in contract.commands]
-        if target.each == "command"
-        else [shared]
-    )
+    views = [shared]
+    if target.each == "command":
+        views = [shared | {"command": command} for command in contract.commands]
     files: dict[str, str] = {}
     for view, path in zip(views, _paths(target, templates, views), strict=True):
         files[path] = templates.render(target.template, **view)
@@ -45,7 +43,7 @@ def _holder(target: CustomTarget, job: Job) -> Templates:
             return job.templates if is_shared else Templates(folder.absolute())
     where = " or ".join(spell(shown(folder)) for folder in folders)
     message = f"There is no template {spell(target.template)} inside {where}."
-    raise InputError(Finding("bad-setting", message, target.place))
+    raise bad_input("bad-setting", message, target.place)
 
 
 def _stays_inside(name: str) -> bool:
@@ -59,7 +57,7 @@ def _paths(
 ) -> list[str]:
     def refused(problem: str) -> InputError:
         message = f'The "path" {spell(target.path)} {problem}.'
-        return InputError(Finding("bad-setting", message, target.place))
+        return bad_input("bad-setting", message, target.place)
 
     try:
         paths = list(map(templates.environment.from_string(target.path).render, views))

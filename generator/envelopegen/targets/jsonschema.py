@@ -6,9 +6,9 @@ import json
 import re
 from typing import Any
 
+from envelopegen.graphs import reachable
 from envelopegen.lower.about import open_set
 from envelopegen.model.contract import Command, Contract, Outcome
-from envelopegen.model.graph import reachable
 from envelopegen.patterns.pattern import Pattern
 from envelopegen.patterns.translation import exported
 from envelopegen.plan.outcomes import table_of
@@ -93,12 +93,8 @@ class _Writer:
         if bare:  # its definitions are kept, even if nothing refers to them
             targets = [s for s in (*targets, *roots[1:]) if s is not self.root]
         where = {s: f"{s.place.file.path.name}{s.place.steps}" for s in targets}
-        self.names = settle(
-            {
-                s: self._candidates(s, where[s])
-                for s in sorted(where, key=where.__getitem__)
-            }
-        )
+        ordered = sorted(where, key=where.__getitem__)
+        self.names = settle({s: self._candidates(s, where[s]) for s in ordered})
 
     @staticmethod
     def _candidates(schema: Schema, where: str) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import envelopegen_templates
-from envelopegen.findings import Finding, InputError, near, spot, suggestion
+from envelopegen.findings import Finding, InputError, bad_input, near, spot, suggestion
 from envelopegen.read.documents import read_text
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class Templates:
     def __init__(self, overrides: Path | None = None) -> None:
         if overrides and not overrides.is_dir():
             message = 'The setting "templates" names no folder.'
-            raise InputError(Finding("bad-setting", message, spot(overrides)))
+            raise bad_input("bad-setting", message, spot(overrides))
         self.overrides = overrides
 
     @cached_property
@@ -39,14 +39,10 @@ class Templates:
         import jinja2
 
         shipped = jinja2.FileSystemLoader(SHIPPED)
-        own = (
-            [jinja2.FileSystemLoader(self.overrides, "utf-8-sig")]
-            if self.overrides
-            else []
-        )
+        own = jinja2.FileSystemLoader(self.overrides or [], "utf-8-sig")
         environment = jinja2.Environment(
             loader=jinja2.ChoiceLoader(
-                [jinja2.PrefixLoader({"envelopegen": shipped}), *own, shipped]
+                [jinja2.PrefixLoader({"envelopegen": shipped}), own, shipped]
             ),
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,
@@ -111,10 +107,8 @@ class Templates:
                 raise
             frames = traceback.extract_tb(error.__traceback__)
             own = [f for f in frames if Path(f.filename).is_relative_to(self.overrides)]
-            place = (
-                spot(Path(own[-1].filename), own[-1].lineno or 1)
-                if own
-                else spot(self.overrides)
-            )
+            place = spot(self.overrides)
+            if own:
+                place = spot(Path(own[-1].filename), own[-1].lineno or 1)
             message = f"The template failed: {type(error).__name__}: {error}"
-            raise InputError(Finding("bad-template", message, place)) from None
+            raise bad_input("bad-template", message, place) from None

@@ -97,17 +97,11 @@ def _outcome_tests(
     subject = (owner,) if contract.bare else (owner, outcome.name)
     if outcome.shape:
         keys = {k: v for k, v in top_level_keys(outcome)._asdict().items() if v}
-        yield _Test(
-            (*subject, "keys"),
-            "check_keys",
-            _arguments(command.name, outcome.name, **keys),
-        )
+        arguments = _arguments(command.name, outcome.name, **keys)
+        yield _Test((*subject, "keys"), "check_keys", arguments)
     for number in range(1, len(outcome.examples) + 1):
-        yield _Test(
-            (*subject, f"example_{number}"),
-            "check_example",
-            _arguments(command.name, outcome.name, number),
-        )
+        arguments = _arguments(command.name, outcome.name, number)
+        yield _Test((*subject, f"example_{number}"), "check_example", arguments)
 
 
 def _arguments(*values: object, **named: object) -> str:

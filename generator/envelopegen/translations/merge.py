@@ -44,7 +44,7 @@ def merge(wanted: Iterable[Entry], old: Mapping[Key, Entry]) -> dict[Key, Entry]
 def _predecessor(
     entry: Entry, left: Mapping[str, list[Entry]], unused: Mapping[Key, Entry]
 ) -> Entry | None:
-    """The entry that has left this one's place, or else an unused one that reads alike."""
+    """The old entry of a changed text: one at the same place, or one that reads alike."""
     from difflib import get_close_matches
 
     placed = [e for use in entry.uses for e in left.get(use, ())[:_CANDIDATES]]

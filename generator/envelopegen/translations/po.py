@@ -8,7 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from envelopegen.findings import Finding, InputError, spot
+from envelopegen.findings import InputError, bad_input, spot
 from envelopegen.read.documents import read_text
 from envelopegen.translations.escapes import unquoted
 
@@ -183,7 +183,7 @@ def _trouble(line: str) -> str:
 
 def _fault(cause: str, path: Path, line: int) -> InputError:
     message = f"This .po file cannot be read: {cause}"
-    return InputError(Finding("bad-po", message, spot(path, line)))
+    return bad_input("bad-po", message, spot(path, line))
 
 
 def text_of(file: PoFile) -> str:

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from envelopegen.findings import Place
+from envelopegen.graphs import reachable
 from envelopegen.model.contract import Command, Contract, Outcome, Recipe
-from envelopegen.model.graph import neighbours, reachable
 from envelopegen.model.shapes import About, Invariant, Record, Shape
+from envelopegen.model.walks import neighbours
 
 _NOISE = ("$defs", "definitions", "properties")
 

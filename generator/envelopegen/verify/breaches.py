@@ -66,17 +66,13 @@ class Breach(NamedTuple):
         found = self.found
         if keys and is_secret_key(keys[-1]):
             found = _VALUE.sub(MASK, found)
-        return self._replace(
-            path=tuple(
-                masked(s, secrets) if isinstance(s, str) else s for s in self.path
-            ),
-            found=masked_excerpt(found, secrets),
-            hint=masked(self.hint, secrets),
-        )
+        path = tuple(masked(s, secrets) if isinstance(s, str) else s for s in self.path)
+        found, hint = masked_excerpt(found, secrets), masked(self.hint, secrets)
+        return self._replace(path=path, found=found, hint=hint)
 
     @property
     def kind(self) -> tuple[str, Place, Steps, str]:
-        """What its repeats in other items and records have in common."""
+        """A key that is the same for a repeat of the breach in another item or record."""
         keys = tuple(step if isinstance(step, str) else 0 for step in self.path)
         return self.rule, self.place, keys, self.expected
 

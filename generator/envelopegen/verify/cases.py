@@ -90,7 +90,7 @@ def as_bytes(stdout: str) -> bytes:
 
 
 def no_such_command(contract: Contract, name: str) -> str:
-    names = [n for known in contract.commands for n in (known.name, *known.aliases)]
+    names = [n for known in contract.commands for n in known.names]
     return f"{contract.name} has no command {spell(name)}.{suggestion(name, names)}"
 
 

@@ -8,13 +8,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import IO, Any, NamedTuple
 
-from envelopegen.findings import Finding, InputError, Place
+from envelopegen.findings import Place, bad_input
 from envelopegen.invariants.rules import broken
 from envelopegen.invariants.streams import StreamInvariants
-from envelopegen.judge.faults import Judge, faults
+from envelopegen.judge.faults import faults
 from envelopegen.judge.quick import QuickJudge, QuickTests
 from envelopegen.model.contract import Command, Contract, Outcome
-from envelopegen.model.facts import fixed_keys
 from envelopegen.model.shapes import Shape
 from envelopegen.plan.outcomes import table_of
 from envelopegen.plan.reader import Read, judged, reader_of
@@ -219,7 +218,7 @@ class _Check:
         if outcome.invariants:
             found += map(Breach.of_invariant, broken(outcome.invariants, value))
         if outcome is self.command.unknown:
-            _, by, tags, _ = table_of(self.command)
+            by, tags, _ = table_of(self.command)
             wanted = f"a documented kind of record ({spell_choice(list(tags))})"
             tag, place = describe(value[by]), outcome.place
             found.append(Breach("undocumented-record", wanted, tag, place, (str(by),)))
@@ -241,12 +240,12 @@ class _Check:
         return breaches
 
     def _refusal(self, error: ContractError, stdout: bytes) -> list[Breach]:
-        """All that is wrong with a document or record, of which a reader gave one thing."""
+        """Every breach in a document or record that a reader refused with `error`."""
         if isinstance(error, TooDeep):
             raise error
         if error.kind == "ambiguous":
             message = f"Give the exit status, since the outcome may be {error.found}."
-            raise InputError(Finding("usage", message))
+            raise bad_input("usage", message)
         place = self.place
         if error.kind == "killed":
             return [_breach("wrong-exit", error, place)]
@@ -266,8 +265,6 @@ class _Check:
         found = syntax.duplicate_keys(text, place)
         if outcome is None or outcome.shape is None:
             return [*found, self._no_outcome(value)]
-        outcome = self._meant(outcome, value)
-        assert outcome.shape
         misfits = faults(outcome.shape, value)
         if outcome.when and not misfits:
             misfits = faults(outcome.when, value)
@@ -275,21 +272,6 @@ class _Check:
         others = self.checker.inspector.breaches(outcome.shape, value, fits=False)
         found += [*map(Breach.of, misfits), *(b for b in others if b.path not in paths)]
         return found or [self._no_outcome(value)]
-
-    def _meant(self, blamed: Outcome, value: Any) -> Outcome:
-        """A reader goes by each outcome's first fault, which may hide a wrong tag."""
-        if blamed.when or not blamed.shape:
-            return blamed
-        keys, judge = set(fixed_keys([blamed.shape])), Judge()
-        rivals = [
-            o
-            for o in (blamed, *self.command.outcomes)
-            if o.shape and not o.when and keys.intersection(fixed_keys([o.shape]))
-            if self.command.is_stream or allows(o.exit, self.exit)
-        ]
-        meant = judge.meant_outcome(rivals, value)
-        is_damaged = meant and meant.shape and not judge.accepts(meant.shape, value)
-        return meant if meant and is_damaged else blamed
 
     def _no_outcome(self, value: Any) -> Breach:
         outcomes = self.command.outcomes

@@ -98,11 +98,8 @@ class Documented:
             if not holders:
                 return None
         fields = [r.fields[key] for r in holders if key in r.fields]
-        shapes = [
-            shape
-            for record in dict.fromkeys((*self.records, *holders))
-            for shape in shapes_of_key(record, key)
-        ]
+        records = dict.fromkeys((*self.records, *holders))
+        shapes = [shape for record in records for shape in shapes_of_key(record, key)]
         if not holders:
             shapes += _unevaluated(self.records)
         return Slot(
@@ -117,14 +114,10 @@ class Documented:
 
     def undocumented(self, key: str, value: dict[str, Any], hint: bool) -> Breach:
         absent = [known for known in self.keys if known not in value] if hint else []
-        return Breach(
-            "undocumented-key",
-            "only documented keys",
-            f"this one, with {describe(value[key])}",
-            self.records[0].place,
-            (key,),
-            suggestion(key, sorted(absent)) if absent else "",
-        )
+        advice = suggestion(key, sorted(absent)) if absent else ""
+        wanted, found = "only documented keys", f"this one, with {describe(value[key])}"
+        place = self.records[0].place
+        return Breach("undocumented-key", wanted, found, place, (key,), advice)
 
     def scalar_breaches(self, value: Any) -> Iterator[Breach]:
         for shape in self._formats if type(value) is str else ():
@@ -153,7 +146,7 @@ def _unevaluated(records: list[Record]) -> list[Shape]:
 
 
 def _telling(shapes: list[Shape]) -> tuple[Shape, ...]:
-    """Without the shapes that say nothing."""
+    """The shapes that document anything."""
     return tuple(
         shape
         for shape in dict.fromkeys(shapes)

@@ -66,11 +66,10 @@ class GeneratedFiles:
                 raise _disagreement(f"{path} is missing.")
             schema = json.loads(path.read_text(encoding="utf-8-sig"))
             if "x-framing" in schema:
-                schema["anyOf"] = [
-                    branch
-                    for branch in schema["anyOf"]
-                    if branch and branch["x-outcome"] == outcome.name
-                ] or [False]
+                own = [
+                    b for b in schema["anyOf"] if b and b["x-outcome"] == outcome.name
+                ]
+                schema["anyOf"] = own or [False]
             self._validators[command, outcome] = Validator(schema)
         return self._validators[command, outcome]
 

@@ -186,7 +186,7 @@ class Inspector:
     def _variants(
         self, variants: tuple[Shape, ...], value: Any, slot: Slot
     ) -> list[Shape]:
-        """Those that the value fits, from the one that it breaches least."""
+        """The variants that a value fits, those with the fewest breaches first."""
         kind = type_of(value)
         if (typed := self._of_type.get((variants, kind))) is None:
             typed = [variant for variant in variants if kind in types_of(variant)]

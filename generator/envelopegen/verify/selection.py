@@ -5,7 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from envelopegen.findings import Finding, InputError, in_order, spot, suggestion
+from envelopegen.findings import (
+    Finding,
+    InputError,
+    bad_input,
+    in_order,
+    spot,
+    suggestion,
+)
 from envelopegen.model.contract import Command, Contract
 from envelopegen.read.captures import Capture, capture_files, read_capture
 from envelopegen.run.programs import locate, overrides_from
@@ -17,14 +24,10 @@ Chosen = dict[Contract, list[Command]]
 
 def choose(contracts: Sequence[Contract], names: Sequence[str]) -> Chosen:
     """The commands with these names or, with no names, all."""
-    known = [n for c in contracts for k in c.commands for n in (k.name, *k.aliases)]
+    known = [n for c in contracts for k in c.commands for n in k.names]
     _demand("command", names, known)
     chosen = {
-        contract: [
-            command
-            for command in contract.commands
-            if not names or any(n in names for n in (command.name, *command.aliases))
-        ]
+        contract: [c for c in contract.commands if not names or {*names} & {*c.names}]
         for contract in contracts
     }
     return {contract: commands for contract, commands in chosen.items() if commands}
@@ -34,14 +37,14 @@ def only_one(chosen: Chosen) -> tuple[Contract, Command]:
     pairs = [(c, command) for c, commands in chosen.items() for command in commands]
     if len(pairs) > 1:
         means = "one SOURCE and --command" if len(chosen) > 1 else "--command"
-        raise InputError(Finding("usage", f"Say which command it is, with {means}."))
+        raise bad_input("usage", f"Say which command it is, with {means}.")
     return pairs[0]
 
 
 def _demand(kind: str, names: Sequence[str], known: Sequence[str]) -> None:
     if wrong := [name for name in names if name not in known]:
         message = f"There is no {kind} {spell(wrong[0])}.{suggestion(wrong[0], known)}"
-        raise InputError(Finding("usage", message))
+        raise bad_input("usage", message)
 
 
 def trials(
@@ -116,4 +119,4 @@ def _owner(capture: Capture, contracts: Sequence[Contract]) -> Contract:
         f"{len(able) or 'No'} contracts have the command {spell(capture.command)}. "
         "Name this capture's contract as the SOURCE."
     )
-    raise InputError(Finding("bad-capture", message, spot(capture.path)))
+    raise bad_input("bad-capture", message, spot(capture.path))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from envelopegen.findings import Finding, InputError, Result, counted
+from envelopegen.findings import Finding, Result, bad_input, counted
 from envelopegen.model.contract import Contract
 from envelopegen.output.write import write_files
 from envelopegen.run.scenarios import ReadyScenario, side_by_side
@@ -75,7 +75,7 @@ def verify(request: Request) -> Result:
             'There is nothing to verify. Add "scenarios" to a command, record captures, '
             "or pipe an output to --stdin."
         )
-        raise InputError(Finding("nothing-to-verify", message))
+        raise bad_input("nothing-to-verify", message)
     if request.captures:  # which may concern only some of the project's contracts
         concerned = {case.subject.contract for case in cases}
         chosen = {c: commands for c, commands in chosen.items() if c in concerned}

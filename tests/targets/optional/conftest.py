@@ -76,7 +76,7 @@ REPORT = {
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    root = tmp_path_factory.mktemp("mirror")
+    root = tmp_path_factory.mktemp("optional")
     (root / "contract.yaml").write_text(CONTRACT)
     (root / "_readers.yaml").write_text(SHAPES)
     assert api.generate(root, out=root / "out", targets=["python", *STYLES]).ok

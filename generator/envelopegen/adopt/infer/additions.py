@@ -86,7 +86,7 @@ class _Additions:
             self.plans[name] = CommandSketch(framing, sketches)
 
     def make_stream(self, command: Command) -> Command:
-        """Runs of one line each had looked like documents."""
+        """Change the framing, which runs of only one line had hidden."""
         said = f"{spell(command.name)} prints a stream, so parse now returns a list."
         at = command.place.at("framing")
         done = self.proposal.edit(at, Editor.add, "ndjson", "changed-framing", said)

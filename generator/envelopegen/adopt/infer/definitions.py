@@ -117,21 +117,15 @@ class Definitions:
 
 def _unlisted(node: Node) -> list[Object]:
     """A last variant for the tags that were not seen, which keeps their set open."""
-    return [
-        {
-            "title": f"Other {' '.join(words(node.names[0][1])[-3:])}".strip(),
-            "type": "object",
-            "x-partial": True,
-            "required": [key],
-            "properties": {
-                key: {
-                    "type": "string",
-                    "not": {"enum": [each.kind.tags[key] for each in node.variants]},
-                }
-            },
-        }
-        for key in node.variants[0].kind.tags
-    ]
+    first = node.variants[0].kind
+    if not first.tags:
+        return []
+    [key] = first.tags
+    seen = [variant.kind.tags[key] for variant in node.variants]
+    title = f"Other {' '.join(words(node.names[0][1])[-3:])}".strip()
+    tag = {"type": "string", "not": {"enum": seen}}
+    keys = {"required": [key], "properties": {key: tag}}
+    return [{"title": title, "type": "object", "x-partial": True, **keys}]
 
 
 def _known(scalars: list[Any]) -> list[str]:

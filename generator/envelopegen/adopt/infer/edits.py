@@ -8,9 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from envelopegen.adopt.infer.nodes import Node, compose
 from envelopegen.adopt.yaml_writer import one_line, to_yaml
-from envelopegen.findings import Finding, InputError, Steps, spot
+from envelopegen.findings import InputError, Steps, bad_input, spot
+from envelopegen.read.yaml_nodes import Node, compose
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _KEEPS_LINE_FEED = re.compile(r"[|>][1-9]?(?=\s)")
@@ -105,7 +105,7 @@ class Editor:
             "This file cannot be edited in place without changing something else in it, "
             "so nothing was written. Make the change by hand."
         )
-        raise InputError(Finding("cannot-edit", message, spot(self._path)))
+        raise bad_input("cannot-edit", message, spot(self._path))
 
     def _edited(self, node: Any) -> Any:
         """The value that a node should have, with an alias as its name."""
@@ -145,17 +145,8 @@ class Editor:
         return [(header.end(), header.end(), "-")]
 
     def _find(self, steps: Steps) -> tuple[Node, Steps]:
-        """The last node on the way that exists, and the steps that are left."""
-        node = self._root
-        for index, step in enumerate(steps):
-            holder = node.resolved
-            if holder.kind == "sequence" and isinstance(step, int):
-                node = holder.children[step]
-            elif holder.kind == "mapping" and step in holder.entries:
-                _, node = holder.entries[str(step)]
-            else:
-                return node, steps[index:]
-        return node, ()
+        trail, rest = self._root.find(steps)
+        return trail[-1], rest
 
     def _spell(self, value: Any) -> str:
         return json.dumps(value) if self._is_json else one_line(value)

@@ -13,10 +13,18 @@ from envelopegen.adopt.infer.additions import additions
 from envelopegen.adopt.infer.draft import MANIFEST, CommandSketch, draft
 from envelopegen.adopt.infer.outcomes import sketch_outcomes
 from envelopegen.adopt.infer.runs import Framing, Run, framing_of, printed, read_runs
-from envelopegen.adopt.location import contract_place, has_contract, next_step
+from envelopegen.adopt.location import contract_place, next_step
 from envelopegen.adopt.yaml_writer import to_yaml
-from envelopegen.findings import Finding, InputError, Result, counted, shown, spot
-from envelopegen.lower.contract import load
+from envelopegen.findings import (
+    Finding,
+    InputError,
+    Result,
+    bad_input,
+    counted,
+    shown,
+    spot,
+)
+from envelopegen.lower.contract import is_source, load
 from envelopegen.model.contract import Contract
 from envelopegen.output.write import write_files
 from envelopegen.plan.reader import reader_of
@@ -40,7 +48,7 @@ def infer(
     settings = load_settings()
     name, folder = contract_place(name, out, settings)
     before = None
-    if has_contract(folder):
+    if is_source(folder):
         before = load(folder, settings.roots, settings.references)
     findings: list[Finding] = []
     only = before.commands[0].name if before and len(before.commands) == 1 else name
@@ -50,7 +58,7 @@ def infer(
     plain = next((run.path for run in runs if not run.captured), None)
     if plain and before and not (command or before.command(only)):
         message = "Say with --command which command printed this."
-        raise InputError(Finding("usage", message, spot(plain)))
+        raise bad_input("usage", message, spot(plain))
     try:
         if before and runs:
             files = additions(before, runs, framing, findings, values=values)
@@ -58,7 +66,7 @@ def infer(
             files = _new_contract(name, folder, runs, framing, findings, values)
     except RecursionError:
         message = "The output is nested too deeply to learn from."
-        raise InputError(Finding("too-deep", message)) from None
+        raise bad_input("too-deep", message) from None
     places = (finding.place for finding in findings if finding.details.get("left_out"))
     left_out = {place.file.path for place in places if place}
     runs = [run for run in runs if run.path not in left_out]

@@ -80,7 +80,7 @@ def split(objects: list[Object], *, whole: bool = False) -> list[Kind]:
 
 
 def by_tag(objects: list[Object], *, whole: bool) -> list[Kind]:
-    """A kind for each value of the tag, then those that lack it. Empty if none is found."""
+    """One kind for each value of the tag, then the untagged objects. Empty if no tag."""
     for key, values in _candidates(objects, whole):
         groups: dict[str, list[Object]] = {value: [] for value in values}
         rest: list[Object] = []

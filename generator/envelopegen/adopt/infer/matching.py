@@ -43,12 +43,8 @@ def _could_be(
     record: Record, tag: str | None, value: dict[str, Any], judge: Judge
 ) -> bool:
     fields = [field for field in record.fields.values() if field.required]
-    tags = [
-        field
-        for field in fields
-        if is_constant(field.shape)
-        if field.key in (tag, *VERDICTS) or is_tag_name(field.key)
-    ]
+    constants = (field for field in fields if is_constant(field.shape))
+    tags = [f for f in constants if f.key in (tag, *VERDICTS) or is_tag_name(f.key)]
     if not all(f.key in value and judge.accepts(f.shape, value[f.key]) for f in tags):
         return False
     named = any(isinstance(value[field.key], str) for field in tags)

@@ -110,7 +110,7 @@ def _texts(
     sketches: list[Sketch],
     findings: list[Finding],
 ) -> list[Printed]:
-    """The runs that an outcome of text can stand for. Broken JSON is not one."""
+    """The runs that printed prose. Broken JSON does not count as prose."""
     texts = []
     taken = {code for sketch in sketches for code in sketch.exits}
     for output in outputs:
@@ -235,7 +235,7 @@ def takes(one: Sketch, other: Sketch, by_exit: bool = True) -> bool:
 
 
 def _ordered(sketches: list[Sketch], by_exit: bool) -> list[Sketch]:
-    """Put each outcome before those that would take it. Join those that no order parts."""
+    """Put narrow outcomes before wide ones. Merge two that each take the other's runs."""
     waiting, done = sorted(sketches, key=lambda s: (s.final, s.fails)), list[Sketch]()
     while waiting:
         for sketch in waiting:

@@ -142,7 +142,7 @@ class Proposal:
 
 
 def _empty_values(written: Any) -> list[Any]:
-    """What a draft saw, if it noted an empty list or object and nothing was added."""
+    """The empty values behind a draft's note, such as "only empty lists were seen"."""
     for kind, note in ONLY_EMPTY.items():
         empty: Any = [] if kind == "array" else {}
         if written == {"type": kind, "$comment": note}:

@@ -15,7 +15,7 @@ _LONGEST_ROUTE = 3
 
 
 def with_descendants(objects: list[Object]) -> list[Object]:
-    """The objects, and all those inside them that are the same thing again."""
+    """The objects, and the objects of the same shape that are nested in them."""
     routes: list[Route] = []
     pool = objects
     while found := [r for r in _recurring(pool, routes) if r not in routes]:

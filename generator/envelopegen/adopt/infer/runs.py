@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from envelopegen.findings import Finding, InputError, spot
 from envelopegen.read.captures import read_capture
+from envelopegen.read.documents import reporting_unreadable
 from envelopegen.runtime import ContractError, fits, is_blank, loads, scan, was_killed
 
 Framing = Literal["document", "ndjson"]
@@ -86,16 +87,9 @@ def _files(paths: Iterable[Path]) -> Iterator[Path]:
 
 
 def _text(path: Path) -> str:
-    try:
+    with reporting_unreadable(path):
         saved = sys.stdin.buffer.read() if path == _STDIN else path.read_bytes()
         return saved.decode(json.detect_encoding(saved))  # PowerShell saves UTF-16
-    except OSError as error:
-        message = f"The file cannot be read: {error.strerror}."
-        raise InputError(Finding("unreadable", message, spot(path))) from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        message = "The file is not Unicode text. Save it as UTF-8."
-        raise InputError(Finding("not-utf8", message, spot(path, line))) from None
 
 
 def _is_capture(text: str) -> bool:

@@ -51,7 +51,7 @@ def _grouped(nodes: list[Node]) -> list[list[Node]]:
 
 
 def _outlines(node: Node) -> Iterator[Hashable]:
-    """Nodes that have any of these in common may be the same thing."""
+    """Two nodes that share an outline may become one definition."""
     kinds = [variant.kind for variant in node.variants] or [node.kind]
     if all(len(kind.keys) == 1 for kind in kinds):
         # A wrapper such as {"text": ...} goes with a choice that has it as a variant.

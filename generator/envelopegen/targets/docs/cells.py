@@ -189,7 +189,7 @@ class _Cell:
         return Phrase("other_type") if is_implicit else ""
 
     def _note(self, shape: Shape, path: str, is_told: bool) -> list[Words]:
-        """What is said of a shape, unless its key or its union has told that."""
+        """The sentences about a shape that its key or union has not already given."""
         self.values.add(shape)
         self.row.promises += [(path, remarks.promise(i)) for i in shape.invariants]
         about = shape.about

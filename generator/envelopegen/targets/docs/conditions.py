@@ -120,7 +120,7 @@ def holds(
     path: str = "",
     depth: int = _DEEPEST,
 ) -> Words:
-    """A condition, with words even for one that every value passes."""
+    """Like `condition`, but never empty."""
     words = condition(test, subject, link, path, depth)
     return words or _of(path, "is", value=Phrase("any_type"))
 

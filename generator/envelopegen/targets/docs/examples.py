@@ -25,7 +25,7 @@ class Listing(NamedTuple):
 
 
 def outcome_examples(outcome: Outcome, one_line: bool) -> list[Listing]:
-    """The contract's own or, failing those, a synthetic one."""
+    """The outcome's examples that fit, or else a synthetic one."""
     if outcome.shape is None:
         return []
     tests = [outcome.shape, *filter(None, [outcome.when])]

@@ -81,7 +81,7 @@ class HowToTell:
         return self._settled(outcome, both(chosen), left)
 
     def _settled(self, own: Outcome, sign: Words, left: set[Outcome]) -> Words:
-        """Add what decides among the outcomes that have the sign too."""
+        """Add how to choose among the outcomes that pass the same tests."""
         rivals = [
             other
             for other in left

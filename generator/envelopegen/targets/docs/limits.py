@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator, Mapping
 
 from envelopegen.judge.wording import limit_of
 from envelopegen.markdown import code
-from envelopegen.model.facts import keys_only_required
+from envelopegen.model.facts import keys_only_required, size_of
 from envelopegen.model.shapes import (
     Array,
     Choice,
@@ -53,8 +53,7 @@ def limits(
             Phrase("closed_object" if shape.fields or shape.patterns else "empty")
         )
     if isinstance(shape, Array) and isinstance(shape.items, Never):
-        is_sized = any(isinstance(each, Size) for each in shape.constraints)
-        found += () if is_sized and shape.prefix else _size(0, len(shape.prefix))
+        found += () if size_of(shape) and shape.prefix else _size(0, len(shape.prefix))
     if isinstance(shape, Union) and shape.exclusive:
         found.append(Phrase("exclusive"))
     return found

@@ -48,7 +48,7 @@ _MOST_REPEATED = 60
 
 def pages_of(contract: Contract) -> Pages:
     sections = Sections(contract)
-    named = {n: c for c in contract.commands for n in (c.name, *c.aliases)}
+    named = {n: c for c in contract.commands for n in c.names}
     named |= {f"{c.slug}.md": c for c in contract.commands}
     return Pages(
         tool=plain(contract.about.title),

@@ -32,7 +32,7 @@ class Line(NamedTuple):
 
 @dataclass
 class Flat:
-    """A table with those that only it uses merged in."""
+    """A table, with the rows of the tables that only it uses."""
 
     lines: list[Line] = field(default_factory=list)
     promises: list[Words] = field(default_factory=list)
@@ -94,7 +94,7 @@ class Placement:
     def _homes(
         self, roots: Mapping[str, Sequence[Table]], more: Mapping[str, Sequence[Table]]
     ) -> dict[Table, str]:
-        """A shape that one page leads to is on that page, and any other is on its own."""
+        """The page of each table: the only page that links to it, or else the shapes' page."""
         homes: dict[Table, str] = {}
         placed = {table for some in roots.values() for table in some}
         for page, tables in roots.items():
@@ -130,11 +130,9 @@ def _meaning(row: Row, merged: Sequence[tuple[str, Table]]) -> Words:
             sentences += summary
             lines += asides
     first = as_sentences(sentences + row.limits)
-    return (
-        joined([first, *remarks.run_together(filter(None, lines))], "<br>")
-        if lines
-        else first
-    )
+    if not lines:
+        return first
+    return joined([first, *remarks.run_together(filter(None, lines))], "<br>")
 
 
 def _at(path: str, words: Words) -> Words:

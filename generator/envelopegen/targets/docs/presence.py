@@ -79,7 +79,7 @@ def dependent_keys(record: Record, link: Link) -> dict[str, Words]:
 
 
 def _combined(tests: dict[str, list[Words]]) -> Words:
-    """One phrase for all the tests on a key, where one is true of them all."""
+    """One phrase for all the conditions on a key, or `DEPENDS` if none is true."""
 
     def series(name: str) -> Words:
         some = list(dict.fromkeys(tests[name]))
@@ -213,7 +213,7 @@ class Variants:
         return bool(names) and all(self._counts[n] == names[n] for n in names)
 
     def _apart(self, key: str, words: Words, indexes: list[int]) -> Words:
-        """For records that neither one tag nor their outcomes single out."""
+        """The presence of a key in records that no one tag or list of outcomes picks out."""
         groups: dict[tuple[str, ...], list[int]] = {}
         for index in indexes:
             groups.setdefault(self._records[index].outcomes, []).append(index)
@@ -241,7 +241,7 @@ class Variants:
         return [*other.outcomes] if is_apart else []
 
     def _test(self, key: str, cases: list[Case]) -> Words | None:
-        """The values of a tag that exactly these records have, if that says more than names."""
+        """A tag's values that pick out exactly these records, if shorter than their names."""
         is_named = self._is_named(cases)
         for tag in sorted(self._tags, key=key.__eq__):
             each = [fixed_values(case.shape, tag) or () for case in cases]

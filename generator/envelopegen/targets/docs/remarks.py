@@ -27,7 +27,7 @@ _OPENINGS = ("scoped", "in_case", "as_type", "each_item", "each_value")
 
 
 def standing(about: About) -> list[Words]:
-    """Since when it exists, and whether it is on its way out."""
+    """The sentences for `since` and `deprecated`."""
     found: list[Words] = []
     if about.since:
         found.append(phrase("since", version=plain(about.since)))
@@ -114,7 +114,7 @@ def of_variants(said: Sequence[tuple[Shape, Sequence[Words]]]) -> list[Words]:
 
 
 def run_together(paragraphs: Iterable[Words]) -> list[Words]:
-    """Neighbours that open alike, as with "In `event`:", become one."""
+    """Join neighbouring paragraphs that have the same opening, such as "In `event`:"."""
 
     def opening(words: Words) -> object:
         if isinstance(words, Phrase) and words.blanks and words.name in _OPENINGS:

@@ -11,6 +11,7 @@ from envelopegen.model.facts import (
     is_free,
     listed_values,
     meaning_key,
+    size_of,
     types_of,
 )
 from envelopegen.model.shapes import (
@@ -21,7 +22,6 @@ from envelopegen.model.shapes import (
     Never,
     Record,
     Shape,
-    Size,
 )
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.cells import fill
@@ -54,12 +54,8 @@ def fill_tables(tables: Tables) -> None:
         dependent: _Dependent = {r: dependent_keys(r, link) for r in records}
         table.rows = list(_rows(table, tables, dependent))
         keys = {row.step for row in table.rows}
-        table.promises = remarks.of_cases(
-            [
-                (case, _promises(case.shape, link, keys, dependent))
-                for case in table.cases
-            ]
-        )
+        said = [(c, _promises(c.shape, link, keys, dependent)) for c in table.cases]
+        table.promises = remarks.of_cases(said)
 
 
 def _promises(
@@ -88,8 +84,8 @@ def _rows(table: Table, tables: Tables, dependent: _Dependent) -> Iterator[Row]:
 def _unnamed(shape: Shape) -> Iterator[tuple[str, Words, Shape]]:
     """The slots of a tuple, and the keys of a record that are not listed."""
     if isinstance(shape, Array):
-        sizes = [size for size in shape.constraints if isinstance(size, Size)]
-        least, most = (sizes[0].least, sizes[0].most) if sizes else (0, None)
+        size = size_of(shape)
+        least, most = (size.least, size.most) if size else (0, None)
         for index, slot in enumerate(shape.prefix[: most or None]):
             yield f"[{index}]", ALWAYS if index < least else OPTIONAL, slot
         has_more = most is None or most > len(shape.prefix)

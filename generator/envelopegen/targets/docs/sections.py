@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from envelopegen.graphs import reachable
 from envelopegen.markdown import code
 from envelopegen.model.contract import Command, Contract, Outcome
 from envelopegen.model.facts import listed_values
-from envelopegen.model.graph import parts, reachable
 from envelopegen.model.shapes import Shape, Union, leaves
+from envelopegen.model.walks import parts
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.examples import Listing, outcome_examples, shape_examples
 from envelopegen.targets.docs.key_order import key_orders

@@ -82,13 +82,13 @@ def _python(contract: Contract, command: Command) -> Listing:
     )
     classes = outcome_names(command, PYTHON)
     telling = list(_telling_keys(command))
-    lines = []
-    for outcome, record, field in telling[:1] + telling[1:][-1:]:
+    shown, lines = telling[:1] + telling[1:][-1:], []
+    for outcome, record, field in shown:
         lines += [
             f"    case {module}.{classes[outcome]}():",
             f"        print({result}.{attribute_names(record)[field.key]})",
         ]
-    if lines and (is_stream or len(command.outcomes) > len(lines) // 2):
+    if shown and (is_stream or len(command.outcomes) > len(shown)):
         lines += ["    case _:", f"        print({result})"]
     lines = [f"match {result}:", *lines] if lines else [f"print({result})"]
     if is_stream:

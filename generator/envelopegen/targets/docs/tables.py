@@ -36,7 +36,7 @@ class Row:
 
 @dataclass(eq=False)
 class Table(Destination):
-    """It is merged into the table of its one user, or else has a place of its own."""
+    """Rows of keys. A table with one user is merged into that user's table."""
 
     cases: Sequence[Case] = ()
     subject: Shape = field(kw_only=True)

@@ -27,7 +27,7 @@ class Joined(NamedTuple):
 
 @dataclass(eq=False)
 class Destination:
-    """A place on a page. One that is never given a page is named, and not linked."""
+    """A place on a page. Without a page, its label is printed and not linked."""
 
     label: str
     page: str = ""
@@ -75,7 +75,7 @@ def prose(text: str) -> Words:
 
 
 def as_sentences(parts: Iterable[Words], gap: str = "<br>") -> Words:
-    """Run sentences together, with `gap` if one lacks the stop that would part them."""
+    """Join sentences with spaces, or with `gap` if one has no full stop."""
     words = joined(parts)
     if not isinstance(words, Joined) or words.separator != " ":
         return words

@@ -16,7 +16,7 @@ _SHOWN_AS_TYPE = 3
 
 
 def type_words(values: Iterable[Any]) -> list[Words]:
-    """A few fixed values stand for themselves, and more for their types."""
+    """For the "Type" column: up to three values as they are, and more by their types."""
     unique = list({identity(value): value for value in values}.values())
     if len(unique) == 2 and all(isinstance(value, bool) for value in unique):
         return ["boolean"]
@@ -66,8 +66,5 @@ class Values:
         if not (self.is_open or len(pairs) > _SHOWN_AS_TYPE):
             pairs = [pair for pair in pairs if pair[1]]
         lines: list[Words] = [Joined(pair, ": ") for pair in pairs if pair[1]]
-        bare = joined(
-            (value for value, meaning in pairs if not meaning and value != "`null`"),
-            ", ",
-        )
-        return [*lines, bare, self.openness()]
+        bare = [v for v, meaning in pairs if not meaning and v != literal(None)]
+        return [*lines, joined(bare, ", "), self.openness()]

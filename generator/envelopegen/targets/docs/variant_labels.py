@@ -23,7 +23,7 @@ from envelopegen.targets.docs.text import DASH, Words, as_sentences, either, phr
 
 
 class VariantLabels:
-    """The variants of one value."""
+    """Labels sentences with the variant that they are about, such as "As string:"."""
 
     def __init__(self, shapes: Sequence[Shape]) -> None:
         self._shapes = {shape for shape in shapes if types_of(shape) - {"null"}}

@@ -6,7 +6,7 @@ import ast
 import warnings
 from collections.abc import Iterator, Mapping
 
-from envelopegen.findings import Finding, InputError
+from envelopegen.findings import bad_input
 from envelopegen.model.contract import Command
 from envelopegen.plan.package import Plan
 from envelopegen.plan.types import Unit
@@ -54,7 +54,7 @@ def declare(plan: Plan, style: str) -> Declared:
 def _filled(hint: Hint, named: Mapping[str, Term]) -> Hint:
     return tuple(
         named.get(name) or Term(name, tuple(_filled(a, named) for a in arguments))
-        for name, arguments, _ in hint
+        for name, arguments, _, _ in hint
     )
 
 
@@ -66,7 +66,7 @@ def _generated(outline: Outline, style: str) -> str:
             f"The {style} target needs datamodel-code-generator. Install envelopegen "
             'again with its "pydantic" extra, as envelopegen[pydantic].'
         )
-        raise InputError(Finding("missing-extra", message)) from None
+        raise bad_input("missing-extra", message) from None
     kinds = library.DataModelType
     kind = kinds.PydanticV2BaseModel if style == "pydantic" else kinds.TypingTypedDict
     with warnings.catch_warnings(action="ignore"):

@@ -11,22 +11,25 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.shapes import (
-    Array,
-    Constants,
-    Never,
-    Record,
-    Scalar,
-    Shape,
-    Union,
-)
+from envelopegen.model.shapes import Record
 from envelopegen.plan.package import Plan
-from envelopegen.plan.types import Unit, attribute_fields, is_tuple
+from envelopegen.plan.types import Unit, attribute_fields
+from envelopegen.targets.code.imports import Imports
+from envelopegen.targets.python.hints import ANY, Hint, Hints, Term, joined
 
 Json = dict[str, Any]
 FIELDS = "Fields"
 """The one definition that matters, with a property for each type."""
-_NOT_LITERAL = {type(None): "null", float: "number", list: "array", dict: "object"}
+_JSON_TYPES = {
+    "Any": "",
+    "None": "null",
+    "bool": "boolean",
+    "int": "integer",
+    "float": "number",
+    "str": "string",
+    "NonObject": "array string number boolean null",
+    "NonArray": "object string number boolean null",
+}
 
 
 def _either(options: Iterable[Json]) -> Json:
@@ -59,6 +62,7 @@ class Outline:
     def __init__(self, plan: Plan, converts: bool) -> None:
         self.plan = plan
         self.converts = converts
+        self._hints = Hints(plan, plan.modules[0], Imports())
         self._types: dict[tuple[str, bool], int] = {}
         self._linked: dict[Unit, int] = {}
         owners: list[Unit | Command] = [*plan.names, *plan.contract.commands]
@@ -78,70 +82,40 @@ class Outline:
         return {"$defs": stand_ins | {FIELDS: fields}}
 
     def _uses(self, owner: Unit | Command) -> list[Use]:
-        if isinstance(owner, Record) and owner in self.plan.classes:
-            return [
-                self._add(self._use(f.shape), f.required)
-                for f in attribute_fields(owner)
-            ]
-        return [self._add(self._aliased(owner), required=True)]
-
-    def _add(self, schema: Json, required: bool) -> Use:
-        units, self._linked = tuple(self._linked), {}
-        known = self._types
-        return Use(known.setdefault((json.dumps(schema), required), len(known)), units)
-
-    def _aliased(self, owner: Unit | Command) -> Json:
+        hints = self._hints
         if isinstance(owner, Command):
-            return _either(map(self._outcome, owner.every_outcome))
+            return [self._add(hints.of_outcomes(owner))]
         if isinstance(owner, Outcome):
             shape = self.plan.outcomes[owner].shape
-            return self._use(shape) if shape else {}
-        return self._spelt_out(owner)
+            return [self._add(hints.of(shape) if shape else ANY)]
+        if isinstance(owner, Record) and owner in self.plan.classes:
+            fields = attribute_fields(owner)
+            return [self._add(hints.of(f.shape), f.required) for f in fields]
+        return [self._add(joined(hints.spelt_out(owner)))]
 
-    def _outcome(self, outcome: Outcome) -> Json:
-        kind, shape, _ = self.plan.outcomes[outcome]
-        return self._use(shape) if kind == "shape" and shape else self._link(outcome)
+    def _add(self, hint: Hint, required: bool = True) -> Use:
+        self._linked = {}
+        text, known = json.dumps(self._schema(hint)), self._types
+        return Use(known.setdefault((text, required), len(known)), tuple(self._linked))
 
-    def _link(self, unit: Unit) -> Json:
-        index = self._linked.setdefault(unit, len(self._linked))
-        return {"$ref": f"#/$defs/{placeholder(index)}"}
+    def _schema(self, hint: Hint) -> Json:
+        return _either(map(self._of_term, hint))
 
-    def _use(self, shape: Shape) -> Json:
-        return self._link(shape) if shape in self.plan.names else self._spelt_out(shape)
-
-    def _any_of(self, *shapes: Shape) -> Json:
-        return _either(self._use(s) for s in shapes if not isinstance(s, Never))
-
-    def _of_type(self, name: str) -> Json:
-        if name == "number" and self.converts:  # or a large integer would be rounded
-            return {"anyOf": [{"type": "integer"}, {"type": name}]}
-        return {"type": name}
-
-    def _of_values(self, values: tuple[Any, ...]) -> list[Json]:
-        plain = [value for value in values if type(value) not in _NOT_LITERAL]
-        others = dict.fromkeys(_NOT_LITERAL.get(type(value)) for value in values)
-        listed: list[Json] = [{"enum": plain}] if plain else []
-        return listed + [self._of_type(name) for name in others if name]
-
-    def _spelt_out(self, shape: Shape) -> Json:
-        match shape:
-            case Scalar():
-                known = self._of_values(shape.known)
-                return _either([*known, self._of_type(shape.type)])
-            case Constants():
-                return _either(self._of_values(shape.values))
-            case Record():
-                values = self._any_of(*(v for _, v in shape.patterns), shape.rest)
-                return {"type": "object", "additionalProperties": values or True}
-            case Array() if self.converts and is_tuple(shape):
-                size = dict.fromkeys(("minItems", "maxItems"), len(shape.prefix))
-                slots = list(map(self._use, shape.prefix))
-                return {"type": "array", "prefixItems": slots, "items": False, **size}
-            case Array():
-                rest = () if is_tuple(shape) else (shape.items,)
-                return {"type": "array", "items": self._any_of(*shape.prefix, *rest)}
-            case Union():
-                if shape.implicit and shape not in self.plan.holds_models:
-                    return {}
-                return self._any_of(*shape.variants)
-        return {}
+    def _of_term(self, term: Term) -> Json:
+        if term.unit:
+            index = self._linked.setdefault(term.unit, len(self._linked))
+            return {"$ref": f"#/$defs/{placeholder(index)}"}
+        if term.name == "Literal":
+            return {"enum": [argument[0].value for argument in term.arguments]}
+        inner = list(map(self._schema, term.arguments))
+        if term.name == "dict":
+            return {"type": "object", "additionalProperties": inner[1] or True}
+        if term.name == "tuple" and self.converts:
+            size = dict.fromkeys(("minItems", "maxItems"), len(inner))
+            return {"type": "array", "prefixItems": inner, "items": False, **size}
+        if term.name in ("list", "tuple"):
+            return {"type": "array", "items": _either(inner)}
+        types = _JSON_TYPES[term.name].split()
+        if self.converts and "number" in types:  # or a large integer would be rounded
+            types.insert(types.index("number"), "integer")
+        return _either({"type": name} for name in types)

@@ -7,8 +7,8 @@ from keyword import iskeyword
 from typing import NamedTuple
 from unicodedata import is_normalized
 
+from envelopegen.graphs import components, on_cycles
 from envelopegen.model.contract import Outcome
-from envelopegen.model.graph import components, on_cycles
 from envelopegen.model.shapes import Record, Shape
 from envelopegen.plan.package import Module, Plan
 from envelopegen.plan.types import Unit, attribute_fields

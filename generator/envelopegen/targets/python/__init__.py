@@ -36,7 +36,7 @@ def package_files(plan: Plan, job: Job) -> dict[str, str]:
 
 def _package(contract: Contract, job: Job) -> str:
     commands = contract.commands
-    modules = {name: c.slug for c in commands for name in (c.name, *c.aliases)}
+    modules = {name: c.slug for c in commands for name in c.names}
     has_streams = any(command.is_stream for command in commands)
     public = ["ABSENT", "Absent", "ContractError", "Records", "Truncated", "dumps"]
     public += ["parse", "stream"] if has_streams else ["parse"]

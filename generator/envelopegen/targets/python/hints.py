@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Container, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from envelopegen.judge.relations import is_nullable
+from envelopegen.model.contract import Command
 from envelopegen.model.shapes import (
     Array,
     Constants,
@@ -16,10 +17,12 @@ from envelopegen.model.shapes import (
     Shape,
     Union,
 )
+from envelopegen.plan.names import outcome_names
 from envelopegen.plan.package import Module, Plan
 from envelopegen.plan.types import Unit, is_tuple
 from envelopegen.targets.code.imports import STANDARD, Imports
 from envelopegen.targets.code.text import literal
+from envelopegen.targets.python.names import PYTHON
 
 
 class Term(NamedTuple):
@@ -28,6 +31,8 @@ class Term(NamedTuple):
     name: str
     arguments: tuple[Hint, ...] = ()
     unit: Unit | None = None
+    value: Any = None
+    """What an argument of `Literal` stands for."""
 
 
 Hint = tuple[Term, ...]
@@ -66,7 +71,9 @@ def joined(terms: Iterable[Term]) -> Hint:
 
 
 def _of_values(values: Collection[Any]) -> list[Term]:
-    plain = tuple((Term(literal(v)),) for v in values if type(v) not in _NOT_LITERAL)
+    plain = tuple(
+        (Term(literal(v), value=v),) for v in values if type(v) not in _NOT_LITERAL
+    )
     others = [_NOT_LITERAL[type(v)] for v in values if type(v) in _NOT_LITERAL]
     return [Term("Literal", plain), *others] if plain else others
 
@@ -95,7 +102,7 @@ class Hints:
         if later and any(term.unit in later for term in hint):
             return literal(self.written(hint))
         terms = []
-        for name, arguments, unit in hint:
+        for name, arguments, unit, _ in hint:
             if unit:
                 self.name(unit)
             elif name in STANDARD:
@@ -132,6 +139,17 @@ class Hints:
         if isinstance(shape, Array):
             return self.of(*shape.prefix, shape.items)
         return self.of(*(value for _, value in shape.patterns), shape.rest)
+
+    def of_outcomes(self, command: Command) -> Hint:
+        """What `parse` returns. An outcome's own type goes by the outcome's name."""
+        terms: list[Term] = []
+        for outcome, name in outcome_names(command, PYTHON).items():
+            kind, shape, unit = self._plan.outcomes[outcome]
+            if shape and kind == "shape" and unit is not shape:
+                terms += self.terms(shape) or ANY
+            else:
+                terms.append(Term(name, (), unit))
+        return joined(terms)
 
     def terms(self, shape: Shape) -> Sequence[Term]:
         name = self._plan.names.get(shape)

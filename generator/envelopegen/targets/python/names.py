@@ -60,11 +60,8 @@ PYTHON = NamingRules(class_name, lambda shape: shape.about.python_name, _is_clas
 
 @lru_cache(maxsize=8192)
 def _attribute(key: str) -> str:
-    name = (
-        snake(key)
-        or snake(spelt_out(key))
-        or (f"key_{digest(key)}" if key else "empty")
-    )
+    name = snake(key) or snake(spelt_out(key))
+    name = name or (f"key_{digest(key)}" if key else "empty")
     if not name.isidentifier() or name[0].isupper():
         name = f"key_{name}"
     return f"{name}_" if name in RESERVED_ATTRIBUTES else name

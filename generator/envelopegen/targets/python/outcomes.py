@@ -9,7 +9,6 @@ from envelopegen.plan.names import outcome_names
 from envelopegen.plan.outcomes import table_of
 from envelopegen.targets.code.text import docstring, literal
 from envelopegen.targets.python import docstrings
-from envelopegen.targets.python.hints import ANY, Term, joined
 from envelopegen.targets.python.names import PYTHON
 from envelopegen.targets.python.scope import Scope
 
@@ -25,20 +24,18 @@ class Entry(NamedTuple):
 
 def entry_of(command: Command, scope: Scope) -> Entry:
     names, table = outcome_names(command, PYTHON), table_of(command)
-    terms: list[Term] = []
     rows = {}
     for outcome, name in names.items():
-        kind, shape, unit = scope.plan.outcomes[outcome]
+        kind, shape, _ = scope.plan.outcomes[outcome]
         if shape and kind == "shape" and shape not in scope.plan.classes:
             reader = scope.reader(shape)
         else:
             reader = f"{name}.from_dict" if shape else f"{name}.from_text"
-        if shape and kind == "shape" and unit is not shape:
-            terms += scope.hints.terms(shape) or ANY
-        else:
-            terms.append(Term(name, (), unit))
         rows[outcome] = _row(outcome, reader, command.is_stream, scope)
-    arguments = [literal(command.name), *(rows[outcome] for outcome in table.outcomes)]
+    arguments = [
+        literal(command.name),
+        *(rows[outcome] for outcome in command.outcomes),
+    ]
     if command.is_stream and command.ends:
         arguments.append("ends=True")
     if table.by is not None:
@@ -50,7 +47,7 @@ def entry_of(command: Command, scope: Scope) -> Entry:
     framing = scope.qualified("Stream" if command.is_stream else "Document")
     return Entry(
         command.is_stream,
-        scope.hints.written(joined(terms)),
+        scope.hints.written(scope.hints.of_outcomes(command)),
         f"{framing}({', '.join(arguments)})",
         docstring(docstrings.of_parse(command), 4),
     )

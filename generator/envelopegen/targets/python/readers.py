@@ -65,9 +65,9 @@ class Readers:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self.plan = scope.plan
-        self._type_check = cache(self._uncached_type_check)  # most keys need no more
+        self._type_check = cache(self._new_type_check)  # most keys need no more
 
-    def _uncached_type_check(self, json_type: str, var: str, expected: str) -> If:
+    def _new_type_check(self, json_type: str, var: str, expected: str) -> If:
         if json_type == "integer":
             wanted = [literal(expected)] if expected else []
             convert = f"{var} = {self.scope.call('integer', var, *wanted)}"

@@ -26,19 +26,13 @@ def only_if(test: str, body: Sequence[Statement]) -> If:
 
 
 def lines_of(statements: Iterable[Statement], margin: str = "") -> list[str]:
-    lines: list[str] = []
-    _add_lines(statements, margin, lines)
-    return lines
-
-
-def _add_lines(statements: Iterable[Statement], margin: str, lines: list[str]) -> None:
+    lines = []
     for statement in statements:
         if isinstance(statement, str):
             lines.append(margin + statement)
             continue
         test, body, otherwise, _ = statement
-        lines.append(f"{margin}if {test}:")
-        _add_lines(body, margin + "    ", lines)
+        lines += [f"{margin}if {test}:", *lines_of(body, margin + "    ")]
         if otherwise:
-            lines.append(f"{margin}else:")
-            _add_lines(otherwise, margin + "    ", lines)
+            lines += [f"{margin}else:", *lines_of(otherwise, margin + "    ")]
+    return lines

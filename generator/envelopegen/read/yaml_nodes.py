@@ -10,6 +10,7 @@ from typing import Any
 
 import yaml
 
+from envelopegen.findings import Steps
 from envelopegen.read import yaml_syntax, yaml_text
 
 _KINDS = {
@@ -62,11 +63,31 @@ class Node:
     @property
     def last_part(self) -> Node:
         """The innermost node whose text ends where this node's does."""
-        return (
-            self.children[-1].last_part
-            if self.children and not self.is_closed
-            else self
-        )
+        if self.children and not self.is_closed:
+            return self.children[-1].last_part
+        return self
+
+    def find(
+        self, steps: Steps, *, into_aliases: bool = True
+    ) -> tuple[list[Node], Steps]:
+        """The nodes on the way that exist, from this one, and the steps that are left."""
+        trail = [self]
+        for index, step in enumerate(steps):
+            holder = trail[-1].resolved if into_aliases else trail[-1]
+            if holder.kind == "sequence" and step in range(len(holder.children)):
+                trail.append(holder.children[int(step)])
+            elif holder.kind == "mapping" and step in holder.entries:
+                trail.append(holder.entries[str(step)][1])
+            else:
+                return trail, steps[index:]
+        return trail, ()
+
+    def position(self, steps: Steps) -> tuple[int, int]:
+        trail, _ = self.find(steps, into_aliases=False)
+        node = trail[-1]
+        if len(trail) > 1 and trail[-2].kind == "mapping":
+            node, _ = trail[-2].entries[str(steps[len(trail) - 2])]
+        return node.event.start_mark.line + 1, node.event.start_mark.column + 1
 
     def holds_anchor(self) -> bool:
         return bool(self.anchor) or any(child.holds_anchor() for child in self.children)

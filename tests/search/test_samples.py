@@ -6,7 +6,7 @@ from tests.strategies import case
 
 from envelopegen.judge.faults import accepts
 from envelopegen.lower.contract import load
-from envelopegen.search.samples import sample
+from envelopegen.search.examples import sample
 
 
 @pytest.fixture

@@ -1,68 +1,12 @@
-"""Walks over shapes. None recurses, since a chain of definitions can be any length."""
+"""Walks over any graph. None recurses, since a chain of definitions can be any length."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from envelopegen.model.shapes import (
-    Array,
-    Bound,
-    Choice,
-    Conditional,
-    Contains,
-    Cover,
-    KeyNames,
-    Not,
-    Record,
-    Shape,
-    Size,
-    Unevaluated,
-    Union,
-)
-
 Node = TypeVar("Node", bound=Hashable)
 Item = TypeVar("Item")
-
-
-def parts(shape: Shape) -> list[Shape]:
-    """The shapes that this one's type is made of."""
-    if type(shape) is Record:
-        found = [field.shape for field in shape.fields.values()]
-        found += [value for _, value in shape.patterns] if shape.patterns else ()
-        return [*found, shape.rest]
-    if type(shape) is Array:
-        return [*shape.prefix, shape.items]
-    return list(shape.variants) if type(shape) is Union else []
-
-
-def conditions(shape: Shape) -> list[Shape]:
-    """The shapes that this one's constraints test a value against."""
-    found: list[Shape] = []
-    for constraint in shape.constraints:
-        match constraint:
-            case Bound() | Size():  # the commonest
-                pass
-            case Contains(shape=inner) | KeyNames(shape=inner) | Not(shape=inner):
-                found.append(inner)
-            case Conditional(test=test, then=then, otherwise=otherwise):
-                found += filter(None, (test, then, otherwise))
-            case Choice(shapes=shapes):
-                found += shapes
-            case Unevaluated(cover=cover, shape=inner):
-                found += [*_tested(cover), inner]
-    return found
-
-
-def _tested(cover: Cover) -> Iterator[Shape]:
-    yield from cover.contains
-    for test, _, more in cover.branches:
-        yield test
-        yield from _tested(more)
-
-
-def neighbours(shape: Shape) -> list[Shape]:
-    return parts(shape) + conditions(shape) if shape.constraints else parts(shape)
 
 
 def reachable(
@@ -125,12 +69,8 @@ def on_cycles(
     roots: Iterable[Node], edges: Callable[[Node], Iterable[Node]]
 ) -> set[Node]:
     """The nodes that lead back to themselves."""
-    return {
-        node
-        for group in components(roots, edges)
-        for node in group
-        if len(group) > 1 or node in edges(node)
-    }
+    groups = components(roots, edges)
+    return {node for g in groups for node in g if len(g) > 1 or node in edges(node)}
 
 
 def reached_by(

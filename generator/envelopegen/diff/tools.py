@@ -1,0 +1,19 @@
+"""What one comparison shares among its parts. Each of these remembers its answers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from envelopegen.diff.readers import Readers
+from envelopegen.diff.variants import VariantMatcher
+from envelopegen.model.shapes import Shape
+from envelopegen.search.sameness import Sameness
+from envelopegen.search.solver import Solver
+
+
+class Tools:
+    def __init__(self, shapes: Iterable[Shape]) -> None:
+        self.sameness = Sameness(shapes)
+        self.solver = Solver(self.sameness)
+        self.matcher = VariantMatcher(self.sameness)
+        self.readers = Readers()
