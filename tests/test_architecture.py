@@ -12,13 +12,12 @@ PAGE = (REPOSITORY / "docs/architecture.md").read_text("utf-8")
 FILES = sorted(path for path in SOURCE.rglob("*.py") if path != SOURCE / "__init__.py")
 
 
-def rows():
-    """The row of each part in the page's table, from the top."""
-    table = PAGE.partition("## Parts")[2].partition("\n## ")[0]
-    cells = re.findall(r"^\| (`.*?) \|", table, re.MULTILINE)
+def levels():
+    """The level of each part in the page's table."""
+    rows = re.findall(r"^\| (\d+) \| (`.*?) \|", PAGE, re.MULTILINE)
     return {
-        part: row
-        for row, cell in enumerate(cells)
+        part: int(level)
+        for level, cell in rows
         for part in re.findall(r"`(\w+)(?:/|\.py)`", cell)
     }
 
@@ -38,16 +37,16 @@ def imports(path):
 
 
 def test_the_table_lists_every_part():
-    assert set(rows()) == set(map(part_of, FILES))
+    assert set(levels()) == set(map(part_of, FILES))
 
 
 def test_imports_point_down_the_table():
-    row = rows()
+    level = levels()
     upward = [
         (str(path.relative_to(SOURCE)), part)
         for path in FILES
         for part, *_ in imports(path)
-        if part != part_of(path) and row[part] <= row[part_of(path)]
+        if part != part_of(path) and level[part] >= level[part_of(path)]
     ]
     assert upward == []
 

@@ -1,4 +1,4 @@
-"""Compares two versions of a contract, and decides which breaks are let through."""
+"""Compares two contracts, and applies waivers and versions to reach a verdict."""
 
 from __future__ import annotations
 

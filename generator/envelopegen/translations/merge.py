@@ -10,23 +10,23 @@ from envelopegen.translations.po import Entry, Key
 _COMPARED = 300
 """How many characters of two texts are compared."""
 _CANDIDATES = 50
-"""How many old texts are searched for a like one, so that time stays linear."""
+"""How many old texts are searched for a similar text, so that time stays linear."""
 
 
 def merge(wanted: Iterable[Entry], old: Mapping[Key, Entry]) -> dict[Key, Entry]:
     """A changed text takes its old translation, as fuzzy. Unused ones become obsolete."""
     merged = {entry.key: entry for entry in wanted}
     unused = {key: e for key, e in old.items() if key not in merged and e.text}
-    left: dict[str, list[Entry]] = {}
+    by_place: dict[str, list[Entry]] = {}
     for key, entry in old.items():
         for use in entry.uses if entry.text else ():
             if key not in merged or use not in merged[key].uses:
-                left.setdefault(use, []).append(entry)
+                by_place.setdefault(use, []).append(entry)
     for key, entry in merged.items():
         kept = old.get(key)
         if kept and (kept.text or kept.comments or not kept.obsolete):
             merged[key] = kept._replace(uses=entry.uses, obsolete=False)
-        elif before := _predecessor(entry, left, unused):
+        elif before := _predecessor(entry, by_place, unused):
             merged[key] = before._replace(
                 source=entry.source,
                 uses=entry.uses,
@@ -42,12 +42,12 @@ def merge(wanted: Iterable[Entry], old: Mapping[Key, Entry]) -> dict[Key, Entry]
 
 
 def _predecessor(
-    entry: Entry, left: Mapping[str, list[Entry]], unused: Mapping[Key, Entry]
+    entry: Entry, by_place: Mapping[str, list[Entry]], unused: Mapping[Key, Entry]
 ) -> Entry | None:
     """The old entry of a changed text: one at the same place, or one that reads alike."""
     from difflib import get_close_matches
 
-    placed = [e for use in entry.uses for e in left.get(use, ())[:_CANDIDATES]]
+    placed = [e for use in entry.uses for e in by_place.get(use, ())[:_CANDIDATES]]
     candidates = placed or islice(unused.values(), _CANDIDATES)
     sources = {
         e.source[:_COMPARED]: e for e in candidates if e.context == entry.context

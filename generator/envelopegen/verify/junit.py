@@ -10,7 +10,7 @@ from envelopegen.verify.cases import Case
 
 
 def junit_xml(cases: Sequence[Case], others: Sequence[Finding]) -> str:
-    """`others` are errors of no one case, such as low coverage."""
+    """`others` are errors outside any case, such as low coverage."""
     root = Element("testsuites", name="envelopegen verify")
     suites: dict[str, Element] = {}
 

@@ -1,4 +1,4 @@
-"""Turns forms into JSON Schema, with a name and a file for each definition."""
+"""Writes JSON Schema for what was learnt, with a name and a file for each definition."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from envelopegen.adopt.infer.forms import Form, Node
 from envelopegen.adopt.infer.objects import Object
+from envelopegen.adopt.infer.structure import Form, Node
 from envelopegen.runtime import RoundedFraction
 from envelopegen.words import digest, settle, snake, words
 

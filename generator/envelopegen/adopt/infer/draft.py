@@ -6,13 +6,13 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from envelopegen.adopt.infer.definitions import ONLY_NULL, Definitions
-from envelopegen.adopt.infer.forms import Form, Learner
 from envelopegen.adopt.infer.kinds import Kind
 from envelopegen.adopt.infer.naming import name_outcomes
 from envelopegen.adopt.infer.objects import Object
 from envelopegen.adopt.infer.outcomes import Sketch, guard, same_keys, takes
 from envelopegen.adopt.infer.runs import Framing
 from envelopegen.adopt.infer.sharing import learn
+from envelopegen.adopt.infer.structure import Form, Learner
 from envelopegen.runtime import Exit, overlap
 from envelopegen.words import slugs
 

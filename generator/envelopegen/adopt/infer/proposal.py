@@ -10,8 +10,8 @@ from typing import Any
 
 from envelopegen.adopt.infer.definitions import ONLY_EMPTY, ONLY_NULL, Definitions
 from envelopegen.adopt.infer.edits import Editor
-from envelopegen.adopt.infer.forms import Form, Learner
 from envelopegen.adopt.infer.objects import Object, families
+from envelopegen.adopt.infer.structure import Form, Learner
 from envelopegen.adopt.infer.unmatched import Unmatched
 from envelopegen.adopt.yaml_writer import to_yaml
 from envelopegen.findings import Finding, Place

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator
 from typing import TypeVar
 
-from envelopegen.adopt.infer.forms import Learner, Node
 from envelopegen.adopt.infer.kinds import is_tag_name
 from envelopegen.adopt.infer.maps import is_map
 from envelopegen.adopt.infer.objects import Object, clash, ever, items_in, objects_in
+from envelopegen.adopt.infer.structure import Learner, Node
 
 T = TypeVar("T")
 _ROUNDS = 3

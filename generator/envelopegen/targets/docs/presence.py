@@ -1,4 +1,4 @@
-"""Says when a key is present: within one record, and among several."""
+"""Picks the phrase for when a key is present: within one record, and among several."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ DEPENDS = Phrase("depends")
 """For a key whose conditions are given in sentences."""
 _MOST_TAGS = 8
 _FEW = 2
-"""So many outcomes are simply named."""
+"""Up to this many outcomes are listed by name."""
 _BY_BRANCHES = {
     (ALWAYS, NEVER): "only_when",
     (NEVER, ALWAYS): "unless",
@@ -79,7 +79,7 @@ def dependent_keys(record: Record, link: Link) -> dict[str, Words]:
 
 
 def _combined(tests: dict[str, list[Words]]) -> Words:
-    """One phrase for all the conditions on a key, or `DEPENDS` if none is true."""
+    """One phrase for all the conditions on a key, or `DEPENDS` if no phrase fits."""
 
     def series(name: str) -> Words:
         some = list(dict.fromkeys(tests[name]))
@@ -90,8 +90,8 @@ def _combined(tests: dict[str, list[Words]]) -> Words:
         always, never = series("always_when"), series("optional_unless")
         return phrase("always_never", always=always, never=never)
     name, *others = tests
-    is_tied = name in ("only_when", "unless") and len(set(tests[name])) > 1
-    if others or is_tied or not name:
+    is_ambiguous = name in ("only_when", "unless") and len(set(tests[name])) > 1
+    if others or is_ambiguous or not name:
         return DEPENDS
     return phrase(name, condition=series(name))
 
@@ -161,7 +161,7 @@ class Variants:
         self._counts = Counter(name for case in records for name in case.outcomes)
         """How many of the records each outcome has."""
         self._leaders: dict[tuple[int, ...], str] = {}
-        """The first key that exactly these records have, and always."""
+        """The first key that is always in a set of records, and in no other."""
         shapes = [case.shape for case in records if isinstance(case.shape, Record)]
         for key in fixed_keys(shapes)[:_MOST_TAGS] if total > 1 else ():
             holders = [
@@ -197,7 +197,7 @@ class Variants:
         prefix = "optional_" if words == OPTIONAL else "only_" if only else ""
         test = self._test(key, cases)
         if not test and not self._is_named(cases):
-            return self._apart(key, words, indexes)
+            return self._by_outcome(key, words, indexes)
         if not test and len(names) > _FEW:
             if only and words == ALWAYS and (others := self._others(indexes)):
                 return phrase("except_in", outcomes=outcome_list(others))
@@ -212,7 +212,7 @@ class Variants:
         names = Counter(name for case in cases for name in case.outcomes)
         return bool(names) and all(self._counts[n] == names[n] for n in names)
 
-    def _apart(self, key: str, words: Words, indexes: list[int]) -> Words:
+    def _by_outcome(self, key: str, words: Words, indexes: list[int]) -> Words:
         """The presence of a key in records that no one tag or list of outcomes picks out."""
         groups: dict[tuple[str, ...], list[int]] = {}
         for index in indexes:
@@ -247,9 +247,9 @@ class Variants:
             each = [fixed_values(case.shape, tag) or () for case in cases]
             values = {identity(value): value for some in each for value in some}
             is_exact = sum(map(len, each)) == sum(self._tags[tag][v] for v in values)
-            is_telling = tag != key and len(values) < min(
+            is_shorter = tag != key and len(values) < min(
                 len(self._tags[tag]), _FEW + 2
             )
-            if all(each) and is_exact and (is_telling or not is_named):
+            if all(each) and is_exact and (is_shorter or not is_named):
                 return key_is(step(tag), values.values())
         return None

@@ -13,7 +13,7 @@ from envelopegen.targets.python.names import PYTHON
 
 def of_module(plan: Plan, command: Command | None) -> str:
     if command is None:
-        return "Shapes that several commands share. Each command's module has those that it uses."
+        return "Shapes that several commands share. A command's module exports the ones it uses."
     title = plan.contract.about.title
     subject = title if plan.contract.bare else f"{title}'s `{command.name}`"
     return f"The output of {subject}.\n\n{_prose(command.about)}"

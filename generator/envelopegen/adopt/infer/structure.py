@@ -1,4 +1,4 @@
-"""Learns the form of the values that were seen at one place."""
+"""Learns the structure of the values seen at one place: arrays, tuples, maps and records."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ class Node:
 
     kind: Kind
     names: list[tuple[str, str]] = field(default_factory=list)
-    """For each place that uses it: the name of what holds it, and its own."""
+    """The parent's name and this node's name, at each place that uses it."""
     fields: dict[str, Form] = field(default_factory=dict)
     variants: list[Node] = field(default_factory=list)
     is_outcome: bool = False
@@ -50,10 +50,10 @@ class Learner:
 
     def __init__(self, groups: Iterable[list[Object]] = ()) -> None:
         self.nodes: list[Node] = []
-        self._homes: dict[int, Node] = {}
+        self._node_of: dict[int, Node] = {}
         self.shared = {Node(Kind(group)): None for group in groups}
         for node in self.shared:
-            self._homes |= dict.fromkeys(map(id, node.kind.objects), node)
+            self._node_of |= dict.fromkeys(map(id, node.kind.objects), node)
 
     def form(
         self, values: list[Any], holder: str, name: str, key: str = "", depth: int = 0
@@ -76,7 +76,7 @@ class Learner:
         objects = objects_in(values)
         form.empty = bool(arrays or objects) and not any(arrays + objects)
         if objects:
-            if self._home(objects) is None and is_map(objects, key):
+            if self._common_node(objects) is None and is_map(objects, key):
                 entries = [value for one in objects for value in one.values()]
                 form.entries = self.form(entries, holder, member, depth=depth + 1)
             else:
@@ -86,7 +86,7 @@ class Learner:
     def record(self, kind: Kind, holder: str, name: str, *, alone: bool) -> Node:
         """Learn an outcome's objects, which are already known to be of one kind.
 
-        Folding and sharing loosen a shape, so they are for one that has no rival.
+        Merging with other objects loosens a shape, so only a lone outcome may merge.
         """
         if alone and not kind.tags:
             node = self._node(kind.objects, holder, name, 0, divisible=False)
@@ -95,10 +95,10 @@ class Learner:
         node.is_outcome = True
         return node
 
-    def _home(self, objects: list[Object]) -> Node | None:
-        home = self._homes.get(id(objects[0]))
-        at_home = home and all(self._homes.get(id(one)) is home for one in objects)
-        return home if at_home else None
+    def _common_node(self, objects: list[Object]) -> Node | None:
+        node = self._node_of.get(id(objects[0]))
+        is_common = node and all(self._node_of.get(id(one)) is node for one in objects)
+        return node if is_common else None
 
     def _node(
         self,
@@ -108,7 +108,7 @@ class Learner:
         depth: int,
         divisible: bool = True,
     ) -> Node:
-        node = self._home(objects) or Node(Kind(objects))
+        node = self._common_node(objects) or Node(Kind(objects))
         learnt = bool(node.names)
         node.names.append((holder, name))
         if learnt:
@@ -116,7 +116,7 @@ class Learner:
         pool = with_descendants(node.kind.objects)
         if len(pool) > len(node.kind.objects):
             node.kind, divisible = Kind(pool), True
-            self._homes |= dict.fromkeys(map(id, pool), node)
+            self._node_of |= dict.fromkeys(map(id, pool), node)
         self.nodes.append(node)
         kinds = split(pool) if divisible else [node.kind]
         if len(kinds) == 1:
