@@ -121,13 +121,16 @@ def versions(session: nox.Session) -> None:
 
 @nox.session
 def live(session: nox.Session) -> None:
-    """Run the generated tests against the real footman and ForgeLM."""
+    """Run the generated tests against the real footman, ForgeLM and restic.
+
+    restic 0.18 must be on PATH, or in ENVELOPEGEN_PROGRAM_RESTIC.
+    """
     env = {"ENVELOPEGEN_REQUIRE_PROGRAM": "1"}
     for program, installs in LIVE_PROGRAMS.items():
         scripts = environment(session, session.cache_dir / program, *installs)
         env[f"ENVELOPEGEN_PROGRAM_{program.upper()}"] = str(scripts / program)
     files = [
-        f"generated/tests/test_{name}_contract.py" for name in ("footman", "forgelm")
+        f"generated/tests/test_{name}_contract.py" for name in ("footman", "forgelm", "restic")
     ]
     module(session, "pytest", "-q", "-n", "auto", *files, env=env)
 

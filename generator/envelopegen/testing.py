@@ -8,12 +8,10 @@ from __future__ import annotations
 import io
 import json
 import os
-import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from subprocess import CompletedProcess
 from typing import Any, TypeVar
 from unittest import SkipTest
 
@@ -24,14 +22,15 @@ from envelopegen.model.contract import Command, Contract, Outcome
 from envelopegen.read.captures import capture_files, read_capture
 from envelopegen.run import scenarios
 from envelopegen.run.programs import NotInstalled, locate
-from envelopegen.runtime import allows
+from envelopegen.runtime import ContractError, Files, Process, Run, allows
 from envelopegen.settings import load_settings
 from envelopegen.sources import load_contracts
 from envelopegen.verify import cases, selection
 from envelopegen.verify.cases import Case, Subject, Wanted
-from envelopegen.verify.checker import Checker, OnRead, Output
+from envelopegen.verify.checker import Checker, OnRead
 from envelopegen.verify.generated_files import GeneratedFiles
 from envelopegen.verify.keys import top_level_keys
+from envelopegen.verify.outputs import Output
 
 __all__ = ["Suite", "assert_output"]
 __tracebackhide__ = True  # pytest then points at the test, and not in here
@@ -42,43 +41,33 @@ _Test = Callable[[str], None]
 
 def assert_output(
     source: str | os.PathLike[str],
-    output: CompletedProcess[str] | CompletedProcess[bytes] | str | bytes,
+    output: Process | str | bytes,
     *,
     command: str | None = None,
     exit_code: int | None = None,
+    stderr: str | bytes | None = None,
+    files: Files | None = None,
     outcome: str | None = None,
 ) -> None:
-    """Fail, with every finding, unless a finished process or its stdout keeps the contract.
+    """Fail, with every finding, unless a finished process or its output keeps the contract.
 
     Unless `outcome` is given, the run must print JSON or exit 0.
 
     assert_output("schemas/tally", run, command="count", outcome="counted")
     """
-    argv: list[str] = []
-    if isinstance(output, CompletedProcess):
-        argv = _arguments(output.args)
-        exit_code, output = output.returncode, output.stdout
-    if not isinstance(output, str | bytes):
-        raise TypeError("there is no stdout to check: run with capture_output=True")
-    stdout = io.BytesIO(cases.as_bytes(output) if isinstance(output, str) else output)
+    run = Run(output, exit_code, stderr, files)
     with _as_failure():
         contract = _contract(Path(source).resolve(), Path.cwd())
         chosen = selection.choose([contract], [] if command is None else [command])
         _, found = selection.only_one(chosen)
         subject = Subject(contract, found.name, "output", found.name)
-        run = Output(stdout, exit_code)
+        try:
+            printed = Output.of(found, run)
+        except ContractError as error:
+            raise TypeError(f"stderr: {error}") from None
         wanted = Wanted(found.place, outcome, needs_result=True)
-        checker, secrets = Checker(contract), Secrets(os.environ, [argv])
-        _demand(cases.judge(checker, subject, found, run, wanted, secrets=secrets))
-
-
-def _arguments(args: Any) -> list[str]:
-    """The `args` of a process are a list of words or paths, or one line for a shell."""
-    if isinstance(args, list | tuple):
-        return [os.fsdecode(a) if isinstance(a, bytes) else str(a) for a in args]
-    with suppress(ValueError):
-        return shlex.split(str(args))
-    return [str(args)]
+        checker, secrets = Checker(contract), Secrets(os.environ, [run.args or ()])
+        _demand(cases.judge(checker, subject, found, printed, wanted, secrets=secrets))
 
 
 def _contract(source: Path, project: Path) -> Contract:
@@ -168,7 +157,7 @@ class Suite:
         return _pick("command", name, ((c.name, c) for c in commands))
 
     def _outcome(self, command: str, name: str) -> Outcome:
-        outcomes = self._command(command).outcomes
+        outcomes = self._command(command).all_outcomes
         return _pick("outcome", name, ((o.name, o) for o in outcomes))
 
     def for_each_capture(self, test: _Test) -> _Test | None:
@@ -201,16 +190,17 @@ class Suite:
     def check_example(self, command: str, outcome: str, number: int) -> None:
         owner, found = self._command(command), self._outcome(command, outcome)
         example = _pick("example", number, enumerate(found.examples, 1))
-        stdout = io.BytesIO(json.dumps(example.value).encode() + b"\n")
-        stopped = owner.is_stream and not found.final
-        exit = _exit_for(owner, found, example.value)
-        output = Output(stdout, exit, stopped, excerpt=True)
+        part = owner.part_of(found)
+        printed = io.BytesIO(json.dumps(example.value).encode() + b"\n")
+        stopped = part.is_stream and not found.final
+        exit = _exit_for(part, found, example.value)
+        output = Output({part.channel: printed}, exit, stopped, excerpt=True)
         self._check_example(owner, output, Wanted(example.place, outcome))
 
     def check_run_example(self, command: str, number: int) -> None:
         owner = self._command(command)
         example = _pick("example", number, enumerate(owner.examples, 1))
-        output = Output(io.BytesIO(cases.as_bytes(example.stdout)), example.exit)
+        output = Output.of(owner, owner.run_of(example.printed, example.exit))
         self._check_example(owner, output, Wanted(example.place))
 
     def _check_example(self, command: Command, output: Output, wanted: Wanted) -> None:
@@ -226,7 +216,9 @@ class Suite:
         if command is None:
             return _demand(cases.judge_capture(self._checker, capture))
         judge = partial(cases.judge_capture, self._checker, capture)
-        self._check(judge, command, cases.output_of(capture), cases.secrets_of(capture))
+        with _as_failure():
+            output = cases.output_of(command, capture)
+        self._check(judge, command, output, cases.secrets_of(capture))
 
     def check_scenario(self, command: str, name: str) -> None:
         """Skip if the program is not installed, unless ENVELOPEGEN_REQUIRE_PROGRAM=1."""
@@ -242,10 +234,9 @@ class Suite:
                 raise SkipTest(error.findings[0].message) from None
         trial = scenarios.ReadyScenario(contract, owner, scenario, program)
         run = scenarios.until_interrupted(partial(scenarios.run, trial))
-        with run.stdout:
+        with closing(run):
             judge = partial(cases.judge_run, self._checker, run)
-            output = Output(run.stdout, run.exit, run.exit is None)
-            self._check(judge, owner, output, run.secrets)
+            self._check(judge, owner, cases.output_of_run(run), run.secrets)
 
     def _check(
         self,

@@ -55,7 +55,10 @@ $defs:
       expected: {type: string, description: "What the contract demands, in words."}
       found: {type: string, description: "What the program printed, in words."}
       count: {type: integer, minimum: 1, description: How often the fault comes in this output. Only the first is listed.}
+      channel: {enum: [stderr, file], description: "Where the fault is, unless that is stdout."}
       stdout_line: {type: integer, minimum: 1, description: "For a stream, the line of the record, from 1."}
+      stderr_line: {type: integer, minimum: 1, description: The same for a stream on stderr.}
+      file_line: {type: integer, minimum: 1, description: The same for a stream in a file.}
 
   Subject:
     description: Which run it is.

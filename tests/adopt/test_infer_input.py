@@ -22,10 +22,8 @@ def test_a_plain_file_gives_one_draft_however_it_was_saved(project, encoding):
         (b'{"a": 1', "cut off"),
         (b'{"a": NaN}', "NaN"),
         (b'\x1b[1m{"a": 1}', "colour"),
-        (b'{\n"a": 1\n}\n{\n"a": 2\n}\n', "jq -c"),
-        (b'{"a": 1}\n{"a": 2}\ndone\n', "out.json:3:"),
+        (b'{"a": 1}\n{"a": 2}\n{"a": done\n', "out.json:3:"),
         (b'{\n"a": 1,\n}\n', "out.json:3:"),
-        (b'{"a": 1}{"a": 2}', "jq -c"),
         (b"\n", "is empty"),
         (b'{"a": "\xe9"}', "UTF-8"),
         (b'{"command": "c", "argv": [], "stdout": "{}"}', '"exit"'),
@@ -39,9 +37,12 @@ def test_what_cannot_be_learnt_is_named_with_its_cause(project, content, cause):
     assert not (project.root / "schemas").exists()
 
 
-def test_a_document_under_a_streams_name_needs_its_framing(project):
+def test_a_document_is_no_ndjson(project):
     project.write("out.ndjson", b"[\n1\n]\n")
-    assert "give --framing document" in project.run("infer", "out.ndjson").output
+    assert (
+        "give --framing document"
+        in project.run("infer", "out.ndjson", "--framing", "ndjson").output
+    )
     assert project.run("infer", "out.ndjson", "--framing", "document").status == 0
 
 

@@ -1,7 +1,10 @@
 """Every reader and judge gives each case in this folder's YAML files its stated result."""
 
+import io
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -12,14 +15,15 @@ from envelopegen.lower.contract import load
 from envelopegen.plan.reader import reader_of
 from envelopegen.read.documents import Document
 from envelopegen.read.keywords import RULES
-from envelopegen.runtime import ContractError
+from envelopegen.runtime import AllChannels, ContractError, Records, Run
 from envelopegen.verify.checker import Checker
+from envelopegen.verify.outputs import Output
 
 HERE = Path(__file__).parent
 TARGETS = ("python", "pydantic", "typeddict")
 JUDGES = {
-    "judge": lambda contract, command: reader_of(command),
-    "quick judge": lambda contract, command: Checker(contract).reader(command),
+    "judge": lambda contract, part: reader_of(part),
+    "quick judge": lambda contract, part: Checker(contract).reader(part),
 }
 
 
@@ -47,6 +51,14 @@ COMMANDS = [
 ]
 
 
+PIPED_STREAMS = [
+    (name, command)
+    for name, command in COMMANDS
+    if (keys := CONTRACTS[name]["commands"][command].keys()) & {"framing"}
+    and not keys & {"also", "file"}
+]
+
+
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     """The contract of each file, and its package for each target."""
@@ -66,64 +78,147 @@ def built(tmp_path_factory):
     return found
 
 
+def cases_of(built, name, command_name):
+    contract, packages = built[name]
+    runs = CONTRACTS[name]["commands"][command_name]["runs"]
+    return contract, contract.command(command_name), packages, runs
+
+
+def given(run):
+    return {
+        "stdout": run.get("stdout", ""),
+        "exit_code": run.get("exit"),
+        "stderr": run.get("stderr", ""),
+        "files": run.get("files"),
+    }
+
+
 def expected(run):
     if "error" in run:
-        return {"error": run["error"], "line": run.get("line")}
+        return {"error": run["error"], "line": run.get("line"), "on": run.get("on")}
     return run["outcome"]
 
 
-def refusal(error):
-    return {"error": list(error.path), "line": error.line}
+def refusal(error, run):
+    on = error.channel if "on" in run else None
+    return {"error": list(error.path), "line": error.line, "on": on}
 
 
-def values_in(text, is_stream):
-    parts = text.split("\n") if is_stream else [text]
-    return [json.loads(part) for part in parts if part.strip()]
+def named(result, name_of):
+    """A result in the form of a case's `outcome`. A line of prose is "> " and its text."""
+    kind = type(result).__name__
+    if kind == "AllChannels":
+        parts = vars(result).items()
+        return {c: named(part, name_of) for c, part in parts if part is not None}
+    if kind == "WithProse":
+        return [
+            named(r, name_of) for r in (*result.before, result.value, *result.after)
+        ]
+    if kind == "Records":
+        return [named(record, name_of) for record in result]
+    return f"> {result}" if kind == "ProseLine" else name_of(result)
+
+
+def judged(readers, command, run):
+    results = dict.fromkeys(("stdout", "stderr", "file"))
+    for part, reader in readers.items():
+        is_wrapped = part.gives_prose and not part.is_stream
+        parse = reader.parse_with_prose if is_wrapped else reader.parse
+        results[part.channel] = parse(Run(**given(run)))
+    return AllChannels(**results) if command.asides else results[command.channel]
+
+
+def values_in(text):
+    decoder, values = json.JSONDecoder(), []
+    while text := text.lstrip():
+        value, end = decoder.raw_decode(text)
+        values, text = [*values, value], text[end:]
+    return values
 
 
 @pytest.mark.parametrize("judge", JUDGES)
 @pytest.mark.parametrize("name, command_name", COMMANDS)
 def test_judges(built, judge, name, command_name):
-    contract, _ = built[name]
-    command = contract.command(command_name)
-    reader = JUDGES[judge](contract, command)
-    for run in CONTRACTS[name]["commands"][command_name]["runs"]:
+    contract, command, _, runs = cases_of(built, name, command_name)
+    readers = {p: JUDGES[judge](contract, p) for p in (command, *command.asides)}
+    for run in runs:
         try:
-            read = reader.parse(run["stdout"], run.get("exit"))
+            result = judged(readers, command, run)
         except ContractError as error:
-            assert refusal(error) == expected(run), run
+            assert refusal(error, run) == expected(run), run
         else:
-            names = (
-                [r.outcome.name for r in read]
-                if command.is_stream
-                else read.outcome.name
-            )
-            assert names == expected(run), run
+            assert named(result, lambda read: read.outcome.name) == expected(run), run
+
+
+@pytest.mark.parametrize("name, command_name", COMMANDS)
+def test_verify_refuses_what_readers_refuse(built, name, command_name):
+    contract, command, _, runs = cases_of(built, name, command_name)
+    for run in (run for run in runs if "exit" in run):
+        verdict = Checker(contract).check(
+            command, Output.of(command, Run(**given(run)))
+        )
+        assert verdict.readable == ("outcome" in run), run
+        if "on" in run:
+            assert next(iter(verdict.breaches.first.values())).channel == run["on"], run
 
 
 @pytest.mark.parametrize("target", TARGETS)
 @pytest.mark.parametrize("name, command_name", COMMANDS)
 def test_generated_readers(built, target, name, command_name):
-    contract, packages = built[name]
-    command, package = contract.command(command_name), packages[target]
+    _, command, packages, runs = cases_of(built, name, command_name)
+    package = packages[target]
     module = getattr(package, command.slug)
-    for run in CONTRACTS[name]["commands"][command_name]["runs"]:
+    outcomes = [o for part in command.parts for o in part.every_outcome]
+
+    def name_of(value):
+        classes = ((o, o.name.title().replace("_", "")) for o in outcomes)
+        return next(o.name for o, c in classes if isinstance(value, getattr(module, c)))
+
+    for run in runs:
         try:
-            result = module.parse(run["stdout"], exit_code=run.get("exit"))
+            result = module.parse(**given(run))
         except package.ContractError as error:
-            assert refusal(error) == expected(run), run
+            assert refusal(error, run) == expected(run), run
             continue
         assert "outcome" in run, run
-        results = result if command.is_stream else [result]
-        outcomes = run["outcome"] if command.is_stream else [run["outcome"]]
-        assert len(results) == len(outcomes), run
-        if target != "typeddict" and len(command.outcomes) > 1:  # a dict has no class
-            for value, outcome in zip(results, outcomes, strict=True):
-                assert isinstance(value, getattr(module, outcome.title())), run
-        if all(o.shape for o in command.outcomes if o.name in outcomes):
-            texts = package.dumps(result), run["stdout"]
-            written, given = (values_in(text, command.is_stream) for text in texts)
-            assert written == given, run
+        if target != "typeddict" and len(outcomes) > 1:  # a dict has no class
+            assert named(result, name_of) == expected(run), run
+        is_plain = len(command.parts) == 1 and not command.prose
+        names = run["outcome"] if command.is_stream else [run["outcome"]]
+        if is_plain and all(o.shape for o in outcomes if o.name in names):
+            printed = Run(**given(run)).content(command.channel, command.file)
+            assert values_in(package.dumps(result)) == values_in(printed), run
+
+
+@pytest.mark.parametrize("size", [1, 2, 7])
+@pytest.mark.parametrize("name, command_name", PIPED_STREAMS)
+def test_a_stream_reads_the_same_in_chunks(built, size, name, command_name):
+    _, command, _, runs = cases_of(built, name, command_name)
+    for run in runs:
+        printed = run.get(command.channel, "").encode()
+        chunks = [printed[i : i + size] for i in range(0, len(printed), size)]
+        pipe = io.BufferedReader(Pipe(chunks))
+        try:
+            records = Records(reader_of(command).stream(pipe, Run(**given(run))))
+        except ContractError as error:
+            assert refusal(error, run) == expected(run), run
+        else:
+            assert named(records, lambda read: read.outcome.name) == expected(run), run
+
+
+class Pipe(io.RawIOBase):
+    """Gives one chunk at each read."""
+
+    def __init__(self, chunks):
+        self.chunks = chunks
+
+    def readable(self):
+        return True
+
+    def readinto(self, buffer):
+        chunk = self.chunks.pop(0) if self.chunks else b""
+        buffer[: len(chunk)] = chunk
+        return len(chunk)
 
 
 def test_every_keyword_has_a_case():
@@ -131,3 +226,18 @@ def test_every_keyword_has_a_case():
         re.findall(r"[$\w-]+(?=:)", (HERE / "keywords.yaml").read_text("utf-8"))
     )
     assert set(RULES) <= words
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_the_readers_of_all_channels_pass_black_ruff_and_mypy(built, target):
+    folder = Path(built["channels"][1][target].__file__).parent
+    for tool in (
+        ("black", "--quiet", "--diff", "--check"),
+        ("ruff", "check", "--isolated", "--target-version", "py310"),
+        ("mypy", "--strict"),
+    ):
+        argv = [sys.executable, "-m", *tool, folder]
+        done = subprocess.run(
+            argv, cwd=folder.parent, capture_output=True, text=True, check=False
+        )
+        assert done.returncode == 0, done.stdout

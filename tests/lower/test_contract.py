@@ -28,9 +28,9 @@ def generate(project, command, head="version: 1"):
     ("command", "expected"),
     [
         ("{outcome: {}}", r'5:7: error\[unknown-key.*Did you mean "outcomes"'),
-        ("{framing: lines}", r'bad-value.*"document" or "ndjson"'),
+        ("{framing: lines}", r'bad-value.*"ndjson" or "concatenated"'),
         ("{}", r"bad-outcome.*no outcome"),
-        ("{outcomes: {a: {exit: 0}}}", r'bad-outcome.*"schema" or "stdout"'),
+        ("{outcomes: {a: {exit: 0}}}", r'bad-outcome.*"schema", or "prints"'),
         ("{outcomes: {a: {schema: {}, exit: failure}}}", r"bad-value.*exit"),
         ("{outcomes: {a: {schema: {}, final: true}}}", r"bad-framing"),
         (
@@ -56,6 +56,19 @@ def generate(project, command, head="version: 1"):
         (rule("count == sum(files[].line)"), r'bad-invariant.*Did you mean "lines"'),
         (rule("count == true"), r"bad-invariant.*`true`"),
         (rule("count == len(files)"), r"bad-invariant.*calls len"),
+        ("{channel: file, outcomes: {a: {schema: {}}}}", "bad-channel.*Say which"),
+        (
+            "{file: {name: a}, outcomes: {a: {schema: {}}}}",
+            "bad-channel.*channel: file",
+        ),
+        (
+            "{also: {stderr: {}}, outcomes: {a: {schema: {}}}}",
+            "bad-channel.*No outcome",
+        ),
+        ("{also: {stdout: {}}, outcomes: {a: {schema: {}}}}", "bad-channel.*already"),
+        ("{outcomes: {a: {channel: stderr, prints: text}}}", "bad-channel.*schema"),
+        ("{outcomes: {a: {prose: true, schema: {}}}}", "bad-channel.*beside"),
+        ("{prose: true, outcomes: {a: {schema: {type: string}}}}", "only objects"),
         (rule("count =="), r"bad-invariant.*not JMESPath"),
     ],
 )

@@ -49,10 +49,8 @@ def test_a_schema_edited_without_regenerating(tally):
     before = snapshot(tally.root)
     run = tally.run("check")
     assert run.status == 1 and snapshot(tally.root) == before
-    assert (
-        "-    lines: int | None" in run.stdout
-        and "+    lines: str | None" in run.stdout
-    )
+    assert '-          "type": "integer"' in run.stdout
+    assert '+          "type": "string"' in run.stdout
     assert run.stdout.endswith("Run: envelopegen generate\n")
     assert (tally.run("generate").status, tally.run("check").status) == (0, 0)
 

@@ -238,7 +238,7 @@ def test_what_follows_a_bad_line_is_never_an_empty_or_text_outcome(tool):
 
 def test_a_record_that_spans_lines_is_explained(tool):
     first = verdict(stream_of(tool), '{\n  "n": 1\n}\n')[0]
-    assert first["message"].endswith("A record must stand on one line.")
+    assert "A record must stand on one line" in first["message"]
 
 
 def test_without_an_exit_status_no_outcome_is_guessed(tool):

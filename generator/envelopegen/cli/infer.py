@@ -18,7 +18,7 @@ from envelopegen.findings import Result
 @click.option("--exit", type=int, metavar="N", help="The exit status of plain files.")
 @click.option(
     "--framing",
-    type=click.Choice(["document", "ndjson"]),
+    type=click.Choice(["document", "ndjson", "concatenated"]),
     help="For a stream whose runs each printed one line. [default: as found]",
 )
 @click.option(

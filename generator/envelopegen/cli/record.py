@@ -48,6 +48,13 @@ def _pattern(text: str) -> re.Pattern[str]:
 )
 @click.option("--name", metavar="NAME", help="A name for a command line's capture.")
 @click.option(
+    "--file",
+    "files",
+    multiple=True,
+    metavar="NAME",
+    help="With no contract yet: a file that the program writes, and no argument names.",
+)
+@click.option(
     "--timeout",
     type=click.FloatRange(0, min_open=True),
     default=30,

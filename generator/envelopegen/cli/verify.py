@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
@@ -29,6 +29,15 @@ from envelopegen.findings import Result
 )
 @click.option("--stdin", is_flag=True, help="Check one output, which is piped in.")
 @click.option("--exit", type=int, metavar="STATUS", help="That output's exit status.")
+@click.option(
+    "--stdout", type=options.PATH, metavar="FILE", help="That run's stdout, saved."
+)
+@click.option(
+    "--stderr", type=options.PATH, metavar="FILE", help="That run's stderr, saved."
+)
+@click.option(
+    "--file", type=options.PATH, metavar="FILE", help="The file that it wrote."
+)
 @options.commands
 @options.scenarios
 @options.programs
@@ -53,15 +62,20 @@ def command(stdin: bool, github: bool, junit: Path | None, **given: Any) -> Resu
       envelopegen verify schemas/tally --program target/debug/tally
       tally count --json a.txt | envelopegen verify --stdin --command count --exit 0
     """
+    from envelopegen.runtime import Channel
     from envelopegen.verify.verification import Request, verify
 
-    stdin = stdin or given["exit"] is not None
-    if stdin and (given["captures"] or given["scenarios"] or given["live"] is not None):
+    paths = {channel: given.pop(channel) for channel in get_args(Channel)}
+    saved = {channel: path for channel, path in paths.items() if path}
+    stdin = stdin or (given["exit"] is not None and not saved)
+    if (stdin or saved) and (
+        given["captures"] or given["scenarios"] or given["live"] is not None
+    ):
         raise click.UsageError("A piped output goes with no scenario or capture.")
     if stdin and (sys.stdin is None or sys.stdin.isatty()):
         raise click.UsageError("Pipe the program's output in.")
     if given["scenarios"] and given["live"] is False:
         raise click.UsageError("--no-live runs no scenario.")
-    stdout = sys.stdin.buffer if stdin else None
-    result = verify(Request(stdout=stdout, junit=junit, **given))
+    piped = sys.stdin.buffer if stdin else None
+    result = verify(Request(piped=piped, saved=saved, junit=junit, **given))
     return replace(result, show="annotations too") if github else result

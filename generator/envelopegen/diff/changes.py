@@ -65,7 +65,9 @@ def said(rule: str, subject: str, was: str = "", now: str = "") -> str:
 
 def changes(old: Contract, new: Contract) -> list[Change]:
     commands = *old.commands, *new.commands
-    shapes = [s for c in commands for o in c.outcomes for s in (o.shape, o.when) if s]
+    shapes = [
+        s for c in commands for o in c.all_outcomes for s in (o.shape, o.when) if s
+    ]
     tools = Tools([*shapes, *(s for c in commands for s in c.definitions)])
 
     def gaps(

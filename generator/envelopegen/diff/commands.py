@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from dataclasses import replace
 from typing import Any
 
-from envelopegen.diff import outcome_goals
+from envelopegen.diff import channels, outcome_goals
 from envelopegen.diff.gaps import Gap, between
 from envelopegen.diff.routing import Routing
 from envelopegen.diff.tools import Tools
@@ -21,8 +22,7 @@ from envelopegen.runtime import spell, spell_exit, spell_path
 from envelopegen.search import built
 
 Paired = list[tuple[Command, Command]]
-_STDOUT = {"json": "JSON", "empty": "no output", "text": "text"}
-_FRAMING = {"document": "one document", "ndjson": "a stream"}
+_PRINTS = {"json": "JSON", "empty": "no output", "text": "text"}
 
 
 def paired(old: Contract, new: Contract) -> Paired:
@@ -72,15 +72,15 @@ class Commands:
             edit = between(rule, reader.place, writer.place)
             return Gap(**{"rule": rule, "edit": edit, **named, **places, **rest})
 
-        if reader.framing != writer.framing:
-            was, now = _FRAMING[reader.framing], _FRAMING[writer.framing]
-            yield gap("framing-changed", read=was, written=now, proof="refused")
-        elif writer.open_by not in (None, reader.open_by):
-            was, now = _openness(reader), _openness(writer)
-            yield gap("stream-opened", read=was, written=now, proof="refused")
-        if lost := implication.dropped(reader.invariants, writer.invariants):
-            words = implication.quoted(lost)
-            yield gap("invariant-dropped", edit=lost[0].place, read=words)
+        parts = channels.paired_parts(reader, writer)
+        for read, written in ((r, w) for r, w in parts if w):
+            path = (
+                writer.name if written is writer else f"{writer.name}/{written.channel}"
+            )
+            yield from channels.gaps(read, written, path)
+            if lost := implication.dropped(read.invariants, written.invariants):
+                words = implication.quoted(lost)
+                yield gap("invariant-dropped", edit=lost[0].place, read=words)
         documented = {*self.writer.exit_codes, *writer.exit_codes}
         for code in sorted({*self.reader.exit_codes, *reader.exit_codes} - documented):
             own = code not in self.reader.exit_codes
@@ -94,7 +94,48 @@ class Commands:
                 read_at=before.place.at("exit_codes", str(code)),
                 written_at=after.place.at("exit_codes"),
             )
-        yield from self._outcomes(reader, writer)
+        moved = dict(self._moved(reader, writer))
+        yield from moved.values()
+        for read, other in parts:
+            yield from self._outcomes(
+                read, other or replace(writer, outcomes=()), moved
+            )
+        yield from self._new_fallbacks(reader, writer, moved)
+
+    def _moved(self, reader: Command, writer: Command) -> Iterator[tuple[str, Gap]]:
+        """The outcomes that have left their part for another, by name."""
+        written = {outcome.name: outcome for outcome in writer.all_outcomes}
+        for part, other in channels.paired_parts(reader, writer):
+            for outcome in (o for o in part.outcomes if o.name in written):
+                namesake = written[outcome.name]
+                now = writer.part_of(namesake)
+                if now is not other:
+                    yield outcome.name, self._gap(
+                        "channel-changed",
+                        Side(now, namesake),
+                        edit=between("channel", outcome.place, namesake.place),
+                        read_at=outcome.place,
+                        read=channels.where(part),
+                        written=channels.where(now),
+                        proof="refused",
+                    )
+
+    def _new_fallbacks(
+        self, reader: Command, writer: Command, moved: Container[str]
+    ) -> Iterator[Gap]:
+        for part in (p for p in writer.fallbacks if not reader.part(p.channel)):
+            for outcome in (o for o in part.outcomes if o.name not in moved):
+                readers = self._tools.readers
+                code = channels.refusing_status(reader, writer, outcome, readers)
+                if code is not None:
+                    yield self._gap(
+                        "outcome-unreadable",
+                        Side(part, outcome),
+                        edit=("outcome", outcome.place),
+                        read_at=reader.place,
+                        hint=f"It is {channels.where(part)}, where they do not look. That happens at exit status {code}.",
+                        proof="refused",
+                    )
 
     def _label(self, command: Command, outcome: Outcome) -> str:
         if self._bare:
@@ -114,12 +155,16 @@ class Commands:
         }
         return Gap(**own | rest)
 
-    def _outcomes(self, reader: Command, writer: Command) -> Iterator[Gap]:
+    def _outcomes(
+        self, reader: Command, writer: Command, moved: Container[str]
+    ) -> Iterator[Gap]:
         written = {outcome.name: outcome for outcome in writer.outcomes}
         both = {o: written[o.name] for o in reader.outcomes if o.name in written}
-        if self._bare and not both:
+        if self._bare and not both and writer.outcomes:
             both = {reader.outcomes[0]: writer.outcomes[0]}
         for outcome in reader.outcomes:
+            if outcome.name in moved:
+                continue
             if outcome not in both:
                 edit, side = ("outcome", outcome.place), Side(reader, outcome)
                 place = writer.place
@@ -134,8 +179,8 @@ class Commands:
             key = outcome, printed.outcome, reader.open_by and reader
             root = Root(self._label(*printed), read, printed, [])
             self.roots.setdefault(key, root).commands.append(writer.name)
-        was_opened = writer.open_by not in (None, reader.open_by)
-        if reader.framing == writer.framing and not was_opened:
+        has_moves = any(o.name in moved for o in (*reader.outcomes, *writer.outcomes))
+        if writer.outcomes and not (has_moves or channels.is_reframed(reader, writer)):
             yield from Routing(reader, writer, both, self._tools, self._gap).gaps()
 
     def _outcome(self, reading_side: Side, side: Side) -> Iterator[Gap]:
@@ -154,10 +199,10 @@ class Commands:
             )
 
         outcomes = read, written
-        streams = reading_side.command.framing == side.command.framing == "ndjson"
+        streams = reading_side.command.is_stream and side.command.is_stream
         no_longer_ends = reading_side.command.ends and not side.command.ends
-        if read.stdout != written.stdout:
-            words = [_STDOUT[o.stdout] for o in outcomes]
+        if read.prints != written.prints:
+            words = [_PRINTS[o.prints] for o in outcomes]
             yield gap("framing-changed", "stdout", words)
         elif streams and read.shape and read.final != written.final:
             words = ["a final record" if o.final else "not final" for o in outcomes]
@@ -214,10 +259,6 @@ def _gains_a_status(reader: Side, writer: Side) -> bool:
 def _key_place(shape: Shape, key: str) -> Place:
     field = shape.fields.get(key) if isinstance(shape, Record) else None
     return (field or shape).place
-
-
-def _openness(command: Command) -> str:
-    return f"open by {spell(command.open_by)}" if command.open_by else "closed"
 
 
 def _spell_exit(outcome: Outcome) -> str:

@@ -22,7 +22,7 @@ def unused_definitions(pairs: Paired) -> list[Root]:
 def _roots(reader: Command, writer: Command) -> Iterator[Root]:
     if not (reader.definitions and writer.definitions):
         return
-    outcomes = *reader.outcomes, *writer.outcomes
+    outcomes = *reader.all_outcomes, *writer.all_outcomes
     used = set(reachable((o.shape for o in outcomes if o.shape), parts))
     kept = _by_key(writer)
     # A renamed definition may keep its class, by `x-python-name` or `title`.

@@ -69,7 +69,7 @@ class Misreadings:
 
     def _is_reframed(self, written: Outcome) -> bool:
         read = self._read.get(written, written)
-        return read.stdout != written.stdout or (
+        return read.prints != written.prints or (
             self._reader.goes_on_after(read) != self._writer.goes_on_after(written)
         )
 

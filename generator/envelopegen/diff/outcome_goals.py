@@ -79,7 +79,7 @@ def read_as(command: Command, outcome: Outcome, code: int | None) -> Goal:
     """The values that are read as an outcome that is tried at this status."""
     if outcome is command.unknown:
         return Goal(unlisted_records(command), tuple(_taken(command, None)))
-    if command.framing == "document":
+    if not command.is_stream:
         return _first(command, command.outcomes, outcome, code)
     if not outcome.final or code is None:
         return _first(command, command.outcomes, outcome, None)

@@ -14,6 +14,7 @@ from envelopegen.model.shapes import Record, Shape
 from envelopegen.plan.names import outcome_names
 from envelopegen.plan.package import Plan
 from envelopegen.plan.types import Unit, default_of
+from envelopegen.targets.python.entry_points import entry_points
 from envelopegen.targets.python.names import (
     PYTHON,
     attribute_names,
@@ -60,6 +61,19 @@ class PythonApi:
                     told.add(pair.reader)
                     yield gap
         for before, command in pairs:
+            was, now = _result(before), _result(command)
+            if was != now and before.is_stream == command.is_stream:
+                yield Gap(
+                    rule="python-result-changed",
+                    edit=("result", before.place),
+                    path=command.name,
+                    subject=f"`{command.slug}.parse`",
+                    read_at=before.place,
+                    written_at=command.place,
+                    read=f"`{was}`",
+                    written=f"`{now}`",
+                    commands=[command.name],
+                )
             kept = _names(self._after, command)
             for unit in self._before.reached[before]:
                 name = self._before.names[unit]
@@ -113,6 +127,11 @@ class PythonApi:
         # Two bare schemas are compared as versions of one file, whatever they are called.
         stems = class_name(self._old.name), class_name(self._new.name)
         return self._old.bare and was.replace(*stems, 1) in now
+
+
+def _result(command: Command) -> str:
+    points = entry_points(command)
+    return (points.all_channels or points.returns).replace("_runtime.", "")
 
 
 def _attributes(reader: Record, writer: Record) -> Iterator[Loss]:

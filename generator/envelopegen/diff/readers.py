@@ -7,16 +7,16 @@ from itertools import islice
 from typing import Any
 
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.plan.reader import Read, reader_of
-from envelopegen.runtime import ContractError, Document, Stream
+from envelopegen.plan.reader import CommandReader, reader_of, values_read
+from envelopegen.runtime import ContractError, Stream
 
 
 class Readers:
     def __init__(self) -> None:
-        self._readers: dict[Command, Document[Read] | Stream[Read]] = {}
+        self._readers: dict[Command, CommandReader] = {}
 
     def outcomes(
-        self, command: Command, stdout: str, code: int | None
+        self, command: Command, text: str, code: int | None
     ) -> list[Outcome] | None:
         """The outcome of a document or of each record, or nothing if the run is refused.
 
@@ -26,10 +26,11 @@ class Readers:
             self._readers[command] = reader_of(command)
         reader = self._readers[command]
         try:
-            if isinstance(reader, Document):
-                return [reader.parse(stdout, code).outcome]
-            records = reader.stream(stdout.splitlines(keepends=True), code)
-            return [r.outcome for r in islice(records, 1 if code is None else None)]
+            run = command.run_of({command.channel: text}, code)
+            if isinstance(reader, Stream) and code is None:
+                records = reader.stream(text.splitlines(keepends=True), run)
+                return [read.outcome for read in islice(records, 1)]
+            return [read.outcome for read in values_read(reader, run)]
         except ContractError:
             return None
 

@@ -49,12 +49,17 @@ class Routing:
         """All that decides which outcome a run has."""
         model = self._model
         untagged = table_of(command).untagged
-        outline: list[Hashable] = [command.open_by, command.ends, untagged]
+        outline: list[Hashable] = [
+            command.open_by,
+            command.ends,
+            command.prose,
+            untagged,
+        ]
         if command.open_by:
             outline.append(frozenset(table_of(command).tags))
         for o in command.outcomes:
             read = self._read.get(o, o)
-            outline.append((read, o.stdout, o.exit, o.exit_key, o.final))
+            outline.append((read, o.prints, o.exit, o.exit_key, o.final))
             # With no rival, only the comparison of its schemas has anything to say.
             is_alone = len(command.outcomes) == 1 and not (o.when or command.open_by)
             outline.append(
@@ -108,7 +113,7 @@ class Routing:
         reader, read = self._reader, self._read.get(outcome)
         if taken_for or self._is_new(outcome):
             return taken_for
-        if outcome.stdout == "text":  # text that opens as JSON does is read as JSON
+        if outcome.prints == "text":  # text that opens as JSON does is read as JSON
             json = (o for o in reader.outcomes if o.shape)
             return next(
                 (o for o in json if outcome_goals.may_exit(reader, o, code)), None

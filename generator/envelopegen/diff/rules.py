@@ -108,9 +108,33 @@ _TABLE = [
     ),
     _either_way(
         "framing-changed",
-        "`framing`, or the `stdout` or `final` of an outcome, changed.",
+        (
+            "A document became a stream or the reverse, a channel joined or left `also`, or "
+            "the `prints` or `final` of an outcome changed."
+        ),
         _BECAME,
         python=True,
+    ),
+    *_pair(
+        "framing-loosened framing-narrowed",
+        (
+            "`ndjson` became `concatenated`, or prose may now stand beside the JSON.",
+            "`concatenated` became `ndjson`, or there is no prose any more.",
+        ),
+        _BECAME,
+    ),
+    _either_way(
+        "channel-changed",
+        "The JSON of a command or an outcome moved between stdout, stderr and a file.",
+        _BECAME,
+    ),
+    *_pair(
+        "file-renamed file-name-added",
+        (
+            "A command's file has lost an `option`, or has another `name`.",
+            "A command's file has gained an `option` or a `name`.",
+        ),
+        "The file of " + _BECAME,
     ),
     *_pair(
         "stream-opened stream-closed",
@@ -285,6 +309,11 @@ _TABLE = [
                 "module-renamed",
                 "The generated package, or a command's module, has another name.",
                 "The Python module {was} is now {now}.",
+            ),
+            (
+                "result-changed",
+                "`parse` returns another kind of result, since prose or a channel came or went.",
+                "The result of " + _BECAME,
             ),
             (
                 "class-renamed",

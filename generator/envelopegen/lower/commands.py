@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import keyword
 from collections.abc import Collection, Iterator, Mapping
-from typing import Any
+from dataclasses import replace
+from typing import Any, get_args
 
 from envelopegen.findings import Finding, Place, suggestion
+from envelopegen.lower import channels
 from envelopegen.lower.about import about_entry, examples_of, invariants, layers
-from envelopegen.lower.constraints import having
 from envelopegen.lower.scenarios import scenario
 from envelopegen.lower.shapes import Shapes
 from envelopegen.model.contract import Command, Outcome, Recipe, RunExample
 from envelopegen.model.facts import ALL_TYPES
-from envelopegen.model.shapes import About, Example, Scalar
+from envelopegen.model.shapes import Example
 from envelopegen.read.schema import Schema
-from envelopegen.runtime import spell
+from envelopegen.runtime import Channel, spell
 from envelopegen.words import slugs
 
 Entry = Mapping[str, Any]
@@ -24,7 +25,7 @@ RESERVED = frozenset(
     + ("index", "readme", "shapes")
 )
 """Slugs that would clash with a Python package's own names, or with a page."""
-_INHERITED = ("framing", "open", "invariants", "exit_codes")
+_INHERITED = ("exit_codes", *channels.KEYS)
 
 
 def outcome_entries(top: Entry, place: Place) -> Iterator[tuple[str, Entry, Place]]:
@@ -102,10 +103,10 @@ class Commands:
     def _outcome(self, name: str, entry: Entry, place: Place) -> Outcome:
         schema = self.schemas.get(place.at("schema"))
         when = self.schemas.get(place.at("when"))
-        if ("stdout" in entry) == ("schema" in entry):
-            message = 'An outcome needs either "schema" or "stdout".'
+        if len(entry.keys() & {"schema", "prints", "stdout"}) != 1:
+            message = 'An outcome needs either "schema", or "prints" (or "stdout").'
             self._error("bad-outcome", message, place)
-        for key in ("when", "exit_key", "invariants") if "stdout" in entry else ():
+        for key in ("when", "exit_key", "invariants") if not schema else ():
             if key in entry:
                 self._error("bad-outcome", f'"{key}" needs a "schema".', place.at(key))
         exit: Any = entry.get("exit", "any")
@@ -118,7 +119,9 @@ class Commands:
             name=name,
             place=place,
             about=about_entry(entry),
-            stdout=entry.get("stdout", "json"),
+            channel=entry.get("channel"),
+            prose=entry.get("prose", False),
+            prints=entry.get("prints") or entry.get("stdout", "json"),
             shape=self.shapes.shape([schema]) if schema else None,
             when=self.shapes.shape([when], types) if when else None,
             exit=exit,
@@ -159,7 +162,7 @@ class Commands:
         place = self.place.at("commands", name)
         entry: dict[str, Any] = {}
         own: dict[str, Outcome] = {}
-        promises = place
+        written_at: dict[str, Place] = {}
         for model in self._lineage(name):
             given, at = self.top["commands"][model], self.place.at("commands", model)
             entry = {**{key: entry[key] for key in _INHERITED if key in entry}, **given}
@@ -167,19 +170,15 @@ class Commands:
                 o: self.outcomes[at.at("outcomes", o)]
                 for o in given.get("outcomes", ())
             }
-            promises = at if "invariants" in given else promises
+            written_at |= {key: at.at(key) for key in given}
         group = self._group(entry, place)
         shared = self._shared(entry, group, place)
         outcomes = [*own.values(), *(o for o in shared if o.name not in own)]
         program = {**self.top, **group, **entry}.get("program", ())
         if not outcomes:
             self._error("bad-outcome", "The command has no outcome.", place)
-        self._check_framing(entry, own.values(), place)
-        open_by = entry.get("open", {}).get("by")
-        unknown = None if open_by is None else _unknown(open_by, place.at("open"))
-        names = [outcome.name for outcome in (*outcomes, unknown) if outcome]
         usage, env = entry.get("usage", ()), self.top.get("env", {})
-        return Command(
+        command = Command(
             name=name,
             slug=self.slugs[name],
             place=place,
@@ -189,24 +188,18 @@ class Commands:
             aliases=tuple(entry.get("aliases", ())),
             group=entry.get("group"),
             like=entry.get("like"),
-            framing=entry.get("framing", "document"),
-            open_by=open_by,
-            unknown=unknown,
             exit_codes=exit_codes(entry),
-            invariants=invariants(
-                entry.get("invariants", ()), promises.at("invariants")
-            ),
             examples=_run_examples(entry, place),
             recipes=recipes(entry),
             unstable=entry.get("unstable", False),
             program=tuple(map(str, program)),
-            scenarios=tuple(
-                scenario(
-                    key, run, place.at("scenarios", key), env, names, self.findings
-                )
-                for key, run in entry.get("scenarios", {}).items()
-            ),
         )
+        command = channels.arranged(command, entry, written_at, self.findings)
+        scenarios = tuple(
+            scenario(key, run, place.at("scenarios", key), env, command, self.findings)
+            for key, run in entry.get("scenarios", {}).items()
+        )
+        return replace(command, scenarios=scenarios)
 
     def _group(self, entry: Entry, place: Place) -> Entry:
         groups: Mapping[str, Entry] = self.top.get("groups", {})
@@ -225,17 +218,6 @@ class Commands:
             if self._known("shared outcome", name, self.shared, place.at("shared"))
         ]
 
-    def _check_framing(
-        self, entry: Entry, own: Collection[Outcome], place: Place
-    ) -> None:
-        if entry.get("framing") == "ndjson":
-            return
-        misplaced = [place.at(key) for key in ("open", "invariants") if key in entry]
-        misplaced += [outcome.place.at("final") for outcome in own if outcome.final]
-        for at in misplaced:
-            message = f'"{at.steps[-1]}" is for "framing: ndjson".'
-            self._error("bad-framing", message, at)
-
 
 def _run_examples(entry: Entry, place: Place) -> tuple[RunExample, ...]:
     return tuple(
@@ -243,18 +225,8 @@ def _run_examples(entry: Entry, place: Place) -> tuple[RunExample, ...]:
             run.get("description", "").strip(),
             run.get("command_line", "").strip(),
             int(run.get("exit", 0)),
-            run["stdout"],
+            {name: run[name] for name in get_args(Channel) if name in run},
             place.at("examples", index),
         )
         for index, run in enumerate(entry.get("examples", ()))
     )
-
-
-def _unknown(by: str, place: Place) -> Outcome:
-    record = having([by], place)
-    record.names = ("unknown",)
-    record.about = About(
-        description="A record of a kind that the contract does not list.", partial=True
-    )
-    record.fields[by].shape = Scalar(place=place, type="string")
-    return Outcome(name="unknown", place=place, about=About(), shape=record)

@@ -100,7 +100,7 @@ def _review(
     for example, shape in examples:
         findings += review.review_example(example, shape)
     outcomes = dict.fromkeys(
-        outcome for command in commands for outcome in command.outcomes
+        outcome for command in commands for outcome in command.all_outcomes
     )
     for outcome in outcomes:
         findings += review.review_outcome(outcome)

@@ -9,8 +9,9 @@ from envelopegen.invariants import checking
 from envelopegen.judge.faults import faults
 from envelopegen.judge.relations import includes
 from envelopegen.model.contract import Command, Outcome
+from envelopegen.model.facts import types_of
 from envelopegen.model.shapes import Example, Shape
-from envelopegen.plan.reader import reader_of
+from envelopegen.plan.reader import read_run
 from envelopegen.plan.tags import TagIndex
 from envelopegen.runtime import ContractError, Exit, allows, spell
 
@@ -43,6 +44,16 @@ def review_outcome(outcome: Outcome) -> Iterator[Finding]:
 
 
 def review_command(command: Command) -> Iterator[Finding]:
+    for part in command.parts:
+        yield from _review_part(part)
+    for example in command.examples:
+        try:
+            read_run(command, command.run_of(example.printed, example.exit))
+        except ContractError as error:
+            yield _bad_example(error, example.place)
+
+
+def _review_part(command: Command) -> Iterator[Finding]:
     shapes = [outcome.shape for outcome in command.outcomes if outcome.shape]
     for invariant in command.invariants:
         yield from checking.check([invariant], [checking.list_of(shapes, invariant)])
@@ -66,11 +77,10 @@ def review_command(command: Command) -> Iterator[Finding]:
                 place = earlier.place if later.shared else later.place
                 yield Finding("hidden-outcome", message, place)
                 break
-    for run in command.examples:
-        try:
-            reader_of(command).parse(run.stdout, run.exit)
-        except ContractError as error:
-            yield _bad_example(error, run.place)
+    for outcome in command.outcomes if command.prose else ():
+        if outcome.shape and not types_of(outcome.shape) & {"object", "array"}:
+            message = "Among prose, only objects and arrays are read as JSON."
+            yield Finding("bad-framing", message, outcome.place.at("schema"))
 
 
 def _rivals(outcomes: Sequence[Outcome]) -> Iterator[tuple[Outcome, list[Outcome]]]:
@@ -92,12 +102,12 @@ def _covers(wide: Exit, narrow: Exit, finished: bool) -> bool:
 
 
 def _hides(earlier: Outcome, later: Outcome, ignore_exit: bool) -> bool:
-    finished = earlier.stdout == "json"
+    finished = earlier.prints == "json"
     same_exits = ignore_exit or (
         _covers(earlier.exit, later.exit, finished) and not earlier.exit_key
     )
     if earlier.shape is None or later.shape is None:
-        return earlier.stdout == later.stdout and same_exits
+        return earlier.prints == later.prints and same_exits
 
     def takes_all(shape: Shape) -> bool:
         return any(includes(shape, own) for own in (later.shape, later.when) if own)

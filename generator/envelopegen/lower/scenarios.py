@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from envelopegen.findings import Finding, Place, suggestion
-from envelopegen.model.contract import Scenario
+from envelopegen.invariants import rules
+from envelopegen.model.contract import Command, Scenario, Step
 from envelopegen.runtime import spell
 
 
@@ -16,7 +17,7 @@ def scenario(
     entry: Mapping[str, Any],
     place: Place,
     env: Mapping[str, Any],
-    outcomes: Collection[str],
+    command: Command,
     findings: list[Finding],
 ) -> Scenario:
     def refuse(message: str, *steps: str | int) -> None:
@@ -43,11 +44,21 @@ def scenario(
         elif not folders[-1].is_dir():
             refuse(f"{spell(folder)} is not a folder.", "copy", index)
     outcome = entry.get("outcome")
+    outcomes = [o.name for part in command.parts for o in part.every_outcome]
     if outcome is not None and outcome not in outcomes:
         refuse(
             f"The command has no outcome {spell(outcome)}.{suggestion(outcome, outcomes)}",
             "outcome",
         )
+    if "stop_after" in entry and command.channel == "file":
+        refuse("A stream in a file cannot be stopped after some records.", "stop_after")
+    setup = tuple(map(_step, entry.get("setup", ())))
+    for index, step in enumerate(setup):
+        for key, path in step.save.items():
+            try:
+                rules.parsed(path)
+            except ValueError:
+                refuse(f"{spell(path)} is not JMESPath.", "setup", index, "save", key)
     return Scenario(
         name=name,
         place=place,
@@ -57,13 +68,19 @@ def scenario(
         copy=tuple(folders),
         env={key: str(value) for key, value in {**env, **entry.get("env", {})}.items()},
         stdin=entry.get("stdin", ""),
-        setup=tuple(tuple(map(str, step)) for step in entry.get("setup", ())),
+        setup=setup,
         timeout=entry.get("timeout", 30),
         stop_after=entry.get("stop_after"),
         outcome=outcome,
         exit=entry.get("exit"),
         violates=entry.get("violates"),
     )
+
+
+def _step(entry: Any) -> Step:
+    entry = {"args": entry} if isinstance(entry, list) else entry
+    env = {name: str(value) for name, value in entry.get("env", {}).items()}
+    return Step(tuple(map(str, entry["args"])), env, entry.get("save", {}))
 
 
 def _decode(text: str) -> bytes:

@@ -30,7 +30,7 @@ class Secrets:
 
     def __init__(
         self,
-        variables: Mapping[str, str],
+        variables: Mapping[str, str] | Sequence[tuple[str, str]],
         command_lines: Iterable[Sequence[str]] = (),
         patterns: Sequence[re.Pattern[str]] = (),
         more: Iterable[str] = (),
@@ -48,7 +48,10 @@ class Secrets:
     def values(self) -> frozenset[str]:
         """Each secret as it was given, trimmed and decoded. Common words are left out."""
         given = set(self._more)
-        for name, value in self._variables.items():
+        variables = self._variables
+        for name, value in (
+            variables.items() if isinstance(variables, Mapping) else variables
+        ):
             if names.holds_secret(name, value.strip()):
                 given.add(value)
             if "://" in value or "=" in value:

@@ -10,7 +10,10 @@ from typing import Literal, NamedTuple
 from envelopegen.findings import Finding, Place
 from envelopegen.model.shapes import About, Example, Invariant, Shape
 from envelopegen.read.schema import Schema
-from envelopegen.runtime import Exit
+from envelopegen.runtime import Channel, Content, Exit, OutputFile, Run
+
+Framing = Literal["document", "ndjson", "concatenated"]
+Prints = Literal["json", "empty", "text"]
 
 
 class Recipe(NamedTuple):
@@ -36,8 +39,17 @@ class RunExample(NamedTuple):
     description: str
     command_line: str
     exit: int
-    stdout: str
+    printed: Mapping[Channel, str]
     place: Place
+
+
+class Step(NamedTuple):
+    """An earlier run of the program, which sets a scenario up."""
+
+    args: tuple[str, ...]
+    env: Mapping[str, str]
+    save: Mapping[str, str]
+    """For each name, the JMESPath of a value in the step's output."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -52,7 +64,7 @@ class Scenario:
     env: Mapping[str, str]
     """The contract's variables, then the scenario's."""
     stdin: str
-    setup: tuple[tuple[str, ...], ...]
+    setup: tuple[Step, ...]
     timeout: float
     stop_after: int | None
     outcome: str | None
@@ -67,9 +79,12 @@ class Outcome:
     name: str
     place: Place
     about: About
-    stdout: Literal["json", "empty", "text"] = "json"
+    channel: Channel | None = None
+    """None for the channel of whichever command has it."""
+    prose: bool = False
+    prints: Prints = "json"
     shape: Shape | None = None
-    """Nothing unless `stdout` is "json"."""
+    """Nothing unless `prints` is "json"."""
     when: Shape | None = None
     exit: Exit = "any"
     exit_key: tuple[str, ...] = ()
@@ -82,21 +97,41 @@ class Outcome:
     """The source of `shape`, for targets that publish it. Nothing is decided from it."""
     when_schema: Schema | None = None
 
+    @property
+    def stdout(self) -> Prints:
+        """The name of `prints` in users' templates."""
+        return self.prints
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Command:
+    """A command, and what it prints on its own channel.
+
+    Each other channel that it uses is a `Command` too, in `fallbacks` or `asides`. It has
+    the same name, and only that channel's framing and outcomes.
+    """
+
     name: str
     slug: str
     """The stem of its files: safe on any disk, and unique even on a case-blind one."""
     place: Place
     about: About
     outcomes: tuple[Outcome, ...]
-    """Its own, then the shared ones."""
+    """Those on `channel`: its own, then the shared ones."""
     usage: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
     group: str | None = None
     like: str | None = None
-    framing: Literal["document", "ndjson"] = "document"
+    channel: Channel = "stdout"
+    file: OutputFile | None = None
+    """Which file the channel "file" is."""
+    framing: Framing = "document"
+    prose: bool = False
+    fallbacks: tuple[Command, ...] = ()
+    """Channels with outcomes that come in place of a result, such as errors on stderr."""
+    asides: tuple[Command, ...] = ()
+    """Channels that hold JSON at the same time, such as a log on stderr."""
+    is_aside: bool = False
     open_by: str | None = None
     unknown: Outcome | None = None
     """How a record is read when its `open_by` key has an unlisted value."""
@@ -118,11 +153,45 @@ class Command:
 
     @property
     def is_stream(self) -> bool:
-        return self.framing == "ndjson"
+        return self.framing != "document"
+
+    @property
+    def parts(self) -> tuple[Command, ...]:
+        """The command on each channel that it uses."""
+        return self, *self.fallbacks, *self.asides
+
+    def part(self, channel: Channel | None) -> Command | None:
+        return next((part for part in self.parts if part.channel == channel), None)
+
+    def part_of(self, outcome: Outcome) -> Command:
+        return next(part for part in self.parts if outcome in part.every_outcome)
+
+    def schema_file(self, part: Command) -> str:
+        """The name of the JSON Schema that is published for one of its parts."""
+        return (
+            f"{self.slug}.json" if part is self else f"{self.slug}.{part.channel}.json"
+        )
+
+    def run_of(self, printed: Mapping[Channel, Content], exit: int | None) -> Run:
+        """A run of the command that prints this, and nothing on its other channels."""
+        files = {}
+        if self.file and "file" in printed:
+            files[self.file.name or "file"] = printed["file"]
+        return Run(printed.get("stdout", ""), exit, printed.get("stderr", ""), files)
+
+    @property
+    def all_outcomes(self) -> tuple[Outcome, ...]:
+        """The listed outcomes on all channels."""
+        return tuple(outcome for part in self.parts for outcome in part.outcomes)
+
+    @property
+    def gives_prose(self) -> bool:
+        """Whether lines of prose may come with its own outcomes or a fallback's."""
+        return any(part.prose for part in (self, *self.fallbacks))
 
     @property
     def every_outcome(self) -> tuple[Outcome, ...]:
-        """The outcomes, and `unknown` if the stream is open."""
+        """The outcomes on `channel`, and `unknown` if the stream is open."""
         return (*self.outcomes, self.unknown) if self.unknown else self.outcomes
 
     def goes_on_after(self, outcome: Outcome) -> bool:

@@ -11,6 +11,7 @@ from envelopegen.model.contract import Command, Outcome
 from envelopegen.model.shapes import Constants, Record, Scalar, Shape
 from envelopegen.model.walks import neighbours
 from envelopegen.patterns.pattern import Pattern
+from envelopegen.plan.outcomes import typed_outcomes
 from envelopegen.plan.types import OutcomeType, Unit, is_record
 from envelopegen.words import digest, settle, snake, spelt_out
 
@@ -31,13 +32,15 @@ def outcome_names(command: Command, rules: NamingRules) -> dict[Outcome, str]:
     def candidates(name: str) -> Iterator[str]:
         return map(rules.type_name, (name, spelt_out(name), f"{name} {digest(name)}"))
 
+    listed = set(command.all_outcomes)
+
     def rank(outcome: Outcome) -> tuple[bool, bool, str]:
         name = outcome.name
-        return outcome is command.unknown, snake(name) != name, name
+        return outcome not in listed, snake(name) != name, name
 
-    ordered = sorted(command.every_outcome, key=rank)
+    ordered = sorted(typed_outcomes(command), key=rank)
     names = settle({outcome: candidates(outcome.name) for outcome in ordered})
-    return {outcome: names[outcome] for outcome in command.every_outcome}
+    return {outcome: names[outcome] for outcome in typed_outcomes(command)}
 
 
 def names_of(

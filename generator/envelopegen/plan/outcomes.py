@@ -72,3 +72,8 @@ def _listed(records: list[Shape], key: str) -> list[str]:
         v for f in fields for leaf in leaves(f.shape) for v in listed_values(leaf)
     )
     return list(dict.fromkeys(value for value in values if isinstance(value, str)))
+
+
+def typed_outcomes(command: Command) -> list[Outcome]:
+    """The outcomes that get a type: those of all channels, and each `unknown`."""
+    return [outcome for part in command.parts for outcome in part.every_outcome]

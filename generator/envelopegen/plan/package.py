@@ -19,6 +19,7 @@ from envelopegen.model.contract import Command, Contract, Outcome
 from envelopegen.model.shapes import Record, Shape, Union
 from envelopegen.model.walks import conditions, neighbours, parts
 from envelopegen.plan.names import NamingRules, names_of, outcome_names
+from envelopegen.plan.outcomes import typed_outcomes
 from envelopegen.plan.types import (
     Unit,
     deserves_alias,
@@ -118,7 +119,7 @@ class Plan:
         return [*filter(None, [self.outcomes[unit].shape])]
 
     def _types_of(self, command: Command) -> list[Shape]:
-        shapes = (self.outcomes[outcome].shape for outcome in command.every_outcome)
+        shapes = (self.outcomes[outcome].shape for outcome in typed_outcomes(command))
         return [*filter(None, shapes), *command.definitions]
 
     def _aliases(self, typed: dict[Shape, list[Shape]]) -> set[Shape]:
@@ -148,7 +149,7 @@ class Plan:
         """Fill `holds_models` and `remembered`, and find the commands of each unit."""
         commands = self.contract.commands
         starts = [
-            [*self._types_of(c), *(o.when for o in c.outcomes if o.when)]
+            [*self._types_of(c), *(o.when for o in c.all_outcomes if o.when)]
             for c in commands
         ]
         edges = explored(chain.from_iterable(starts), neighbours)
@@ -173,7 +174,7 @@ class Plan:
             if any(height.get(other, 0) > _SHALLOW for other in rereads):
                 self.remembered.add(shape)
         users: dict[Unit, int] = {}
-        users |= reached_by([c.every_outcome for c in commands], [], lambda _: ())
+        users |= reached_by([typed_outcomes(c) for c in commands], [], lambda _: ())
         users.update(reached_by(starts, groups, edges.__getitem__).items())
         return users
 

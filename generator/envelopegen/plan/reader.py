@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from envelopegen import runtime
 from envelopegen.judge.faults import Judge
-from envelopegen.model.contract import Command, Outcome
+from envelopegen.model.contract import Command, Framing, Outcome
 from envelopegen.model.facts import is_constant
 from envelopegen.model.shapes import Record, Shape
 from envelopegen.plan.outcomes import table_of
@@ -40,9 +40,12 @@ def judged(shape: Shape) -> Callable[[Any], object]:
     return check
 
 
-def reader_of(
-    command: Command, check: MakeCheck = judged
-) -> runtime.Document[Read] | runtime.Stream[Read]:
+CommandReader = runtime.Document[Read] | runtime.Stream[Read]
+
+
+def reader_of(command: Command, check: MakeCheck = judged) -> CommandReader:
+    """The reader of a command's own channel and its fallbacks."""
+
     def entry(outcome: Outcome) -> runtime.Outcome[Read]:
         check_shape = check(outcome.shape) if outcome.shape else str
 
@@ -55,22 +58,48 @@ def reader_of(
             read,
             exit=outcome.exit,
             exit_key=outcome.exit_key,
-            stdout=outcome.stdout,
+            prints=outcome.prints,
             when=check(outcome.when) if outcome.when else None,
             final=outcome.final,
         )
 
-    table = table_of(command)
     entries = map(entry, command.outcomes)
+    about_channel: dict[str, Any] = {
+        "channel": command.channel,
+        "file": command.file if command.channel == "file" else None,
+        "prose": command.prose,
+        "fallbacks": [reader_of(part, check) for part in command.fallbacks],
+    }
     if not command.is_stream:
-        return runtime.Document(command.name, *entries)
-    unknown = entry(command.unknown) if command.unknown else None
+        return runtime.Document(command.name, *entries, **about_channel)
+    table = table_of(command)
     return runtime.Stream(
         command.name,
         *entries,
+        framing=framing_of(command.framing),
+        aside=command.is_aside,
         ends=command.ends,
         by=table.by,
         tags=dict(table.tags),
-        unknown=unknown,
+        unknown=entry(command.unknown) if command.unknown else None,
         untagged=table.untagged,
+        **about_channel,
     )
+
+
+def framing_of(framing: Framing) -> type[runtime.Framing]:
+    """The runtime's class that finds a stream's values."""
+    return runtime.Lines if framing == "ndjson" else runtime.Concatenated
+
+
+def values_read(reader: CommandReader, run: runtime.Run) -> list[Read]:
+    """The document or the records of a run, without any prose."""
+    if isinstance(reader, runtime.Document):
+        return [reader.parse(run)]
+    return [read for read in reader.parse(run) if isinstance(read, Read)]
+
+
+def read_run(command: Command, run: runtime.Run) -> list[Read]:
+    """What a run holds on all channels. Raises `ContractError` as the models would."""
+    readers = map(reader_of, (command, *command.asides))
+    return [read for reader in readers for read in values_read(reader, run)]

@@ -19,6 +19,7 @@ from envelopegen.model.shapes import (
     Union,
     leaves,
 )
+from envelopegen.plan.outcomes import typed_outcomes
 
 Unit = Shape | Outcome
 """What can have a name: a shape, or an outcome that needs a class of its own."""
@@ -74,13 +75,15 @@ def outcome_types(contract: Contract) -> dict[Outcome, OutcomeType]:
     # A shared outcome keeps the original, unless its rival is shared too.
     copied: set[Outcome] = set()
     for command in contract.commands:
-        everyone = Counter(record for o in command.outcomes for record in records(o))
+        everyone = Counter(
+            record for o in command.all_outcomes for record in records(o)
+        )
         shared = Counter(
-            record for o in command.outcomes if o.shared for record in records(o)
+            record for o in command.all_outcomes if o.shared for record in records(o)
         )
         copied |= {
             o
-            for o in command.outcomes
+            for o in command.all_outcomes
             if any((shared if o.shared else everyone)[r] > 1 for r in records(o))
         }
 
@@ -88,7 +91,7 @@ def outcome_types(contract: Contract) -> dict[Outcome, OutcomeType]:
         shape = outcome.shape
         if shape is None:
             return OutcomeType(
-                "empty" if outcome.stdout == "empty" else "text", None, outcome
+                "empty" if outcome.prints == "empty" else "text", None, outcome
             )
         if outcome in copied:
             shape = _named_copy(shape, outcome)
@@ -108,7 +111,7 @@ def outcome_types(contract: Contract) -> dict[Outcome, OutcomeType]:
         )
 
     return {
-        o: type_of(o) for command in contract.commands for o in command.every_outcome
+        o: type_of(o) for command in contract.commands for o in typed_outcomes(command)
     }
 
 

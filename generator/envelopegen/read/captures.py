@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from envelopegen.findings import Finding, InputError, bad_input, spot
 from envelopegen.read.documents import Document, read_text
+from envelopegen.runtime import Channel, Concatenated, Run
 
 _NEEDED = {
     "command": (str, "a string"),
@@ -29,6 +32,38 @@ class Capture(NamedTuple):
     def of(cls, path: Path, keys: dict[str, Any]) -> Capture:
         needed = keys["command"], keys["exit"], keys["stdout"]
         return cls(path, *needed, keys.get("violates"), keys)
+
+    @property
+    def argv(self) -> list[str]:
+        """It is a free key, so it may be missing or of any type."""
+        argv = self.keys.get("argv")
+        return list(map(str, argv)) if isinstance(argv, list) else []
+
+    @property
+    def stderr(self) -> str:
+        stderr = self.keys.get("stderr")
+        return stderr if isinstance(stderr, str) else ""
+
+    @property
+    def files(self) -> dict[str, str]:
+        files = self.keys.get("files")
+        named = files.items() if isinstance(files, dict) else ()
+        return {name: text for name, text in named if isinstance(text, str)}
+
+    def run(self, described: Iterable[Channel] = ()) -> Run:
+        """`stderr` and `files` are free keys, unless the contract describes their channel."""
+        for channel in described:
+            key, expected = "stderr", "a string"
+            if channel == "file":
+                key, expected = "files", "an object with the text of each file"
+            given = self.keys.get(key)
+            sound = self.files if channel == "file" else self.stderr
+            if channel != "stdout" and given is not None and given != sound:
+                message = f'"{key}" must be {expected}.'
+                raise bad_input("bad-capture", message, spot(self.path))
+        run = Run(self.stdout, self.exit, self.stderr, self.files)
+        run.args = self.argv or None
+        return run
 
 
 def capture_files(paths: Iterable[Path]) -> list[Path]:
@@ -60,3 +95,21 @@ def read_capture(path: Path) -> Capture:
         at = document.place.at
         raise InputError(*(Finding("bad-capture", m, at(k)) for k, m in wrong.items()))
     return Capture.of(path, keys)
+
+
+def holds_data(text: str) -> bool:
+    """Whether a channel that no contract describes is likely one that holds JSON.
+
+    A log may well hold `[]` or `[1]`, and a help text may show an indented example. So an
+    object, or an array of objects, must open a line.
+    """
+    if not re.search(r"(?m)^[{\[]", text):
+        return False
+    framing = Concatenated(prose=True)
+    lines = text.split("\n")
+    for value, its_text, line in chain(framing.feed([text]), framing.end()):
+        first = value[0] if isinstance(value, list) and value else value
+        is_whole = isinstance(value, list) and its_text == text.strip()
+        if is_whole or (isinstance(first, dict) and lines[line - 1][0] in "{["):
+            return True
+    return False

@@ -8,6 +8,7 @@ from envelopegen.findings import Place
 from envelopegen.model.contract import Outcome
 from envelopegen.plan.reader import Read
 from envelopegen.read.captures import Capture
+from envelopegen.record.texts import Texts
 from envelopegen.runtime import identity
 from envelopegen.verify.breaches import Breach
 from envelopegen.verify.cases import Case, judge_capture
@@ -33,7 +34,7 @@ class Judged(NamedTuple):
 
     def repeats(self, other: Judged) -> bool:
         """Whether the two differ only in layout and in values that vary."""
-        blank = {"stdout": ""}
+        blank = dict.fromkeys(Texts._fields)
         return (
             self.breaches.keys() == other.breaches.keys()
             and self.essence == other.essence
@@ -43,7 +44,7 @@ class Judged(NamedTuple):
 
 def judged(checker: Checker | None, capture: Capture) -> Judged:
     if checker is None:
-        return Judged(capture, None, {}, [capture.stdout])
+        return Judged(capture, None, {}, [Texts.of(capture)])
     essence: list[object] = []
 
     def note(read: Read) -> None:
@@ -54,6 +55,6 @@ def judged(checker: Checker | None, capture: Capture) -> Judged:
     case = judge_capture(checker, capture, note)
     found = case.verdict.breaches.first.values() if case.verdict else ()
     if case.status == "failed":
-        essence.append(capture.stdout)
+        essence.append(Texts.of(capture))
     # Keys may be scrubbed too, so the contract's line says which breach is which.
     return Judged(capture, case, {(b.rule, b.place): b for b in found}, essence)

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 
 from envelopegen.masking.addresses import replace_addresses
-from envelopegen.read.captures import Capture
+from envelopegen.read.captures import Capture, holds_data
 from envelopegen.record.judging import Judged
 from envelopegen.record.scrubbing import Scrubber
+from envelopegen.record.texts import Texts
 from envelopegen.runtime import spell
-from envelopegen.verify.cases import arguments_of
 
 
 def difference(old: Judged, new: Judged, scrubber: Scrubber) -> str | None:
@@ -37,7 +37,7 @@ def _differ_in(key: str, old: Judged, new: Judged) -> bool:
 def _command_line(capture: Capture, scrubber: Scrubber) -> list[str]:
     """Without what differs between two recordings: secrets, the numbers in the stand-ins
     of addresses, and the program's folder."""
-    argv = scrubber.arguments(arguments_of(capture))
+    argv = scrubber.arguments(capture.argv)
     argv = [replace_addresses(word, lambda _: "@") for word in argv]
     return [*map(os.path.basename, argv[:1]), *argv[1:]]
 
@@ -69,5 +69,7 @@ def _are_open_ended(old: Judged, new: Judged) -> bool:
 
 
 def _kind_of_output(capture: Capture) -> str:
-    first = capture.stdout.lstrip()[:1]
-    return "JSON" if first in ("{", "[") else "text" if first else "nothing"
+    first, others = capture.stdout.lstrip()[:1], Texts.of(capture).every()[1:]
+    if first in ("{", "[") or any(map(holds_data, others)):
+        return "JSON"
+    return "text" if first else "nothing"

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import io
 import json
 import os
 import re
 import shutil
 from collections.abc import Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -23,12 +24,16 @@ from envelopegen.record import replacements
 from envelopegen.record.machine import Folders
 from envelopegen.record.saving import PendingCaptures, RawRun
 from envelopegen.record.scrubbing import Scrubber
+from envelopegen.record.texts import Texts, worth_saving
 from envelopegen.run import scenarios
 from envelopegen.run.processes import Process, RunFailed
+from envelopegen.run.sinks import Sink
+from envelopegen.run.written_files import WatchedFiles, possible_names
+from envelopegen.runtime import Channel
 from envelopegen.settings import Settings, load_settings
 from envelopegen.sources import find_sources, load_contracts
 from envelopegen.verify import selection
-from envelopegen.verify.cases import judge_run
+from envelopegen.verify.cases import judge_run, output_of_run
 from envelopegen.verify.checker import Checker
 from envelopegen.words import digest, slug, slugs
 
@@ -47,6 +52,8 @@ class Request:
     force: bool = False
     argv: Sequence[str] = ()
     """A command line to record, in place of the scenarios."""
+    files: Sequence[str] = ()
+    """Files that it writes, and that no argument names."""
     name: str | None = None
     timeout: float = 30
 
@@ -78,10 +85,6 @@ def _folder(request: Request, contract: Contract | None, several: bool = False) 
     raise bad_input("usage", "Say where the capture goes, with --out.")
 
 
-def _text(stdout: bytes) -> str:
-    return stdout.decode(errors="surrogateescape")
-
-
 def _scenarios(request: Request, settings: Settings, pending: PendingCaptures) -> None:
     contracts = load_contracts(request.sources, settings)
     chosen = selection.choose(contracts, request.commands)
@@ -99,7 +102,7 @@ def _scenarios(request: Request, settings: Settings, pending: PendingCaptures) -
     with scenarios.side_by_side(trials, request.jobs, request.mask_text) as runs:
         for run in runs:
             contract, command, scenario, program = run.trial
-            with run.stdout:
+            with closing(run):
                 if run.failure:
                     pending.findings += judge_run(checkers[contract], run).findings
                     continue
@@ -114,6 +117,8 @@ def _scenarios(request: Request, settings: Settings, pending: PendingCaptures) -
 
 def _keys_of(run: scenarios.Run) -> dict[str, Any]:
     _, command, scenario, _ = run.trial
+    output = output_of_run(run)
+    files = {run.file_name: output.read("file")} if "file" in run.channels else {}
     keys = {
         "command": command.name,
         "scenario": scenario.name,
@@ -121,7 +126,9 @@ def _keys_of(run: scenarios.Run) -> dict[str, Any]:
         "exit": run.exit or 0,
         "stopped_after": scenario.stop_after if run.exit is None else None,
         "violates": scenario.violates,
-        "stdout": _text(run.stdout.read()),
+        **worth_saving(
+            command, run.exit, output.read("stdout"), output.read("stderr"), files
+        ).as_keys(),
     }
     return {key: value for key, value in keys.items() if value is not None}
 
@@ -152,25 +159,49 @@ def _command_line(
     if program is None:
         message = f"{masked(argv[0], secrets)} is not a program that can be run."
         raise bad_input("missing-program", message)
-    stdout, most = io.BytesIO(), scenarios.MOST_BYTES["document"]
-
-    def run(cancelled: Event) -> tuple[int | None, str]:
-        with Process(argv, None, None, None, secrets) as process:
-            exit = process.finish(stdout, request.timeout, cancelled, most)
-        return exit, process.last_words
-
     try:
-        exit, last_words = scenarios.until_interrupted(run)
+        run = partial(_run_here, request, command, secrets)
+        exit, texts, last_words = scenarios.until_interrupted(run)
     except RunFailed as error:
         pending.findings.append(Finding(error.rule, f"{argv[0]}: {error}"))
         return
     folders = Folders(os.path.abspath(program), None)
     stem = command.slug if command else slug(name)
     path = folder / f"{stem}-{_label(request, folders)}.json"
-    text = _text(stdout.getvalue())
-    keys = {"command": name, "argv": list(argv), "exit": exit, "stdout": text}
+    keys = {"command": name, "argv": list(argv), "exit": exit, **texts.as_keys()}
     checker = Checker(contract) if contract else None
     pending.add(RawRun(path, keys, Scrubber(secrets, folders), last_words), checker)
+
+
+def _run_here(
+    request: Request, command: Command | None, secrets: Secrets, cancelled: Event
+) -> tuple[int | None, Texts, str]:
+    """The exit status, what is to be saved, and the end of stderr."""
+    argv = request.argv
+    names = [*possible_names(argv[1:]), *request.files]
+    if command:
+        names = [command.file.name_in(argv)] if command.file else []
+    watched = WatchedFiles(Path(), names)
+    with ExitStack() as stack:
+
+        def sink() -> Sink:
+            made = Sink()
+            stack.callback(made.file.close)
+            return made
+
+        sinks: dict[Channel, Sink] = {"stdout": sink()}
+        if command is None or command.part("stderr"):
+            sinks["stderr"] = sink()
+        with Process(argv, None, None, None, secrets, sinks) as process:
+            exit = process.finish(request.timeout, cancelled)
+        files = {}
+        for name in watched.written():
+            if command or watched.may_hold_json(name):
+                watched.copy(name, copy := sink())
+                files[name] = copy.read()
+        stderr = sinks["stderr"].read() if "stderr" in sinks else b""
+        texts = worth_saving(command, exit, sinks["stdout"].read(), stderr, files)
+    return exit, texts, process.last_words
 
 
 def _label(request: Request, folders: Folders) -> str:

@@ -10,13 +10,15 @@ from typing import Any, Literal, NamedTuple
 
 from envelopegen.findings import Finding, bad_input, spot
 from envelopegen.masking.secrets import Secrets
+from envelopegen.model.contract import Command
 from envelopegen.read.captures import Capture, read_capture
 from envelopegen.record import overwriting
 from envelopegen.record.judging import Judged, judged
 from envelopegen.record.public_values import PublicValues
 from envelopegen.record.scrubbing import Scrubbed, Scrubber, Style
+from envelopegen.record.texts import Texts, earlier_keys_that_go
 from envelopegen.runtime import spell_path
-from envelopegen.verify.cases import arguments_of, explained
+from envelopegen.verify.cases import explained
 from envelopegen.verify.checker import Checker
 from envelopegen.words import digest
 
@@ -65,7 +67,9 @@ class PendingCaptures:
             kept_keys=options.get("kept_keys", ()),
             public=self._public[checker] if checker else PublicValues(),
         )
-        raw = Capture.of(run.path, {**run.keys, **_added_by_hand(old, run), **options})
+        command = checker.contract.command(run.keys["command"]) if checker else None
+        by_hand = _added_by_hand(old, run, command)
+        raw = Capture.of(run.path, {**run.keys, **by_hand, **options})
         new, scrubbed, style = _scrubbed(raw, scrubber, checker)
         if scrubbed.name_stays or style.names == "nowhere":
             message = "Your user or host name stays, as the contract needs it."
@@ -118,8 +122,8 @@ class PendingCaptures:
         if not new.repeats(old):
             return False
         # A secret may be in a value that varies, which `repeats` does not compare.
-        again = scrubber.run((), stored.stdout, style._replace(names="nowhere"))
-        return again.stdout == stored.stdout
+        texts = Texts.of(stored)
+        return scrubber.run((), texts, style._replace(names="nowhere")).texts == texts
 
     def _tell(
         self,
@@ -135,9 +139,12 @@ def _listed(value: object) -> list[str]:
     return list(map(str, value)) if isinstance(value, list) else []
 
 
-def _added_by_hand(old: Capture | None, run: RawRun) -> dict[str, Any]:
+def _added_by_hand(
+    old: Capture | None, run: RawRun, command: Command | None
+) -> dict[str, Any]:
     """The free keys of the earlier capture."""
     ours = {*run.keys, *_OWN_KEYS, *_OPTION_KEYS}
+    ours |= earlier_keys_that_go(old, command) if old else set()
     if "scenario" in run.keys:
         ours.add("violates")  # A scenario itself says what it violates.
     return {k: v for k, v in old.keys.items() if k not in ours} if old else {}
@@ -147,15 +154,15 @@ def _scrubbed(
     raw: Capture, scrubber: Scrubber, checker: Checker | None
 ) -> tuple[Judged, Scrubbed, Style]:
     """Scrub in the first style that does not change the verdict."""
-    argv, before = arguments_of(raw), judged(checker, raw)
+    argv, before = raw.argv, judged(checker, raw)
     with_addresses = scrubber.arguments(argv, addresses=False)
     keys = dict(raw.keys)
     if with_addresses != scrubber.arguments(argv):
         # Stand-ins alone would not tell this line from one with another address.
         keys["argv_digest"] = digest(json.dumps(with_addresses[1:]))
     for style in _STYLES:
-        scrubbed = scrubber.run(argv, raw.stdout, style)
-        keys |= {"argv": scrubbed.argv, "stdout": scrubbed.stdout}
+        scrubbed = scrubber.run(argv, Texts.of(raw), style)
+        keys |= {"argv": scrubbed.argv, **scrubbed.texts.as_keys()}
         after = judged(checker, Capture.of(raw.path, keys))
         if after.breaches.keys() == before.breaches.keys():
             return after, scrubbed, style

@@ -18,6 +18,7 @@ from envelopegen.record.json_tokens import Level
 from envelopegen.record.machine import Folders, Names
 from envelopegen.record.public_values import PublicValues
 from envelopegen.record.stand_ins import StandIns
+from envelopegen.record.texts import Texts
 from envelopegen.runtime import spell_path
 
 Kind = Literal["secret", "address", "name", "path"]
@@ -38,7 +39,7 @@ class Style(NamedTuple):
 
 class Scrubbed(NamedTuple):
     argv: list[str]
-    stdout: str
+    texts: Texts
     replaced: Counter[tuple[Kind, str]]
     """How many values had something of each kind replaced, at each place."""
     name_stays: bool
@@ -53,16 +54,17 @@ class Scrubber:
     kept_keys: Collection[str] = ()
     public: PublicValues = field(default_factory=PublicValues)
 
-    def run(self, argv: Sequence[str], stdout: str, style: Style) -> Scrubbed:
-        first = _Pass(self, self.secrets, style, argv, stdout)
+    def run(self, argv: Sequence[str], texts: Texts, style: Style) -> Scrubbed:
+        first = _Pass(self, self.secrets, style, argv, texts)
         scrubbed = first.run()
         learnt = self.secrets.including(first.learnt) if first.learnt else self.secrets
-        if any(s in scrubbed.stdout for s in learnt.spellings - self.secrets.spellings):
-            return _Pass(self, learnt, style, argv, stdout).run()
+        new = learnt.spellings - self.secrets.spellings
+        if any(secret in text for text in scrubbed.texts.every() for secret in new):
+            return _Pass(self, learnt, style, argv, texts).run()
         return scrubbed
 
     def arguments(self, argv: Sequence[str], addresses: bool = True) -> list[str]:
-        return _Pass(self, self.secrets, Style(), argv, "", addresses).run().argv
+        return _Pass(self, self.secrets, Style(), argv, Texts(""), addresses).run().argv
 
 
 class _Pass:
@@ -72,28 +74,43 @@ class _Pass:
         secrets: Secrets,
         style: Style,
         argv: Sequence[str],
-        stdout: str,
+        texts: Texts,
         addresses: bool = True,
     ) -> None:
         self._scrubber, self._secrets, self._style = scrubber, secrets, style
         self._argv, self._addresses = argv, addresses
-        self._stdout, masked = json_tokens.mask_under(stdout, scrubber.masked_keys)
-        self._replaced: Counter[tuple[Kind, str]] = Counter(
-            ("secret", spell_path([key])) for key in masked
-        )
+        self._replaced: Counter[tuple[Kind, str]] = Counter()
+        stdout, stderr, *files = map(self._masked_under_keys, texts.every())
+        self._texts = Texts(stdout, stderr, dict(zip(texts.files, files, strict=True)))
         self._names = Names()
         self._name_stays = False
         self._strings: dict[str, _Change] = {}
         self._keys: dict[str, _Change] = {}
         self._places: dict[tuple[str | None, ...], str] = {}
         self.learnt: set[str] = set()
-        lines = (line for line in self._stdout.split("\n") if "@" in line)
+        lines = (
+            line
+            for text in self._texts.every()
+            for line in text.split("\n")
+            if "@" in line
+        )
         with_addresses = [*argv, *map(json_tokens.unescaped, lines)]
         self._stand_ins = StandIns("\n".join(with_addresses), style.keep_form)
 
     def run(self) -> Scrubbed:
-        argv, stdout = self._arguments(), self._output()
-        return Scrubbed(argv, stdout, self._replaced, self._name_stays)
+        argv, (stdout, stderr, written) = self._arguments(), self._texts
+        stdout, stderr = self._output(stdout, ""), self._output(stderr, " of stderr")
+        files = {}
+        for name, text in written.items():
+            name = self._text(name, self._style.names != "nowhere")[0]
+            files[name] = self._output(text, f" of {name}")
+        texts = Texts(stdout, stderr, files)
+        return Scrubbed(argv, texts, self._replaced, self._name_stays)
+
+    def _masked_under_keys(self, text: str) -> str:
+        text, keys = json_tokens.mask_under(text, self._scrubber.masked_keys)
+        self._replaced.update(("secret", spell_path([key])) for key in keys)
+        return text
 
     def _arguments(self) -> list[str]:
         argv: list[str] = []
@@ -106,9 +123,9 @@ class _Pass:
             argv.append(new)
         return argv
 
-    def _output(self) -> str:
+    def _output(self, text: str, of_channel: str) -> str:
         """JSON keeps its layout and its types, and its keys stay distinct."""
-        text, kept = self._stdout, self._scrubber.kept_keys
+        kept = self._scrubber.kept_keys
         edits: list[tuple[int, int, str, str, str, Level]] = []
         for start, end, kind, old, level in json_tokens.pieces(text):
             if kind == "number":
@@ -125,7 +142,7 @@ class _Pass:
                 edits.append((start, end, kind, old, change[0], level))
                 place = "the text" if kind == "prose" else self._place(level)
                 for replaced in change[1]:
-                    self._replaced[replaced, place] += 1
+                    self._replaced[replaced, place + of_channel] += 1
         pieces: list[str] = []
         reached = 0
         keys = _DistinctKeys()

@@ -9,12 +9,15 @@ import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from threading import Event, Thread
 from typing import IO, Self
 
 from envelopegen.masking.messages import masked
 from envelopegen.masking.secrets import Secrets
+from envelopegen.run.sinks import Sink
+from envelopegen.runtime import Channel
 
 _CHUNK = 2**16
 _STDERR_KEPT = 2**14
@@ -31,6 +34,11 @@ class RunFailed(Exception):
         self.rule = rule
 
 
+def endless(most_bytes: int) -> RunFailed:
+    message = f"It printed more than {most_bytes // 2**20:,} MB, and was stopped."
+    return RunFailed("endless-output", message)
+
+
 class Process:
     """A context: on leaving it, all that the process started is stopped."""
 
@@ -41,6 +49,7 @@ class Process:
         env: Mapping[str, str] | None,
         stdin: bytes | None,
         secrets: Secrets,
+        sinks: Mapping[Channel, Sink],
     ) -> None:
         """A `stdin` of None is this process's own."""
         source = subprocess.PIPE if stdin else subprocess.DEVNULL
@@ -61,10 +70,15 @@ class Process:
             raise RunFailed("cannot-start", message) from None
         self._secrets = secrets
         self._stderr = b""
-        self._listener = _spawn(self._keep_stderr)
+        self._sinks = sinks
+        self._ending: Sink | OSError | None = None
+        assert self._child.stdout and self._child.stderr
+        self._copiers = {
+            "stdout": _spawn(partial(self._copy, self._child.stdout, "stdout")),
+            "stderr": _spawn(partial(self._copy, self._child.stderr, "stderr")),
+        }
         if stdin:
             _spawn(lambda: self._feed(stdin))
-        self._ending: str | OSError | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -73,48 +87,45 @@ class Process:
         self.stop()
 
     @property
+    def end_of_stderr(self) -> str:
+        self._copiers["stderr"].join(_POLL)
+        return self._stderr.decode(errors="replace").strip()
+
+    @property
     def last_words(self) -> str:
         """The end of stderr, as a sentence to add to a message."""
-        self._listener.join(_POLL)
-        stderr = self._stderr.decode(errors="replace").strip()
+        stderr = self.end_of_stderr
         lines = masked(stderr, self._secrets).splitlines() if stderr else []
         text = "".join(c if c.isprintable() else " " for c in "".join(lines[-1:]))
         return f" Its stderr ends: {text[-200:]}" if text else ""
 
-    def finish(
-        self,
-        sink: IO[bytes] | None,
-        timeout: float,
-        cancelled: Event,
-        most_bytes: int = sys.maxsize,
-        stop_after: int | None = None,
-    ) -> int | None:
-        """Copy stdout to the sink. Return the exit status, or None if it was stopped.
+    def finish(self, timeout: float, cancelled: Event) -> int | None:
+        """Return the exit status, or None if it was stopped after enough records.
 
-        With no sink, a child that lives on with stdout open is not waited for.
+        A child that lives on is waited for only if it holds a pipe that has a sink.
         """
         deadline = time.monotonic() + timeout
-        pump = _spawn(lambda: self._pump(sink, most_bytes, stop_after))
+        copiers = {c: self._copiers[c] for c in self._sinks}
         while not self._ending and not cancelled.is_set():
-            if sink and pump.is_alive():
-                pump.join(_POLL)
-            elif not self._ending:  # The pump may have set it since the loop's test.
+            if busy := [thread for thread in copiers.values() if thread.is_alive()]:
+                busy[0].join(_POLL)
+            elif not self._ending:  # A copier may have set it since the loop's test.
                 with suppress(subprocess.TimeoutExpired):
                     return self._child.wait(_POLL)
             if time.monotonic() > deadline:
                 break
         ending, exited = self._ending, self._child.poll() is not None
+        held = next((c for c, thread in copiers.items() if thread.is_alive()), "stdout")
         self.stop()
-        pump.join(_GRACE)
+        for thread in copiers.values():
+            thread.join(_GRACE)
         if isinstance(ending, OSError):
             raise ending
-        if ending == "enough":
+        if ending and ending.has_enough:
             return None
         if ending:
-            megabytes = most_bytes // 2**20
-            message = f"It printed more than {megabytes:,} MB, and was stopped."
-            raise RunFailed("endless-output", message)
-        who = "It exited, and a child that held its stdout" if exited else "It"
+            raise endless(ending.most_bytes)
+        who = f"It exited, and a child that held its {held}" if exited else "It"
         message = f"{who} did not end within {timeout:g} s, and was stopped."
         raise RunFailed("timeout", message + self.last_words)
 
@@ -127,35 +138,20 @@ class Process:
                 os.killpg(self._child.pid, signal.SIGKILL)
         self._child.wait()
 
-    def _pump(self, sink: IO[bytes] | None, room: int, records: int | None) -> None:
-        assert self._child.stdout
-        in_record = False
-        with self._child.stdout as stdout, suppress(ValueError):  # the sink was closed
-            while not self._ending and (chunk := stdout.read(_CHUNK)):
-                if sink is None:
-                    continue
-                if records is not None:
-                    end = 0
-                    for line in chunk.split(b"\n"):
-                        end += len(line) + 1
-                        in_record = in_record or bool(line.strip())
-                        if end <= len(chunk):
-                            records, in_record = records - in_record, False
-                        if not records:
-                            chunk = chunk[:end]
-                            break
-                try:
-                    room -= sink.write(chunk)
-                except OSError as error:
-                    self._ending = error
-                if records == 0 or room < 0:
-                    self._ending = "enough" if records == 0 else "endless"
-
-    def _keep_stderr(self) -> None:
-        assert self._child.stderr
-        with self._child.stderr as stderr:
-            while chunk := stderr.read(_CHUNK):
-                self._stderr = (self._stderr + chunk)[-_STDERR_KEPT:]
+    def _copy(self, pipe: IO[bytes], channel: Channel) -> None:
+        """Empty a pipe, into its sink if it has one."""
+        sink = self._sinks.get(channel)
+        with pipe, suppress(ValueError):  # the sink was closed
+            while chunk := pipe.read(_CHUNK):
+                if channel == "stderr":
+                    self._stderr = (self._stderr + chunk)[-_STDERR_KEPT:]
+                if sink and not self._ending:
+                    try:
+                        sink.write(chunk)
+                    except OSError as error:
+                        self._ending = error
+                    if sink.has_enough or sink.is_overfull:
+                        self._ending = sink
 
     def _feed(self, data: bytes) -> None:
         assert self._child.stdin

@@ -10,7 +10,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -21,17 +21,16 @@ import click
 from envelopegen.findings import shown
 from envelopegen.masking.messages import masked
 from envelopegen.masking.secrets import Secrets, in_arguments, replace_spans
-from envelopegen.model.contract import Command, Contract, Scenario
+from envelopegen.model.contract import Command, Contract, Scenario, Step
+from envelopegen.run import isolation
 from envelopegen.run.processes import Process, RunFailed
+from envelopegen.run.saved_values import filled_in, saved_from
 from envelopegen.run.signals import interruptible
+from envelopegen.run.sinks import Sink, sinks_for
+from envelopegen.run.written_files import WatchedFiles
+from envelopegen.runtime import Channel
 
 _Result = TypeVar("_Result")
-INHERITED = (
-    *("LANG", "LC_ALL", "LC_CTYPE", "LD_LIBRARY_PATH"),
-    *("COMSPEC", "PATHEXT", "SYSTEMROOT", "WINDIR"),
-)
-MOST_BYTES = {"document": 256 * 2**20, "ndjson": 2048 * 2**20}
-"""More stdout than this counts as endless."""
 
 
 class ReadyScenario(NamedTuple):
@@ -49,8 +48,9 @@ def full_name(command: Command, scenario: Scenario) -> str:
 
 class Run(NamedTuple):
     trial: ReadyScenario
-    stdout: IO[bytes]
-    """A temporary file, for the caller to close."""
+    channels: Mapping[Channel, IO[bytes]]
+    """Temporary files, for stdout and the other channels that the command describes."""
+    file_name: str
     exit: int | None
     """Nothing if the run was stopped or has failed."""
     failure: RunFailed | None
@@ -60,6 +60,10 @@ class Run(NamedTuple):
     seconds: float
     secrets: Secrets
 
+    def close(self) -> None:
+        for file in self.channels.values():
+            file.close()
+
 
 def run(
     trial: ReadyScenario,
@@ -67,54 +71,129 @@ def run(
     masks: Sequence[re.Pattern[str]] = (),
 ) -> Run:
     """`masks` match more text to keep out of messages, besides the secrets."""
-    scenario, started = trial.scenario, time.monotonic()
-    lines = [(*trial.program, *args) for args in (*scenario.setup, scenario.args)]
-    secrets = Secrets(inherited() | dict(scenario.env), lines, masks)
-    stdout = tempfile.TemporaryFile()  # noqa: SIM115
-    exit, failure, last_words = None, None, ""
+    started = time.monotonic()
+    printed, failure = Printed({}, "", None, ""), None
     with ExitStack() as stack:
         made = tempfile.TemporaryDirectory(
             prefix="envelopegen-", ignore_cleanup_errors=True
         )
         sandbox = Path(stack.enter_context(made)).resolve()
+        steps = _Steps(trial, sandbox, masks, stack, cancelled)
         try:
-            folder, env = _furnish(sandbox, trial), _environment(sandbox, scenario)
-            # What a step leaves running may serve the next.
-            for step in scenario.setup:
-                setup = Process((*trial.program, *step), folder, env, b"", secrets)
-                stack.enter_context(setup)
-                _set_up(setup, _shown_step(step, secrets), scenario.timeout, cancelled)
-            argv = (*trial.program, *scenario.args)
-            stdin = scenario.stdin.encode(errors="surrogatepass")
-            process = stack.enter_context(Process(argv, folder, env, stdin, secrets))
-            most = MOST_BYTES[trial.command.framing]
-            is_stream = trial.command.is_stream
-            records = scenario.stop_after if is_stream else None
-            exit = process.finish(stdout, scenario.timeout, cancelled, most, records)
-            last_words = process.last_words
+            printed = steps.run()
         except RunFailed as error:
             failure = error
-    stdout.seek(0)
+    channels, file_name, exit, last_words = printed
     seconds = time.monotonic() - started
-    return Run(trial, stdout, exit, failure, last_words, sandbox, seconds, secrets)
+    return Run(
+        trial,
+        channels,
+        file_name,
+        exit,
+        failure,
+        last_words,
+        sandbox,
+        seconds,
+        steps.secrets,
+    )
+
+
+class Printed(NamedTuple):
+    channels: dict[Channel, IO[bytes]]
+    file_name: str
+    exit: int | None
+    last_words: str
+
+
+class _Steps:
+    """A scenario's setup steps, and then its run. What one leaves running serves the next."""
+
+    def __init__(
+        self,
+        trial: ReadyScenario,
+        sandbox: Path,
+        masks: Sequence[re.Pattern[str]],
+        stack: ExitStack,
+        cancelled: threading.Event,
+    ) -> None:
+        self._trial, self._sandbox = trial, sandbox
+        self._stack, self._cancelled = stack, cancelled
+        self._saved: dict[str, str] = {}
+        self._masks = masks
+        self._known = list((isolation.inherited() | dict(trial.scenario.env)).items())
+        """Every variable and saved value so far, since any of them may be a secret."""
+        self._lines = [(*trial.program, *trial.scenario.args)]
+        self.secrets = Secrets(self._known, self._lines, masks)
+
+    def run(self) -> Printed:
+        _, command, scenario, _ = self._trial
+        folder = _furnish(self._sandbox, self._trial)
+        for step in scenario.setup:
+            self._set_up(step, folder)
+        args = [filled_in(word, self._saved) for word in scenario.args]
+        name = command.file.name_in([*command.program, *args]) if command.file else ""
+        watched = WatchedFiles(folder, [name])
+        records = scenario.stop_after if command.is_stream else None
+        sinks = sinks_for(command, records)
+        stdin = scenario.stdin.encode(errors="surrogatepass")
+        try:
+            process, env = self._start(scenario.args, {}, folder, stdin, sinks)
+            exit = process.finish(scenario.timeout, self._cancelled)
+            for written in watched.written():
+                sinks["file"] = Sink(command.part("file"))
+                watched.copy(written, sinks["file"])
+        except BaseException:
+            for sink in sinks.values():
+                sink.file.close()
+            raise
+        for sink in sinks.values():
+            sink.file.seek(0)
+        channels = {channel: sink.file for channel, sink in sinks.items()}
+        last_words = self._last_words(process, env) if exit else process.last_words
+        return Printed(channels, name, exit, last_words)
+
+    def _start(
+        self,
+        args: Sequence[str],
+        own_env: Mapping[str, str],
+        folder: Path,
+        stdin: bytes,
+        sinks: Mapping[Channel, Sink],
+    ) -> tuple[Process, dict[str, str]]:
+        given = {**self._trial.scenario.env, **own_env}
+        given = {name: filled_in(value, self._saved) for name, value in given.items()}
+        argv = (*self._trial.program, *(filled_in(word, self._saved) for word in args))
+        self._lines.append(argv)
+        self._known += [*given.items(), *self._saved.items()]
+        self.secrets = Secrets([*self._known], self._lines, self._masks)
+        env = isolation.environment(self._sandbox) | given
+        process = Process(argv, folder, env, stdin, self.secrets, dict(sinks))
+        return self._stack.enter_context(process), env
+
+    def _last_words(self, process: Process, env: Mapping[str, str]) -> str:
+        hint = isolation.hint(process.end_of_stderr, env, self._sandbox)
+        return process.last_words + masked(hint, self.secrets)
+
+    def _set_up(self, step: Step, folder: Path) -> None:
+        sinks: dict[Channel, Sink] = {"stdout": Sink()} if step.save else {}
+        for sink in sinks.values():
+            self._stack.callback(sink.file.close)
+        process, env = self._start(step.args, step.env, folder, b"", sinks)
+        subject = f"The setup step `{_shown_step(step.args, self.secrets)}`"
+        try:
+            status = process.finish(self._trial.scenario.timeout, self._cancelled)
+        except RunFailed as error:
+            raise RunFailed(error.rule, f"{subject} hung. {error}") from None
+        if status != 0:
+            message = f"{subject} exited {status}.{self._last_words(process, env)}"
+            raise RunFailed("setup-failed", message)
+        if step.save:
+            self._saved |= saved_from(sinks["stdout"].read(), step.save, subject)
 
 
 def _shown_step(step: Sequence[str], secrets: Secrets) -> str:
     words = map(replace_spans, step, in_arguments(step))
     return shlex.join(masked(word, secrets) for word in words)
-
-
-def _set_up(
-    process: Process, step: str, timeout: float, cancelled: threading.Event
-) -> None:
-    subject = f"The setup step `{step}`"
-    try:
-        status = process.finish(None, timeout, cancelled)
-    except RunFailed as error:
-        raise RunFailed(error.rule, f"{subject} hung. {error}") from None
-    if status != 0:
-        message = f"{subject} exited {status}.{process.last_words}"
-        raise RunFailed("setup-failed", message)
 
 
 def _furnish(sandbox: Path, trial: ReadyScenario) -> Path:
@@ -148,19 +227,6 @@ def _copy(source: Path, to: Path, root: Path, above: tuple[Path, ...]) -> None:
     else:
         shutil.copyfile(real, to)
         to.chmod(real.stat().st_mode | 0o600)
-
-
-def _environment(sandbox: Path, scenario: Scenario) -> dict[str, str]:
-    env = {"PATH": os.pathsep.join(map(os.path.abspath, os.get_exec_path()))}
-    env |= dict.fromkeys(("HOME", "USERPROFILE"), str(sandbox / "home"))
-    env |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(sandbox / "temp"))
-    return env | inherited() | dict(scenario.env)
-
-
-def inherited() -> dict[str, str]:
-    """The variables of this process that a scenario gets."""
-    asked = os.environ.get("ENVELOPEGEN_INHERIT", "").replace(",", " ").split()
-    return {n: os.environ[n] for n in (*INHERITED, *asked) if n in os.environ}
 
 
 @contextmanager

@@ -4,8 +4,11 @@ It uses only the standard library of Python 3.10. The generator imports it too, 
 `verify` and the models cannot disagree on framing, equality or the wording of an error.
 """
 
+from ._concatenated import Concatenated
+from ._documents import Document, WithProse, among_prose
 from ._errors import (
     FAULTS,
+    Channel,
     ContractError,
     TooDeep,
     Truncated,
@@ -20,12 +23,14 @@ from ._errors import (
     spell_path,
 )
 from ._exits import Exit, allows, overlap, spell_exit, was_killed
+from ._framing import Framing, Lines, ProseLine, Unreadable, holds_json
 from ._json import (
     ABSENT,
     Absent,
     NonArray,
     NonObject,
     Records,
+    as_text,
     dumps,
     is_blank,
     loads,
@@ -34,8 +39,20 @@ from ._json import (
     with_extra,
 )
 from ._numbers import EXACT_INTEGERS, RoundedFraction, as_written, read_decimal
-from ._outcomes import Document, Outcome
-from ._streams import ExitCode, Stream
+from ._outcomes import Outcome
+from ._reading import Reading
+from ._runs import (
+    AllChannels,
+    Content,
+    ExitCode,
+    Files,
+    OutputFile,
+    Process,
+    Run,
+    Stderr,
+    arguments,
+)
+from ._streams import Stream
 from ._values import (
     Reader,
     among,
@@ -67,23 +84,41 @@ __all__ = [
     "EXACT_INTEGERS",
     "FAULTS",
     "Absent",
+    "AllChannels",
+    "Channel",
+    "Concatenated",
+    "Content",
     "ContractError",
     "Document",
     "Exit",
     "ExitCode",
+    "Files",
+    "Framing",
+    "Lines",
     "NonArray",
     "NonObject",
     "Outcome",
+    "OutputFile",
+    "Process",
+    "ProseLine",
     "Reader",
+    "Reading",
     "Records",
     "RoundedFraction",
+    "Run",
+    "Stderr",
     "Stream",
     "TooDeep",
     "Truncated",
+    "Unreadable",
+    "WithProse",
     "allows",
     "among",
+    "among_prose",
     "any_of",
     "anything",
+    "arguments",
+    "as_text",
     "as_written",
     "by_pattern",
     "by_position",
@@ -98,6 +133,7 @@ __all__ = [
     "fits",
     "forbidden",
     "given",
+    "holds_json",
     "identity",
     "in_record",
     "integer",

@@ -6,7 +6,8 @@ import json
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, Literal
 
-Kind = Literal["", "exit", "killed", "ambiguous", "after-final", "cut-off"]
+Kind = Literal["", "exit", "killed", "ambiguous", "after-final", "cut-off", "not-utf8"]
+Channel = Literal["stdout", "stderr", "file"]
 
 
 class ContractError(ValueError):
@@ -23,6 +24,12 @@ class ContractError(ValueError):
     """The outcome that the output came closest to."""
     exit_code: int | None = None
     """The run's exit status, if it was given and the program has ended."""
+    stderr: str | None = None
+    """The run's stderr, if it was given and the program has ended."""
+    channel: Channel | None = None
+    """Where the fault is."""
+    file = ""
+    """For the channel "file", words that say which file."""
     kind: Kind = ""
     """Set for the faults that are not in a value, so that code can tell them apart."""
     expected = found = ""
@@ -39,6 +46,10 @@ class ContractError(ValueError):
         self.path = path
 
     def __str__(self) -> str:
+        is_plain = self.channel == "stdout" and self.kind != "cut-off"
+        channel = (
+            f"{self.file or self.channel}: " if self.channel and not is_plain else ""
+        )
         line = f"line {self.line}: " if self.line else ""
         path = f"{spell_path(self.path)}: " if self.path else ""
         outcome = f", outcome {spell(self.outcome)}" if self.outcome else ""
@@ -46,7 +57,7 @@ class ContractError(ValueError):
         is_clue = self.exit_code and not outcome and self.kind not in ("exit", "killed")
         status = f", exit status {self.exit_code}" if is_clue else ""
         source = f" ({self.command}{outcome}{status})" if self.command else ""
-        return f"{line}{path}{self.problem}{source}"
+        return f"{channel}{line}{path}{self.problem}{source}"
 
 
 class Truncated(ContractError):

@@ -57,22 +57,26 @@ def as_text(stdout: str | bytes) -> str:
     try:
         return str(stdout, "utf-8")
     except UnicodeDecodeError as error:
-        found = f"the byte 0x{stdout[error.start]:02x} at offset {error.start}"
-        raise ContractError(f"expected UTF-8, found {found}") from None
+        raise not_utf8(error) from None
     except TypeError:
         found = type(stdout).__name__
         raise TypeError(f"stdout must be str or bytes, not {found}") from None
+
+
+def not_utf8(error: UnicodeDecodeError) -> ContractError:
+    found = f"the byte 0x{error.object[error.start]:02x} at offset {error.start}"
+    return unexpected("UTF-8", found, "not-utf8")
 
 
 def is_blank(text: str) -> bool:
     return not text.strip(" \t\r\n")
 
 
-def loads(text: str) -> Any:
+def loads(text: str, first_line: int = 1) -> Any:
     try:
         return _DECODER.decode(text)
     except json.JSONDecodeError as error:
-        raise _explain(error) from None
+        raise _explain(error, first_line) from None
     except ContractError:
         raise
     except ValueError:
@@ -81,19 +85,30 @@ def loads(text: str) -> Any:
         raise TooDeep from None
 
 
-def _explain(error: json.JSONDecodeError) -> ContractError:
+def _explain(error: json.JSONDecodeError, first_line: int) -> ContractError:
     rest = error.doc[error.pos : error.pos + 40]
     if rest.startswith("\ufeff"):
         return unexpected("JSON", "a byte-order mark")
     if is_blank(error.doc):
         return unexpected("JSON", "no output")
-    if not rest or error.msg.startswith("Unterminated"):
+    if error.msg.startswith("Unterminated") or _is_unfinished(error):
         cut = ContractError("expected more JSON, but the text is cut off")
         cut.kind = "cut-off"
         return cut
-    line = f"line {error.lineno}, " if "\n" in error.doc.rstrip() else ""
+    number = first_line + error.lineno - 1
+    line = f"line {number}, " if "\n" in error.doc.rstrip() else ""
     expected = "nothing after the value" if error.msg == "Extra data" else "JSON"
     return unexpected(expected, f"{spell(rest)} at {line}column {error.colno}")
+
+
+def _is_unfinished(error: json.JSONDecodeError) -> bool:
+    """Whether the text ends where the fault is, or in the middle of that token."""
+    rest = error.doc[error.pos : error.pos + 8]
+    if not rest or not error.pos or error.msg == "Extra data":
+        return not rest
+    is_word = any(word.startswith(rest) for word in ("true", "false", "null"))
+    is_escape = "uXXXX" in error.msg and len(rest) <= len("uXXXX") and '"' not in rest
+    return is_word or is_escape or rest.lower() in ("-", ".", "e", "e+", "e-")
 
 
 def plain(value: Any) -> Any:

@@ -1,21 +1,13 @@
-"""Which outcome a run had, from its stdout and exit status."""
+"""Which of a channel's outcomes a value is, given the exit status."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, Literal, TypeVar
 
-from ._errors import (
-    ContractError,
-    TooDeep,
-    closest,
-    describe,
-    either,
-    spell,
-    unexpected,
-)
+from ._errors import ContractError, closest, describe, either, spell, unexpected
 from ._exits import Exit, allows, killed, overlap, spell_exit, was_killed
-from ._json import as_text, is_blank, loads
+from ._json import is_blank, loads
 from ._values import Reader
 from ._variants import attempt, fits
 
@@ -32,7 +24,7 @@ class Outcome(Generic[T_co]):
         *,
         exit: Exit = "any",
         exit_key: Sequence[str] = (),
-        stdout: Literal["json", "empty", "text"] = "json",
+        prints: Literal["json", "empty", "text"] = "json",
         when: Reader[object] | None = None,
         final: bool = False,
     ) -> None:
@@ -40,13 +32,13 @@ class Outcome(Generic[T_co]):
         self.read = read
         self.exit: Exit = exit
         self.exit_key = exit_key
-        self.stdout = stdout
+        self.prints = prints
         self.when = when
         self.final = final
 
     def allows(self, code: int | None) -> bool:
-        """Whether a run whose stdout is this outcome may end with this status."""
-        return allows(self.exit, code, finished=self.stdout == "json")
+        """Whether a run with this outcome may end with this status."""
+        return allows(self.exit, code, finished=self.prints == "json")
 
     def exits(self, value: Any) -> Exit:
         """The exit statuses that may come with this value."""
@@ -75,15 +67,12 @@ class Outcome(Generic[T_co]):
         return error
 
 
-class Command(Generic[T_co]):
-    """The outcomes of a command, in the order to try them."""
+class Outcomes(Generic[T_co]):
+    """The outcomes of one channel, in the order to try them."""
 
-    _error_if_killed = ContractError
-
-    def __init__(self, name: str, *outcomes: Outcome[T_co]) -> None:
-        self.name = name
-        self.outcomes = outcomes
-        self.json = [outcome for outcome in outcomes if outcome.stdout == "json"]
+    def __init__(self, outcomes: Iterable[Outcome[T_co]]) -> None:
+        self.every = tuple(outcomes)
+        self.json = [outcome for outcome in self.every if outcome.prints == "json"]
 
     def choose(self, value: Any, code: int | None) -> tuple[Outcome[T_co], T_co]:
         """Read a JSON value as the first outcome that it fits."""
@@ -142,29 +131,30 @@ class Command(Generic[T_co]):
             return closest(errors, value)
         return ContractError(f"no outcome prints {describe(value)}")
 
-    def without_json(self, text: str, code: int | None) -> T_co | None:
-        """Read stdout as an outcome that prints no JSON, if it is one."""
-        kind = "empty" if is_blank(text) else "text"
-        found = [o for o in self.outcomes if o.stdout == kind and o.allows(code)]
+    def allow(self, code: int | None) -> bool:
+        return any(outcome.allows(code) for outcome in self.every)
+
+    def without_json(self, prints: str, code: int | None) -> Outcome[T_co] | None:
+        """The outcome that prints "text" or is "empty" at this status, if there is one."""
+        found = [o for o in self.every if o.prints == prints and o.allows(code)]
         if not found:
             return None
-        if kind == "text" and any(allows(o.exit, code) for o in self.json):
-            opening = text.removeprefix("\ufeff").lstrip()
-            if opening.startswith(("{", "[")) or fits(loads, text):
-                return None
         rivals = [o for o in found if not overlap(o.exit, found[0].exit)]
         if rivals:
             raise ambiguous([found[0], *rivals])
-        return found[0].read(text)
+        return found[0]
 
-    def refusal(self, error: Exception, code: int | None) -> ContractError:
-        """The error to raise for a run. That the program was killed explains all else."""
-        refusal = error if isinstance(error, ContractError) else TooDeep()
-        is_listed = any(o.allows(code) for o in self.outcomes)
-        if code and was_killed(code) and not is_listed:
-            refusal = killed(code, self._error_if_killed)
-        refusal.command, refusal.exit_code = self.name, code
-        return refusal
+    def read_text(self, text: str, code: int | None) -> T_co | None:
+        """Read a whole output as an outcome that prints no JSON, if it is one."""
+        prints = "empty" if is_blank(text) else "text"
+        if not any(o.prints == prints and o.allows(code) for o in self.every):
+            return None
+        if prints == "text" and any(allows(o.exit, code) for o in self.json):
+            opening = text.removeprefix("\ufeff").lstrip()
+            if opening.startswith(("{", "[")) or fits(loads, text):
+                return None
+        outcome = self.without_json(prints, code)
+        return outcome.read(text) if outcome else None
 
 
 def ambiguous(outcomes: Iterable[Outcome[Any]]) -> ContractError:
@@ -172,31 +162,3 @@ def ambiguous(outcomes: Iterable[Outcome[Any]]) -> ContractError:
     error = ContractError(f"the outcome may be {names}: pass exit_code to tell which")
     error.kind, error.found = "ambiguous", names
     return error
-
-
-class Document(Command[T_co]):
-    """A command whose stdout is one JSON value."""
-
-    def parse(self, stdout: str | bytes, exit_code: int | None) -> T_co:
-        try:
-            text = as_text(stdout)
-            other = self.without_json(text, exit_code)
-            if other is not None:
-                return other
-            return self.choose(self._value(text, exit_code), exit_code)[1]
-        except (ContractError, RecursionError) as error:
-            raise self.refusal(error, exit_code) from None
-
-    def _value(self, text: str, code: int | None) -> Any:
-        try:
-            return loads(text)
-        except ContractError:
-            possible = {o.stdout for o in self.outcomes if o.allows(code)}
-            is_listed = any(allows(o.exit, code, finished=False) for o in self.outcomes)
-            if code and was_killed(code, finished=False) and not is_listed:
-                raise killed(code) from None
-            if possible == {"text"}:
-                raise unexpected("text", "no output") from None
-            if possible == {"empty"}:
-                raise unexpected("no output", spell(text)) from None
-            raise

@@ -1,4 +1,4 @@
-"""One self-contained 2020-12 schema for each command."""
+"""One self-contained 2020-12 schema for each channel of each command."""
 
 from __future__ import annotations
 
@@ -25,8 +25,11 @@ _INVISIBLE = re.compile(
 def render(contract: Contract, job: Job) -> Rendered:
     files = {}
     for command in contract.commands:
-        text = json.dumps(bundle(contract, command), indent=2, ensure_ascii=False)
-        files[f"{contract.slug}/{command.slug}.json"] = f"{_visible(text)}\n"
+        for part in command.parts:
+            text = json.dumps(bundle(contract, part), indent=2, ensure_ascii=False)
+            files[f"{contract.slug}/{command.schema_file(part)}"] = (
+                f"{_visible(text)}\n"
+            )
     return Rendered(files)
 
 
@@ -54,18 +57,24 @@ def bundle(contract: Contract, command: Command) -> dict[str, Any]:
         root["title"] = f"{contract.about.title}: {command.name}"
         if command.about.description:
             root["description"] = command.about.description
+        if command.channel != "stdout":
+            root["x-channel"] = command.channel
         root["x-framing"] = command.framing
+        if command.prose:
+            root["x-prose"] = True
         branches = [
             writer.outcome(outcome, outcomes[:i]) for i, outcome in enumerate(outcomes)
         ]
-        if command.open_by:
+        if command.open_by and command.unknown:
             tag = {"type": "string", "not": {"enum": list(table_of(command).tags)}}
             keys = {"properties": {command.open_by: tag}, "required": [command.open_by]}
             no_tag = {"properties": {command.open_by: {"not": {"type": "string"}}}}
             for outcome, branch in zip(outcomes, branches, strict=True):
                 if outcome.name in table_of(command).untagged:
                     branch["allOf"] = [*branch.get("allOf", ()), no_tag]
-            branches.append({"x-outcome": "unknown", "type": "object", **keys})
+            branches.append(
+                {"x-outcome": command.unknown.name, "type": "object", **keys}
+            )
         root["anyOf"] = branches or [{"not": {}}]
     definitions = {name: writer.inline(schema) for schema, name in writer.names.items()}
     return root | ({"$defs": dict(sorted(definitions.items()))} if definitions else {})

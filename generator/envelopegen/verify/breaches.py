@@ -14,7 +14,7 @@ from envelopegen.masking import MASK
 from envelopegen.masking.messages import masked, masked_excerpt
 from envelopegen.masking.names import is_secret_key
 from envelopegen.masking.secrets import Secrets
-from envelopegen.runtime import describe, spell_path
+from envelopegen.runtime import Channel, ContractError, describe, spell_path
 
 MOST = 100
 """Distinct breaches that are listed for one output."""
@@ -40,6 +40,13 @@ class Breach(NamedTuple):
     """Sentences to add, each with a space before it."""
     line: int | None = None
     """The line of a stream."""
+    channel: Channel = "stdout"
+    file: str = ""
+    """For the channel "file", its name."""
+
+    @classmethod
+    def of_error(cls, rule: str, error: ContractError, place: Place) -> Breach:
+        return cls(rule, error.expected, error.found, place)
 
     @classmethod
     def of(cls, fault: Fault) -> Breach:
@@ -68,18 +75,22 @@ class Breach(NamedTuple):
             found = _VALUE.sub(MASK, found)
         path = tuple(masked(s, secrets) if isinstance(s, str) else s for s in self.path)
         found, hint = masked_excerpt(found, secrets), masked(self.hint, secrets)
-        return self._replace(path=path, found=found, hint=hint)
+        return self._replace(
+            path=path, found=found, hint=hint, file=masked(self.file, secrets)
+        )
 
     @property
-    def kind(self) -> tuple[str, Place, Steps, str]:
+    def kind(self) -> tuple[str, Place, Steps, str, Channel]:
         """A key that is the same for a repeat of the breach in another item or record."""
         keys = tuple(step if isinstance(step, str) else 0 for step in self.path)
-        return self.rule, self.place, keys, self.expected
+        return self.rule, self.place, keys, self.expected, self.channel
 
     def __str__(self) -> str:
+        is_plain = self.channel == "stdout" and self.rule != "cut-off"
+        channel = "" if is_plain else f"{self.file or self.channel}: "
         line = f"line {self.line}: " if self.line else ""
         path = f"{spell_path(self.path)}: " if self.path else ""
-        return f"{line}{path}expected {self.expected}, found {self.found}.{self.hint}"
+        return f"{channel}{line}{path}expected {self.expected}, found {self.found}.{self.hint}"
 
 
 class Breaches:
@@ -93,13 +104,13 @@ class Breaches:
     def __bool__(self) -> bool:
         return bool(self.first)
 
-    def add(self, breaches: Iterable[Breach], line: int | None = None) -> None:
+    def add(self, breaches: Iterable[Breach]) -> None:
         for breach in breaches:
             kind = breach.kind
             if kind in self.first:
                 self._counts[kind] += 1
             elif len(self.first) < MOST:
-                self.first[kind] = breach._replace(line=line or breach.line)
+                self.first[kind] = breach
                 self._counts[kind] = 1
             else:
                 self._unlisted += 1
@@ -119,7 +130,8 @@ class Breaches:
                 "expected": breach.expected,
                 "found": breach.found,
                 "count": count,
-                **({"stdout_line": breach.line} if breach.line else {}),
+                **({} if breach.channel == "stdout" else {"channel": breach.channel}),
+                **({f"{breach.channel}_line": breach.line} if breach.line else {}),
             }
             every = {**details, **own}
             found.append(Finding(breach.rule, message, breach.place, details=every))

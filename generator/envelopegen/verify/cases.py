@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-import io
 import os
 import time
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
-from envelopegen.findings import Finding, Place, shown, spot, suggestion
+from envelopegen.findings import Finding, Place, bad_input, shown, spot, suggestion
 from envelopegen.masking.secrets import Secrets
 from envelopegen.model.contract import Command, Contract, Scenario
 from envelopegen.read.captures import Capture
 from envelopegen.run.scenarios import Run
-from envelopegen.runtime import spell, was_killed
+from envelopegen.runtime import ContractError, spell, was_killed
 from envelopegen.verify.breaches import Breach
-from envelopegen.verify.checker import Checker, OnRead, Output, Verdict
+from envelopegen.verify.checker import Checker, OnRead, Verdict
+from envelopegen.verify.outputs import Output
 
 Kind = Literal["scenario", "capture", "output"]
+_SILENCE = ("empty-stdout", "empty-stderr", "empty-file", "missing-file")
 _CRASH_SIGNS = (
-    *("empty-stdout", "not-json", "cut-off"),
+    *_SILENCE,
+    *("not-json", "cut-off"),
     *("wrong-outcome", "wrong-exit", "no-result"),
 )
 """Rules that stderr is likely to explain."""
@@ -81,14 +83,6 @@ class Wanted(NamedTuple):
         return cls(scenario.place, *named, needs_result=True)
 
 
-def as_bytes(stdout: str) -> bytes:
-    """In a capture, a byte that is not UTF-8 stands as a lone surrogate."""
-    try:
-        return stdout.encode(errors="surrogateescape")
-    except UnicodeEncodeError:
-        return stdout.encode(errors="surrogatepass")
-
-
 def no_such_command(contract: Contract, name: str) -> str:
     names = [n for known in contract.commands for n in known.names]
     return f"{contract.name} has no command {spell(name)}.{suggestion(name, names)}"
@@ -142,9 +136,11 @@ def _has_no_result(wanted: Wanted, verdict: Verdict, output: Output) -> bool:
     if not wanted.needs_result or output.stopped or output.exit in (0, wanted.exit):
         return False
     rules = {breach.rule for breach in verdict.breaches.first.values()}
-    printed_json = verdict.outcome is not None and verdict.outcome.shape is not None
+    printed_json = any(outcome.shape for outcome in verdict.outcomes)
     if wanted.violates is not None:
-        is_silent = not printed_json and (verdict.readable or "empty-stdout" in rules)
+        is_silent = not printed_json and (
+            verdict.readable or not rules.isdisjoint(_SILENCE)
+        )
         return is_silent or was_killed(output.exit, finished=printed_json)
     return not (printed_json or rules or wanted.outcome)
 
@@ -152,7 +148,8 @@ def _has_no_result(wanted: Wanted, verdict: Verdict, output: Output) -> bool:
 def _unmet(wanted: Wanted, verdict: Verdict, output: Output) -> list[Breach]:
     found = []
     name = verdict.outcome and verdict.outcome.name
-    if verdict.readable and wanted.outcome not in (None, name):
+    names = [outcome.name for outcome in verdict.outcomes]
+    if verdict.readable and wanted.outcome not in (None, *names):
         expected = f"the outcome {spell(wanted.outcome)}"
         actual, place = spell(name) if name else "no record", wanted.place.at("outcome")
         found.append(Breach("wrong-outcome", expected, actual, place))
@@ -169,8 +166,7 @@ def judge_run(checker: Checker, run: Run, on_read: OnRead | None = None) -> Case
     if run.failure:
         failed = subject.finding(run.failure.rule, str(run.failure), scenario.place)
         return Case(subject, [failed], seconds=run.seconds)
-    output = Output(run.stdout, run.exit, stopped=run.exit is None)
-    wanted = Wanted.of(scenario)
+    output, wanted = output_of_run(run), Wanted.of(scenario)
     case = judge(checker, subject, command, output, wanted, on_read, run.secrets)
     findings = explained(case.findings, run.last_words)
     return case._replace(findings=findings, seconds=run.seconds + case.seconds)
@@ -188,24 +184,28 @@ def explained(findings: list[Finding], sentence: str) -> list[Finding]:
 def _with_status(findings: list[Finding], exit: int) -> list[Finding]:
     """A `wrong-exit` names the status itself, and 0 is news only if nothing was printed."""
     rules = {finding.rule for finding in findings}
-    if "wrong-exit" in rules or (exit == 0 and "empty-stdout" not in rules):
+    if "wrong-exit" in rules or (exit == 0 and rules.isdisjoint(_SILENCE)):
         return findings
     return explained(findings, f" It exited {exit}.")
 
 
-def output_of(capture: Capture) -> Output:
+def output_of_run(run: Run) -> Output:
+    return Output(run.channels, run.exit, run.exit is None, file_name=run.file_name)
+
+
+def output_of(command: Command, capture: Capture) -> Output:
     stopped = type(capture.keys.get("stopped_after")) is int
-    return Output(io.BytesIO(as_bytes(capture.stdout)), capture.exit, stopped)
-
-
-def arguments_of(capture: Capture) -> list[str]:
-    """`argv` is a free key, so it may be missing or of any type."""
-    argv = capture.keys.get("argv")
-    return list(map(str, argv)) if isinstance(argv, list) else []
+    try:
+        return Output.of(
+            command, capture.run(p.channel for p in command.parts), stopped
+        )
+    except ContractError as error:
+        message = f'"files" does not show which is {command.file}. Keep only that one.'
+        raise bad_input("bad-capture", message, spot(capture.path)) from error
 
 
 def secrets_of(capture: Capture) -> Secrets:
-    return Secrets(os.environ, [arguments_of(capture)])
+    return Secrets(os.environ, [capture.argv])
 
 
 def judge_capture(
@@ -223,5 +223,5 @@ def judge_capture(
         has_own_fault = capture.violates not in (None, scenario.violates)
         if scenario.name == capture.keys["scenario"] and not has_own_fault:
             wanted = Wanted.of(scenario)
-    output, secrets = output_of(capture), secrets_of(capture)
+    output, secrets = output_of(command, capture), secrets_of(capture)
     return judge(checker, subject, command, output, wanted, on_read, secrets)

@@ -41,8 +41,10 @@ def items(checker: Checker, commands: Sequence[Command]) -> Iterator[Item]:
     came = {outcome for _, outcome in checker.shown}
     outcomes: dict[Outcome, str] = {}
     for command in commands:
-        yield Item("command", contract, command.name, command.place, command in ran)
-        for outcome in command.outcomes:
+        yield Item(
+            "command", contract, command.name, command.place, command.name in ran
+        )
+        for outcome in command.all_outcomes:
             outcomes.setdefault(outcome, _name(command, outcome))
     for outcome, name in outcomes.items():
         yield Item("outcome", contract, name, outcome.place, outcome in came)

@@ -9,15 +9,23 @@ import sys
 from collections.abc import Iterator
 from functools import cached_property
 from hashlib import sha256
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any
 
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.patterns.linear import LinearPattern
 from envelopegen.plan.reader import Read
-from envelopegen.runtime import identity, is_blank, loads, spell, spell_path
-from envelopegen.verify.checker import Output, Verdict
+from envelopegen.runtime import (
+    Concatenated,
+    ProseLine,
+    Unreadable,
+    identity,
+    spell,
+    spell_path,
+)
+from envelopegen.verify.checker import Verdict
+from envelopegen.verify.outputs import Output
 from envelopegen.verify.validator import Validator
 
 _ADVICE = "If the contract has changed, run: envelopegen generate"
@@ -54,14 +62,15 @@ class GeneratedFiles:
     def load(self, command: Command) -> None:
         if self._package:
             getattr(self._package, command.slug)
-        for outcome in command.outcomes[:1]:
-            self._validator(command, outcome)
+        for part in command.parts:
+            for outcome in part.outcomes[:1]:
+                self._validator(command, outcome)
 
     def _validator(self, command: Command, outcome: Outcome) -> Validator | None:
         if self._schemas is None or outcome.shape is None:
             return None
         if (command, outcome) not in self._validators:
-            path = self._schemas / f"{command.slug}.json"
+            path = self._schemas / command.schema_file(command.part_of(outcome))
             if not path.is_file():
                 raise _disagreement(f"{path} is missing.")
             schema = json.loads(path.read_text(encoding="utf-8-sig"))
@@ -92,11 +101,14 @@ class GeneratedFiles:
             self._guarded.add(command)
             getattr(package, command.slug)
             _guard_patterns(package)
-        output.stdout.seek(0)
-        stdout = output.stdout.read()
-        exit = None if output.stopped else output.exit
+        if command.asides and (output.stopped or output.excerpt):
+            return  # The other channels are cut off, or are not there.
+        run = output.run(
+            command, [command.channel] if output.stopped else output.channels
+        )
+        given = {"exit_code": run.exit_code, "stderr": run.stderr, "files": run.files}
         try:
-            parsed = package.parse(stdout, command=command.name, exit_code=exit)
+            parsed = package.parse(run.stdout, command=command.name, **given)
         except package.ContractError as error:
             if not verdict.readable:
                 return
@@ -107,11 +119,17 @@ class GeneratedFiles:
         if not verdict.readable:
             problem = "The generated models accept what the contract does not."
             raise _disagreement(problem)
-        texts = stdout.decode(), package.dumps(parsed)
-        if texts[0] != texts[1]:
-            parts = (_parts(text, command, verdict.outcome) for text in texts)
-            if any(a != b for a, b in zip_longest(*parts)):
-                raise _disagreement(f"The models write back {texts[1][:300]}")
+        for part in command, *command.asides:
+            read = getattr(parsed, part.channel) if command.asides else parsed
+            printed = output.read(part.channel).decode(errors="replace")
+            outcomes = [o for o in verdict.outcomes if o in part.all_outcomes]
+            if outcomes and outcomes[0] not in part.outcomes:  # It is a fallback's.
+                other = output.read(part.part_of(outcomes[0]).channel).decode()
+                printed = f"{printed}\n{other}" if part.is_stream else other
+            written = package.dumps(read)
+            has_prose = part.gives_prose or any(o.prints == "text" for o in outcomes)
+            if not _is_same(printed, written, has_prose):
+                raise _disagreement(f"The models write back {written[:300]}")
 
 
 def _guard_patterns(package: Any) -> None:
@@ -126,14 +144,19 @@ def _guard_patterns(package: Any) -> None:
                     setattr(module, key, LinearPattern(value.pattern))
 
 
-def _parts(text: str, command: Command, outcome: Outcome | None) -> Iterator[object]:
-    """The values of an output or, if it is text, the lines. Blank ones do not count."""
-    is_json = outcome is None or outcome.shape is not None
-    for part in text.split("\n") if command.is_stream else [text]:
-        if not is_blank(part):
-            yield [_as_written_back(part)] if is_json else part
+def _is_same(printed: str, written: str, has_prose: bool) -> bool:
+    pairs = zip_longest(_pieces(printed, has_prose), _pieces(written, has_prose))
+    return printed == written or all(one == other for one, other in pairs)
 
 
-def _as_written_back(text: str) -> object:
+def _pieces(text: str, has_prose: bool) -> Iterator[object]:
+    """The values and the lines of prose."""
+    framing = Concatenated(has_prose)
+    for value, its_text, _ in chain(framing.feed([text]), framing.end()):
+        is_json = not isinstance(value, ProseLine | Unreadable)
+        yield [_as_written_back(value)] if is_json else its_text.strip()
+
+
+def _as_written_back(value: Any) -> object:
     """Integers stay exact, and a fraction is rounded to binary64: 1e-400 becomes 0.0."""
-    return identity(json.loads(json.dumps(loads(text))))
+    return identity(json.loads(json.dumps(value)))

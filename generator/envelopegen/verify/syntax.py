@@ -73,11 +73,6 @@ def _inside(value: Any, path: Steps, place: Place) -> Iterator[Breach]:
                 yield from _inside(item, (*path, step), place)
 
 
-def not_utf8(error: UnicodeDecodeError, place: Place) -> Breach:
-    found = f"the byte 0x{error.object[error.start]:02x} at offset {error.start}"
-    return Breach("not-utf8", "UTF-8", found, place)
-
-
 def undocumented_json(text: str, place: Place) -> list[Breach]:
     """For a text that was read as prose: whether it is only JSON objects and arrays."""
     first, position = "", 0
@@ -96,8 +91,6 @@ def undocumented_json(text: str, place: Place) -> list[Breach]:
 
 def not_json(text: str, refusal: ContractError, place: Place) -> list[Breach]:
     """For a text that a reader has refused."""
-    if is_blank(text):
-        return [Breach("empty-stdout", "JSON", "no output", place)]
     if refusal.kind == "cut-off":
         return [Breach("cut-off", "more JSON", "the end of the text", place)]
     first = len(text) - len(text.lstrip(" \t\r\n"))

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
-from envelopegen.findings import Finding, Result, bad_input, counted
-from envelopegen.model.contract import Contract
+from envelopegen.findings import Finding, Result, bad_input, counted, shown
+from envelopegen.model.contract import Command, Contract
 from envelopegen.output.write import write_files
+from envelopegen.read.documents import reporting_unreadable
 from envelopegen.run.scenarios import ReadyScenario, side_by_side
+from envelopegen.runtime import Channel, spell
 from envelopegen.settings import load_settings
 from envelopegen.sources import load_contracts
 from envelopegen.verify import coverage, selection
@@ -23,7 +26,8 @@ from envelopegen.verify.cases import (
     judge_capture,
     judge_run,
 )
-from envelopegen.verify.checker import Checker, Output
+from envelopegen.verify.checker import Checker
+from envelopegen.verify.outputs import Output
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,8 +41,10 @@ class Request:
     scenarios: Sequence[str] = ()
     programs: Sequence[str] = ()
     jobs: int | None = None
-    stdout: IO[bytes] | None = None
-    """One output, in place of all scenarios and captures."""
+    piped: IO[bytes] | None = None
+    """What one run printed on its command's own channel, in place of all other cases."""
+    saved: Mapping[Channel, Path] = field(default_factory=dict)
+    """The other channels of that run."""
     exit: int | None = None
     list_unseen: bool = False
     min_coverage: float | None = None
@@ -51,11 +57,9 @@ def verify(request: Request) -> Result:
     chosen = selection.choose(contracts, request.commands)
     checkers = {contract: Checker(contract) for contract in contracts}
     cases: list[Case] = []
-    if request.stdout:
+    if request.piped or request.saved:
         contract, command = selection.only_one(chosen)
-        subject = Subject(contract, command.name, "output", "stdin")
-        output, wanted = Output(request.stdout, request.exit), Wanted(command.place)
-        cases.append(judge(checkers[contract], subject, command, output, wanted))
+        cases.append(_one_output(request, checkers[contract], command))
     else:
         only_live = request.live or bool(request.scenarios)
         trials = []
@@ -85,13 +89,31 @@ def verify(request: Request) -> Result:
     return _result(request, cases, covered)
 
 
+def _one_output(request: Request, checker: Checker, command: Command) -> Case:
+    name = "stdin" if request.piped else "output"
+    subject = Subject(checker.contract, command.name, "output", name)
+    channels = {command.channel: request.piped} if request.piped else {}
+    with ExitStack() as stack:
+        for channel, path in request.saved.items():
+            if channel in channels or not command.part(channel):
+                why = "is piped in" if channel in channels else "is not in its contract"
+                message = f"Leave out --{channel}: that channel of {spell(command.name)} {why}."
+                raise bad_input("usage", message)
+            if channel != "file" or path.exists():
+                with reporting_unreadable(path):
+                    channels[channel] = stack.enter_context(path.open("rb"))
+        file = request.saved.get("file")
+        output = Output(channels, request.exit, file_name=shown(file) if file else "")
+        return judge(checker, subject, command, output, Wanted(command.place))
+
+
 def _live(
     trials: list[ReadyScenario], checkers: dict[Contract, Checker], jobs: int | None
 ) -> list[Case]:
     done = {}
     with side_by_side(trials, jobs) as runs:
         for run in runs:
-            with run.stdout:
+            with closing(run):
                 done[run.trial] = judge_run(checkers[run.trial.contract], run)
     return [done[trial] for trial in trials]
 

@@ -95,7 +95,12 @@ def test_each_python_snippet_reads_its_example(pages, generated, monkeypatch, co
         if ".stream(" in page:
             runs = [run.partition("\n")[2] for run in blocks(page, "console")]
             stdout = io.StringIO(runs[0] if runs else example + "\n")
-        process = SimpleNamespace(stdout=stdout, returncode=status)
+            status = (
+                int(re.search(r"exit status is (\d+)", page)[1]) if runs else status
+            )
+        process = SimpleNamespace(
+            stdout=stdout, returncode=status, wait=lambda s=status: s
+        )
         with contextlib.redirect_stdout(io.StringIO()) as printed:
             exec(blocks(page, "python")[-1], {"process": process})  # noqa: S102
         assert printed.getvalue(), name

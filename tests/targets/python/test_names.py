@@ -78,6 +78,7 @@ def test_class_names(project):
         }
     )
     assert set(models.tool.__all__) == {
+        "ContractError",
         *("Report", "ReportFile", "FileEntry", "ToolFileEntry", "Exception_", "Any_"),
         *("Shape404", "Chosen", "Tool", "AnyOutcome", "parse"),
     }

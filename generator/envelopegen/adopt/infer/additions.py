@@ -14,19 +14,23 @@ from envelopegen.adopt.infer.draft import (
     exit_entry,
     form_of,
     outcome_entry,
+    sketch_command,
 )
 from envelopegen.adopt.infer.edits import Editor
 from envelopegen.adopt.infer.kinds import Kind
+from envelopegen.adopt.infer.layouts import Layout, layouts_of
 from envelopegen.adopt.infer.matching import matching_outcome
-from envelopegen.adopt.infer.naming import name_outcomes
 from envelopegen.adopt.infer.objects import Object
-from envelopegen.adopt.infer.outcomes import Sketch, guard, sketch_outcomes
+from envelopegen.adopt.infer.outcomes import Sketch, sketch_outcomes
+from envelopegen.adopt.infer.printed import Printed, printed_by_layout
 from envelopegen.adopt.infer.proposal import Proposal
-from envelopegen.adopt.infer.runs import Framing, Printed, Run, framing_of, printed
+from envelopegen.adopt.infer.runs import Run
 from envelopegen.adopt.infer.unmatched import Unmatched
+from envelopegen.adopt.infer.widening import widened
 from envelopegen.adopt.yaml_writer import to_yaml
 from envelopegen.findings import Finding
-from envelopegen.model.contract import Command, Contract, Outcome
+from envelopegen.lower.channels import arranged
+from envelopegen.model.contract import Command, Contract, Framing, Outcome
 from envelopegen.plan.outcomes import table_of
 from envelopegen.plan.reader import reader_of
 from envelopegen.runtime import ContractError, allows, spell
@@ -46,13 +50,10 @@ def additions(
     for run in runs:
         groups.setdefault(contract.command(run.command) or run.command, []).append(run)
     for command, some in groups.items():
-        seen = framing or framing_of(some)
         if isinstance(command, str):
-            found.add_command(command, some, seen)
-        elif command.framing == "document" and seen == "ndjson":
-            found.extend_command(found.make_stream(command), some)
+            found.add_command(command, some, framing)
         else:
-            found.extend_command(command, some)
+            found.extend_command(command, some, framing)
     return found.files()
 
 
@@ -68,54 +69,71 @@ class _Additions:
         self.plans: dict[str, CommandSketch] = {}
         self.exits: dict[Outcome, set[int]] = {}
 
-    def add_command(self, name: str, runs: list[Run], framing: Framing) -> None:
+    def add_command(self, name: str, runs: list[Run], framing: Framing | None) -> None:
+        shared = self.contract.shared
         bare = Command(
             name=name,
             slug=name,
             place=self.contract.place,
             about=self.contract.about,
-            outcomes=self.contract.shared,
+            outcomes=shared,
             exit_codes={},
         )
-        outputs = [printed(run, framing) for run in runs]
-        new = [o for o in outputs if not _reads(bare, o.run)]
-        sketches = sketch_outcomes(new, framing, self.findings)
-        if sketches or len(new) < len(outputs):
-            name_outcomes(sketches, framing, (o.name for o in self.contract.shared))
-            guard(sketches, [], by_exit=framing == "document")
-            self.plans[name] = CommandSketch(framing, sketches)
+        bare = arranged(bare, {}, {}, [])
+        layouts = layouts_of(runs, framing)
+        is_plain = layouts[0].channel == "stdout" and all(
+            one.role != "aside" for one in layouts
+        )
+        new = [run for run in runs if not (is_plain and _reads(bare, run))]
+        plan = sketch_command(new, layouts, self.findings)
+        if plan.every_sketch or len(new) < len(runs):
+            plan.settle_names(outcome.name for outcome in shared)
+            self.plans[name] = plan
 
-    def make_stream(self, command: Command) -> Command:
-        """Change the framing, which runs of only one line had hidden."""
-        said = f"{spell(command.name)} prints a stream, so parse now returns a list."
-        at = command.place.at("framing")
-        done = self.proposal.edit(at, Editor.add, "ndjson", "changed-framing", said)
-        return replace(command, framing="ndjson") if done else command
+    def extend_command(
+        self, command: Command, runs: list[Run], framing: Framing | None
+    ) -> None:
+        parts = widened(command, runs, framing, self.proposal)
+        outputs = printed_by_layout(runs, [layout for _, layout in parts])
+        for part, layout in parts:
+            if (
+                layout.role == "aside"
+                and command.part(part.channel) in command.fallbacks
+            ):
+                # Its outcomes no longer account for a failure that prints nothing.
+                silent = Run(runs[0].path, command.name, 1, "")
+                outputs[0].append(Printed(silent, "", []))
+        taken = [outcome.name for outcome in command.all_outcomes]
+        for (part, layout), some in zip(parts, outputs, strict=True):
+            plan = CommandSketch(layout, self._new_outcomes(part, layout, some))
+            plan.settle_names(taken)
+            taken += [sketch.name for sketch in plan.sketches]
+            for sketch in plan.sketches:
+                self._add_outcome(command, layout, sketch)
 
-    def extend_command(self, command: Command, runs: list[Run]) -> None:
-        by = table_of(command).by
+    def _new_outcomes(
+        self, part: Command, layout: Layout, outputs: list[Printed]
+    ) -> list[Sketch]:
+        """Extend the outcomes that are there, and sketch those that are not."""
         new = []
-        for output in (printed(run, command.framing) for run in runs):
+        for output in outputs:
             if output.values:
-                place = partial(self._place, command, output)
+                place = partial(self._place, part, output)
                 strange = [value for value in output.values if not place(value)]
                 new += [output._replace(values=strange)] if strange else []
-            elif not _reads(command, output.run):
+            elif not _reads(replace(part, fallbacks=()), output.run):
                 kind = "text" if output.problem else "empty"
-                own = (outcome for outcome in command.outcomes if not outcome.shared)
-                same = [outcome for outcome in own if outcome.stdout == kind]
+                own = (outcome for outcome in part.outcomes if not outcome.shared)
+                same = [outcome for outcome in own if outcome.prints == kind]
                 if same and not allows(same[0].exit, output.run.exit):
                     self._allow_exit(same[0], output.run.exit)
                 else:
                     new.append(output)
-        sketches = sketch_outcomes(new, command.framing, self.findings)
+        sketches = sketch_outcomes(new, layout, self.findings)
         for sketch in sketches:  # a few of a stream's records cannot show how it ends
             sketch.final = False
-        sketches = [part for sketch in sketches for part in _by_tag(sketch, by)]
-        name_outcomes(sketches, command.framing, (o.name for o in command.outcomes))
-        guard(sketches, [], by_exit=command.framing == "document")
-        for sketch in sketches:
-            self._add_outcome(command, sketch)
+        by = table_of(part).by
+        return [tagged for sketch in sketches for tagged in _by_tag(sketch, by)]
 
     def _place(self, command: Command, output: Printed, value: Any) -> bool:
         exit = output.run.exit
@@ -131,14 +149,14 @@ class _Additions:
         if exit is not None and not allows(outcome.exit, exit):
             self.exits.setdefault(outcome, set()).add(exit)
 
-    def _add_outcome(self, command: Command, sketch: Sketch) -> None:
+    def _add_outcome(self, command: Command, layout: Layout, sketch: Sketch) -> None:
         def add(schema: Object) -> None:
-            entry = outcome_entry(sketch, schema, values=self.values)
+            entry = outcome_entry(sketch, layout, schema, values=self.values)
             said = f"{spell(command.name)} gains the outcome {spell(sketch.name)}."
             at = command.place.at("outcomes", sketch.name)
             self.proposal.edit(at, Editor.add, entry, "new-outcome", said)
 
-        if sketch.stdout == "json":
+        if sketch.prints == "json":
             form = form_of(sketch, command.name, self.proposal.learner, alone=False)
             self.proposal.schemas.append((command.place, form, add))
         else:
@@ -168,7 +186,7 @@ class _Additions:
 
 def _reads(command: Command, run: Run) -> bool:
     try:
-        reader_of(command).parse(run.stdout, run.exit)
+        reader_of(command).parse(run.for_reader(command))
     except ContractError:
         return False
     return True

@@ -2,28 +2,72 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from envelopegen.adopt.infer.definitions import ONLY_NULL, Definitions
 from envelopegen.adopt.infer.kinds import Kind
+from envelopegen.adopt.infer.layouts import Layout, file_entry
 from envelopegen.adopt.infer.naming import name_outcomes
 from envelopegen.adopt.infer.objects import Object
-from envelopegen.adopt.infer.outcomes import Sketch, guard, same_keys, takes
-from envelopegen.adopt.infer.runs import Framing
+from envelopegen.adopt.infer.outcomes import (
+    Sketch,
+    guard,
+    same_keys,
+    sketch_outcomes,
+    takes,
+)
+from envelopegen.adopt.infer.printed import printed_by_layout
+from envelopegen.adopt.infer.runs import Run
 from envelopegen.adopt.infer.sharing import learn
 from envelopegen.adopt.infer.structure import Form, Learner
-from envelopegen.runtime import Exit, overlap
+from envelopegen.findings import Finding
+from envelopegen.runtime import Exit, overlap, spell
 from envelopegen.words import slugs
 
 MANIFEST = "contract.yaml"
 
 
 class CommandSketch(NamedTuple):
-    """The outcomes of one command."""
+    """The outcomes of one command on one channel."""
 
-    framing: Framing
+    layout: Layout
     sketches: list[Sketch]
+    others: Sequence[CommandSketch] = ()
+    """Those on its other channels."""
+
+    @property
+    def every_sketch(self) -> list[Sketch]:
+        return [sketch for part in (self, *self.others) for sketch in part.sketches]
+
+    def settle_names(self, taken: Iterable[str], shared: Sequence[Sketch] = ()) -> None:
+        """Name the outcomes, and keep a damaged one from passing as a later one."""
+        names = list(taken)
+        for part in self, *self.others:
+            name_outcomes(part.sketches, part.layout, names)
+            names += [sketch.name for sketch in part.sketches]
+            later = shared if part is self else ()
+            guard(part.sketches, later, by_exit=not part.layout.is_stream)
+
+
+def sketch_command(
+    runs: Sequence[Run], layouts: Sequence[Layout], findings: list[Finding]
+) -> CommandSketch:
+    own, *others = (
+        CommandSketch(layout, sketch_outcomes(outputs, layout, findings))
+        for layout, outputs in zip(
+            layouts, printed_by_layout(runs, layouts), strict=True
+        )
+    )
+    others = [part for part in others if any(s.prints == "json" for s in part.sketches)]
+    for part in own, *others:
+        if part.layout.prose and runs:
+            message = (
+                f"{spell(runs[0].command)} prints prose beside its JSON, so the draft says "
+                '"prose: true". Remove that if the prose is a fault.'
+            )
+            findings.append(Finding("prose", message, None, "warning"))
+    return own._replace(others=others)
 
 
 class Draft(NamedTuple):
@@ -35,16 +79,13 @@ class Draft(NamedTuple):
 def draft(plans: Mapping[str, CommandSketch], *, values: bool) -> Draft:
     """Draft a whole contract, in which a failure that several commands print is shared."""
     shared, members = _take_shared(plans)
-    name_outcomes(shared, "document")
+    name_outcomes(shared, Layout())
     names = [sketch.name for sketch in shared]
     guard(shared, [], by_exit=True)
     chosen = {}
-    for command, (framing, sketches) in plans.items():
-        chosen[command] = [
-            s for s in shared if command in members or _suits(s, plans[command])
-        ]
-        name_outcomes(sketches, framing, names)
-        guard(sketches, chosen[command], by_exit=framing == "document")
+    for command, plan in plans.items():
+        chosen[command] = [s for s in shared if command in members or _suits(s, plan)]
+        plan.settle_names(names, chosen[command])
     drafted = draft_commands(plans, shared, (), values=values)
     for command, entry in drafted.commands.items():
         if chosen[command] != shared:
@@ -62,17 +103,18 @@ def draft_commands(
     """Draft outcomes that have names. `taken` holds the stems of files already there."""
     stems = slugs(plans, {"contract", "common", *taken})
     common = slugs(["common"], {*taken, *stems.values()})["common"] + ".yaml"
-    owners = {f"{stems[name]}.yaml": (name, plans[name].sketches) for name in plans}
+    owners = {f"{stems[name]}.yaml": (name, plans[name].every_sketch) for name in plans}
     owners[common] = "common", list(shared)
 
     unrivalled = {
         sketch
-        for plan in plans.values()
+        for command in plans.values()
+        for plan in (command, *command.others)
         for sketch in plan.sketches
         if not any(
             other is not sketch
             and other.kind
-            and (plan.framing == "ndjson" or overlap(other.exit, sketch.exit))
+            and (plan.layout.is_stream or overlap(other.exit, sketch.exit))
             for other in (*plan.sketches, *shared)
         )
     }
@@ -83,7 +125,7 @@ def draft_commands(
             for sketch in sketches:
                 if sketch.twin in forms and sketch.twin:
                     forms[sketch] = forms[sketch.twin]
-                elif sketch.stdout == "json":
+                elif sketch.prints == "json":
                     alone = sketch in unrivalled
                     forms[sketch] = form_of(sketch, holder, learner, alone=alone)
         return forms
@@ -96,17 +138,22 @@ def draft_commands(
     definitions = Definitions(users, common, values=values)
     schemas = {s: definitions.schema(form, MANIFEST) for s, form in forms.items()}
 
-    def entries(sketches: Sequence[Sketch]) -> Object:
+    def entries(*parts: CommandSketch) -> Object:
         return {
-            sketch.name: outcome_entry(sketch, schemas.get(sketch, {}), values=values)
-            for sketch in sketches
+            sketch.name: outcome_entry(
+                sketch, part.layout, schemas.get(sketch, {}), values=values
+            )
+            for part in parts
+            for sketch in part.sketches
         }
 
-    commands = {name: _framing_entry(plan) for name, plan in plans.items()}
+    commands = {name: _layout_entry(plan) for name, plan in plans.items()}
     for name, plan in plans.items():
-        if plan.sketches:
-            commands[name]["outcomes"] = entries(plan.sketches)
-    return Draft(entries(shared), commands, definitions.files())
+        if plan.every_sketch:
+            commands[name]["outcomes"] = entries(plan, *plan.others)
+    return Draft(
+        entries(CommandSketch(Layout(), list(shared))), commands, definitions.files()
+    )
 
 
 def form_of(sketch: Sketch, holder: str, learner: Learner, *, alone: bool) -> Form:
@@ -119,12 +166,20 @@ def form_of(sketch: Sketch, holder: str, learner: Learner, *, alone: bool) -> Fo
     return Form(node=learner.record(kind, holder, sketch.name, alone=alone))
 
 
-def outcome_entry(sketch: Sketch, schema: Object, *, values: bool) -> Object:
+def outcome_entry(
+    sketch: Sketch, layout: Layout, schema: Object, *, values: bool
+) -> Object:
     entry: Object = {"final": True} if sketch.final else {}
+    if layout.role != "own":
+        entry["channel"] = layout.channel
+    if layout.role == "fallback":
+        entry |= layout.entry()
     if sketch.exit != "any":
         entry["exit"] = exit_entry(sketch.exit)
-    if sketch.stdout != "json":
-        return entry | {"stdout": sketch.stdout}
+    if sketch.prints != "json":
+        return entry | {
+            "stdout" if layout.channel == "stdout" else "prints": sketch.prints
+        }
     if schema == ONLY_NULL:  # left open, it would take every other outcome's output
         schema = {"type": "null"}
     if sketch.when:
@@ -147,18 +202,28 @@ def _bulk(value: Any) -> tuple[bool, int]:
     return not value, len(repr(value))
 
 
+def _layout_entry(plan: CommandSketch) -> Object:
+    channel, file = plan.layout.channel, plan.layout.file
+    entry: Object = {} if channel == "stdout" else {"channel": channel}
+    if file and any(part.layout.channel == "file" for part in (plan, *plan.others)):
+        entry["file"] = file_entry(file)
+    asides = [part for part in plan.others if part.layout.role == "aside"]
+    also = {part.layout.channel: _framing_entry(part) for part in asides}
+    return entry | _framing_entry(plan) | ({"also": also} if also else {})
+
+
 def _framing_entry(plan: CommandSketch) -> Object:
-    if plan.framing == "document":
-        return {}
     keys = {key for s in plan.sketches if s.kind for key in s.kind.tags}
-    return {"framing": "ndjson"} | ({"open": {"by": keys.pop()}} if keys else {})
+    is_open = keys and plan.layout.is_stream
+    return plan.layout.entry() | ({"open": {"by": keys.pop()}} if is_open else {})
 
 
 def _take_shared(plans: Mapping[str, CommandSketch]) -> tuple[list[Sketch], set[str]]:
     """Move out of the commands the one failure that most of them have in common."""
     groups: dict[object, list[tuple[str, Sketch]]] = {}
     for command, plan in plans.items():
-        own = plan.sketches if plan.framing == "document" else []
+        is_plain = plan.layout.channel == "stdout" and not plan.layout.is_stream
+        own = plan.sketches if is_plain else []
         for sketch in own:
             kind = sketch.kind
             if kind and sketch.exit == "nonzero" and not (kind.tags or sketch.twin):
@@ -182,9 +247,9 @@ def _take_shared(plans: Mapping[str, CommandSketch]) -> tuple[list[Sketch], set[
 
 def _suits(failure: Sketch, plan: CommandSketch) -> bool:
     """Whether a command can have the shared failure, and still read its own runs."""
-    by_exit = plan.framing == "document"
-    return not any(
-        (sketch.stdout == "text" and bool(sketch.values))
+    by_exit = not plan.layout.is_stream
+    return plan.layout.channel == "stdout" and not any(
+        (sketch.prints == "text" and bool(sketch.values))
         or (sketch.kind is None and dict in map(type, sketch.values))
         or takes(sketch, failure, by_exit)
         for sketch in plan.sketches

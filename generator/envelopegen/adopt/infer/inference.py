@@ -10,9 +10,9 @@ from pathlib import Path
 
 from envelopegen.adopt.draft_check import load_draft
 from envelopegen.adopt.infer.additions import additions
-from envelopegen.adopt.infer.draft import MANIFEST, CommandSketch, draft
-from envelopegen.adopt.infer.outcomes import sketch_outcomes
-from envelopegen.adopt.infer.runs import Framing, Run, framing_of, printed, read_runs
+from envelopegen.adopt.infer.draft import MANIFEST, draft, sketch_command
+from envelopegen.adopt.infer.layouts import layouts_of
+from envelopegen.adopt.infer.runs import Run, read_runs
 from envelopegen.adopt.location import contract_place, next_step
 from envelopegen.adopt.yaml_writer import to_yaml
 from envelopegen.findings import (
@@ -25,7 +25,7 @@ from envelopegen.findings import (
     spot,
 )
 from envelopegen.lower.contract import is_source, load
-from envelopegen.model.contract import Contract
+from envelopegen.model.contract import Contract, Framing
 from envelopegen.output.write import write_files
 from envelopegen.plan.reader import reader_of
 from envelopegen.runtime import ContractError
@@ -82,7 +82,7 @@ def infer(
     elif before:
         summary = f"{changes}Changed {counted(len(files), 'file')}. Review the changes."
     else:
-        outcomes = {o for each in contract.commands for o in each.outcomes}
+        outcomes = {o for each in contract.commands for o in each.all_outcomes}
         summary = (
             f"Drafted {shown(folder)} from {counted(len(runs), 'run')}: "
             f"{counted(len(contract.commands), 'command')}, "
@@ -90,7 +90,9 @@ def infer(
         )
     data = {
         "written": [] if dry_run else list(map(shown, files)),
-        "commands": {c.name: [o.name for o in c.outcomes] for c in contract.commands},
+        "commands": {
+            c.name: [o.name for o in c.all_outcomes] for c in contract.commands
+        },
         "diff": changes,
     }
     return Result(findings, summary, data)
@@ -109,11 +111,12 @@ def _new_contract(
         by_command.setdefault(run.command, []).append(run)
     plans = {}
     for command, some in sorted(by_command.items()):
-        found = framing or framing_of(some)
-        outputs = [printed(run, found) for run in some]
-        if sketches := sketch_outcomes(outputs, found, findings):
-            plans[command] = CommandSketch(found, sketches)
-    if not any(s.stdout == "json" for plan in plans.values() for s in plan.sketches):
+        plan = sketch_command(some, layouts_of(some, framing), findings)
+        if plan.every_sketch:
+            plans[command] = plan
+    if not any(
+        s.prints == "json" for plan in plans.values() for s in plan.every_sketch
+    ):
         raise InputError(*findings, _no_output(runs))
     shared, commands, shapes = draft(plans, values=values)
     manifest = {"format": 1, "name": name, "version": "0.1.0"}
@@ -130,7 +133,10 @@ def _new_contract(
 
 def _no_output(runs: Sequence[Run]) -> Finding:
     if runs and not any(run.stdout.strip() for run in runs):
-        message = "The output is empty. Does the tool print its JSON to stderr?"
+        message = (
+            "The output is empty. If the tool prints its JSON to stderr or a file, save a "
+            'run with "envelopegen record".'
+        )
         return Finding("no-output", message, spot(runs[0].path))
     return Finding("no-output", "There is no JSON output to learn from.")
 
@@ -145,13 +151,14 @@ def _diff(path: Path, text: str) -> str:
 
 def _unread(contract: Contract, runs: Iterable[Run]) -> list[Finding]:
     """A finding for each run that the contract refuses."""
-    readers = {command: reader_of(command) for command in contract.commands}
+    readers = {part: reader_of(part) for c in contract.commands for part in c.parts}
     findings = []
     for run in runs:
         command = contract.command(run.command)
         assert command
         try:
-            readers[command].parse(run.stdout, run.exit)
+            for part in command, *(command.asides if run.captured else ()):
+                readers[part].parse(run.for_reader(command))
         except ContractError as error:
             if run.exit is None and error.problem.startswith("the outcome may be"):
                 continue

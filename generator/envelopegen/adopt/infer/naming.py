@@ -5,19 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from envelopegen.adopt.infer.kinds import marks
+from envelopegen.adopt.infer.layouts import Layout
 from envelopegen.adopt.infer.objects import families
 from envelopegen.adopt.infer.outcomes import Sketch
-from envelopegen.adopt.infer.runs import Framing
 from envelopegen.words import settle, snake
 
 
 def name_outcomes(
-    sketches: Sequence[Sketch], framing: Framing, taken: Iterable[str] = ()
+    sketches: Sequence[Sketch], layout: Layout, taken: Iterable[str] = ()
 ) -> None:
     """An outcome is named after its tag, how it ends, or a key that it alone has."""
     peers: dict[str, list[Sketch]] = {}
     for sketch in sketches:
-        peers.setdefault(_plain_name(sketch, framing), []).append(sketch)
+        peers.setdefault(_plain_name(sketch, layout), []).append(sketch)
     candidates = {}
     for plain, some in peers.items():
         records = {sketch: sketch.kind for sketch in some if sketch.kind}
@@ -26,13 +26,15 @@ def name_outcomes(
             word = snake(words.get(sketch, "")) if sketch.kind else _json_type(sketch)
             alone = len(records if sketch.kind else some) == 1
             candidates[sketch] = _candidates(sketch, plain, word, alone=alone)
-    for sketch, name in settle(candidates, {*taken, "unknown"}).items():
+    for sketch, name in settle(
+        candidates, {*taken, "unknown", f"unknown_{layout.channel}"}
+    ).items():
         sketch.name = name
 
 
 def _json_type(sketch: Sketch) -> str:
     return (
-        min(families(sketch.values), default="null") if sketch.stdout == "json" else ""
+        min(families(sketch.values), default="null") if sketch.prints == "json" else ""
     )
 
 
@@ -49,11 +51,18 @@ def _candidates(sketch: Sketch, plain: str, word: str, *, alone: bool) -> Iterat
     yield f"other_{plain}"
 
 
-def _plain_name(sketch: Sketch, framing: Framing) -> str:
-    if sketch.stdout != "json":
-        return "no_output" if sketch.stdout == "empty" else "text"
-    if framing == "ndjson":
-        return "entry"
+def _plain_name(sketch: Sketch, layout: Layout) -> str:
+    is_aside = layout.role == "aside"
+    if sketch.prints == "empty":
+        return (
+            f"no_{layout.channel}"
+            if is_aside or layout.channel == "file"
+            else "no_output"
+        )
+    if sketch.prints == "text":
+        return f"{layout.channel}_text" if is_aside else "text"
+    if layout.is_stream or is_aside:
+        return f"{layout.channel}_entry" if is_aside else "entry"
     if sketch.fails:
         return "failure"
     if sketch.exit == "nonzero":

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 from envelopegen.adopt.infer.kinds import VERDICTS, Kind, by_keys, by_tag, marks
+from envelopegen.adopt.infer.layouts import Layout
 from envelopegen.adopt.infer.maps import is_map
 from envelopegen.adopt.infer.objects import (
     Object,
@@ -16,8 +17,9 @@ from envelopegen.adopt.infer.objects import (
     items_in,
     objects_in,
 )
-from envelopegen.adopt.infer.runs import Framing, Printed, not_json
+from envelopegen.adopt.infer.printed import Printed, not_json
 from envelopegen.findings import Finding
+from envelopegen.model.contract import Prints
 from envelopegen.runtime import Exit, overlap
 
 _CLOSING = re.compile(r"(?i)summary|done|finish|complete|result|total|metadata|stats")
@@ -33,7 +35,7 @@ class Sketch:
     exits: set[int | None]
     kind: Kind | None = None
     """For records, as against arrays, maps and scalars."""
-    stdout: Literal["json", "empty", "text"] = "json"
+    prints: Prints = "json"
     name: str = ""
     final: bool = False
     exact: bool = False
@@ -71,28 +73,31 @@ class Sketch:
 
 
 def sketch_outcomes(
-    outputs: Sequence[Printed], framing: Framing, findings: list[Finding]
+    outputs: Sequence[Printed], layout: Layout, findings: list[Finding]
 ) -> list[Sketch]:
     json = [output for output in outputs if output.values]
     blank = [o for o in outputs if not o.values and not o.problem]
-    if framing == "document":
-        sketches = _documents(json)
-    else:
-        sketches = _records(json)
-        if sketches and not any(sketch.final for sketch in sketches):
-            no_records = [output for output in blank if not output.run.exit]
-            for sketch in sketches:
-                sketch.exits, sketch.usual = _exits([*json, *no_records]), True
+    sketches = _records(json) if layout.is_stream else _documents(json)
+    if layout.is_stream and layout.role == "aside":  # A log does not decide the status.
+        for sketch in sketches:
+            sketch.final, sketch.exits = False, {None}
+    elif layout.is_stream and sketches and not any(sketch.final for sketch in sketches):
+        no_records = [output for output in blank if not output.run.exit]
+        for sketch in sketches:
+            sketch.exits, sketch.usual = _exits([*json, *no_records]), True
+        if layout.channel != "file":  # An empty file always needs an outcome.
             blank = [output for output in blank if output.run.exit]
-    texts = _texts(outputs, framing, sketches, findings)
+    texts = _texts(outputs, layout, sketches, findings)
     # Text such as "[error] ..." is read only at a status that no JSON outcome allows.
-    bracketed = [text.run.stdout for text in texts if _is_like_json(text)]
+    bracketed = [text.text for text in texts if _is_like_json(text)]
     for sketch in sketches if bracketed else ():
         sketch.exact = True
     silent = [
-        Sketch([], _exits(blank), stdout="empty", exact=0 in _exits(blank)),
-        Sketch(bracketed, _exits(texts), stdout="text", exact=0 in _exits(texts)),
+        Sketch([], _exits(blank), prints="empty", exact=0 in _exits(blank)),
+        Sketch(bracketed, _exits(texts), prints="text", exact=0 in _exits(texts)),
     ]
+    if layout.role == "fallback":
+        return sketches
     return sketches + [sketch for sketch in silent if sketch.exits]
 
 
@@ -101,12 +106,12 @@ def _exits(outputs: Iterable[Printed]) -> set[int | None]:
 
 
 def _is_like_json(output: Printed) -> bool:
-    return output.run.stdout.lstrip().startswith(("{", "["))
+    return not output.is_prose and output.text.lstrip().startswith(("{", "["))
 
 
 def _texts(
     outputs: Sequence[Printed],
-    framing: Framing,
+    layout: Layout,
     sketches: list[Sketch],
     findings: list[Finding],
 ) -> list[Printed]:
@@ -117,13 +122,19 @@ def _texts(
         if not output.problem:
             continue
         run, like_json = output.run, _is_like_json(output)
-        first_line = run.stdout.removesuffix(run.stdout.lstrip()).count("\n") + 1
-        opens_well = framing == "ndjson" and (output.problem.line or 0) > first_line
+        first_line = output.text.removesuffix(output.text.lstrip()).count("\n") + 1
+        is_broken = layout.is_stream and (output.problem.line or 0) > first_line
+        is_broken = (
+            is_broken
+            or layout.role == "fallback"
+            or (layout.prose and not output.is_prose)
+        )
         rivalled = like_json and not taken.isdisjoint((run.exit, None))
-        if run.exit is None or opens_well or rivalled or (like_json and not run.exit):
-            findings.append(not_json(output, left_out=True))
+        if run.exit is None or is_broken or rivalled or (like_json and not run.exit):
+            findings.append(not_json(output, layout.channel, left_out=True))
             continue
-        findings.append(not_json(output, left_out=False))
+        if not output.is_prose:
+            findings.append(not_json(output, layout.channel, left_out=False))
         texts.append(output)
     return texts
 

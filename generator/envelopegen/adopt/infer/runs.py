@@ -1,4 +1,4 @@
-"""Reads captures and plain output files, and finds each command's framing."""
+"""Reads captures and plain output files."""
 
 from __future__ import annotations
 
@@ -6,17 +6,26 @@ import json
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import NamedTuple
 
+from envelopegen import runtime
 from envelopegen.findings import Finding, InputError, spot
-from envelopegen.read.captures import read_capture
+from envelopegen.model.contract import Command
+from envelopegen.read.captures import Capture, read_capture
 from envelopegen.read.documents import reporting_unreadable
-from envelopegen.runtime import ContractError, fits, is_blank, loads, scan, was_killed
+from envelopegen.runtime import (
+    Channel,
+    ContractError,
+    OutputFile,
+    as_text,
+    fits,
+    loads,
+    was_killed,
+)
 
-Framing = Literal["document", "ndjson"]
 _STDIN = Path("-")
-_STREAM_SUFFIXES = (".jsonl", ".ndjson")
-_SUFFIXES = (".json", *_STREAM_SUFFIXES, ".txt", ".out", ".log", "")
+STREAM_SUFFIXES = (".jsonl", ".ndjson")
+_SUFFIXES = (".json", *STREAM_SUFFIXES, ".txt", ".out", ".log", "")
 
 
 class Run(NamedTuple):
@@ -25,16 +34,25 @@ class Run(NamedTuple):
     exit: int | None
     """Nothing for a plain file, unless the user gave it."""
     stdout: str
-    captured: bool
+    """For a plain file, what the command's own channel held."""
+    capture: Capture | None = None
 
+    @property
+    def captured(self) -> bool:
+        return self.capture is not None
 
-class Printed(NamedTuple):
-    """A run, read in its command's framing."""
+    def text(self, channel: Channel, file: OutputFile | None) -> str:
+        if self.capture is None or channel == "stdout":
+            return self.stdout
+        try:
+            return as_text(self.capture.run().content(channel, file) or "")
+        except ContractError:  # It has several files, and none is known to be the one.
+            return ""
 
-    run: Run
-    values: list[Any]
-    problem: ContractError | None = None
-    """Why stdout is not JSON."""
+    def for_reader(self, command: Command) -> runtime.Run:
+        if self.capture:
+            return self.capture.run()
+        return command.run_of({command.channel: self.stdout}, self.exit)
 
 
 def read_runs(
@@ -50,9 +68,11 @@ def read_runs(
             errors += error.findings
             continue
         if capture is None:
-            runs.append(Run(path, command, exit, text, captured=False))
+            runs.append(Run(path, command, exit, text))
         elif capture.violates is None:
-            runs.append(Run(path, capture.command, capture.exit, capture.stdout, True))
+            runs.append(
+                Run(path, capture.command, capture.exit, capture.stdout, capture)
+            )
         else:
             message = 'This capture is left out, since it is marked "violates".'
             findings.append(Finding("skipped", message, spot(path), "note"))
@@ -105,57 +125,3 @@ def _is_capture(text: str) -> bool:
         and "stdout" in keys
         and len(keys.keys() & {"command", "exit", "argv"}) > 1
     )
-
-
-def framing_of(runs: Iterable[Run]) -> Framing:
-    """A stream shows in a file's name, or in a whole value that more lines follow."""
-    for run in runs:
-        first, _, rest = run.stdout.strip().partition("\n")
-        second = rest.lstrip().partition("\n")[0]
-        is_named_so = run.path.suffix.lower() in _STREAM_SUFFIXES
-        if is_named_so or (fits(loads, first) and fits(loads, second)):
-            return "ndjson"
-    return "document"
-
-
-def printed(run: Run, framing: Framing) -> Printed:
-    values = []
-    parts = run.stdout.split("\n") if framing == "ndjson" else [run.stdout]
-    for number, part in enumerate(parts, 1):
-        try:
-            if not is_blank(part):
-                values.append(loads(part))
-        except ContractError as error:
-            if framing == "ndjson":
-                error.line = number
-            elif not run.captured:
-                error.line = getattr(error.__context__, "lineno", None)
-            return Printed(run, [], error)
-    return Printed(run, values)
-
-
-def not_json(output: Printed, *, left_out: bool) -> Finding:
-    assert output.problem
-    run, line = output.run, output.problem.line
-    consequence = "It is left out." if left_out else 'It counts as "stdout: text".'
-    cause = output.problem.problem
-    where = f" on line {line}" if line and run.captured else ""
-    advice = _advice(run.stdout)
-    message = f"The output is not JSON{where}: {cause}. {advice}{consequence}"
-    place = spot(run.path, 1 if run.captured else line or 1)
-    return Finding("not-json", message, place, "warning", {"left_out": left_out})
-
-
-def _advice(stdout: str) -> str:
-    if "\x1b[" in stdout:
-        return "It holds colour codes: save it again with colour off. "
-    text = stdout.strip()
-    try:
-        _, end = scan(text, 0)
-    except (StopIteration, ValueError, RecursionError):
-        return ""
-    if end == len(text):
-        return "It is one value on several lines. For that, give --framing document. "
-    if text[end:].lstrip().startswith(("{", "[")):
-        return 'A stream needs each value on its own line, as "jq -c" prints them. '
-    return ""

@@ -9,9 +9,9 @@ from envelopegen.judge.faults import accepts
 from envelopegen.markdown import as_json, fenced
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.model.shapes import Shape
-from envelopegen.plan.reader import reader_of
+from envelopegen.plan.reader import read_run
 from envelopegen.runtime import ContractError
-from envelopegen.targets.docs.text import Phrase, Words, joined, phrase, prose
+from envelopegen.targets.docs.text import Joined, Phrase, Words, joined, phrase, prose
 
 _WIDTH = 80
 _DEEPEST = 12
@@ -48,12 +48,18 @@ def shape_examples(shape: Shape) -> list[Listing]:
 def whole_runs(command: Command) -> Iterator[Listing]:
     for run in command.examples:
         try:
-            reader_of(command).parse(run.stdout, run.exit)
+            read_run(command, command.run_of(run.printed, run.exit))
         except ContractError:
             continue  # loading has warned of it
         caption = [prose(run.description), phrase("run_exit", status=str(run.exit))]
         prompt = f"$ {run.command_line}\n" if run.command_line else ""
-        yield Listing(joined(caption), fenced(prompt + run.stdout, "console"))
+        yield Listing(
+            joined(caption), fenced(prompt + run.printed.get("stdout", ""), "console")
+        )
+        for channel in "stderr", "file":
+            if text := run.printed.get(channel):
+                label = Phrase("the_file") if channel == "file" else channel
+                yield Listing(Joined((label, ":"), ""), fenced(text, "text"))
 
 
 def _laid_out(value: Any, depth: int = 0, used: int = 0) -> str:

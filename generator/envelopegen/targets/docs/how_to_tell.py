@@ -6,10 +6,10 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from envelopegen.judge.faults import accepts
-from envelopegen.model.contract import Outcome
+from envelopegen.model.contract import Outcome, Prints
 from envelopegen.model.facts import fixed_keys, fixed_values, types_of
 from envelopegen.model.shapes import Constants, Record, Shape, leaves
-from envelopegen.runtime import identity, overlap
+from envelopegen.runtime import Channel, identity, overlap
 from envelopegen.targets.docs.conditions import (
     condition,
     forbidden_keys,
@@ -31,8 +31,10 @@ class _Test(NamedTuple):
 
 
 class HowToTell:
-    def __init__(self, outcomes: Sequence[Outcome], is_stream: bool) -> None:
-        self._is_stream = is_stream
+    def __init__(
+        self, outcomes: Sequence[Outcome], is_stream: bool, channel: Channel
+    ) -> None:
+        self._is_stream, self._channel = is_stream, channel
         self._order = {o: index for index, o in enumerate(outcomes) if o.shape}
         self._every = set(self._order)
         self._keys: dict[str, set[Outcome]] = {}
@@ -57,13 +59,22 @@ class HowToTell:
             else:
                 self._loose.setdefault(key, []).append((outcome, inner))
 
+    def holding(self, prints: Prints) -> Words:
+        """Says that the channel holds JSON, text or nothing."""
+        if self._channel == "stdout":
+            return Phrase(f"{prints}_stdout")
+        if self._channel == "file" and prints == "empty":
+            return Phrase("empty_file")
+        channel = Phrase("the_file") if self._channel == "file" else self._channel
+        return phrase(f"{prints}_channel", channel=channel)
+
     def of(self, outcome: Outcome) -> Words:
         if outcome.shape is None:
-            return Phrase(f"{outcome.stdout}_stdout")
+            return self.holding(outcome.prints)
         if outcome.when and (words := _in_full(outcome.when, outcome.shape)):
             return words
         if len(self._every) == 1:
-            return Phrase("json_stdout")
+            return self.holding("json")
         tests = []
         for test in self._tests(outcome.shape):
             if test.holders == {outcome}:

@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from envelopegen.markdown import code
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.runtime import allows
+from envelopegen.runtime import Channel, allows
 from envelopegen.targets.docs.conditions import path_code, step
 from envelopegen.targets.docs.how_to_tell import HowToTell
-from envelopegen.targets.docs.text import Phrase, Words, either, joined, phrase, prose
+from envelopegen.targets.docs.text import (
+    Phrase,
+    Words,
+    both,
+    either,
+    joined,
+    phrase,
+    prose,
+)
 
 
 class OutcomeLine(NamedTuple):
@@ -25,16 +34,41 @@ def description(outcome: Outcome) -> str:
 
 
 def outcome_lines(
-    outcomes: Sequence[Outcome], names: Mapping[Outcome, Words], is_stream: bool
+    parts: Sequence[Command], names: Mapping[Outcome, Words]
 ) -> list[OutcomeLine]:
-    how_to_tell = HowToTell(outcomes, is_stream)
-    lines = []
+    """For a channel and its fallbacks."""
+    lines: list[OutcomeLine] = []
+    for part in parts:
+        is_fallback = part is not parts[0]
+        lines += _lines(part.outcomes, names, part.is_stream, part.channel, is_fallback)
+    return lines
+
+
+def shared_lines(
+    outcomes: Sequence[Outcome], names: Mapping[Outcome, Words]
+) -> list[OutcomeLine]:
+    lines: list[OutcomeLine] = []
+    for channel in dict.fromkeys(outcome.channel for outcome in outcomes):
+        some = [outcome for outcome in outcomes if outcome.channel == channel]
+        lines += _lines(some, names, False, channel or "stdout", channel is not None)
+    return lines
+
+
+def _lines(
+    outcomes: Sequence[Outcome],
+    names: Mapping[Outcome, Words],
+    is_stream: bool,
+    channel: Channel,
+    names_channel: bool,
+) -> Iterator[OutcomeLine]:
+    how_to_tell = HowToTell(outcomes, is_stream, channel)
     for outcome in outcomes:
         final = Phrase("final") if is_stream and outcome.final and outcome.shape else ""
         meaning = joined([prose(description(outcome)), final])
         sign = how_to_tell.of(outcome)
-        lines.append(OutcomeLine(names[outcome], _exit(outcome), sign, meaning))
-    return lines
+        if names_channel and outcome.shape:
+            sign = both([how_to_tell.holding("json"), sign])
+        yield OutcomeLine(names[outcome], _exit(outcome), sign, meaning)
 
 
 def _exit(outcome: Outcome) -> Words:
@@ -54,17 +88,42 @@ def exit_lines(meanings: Mapping[int, str]) -> list[tuple[str, Words]]:
 
 def exit_meanings(command: Command, general: Mapping[int, str]) -> dict[int, str]:
     """The command's own meanings, and the general ones of the statuses that it can have."""
-    exits = {outcome.exit for outcome in command.outcomes}
+    exits = {
+        outcome.exit
+        for part in (command, *command.fallbacks)
+        for outcome in part.outcomes
+    }
     possible = {s: m for s, m in general.items() if any(allows(e, s) for e in exits)}
     return possible | dict(command.exit_codes)
 
 
-def framing(command: Command) -> Words:
-    if command.framing == "document":
-        return Phrase("document")
-    sentences: list[Words] = [Phrase("stream")]
-    if command.ends:
+def framing(part: Command) -> Words:
+    where = _channel(part)
+    sentences: list[Words] = [phrase("aside", channel=where)] if part.is_aside else []
+    if part.channel != "stdout" or part.framing == "concatenated" or part.prose:
+        sentences.append(phrase(f"in_{part.framing}", channel=where))
+    else:
+        sentences.append(Phrase("stream" if part.is_stream else "document"))
+    if part.is_stream and part.ends:
         sentences.append(Phrase("stream_ends"))
-    if command.open_by:
-        sentences.append(phrase("stream_is_open", key=path_code(step(command.open_by))))
+    if part.open_by:
+        sentences.append(phrase("stream_is_open", key=path_code(step(part.open_by))))
+    if part.prose:
+        sentences.append(Phrase("prose"))
+    for other in part.fallbacks:
+        said = phrase("fallback", channel=_channel(other))
+        sentences.append(joined([said, Phrase("prose") if other.prose else ""]))
     return joined(sentences)
+
+
+def _channel(part: Command) -> Words:
+    if part.channel != "file" or part.file is None:
+        return part.channel
+    option, name = either(map(code, part.file.options)), part.file.name
+    if option and name:
+        return phrase("file_by_either", option=option, name=code(name))
+    return (
+        phrase("file_by_option", option=option)
+        if option
+        else phrase("file_by_name", name=code(name))
+    )

@@ -13,6 +13,7 @@ from envelopegen.targets.docs.outcomes import (
     exit_meanings,
     framing,
     outcome_lines,
+    shared_lines,
 )
 from envelopegen.targets.docs.placement import SHAPES_PAGE, Flat
 from envelopegen.targets.docs.presence import outcome_list
@@ -78,7 +79,7 @@ def _overview(contract: Contract, sections: Sections) -> Overview:
         paragraphs=[*filter(None, [joined(basis)]), *remarks.warnings(about)],
         groups=list(_groups(contract)),
         exits=exit_lines(contract.exit_codes),
-        outcomes=outcome_lines(contract.shared, sections.shared_places, False),
+        outcomes=shared_lines(contract.shared, sections.shared_places),
         shared=shared,
         notes=list(map(prose, about.notes)),
         compatibility=prose(contract.compatibility),
@@ -111,8 +112,8 @@ def _aliases(command: Command) -> Words:
 
 
 def _likeness(command: Command, model: Command) -> Words:
-    same = set(model.outcomes)
-    own = [o.name for o in command.outcomes if not o.shared and o not in same]
+    same = set(model.all_outcomes)
+    own = [o.name for o in command.all_outcomes if not o.shared and o not in same]
     if own:
         return phrase("partly_like", command=_link(model), outcomes=outcome_list(own))
     return phrase("like", command=_link(model))
@@ -120,7 +121,9 @@ def _likeness(command: Command, model: Command) -> Words:
 
 def _promises(command: Command, own: list[Outcome], flat: Flat) -> list[Words]:
     found: list[Words] = [
-        phrase("whole_stream", text=remarks.promise(i)) for i in command.invariants
+        phrase("whole_stream", text=remarks.promise(i))
+        for part in command.parts
+        for i in part.invariants
     ]
     said = [(remarks.promise(i), [o.name]) for o in own for i in o.invariants]
     found += remarks.among(said, len(own))
@@ -134,17 +137,23 @@ def _page(
     named: Mapping[str, Command],
 ) -> CommandPage:
     about, is_stream = command.about, command.is_stream
-    own = [outcome for outcome in command.outcomes if not outcome.shared]
-    places = outcome_places(command.outcomes, command.slug)
+    own = [outcome for outcome in command.all_outcomes if not outcome.shared]
+    places = outcome_places(command.all_outcomes, command.slug)
     examples = [
-        Section(place, (), sections.examples(outcome, is_stream))
+        Section(
+            place,
+            (),
+            sections.examples(outcome, command.part_of(outcome).framing == "ndjson"),
+        )
         for outcome, place in places.items()
     ]
     for section in examples:
         if not section.examples:
             section.place.page = ""
     of_outcomes = [
-        (words, [o.name]) for o in command.outcomes for words in remarks.asides(o.about)
+        (words, [o.name])
+        for o in command.all_outcomes
+        for words in remarks.asides(o.about)
     ]
     of_shapes = [(words, [o.name]) for o in own for words in said_of_shape(o)]
 
@@ -155,7 +164,7 @@ def _page(
         first = _link(named[f"{table.page}.md"], "keys")
         flat, elsewhere = Flat(), [phrase("same_keys", command=first)]
     shared = [
-        sections.shared_places[o] for o in command.outcomes if o.shared and o.shape
+        sections.shared_places[o] for o in command.all_outcomes if o.shared and o.shape
     ]
     elsewhere += [phrase("shared_keys", outcomes=both(shared))] if shared else []
 
@@ -165,8 +174,8 @@ def _page(
         *remarks.standing(about),
         Phrase("unstable") if command.unstable else "",
     ]
-    lines = outcome_lines(command.outcomes, places, is_stream)
-    notes = remarks.among(of_outcomes, len(command.outcomes))
+    lines = outcome_lines([command, *command.fallbacks], places)
+    notes = remarks.among(of_outcomes, len(command.all_outcomes))
     exits = exit_lines(exit_meanings(command, contract.exit_codes))
     if len(exits) == 1:  # too little for a table
         status, meaning = exits.pop()
@@ -180,6 +189,7 @@ def _page(
         outcomes_heading=Phrase("records_heading" if is_stream else "outcomes_heading"),
         framing=framing(command),
         outcomes=[] if contract.bare else lines,
+        asides=[(framing(p), outcome_lines([p], places)) for p in command.asides],
         outcome_notes=remarks.run_together(notes),
         exits=exits,
         examples=[section for section in examples if section.place.page],

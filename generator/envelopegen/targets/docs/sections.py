@@ -59,7 +59,7 @@ def said_of_shape(outcome: Outcome) -> list[Words]:
 class Sections:
     def __init__(self, contract: Contract) -> None:
         self._tables = Tables(
-            key_orders(o for c in contract.commands for o in c.outcomes)
+            key_orders(o for c in contract.commands for o in c.all_outcomes)
         )
         self._examples: dict[tuple[Outcome, bool], list[Listing]] = {}
         self.shared_places = outcome_places(contract.shared, OVERVIEW)
@@ -68,7 +68,9 @@ class Sections:
             for outcome, place in self.shared_places.items()
         }
         self.roots = {
-            c.slug: self._root([o for o in c.outcomes if not o.shared], c.slug, "keys")
+            c.slug: self._root(
+                [o for o in c.all_outcomes if not o.shared], c.slug, "keys"
+            )
             for c in contract.commands
         }
         """The table of each command's own outcomes."""

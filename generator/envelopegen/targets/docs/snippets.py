@@ -27,7 +27,9 @@ def snippets(contract: Contract, command: Command) -> list[Listing]:
     """The command's recipes, a jq line if none of them has one, and Python."""
     found = recipe_listings(command.recipes)
     has_jq = any(re.search(r"\bjq ", recipe.shell) for recipe in command.recipes)
-    if not has_jq and any(outcome.shape for outcome in command.outcomes):
+    # jq can skip prose only line by line.
+    suits_jq = command.framing == "ndjson" or not command.prose
+    if suits_jq and not has_jq and any(outcome.shape for outcome in command.outcomes):
         found.append(Listing(Phrase("with_jq"), fenced(_jq(command), "sh")))
     return [*found, _python(contract, command)]
 
@@ -63,12 +65,16 @@ def _jq(command: Command) -> str:
         elif len(shapes) > 1:
             program = f"select(has({as_json(key)})) | {program}"
     jq = f"jq {shlex.quote(program)}"
-    if not command.usage:
-        return f"{jq} output.json"
+    if command.prose:
+        jq = f"jq -R {shlex.quote(f'fromjson? | iterables | {program}')}"
+    if command.channel == "file" or not command.usage:
+        name = command.file.name if command.channel == "file" and command.file else ""
+        return f"{jq} {shlex.quote(name or 'output.json')}"
     usage, count = command.usage[0], 1
     while count:
         usage, count = _OPTION.subn("", usage)
-    return f"{usage.strip()} | {jq}"
+    redirection = " 2>&1 >/dev/null" if command.channel == "stderr" else ""
+    return f"{usage.strip()}{redirection} | {jq}"
 
 
 def _python(contract: Contract, command: Command) -> Listing:
@@ -88,16 +94,22 @@ def _python(contract: Contract, command: Command) -> Listing:
             f"    case {module}.{classes[outcome]}():",
             f"        print({result}.{attribute_names(record)[field.key]})",
         ]
-    if shown and (is_stream or len(command.outcomes) > len(shown)):
+    if shown and (is_stream or len(command.all_outcomes) > len(shown)):
         lines += ["    case _:", f"        print({result})"]
     lines = [f"match {result}:", *lines] if lines else [f"print({result})"]
+    # Two pipes cannot be followed in one plain loop.
+    is_followed = is_stream and command.channel == "stdout" and len(command.parts) == 1
+    read = f"{module}.parse({process})"
+    read += f".{command.channel}" if command.asides else ""
+    if is_followed:
+        read = f"{module}.stream({process}.stdout, exit_code={process}.wait)"
     if is_stream:
-        start = f"for {result} in {module}.stream({process}.stdout):"
+        start = f"for {result} in {read}:"
         lines = [f"    {line}" for line in lines]
     else:
-        start = f"{result} = {module}.parse({process}.stdout, exit_code={process}.returncode)"
+        start = f"{result} = {read}{'.value' if command.gives_prose else ''}"
     lines = [f"from {package_name(contract)} import {imported}", "", start, *lines]
     caption = phrase(
-        "with_python_stream" if is_stream else "with_python", name=code(process)
+        "with_python_stream" if is_followed else "with_python", name=code(process)
     )
     return Listing(caption, fenced("\n".join(lines), "python"))

@@ -31,6 +31,8 @@ class CommandPage(NamedTuple):
     outcomes_heading: Words
     framing: Words
     outcomes: Sequence[OutcomeLine]
+    asides: Sequence[tuple[Words, Sequence[OutcomeLine]]]
+    """The framing and outcomes of each channel that is used at the same time."""
     outcome_notes: Sequence[Words]
     exits: Sequence[tuple[str, Words]]
     examples: Sequence[Section]

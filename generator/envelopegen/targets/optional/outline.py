@@ -15,6 +15,7 @@ from envelopegen.model.shapes import Record
 from envelopegen.plan.package import Plan
 from envelopegen.plan.types import Unit, attribute_fields
 from envelopegen.targets.code.imports import Imports
+from envelopegen.targets.python.entry_points import read_parts
 from envelopegen.targets.python.hints import ANY, Hint, Hints, Term, joined
 
 Json = dict[str, Any]
@@ -84,7 +85,7 @@ class Outline:
     def _uses(self, owner: Unit | Command) -> list[Use]:
         hints = self._hints
         if isinstance(owner, Command):
-            return [self._add(hints.of_outcomes(owner))]
+            return [self._add(hints.of_outcomes(owner, p)) for p in read_parts(owner)]
         if isinstance(owner, Outcome):
             shape = self.plan.outcomes[owner].shape
             return [self._add(hints.of(shape) if shape else ANY)]

@@ -16,6 +16,12 @@ from envelopegen.targets.code.imports import Imports, in_order
 from envelopegen.targets.code.text import docstring, literal
 from envelopegen.targets.optional.declared import Declared, terms_in
 from envelopegen.targets.python import docstrings
+from envelopegen.targets.python.entry_points import (
+    EntryPoints,
+    alias_of,
+    entry_points,
+    import_for_entry,
+)
 from envelopegen.targets.python.hints import Hints, Term
 from envelopegen.targets.python.names import attribute_names
 from envelopegen.targets.python.views import exported
@@ -65,6 +71,9 @@ class ModuleView(NamedTuple):
     is_stream: bool
     parse_doc: str
     """Nothing in a module of shared shapes."""
+    points: EntryPoints | None
+    asides: list[tuple[str, str]]
+    """The alias and the type of each channel besides the command's own."""
     typing: str
     """The prefix of `TypedDict` and `NotRequired`, where a class has taken their name."""
 
@@ -105,13 +114,15 @@ class Views:
         plan, command = self._plan, self._module.command
         definitions = list(map(self._definition, self._in_order()))
         result = parse_doc = ""
+        asides = []
         if command:
             for unit in plan.reached[command]:
                 self._hints.name(unit)  # imports it, to export it
             for name, outcome, unit in plan.renamed_outcomes(command):
                 doc = docstring(outcome.about.description)
                 definitions.append(Definition("alias", name, doc, plan.names[unit]))
-            result = self._hints.written(self._declared[command][0])
+            result, *others = map(self._hints.written, self._declared[command])
+            asides = list(zip(map(alias_of, command.asides), others, strict=True))
             parse_doc = docstring(docstrings.of_parse(command), 4)
         self._import_what_templates_name(definitions)
         return ModuleView(
@@ -122,6 +133,8 @@ class Views:
             result,
             bool(command and command.is_stream),
             parse_doc,
+            entry_points(command) if command else None,
+            asides,
             self._typing,
         )
 
@@ -144,7 +157,7 @@ class Views:
                 form="record", fields=self._members(unit), odd_keys=odd
             )
         elif isinstance(unit, Outcome) and unit.shape is None:
-            found = found._replace(form=unit.stdout)
+            found = found._replace(form=unit.prints)
         else:
             hint, recursive = self._declared[unit][0], unit in self._recursive
             text = self._hints.written(hint, self._later)
@@ -183,11 +196,8 @@ class Views:
         imports, (home, command, _) = self._imports, self._module
         readers = home if home == "_readers" else f"{home} as _readers"
         if command:
-            imports.standard("TypeAlias")
-            imports.name(".", "_runtime")
+            import_for_entry(command, imports)
             imports.name("._readers", readers)
-        if command and command.is_stream:
-            imports.standard("Iterable", "Iterator")
         for definition in definitions:
             if self._is_pydantic and definition.form != "alias":
                 imports.name(".", "_runtime")

@@ -8,9 +8,10 @@ from envelopegen import runtime
 from envelopegen.model.contract import Contract
 from envelopegen.plan.package import Plan
 from envelopegen.targets import Job, Rendered
-from envelopegen.targets.code.imports import in_order
+from envelopegen.targets.code.imports import Imports, in_order
 from envelopegen.targets.code.line_breaks import with_lines_broken
 from envelopegen.targets.code.text import docstring, literal
+from envelopegen.targets.python.entry_points import entry_points
 from envelopegen.targets.python.names import PYTHON, package_name
 from envelopegen.targets.python.views import module_view
 
@@ -38,7 +39,12 @@ def _package(contract: Contract, job: Job) -> str:
     commands = contract.commands
     modules = {name: c.slug for c in commands for name in c.names}
     has_streams = any(command.is_stream for command in commands)
-    public = ["ABSENT", "Absent", "ContractError", "Records", "Truncated", "dumps"]
+    public = ["ABSENT", "Absent", "Records", "Truncated", "dumps"]
+    public += [name for c in commands for name in entry_points(c).classes]
+    hints = ["Files", "Process", *(["ExitCode", "Stderr"] if has_streams else [])]
+    imports = Imports()
+    for name in *public, *hints:
+        imports.name("._runtime", name)
     public += ["parse", "stream"] if has_streams else ["parse"]
     version = f", version {contract.version}" if contract.version else ""
     source = job.templates.render(
@@ -48,6 +54,7 @@ def _package(contract: Contract, job: Job) -> str:
             "Each command has a module with its classes and a typed `parse`."
         ),
         exported=literal(in_order(public)),
+        runtime_import=imports.sections()[0][0],
         modules=literal(modules),
         only=literal(commands[0].name if len(commands) == 1 else None),
         has_streams=has_streams,

@@ -20,12 +20,14 @@ def of_module(plan: Plan, command: Command | None) -> str:
 
 
 def of_parse(command: Command) -> str:
-    legend = (
-        f"- `{name}`: exit {spell_exit(outcome.exit)}"
-        for outcome, name in outcome_names(command, PYTHON).items()
-        if outcome.exit != "any"
-    )
-    return "Read a run's stdout, or raise `ContractError`.\n\n" + "\n".join(legend)
+    legend = []
+    for outcome, name in outcome_names(command, PYTHON).items():
+        facts = [f"exit {spell_exit(outcome.exit)}"] if outcome.exit != "any" else []
+        if (channel := command.part_of(outcome).channel) != "stdout":
+            facts.append(f"in {command.file}" if channel == "file" else f"on {channel}")
+        legend += [f"- `{name}`: {', '.join(facts)}"] if facts else []
+    opening = "Read a finished process or its output, or raise `ContractError`."
+    return f"{opening}\n\n" + "\n".join(legend)
 
 
 def of_unit(unit: Unit, plan: Plan) -> str:

@@ -140,10 +140,12 @@ class Hints:
             return self.of(*shape.prefix, shape.items)
         return self.of(*(value for _, value in shape.patterns), shape.rest)
 
-    def of_outcomes(self, command: Command) -> Hint:
-        """What `parse` returns. An outcome's own type goes by the outcome's name."""
+    def of_outcomes(self, command: Command, part: Command) -> Hint:
+        """What a part is read as. An outcome's own type goes by the outcome's name."""
         terms: list[Term] = []
-        for outcome, name in outcome_names(command, PYTHON).items():
+        names = outcome_names(command, PYTHON)
+        for outcome in (o for p in (part, *part.fallbacks) for o in p.every_outcome):
+            name = names[outcome]
             kind, shape, unit = self._plan.outcomes[outcome]
             if shape and kind == "shape" and unit is not shape:
                 terms += self.terms(shape) or ANY

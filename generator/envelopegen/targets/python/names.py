@@ -17,6 +17,8 @@ RESERVED_CLASSES = frozenset(
     [name for name in dir(builtins) if name[0].isupper()]
     + ["ABSENT", "Absent", "Any", "AnyOutcome", "FAULTS", "Iterable", "Iterator"]
     + ["Literal", "NonArray", "NonObject", "TypeAlias", "UnicodePattern"]
+    + ["AllChannels", "AnyFile", "AnyRun", "AnyStderr", "AnyStdout", "ContractError"]
+    + ["ProseLine", "WithProse"]
 )
 RESERVED_ATTRIBUTES = frozenset(
     list(keyword.kwlist)

@@ -1,16 +1,38 @@
-"""Prints the table of outcomes behind a command's `parse` and `stream`."""
+"""Prints the tables of outcomes behind a command's `parse` and `stream`."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import NamedTuple, get_args
 
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.plan.names import outcome_names
 from envelopegen.plan.outcomes import table_of
+from envelopegen.plan.reader import framing_of
+from envelopegen.runtime import Channel, Lines
 from envelopegen.targets.code.text import docstring, literal
 from envelopegen.targets.python import docstrings
+from envelopegen.targets.python.entry_points import (
+    EntryPoints,
+    alias_of,
+    entry_points,
+    import_for_entry,
+    item_of,
+    read_parts,
+    reader_name,
+)
 from envelopegen.targets.python.names import PYTHON
 from envelopegen.targets.python.scope import Scope
+
+
+class ChannelReader(NamedTuple):
+    """The constant that reads a channel, and the alias for the channel's outcomes."""
+
+    name: str
+    hint: str
+    table: str
+    alias: str
+    result: str
 
 
 class Entry(NamedTuple):
@@ -20,47 +42,90 @@ class Entry(NamedTuple):
     result: str
     table: str
     doc: str
+    points: EntryPoints
+    parsed: str
+    """The expression that reads `run`."""
+    readers: list[ChannelReader]
+    """That of the command's own channel, then those in `also`."""
 
 
 def entry_of(command: Command, scope: Scope) -> Entry:
-    names, table = outcome_names(command, PYTHON), table_of(command)
-    rows = {}
-    for outcome, name in names.items():
-        kind, shape, _ = scope.plan.outcomes[outcome]
-        if shape and kind == "shape" and shape not in scope.plan.classes:
-            reader = scope.reader(shape)
-        else:
-            reader = f"{name}.from_dict" if shape else f"{name}.from_text"
-        rows[outcome] = _row(outcome, reader, command.is_stream, scope)
-    arguments = [
-        literal(command.name),
-        *(rows[outcome] for outcome in command.outcomes),
-    ]
-    if command.is_stream and command.ends:
+    names = outcome_names(command, PYTHON)
+
+    def reader(part: Command) -> ChannelReader:
+        hint = f"{_reader_class(part, scope)}[{item_of(part)}]"
+        table = _table(part, names, scope)
+        result = scope.hints.written(scope.hints.of_outcomes(command, part))
+        return ChannelReader(reader_name(part), hint, table, alias_of(part), result)
+
+    import_for_entry(command, scope.imports)
+    readers = list(map(reader, read_parts(command)))
+    doc = docstring(docstrings.of_parse(command), 4)
+    own, points, parsed = readers[0], entry_points(command), _parsed(command)
+    return Entry(command.is_stream, own.result, own.table, doc, points, parsed, readers)
+
+
+def _reader_class(part: Command, scope: Scope) -> str:
+    return scope.qualified("Stream" if part.is_stream else "Document")
+
+
+def _parsed(command: Command) -> str:
+    calls = {}
+    for part in read_parts(command):
+        is_wrapped = part.gives_prose and not part.is_stream
+        method = "parse_with_prose" if is_wrapped else "parse"
+        calls[part.channel] = f"{reader_name(part)}.{method}(run)"
+    if not command.asides:
+        return calls[command.channel]
+    calls |= {channel: "None" for channel in get_args(Channel) if channel not in calls}
+    return f"AllChannels({', '.join(map('='.join, calls.items()))})"
+
+
+def _table(part: Command, names: Mapping[Outcome, str], scope: Scope) -> str:
+    def row(outcome: Outcome) -> str:
+        return _row(outcome, names[outcome], part.is_stream, scope)
+
+    table = table_of(part)
+    arguments = [literal(part.name), *map(row, part.outcomes)]
+    if part.channel != "stdout":
+        arguments.append(f"channel={literal(part.channel)}")
+    if part.channel == "file" and part.file:
+        words = list(map(literal, part.file.options))
+        words += [f"name={literal(part.file.name)}"] if part.file.name else []
+        arguments.append(f"file={scope.qualified('OutputFile')}({', '.join(words)})")
+    if part.is_stream and (framing := framing_of(part.framing)) is not Lines:
+        arguments.append(f"framing={scope.qualified(framing.__name__)}")
+    if part.prose:
+        arguments.append("prose=True")
+    if part.is_stream and part.is_aside:
+        arguments.append("aside=True")
+    if part.is_stream and part.ends:
         arguments.append("ends=True")
     if table.by is not None:
         arguments += [f"by={literal(table.by)}", f"tags={literal(table.tags)}"]
-    if command.unknown:
-        arguments.append(f"unknown={rows[command.unknown]}")
+    if part.unknown:
+        arguments.append(f"unknown={row(part.unknown)}")
     if table.untagged:
         arguments.append(f"untagged={literal(table.untagged)}")
-    framing = scope.qualified("Stream" if command.is_stream else "Document")
-    return Entry(
-        command.is_stream,
-        scope.hints.written(scope.hints.of_outcomes(command)),
-        f"{framing}({', '.join(arguments)})",
-        docstring(docstrings.of_parse(command), 4),
-    )
+    if part.fallbacks:
+        tables = (_table(other, names, scope) for other in part.fallbacks)
+        arguments.append(f"fallbacks=[{', '.join(tables)}]")
+    return f"{_reader_class(part, scope)}({', '.join(arguments)})"
 
 
-def _row(outcome: Outcome, reader: str, is_stream: bool, scope: Scope) -> str:
+def _row(outcome: Outcome, name: str, is_stream: bool, scope: Scope) -> str:
+    kind, shape, _ = scope.plan.outcomes[outcome]
+    if shape and kind == "shape" and shape not in scope.plan.classes:
+        reader = scope.reader(shape)
+    else:
+        reader = f"{name}.from_dict" if shape else f"{name}.from_text"
     arguments = [literal(outcome.name), reader]
     if outcome.exit != "any":
         arguments.append(f"exit={literal(outcome.exit)}")
     if outcome.exit_key:
         arguments.append(f"exit_key={literal(outcome.exit_key)}")
-    if outcome.stdout != "json":
-        arguments.append(f"stdout={literal(outcome.stdout)}")
+    if outcome.prints != "json":
+        arguments.append(f"prints={literal(outcome.prints)}")
     if outcome.when:
         arguments.append(f"when={scope.reader(outcome.when)}")
     if is_stream and outcome.final:

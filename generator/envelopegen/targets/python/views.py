@@ -11,6 +11,7 @@ from envelopegen.plan.types import Unit, attribute_fields, default_of
 from envelopegen.targets.code.imports import in_order
 from envelopegen.targets.code.text import docstring, literal
 from envelopegen.targets.python import docstrings
+from envelopegen.targets.python.entry_points import entry_names
 from envelopegen.targets.python.hints import joined
 from envelopegen.targets.python.names import attribute_names
 from envelopegen.targets.python.outcomes import Entry, entry_of
@@ -74,8 +75,7 @@ def exported(plan: Plan, command: Command) -> list[str]:
     """The `__all__` of a command's module."""
     names = [plan.names[unit] for unit in plan.reached[command]]
     names += [name for name, _, _ in plan.renamed_outcomes(command)]
-    functions = ["parse", "stream"] if command.is_stream else ["parse"]
-    return in_order([*names, "AnyOutcome", *functions])
+    return in_order([*names, *entry_names(command)])
 
 
 def module_view(plan: Plan, module: Module) -> ModuleView:
@@ -95,12 +95,10 @@ def module_view(plan: Plan, module: Module) -> ModuleView:
             renamed.append(Declaration(name, real, real, doc))
     functions = list(scope.functions(readers.function))
     # The template itself names these.
-    if aliases or command:
+    if aliases:
         scope.imports.standard("TypeAlias")
     if models:
         scope.imports.standard("Any", "dataclass", "field")
-    if command and command.is_stream:
-        scope.imports.standard("Iterable", "Iterator")
     return ModuleView(
         docstring(docstrings.of_module(plan, command)),
         scope.imports.sections(),

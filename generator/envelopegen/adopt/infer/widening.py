@@ -1,0 +1,106 @@
+"""Widens a command's channels and framing to hold what new runs show."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from envelopegen.adopt.infer.edits import Editor
+from envelopegen.adopt.infer.layouts import Layout, as_aside, file_entry, layouts_of
+from envelopegen.adopt.infer.proposal import Proposal
+from envelopegen.adopt.infer.runs import Run
+from envelopegen.findings import Place
+from envelopegen.model.contract import Command, Framing
+from envelopegen.runtime import spell
+
+Part = tuple[Command, Layout]
+
+
+def widened(
+    command: Command, runs: Sequence[Run], framing: Framing | None, proposal: Proposal
+) -> list[Part]:
+    """Each part of the command once it is edited, with its own first."""
+    editor = _Widening(command, proposal)
+    own, *others = layouts_of(runs, framing, command)
+    parts = [editor.framed(command, own, ())]
+    seen = {layout.channel: layout for layout in others}
+    for part in command.asides:
+        layout = as_aside(part.channel, command.file, runs)
+        if not part.is_stream:  # Only several values in one run make it a stream.
+            layout = (
+                layout._replace(framing="document")
+                if part.channel != "file"
+                else layout
+            )
+        parts.append(editor.framed(part, layout, ("also", part.channel)))
+    for part in command.fallbacks:
+        parts.append(editor.fallback(part, seen.get(part.channel)))
+    parts += [
+        editor.new(layout) for layout in others if not command.part(layout.channel)
+    ]
+    fallbacks = tuple(part for part, layout in parts if layout.role == "fallback")
+    return [(replace(parts[0][0], fallbacks=fallbacks), parts[0][1]), *parts[1:]]
+
+
+class _Widening:
+    def __init__(self, command: Command, proposal: Proposal) -> None:
+        self._command, self._proposal = command, proposal
+
+    def _set(self, place: Place, value: Any, news: str) -> bool:
+        said = f"{spell(self._command.name)} {news}."
+        edits = Editor.add, Editor.replace
+        return any(
+            self._proposal.edit(place, e, value, "changed-framing", said) for e in edits
+        )
+
+    def framed(self, part: Command, seen: Layout, steps: tuple[str, ...]) -> Part:
+        place = self._command.place.at(*steps)
+        framing, news = part.framing, ""
+        if seen.is_stream and not part.is_stream:
+            framing, news = seen.framing, "prints a stream, so parse now returns a list"
+        elif part.framing == "ndjson" and seen.spans_lines:
+            framing, news = "concatenated", "prints values that span or share lines"
+        if news and self._set(place.at("framing"), framing, news):
+            part = replace(part, framing=framing)
+        news = "prints prose beside its JSON, which parse now returns too"
+        if seen.prose and not part.prose and self._set(place.at("prose"), True, news):
+            part = replace(part, prose=True)
+        return part, Layout.of(part, seen.role)
+
+    def fallback(self, part: Command, seen: Layout | None) -> Part:
+        if seen and seen.role == "aside":
+            return self._aside(part, seen._replace(prose=seen.prose or part.prose))
+        if seen and seen.prose and not part.prose:
+            news = f"prints prose beside its JSON on {part.channel}"
+            part = replace(
+                part, prose=self._set(part.outcomes[0].place.at("prose"), True, news)
+            )
+        return part, Layout.of(part, "fallback")
+
+    def new(self, seen: Layout) -> Part:
+        command = self._command
+        if seen.channel == "file" and seen.file:
+            self._set(
+                command.place.at("file"), file_entry(seen.file), "writes JSON to a file"
+            )
+        part = Command(
+            name=command.name,
+            slug=command.slug,
+            place=command.place,
+            about=command.about,
+            outcomes=(),
+            exit_codes={},
+            channel=seen.channel,
+            file=seen.file,
+            prose=seen.prose,
+        )
+        return self._aside(part, seen) if seen.role == "aside" else (part, seen)
+
+    def _aside(self, part: Command, seen: Layout) -> Part:
+        news = f"also prints JSON on {seen.channel}, so parse now returns all channels"
+        self._set(self._command.place.at("also", seen.channel), seen.entry(), news)
+        return (
+            replace(part, framing=seen.framing, prose=seen.prose, is_aside=True),
+            seen,
+        )

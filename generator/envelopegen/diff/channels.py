@@ -1,0 +1,103 @@
+"""Compares where and how two versions of a command print: channels, files and framing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from envelopegen.diff import outcome_goals
+from envelopegen.diff.gaps import Gap, between
+from envelopegen.diff.readers import Readers
+from envelopegen.model.contract import Command, Outcome
+from envelopegen.runtime import OutputFile, spell
+
+_FRAMINGS = {
+    "document": "one document",
+    "ndjson": "a stream with one value on each line",
+    "concatenated": "a stream of concatenated values",
+}
+
+
+def paired_parts(
+    reader: Command, writer: Command
+) -> list[tuple[Command, Command | None]]:
+    """Each of the reader's parts, with the writer's that stands for it."""
+    others = {part.channel: part for part in writer.parts[1:]}
+    return [(reader, writer), *((p, others.get(p.channel)) for p in reader.parts[1:])]
+
+
+def where(part: Command) -> str:
+    return f"in {part.file}" if part.channel == "file" else f"on {part.channel}"
+
+
+def is_reframed(reader: Command, writer: Command) -> bool:
+    """Whether the two differ so much that no run of the writer need be tried."""
+    return any(gaps(reader, writer, writer.name))
+
+
+def gaps(reader: Command, writer: Command, path: str) -> Iterator[Gap]:
+    """For two parts that stand for each other."""
+
+    def gap(rule: str, key: str, was: str, now: str) -> Gap:
+        return Gap(
+            rule=rule,
+            edit=between(
+                key, (reader.place, reader.channel), (writer.place, writer.channel)
+            ),
+            path=path,
+            subject=f"`{path}`",
+            read_at=reader.place,
+            written_at=writer.place,
+            read=was,
+            written=now,
+            proof="refused",
+        )
+
+    if reader.channel != writer.channel:
+        yield gap("channel-changed", "channel", where(reader), where(writer))
+    elif reader.channel == "file" and reader.file and writer.file:
+        is_renamed = reader.file.name not in ("", writer.file.name)
+        if is_renamed or not set(reader.file.options) <= set(writer.file.options):
+            yield gap("file-renamed", "file", _names(reader.file), _names(writer.file))
+    framings = _FRAMINGS[reader.framing], _FRAMINGS[writer.framing]
+    if reader.is_stream != writer.is_stream:
+        yield gap("framing-changed", "framing", *framings)
+    elif reader.is_aside != writer.is_aside:
+        yield gap("framing-changed", "framing", _role(reader), _role(writer))
+    elif (reader.framing, writer.framing) == ("ndjson", "concatenated"):
+        yield gap("framing-loosened", "framing", *framings)
+    elif writer.open_by not in (None, reader.open_by):
+        yield gap("stream-opened", "open", _openness(reader), _openness(writer))
+    if writer.prose and not reader.prose:
+        yield gap("framing-loosened", "prose", "only JSON", "JSON among prose")
+
+
+def _names(file: OutputFile) -> str:
+    return " or ".join(f"`{name}`" for name in (*file.options, file.name) if name)
+
+
+def _role(part: Command) -> str:
+    return f"printed {'beside' if part.is_aside else 'in place of'} the result"
+
+
+def _openness(command: Command) -> str:
+    return f"open by {spell(command.open_by)}" if command.open_by else "closed"
+
+
+def refusing_status(
+    reader: Command, writer: Command, outcome: Outcome, readers: Readers
+) -> int | None:
+    """A status at which a reader refuses a run whose outcome is on a channel that it ignores.
+
+    It sees a command that has printed nothing, or a stream that stops early.
+    """
+    fallback = writer.part_of(outcome)
+    for code in outcome_goals.exit_statuses(reader, writer, fallback):
+        if not outcome_goals.may_exit(fallback, outcome, code):
+            continue
+        kinds = [o for o in reader.outcomes if reader.goes_on_after(o)]
+        may_stop = not (kinds and reader.ends) and all(
+            outcome_goals.may_exit(reader, kind, code) for kind in kinds
+        )
+        if not may_stop or readers.outcomes(reader, "", code) is None:
+            return code
+    return None

@@ -1,0 +1,86 @@
+"""What the readers of documents and of streams share."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from ._errors import Channel, ContractError, TooDeep, unexpected
+from ._exits import killed, was_killed
+from ._framing import holds_json
+from ._outcomes import Outcome, Outcomes
+from ._runs import OutputFile, Run
+
+if TYPE_CHECKING:
+    from ._documents import Document
+
+T_co = TypeVar("T_co", covariant=True)
+
+
+class ChannelReader(Generic[T_co]):
+    """Reads one channel of a command. `fallbacks` read its outcomes on other channels."""
+
+    _error_if_killed = ContractError
+
+    def __init__(
+        self,
+        name: str,
+        *outcomes: Outcome[T_co],
+        channel: Channel = "stdout",
+        file: OutputFile | None = None,
+        prose: bool = False,
+        fallbacks: Sequence[Document[T_co]] = (),
+    ) -> None:
+        self.name = name
+        self.outcomes = Outcomes(outcomes)
+        self.channel: Channel = channel
+        self.file = file
+        self.prose = prose
+        self.fallbacks = fallbacks
+
+    def fallback(self, run: Run, is_needed: bool) -> Document[T_co] | None:
+        """The reader of another channel that has the run's outcome.
+
+        `is_needed` says that the run is an error otherwise. Then a channel is also chosen
+        if it explains that error best.
+        """
+        code = run.exit_code
+        for other in self.fallbacks:
+            is_allowed = other.outcomes.allow(code)
+            if not run.has(other.channel):
+                if is_allowed and code is not None and other.channel == "stderr":
+                    return other  # It raises the error that asks for stderr.
+            elif is_allowed or is_needed:
+                content = run.content(other.channel, other.file)
+                if content and holds_json(content):
+                    return other
+        if is_needed and not self.outcomes.allow(code):
+            return next((o for o in self.fallbacks if o.outcomes.allow(code)), None)
+        return None
+
+    def nothing(self, expected: str, is_missing: bool) -> ContractError:
+        """The error for a channel that holds nothing."""
+        if self.channel != "file":
+            return unexpected(expected, "no output")
+        return unexpected(expected, "no such file" if is_missing else "an empty file")
+
+    def refusal(self, error: Exception, run: Run) -> ContractError:
+        """The error to raise for a run. That the program was killed explains all else."""
+        code, stderr = run.exit_code, run.stderr
+        refusal = error if isinstance(error, ContractError) else TooDeep()
+        readers = (self, *self.fallbacks)
+        if (
+            code
+            and was_killed(code)
+            and not any(r.outcomes.allow(code) for r in readers)
+        ):
+            refusal = killed(code, self._error_if_killed)
+        elif refusal.channel is None and refusal.kind != "killed":
+            refusal.channel = self.channel
+            if self.file:
+                refusal.file = self.file.name_in(run.args or ()) or str(self.file)
+        refusal.command, refusal.exit_code = self.name, code
+        if isinstance(stderr, bytes):
+            stderr = stderr.decode(errors="replace")
+        refusal.stderr = stderr
+        return refusal

@@ -1,0 +1,83 @@
+"""Changes to where and how a command prints."""
+
+import pytest
+
+N = {"type": "object", "required": ["n"], "properties": {"n": {"type": "integer"}}}
+DONE = {"done": {"exit": 0, "schema": N}}
+FATAL = {"fatal": {"channel": "stderr", "exit": 1, "schema": N}}
+SILENT = {"silent": {"exit": 1, "prints": "empty"}}
+LOG = {"also": {"stderr": {"framing": "ndjson"}}, "outcomes": DONE | FATAL}
+LINES = {"framing": "ndjson"}
+
+
+def in_file(**file):
+    return {"channel": "file", "file": file}
+
+
+@pytest.mark.parametrize(
+    "old, new, breaks, others",
+    [
+        ({}, {"channel": "stderr"}, ["channel-changed"], []),
+        ({}, in_file(option="-o"), ["channel-changed"], []),
+        (in_file(option="-o"), in_file(option="--out"), ["file-renamed"], []),
+        (in_file(name="a"), in_file(name="b"), ["file-renamed"], []),
+        (
+            in_file(option="-o"),
+            in_file(option=["-o", "--out"]),
+            [],
+            ["file-name-added"],
+        ),
+        (LINES, {"framing": "concatenated"}, ["framing-loosened"], []),
+        ({"framing": "concatenated"}, LINES, [], ["framing-narrowed"]),
+        (
+            LINES,
+            LINES | {"prose": True},
+            ["framing-loosened"],
+            ["python-result-changed"],
+        ),
+        ({"prose": True}, {}, [], ["framing-narrowed", "python-result-changed"]),
+        (
+            {"outcomes": DONE | {"fatal": {"exit": 1, "schema": N}}},
+            {"outcomes": DONE | FATAL},
+            ["channel-changed"],
+            [],
+        ),
+        ({}, {"outcomes": DONE | FATAL}, ["outcome-unreadable"], []),
+        (
+            {"outcomes": DONE | SILENT},
+            {"outcomes": DONE | SILENT | FATAL},
+            [],
+            ["outcome-added"],
+        ),
+        ({"outcomes": DONE | FATAL}, {}, ["outcome-removed"], []),
+        ({}, LOG, [], ["outcome-added", "python-result-changed"]),
+        (
+            {"outcomes": DONE | FATAL},
+            LOG,
+            ["framing-changed"],
+            ["python-result-changed"],
+        ),
+        (
+            LOG,
+            LOG
+            | {
+                "outcomes": DONE
+                | {"fatal": FATAL["fatal"] | {"schema": N | {"required": []}}}
+            },
+            ["key-made-optional"],
+            [],
+        ),
+        (LOG, LOG, [], []),
+    ],
+)
+def test_changes(project, old, new, breaks, others):
+    for name, command in ("old", old), ("new", new):
+        commands = {"go": {"outcomes": DONE} | command}
+        project.write(
+            f"{name}/contract.yaml",
+            {"format": 1, "name": "t", "version": 1, "commands": commands},
+        )
+    found = project.run("diff", "old", "new", "--json").json["findings"]
+    named = [f for f in found if not f["rule"].startswith("python-class")]
+    assert [f["rule"] for f in named if f["breaking"]] == breaks
+    assert sorted(f["rule"] for f in named if not f["breaking"]) == others
