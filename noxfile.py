@@ -6,6 +6,7 @@ import os
 import shutil
 import sys
 import tomllib
+from itertools import dropwhile
 from pathlib import Path
 
 import nox
@@ -68,6 +69,17 @@ def lint(session: nox.Session) -> None:
     """Run ruff and black on all code, generated or not."""
     module(session, "ruff", "check", *CODE)
     module(session, "black", "--check", "--quiet", *CODE)
+    # Generated files tell both tools to skip them, so check a copy without those lines.
+    copy = session.cache_dir / "lint"
+    shutil.rmtree(copy, ignore_errors=True)
+    for path in Path("generated").rglob("*.py"):
+        lines = path.read_text("utf-8").splitlines(keepends=True)
+        (copy / path).parent.mkdir(parents=True, exist_ok=True)
+        code = dropwhile(lambda line: line.startswith("#"), lines)
+        (copy / path).write_text("".join(code), "utf-8")
+    files = [str(path) for path in copy.rglob("*.py")]
+    module(session, "ruff", "check", "--config", "pyproject.toml", *files)
+    module(session, "black", "--check", "--quiet", *files)
 
 
 @nox.session
@@ -130,9 +142,19 @@ def live(session: nox.Session) -> None:
         scripts = environment(session, session.cache_dir / program, *installs)
         env[f"ENVELOPEGEN_PROGRAM_{program.upper()}"] = str(scripts / program)
     files = [
-        f"generated/tests/test_{name}_contract.py" for name in ("footman", "forgelm", "restic")
+        f"generated/tests/test_{name}_contract.py"
+        for name in ("footman", "forgelm", "restic")
     ]
-    module(session, "pytest", "-q", "-n", "auto", *files, env=env)
+    module(
+        session,
+        "pytest",
+        "-q",
+        "-n",
+        "auto",
+        *files,
+        "tests/test_real_programs.py",
+        env=env,
+    )
 
 
 @nox.session

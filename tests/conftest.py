@@ -19,6 +19,14 @@ REPOSITORY = Path(__file__).parent.parent
 _package_numbers = itertools.count()
 
 
+def remove_tool_comments(folder):
+    """Let black and ruff check the generated files, which tell them not to."""
+    for path in Path(folder).rglob("*.py"):
+        lines = path.read_text("utf-8").splitlines(keepends=True)
+        code = itertools.dropwhile(lambda line: line.startswith("#"), lines)
+        path.write_text("".join(code), "utf-8")
+
+
 class Run(NamedTuple):
     status: int
     stdout: str

@@ -23,12 +23,20 @@ PRINTED = {
         r"3 captures: 3 passed\.",
     ],
     "consumer": [
-        "12 lines",
+        "2 lines",
         "tally failed: no such file",
-        r".*ContractError: lines: expected an integer.*",
+        "1 passed.*",
         r"\d+ vendored files intact\.",
+        r".*`Counted.lines`: .*",
+        r" *used at report.py:6: .*",
         r"Nothing was written\..*",
-        "None lines",
+        "1 passed.*",
+    ],
+    "producer": [
+        r'\{"lines":2\}',
+        r'\{"error":"No such file.*',
+        "exit 3",
+        "1 passed.*",
     ],
 }
 """Lines that each tutorial promises, in order."""

@@ -12,7 +12,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import Any, TypeVar
+from subprocess import CompletedProcess
+from typing import Any, Protocol, TypeVar
 from unittest import SkipTest
 
 from envelopegen.findings import InputError, printable
@@ -39,9 +40,19 @@ _Named = TypeVar("_Named")
 _Test = Callable[[str], None]
 
 
+class RunnerResult(Protocol):
+    """What `CliRunner.invoke` returns, in click or typer."""
+
+    @property
+    def exit_code(self) -> int: ...
+
+    @property
+    def stdout_bytes(self) -> bytes: ...
+
+
 def assert_output(
     source: str | os.PathLike[str],
-    output: Process | str | bytes,
+    output: Process | RunnerResult | str | bytes,
     *,
     command: str | None = None,
     exit_code: int | None = None,
@@ -49,13 +60,14 @@ def assert_output(
     files: Files | None = None,
     outcome: str | None = None,
 ) -> None:
-    """Fail, with every finding, unless a finished process or its output keeps the contract.
+    """Fail, with every finding, unless a run keeps the contract.
 
+    `output` is a finished process, the result of click's or typer's `CliRunner`, or stdout.
     Unless `outcome` is given, the run must print JSON or exit 0.
 
     assert_output("schemas/tally", run, command="count", outcome="counted")
     """
-    run = Run(output, exit_code, stderr, files)
+    run = Run(_as_process(output), exit_code, stderr, files)
     with _as_failure():
         contract = _contract(Path(source).resolve(), Path.cwd())
         chosen = selection.choose([contract], [] if command is None else [command])
@@ -68,6 +80,22 @@ def assert_output(
         wanted = Wanted(found.place, outcome, needs_result=True)
         checker, secrets = Checker(contract), Secrets(os.environ, [run.args or ()])
         _demand(cases.judge(checker, subject, found, printed, wanted, secrets=secrets))
+
+
+def _as_process(output: Any) -> Process | str | bytes:
+    if hasattr(output, "stdout_bytes") and hasattr(output, "exit_code"):
+        crash = getattr(output, "exception", None)
+        if crash and not isinstance(crash, SystemExit):
+            raise AssertionError(
+                f"The command crashed with {type(crash).__name__}."
+            ) from crash
+        stderr = getattr(output, "stderr_bytes", None)
+        return CompletedProcess([], output.exit_code, output.stdout_bytes, stderr)
+    if isinstance(output, str | bytes) or hasattr(output, "returncode"):
+        process: Process = output
+        return process
+    wanted = "a finished process, a CliRunner's result, or stdout as str or bytes"
+    raise TypeError(f"assert_output takes {wanted}, not {type(output).__name__}")
 
 
 def _contract(source: Path, project: Path) -> Contract:

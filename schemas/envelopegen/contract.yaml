@@ -40,6 +40,7 @@ outcomes:
 
 commands:
   init:
+    args: [init, --json]
     usage: envelopegen init --json [--name NAME] [--install-from WHERE]
     description: Starts a project with a small working contract.
     outcomes:
@@ -58,6 +59,7 @@ commands:
       unknown-option: {args: [init, --json, --nmae, tally], outcome: refused}
 
   infer:
+    args: [infer, --json]
     usage: envelopegen infer --json PATH... [--name NAME] [--out DIR]
     description: Drafts a contract from a tool's real output, or adds to one.
     outcomes:
@@ -95,6 +97,7 @@ commands:
       no-json: {args: [infer, --json, count.json, --name, tally], files: {count.json: '{"lines": '}, outcome: refused}
 
   import:
+    args: [import, --json]
     usage: envelopegen import --json MODEL... [--name NAME] [--out DIR] [--check]
     description: Makes shapes from a Python tool's models.
     outcomes:
@@ -122,6 +125,7 @@ commands:
       no-model: {args: [import, --json], outcome: refused}
 
   generate:
+    args: [generate, --json]
     usage: envelopegen generate --json [SOURCE...] [--out DIR] [--target NAME]... [--force] [--watch]
     description: Writes the models, pages, tests and schemas.
     outcomes:
@@ -150,6 +154,7 @@ commands:
         outcome: refused
 
   check:
+    args: [check, --json]
     usage: envelopegen check --json [SOURCE...] [--out DIR] [--target NAME]...
     description: Reports every output that has drifted from its contract, and writes nothing.
     outcomes:
@@ -192,6 +197,7 @@ commands:
       no-contract: {args: [check, --json], outcome: refused}
 
   verify:
+    args: [verify, --json]
     usage: envelopegen verify --json [SOURCE...] [--captures PATH]... [--stdin]
     description: Holds the program, or its recorded runs, to the contract.
     outcomes:
@@ -255,6 +261,7 @@ commands:
       missing-program: {args: [verify, --json, --program, ./echo], copy: [fixtures/live], outcome: refused}
 
   record:
+    args: [record, --json]
     usage:
       - envelopegen record --json [SOURCE...] [--out DIR]
       - envelopegen record --json --command NAME -- PROGRAM [ARG...]
@@ -290,6 +297,7 @@ commands:
         outcome: interrupted
 
   diff:
+    args: [diff, --json]
     usage:
       - envelopegen diff --json OLD NEW
       - envelopegen diff --json [SOURCE...] --against GITREF
@@ -335,6 +343,7 @@ commands:
       one-side: {args: [diff, --json, next], copy: [fixtures/project], outcome: refused}
 
   translate:
+    args: [translate, --json]
     usage: envelopegen translate --json [SOURCE...]
     description: Brings the `.po` files up to date with the contract.
     outcomes:
@@ -354,6 +363,7 @@ commands:
       no-contract: {args: [translate, --json], outcome: refused}
 
   site:
+    args: [site, --json]
     usage: envelopegen site --json [SOURCE...] [--site DIR] [--force]
     description: Builds the HTML site.
     outcomes:
@@ -369,6 +379,7 @@ commands:
       no-contract: {args: [site, --json], outcome: refused}
 
   vendor:
+    args: [vendor, --json]
     usage:
       - envelopegen vendor --json SOURCE [--ref REF] [--out DIR] [--dry-run]
       - envelopegen vendor --json --update [FOLDER] [--allow-breaking] [--dry-run]
@@ -413,6 +424,7 @@ commands:
       no-source: {args: [vendor, --json], outcome: refused}
 
   vendor --check:
+    args: [vendor, --json, --check]
     usage: envelopegen vendor --json --check [FOLDER]
     description: Reports each vendored file that was edited or removed.
     outcomes:

@@ -22,7 +22,7 @@ $defs:
   Change:
     description: |
       A finding of a comparison. One that has `breaking` is a change to the contract. The others, such
-      as a stale waiver, have none of the keys that follow `contract`.
+      as a stale waiver, have none of the keys that follow `contract`, but for `names` and `mentions`.
     $ref: "common.yaml#/$defs/Finding"
     dependentRequired:
       breaking: [contract, path, commands, old_readers, new_readers, python_api]
@@ -41,6 +41,8 @@ $defs:
           version: The major version rose, or the minor under 1.0, or the old version was a pre-release of the new.
           waiver: The contract has a waiver for it.
           unstable: It concerns only unstable commands.
+      names: {type: array, items: {type: string}, description: "From `vendor`: what the models call it, such as `TaskRow.duration_ms`."}
+      mentions: {type: array, items: {type: string}, description: "From `vendor`: up to ten lines of this project that mention those names, as `file:line: text`, and then a count of the rest."}
       reason: {type: string, description: The waiver's reason.}
       witness: {description: Output that the new contract allows and an old reader refuses., x-partial: true}
       witness_exit: {type: integer, description: The exit status that goes with `witness`.}

@@ -2,7 +2,7 @@ format: 1
 name: footman
 version: 1
 checked_against: footman 0.52.1
-program: [fm, --no-uv, --json]
+program: [fm]
 languages: [en, tr]
 description: |
   footman runs Python functions as tasks. Put `--json` before the first task, and stdout is one
@@ -31,6 +31,7 @@ outcomes:
 
 commands:
   run:
+    args: [--json]
     usage:
       - fm --json TASK [ARG...] [TASK [ARG...]]...
       - fm --json --dry-run TASK [ARG...]
@@ -61,34 +62,35 @@ commands:
       - description: Read what one task returned.
         shell: fm --json bundle | jq '.items[] | select(.task == "bundle") | .returned'
     scenarios:
-      passed: {args: [--jobs=1, publish], copy: [fixtures/runs], outcome: run_report, exit: 0}
-      dry-run: {args: [--dry-run, bundle], copy: [fixtures/runs], outcome: run_report, exit: 0}
-      skipped: {args: [--jobs=1, upload], copy: [fixtures/runs], outcome: run_report, exit: 3}
-      crashed: {args: [crash], copy: [fixtures/runs], outcome: run_report, exit: 1}
-      retried: {args: [flaky], copy: [fixtures/runs], outcome: run_report, exit: 0}
-      timed-out: {args: [overdue], copy: [fixtures/runs], outcome: run_report, exit: 124}
-      cancelled: {args: [--jobs=2, linger, abort], copy: [fixtures/runs], outcome: run_report, exit: 5}
-      reviewed: {args: [--jobs=1, --keep-going, vetoed, watched], copy: [fixtures/runs], outcome: run_report, exit: 4}
-      lane-wait: {args: [--jobs=3, hold, queue], copy: [fixtures/runs], outcome: run_report, exit: 0}
-      profiled: {args: [profiled], copy: [fixtures/runs], outcome: run_report, exit: 0}
-      noted: {args: [noted], copy: [fixtures/runs], outcome: run_report, exit: 1}
-      bad-returns: {args: [--jobs=1, opaque, mistyped], copy: [fixtures/runs], outcome: run_report, exit: 0}
-      return-shapes: {args: [inventory], copy: [fixtures/catalog], outcome: run_report, exit: 0}
-      unavailable: {args: [sign], copy: [fixtures/catalog], outcome: run_report, exit: 64}
-      unknown-task: {args: [bundel], copy: [fixtures/runs], outcome: refusal, exit: 64}
-      hung-up: {args: [stop, SIGHUP], copy: [fixtures/runs], outcome: refusal, exit: 129}
-      interrupted: {args: [interrupt], copy: [fixtures/runs], outcome: refusal, exit: 130}
-      terminated: {args: [stop, SIGTERM], copy: [fixtures/runs], outcome: refusal, exit: 143}
+      passed: {args: [--no-uv, --json, --jobs=1, publish], copy: [fixtures/runs], outcome: run_report, exit: 0}
+      dry-run: {args: [--no-uv, --json, --dry-run, bundle], copy: [fixtures/runs], outcome: run_report, exit: 0}
+      skipped: {args: [--no-uv, --json, --jobs=1, upload], copy: [fixtures/runs], outcome: run_report, exit: 3}
+      crashed: {args: [--no-uv, --json, crash], copy: [fixtures/runs], outcome: run_report, exit: 1}
+      retried: {args: [--no-uv, --json, flaky], copy: [fixtures/runs], outcome: run_report, exit: 0}
+      timed-out: {args: [--no-uv, --json, overdue], copy: [fixtures/runs], outcome: run_report, exit: 124}
+      cancelled: {args: [--no-uv, --json, --jobs=2, linger, abort], copy: [fixtures/runs], outcome: run_report, exit: 5}
+      reviewed: {args: [--no-uv, --json, --jobs=1, --keep-going, vetoed, watched], copy: [fixtures/runs], outcome: run_report, exit: 4}
+      lane-wait: {args: [--no-uv, --json, --jobs=3, hold, queue], copy: [fixtures/runs], outcome: run_report, exit: 0}
+      profiled: {args: [--no-uv, --json, profiled], copy: [fixtures/runs], outcome: run_report, exit: 0}
+      noted: {args: [--no-uv, --json, noted], copy: [fixtures/runs], outcome: run_report, exit: 1}
+      bad-returns: {args: [--no-uv, --json, --jobs=1, opaque, mistyped], copy: [fixtures/runs], outcome: run_report, exit: 0}
+      return-shapes: {args: [--no-uv, --json, inventory], copy: [fixtures/catalog], outcome: run_report, exit: 0}
+      unavailable: {args: [--no-uv, --json, sign], copy: [fixtures/catalog], outcome: run_report, exit: 64}
+      unknown-task: {args: [--no-uv, --json, bundel], copy: [fixtures/runs], outcome: refusal, exit: 64}
+      hung-up: {args: [--no-uv, --json, stop, SIGHUP], copy: [fixtures/runs], outcome: refusal, exit: 129}
+      interrupted: {args: [--no-uv, --json, interrupt], copy: [fixtures/runs], outcome: refusal, exit: 130}
+      terminated: {args: [--no-uv, --json, stop, SIGTERM], copy: [fixtures/runs], outcome: refusal, exit: 143}
       raw-write:
-        args: [raw-write]
+        args: [--no-uv, --json, raw-write]
         copy: [fixtures/faults]
         violates: Text written to file descriptor 1 comes before the document.
       not-a-number:
-        args: [not-a-number]
+        args: [--no-uv, --json, not-a-number]
         copy: [fixtures/faults]
         violates: A returned NaN is printed bare, which is not JSON.
 
   list:
+    args: [--json, --list]
     usage: [fm --json --list, fm --json --tree, fm --json]
     description: Lists every task and group that can be reached from here, with their parameters.
     outcomes:
@@ -100,12 +102,13 @@ commands:
       - description: Name the top-level tasks that are not hidden.
         shell: fm --json --list | jq -r '.tree.tasks | to_entries[] | select(.value.hidden | not) | .key'
     scenarios:
-      project: {args: [--list], copy: [fixtures/catalog], outcome: catalog}
-      shadowed: {args: [--directory=nested, --list], copy: [fixtures/catalog], files: {.git/HEAD: ""}, outcome: catalog}
-      no-tasks-file: {args: [--list], outcome: catalog}
-      broken-tasks-file: {args: [--list], files: {tasks.py: "def (\n"}, outcome: refusal, exit: 64}
+      project: {args: [--no-uv, --json, --list], copy: [fixtures/catalog], outcome: catalog}
+      shadowed: {args: [--no-uv, --json, --directory=nested, --list], copy: [fixtures/catalog], files: {.git/HEAD: ""}, outcome: catalog}
+      no-tasks-file: {args: [--no-uv, --json, --list], outcome: catalog}
+      broken-tasks-file: {args: [--no-uv, --json, --list], files: {tasks.py: "def (\n"}, outcome: refusal, exit: 64}
 
   describe:
+    args: [--json, --describe]
     usage: [fm --json --describe, fm --json --describe=ADDRESS]
     description: |
       Prints what tasks accept and return, and runs none of them. An address selects one task, or
@@ -124,16 +127,17 @@ commands:
       - description: Fail when the tasks no longer match a committed snapshot.
         shell: fm --json --describe | diff tasks.snapshot.json -
     scenarios:
-      everything: {args: [--describe], copy: [fixtures/catalog], outcome: task_contracts}
-      one-group: {args: [--describe=site], copy: [fixtures/catalog], outcome: task_contracts}
-      broken-tasks-file: {args: [--describe], files: {tasks.py: "def (\n"}, outcome: refusal, exit: 64}
+      everything: {args: [--no-uv, --json, --describe], copy: [fixtures/catalog], outcome: task_contracts}
+      one-group: {args: [--no-uv, --json, --describe=site], copy: [fixtures/catalog], outcome: task_contracts}
+      broken-tasks-file: {args: [--no-uv, --json, --describe], files: {tasks.py: "def (\n"}, outcome: refusal, exit: 64}
       unknown-address:
-        args: [--describe=missing]
+        args: [--no-uv, --json, --describe=missing]
         copy: [fixtures/catalog]
         exit: 64
         violates: The refusal has no envelope, and stdout is empty.
 
   version:
+    args: [--json, --version]
     usage: fm --json --version
     description: Prints the runner's name and release.
     outcomes:
@@ -142,4 +146,4 @@ commands:
         exit: 0
         schema: {$ref: "common.yaml#/$defs/Version"}
     scenarios:
-      installed: {args: [--version], outcome: version}
+      installed: {args: [--no-uv, --json, --version], outcome: version}

@@ -53,6 +53,7 @@ groups:
 commands:
   doctor:
     group: training
+    args: [doctor, --output-format=json]
     usage: forgelm doctor [--offline] --output-format json
     description: Checks whether this machine is ready to train.
     exit_codes: {1: A probe failed., 2: "A probe crashed, or the arguments are wrong."}
@@ -95,6 +96,7 @@ commands:
 
   dry-run:
     group: training
+    args: [--dry-run, --output-format=json]
     usage: forgelm --config FILE --dry-run --output-format json
     description: Validates a config and says what training would do. It loads no model and needs no GPU.
     exit_codes: {1: The config is missing or invalid.}
@@ -117,6 +119,7 @@ commands:
 
   train:
     group: training
+    args: [--output-format=json]
     usage: forgelm --config FILE --output-format json
     description: Trains a model and runs the configured gates on it.
     exit_codes:
@@ -186,6 +189,7 @@ commands:
 
   quickstart:
     group: training
+    args: [quickstart, --output-format=json]
     usage:
       - forgelm quickstart --list --output-format json
       - forgelm quickstart TEMPLATE [--dry-run] --output-format json
@@ -216,6 +220,7 @@ commands:
 
   approvals-pending:
     group: approval
+    args: [approvals, --pending, --output-format=json]
     usage: forgelm approvals --pending --output-dir DIR --output-format json
     description: Lists the runs that await a decision.
     warnings:
@@ -232,6 +237,7 @@ commands:
 
   approvals-show:
     group: approval
+    args: [approvals, --output-format=json]
     usage: forgelm approvals --show RUN_ID --output-dir DIR --output-format json
     description: Shows the approval events of one run, and what it has staged.
     exit_codes: {1: "The audit log is missing, or has no approval event for this run."}
@@ -266,6 +272,7 @@ commands:
 
   approve:
     group: approval
+    args: [approve, --output-format=json]
     usage: forgelm approve RUN_ID --output-dir DIR [--comment TEXT] --output-format json
     description: Promotes a staged model and records who approved it.
     exit_codes: {1: "The run is unknown or already decided, or its files or log are not in order."}
@@ -281,6 +288,7 @@ commands:
 
   reject:
     group: approval
+    args: [reject, --output-format=json]
     usage: forgelm reject RUN_ID --output-dir DIR [--comment TEXT] --output-format json
     description: Records that a staged model must not be promoted.
     exit_codes: {1: "The run is unknown or already decided, or its files or log are not in order."}
@@ -296,6 +304,7 @@ commands:
 
   audit:
     group: data
+    args: [audit, --output-format=json]
     usage: forgelm audit PATH [--output DIR] [--allow-secrets] [--allow-pii] --output-format json
     description: Scans a corpus for credentials, personal data (PII), duplicates and poor rows.
     exit_codes: {3: Credentials or critical PII were found.}
@@ -341,6 +350,7 @@ commands:
 
   ingest:
     group: data
+    args: [ingest, --output-format=json]
     usage: forgelm ingest PATH --output FILE --output-format json
     description: Cuts documents into chunks and writes them as a JSONL corpus.
     outcomes:
@@ -363,6 +373,7 @@ commands:
 
   purge:
     group: privacy
+    args: [purge, --output-format=json]
     usage:
       - forgelm purge --row-id ID --corpus FILE [--dry-run] --output-format json
       - forgelm purge --run-id RUN_ID --kind {staging,artefacts} [--dry-run] --output-format json
@@ -431,6 +442,7 @@ commands:
 
   reverse-pii:
     group: privacy
+    args: [reverse-pii, --output-format=json]
     usage: forgelm reverse-pii --query TEXT [--type TYPE] [--salt-source SOURCE] FILE... --output-format json
     description: Finds every line of a JSONL corpus that holds an identifier.
     exit_codes:
@@ -458,6 +470,7 @@ commands:
 
   cache-models:
     group: offline
+    args: [cache-models, --output-format=json]
     usage: forgelm cache-models --model MODEL [--safety MODEL] [--output DIR] --output-format json
     description: Downloads models into the Hugging Face Hub cache.
     exit_codes:
@@ -482,6 +495,7 @@ commands:
 
   cache-tasks:
     group: offline
+    args: [cache-tasks, --output-format=json]
     usage: forgelm cache-tasks --tasks NAME,... [--output DIR] --output-format json
     description: Downloads the datasets of lm-evaluation-harness tasks. It needs the `eval` extra.
     exit_codes:
@@ -524,6 +538,7 @@ commands:
 
   safety-eval:
     group: verification
+    args: [safety-eval, --output-format=json]
     usage: forgelm safety-eval --model MODEL (--probes FILE | --default-probes) --output-format json
     description: Prompts a model, and has a classifier judge whether its responses are safe.
     exit_codes:
@@ -574,6 +589,7 @@ commands:
 
   verify-audit:
     group: verification
+    args: [verify-audit, --output-format=json]
     usage: forgelm verify-audit LOG [--hmac-secret-env NAME] [--require-hmac] --output-format json
     description: Checks the hash chain of an audit log and, given a secret, its HMAC tags.
     exit_codes:
@@ -615,6 +631,7 @@ commands:
 
   verify-annex-iv:
     group: verification
+    args: [verify-annex-iv, --output-format=json]
     usage: forgelm verify-annex-iv FILE --output-format json
     description: Checks that an EU AI Act Annex IV record is complete and matches its own hash.
     exit_codes:
@@ -647,6 +664,7 @@ commands:
 
   verify-annex-iv-pipeline:
     group: verification
+    args: [verify-annex-iv, --pipeline, --output-format=json]
     usage: forgelm verify-annex-iv --pipeline RUN_DIR --output-format json
     description: Checks a run's `compliance/pipeline_manifest.json` against each stage's evidence and the audit log.
     exit_codes:
@@ -701,6 +719,7 @@ commands:
 
   verify-gguf:
     group: verification
+    args: [verify-gguf, --output-format=json]
     usage: forgelm verify-gguf PATH --output-format json
     description: Checks a GGUF file's header, its metadata, and the digest in its sidecar `PATH.sha256`.
     exit_codes:
@@ -739,6 +758,7 @@ commands:
 
   verify-integrity:
     group: verification
+    args: [verify-integrity, --output-format=json]
     usage: forgelm verify-integrity MODEL_DIR --output-format json
     description: Compares a model's files with the digests in its `model_integrity.json`.
     exit_codes:
@@ -788,6 +808,7 @@ commands:
 
   export:
     group: release
+    args: [export, --output-format=json]
     usage: forgelm export MODEL --output FILE [--quant LEVEL] --output-format json
     description: Converts a model to a GGUF file.
     shared: [usage]
@@ -824,6 +845,7 @@ commands:
 
   deploy:
     group: release
+    args: [deploy, --output-format=json]
     usage: forgelm deploy MODEL --target TARGET [--output FILE] --output-format json
     description: Writes the config that a model server needs. It starts nothing.
     shared: [usage]
@@ -856,6 +878,7 @@ commands:
 
   compliance-export:
     group: release
+    args: [--output-format=json]
     usage: forgelm --config FILE --compliance-export DIR --output-format json
     description: Writes the compliance records for a config, without training.
     warnings:

@@ -49,6 +49,7 @@ groups:
 commands:
   version:
     group: setup
+    args: [version, --json]
     usage: hum version --json
     description: Identifies this build. It needs no project, manifest or daemon, so call it first to test for JSON support.
     outcomes:
@@ -62,6 +63,7 @@ commands:
 
   doctor:
     group: setup
+    args: [doctor, --json]
     usage: hum doctor --json
     description: Runs preflight checks.
     outcomes:
@@ -81,6 +83,7 @@ commands:
 
   init:
     group: setup
+    args: [init, --json]
     usage: hum init --json
     description: Creates the project's manifest, `hum.yaml`.
     outcomes:
@@ -92,6 +95,7 @@ commands:
   run:
     group: control
     shared: [failure]
+    args: [run, --json]
     usage: hum run NAME [OPTION...] --json -- COMMAND...
     description: Launches a command under a name. Only a detached run prints JSON.
     outcomes:
@@ -105,6 +109,7 @@ commands:
 
   start:
     group: control
+    args: [start, --json]
     usage: hum start NAME... --json
     description: Starts the named processes.
     framing: ndjson
@@ -141,6 +146,7 @@ commands:
   up:
     group: control
     like: start
+    args: [up, --json]
     usage: hum up --json
     description: Starts the processes that the manifest declares.
     notes:
@@ -155,6 +161,7 @@ commands:
 
   restart:
     group: control
+    args: [restart, --json]
     usage: hum restart NAME... --json
     description: Stops the named processes and launches them again.
     framing: ndjson
@@ -170,6 +177,7 @@ commands:
 
   stop:
     group: control
+    args: [stop, --json]
     usage: hum stop NAME... --json
     description: Stops the named processes.
     framing: ndjson
@@ -188,18 +196,21 @@ commands:
   down:
     group: control
     like: stop
+    args: [down, --json]
     usage: hum down --json
     description: Stops the project's processes.
 
   remove:
     group: control
     like: stop
+    args: [remove, --json]
     usage: hum remove NAME... --json
     description: Removes the named processes. Their output is lost, and their event history is kept.
 
   signal:
     group: control
     shared: [failure]
+    args: [signal, --json]
     usage: hum signal NAME SIGNAL --json
     description: Sends a signal to a process.
     outcomes:
@@ -211,6 +222,7 @@ commands:
   input:
     group: control
     shared: [failure]
+    args: [input, --json]
     usage: hum input NAME --json
     description: Sends input to a process.
     outcomes:
@@ -222,6 +234,7 @@ commands:
   shutdown:
     group: control
     shared: [failure]
+    args: [shutdown, --json]
     usage: hum shutdown --json
     description: Shuts the daemon down.
     outcomes:
@@ -233,6 +246,7 @@ commands:
   list:
     group: inspect
     shared: [failure]
+    args: [list, --json]
     usage: hum list --json
     description: Lists processes.
     outcomes:
@@ -245,6 +259,7 @@ commands:
   status:
     group: inspect
     shared: [failure]
+    args: [status, --json]
     usage: [hum status NAME --json, hum status --json]
     description: Shows the state of one process, or of all when no name is given.
     outcomes:
@@ -258,6 +273,7 @@ commands:
   wait:
     group: inspect
     shared: [failure]
+    args: [wait, --json]
     usage: hum wait NAME --json
     description: Waits on a process.
     outcomes:
@@ -270,6 +286,7 @@ commands:
 
   logs:
     group: inspect
+    args: [logs, --json]
     usage: ["hum logs NAME [--tail N] [--after-cursor N] --json", hum logs NAME... --json]
     description: Reads what processes printed. A bounded read of one name gives a single `log_page`; several names, or following, give records with a `type`.
     framing: ndjson
@@ -302,6 +319,7 @@ commands:
 
   events:
     group: inspect
+    args: [events, --json]
     usage: hum events --json
     description: Reads a page of the history of operations and lifecycle changes.
     framing: ndjson

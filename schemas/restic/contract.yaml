@@ -29,6 +29,7 @@ outcomes:
 
 commands:
   backup:
+    args: [backup, --json]
     usage: restic backup --json [--dry-run] [-vv] PATH...
     description: Saves files as a new snapshot.
     framing: ndjson
@@ -83,6 +84,7 @@ commands:
         exit: 12
 
   snapshots:
+    args: [snapshots, --json]
     usage: restic snapshots --json [--tag TAG] [--latest N]
     description: Lists the snapshots, oldest first.
     notes:
@@ -107,6 +109,7 @@ commands:
         exit: 12
 
   ls:
+    args: [ls, --json]
     usage: restic ls --json SNAPSHOT [FOLDER...]
     description: Lists the files of a snapshot.
     framing: ndjson
@@ -133,6 +136,7 @@ commands:
         outcome: fatal
 
   diff:
+    args: [diff, --json]
     usage: restic diff --json SNAPSHOT SNAPSHOT
     description: Lists what differs between two snapshots.
     framing: ndjson

@@ -78,6 +78,7 @@ commands:
 
   status:
     group: files
+    args: [status, --json]
     usage: scribe status --json [--remote]
     description: Shows the state of the working copy, with one row for each path.
     exit_codes:
@@ -101,12 +102,14 @@ commands:
 
   scan:
     group: files
+    args: [scan, --json]
     usage: scribe scan --json
     description: Scans the working copy for changes, and reports as `status` does.
     like: status
 
   edit:
     group: files
+    args: [edit, --json]
     usage: scribe edit --json [--offline] PATH...
     description: Opens files for editing.
     outcomes:
@@ -118,6 +121,7 @@ commands:
 
   add:
     group: files
+    args: [add, --json]
     usage: scribe add --json [--offline] PATH...
     description: Opens new files for adding.
     exit_codes:
@@ -132,6 +136,7 @@ commands:
 
   delete:
     group: files
+    args: [delete, --json]
     usage: scribe delete --json [--offline] PATH...
     description: Opens files for deletion.
     outcomes:
@@ -143,6 +148,7 @@ commands:
 
   revert:
     group: files
+    args: [revert, --json]
     usage: scribe revert --json PATH...
     description: Undoes local changes.
     outcomes:
@@ -154,6 +160,7 @@ commands:
 
   reconcile:
     group: files
+    args: [reconcile, --json]
     usage: scribe reconcile --json [--scan]
     description: Checks the opened paths against the server.
     exit_codes:
@@ -171,6 +178,7 @@ commands:
 
   move --detect:
     group: files
+    args: [move, --detect, --json]
     usage: scribe move --detect --json
     description: Finds moves by pairing missing tracked files with untracked ones.
     outcomes:
@@ -182,6 +190,7 @@ commands:
 
   diff:
     group: files
+    args: [diff, --json]
     usage: scribe diff --json [--revision N] [PATH...]
     description: Compares the working copy with its baseline, or with a revision.
     exit_codes:
@@ -195,6 +204,7 @@ commands:
 
   get:
     group: files
+    args: [get, --json]
     usage: scribe get --json ...
     description: Downloads one file as it was at a revision.
     exit_codes:
@@ -208,6 +218,7 @@ commands:
 
   info:
     group: files
+    args: [info, --json]
     usage: scribe info --json PATH
     description: Shows a file's latest revision, and whether it needs a lock.
     outcomes:
@@ -219,6 +230,7 @@ commands:
 
   lock rules:
     group: files
+    args: [lock, rules, --json]
     usage: scribe lock rules --json [PATH]
     description: Shows the lock rules, and which one applies to a path.
     outcomes:
@@ -232,6 +244,7 @@ commands:
 
   log:
     group: history
+    args: [log, --json]
     usage:
       - scribe log --json
       - scribe log --json PATH [--all-branches] [--at SNAPSHOT] [--before CHANGE --after-path PATH]
@@ -247,6 +260,7 @@ commands:
 
   describe:
     group: history
+    args: [describe, --json]
     usage: scribe describe --json CHANGE -m TEXT
     description: Records a new description for an accepted change.
     outcomes:
@@ -263,6 +277,7 @@ commands:
 
   describe --history:
     group: history
+    args: [describe, --json, --history]
     usage: scribe describe --json CHANGE --history
     description: Lists every description that a change has had.
     outcomes:
@@ -274,6 +289,7 @@ commands:
 
   merge:
     group: history
+    args: [merge, --json]
     usage: scribe merge --json ...
     description: Merges another branch into the working copy.
     exit_codes:
@@ -290,12 +306,14 @@ commands:
 
   cherry-pick:
     group: history
+    args: [cherry-pick, --json]
     usage: scribe cherry-pick --json ...
     description: Applies one change to the working copy.
     like: merge
 
   resolve:
     group: history
+    args: [resolve, --json]
     usage: scribe resolve --json ...
     description: Settles the conflicts of a merge or cherry-pick.
     outcomes:
@@ -308,6 +326,7 @@ commands:
 
   repo create:
     group: workspaces
+    args: [repo, create, --json]
     usage: scribe repo create --json ...
     description: Creates a repository.
     outcomes:
@@ -324,6 +343,7 @@ commands:
 
   repo info:
     group: workspaces
+    args: [repo, info, --json]
     usage: scribe repo info --json ...
     description: Shows one repository.
     outcomes:
@@ -340,6 +360,7 @@ commands:
 
   repo list:
     group: workspaces
+    args: [repo, list, --json]
     usage: scribe repo list --json
     description: Lists the repositories.
     outcomes:
@@ -351,6 +372,7 @@ commands:
 
   workspace info:
     group: workspaces
+    args: [workspace, info, --json]
     usage: scribe workspace info --json
     description: Shows the workspace, without asking the server.
     outcomes:
@@ -362,24 +384,28 @@ commands:
 
   workspace create:
     group: workspaces
+    args: [workspace, create, --json]
     usage: scribe workspace create --json ...
     description: Creates a workspace.
     like: workspace info
 
   workspace register:
     group: workspaces
+    args: [workspace, register, --json]
     usage: scribe workspace register --json ...
     description: Registers a workspace with the server.
     like: workspace info
 
   workspace config:
     group: workspaces
+    args: [workspace, config, --json]
     usage: scribe workspace config --json ...
     description: Works on the workspace's settings, without asking the server.
     like: workspace info
 
   workspace list:
     group: workspaces
+    args: [workspace, list, --json]
     usage: scribe workspace list --json [--everyone] [--all-repos]
     description: Lists registered workspaces. `--everyone` widens the choice of owners, and `--all-repos` that of repositories.
     outcomes:
@@ -395,6 +421,7 @@ commands:
 
   workspace remove:
     group: workspaces
+    args: [workspace, remove, --json]
     usage: scribe workspace remove --json ...
     description: Retires a workspace's registration.
     outcomes:
@@ -408,6 +435,7 @@ commands:
 
   workspace profiles:
     group: workspaces
+    args: [workspace, profiles, --json]
     usage: scribe workspace profiles --json
     description: Lists the shared view profiles. Local overrides show in `workspace view`, not here.
     outcomes:
@@ -419,6 +447,7 @@ commands:
 
   workspace mounts:
     group: workspaces
+    args: [workspace, mounts, --json]
     usage: scribe workspace mounts --json
     description: Lists the declared mounts, without checking permissions on their targets.
     outcomes:
@@ -430,6 +459,7 @@ commands:
 
   sync:
     group: workspaces
+    args: [sync, --json]
     usage: scribe sync --json
     description: Brings the working copy and its mounts up to date.
     exit_codes:
@@ -462,6 +492,7 @@ commands:
 
   switch:
     group: workspaces
+    args: [switch, --json]
     usage: scribe switch --json ...
     description: Moves the working copy to another branch, and syncs it.
     outcomes:
@@ -484,30 +515,35 @@ commands:
 
   workspace view show:
     group: workspaces
+    args: [workspace, view, show, --json]
     usage: scribe workspace view show --json
     description: Shows the view and any unfinished change to it, without asking the server.
     like: workspace info
 
   workspace view set:
     group: workspaces
+    args: [workspace, view, set, --json]
     usage: scribe workspace view set --json ...
     description: Replaces the view.
     like: sync
 
   workspace view add:
     group: workspaces
+    args: [workspace, view, add, --json]
     usage: scribe workspace view add --json ...
     description: Adds to the view.
     like: sync
 
   workspace view remove:
     group: workspaces
+    args: [workspace, view, remove, --json]
     usage: scribe workspace view remove --json ...
     description: Removes part of the view.
     like: sync
 
   workspace view --continue:
     group: workspaces
+    args: [workspace, view, --continue, --json]
     usage: scribe workspace view --continue --json
     description: Resumes an unfinished change of view.
     like: sync
@@ -515,6 +551,7 @@ commands:
   workspace view --abort:
     group: workspaces
     aliases: [workspace view cancel]
+    args: [workspace, view, --abort, --json]
     usage: scribe workspace view --abort --json
     description: Drops an unfinished change of view.
     like: sync
@@ -523,6 +560,7 @@ commands:
 
   project status:
     group: projects
+    args: [project, status, --json]
     usage: scribe project status --json
     description: Shows the state of each component of a project.
     outcomes:
@@ -535,6 +573,7 @@ commands:
   project publish:
     group: projects
     aliases: [project publish --continue, project publish --abort]
+    args: [project, publish, --json]
     usage: scribe project publish --json [--continue | --abort]
     description: Submits the project's components, and then its parent.
     outcomes:
@@ -545,12 +584,14 @@ commands:
 
   project sync:
     group: projects
+    args: [project, sync, --json]
     usage: scribe project sync --json
     description: Syncs the project and its mounts.
     like: sync
 
   project update:
     group: projects
+    args: [project, update, --json]
     usage: scribe project update --json ...
     description: Stages a new pin for a component. It submits nothing.
     outcomes:
@@ -564,6 +605,7 @@ commands:
 
   whoami:
     group: client
+    args: [whoami, --json]
     usage: scribe whoami --json
     description: Shows the stored login, without asking the server.
     outcomes:
@@ -575,6 +617,7 @@ commands:
 
   diagnostics:
     group: client
+    args: [diagnostics, --json]
     usage: scribe diagnostics --json
     description: Describes the client and its setup, without asking the server.
     outcomes:
@@ -588,6 +631,7 @@ commands:
 
   scribe-server serve:
     group: server
+    args: [serve, --json]
     usage: scribe-server serve --json
     description: Runs the repository server.
     outcomes:
@@ -601,6 +645,7 @@ commands:
 
   scribe-server verify:
     group: server
+    args: [verify, --json]
     usage: scribe-server verify --json
     description: Verifies the stored data.
     exit_codes:
@@ -615,6 +660,7 @@ commands:
 
   scribe-server doctor:
     group: server
+    args: [doctor, --json]
     usage: scribe-server doctor --json
     description: Checks the server's health.
     like: scribe-server verify
@@ -624,12 +670,14 @@ commands:
 
   scribe-server usage:
     group: server
+    args: [usage, --json]
     usage: scribe-server usage --json
     description: Reports how much storage is in use.
     like: scribe-server doctor
 
   scribe-server rebuild-locator:
     group: server
+    args: [rebuild-locator, --json]
     usage: scribe-server rebuild-locator --json
     description: Rebuilds each repository's locator from its packs and loose files.
     exit_codes:
@@ -644,6 +692,7 @@ commands:
 
   scribe-server backup:
     group: server
+    args: [backup, --json]
     usage: scribe-server backup --json ...
     description: Copies the server's data.
     outcomes:
@@ -655,6 +704,7 @@ commands:
 
   scribe-server migrate:
     group: server
+    args: [migrate, --json]
     usage: scribe-server migrate --json
     description: Brings the repositories to the current format. It refuses incompatible development formats from before snapshots.
     outcomes:
@@ -668,6 +718,7 @@ commands:
 
   scribe-server staging-branches:
     group: server
+    args: [staging-branches, --json]
     usage: scribe-server staging-branches --json [--abandon ...]
     description: Lists the branches whose creation never finished, or abandons one.
     outcomes:
@@ -681,6 +732,7 @@ commands:
 
   scribe-auth:
     group: auth
+    args: [--json]
     usage: scribe-auth --json COMMAND...
     description: Stands for the other administrative commands. Their names and columns are not documented.
     outcomes:
@@ -697,6 +749,7 @@ commands:
 
   scribe-auth credentials create:
     group: auth
+    args: [credentials, create, --json]
     usage: scribe-auth credentials create --json ...
     description: Creates a credential.
     outcomes:
@@ -708,6 +761,7 @@ commands:
 
   scribe-auth migrate:
     group: auth
+    args: [migrate, --json]
     usage: scribe-auth migrate --json
     description: Brings the authentication directory from schema 3 to schema 4.
     outcomes:
@@ -719,6 +773,7 @@ commands:
 
   scribe-auth restore:
     group: auth
+    args: [restore, --json]
     usage: scribe-auth restore --json [--keep-server-credentials] ...
     description: Restores the authentication data, and disables its old credentials.
     outcomes:
@@ -730,12 +785,14 @@ commands:
 
   scribe-auth serve:
     group: auth
+    args: [serve, --json]
     usage: scribe-auth serve --json
     description: Runs the authentication service.
     like: scribe-server serve
 
   scribe-gateway serve:
     group: gateway
+    args: [serve, --json]
     usage: scribe-gateway serve --json
     description: Runs the gateway.
     like: scribe-server serve
@@ -744,6 +801,7 @@ commands:
 
   scribe-ctl up:
     group: controller
+    args: [up, --json]
     usage: scribe-ctl up --json [--daemon | --foreground]
     description: Starts a cluster.
     outcomes:
@@ -761,6 +819,7 @@ commands:
 
   scribe-ctl down:
     group: controller
+    args: [down, --json]
     usage: scribe-ctl down --json
     description: Stops a cluster.
     outcomes:
@@ -775,6 +834,7 @@ commands:
 
   scribe-ctl status:
     group: controller
+    args: [status, --json]
     usage: scribe-ctl status --json
     description: Shows the state of one cluster, or of all.
     outcomes:
@@ -801,6 +861,7 @@ commands:
 
   scribe-ctl setup:
     group: controller
+    args: [setup, --json]
     usage: scribe-ctl setup --json [--plan]
     description: Sets a cluster up, or with `--plan` shows what that would take.
     exit_codes:
@@ -840,6 +901,7 @@ commands:
 
   scribe-ctl add auth:
     group: controller
+    args: [add, auth, --json]
     usage: scribe-ctl add auth --json [--plan]
     description: Adds the authentication service to a cluster.
     like: scribe-ctl setup
@@ -852,12 +914,14 @@ commands:
 
   scribe-ctl add gateway:
     group: controller
+    args: [add, gateway, --json]
     usage: scribe-ctl add gateway --json [--plan]
     description: Adds the gateway to a cluster.
     like: scribe-ctl add auth
 
   scribe-ctl where:
     group: controller
+    args: [where, --json]
     usage: scribe-ctl where --json
     description: Shows a cluster's endpoints and files.
     outcomes:
@@ -874,6 +938,7 @@ commands:
 
   scribe-ctl doctor:
     group: controller
+    args: [doctor, --json]
     usage: scribe-ctl doctor --json
     description: Checks the health of a local or remote cluster.
     exit_codes:
@@ -893,6 +958,7 @@ commands:
 
   scribe-ctl logs:
     group: controller
+    args: [logs, --json]
     usage: scribe-ctl logs --json ...
     description: Prints a service's log.
     outcomes:
@@ -904,6 +970,7 @@ commands:
 
   scribe-ctl example:
     group: controller
+    args: [example, --json]
     usage: scribe-ctl example --json
     description: Prints a template for a cluster's definition.
     outcomes:
@@ -916,6 +983,7 @@ commands:
   scribe-ctl df:
     group: controller
     aliases: [scribe-ctl usage]
+    args: [df, --json]
     usage: scribe-ctl df --json
     description: Asks the running servers how much storage they use.
     exit_codes:
@@ -961,12 +1029,14 @@ commands:
 
   scribe-ctl repo list:
     group: controller
+    args: [repo, list, --json]
     usage: scribe-ctl repo list --json
     description: Asks the running servers for their repositories.
     like: scribe-ctl df
 
   scribe-ctl status --storage:
     group: controller
+    args: [status, --storage, --json]
     usage: scribe-ctl status --storage --json
     description: Reports as `scribe-ctl df` does, and adds each cluster's lifecycle state.
     like: scribe-ctl df
@@ -975,6 +1045,7 @@ commands:
 
   scribe-perf:
     group: perf
+    args: [--json]
     usage: scribe-perf --json ...
     description: Measures performance. Its subcommands are not documented.
     exit_codes:
@@ -994,6 +1065,7 @@ commands:
 
   build-info:
     group: build
+    args: [--build-info]
     usage: [scribe --build-info, scribe-server --build-info, scribe-auth --build-info, scribe-gateway --build-info,
             scribe-runner --build-info, scribe-ctl --build-info]
     description: Identifies a binary, for tools such as `scribe-ctl upgrade` that check a set of them first. Help does not list the flag.

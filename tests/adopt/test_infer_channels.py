@@ -80,3 +80,11 @@ def test_later_runs_widen_the_layout(tool, runs):
         assert learnt.status == 0, learnt.output
     verified = tool.project.run("verify", "--captures", "runs")
     assert verified.status == 0, verified.output + tool.text()
+
+
+def test_later_runs_name_the_file_in_other_ways(tool):
+    for argv, name in (["t", "-o", "a"], "a"), (["t"], "b"), (["t", "--out=c"], "c"):
+        save(tool, {"argv": argv, "files": {name: '{"n": 1}'}})
+        assert tool.infer().status == 0
+    file = tool.file("contract.yaml")["commands"]["run"]["file"]
+    assert file == {"option": ["-o", "--out"], "name": "b"}

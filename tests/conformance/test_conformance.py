@@ -8,14 +8,15 @@ import sys
 from pathlib import Path
 
 import pytest
-from tests.conftest import Project
+from tests.conftest import Project, remove_tool_comments
 
 from envelopegen import api
 from envelopegen.lower.contract import load
 from envelopegen.plan.reader import reader_of
 from envelopegen.read.documents import Document
 from envelopegen.read.keywords import RULES
-from envelopegen.runtime import AllChannels, ContractError, Records, Run
+from envelopegen.runtime import ContractError, Records, Run
+from envelopegen.runtime.asides import AllChannels
 from envelopegen.verify.checker import Checker
 from envelopegen.verify.outputs import Output
 
@@ -231,6 +232,7 @@ def test_every_keyword_has_a_case():
 @pytest.mark.parametrize("target", TARGETS)
 def test_the_readers_of_all_channels_pass_black_ruff_and_mypy(built, target):
     folder = Path(built["channels"][1][target].__file__).parent
+    remove_tool_comments(folder)
     for tool in (
         ("black", "--quiet", "--diff", "--check"),
         ("ruff", "check", "--isolated", "--target-version", "py310"),

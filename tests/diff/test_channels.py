@@ -46,8 +46,8 @@ def in_file(**file):
         (
             {"outcomes": DONE | SILENT},
             {"outcomes": DONE | SILENT | FATAL},
+            ["outcome-rerouted"],
             [],
-            ["outcome-added"],
         ),
         ({"outcomes": DONE | FATAL}, {}, ["outcome-removed"], []),
         ({}, LOG, [], ["outcome-added", "python-result-changed"]),
@@ -68,6 +68,17 @@ def in_file(**file):
             [],
         ),
         (LOG, LOG, [], []),
+        (
+            LOG,
+            LINES
+            | {
+                "channel": "stderr",
+                "also": {"stdout": {}},
+                "outcomes": {"done": DONE["done"] | {"channel": "stdout"}} | FATAL,
+            },
+            ["framing-changed", "framing-changed"],
+            [],
+        ),
     ],
 )
 def test_changes(project, old, new, breaks, others):
@@ -80,4 +91,6 @@ def test_changes(project, old, new, breaks, others):
     found = project.run("diff", "old", "new", "--json").json["findings"]
     named = [f for f in found if not f["rule"].startswith("python-class")]
     assert [f["rule"] for f in named if f["breaking"]] == breaks
+    added = (f for f in named if f["rule"] == "outcome-added")
+    assert all(f["new_readers"] == "breaks" for f in added)
     assert sorted(f["rule"] for f in named if not f["breaking"]) == others

@@ -9,13 +9,13 @@ TOKEN = "ghp_" + "a1B2" * 9
 OBJECT = {"type": "object"}
 
 
-def recorded(project, script, *args, options=()):
+def recorded(project, script, *args, options=(), name="a"):
     line = [sys.executable, "-c", f"import json, sys\n{script}", *args]
     run = project.run(
-        "record", "--out", "c", "--command", "go", "--name", "a", *options, "--", *line
+        "record", "--out", "c", "--command", "go", "--name", name, *options, "--", *line
     )
     assert run.status == 0, run.output
-    return json.loads(project.read("c/go-a.json"))
+    return json.loads(project.read(f"c/go-{name}.json"))
 
 
 @pytest.mark.parametrize(
@@ -23,6 +23,8 @@ def recorded(project, script, *args, options=()):
     [
         ('{"a": 1}', True),
         ('log\n{\n"a": 1}', True),
+        ('{"cut": "of', True),
+        ("[]\nlog", True),
         ("log\n[1]\n", False),
         ('use:\n  {"a": 1}', False),
     ],
@@ -43,6 +45,31 @@ def test_with_no_contract_only_written_and_named_json_files_are_saved(project):
         options=["--file", "asked.json"],
     )
     assert capture["files"] == dict.fromkeys(["out.json", "asked.json"], '{"a": 2}')
+
+
+def test_prose_that_is_left_out_is_not_learnt_as_silence(project):
+    recorded(project, "sys.stderr.write('{\"n\": 1}')")
+    capture = recorded(project, "sys.exit('bad usage')", name="b")
+    assert capture["stderr_was_prose"] and "stderr" not in capture
+    assert project.run("infer", "c", "--name", "tool").status == 0
+    assert project.run("generate").status == 0
+    text = project.load("generated/python/tool_output").parse(
+        "", stderr="bad usage", exit_code=1
+    )
+    assert text.text == "bad usage"
+
+
+def test_a_file_may_open_with_prose(project):
+    capture = recorded(project, "open('log', 'w').write('hello\\n{\"n\": 1}')", "log")
+    assert list(capture["files"]) == ["log"]
+
+
+def test_a_secret_inside_base64_is_masked(project):
+    script = "import base64; print(json.dumps([base64.b64encode(f'user:{sys.argv[2]}!'.encode()).decode()]))"
+    assert (
+        recorded(project, script, "--password", "Zq8hunter2xyz")["stdout"]
+        == '["***"]\n'
+    )
 
 
 def test_every_channel_is_scrubbed(project):

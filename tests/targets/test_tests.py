@@ -6,6 +6,7 @@ from unittest import SkipTest
 
 import black
 import pytest
+from tests.conftest import remove_tool_comments
 
 TARGETS = [
     word for name in ("python", "jsonschema", "tests") for word in ("--target", name)
@@ -149,6 +150,7 @@ def test_any_names_give_distinct_tests_that_black_and_ruff_pass(project):
     project.write("schemas/tool/contract.yaml", head | {"commands": commands})
     run = project.run("generate", "--target", "tests")
     assert run.status == 0, run.output
+    remove_tool_comments("generated")
     text = project.read(FILE)
     assert black.format_str(text, mode=black.Mode()) == text
     ruff = [sys.executable, "-m", "ruff", "check", "--extend-select=B,I,UP", FILE]

@@ -25,8 +25,8 @@ _NOT_TAKEN_BY_UPDATE = ("contract", "out")
 @options.commands
 @click.option(
     "--target",
-    type=click.Choice(["python", "pydantic", "typeddict"]),
-    help="The kind of models. [default: as vendored, or python]",
+    type=click.Choice(["python", "pydantic", "typeddict", "jsonschema"]),
+    help="The kind of models, or JSON Schemas. [default: as vendored, or python]",
 )
 @click.option(
     "--out",

@@ -37,6 +37,7 @@ class Change:
     message: str
     place: Place | None
     """In the new contract."""
+    old_place: Place | None = None
     commands: tuple[str, ...] = ()
     old_readers: Verdict = "safe"
     new_readers: Verdict = "safe"
@@ -135,6 +136,7 @@ def _break(gap: Gap, reverse: Gap | None) -> Change:
         path=gap.path,
         message=message,
         place=gap.written_at,
+        old_place=gap.read_at,
         commands=tuple(gap.commands),
         old_readers="undecided" if undecided else "breaks",
         new_readers=_VERDICTS[reverse.proof] if reverse else "safe",
@@ -154,6 +156,7 @@ def _addition(gap: Gap) -> Change:
         path=gap.path,
         message=said(rule.id, gap.subject, gap.written, gap.read),
         place=gap.read_at,
+        old_place=gap.written_at,
         commands=tuple(gap.commands),
         new_readers=_VERDICTS[gap.proof],
         python_api="breaks" if rule.id in _LOSES_A_CLASS else "safe",
@@ -168,6 +171,7 @@ def _python(gaps: Iterable[Gap]) -> Iterator[Change]:
             path=gap.path,
             message=said(gap.rule, gap.subject, gap.read, gap.written),
             place=gap.written_at,
+            old_place=gap.read_at,
             commands=tuple(gap.commands),
             python_api="breaks",
         )

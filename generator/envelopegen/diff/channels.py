@@ -15,12 +15,19 @@ _FRAMINGS = {
     "ndjson": "a stream with one value on each line",
     "concatenated": "a stream of concatenated values",
 }
+_ROLES = {
+    "own": "the command's own channel",
+    "fallback": "read in place of a result",
+    "aside": "read beside the result",
+}
 
 
 def paired_parts(
     reader: Command, writer: Command
 ) -> list[tuple[Command, Command | None]]:
     """Each of the reader's parts, with the writer's that stands for it."""
+    if writer.part(reader.channel) and reader.part(writer.channel):
+        return [(part, writer.part(part.channel)) for part in reader.parts]
     others = {part.channel: part for part in writer.parts[1:]}
     return [(reader, writer), *((p, others.get(p.channel)) for p in reader.parts[1:])]
 
@@ -61,8 +68,10 @@ def gaps(reader: Command, writer: Command, path: str) -> Iterator[Gap]:
     framings = _FRAMINGS[reader.framing], _FRAMINGS[writer.framing]
     if reader.is_stream != writer.is_stream:
         yield gap("framing-changed", "framing", *framings)
-    elif reader.is_aside != writer.is_aside:
-        yield gap("framing-changed", "framing", _role(reader), _role(writer))
+    elif reader.role != writer.role:
+        yield gap(
+            "framing-changed", "framing", _ROLES[reader.role], _ROLES[writer.role]
+        )
     elif (reader.framing, writer.framing) == ("ndjson", "concatenated"):
         yield gap("framing-loosened", "framing", *framings)
     elif writer.open_by not in (None, reader.open_by):
@@ -73,10 +82,6 @@ def gaps(reader: Command, writer: Command, path: str) -> Iterator[Gap]:
 
 def _names(file: OutputFile) -> str:
     return " or ".join(f"`{name}`" for name in (*file.options, file.name) if name)
-
-
-def _role(part: Command) -> str:
-    return f"printed {'beside' if part.is_aside else 'in place of'} the result"
 
 
 def _openness(command: Command) -> str:

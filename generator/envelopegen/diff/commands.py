@@ -95,21 +95,25 @@ class Commands:
                 written_at=after.place.at("exit_codes"),
             )
         moved = dict(self._moved(reader, writer))
-        yield from moved.values()
+        yield from filter(None, moved.values())
         for read, other in parts:
             yield from self._outcomes(
                 read, other or replace(writer, outcomes=()), moved
             )
         yield from self._new_fallbacks(reader, writer, moved)
 
-    def _moved(self, reader: Command, writer: Command) -> Iterator[tuple[str, Gap]]:
+    def _moved(
+        self, reader: Command, writer: Command
+    ) -> Iterator[tuple[str, Gap | None]]:
         """The outcomes that have left their part for another, by name."""
         written = {outcome.name: outcome for outcome in writer.all_outcomes}
         for part, other in channels.paired_parts(reader, writer):
             for outcome in (o for o in part.outcomes if o.name in written):
                 namesake = written[outcome.name]
                 now = writer.part_of(namesake)
-                if now is not other:
+                if now is not other and now.channel == part.channel:
+                    yield outcome.name, None  # The command's own channel has moved.
+                elif now is not other:
                     yield outcome.name, self._gap(
                         "channel-changed",
                         Side(now, namesake),
@@ -127,15 +131,21 @@ class Commands:
             for outcome in (o for o in part.outcomes if o.name not in moved):
                 readers = self._tools.readers
                 code = channels.refusing_status(reader, writer, outcome, readers)
-                if code is not None:
-                    yield self._gap(
-                        "outcome-unreadable",
-                        Side(part, outcome),
-                        edit=("outcome", outcome.place),
-                        read_at=reader.place,
-                        hint=f"It is {channels.where(part)}, where they do not look. That happens at exit status {code}.",
-                        proof="refused",
-                    )
+                hint = f"It is {channels.where(part)}, where they do not look."
+                yield self._gap(
+                    "outcome-rerouted" if code is None else "outcome-unreadable",
+                    Side(part, outcome),
+                    edit=("outcome", outcome.place),
+                    read_at=reader.place,
+                    read="was added",
+                    written="its runs",
+                    hint=(
+                        hint
+                        if code is None
+                        else f"{hint} That happens at exit status {code}."
+                    ),
+                    proof="refused",
+                )
 
     def _label(self, command: Command, outcome: Outcome) -> str:
         if self._bare:
@@ -170,7 +180,15 @@ class Commands:
                 place = writer.place
                 if outcome.shared and outcome.name not in self._shared:
                     place = self.writer.place.at("outcomes")
-                yield self._gap("outcome-removed", side, edit=edit, written_at=place)
+                # A channel that the writer does not describe may hold anything.
+                proof = (
+                    "documented"
+                    if writer.outcomes or reader.role == "own"
+                    else "refused"
+                )
+                yield self._gap(
+                    "outcome-removed", side, edit=edit, written_at=place, proof=proof
+                )
                 continue
             read, printed = Side(reader, outcome), Side(writer, both[outcome])
             yield from self._outcome(read, printed)

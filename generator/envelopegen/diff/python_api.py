@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterator, Sequence
 
 from envelopegen.diff.commands import Paired
@@ -61,19 +62,7 @@ class PythonApi:
                     told.add(pair.reader)
                     yield gap
         for before, command in pairs:
-            was, now = _result(before), _result(command)
-            if was != now and before.is_stream == command.is_stream:
-                yield Gap(
-                    rule="python-result-changed",
-                    edit=("result", before.place),
-                    path=command.name,
-                    subject=f"`{command.slug}.parse`",
-                    read_at=before.place,
-                    written_at=command.place,
-                    read=f"`{was}`",
-                    written=f"`{now}`",
-                    commands=[command.name],
-                )
+            yield from _entry_points(before, command)
             kept = _names(self._after, command)
             for unit in self._before.reached[before]:
                 name = self._before.names[unit]
@@ -127,6 +116,28 @@ class PythonApi:
         # Two bare schemas are compared as versions of one file, whatever they are called.
         stems = class_name(self._old.name), class_name(self._new.name)
         return self._old.bare and was.replace(*stems, 1) in now
+
+
+def _entry_points(before: Command, after: Command) -> Iterator[Gap]:
+    def gap(topic: str, function: str, was: str, now: str) -> Gap:
+        return Gap(
+            rule=f"python-{topic}-changed",
+            edit=(topic, before.place),
+            path=after.name,
+            subject=f"`{after.slug}.{function}`",
+            read_at=before.place,
+            written_at=after.place,
+            read=f"`{was}`",
+            written=f"`{now}`",
+            commands=[after.name],
+        )
+
+    was, now = _result(before), _result(after)
+    if was != now and before.is_stream == after.is_stream:
+        yield gap("result", "parse", was, now)
+    was, now = (shlex.join((*c.program, *c.args)) for c in (before, after))
+    if was and was != now:
+        yield gap("call", "run", was, now)
 
 
 def _result(command: Command) -> str:

@@ -8,7 +8,8 @@ from typing import Any
 
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.plan.reader import CommandReader, reader_of, values_read
-from envelopegen.runtime import ContractError, Stream
+from envelopegen.runtime import ContractError
+from envelopegen.runtime.streams import Stream
 
 
 class Readers:

@@ -109,7 +109,7 @@ _TABLE = [
     _either_way(
         "framing-changed",
         (
-            "A document became a stream or the reverse, a channel joined or left `also`, or "
+            "A document became a stream or the reverse, a channel that had outcomes joined or left `also`, or "
             "the `prints` or `final` of an outcome changed."
         ),
         _BECAME,
@@ -309,6 +309,11 @@ _TABLE = [
                 "module-renamed",
                 "The generated package, or a command's module, has another name.",
                 "The Python module {was} is now {now}.",
+            ),
+            (
+                "call-changed",
+                "A command has another `program` or other `args`, so `run` starts something else.",
+                "The command line of " + _BECAME,
             ),
             (
                 "result-changed",

@@ -47,3 +47,16 @@ def result_of(tree: Node, value: Any) -> Any:
 def broken(invariants: Iterable[Invariant], value: Any) -> list[Broken]:
     results = ((i, result_of(parsed(i.rule), value)) for i in invariants if i.rule)
     return [Broken(i, result) for i, result in results if result is not True]
+
+
+def count_false_parts(invariants: Iterable[Invariant], value: Any) -> int:
+    """How far a value is from keeping the invariants: each side of an `&&` counts."""
+
+    def count(tree: Node) -> int:
+        if tree["type"] == "and_expression":
+            return sum(map(count, tree["children"]))
+        return 0 if result_of(tree, value) is True else 1
+
+    return sum(
+        max(1, count(parsed(i.rule))) for i, _ in broken(invariants, value) if i.rule
+    )

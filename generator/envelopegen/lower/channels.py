@@ -42,10 +42,11 @@ def arranged(
         if channel in also:
             place = written_at["also"].at(channel)
             keys = {key: place.at(key) for key in also[channel]}
-            part = replace(part, place=place, is_aside=True)
+            part = replace(part, place=place, role="aside")
             asides.append(_framed(part, also[channel], keys, findings))
         else:
-            fallbacks.append(replace(part, prose=any(o.prose for o in part.outcomes)))
+            prose = any(outcome.prose for outcome in part.outcomes)
+            fallbacks.append(replace(part, role="fallback", prose=prose))
     command = _framed(on(own), entry, written_at, findings)
     command = replace(command, fallbacks=(*fallbacks,), asides=(*asides,))
     if own in also:

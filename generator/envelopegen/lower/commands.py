@@ -21,7 +21,7 @@ from envelopegen.words import slugs
 
 Entry = Mapping[str, Any]
 RESERVED = frozenset(
-    (*keyword.kwlist, "dumps", "hasattr", "import_module", "parse", "stream")
+    (*keyword.kwlist, "dumps", "fakes", "hasattr", "import_module", "parse", "stream")
     + ("index", "readme", "shapes")
 )
 """Slugs that would clash with a Python package's own names, or with a page."""
@@ -193,6 +193,7 @@ class Commands:
             recipes=recipes(entry),
             unstable=entry.get("unstable", False),
             program=tuple(map(str, program)),
+            args=tuple(map(str, entry.get("args", ()))),
         )
         command = channels.arranged(command, entry, written_at, self.findings)
         scenarios = tuple(

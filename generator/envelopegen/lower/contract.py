@@ -149,6 +149,7 @@ def _bare(document: Document, library: Library, findings: list[Finding]) -> Cont
         definitions=tuple(
             shapes.shape([definition]) for definition in schema.definitions
         ),
+        definition_places=tuple(definition.place for definition in schema.definitions),
     )
     _review([command], library, shapes, findings, _is_sound(findings))
     return Contract(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from base64 import b64decode, b64encode
+from base64 import b64decode, b64encode, urlsafe_b64decode
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -22,6 +22,7 @@ _OPTION = re.compile(r"--?[A-Za-z][\w-]*")
 _PAIR = re.compile(
     r"(?:--?[\w-]+=)??(?P<name>[\w.-]+)(?:=|: +)(?P<value>.+)", re.DOTALL
 )
+_BASE64 = re.compile(r"[A-Za-z0-9+/_-]{16,}={0,2}")
 _SCHEME = re.compile(r"(?i)(basic|bearer|digest|negotiate|token) +")
 
 
@@ -69,6 +70,10 @@ class Secrets:
         return frozenset(chain(encoded, *map(spellings, self.values)))
 
     @cached_property
+    def _has_long_value(self) -> bool:
+        return any(len(value) >= LONG for value in self.values)
+
+    @cached_property
     def _any_spelling(self) -> re.Pattern[str]:
         return re.compile("|".join(map(re.escape, sorted(self.spellings))) or r"\A(?!)")
 
@@ -80,9 +85,20 @@ class Secrets:
                 if len(spelling) < LONG:
                     exact = rf"(?<![^\W_]){exact}(?![^\W_])"
                 found += (Span(*match.span()) for match in re.finditer(exact, text))
+        for match in _BASE64.finditer(text) if self._has_long_value else ():
+            inside = _decoded(match[0])
+            if any(len(s) >= LONG and s in inside for s in self.spellings):
+                found.append(Span(*match.span()))
         for pattern in self._patterns:
             found += (Span(*m.span()) for m in pattern.finditer(text) if m[0])
         return found
+
+
+def _decoded(encoded: str) -> str:
+    """Base64 of either alphabet, padded or not."""
+    digits = encoded.rstrip("=")
+    digits = digits[:-1] if len(digits) % 4 == 1 else digits
+    return urlsafe_b64decode(digits + "==").decode(errors="replace")
 
 
 def replace_spans(

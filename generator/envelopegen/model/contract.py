@@ -13,6 +13,7 @@ from envelopegen.read.schema import Schema
 from envelopegen.runtime import Channel, Content, Exit, OutputFile, Run
 
 Framing = Literal["document", "ndjson", "concatenated"]
+Role = Literal["own", "fallback", "aside"]
 Prints = Literal["json", "empty", "text"]
 
 
@@ -131,7 +132,7 @@ class Command:
     """Channels with outcomes that come in place of a result, such as errors on stderr."""
     asides: tuple[Command, ...] = ()
     """Channels that hold JSON at the same time, such as a log on stderr."""
-    is_aside: bool = False
+    role: Role = "own"
     open_by: str | None = None
     unknown: Outcome | None = None
     """How a record is read when its `open_by` key has an unlisted value."""
@@ -143,9 +144,13 @@ class Command:
     recipes: tuple[Recipe, ...] = ()
     unstable: bool = False
     program: tuple[str, ...] = ()
+    args: tuple[str, ...] = ()
+    """The fixed words after `program`, for generated runners. A scenario has its own."""
     scenarios: tuple[Scenario, ...] = ()
     definitions: tuple[Shape, ...] = ()
     """A bare schema's `$defs`, which get classes even if nothing refers to them."""
+    definition_places: tuple[Place, ...] = ()
+    """Where each is written. One that only refers to another has that one's shape."""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -154,6 +159,10 @@ class Command:
     @property
     def is_stream(self) -> bool:
         return self.framing != "document"
+
+    @property
+    def is_aside(self) -> bool:
+        return self.role == "aside"
 
     @property
     def parts(self) -> tuple[Command, ...]:

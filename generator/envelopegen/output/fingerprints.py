@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import io
+import json
 import re
 import tokenize
 import warnings
@@ -16,16 +17,16 @@ from envelopegen.output.stamps import read_output
 _FOR_LINTERS = re.compile(r"#\s*(?:ruff:\s*)?noqa\b.*")
 
 
-def fingerprint(text: str) -> str:
+def fingerprint(name: str, text: str) -> str:
     """A digest of the text, and one of its meaning. Records hold these, so they are fixed."""
-    return f"{_digest(text)} {_of_meaning(text)}"
+    return f"{_digest(text)} {_of_meaning(name, text)}"
 
 
 def has_fingerprint(path: Path, recorded: str) -> bool:
     text = read_output(path)
     exact, _, meaning = recorded.partition(" ")
     try:
-        return _digest(text) == exact or _of_meaning(text) == meaning
+        return _digest(text) == exact or _of_meaning(path.name, text) == meaning
     except (SyntaxError, ValueError, RecursionError, MemoryError, tokenize.TokenError):
         return False
 
@@ -34,7 +35,9 @@ def _digest(text: str) -> str:
     return sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:32]
 
 
-def _of_meaning(text: str) -> str:
+def _of_meaning(name: str, text: str) -> str:
+    if name.endswith(".json"):
+        return _digest(json.dumps(json.loads(text), sort_keys=True))
     with warnings.catch_warnings(action="ignore"):
         tree = ast.parse(text)
     comments = [

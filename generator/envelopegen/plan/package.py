@@ -91,6 +91,19 @@ class Plan:
             if unit and self.names[unit] != name:
                 yield name, outcome, unit
 
+    def unnamed_definitions(self, command: Command) -> dict[str, Shape]:
+        """A name for each definition that is a plain type, or that only refers to another."""
+        taken = {self.names[unit] for unit in self.reached[command]}
+        taken.update(outcome_names(command, self.rules).values())
+        found: dict[str, Shape] = {}
+        for shape, place in zip(
+            command.definitions, command.definition_places, strict=True
+        ):
+            name = self.rules.type_name(str(place.steps[-1]))
+            if name not in taken and not (shape in self.names and shape.place == place):
+                found.setdefault(name, shape)
+        return found
+
     def aliases_in_order(self, module: Module) -> list[Shape]:
         """A union follows its variants. Other aliases may refer forward."""
         shapes = [u for u in module.units if isinstance(u, Shape) and u in self.aliases]

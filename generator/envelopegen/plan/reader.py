@@ -11,7 +11,11 @@ from envelopegen.model.contract import Command, Framing, Outcome
 from envelopegen.model.facts import is_constant
 from envelopegen.model.shapes import Record, Shape
 from envelopegen.plan.outcomes import table_of
-from envelopegen.runtime import ContractError
+from envelopegen.runtime import ContractError, framing
+from envelopegen.runtime.concatenated import Concatenated
+from envelopegen.runtime.framing import Lines
+from envelopegen.runtime.prose_documents import ProseDocument
+from envelopegen.runtime.streams import Stream
 
 
 class Read(NamedTuple):
@@ -40,7 +44,7 @@ def judged(shape: Shape) -> Callable[[Any], object]:
     return check
 
 
-CommandReader = runtime.Document[Read] | runtime.Stream[Read]
+CommandReader = runtime.Document[Read] | Stream[Read]
 
 
 def reader_of(command: Command, check: MakeCheck = judged) -> CommandReader:
@@ -71,9 +75,9 @@ def reader_of(command: Command, check: MakeCheck = judged) -> CommandReader:
         "fallbacks": [reader_of(part, check) for part in command.fallbacks],
     }
     if not command.is_stream:
-        return runtime.Document(command.name, *entries, **about_channel)
+        return ProseDocument(command.name, *entries, **about_channel)
     table = table_of(command)
-    return runtime.Stream(
+    return Stream(
         command.name,
         *entries,
         framing=framing_of(command.framing),
@@ -87,9 +91,9 @@ def reader_of(command: Command, check: MakeCheck = judged) -> CommandReader:
     )
 
 
-def framing_of(framing: Framing) -> type[runtime.Framing]:
+def framing_of(name: Framing) -> type[framing.Framing]:
     """The runtime's class that finds a stream's values."""
-    return runtime.Lines if framing == "ndjson" else runtime.Concatenated
+    return Lines if name == "ndjson" else Concatenated
 
 
 def values_read(reader: CommandReader, run: runtime.Run) -> list[Read]:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from envelopegen.findings import Finding, InputError, bad_input, spot
 from envelopegen.read.documents import Document, read_text
-from envelopegen.runtime import Channel, Concatenated, Run
+from envelopegen.runtime import Channel, Run, fits, loads
 
+STDERR_WAS_PROSE = "stderr_was_prose"
 _NEEDED = {
     "command": (str, "a string"),
     "exit": (int, "an integer"),
@@ -41,8 +41,15 @@ class Capture(NamedTuple):
 
     @property
     def stderr(self) -> str:
+        """Prose that `record` has left out is judged as a line of prose, and not as nothing."""
         stderr = self.keys.get("stderr")
-        return stderr if isinstance(stderr, str) else ""
+        if isinstance(stderr, str):
+            return stderr
+        return (
+            "(prose that was not saved)\n"
+            if self.keys.get(STDERR_WAS_PROSE) is True
+            else ""
+        )
 
     @property
     def files(self) -> dict[str, str]:
@@ -100,16 +107,10 @@ def read_capture(path: Path) -> Capture:
 def holds_data(text: str) -> bool:
     """Whether a channel that no contract describes is likely one that holds JSON.
 
-    A log may well hold `[]` or `[1]`, and a help text may show an indented example. So an
-    object, or an array of objects, must open a line.
+    A log may well hold `[1]`, and a help text may show an indented example. So a line must
+    open an object or an array of objects, or else the text must open with a whole array.
     """
-    if not re.search(r"(?m)^[{\[]", text):
-        return False
-    framing = Concatenated(prose=True)
-    lines = text.split("\n")
-    for value, its_text, line in chain(framing.feed([text]), framing.end()):
-        first = value[0] if isinstance(value, list) and value else value
-        is_whole = isinstance(value, list) and its_text == text.strip()
-        if is_whole or (isinstance(first, dict) and lines[line - 1][0] in "{["):
-            return True
-    return False
+    if re.search(r'(?m)^(?:\[\s*)?\{\s*["}]', text):
+        return True
+    first_line = text.partition("\n")[0]
+    return text.startswith("[") and (fits(loads, first_line) or fits(loads, text))

@@ -56,6 +56,17 @@ class Schema:
     def __repr__(self) -> str:
         return f"<Schema {self.place.steps}>"
 
+    def inner(self) -> list[Schema]:
+        """The schemas that it holds or refers to."""
+        found: list[Schema] = []
+        for value in self.rules.values():
+            if isinstance(value, Schema):
+                found.append(value)
+            elif isinstance(value, list | dict):
+                members = value.values() if isinstance(value, dict) else value
+                found += [member for member in members if isinstance(member, Schema)]
+        return found
+
     def conjuncts(self) -> list[Schema]:
         """The schemas that every value must fit as well."""
         rules = self.rules

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from envelopegen.findings import Place
 from envelopegen.model.contract import Outcome
 from envelopegen.plan.reader import Read
-from envelopegen.read.captures import Capture
+from envelopegen.read.captures import STDERR_WAS_PROSE, Capture
 from envelopegen.record.texts import Texts
 from envelopegen.runtime import identity
 from envelopegen.verify.breaches import Breach
@@ -34,7 +34,7 @@ class Judged(NamedTuple):
 
     def repeats(self, other: Judged) -> bool:
         """Whether the two differ only in layout and in values that vary."""
-        blank = dict.fromkeys(Texts._fields)
+        blank = dict.fromkeys((*Texts._fields, STDERR_WAS_PROSE))
         return (
             self.breaches.keys() == other.breaches.keys()
             and self.essence == other.essence

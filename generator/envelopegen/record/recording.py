@@ -24,7 +24,7 @@ from envelopegen.record import replacements
 from envelopegen.record.machine import Folders
 from envelopegen.record.saving import PendingCaptures, RawRun
 from envelopegen.record.scrubbing import Scrubber
-from envelopegen.record.texts import Texts, worth_saving
+from envelopegen.record.texts import keys_to_save
 from envelopegen.run import scenarios
 from envelopegen.run.processes import Process, RunFailed
 from envelopegen.run.sinks import Sink
@@ -126,9 +126,9 @@ def _keys_of(run: scenarios.Run) -> dict[str, Any]:
         "exit": run.exit or 0,
         "stopped_after": scenario.stop_after if run.exit is None else None,
         "violates": scenario.violates,
-        **worth_saving(
+        **keys_to_save(
             command, run.exit, output.read("stdout"), output.read("stderr"), files
-        ).as_keys(),
+        ),
     }
     return {key: value for key, value in keys.items() if value is not None}
 
@@ -168,14 +168,14 @@ def _command_line(
     folders = Folders(os.path.abspath(program), None)
     stem = command.slug if command else slug(name)
     path = folder / f"{stem}-{_label(request, folders)}.json"
-    keys = {"command": name, "argv": list(argv), "exit": exit, **texts.as_keys()}
+    keys = {"command": name, "argv": list(argv), "exit": exit, **texts}
     checker = Checker(contract) if contract else None
     pending.add(RawRun(path, keys, Scrubber(secrets, folders), last_words), checker)
 
 
 def _run_here(
     request: Request, command: Command | None, secrets: Secrets, cancelled: Event
-) -> tuple[int | None, Texts, str]:
+) -> tuple[int | None, dict[str, Any], str]:
     """The exit status, what is to be saved, and the end of stderr."""
     argv = request.argv
     names = [*possible_names(argv[1:]), *request.files]
@@ -200,7 +200,7 @@ def _run_here(
                 watched.copy(name, copy := sink())
                 files[name] = copy.read()
         stderr = sinks["stderr"].read() if "stderr" in sinks else b""
-        texts = worth_saving(command, exit, sinks["stdout"].read(), stderr, files)
+        texts = keys_to_save(command, exit, sinks["stdout"].read(), stderr, files)
     return exit, texts, process.last_words
 
 

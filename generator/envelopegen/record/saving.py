@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 from envelopegen.findings import Finding, bad_input, spot
 from envelopegen.masking.secrets import Secrets
 from envelopegen.model.contract import Command
-from envelopegen.read.captures import Capture, read_capture
+from envelopegen.read.captures import STDERR_WAS_PROSE, Capture, read_capture
 from envelopegen.record import overwriting
 from envelopegen.record.judging import Judged, judged
 from envelopegen.record.public_values import PublicValues
@@ -22,7 +22,7 @@ from envelopegen.verify.cases import explained
 from envelopegen.verify.checker import Checker
 from envelopegen.words import digest
 
-_OWN_KEYS = ("scenario", "stopped_after", "argv_digest")
+_OWN_KEYS = ("scenario", "stopped_after", "argv_digest", STDERR_WAS_PROSE)
 _OPTION_KEYS = ("masked_keys", "masked_text", "kept_keys")
 _STYLES = (
     *(Style(names) for names in ("everywhere", "values")),

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from envelopegen.model.contract import Command
-from envelopegen.read.captures import Capture, holds_data
+from envelopegen.read.captures import STDERR_WAS_PROSE, Capture, holds_data
 from envelopegen.runtime import allows, holds_json
 
 
@@ -19,7 +19,8 @@ class Texts(NamedTuple):
     def of(cls, capture: Capture) -> Texts:
         """A free key that only looks like `files` is left alone."""
         is_whole = capture.keys.get("files") == capture.files
-        return cls(capture.stdout, capture.stderr, capture.files if is_whole else {})
+        stderr = capture.stderr if "stderr" in capture.keys else ""
+        return cls(capture.stdout, stderr, capture.files if is_whole else {})
 
     def every(self) -> list[str]:
         return [self.stdout, self.stderr, *self.files.values()]
@@ -31,27 +32,29 @@ class Texts(NamedTuple):
         }
 
 
-def worth_saving(
+def keys_to_save(
     command: Command | None,
     exit: int | None,
     stdout: bytes,
     stderr: bytes,
     files: Mapping[str, bytes],
-) -> Texts:
+) -> dict[str, Any]:
     """Stderr and files are saved where the contract describes them or, with none, where
     they hold JSON. Any other stderr is a log, and the likeliest place for a leak."""
     texts = {name: _text(content) for name, content in files.items()}
+    part = command.part("stderr") if command else None
     if command is None:
         # An empty file shows how a failed run leaves it.
         texts = {n: text for n, text in texts.items() if not text or holds_data(text)}
-        is_saved = holds_data(_text(stderr))
+        matters, is_saved = True, holds_data(_text(stderr))
+    elif part and part.role == "fallback":
+        matters = exit != 0 or any(allows(o.exit, 0) for o in part.outcomes)
+        is_saved = matters and holds_json(stderr)
     else:
-        part = command.part("stderr")
-        is_saved = part is not None
-        if part and part in command.fallbacks:
-            may_apply = exit != 0 or any(allows(o.exit, 0) for o in part.outcomes)
-            is_saved = may_apply and holds_json(stderr)
-    return Texts(_text(stdout), _text(stderr) if is_saved else "", texts)
+        matters = is_saved = part is not None
+    keys = Texts(_text(stdout), _text(stderr) if is_saved else "", texts).as_keys()
+    is_left_out = matters and stderr.strip() and not is_saved
+    return keys | ({STDERR_WAS_PROSE: True} if is_left_out else {})
 
 
 def earlier_keys_that_go(old: Capture, command: Command | None) -> set[str]:

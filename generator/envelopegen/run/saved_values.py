@@ -9,7 +9,8 @@ from itertools import chain
 
 from envelopegen.invariants import rules
 from envelopegen.run.processes import RunFailed
-from envelopegen.runtime import Concatenated, spell
+from envelopegen.runtime import spell
+from envelopegen.runtime.concatenated import Concatenated
 
 
 def saved_from(stdout: bytes, paths: Mapping[str, str], subject: str) -> dict[str, str]:

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import os
 import shutil
-import stat
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from envelopegen.run.processes import RunFailed, endless
-from envelopegen.run.sinks import Sink
+from envelopegen.run.sinks import MOST_DOCUMENT_BYTES, Sink
+from envelopegen.runtime import file_state
 
 _LONGEST_OPTION = 100
 _GLANCE = 4096
@@ -21,17 +20,19 @@ class WatchedFiles:
 
     def __init__(self, folder: Path, names: Iterable[str]) -> None:
         self._folder = folder
-        self._before = {name: _state(folder / name) for name in names if name}
+        self._before = {name: file_state(folder / name) for name in names if name}
 
     def written(self) -> Iterator[str]:
         for name, before in self._before.items():
-            if _state(self._folder / name) not in (None, before):
+            if file_state(self._folder / name) not in (None, before):
                 yield name
 
     def may_hold_json(self, name: str) -> bool:
-        """A quick look, so that a large archive or image is never read."""
-        with suppress(OSError), (self._folder / name).open("rb") as file:
-            return file.read(_GLANCE).lstrip()[:1] in (b"", b"{", b"[")
+        """A quick look, so that an archive or an image is never read."""
+        path = self._folder / name
+        with suppress(OSError), path.open("rb") as file:
+            is_small = path.stat().st_size <= MOST_DOCUMENT_BYTES
+            return is_small and b"\0" not in file.read(_GLANCE)
         return False
 
     def copy(self, name: str, sink: Sink) -> None:
@@ -44,20 +45,6 @@ class WatchedFiles:
         except OSError as error:
             message = f"Its file cannot be read: {error.strerror}."
             raise RunFailed("unreadable-file", message) from None
-
-
-def _state(path: Path) -> object:
-    """Something that changes whenever a regular file is written, or None for no such file."""
-    try:
-        found = os.stat(path)
-    except (OSError, ValueError):
-        return None
-    is_file = stat.S_ISREG(found.st_mode)
-    return (
-        (found.st_ino, found.st_mtime_ns, found.st_ctime_ns, found.st_size)
-        if is_file
-        else None
-    )
 
 
 def possible_names(args: Sequence[str]) -> Iterator[str]:

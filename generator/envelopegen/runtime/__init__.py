@@ -1,15 +1,19 @@
-"""The code that every generated package carries, copied as it stands.
+"""The code that generated packages carry, copied as it stands.
 
 It uses only the standard library of Python 3.10. The generator imports it too, so that
 `verify` and the models cannot disagree on framing, equality or the wording of an error.
+The names here are what every command needs. A module with no underscore is loaded, and is
+copied, only where it is used.
 """
 
-from ._concatenated import Concatenated
-from ._documents import Document, WithProse, among_prose
+from ._channels import NO_FILE
+from ._documents import Document
 from ._errors import (
     FAULTS,
+    CannotStart,
     Channel,
     ContractError,
+    TimedOut,
     TooDeep,
     Truncated,
     describe,
@@ -18,19 +22,21 @@ from ._errors import (
     located,
     mismatch,
     not_among,
+    raising_at_caller,
     spell,
     spell_choice,
     spell_path,
 )
 from ._exits import Exit, allows, overlap, spell_exit, was_killed
-from ._framing import Framing, Lines, ProseLine, Unreadable, holds_json
 from ._json import (
     ABSENT,
     Absent,
+    Model,
     NonArray,
     NonObject,
     Records,
     as_text,
+    converted,
     dumps,
     is_blank,
     loads,
@@ -40,9 +46,8 @@ from ._json import (
 )
 from ._numbers import EXACT_INTEGERS, RoundedFraction, as_written, read_decimal
 from ._outcomes import Outcome
-from ._reading import Reading
+from ._prose import ProseLine, holds_json
 from ._runs import (
-    AllChannels,
     Content,
     ExitCode,
     Files,
@@ -51,8 +56,9 @@ from ._runs import (
     Run,
     Stderr,
     arguments,
+    file_state,
 )
-from ._streams import Stream
+from ._tools import Tool
 from ._values import (
     Reader,
     among,
@@ -83,18 +89,17 @@ __all__ = [
     "ABSENT",
     "EXACT_INTEGERS",
     "FAULTS",
+    "NO_FILE",
     "Absent",
-    "AllChannels",
+    "CannotStart",
     "Channel",
-    "Concatenated",
     "Content",
     "ContractError",
     "Document",
     "Exit",
     "ExitCode",
     "Files",
-    "Framing",
-    "Lines",
+    "Model",
     "NonArray",
     "NonObject",
     "Outcome",
@@ -102,19 +107,16 @@ __all__ = [
     "Process",
     "ProseLine",
     "Reader",
-    "Reading",
     "Records",
     "RoundedFraction",
     "Run",
     "Stderr",
-    "Stream",
+    "TimedOut",
     "TooDeep",
+    "Tool",
     "Truncated",
-    "Unreadable",
-    "WithProse",
     "allows",
     "among",
-    "among_prose",
     "any_of",
     "anything",
     "arguments",
@@ -122,6 +124,7 @@ __all__ = [
     "as_written",
     "by_pattern",
     "by_position",
+    "converted",
     "demand_some",
     "describe",
     "dumps",
@@ -130,6 +133,7 @@ __all__ = [
     "each_outside",
     "each_value",
     "either",
+    "file_state",
     "fits",
     "forbidden",
     "given",
@@ -149,6 +153,7 @@ __all__ = [
     "one_of",
     "overlap",
     "plain",
+    "raising_at_caller",
     "read_decimal",
     "remembered",
     "scan",

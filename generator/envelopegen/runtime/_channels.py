@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from ._errors import Channel, ContractError, TooDeep, unexpected
 from ._exits import killed, was_killed
-from ._framing import holds_json
 from ._outcomes import Outcome, Outcomes
+from ._prose import holds_json
 from ._runs import OutputFile, Run
 
 if TYPE_CHECKING:
     from ._documents import Document
 
 T_co = TypeVar("T_co", covariant=True)
+NO_FILE = "no file from this run"
 
 
 class ChannelReader(Generic[T_co]):
     """Reads one channel of a command. `fallbacks` read its outcomes on other channels."""
 
+    is_stream = False
     _error_if_killed = ContractError
 
     def __init__(
@@ -37,6 +39,17 @@ class ChannelReader(Generic[T_co]):
         self.file = file
         self.prose = prose
         self.fallbacks = fallbacks
+
+    def parse(self, run: Run) -> Any:
+        raise NotImplementedError
+
+    def in_order(self, run: Run) -> Sequence[Any]:
+        """Each value and line of prose that the channel holds."""
+        raise NotImplementedError
+
+    def start(self, run: Run) -> Any:
+        """Begin to read a stream."""
+        raise NotImplementedError
 
     def fallback(self, run: Run, is_needed: bool) -> Document[T_co] | None:
         """The reader of another channel that has the run's outcome.
@@ -62,7 +75,7 @@ class ChannelReader(Generic[T_co]):
         """The error for a channel that holds nothing."""
         if self.channel != "file":
             return unexpected(expected, "no output")
-        return unexpected(expected, "no such file" if is_missing else "an empty file")
+        return unexpected(expected, NO_FILE if is_missing else "an empty file")
 
     def refusal(self, error: Exception, run: Run) -> ContractError:
         """The error to raise for a run. That the program was killed explains all else."""

@@ -3,51 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import chain
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 from ._channels import ChannelReader
-from ._concatenated import Concatenated
 from ._errors import ContractError, spell, unexpected
 from ._exits import allows, killed, was_killed
-from ._framing import Piece, ProseLine, Unreadable, holds_json
-from ._json import as_text, dumps, is_blank, loads
+from ._json import as_text, is_blank, loads
+from ._prose import ProseLine, holds_json
 from ._runs import Run
 
-T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
-
-
-@dataclass
-class WithProse(Generic[T]):
-    """A document, with the lines of prose that were printed around it."""
-
-    value: T
-    before: list[ProseLine] = field(default_factory=list)
-    after: list[ProseLine] = field(default_factory=list)
-
-    def to_text(self) -> str:
-        before, after = ("".join(map(dumps, s)) for s in (self.before, self.after))
-        return before + dumps(self.value) + (f"\n{after}" if after else "")
+Found = tuple[T_co, Sequence[ProseLine], Sequence[ProseLine]]
+"""A document, and the prose before and after it."""
 
 
 class Document(ChannelReader[T_co]):
     def parse(self, run: Run) -> T_co:
         return self._parse(run)[0]
 
-    def parse_with_prose(self, run: Run) -> WithProse[T_co]:
+    def in_order(self, run: Run) -> Sequence[T_co | ProseLine]:
         value, before, after = self._parse(run)
-        return WithProse(value, list(before), list(after))
+        return [*before, value, *after]
 
-    def _parse(self, run: Run) -> tuple[T_co, Sequence[ProseLine], Sequence[ProseLine]]:
+    def _among_prose(self, text: str, code: int | None) -> Found[T_co]:
+        raise NotImplementedError
+
+    def _parse(self, run: Run) -> Found[T_co]:
         code = run.exit_code
         try:
             content = run.content(self.channel, self.file)
             text = as_text(content or "")
             if self.prose and holds_json(text):
-                before, (value, _, _), after = among_prose(text)
-                return self.outcomes.choose(value, code)[1], before, after
+                return self._among_prose(text, code)
             plain = self._without_json(text, code)
             has_no_json = plain is not None or self.prose or is_blank(text)
             if has_no_json and (other := self.fallback(run, is_needed=plain is None)):
@@ -82,25 +69,3 @@ class Document(ChannelReader[T_co]):
             if possible == {"empty"}:
                 raise unexpected("no output", spell(text)) from None
             raise
-
-
-def among_prose(text: str) -> tuple[list[ProseLine], Piece, list[ProseLine]]:
-    """Find the one value in a text that holds JSON, and the prose on each side of it."""
-    framing = Concatenated(prose=True)
-    before: list[ProseLine] = []
-    after: list[ProseLine] = []
-    found: Piece | None = None
-    for piece in chain(framing.feed([text]), framing.end()):
-        value, its_text, line = piece
-        if isinstance(value, ProseLine):
-            (after if found else before).append(value)
-            continue
-        if not (found or isinstance(value, Unreadable)):
-            found = piece
-            continue
-        second = unexpected("one JSON value", f"a second: {spell(its_text)}")
-        error = value.error if isinstance(value, Unreadable) else second
-        error.line = line
-        raise error
-    assert found
-    return before, found, after

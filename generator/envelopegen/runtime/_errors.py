@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Iterable, Sequence
-from typing import Any, Literal
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import wraps
+from typing import Any, Literal, TypeVar, cast
 
+F = TypeVar("F", bound=Callable[..., Any])
 Kind = Literal["", "exit", "killed", "ambiguous", "after-final", "cut-off", "not-utf8"]
 Channel = Literal["stdout", "stderr", "file"]
 
@@ -28,6 +30,8 @@ class ContractError(ValueError):
     """The run's stderr, if it was given and the program has ended."""
     channel: Channel | None = None
     """Where the fault is."""
+    quotes_stderr = False
+    """Whether the message ends with the end of stderr."""
     file = ""
     """For the channel "file", words that say which file."""
     kind: Kind = ""
@@ -57,7 +61,10 @@ class ContractError(ValueError):
         is_clue = self.exit_code and not outcome and self.kind not in ("exit", "killed")
         status = f", exit status {self.exit_code}" if is_clue else ""
         source = f" ({self.command}{outcome}{status})" if self.command else ""
-        return f"{channel}{line}{path}{self.problem}{source}"
+        lines = (self.stderr or "").strip()[-300:].splitlines()[-3:]
+        ending = _printable(" | ".join(map(str.strip, lines)))
+        ending = f". Its stderr ends: {ending}" if ending and self.quotes_stderr else ""
+        return f"{channel}{line}{path}{self.problem}{source}{ending}"
 
 
 class Truncated(ContractError):
@@ -65,6 +72,14 @@ class Truncated(ContractError):
 
     records: Sequence[Any] = ()
     """The records so far: all of them from `parse`, the last 100 from `stream`."""
+
+
+class CannotStart(ContractError):
+    """The program is missing, or may not be run. `exit_code` is 127 or 126, as in a shell."""
+
+
+class TimedOut(ContractError, TimeoutError):
+    """The program did not end in time, and was stopped."""
 
 
 class TooDeep(ContractError):
@@ -76,6 +91,20 @@ class TooDeep(ContractError):
 
 FAULTS = (KeyError, ContractError, RecursionError)
 """What reading a value can raise. `located` turns each into a `ContractError`."""
+
+
+def raising_at_caller(function: F) -> F:
+    """Keep the reader's own frames out of the traceback of a `ContractError`."""
+
+    @wraps(function)
+    def call(*args: Any, **options: Any) -> Any:
+        try:
+            return function(*args, **options)
+        except ContractError as error:
+            error.__traceback__ = None  # Python 3.10 pays no heed to this.
+            raise
+
+    return cast(F, call)
 
 
 def located(
@@ -156,6 +185,10 @@ def spell(value: object) -> str:
     text = json.dumps(value, ensure_ascii=False)
     if len(text) > 60:
         text = text[:56] + "..." + text[-1]
+    return _printable(text)
+
+
+def _printable(text: str) -> str:
     return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import enum
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, Final, Literal, NoReturn, TypeVar
 
 from ._errors import ContractError, TooDeep, describe, spell, unexpected
@@ -33,10 +33,54 @@ ABSENT: Final = Absent.ABSENT
 """An optional key that is not there, where `None` would mean a JSON null."""
 
 
-class Records(list[T]):
+class Several:
+    """A result that holds outcomes, and is not one itself."""
+
+    __slots__ = ()
+
+    def in_order(self) -> Iterator[Any]:
+        """Its outcomes and lines of prose."""
+        raise NotImplementedError
+
+    def converted(self, convert: Callable[[Any], Any]) -> Several:
+        """A copy, with each outcome converted."""
+        raise NotImplementedError
+
+
+def in_order(result: Any) -> Iterator[Any]:
+    return result.in_order() if isinstance(result, Several) else iter((result,))
+
+
+def converted(result: Any, convert: Callable[[Any], Any]) -> Any:
+    return result.converted(convert) if isinstance(result, Several) else convert(result)
+
+
+class Records(list[T], Several):
     """The records of a stream. `dumps` writes them one to a line."""
 
     __slots__ = ()
+
+    def in_order(self) -> Iterator[T]:
+        return iter(self)
+
+    def converted(self, convert: Callable[[Any], Any]) -> Records[Any]:
+        return Records(map(convert, self))
+
+
+class Model:
+    """The base of each generated dataclass."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        """Leaves out absent keys, and an empty `extra`."""
+        shown = []
+        for name, field in getattr(self, "__dataclass_fields__", {}).items():
+            value = getattr(self, name)
+            is_absent = value is ABSENT or (value is None and field.default is None)
+            if not is_absent and (value or name != "extra"):
+                shown.append(f"{name}={value!r}")
+        return f"{type(self).__qualname__}({', '.join(shown)})"
 
 
 def _refuse_constant(word: str) -> NoReturn:
@@ -135,23 +179,34 @@ def _to_dict(value: Any) -> Any:
     raise TypeError(f"found {describe(value)}")
 
 
-_encode = json.JSONEncoder(
-    separators=(",", ":"), allow_nan=False, check_circular=False, default=_to_dict
-).encode
+def _encoder(indent: int | None) -> Callable[[Any], str]:
+    return json.JSONEncoder(
+        indent=indent,
+        separators=(",", ":" if indent is None else ": "),
+        allow_nan=False,
+        check_circular=False,
+        default=_to_dict,
+    ).encode
 
 
-def _line(record: Any) -> str:
-    if hasattr(record, "to_dict"):
-        return _encode(record.to_dict()) + "\n"
-    return record.to_text() if hasattr(record, "to_text") else _encode(record) + "\n"
+_encode = _encoder(None)
 
 
-def dumps(value: Any) -> str:
+def dumps(value: Any, *, indent: int | None = None) -> str:
     """Write what `parse` returned, or any model, as the program would print it."""
+    encode = _encode if indent is None else _encoder(indent)
+
+    def line(record: Any) -> str:
+        if hasattr(record, "to_dict"):
+            return encode(record.to_dict()) + "\n"
+        return record.to_text() if hasattr(record, "to_text") else encode(record) + "\n"
+
     try:
-        if isinstance(value, Records):
-            return "".join(map(_line, value))
-        return value.to_text() if hasattr(value, "to_text") else _encode(value)
+        if hasattr(value, "to_text") and not hasattr(value, "to_dict"):
+            return str(value.to_text())
+        if isinstance(value, Several):
+            return "".join(map(line, value.in_order()))
+        return encode(value)
     except RecursionError:
         raise TooDeep from None
     except (AttributeError, TypeError, ValueError) as error:

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import os
+import stat
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Protocol
 
 from ._errors import Channel, ContractError, spell
 
-Out = TypeVar("Out")
-Err = TypeVar("Err")
-File = TypeVar("File")
 Content = str | bytes
 Stderr = Content | Callable[[], Content] | None
 ExitCode = int | Callable[[], int | None] | None
@@ -44,7 +41,17 @@ class OutputFile:
         for index, word in enumerate(args):
             for option in self.options:
                 is_short = len(option) == 2 and option[0] == "-"
-                if word == option and index + 1 < len(args):
+                # `-qo NAME` bundles `-q` with `-o NAME`.
+                is_bundled = (
+                    is_short
+                    and 2 < len(word) < 6
+                    and word[0] == "-"
+                    and word[1:].isalpha()
+                )
+                is_last = word == option or (
+                    is_bundled and word[1] != word[-1] == option[1]
+                )
+                if is_last and index + 1 < len(args):
                     found = args[index + 1]
                 elif word.startswith(option + "="):
                     found = word[len(option) + 1 :]
@@ -66,15 +73,6 @@ class OutputFile:
         if len(names) > 1:
             raise ContractError(f"{len(names)} files were given: pass only this one")
         return names[0]
-
-
-@dataclass
-class AllChannels(Generic[Out, Err, File]):
-    """What a command printed on several channels at once. One with no JSON is None."""
-
-    stdout: Out
-    stderr: Err
-    file: File
 
 
 class Run:
@@ -165,3 +163,13 @@ def arguments(args: Any) -> list[str] | None:
         return shlex.split(os.fsdecode(args), posix=os.name != "nt")
     except ValueError:
         return [os.fsdecode(args)]
+
+
+def file_state(path: str | os.PathLike[str]) -> object:
+    """Something that changes whenever a regular file is written, or None for no such file."""
+    try:
+        found = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    state = found.st_ino, found.st_mtime_ns, found.st_ctime_ns, found.st_size
+    return state if stat.S_ISREG(found.st_mode) else None

@@ -3,23 +3,43 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from envelopegen.invariants.rules import broken
+from envelopegen.invariants.rules import count_false_parts
 from envelopegen.judge.faults import Judge, accepts
 from envelopegen.model.contract import Outcome
 from envelopegen.model.facts import shapes_of_key
 from envelopegen.model.shapes import Array, Record, Shape, Union
+from envelopegen.runtime import EXACT_INTEGERS
 from envelopegen.search.goals import Goal, unshared
 from envelopegen.search.solver import Solver
 
+_LONGEST_LIST = 50
+_MOST_SUMMED = 8
 _MOST_TRIES = 500
 """Changes that are tried for each invariant that is broken."""
 
 
+def example_of(outcome: Outcome) -> tuple[Any, ...]:
+    """One value of an outcome, or nothing: its first example that fits, or else a made-up one."""
+    shapes = list(filter(None, [outcome.shape, outcome.when]))
+    given = (
+        v for v, _ in outcome.examples if all(accepts(shape, v) for shape in shapes)
+    )
+    if found := tuple(islice(given, 1)) or made_up(outcome):
+        return found
+    plain = sample(*shapes)
+    fuller = (_with_usual_keys(shapes[0], value) for value in plain)
+    return (
+        tuple(v for v in fuller if all(accepts(shape, v) for shape in shapes)) or plain
+    )
+
+
+@lru_cache(maxsize=1024)
 def made_up(outcome: Outcome) -> tuple[Any, ...]:
-    """One value, or nothing if no change of counts and flags meets the invariants."""
+    """One value, or nothing if no change of counts, lists and flags meets the invariants."""
     shape = outcome.shape
     if shape is None:
         return ()
@@ -29,13 +49,15 @@ def made_up(outcome: Outcome) -> tuple[Any, ...]:
         return all(accepts(each, value) for each in shapes)
 
     def count_broken(value: Any) -> int:
-        return len(broken(outcome.invariants, value)) + _broken_inside(shape, value)
+        return count_false_parts(outcome.invariants, value) + _broken_inside(
+            shape, value
+        )
 
     for smallest in sample(*shapes):
         for value in filter(fits, _starting_points(shape, smallest)):
             left = count_broken(value)
             while left:
-                numbers = sorted({0, 1, 2, 3, *_integers(value)})
+                numbers = _likely_numbers(value)
                 tries = islice(_changed(value, numbers), _MOST_TRIES)
                 better = next(
                     (v for v in tries if count_broken(v) < left and fits(v)), None
@@ -49,8 +71,23 @@ def made_up(outcome: Outcome) -> tuple[Any, ...]:
 
 
 def _starting_points(shape: Shape, smallest: Any) -> Iterator[Any]:
-    yield smallest
-    yield _with_items(shape, smallest)
+    usual = _with_usual_keys(shape, smallest)
+    yield usual
+    yield _with_usual_keys(shape, _with_items(shape, usual))
+
+
+def _with_usual_keys(shape: Shape, value: Any) -> Any:
+    """The value with the keys that readers can do without, and `verify` demands."""
+    meant = Judge().meant(shape.variants, value) if isinstance(shape, Union) else shape
+    if isinstance(meant, Record):
+        lacking = (f for f in meant.fields.values() if f.always and f.key not in value)
+        value = value | {f.key: found for f in lacking for found in sample(f.shape)}
+    inner = {
+        step: _with_usual_keys(s, value[step]) for step, s in _members(shape, value)
+    }
+    if not inner:
+        return value
+    return inner if isinstance(value, dict) else list(inner.values())
 
 
 def _members(shape: Shape, value: Any) -> Iterator[tuple[Any, Shape]]:
@@ -65,7 +102,7 @@ def _members(shape: Shape, value: Any) -> Iterator[tuple[Any, Shape]]:
 
 def _broken_inside(shape: Shape, value: Any) -> int:
     inner = (_broken_inside(s, value[step]) for step, s in _members(shape, value))
-    return len(broken(shape.invariants, value)) + sum(inner)
+    return count_false_parts(shape.invariants, value) + sum(inner)
 
 
 def _with_items(shape: Shape, value: Any) -> Any:
@@ -78,24 +115,40 @@ def _with_items(shape: Shape, value: Any) -> Any:
     return inner if isinstance(value, dict) else list(inner.values())
 
 
-def _integers(value: Any) -> Iterator[int]:
+def _likely_numbers(value: Any) -> list[float]:
+    """Small numbers, those in the value, and the sums that some of those make."""
+    present = list(_numbers(value))
+    sums = {0.0}
+    for number in [number for number in present if number][:_MOST_SUMMED]:
+        sums |= {number + other for other in sums}
+    found = {0, 1, 2, 3, *present, sum(present), *sums}
+    return sorted(int(number) if number == int(number) else number for number in found)
+
+
+def _numbers(value: Any) -> Iterator[float]:
+    """Each number in a value, and the length of each list."""
+    if isinstance(value, list):
+        yield len(value)
     if isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:
-            yield from _integers(item)
-    elif type(value) is int:
+            yield from _numbers(item)
+    elif type(value) in (int, float) and abs(value) < EXACT_INTEGERS:
         yield value
 
 
-def _changed(value: Any, numbers: list[int]) -> Iterator[Any]:
-    """Copies of a value, each with one flag or integer changed."""
+def _changed(value: Any, numbers: list[float]) -> Iterator[Any]:
+    """Copies of a value, each with one flag, number or list changed."""
     if isinstance(value, bool):
         yield not value
-    elif isinstance(value, int):
+    elif isinstance(value, int | float):
         yield from (number for number in numbers if number != value)
     elif isinstance(value, dict):
         for key, item in value.items():
             yield from (value | {key: other} for other in _changed(item, numbers))
     elif isinstance(value, list):
+        lengths = (n for n in numbers if type(n) is int and 0 < n <= _LONGEST_LIST)
+        for length in (n for n in lengths if value and n != len(value)):
+            yield (value + value[-1:] * int(length))[: int(length)]
         for index, item in enumerate(value):
             for other in _changed(item, numbers):
                 yield [*value[:index], other, *value[index + 1 :]]

@@ -80,24 +80,13 @@ def bundle(contract: Contract, command: Command) -> dict[str, Any]:
     return root | ({"$defs": dict(sorted(definitions.items()))} if definitions else {})
 
 
-def _inner(schema: Schema) -> list[Schema]:
-    found: list[Schema] = []
-    for value in schema.rules.values():
-        if isinstance(value, Schema):
-            found.append(value)
-        elif isinstance(value, list | dict):
-            members = value.values() if isinstance(value, dict) else value
-            found += [member for member in members if isinstance(member, Schema)]
-    return found
-
-
 class _Writer:
     """Writes schemas as JSON, with the target of each reference under `$defs`."""
 
     def __init__(self, roots: list[Schema], bare: bool) -> None:
         self.root = roots[0] if bare else None
         targets = [
-            s.rules["$ref"] for s in reachable(roots, _inner) if "$ref" in s.rules
+            s.rules["$ref"] for s in reachable(roots, Schema.inner) if "$ref" in s.rules
         ]
         if bare:  # its definitions are kept, even if nothing refers to them
             targets = [s for s in (*targets, *roots[1:]) if s is not self.root]

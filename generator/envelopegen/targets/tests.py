@@ -11,7 +11,7 @@ from typing import NamedTuple
 from envelopegen.model.contract import Command, Contract, Outcome
 from envelopegen.targets import Job, Rendered
 from envelopegen.targets.code.line_breaks import with_lines_broken
-from envelopegen.targets.code.text import docstring, literal
+from envelopegen.targets.code.text import docstring, literal, with_tool_comments
 from envelopegen.verify.keys import top_level_keys
 from envelopegen.words import digest, settle, snake
 
@@ -46,7 +46,8 @@ def render(contract: Contract, job: Job) -> Rendered:
         has_captures=not contract.bare,
         tests={names[test]: test for test in tests},
     )
-    return Rendered({f"test_{contract.slug}_contract.py": with_lines_broken(text)})
+    files = {f"test_{contract.slug}_contract.py": with_lines_broken(text)}
+    return Rendered(with_tool_comments(files))
 
 
 def _way(start: Path, end: Path) -> str:

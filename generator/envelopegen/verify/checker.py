@@ -15,15 +15,9 @@ from envelopegen.model.contract import Command, Contract, Outcome
 from envelopegen.model.shapes import Shape
 from envelopegen.plan.outcomes import table_of
 from envelopegen.plan.reader import CommandReader, Read, judged, reader_of
-from envelopegen.runtime import (
-    ContractError,
-    Document,
-    Reading,
-    Stream,
-    TooDeep,
-    describe,
-    spell_choice,
-)
+from envelopegen.runtime import ContractError, Document, TooDeep, describe, spell_choice
+from envelopegen.runtime.reading import Reading
+from envelopegen.runtime.streams import Stream
 from envelopegen.verify import refusals, syntax
 from envelopegen.verify.breaches import Breach, Breaches
 from envelopegen.verify.inspection import Inspector

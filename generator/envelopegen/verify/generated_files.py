@@ -16,14 +16,9 @@ from typing import Any
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.patterns.linear import LinearPattern
 from envelopegen.plan.reader import Read
-from envelopegen.runtime import (
-    Concatenated,
-    ProseLine,
-    Unreadable,
-    identity,
-    spell,
-    spell_path,
-)
+from envelopegen.runtime import ProseLine, identity, spell, spell_path
+from envelopegen.runtime.concatenated import Concatenated
+from envelopegen.runtime.framing import Unreadable
 from envelopegen.verify.checker import Verdict
 from envelopegen.verify.outputs import Output
 from envelopegen.verify.validator import Validator

@@ -8,12 +8,12 @@ from envelopegen.findings import bad_input
 from envelopegen.judge.faults import faults
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.runtime import (
+    NO_FILE,
     ContractError,
     Run,
     TooDeep,
     Truncated,
     allows,
-    among_prose,
     as_text,
     describe,
     either,
@@ -23,6 +23,7 @@ from envelopegen.runtime import (
     spell,
     spell_exit,
 )
+from envelopegen.runtime.prose_documents import among_prose
 from envelopegen.verify import syntax
 from envelopegen.verify.breaches import Breach
 from envelopegen.verify.inspection import Inspector
@@ -95,11 +96,7 @@ class Refusal:
             return [self._unreadable(error)]
         if is_blank(text):
             is_file = part.channel == "file"
-            rule = (
-                "missing-file"
-                if error.found == "no such file"
-                else f"empty-{part.channel}"
-            )
+            rule = "missing-file" if error.found == NO_FILE else f"empty-{part.channel}"
             return [
                 Breach(
                     rule, "JSON", error.found if is_file else "no output", self._place

@@ -509,7 +509,8 @@ def test_a_synthetic_example_meets_when_and_a_plain_invariant(project):
     "rule, example",
     [
         ("total == sum(sizes)", '{"total": 5, "sizes": [5]}'),
-        ("total == length(sizes)", None),
+        ("total == length(sizes)", '{"total": 5, "sizes": [0, 0, 0, 0, 0]}'),
+        ("total == length(sizes) && length(sizes) < `3`", None),
     ],
 )
 def test_a_synthetic_example_never_breaks_an_invariant(project, rule, example):

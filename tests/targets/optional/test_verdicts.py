@@ -3,12 +3,14 @@
 import copy
 import json
 import random
+import shutil
 import subprocess
 import sys
 import typing
 
 import pydantic
 import pytest
+from tests.conftest import remove_tool_comments
 from tests.targets.optional.conftest import REPORT, STYLES
 
 from envelopegen import api
@@ -187,10 +189,11 @@ def test_a_bare_schema_with_no_class(project, style, schema):
     ],
     ids=lambda tool: tool[0],
 )
-def test_the_output_passes(built, tool):
+def test_the_output_passes(built, tool, tmp_path):
+    remove_tool_comments(shutil.copytree(built, tmp_path / "out"))
     run = subprocess.run(
         [sys.executable, "-m", *tool, *(f"out/{style}" for style in STYLES)],
-        cwd=built.parent,
+        cwd=tmp_path,
         capture_output=True,
         text=True,
         check=False,

@@ -55,6 +55,7 @@ def python(script, *args):
     [
         (["-o", "a.json"], "a.json"),
         (["-oa.json"], "a.json"),
+        (["-qo", "a.json"], "a.json"),
         (["--export=a b.json"], "a b.json"),
         (["-o", "first.json", "--export", "a.json"], "a.json"),
         ([], "default.json"),
@@ -69,7 +70,7 @@ def test_a_process_names_its_file(models, args, name):
 @pytest.mark.parametrize(
     "script, problem",
     [
-        ("", "expected JSON, found no such file"),
+        ("", "expected JSON, found no file from this run"),
         ("open('a.json', 'w')", "expected JSON, found an empty file"),
         ("open('a.json', 'w').write('{\"s\": 1.')", "cut off"),
     ],

@@ -107,7 +107,7 @@ def test_modules_are_distinct_on_a_case_blind_disk(project):
         path.name.casefold()
         for path in (project.root / "generated/python/tool_output").glob("[!_]*.py")
     }
-    assert len(files) == len(commands)
+    assert len(files - {"fakes.py"}) == len(commands)
     assert {"ls.py", "import_.py", "parse_.py", "con_.py"} < files
     for name in commands:
         assert models.parse(json.dumps({name: 1}), command=name).extra == {}

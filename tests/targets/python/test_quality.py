@@ -8,6 +8,7 @@ import sys
 import textwrap
 
 import pytest
+from tests.conftest import remove_tool_comments
 from tests.strategies import case
 
 LONG = "a_key_whose_name_goes_on_for_much_longer_than_anyone_would_like_to_read"
@@ -75,6 +76,7 @@ def test_models_pass_black_ruff_and_mypy(project):
         project.run("generate", "schemas/tool/s0.json", "--target", "python").status
         == 0
     )
+    remove_tool_comments("generated")
     for command in (
         ("black", "--quiet", "--diff", "--check"),
         ("ruff", "check", "--isolated", "--target-version", "py310"),
@@ -170,3 +172,86 @@ def test_a_copy_runs_on_python_3_10_with_no_packages(project, repository):
         check=False,
     )
     assert done.stdout == "(3, 10) True\n", done.stderr
+
+
+CONSUMER = """
+from typing import assert_type
+
+from tool_output import ProseLine, Records, count, fakes, logged, watch
+
+
+async def main() -> None:
+    assert_type(count.run("a.txt", timeout=1), count.AnyOutcome)
+    assert_type(await watch.arun(), Records[watch.AnyOutcome])
+    assert_type(count.parse(fakes.example("count", lines=9)), count.AnyOutcome)
+    assert_type(count.emit(count.Fatal(code=3)), int)
+    with watch.follow() as records:
+        assert_type(next(records), watch.AnyOutcome)
+    async with logged.afollow() as log:
+        async for line in log:
+            assert_type(line, logged.AnyOutcome | logged.AnyStderr | ProseLine)
+    with fakes.on_path() as program:
+        assert_type(program.calls, list[list[str]])
+"""
+
+
+@pytest.mark.parametrize("setting", [{"typeCheckingMode": "strict"}, {"strict": ["."]}])
+def test_a_strict_project_gets_no_error_and_exact_types(project, built_tool, setting):
+    assert project.run("vendor", built_tool.root / "tool").status == 0
+    project.write("pyrightconfig.json", setting)
+    project.write("main.py", CONSUMER)
+    for command in ("pyright",), ("mypy", "--strict", "main.py"):
+        status, said = tool(*command)
+        assert status == 0, said
+
+
+@pytest.mark.parametrize("width", [60, 120])
+def test_a_projects_formatters_leave_the_output_alone(project, built_tool, width):
+    shutil.copytree(built_tool.root / "tool", "schemas/tool")
+    assert project.run("generate").status == 0
+    assert (
+        tool(
+            "ruff",
+            "check",
+            "--select=ALL",
+            f"--line-length={width}",
+            "--fix",
+            "--ignore=A005,N999,INP",
+        )[0]
+        == 0
+    )
+    for command in ("ruff", "format"), ("black",):
+        assert tool(*command, f"--line-length={width}", ".")[0] == 0
+    assert project.run("check").status == 0
+
+
+def test_docstrings_give_meanings_and_say_why_a_key_is_absent(project):
+    phase = {
+        "oneOf": [{"const": "ebb", "description": "It falls."}, {"const": "flood"}]
+    }
+    project.models(
+        {
+            "type": "object",
+            "properties": {"phase": phase, "low": {"type": "number"}, "new": {}},
+            "required": ["phase"],
+            "x-always": ["new"],
+            "if": {"properties": {"phase": {"const": "ebb"}}},
+            "then": {"required": ["low"]},
+            "else": {"not": {"required": ["low"]}},
+        }
+    )
+    code = project.read("generated/python/tool_output/tool.py")
+    assert "- `ebb`: It falls." in code and "older releases lack it." in code
+    assert 'Present: only when `phase` is `"ebb"`.' in code
+
+
+def test_every_definition_has_a_name(project):
+    reply = {"type": "object", "properties": {"a": {}}}
+    definitions = {
+        "Reply": reply,
+        "Again": {"$ref": "#/$defs/Reply"},
+        "Mark": {"type": "string"},
+    }
+    module = project.models({"$defs": definitions}).tool
+    assert (module.Again, module.Mark) == (module.Reply, str)
+    assert {"Again", "Mark"} <= set(module.__all__)

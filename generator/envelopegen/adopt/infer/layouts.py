@@ -6,24 +6,16 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain, pairwise
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from envelopegen.adopt.infer.objects import Object
 from envelopegen.adopt.infer.runs import STREAM_SUFFIXES, Run
-from envelopegen.model.contract import Command, Framing
+from envelopegen.model.contract import Command, Framing, Role
 from envelopegen.read.captures import holds_data
-from envelopegen.runtime import (
-    Channel,
-    Concatenated,
-    OutputFile,
-    ProseLine,
-    Unreadable,
-    fits,
-    holds_json,
-    loads,
-)
+from envelopegen.runtime import Channel, OutputFile, ProseLine, fits, holds_json, loads
+from envelopegen.runtime.concatenated import Concatenated
+from envelopegen.runtime.framing import Unreadable
 
-Role = Literal["own", "fallback", "aside"]
 _PREFERRED: tuple[Channel, ...] = ("stdout", "file", "stderr")
 
 
@@ -39,8 +31,8 @@ class Layout(NamedTuple):
     """Whether a value was seen that `ndjson` could not hold."""
 
     @classmethod
-    def of(cls, part: Command, role: Role) -> Layout:
-        return cls(part.channel, part.framing, part.prose, role, part.file)
+    def of(cls, part: Command) -> Layout:
+        return cls(part.channel, part.framing, part.prose, part.role, part.file)
 
     @property
     def is_stream(self) -> bool:
@@ -61,7 +53,7 @@ def layouts_of(
     runs: Sequence[Run], framing: Framing | None, known: Command | None = None
 ) -> list[Layout]:
     """That of the command's own channel, then those of the others that hold JSON."""
-    file = known.file if known and known.file else _file_of(runs)
+    file = known.file if known and known.file else file_of(runs)
     captured = [run for run in runs if run.captured]
     holders = {
         channel: [run for run in captured if holds_data(run.text(channel, file))]
@@ -156,7 +148,7 @@ def _survey(text: str, prose: bool) -> _Survey:
     return _Survey(count, spans_lines, is_whole=True)
 
 
-def _file_of(runs: Iterable[Run]) -> OutputFile | None:
+def file_of(runs: Iterable[Run]) -> OutputFile | None:
     """The file that holds JSON most often, by the options that name it or else by its name."""
     captures = [run.capture for run in runs if run.capture]
     found = [

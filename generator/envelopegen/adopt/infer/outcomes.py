@@ -129,6 +129,7 @@ def _texts(
             or layout.role == "fallback"
             or (layout.prose and not output.is_prose)
         )
+        is_broken = is_broken or (like_json and output.problem.kind == "cut-off")
         rivalled = like_json and not taken.isdisjoint((run.exit, None))
         if run.exit is None or is_broken or rivalled or (like_json and not run.exit):
             findings.append(not_json(output, layout.channel, left_out=True))

@@ -14,13 +14,13 @@ from envelopegen.runtime import (
     Channel,
     ContractError,
     ProseLine,
-    Unreadable,
-    among_prose,
     fits,
     holds_json,
     is_blank,
     loads,
 )
+from envelopegen.runtime.framing import Unreadable
+from envelopegen.runtime.prose_documents import among_prose
 
 
 class Printed(NamedTuple):

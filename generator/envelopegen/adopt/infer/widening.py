@@ -7,12 +7,18 @@ from dataclasses import replace
 from typing import Any
 
 from envelopegen.adopt.infer.edits import Editor
-from envelopegen.adopt.infer.layouts import Layout, as_aside, file_entry, layouts_of
+from envelopegen.adopt.infer.layouts import (
+    Layout,
+    as_aside,
+    file_entry,
+    file_of,
+    layouts_of,
+)
 from envelopegen.adopt.infer.proposal import Proposal
 from envelopegen.adopt.infer.runs import Run
 from envelopegen.findings import Place
 from envelopegen.model.contract import Command, Framing
-from envelopegen.runtime import spell
+from envelopegen.runtime import OutputFile, spell
 
 Part = tuple[Command, Layout]
 
@@ -21,6 +27,7 @@ def widened(
     command: Command, runs: Sequence[Run], framing: Framing | None, proposal: Proposal
 ) -> list[Part]:
     """Each part of the command once it is edited, with its own first."""
+    command = _Widening(command, proposal).with_file_names(file_of(runs))
     editor = _Widening(command, proposal)
     own, *others = layouts_of(runs, framing, command)
     parts = [editor.framed(command, own, ())]
@@ -54,6 +61,24 @@ class _Widening:
             self._proposal.edit(place, e, value, "changed-framing", said) for e in edits
         )
 
+    def with_file_names(self, seen: OutputFile | None) -> Command:
+        """Add the options, or the fixed name, by which runs have named the command's file."""
+        command, known = self._command, self._command.file
+        if known is None or seen is None:
+            return command
+        options = dict.fromkeys((*known.options, *seen.options))
+        file = OutputFile(*options, name=known.name or seen.name)
+        entry, news = file_entry(file), "names its file in another way too"
+        if entry == file_entry(known) or not self._set(
+            command.place.at("file"), entry, news
+        ):
+            return command
+        fallbacks, asides = (
+            [replace(part, file=file) for part in parts]
+            for parts in (command.fallbacks, command.asides)
+        )
+        return replace(command, file=file, fallbacks=(*fallbacks,), asides=(*asides,))
+
     def framed(self, part: Command, seen: Layout, steps: tuple[str, ...]) -> Part:
         place = self._command.place.at(*steps)
         framing, news = part.framing, ""
@@ -66,7 +91,7 @@ class _Widening:
         news = "prints prose beside its JSON, which parse now returns too"
         if seen.prose and not part.prose and self._set(place.at("prose"), True, news):
             part = replace(part, prose=True)
-        return part, Layout.of(part, seen.role)
+        return part, Layout.of(part)
 
     def fallback(self, part: Command, seen: Layout | None) -> Part:
         if seen and seen.role == "aside":
@@ -76,7 +101,7 @@ class _Widening:
             part = replace(
                 part, prose=self._set(part.outcomes[0].place.at("prose"), True, news)
             )
-        return part, Layout.of(part, "fallback")
+        return part, Layout.of(part)
 
     def new(self, seen: Layout) -> Part:
         command = self._command
@@ -94,6 +119,7 @@ class _Widening:
             channel=seen.channel,
             file=seen.file,
             prose=seen.prose,
+            role=seen.role,
         )
         return self._aside(part, seen) if seen.role == "aside" else (part, seen)
 
@@ -101,6 +127,6 @@ class _Widening:
         news = f"also prints JSON on {seen.channel}, so parse now returns all channels"
         self._set(self._command.place.at("also", seen.channel), seen.entry(), news)
         return (
-            replace(part, framing=seen.framing, prose=seen.prose, is_aside=True),
+            replace(part, framing=seen.framing, prose=seen.prose, role="aside"),
             seen,
         )

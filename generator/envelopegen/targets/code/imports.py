@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 _STANDARD = {
-    "collections.abc": "Iterable Iterator",
+    "collections.abc": "AsyncIterable AsyncIterator Iterable Iterator",
     "dataclasses": "dataclass field",
     "typing": "Any Literal NotRequired TypeAlias TypedDict cast get_args",
 }
@@ -20,6 +20,7 @@ class Imports:
     def __init__(self) -> None:
         self._names: dict[str, set[str]] = defaultdict(set)
         self._modules: set[str] = set()
+        self._submodules: dict[str, set[str]] = defaultdict(set)
 
     def name(self, source: str, name: str) -> str:
         """Import a name from a module, which is relative if it starts with a dot."""
@@ -33,6 +34,19 @@ class Imports:
     def module(self, name: str) -> str:
         self._modules.add(name)
         return name
+
+    def from_package(self, package: str) -> set[str]:
+        """The modules that are imported from a package, or that names are imported from."""
+        inner = (
+            s.removeprefix(f"{package}.")
+            for s in self._names
+            if s.startswith(f"{package}.")
+        )
+        return {*inner, *self._submodules.get(package, ())}
+
+    def submodule(self, package: str, name: str) -> str:
+        self._submodules[package].add(name)
+        return self.name(package, name)
 
     def sections(self) -> list[list[str]]:
         """The standard library, then other packages, then the package's own modules."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import textwrap
 import unicodedata
+from collections.abc import Mapping
 from typing import Any
 
 from envelopegen.targets.code.line_breaks import VERBATIM, WIDTH
@@ -87,3 +88,20 @@ def _wrapped(line: str, room: int) -> list[str]:
         lines.append(line[:cut].rstrip())
         line = hang + line[cut:].lstrip()
     return [*lines, line]
+
+
+_FOR_TOOLS = """\
+# fmt: off
+# isort: skip_file
+# pyright: standard
+# ruff: noqa
+# ruff: noqa: PGH004
+"""
+
+
+def with_tool_comments(files: Mapping[str, str]) -> dict[str, str]:
+    """Keep a project's formatters, linters and strictest settings off generated Python."""
+    return {
+        name: _FOR_TOOLS + text if name.endswith(".py") else text
+        for name, text in files.items()
+    }

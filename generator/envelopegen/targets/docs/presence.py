@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from envelopegen.markdown import code
+from envelopegen.model.contract import Contract
 from envelopegen.model.facts import fixed_keys, fixed_values
 from envelopegen.model.shapes import Choice, Conditional, Constraint, Record, Shape
 from envelopegen.plan.tags import decisive_tag, ranked_tags
@@ -29,6 +30,8 @@ from envelopegen.targets.docs.text import (
     joined,
     phrase,
 )
+from envelopegen.targets.docs.translator import Translator
+from envelopegen.translations.translation import Translation
 
 ALWAYS, OPTIONAL, NEVER = Phrase("always"), Phrase("optional"), Phrase("never")
 DEPENDS = Phrase("depends")
@@ -65,6 +68,15 @@ def presences(record: Record, dependent: dict[str, Words]) -> dict[str, Words]:
     }
     found |= dependent
     return found | {key: NEVER for key in forbidden_keys(record) if key in found}
+
+
+def presence_in_english(record: Record, contract: Contract) -> dict[str, str]:
+    """For docstrings: the keys that are neither simply required nor simply optional."""
+    say = Translator(Translation(contract, "en", {}))
+    found = presences(record, dependent_keys(record, lambda _: "its schema"))
+    return {
+        k: say(words) for k, words in found.items() if words not in (ALWAYS, OPTIONAL)
+    }
 
 
 def dependent_keys(record: Record, link: Link) -> dict[str, Words]:

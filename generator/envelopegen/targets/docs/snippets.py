@@ -100,7 +100,10 @@ def _python(contract: Contract, command: Command) -> Listing:
     # Two pipes cannot be followed in one plain loop.
     is_followed = is_stream and command.channel == "stdout" and len(command.parts) == 1
     read = f"{module}.parse({process})"
-    read += f".{command.channel}" if command.asides else ""
+    opening, ending = [], []
+    if command.asides:
+        opening, read = [f"channels = {read}"], f"channels.{command.channel}"
+        ending = [f"print(channels.{part.channel})" for part in command.asides]
     if is_followed:
         read = f"{module}.stream({process}.stdout, exit_code={process}.wait)"
     if is_stream:
@@ -108,7 +111,14 @@ def _python(contract: Contract, command: Command) -> Listing:
         lines = [f"    {line}" for line in lines]
     else:
         start = f"{result} = {read}{'.value' if command.gives_prose else ''}"
-    lines = [f"from {package_name(contract)} import {imported}", "", start, *lines]
+    lines = [
+        f"from {package_name(contract)} import {imported}",
+        "",
+        *opening,
+        start,
+        *lines,
+        *ending,
+    ]
     caption = phrase(
         "with_python_stream" if is_followed else "with_python", name=code(process)
     )

@@ -11,22 +11,23 @@ from envelopegen.plan.package import Plan
 from envelopegen.targets import Job, Rendered
 from envelopegen.targets.code.line_breaks import with_lines_broken
 from envelopegen.targets.optional.declared import declare
-from envelopegen.targets.optional.views import Views, module_name
-from envelopegen.targets.python import package_files
-from envelopegen.targets.python.names import PYTHON, package_name
+from envelopegen.targets.optional.views import RUNTIME, Views, module_name
+from envelopegen.targets.python import as_package, entry_files, reader_files
+from envelopegen.targets.python.names import PYTHON
+from envelopegen.targets.python.names import package_name as package_name
 
 
 def render(contract: Contract, job: Job) -> Rendered:
     style, plan = job.target, Plan(contract, PYTHON)
     declared = declare(plan, style)
-    files = {f"_readers/{n}": text for n, text in package_files(plan, job).items()}
-    files["__init__.py"] = files["_readers/__init__.py"]
-    files["py.typed"] = files.pop("_readers/py.typed")
+    files = {f"_readers/{n}": text for n, text in reader_files(plan, job).items()}
+    files["_readers/__init__.py"] = (
+        '"""The dataclasses, which alone hold the rules."""\n'
+    )
+    files |= entry_files(contract, job, RUNTIME)
     files["_runtime.py"] = job.templates.render(f"{style}/runtime.py.jinja")
     for module in plan.modules:
         view = Views(plan, module, declared, style).module()
         source = job.templates.render(f"{style}/module.py.jinja", module=view)
         files[f"{module_name(module.name)}.py"] = with_lines_broken(source)
-    return Rendered(
-        {f"{package_name(contract)}/{n}": text for n, text in files.items()}
-    )
+    return as_package(contract, files)

@@ -21,12 +21,14 @@ from envelopegen.targets.python.entry_points import (
     alias_of,
     entry_points,
     import_for_entry,
+    tool_hint,
 )
 from envelopegen.targets.python.hints import Hints, Term
 from envelopegen.targets.python.names import attribute_names
 from envelopegen.targets.python.views import exported
 from envelopegen.words import settle
 
+RUNTIME = "._readers._runtime"
 # Listed, since the output must not depend on the version of pydantic that is installed.
 _TAKEN_BY_PYDANTIC = frozenset("""
     construct copy from_orm json model_computed_fields model_config model_construct
@@ -74,6 +76,8 @@ class ModuleView(NamedTuple):
     points: EntryPoints | None
     asides: list[tuple[str, str]]
     """The alias and the type of each channel besides the command's own."""
+    tool: str
+    """The statement that makes `_TOOL`."""
     typing: str
     """The prefix of `TypedDict` and `NotRequired`, where a class has taken their name."""
 
@@ -113,7 +117,7 @@ class Views:
     def module(self) -> ModuleView:
         plan, command = self._plan, self._module.command
         definitions = list(map(self._definition, self._in_order()))
-        result = parse_doc = ""
+        result = parse_doc = tool = ""
         asides = []
         if command:
             for unit in plan.reached[command]:
@@ -121,6 +125,16 @@ class Views:
             for name, outcome, unit in plan.renamed_outcomes(command):
                 doc = docstring(outcome.about.description)
                 definitions.append(Definition("alias", name, doc, plan.names[unit]))
+            for name, shape in plan.unnamed_definitions(command).items():
+                doc, hint = docstring(docstrings.of_alias(shape, plan)), self._hints.of(
+                    shape
+                )
+                definitions.append(
+                    Definition("alias", name, doc, self._hints.written(hint))
+                )
+            if not plan.contract.bare:
+                hint_of_tool = tool_hint(command, self._imports, RUNTIME)
+                tool = f"_TOOL: {hint_of_tool} = _runtime.tool(_readers._TOOL, parse)"
             result, *others = map(self._hints.written, self._declared[command])
             asides = list(zip(map(alias_of, command.asides), others, strict=True))
             parse_doc = docstring(docstrings.of_parse(command), 4)
@@ -133,8 +147,9 @@ class Views:
             result,
             bool(command and command.is_stream),
             parse_doc,
-            entry_points(command) if command else None,
+            entry_points(command, plan.contract.bare) if command else None,
             asides,
+            tool,
             self._typing,
         )
 
@@ -176,6 +191,7 @@ class Views:
     def _members(self, record: Record) -> list[Member]:
         names = _pydantic_names(record)
         members = []
+        presence = docstrings.presence_of_keys(record, self._plan)
         for field, hint in zip(
             attribute_fields(record), self._declared[record], strict=True
         ):
@@ -188,7 +204,7 @@ class Views:
                     hint if field.required else marked, self._later
                 )
             key, renamed = literal(field.key), name != field.key
-            doc = docstring(docstrings.of_field(field, self._plan), 4)
+            doc = docstring(docstrings.of_field(field, self._plan, presence), 4)
             members.append(Member(name, key, text, field.required, renamed, doc))
         return members
 
@@ -196,7 +212,7 @@ class Views:
         imports, (home, command, _) = self._imports, self._module
         readers = home if home == "_readers" else f"{home} as _readers"
         if command:
-            import_for_entry(command, imports)
+            import_for_entry(command, imports, RUNTIME)
             imports.name("._readers", readers)
         for definition in definitions:
             if self._is_pydantic and definition.form != "alias":

@@ -2,49 +2,68 @@
 
 from __future__ import annotations
 
-from pathlib import Path
+from collections.abc import Mapping
 
-from envelopegen import runtime
+from envelopegen import runtime as runtime
 from envelopegen.model.contract import Contract
 from envelopegen.plan.package import Plan
 from envelopegen.targets import Job, Rendered
 from envelopegen.targets.code.imports import Imports, in_order
 from envelopegen.targets.code.line_breaks import with_lines_broken
-from envelopegen.targets.code.text import docstring, literal
-from envelopegen.targets.python.entry_points import entry_points
+from envelopegen.targets.code.text import docstring, literal, with_tool_comments
+from envelopegen.targets.python.entry_points import entry_points, import_classes
 from envelopegen.targets.python.names import PYTHON, package_name
+from envelopegen.targets.python.runtime_files import runtime_files
+from envelopegen.targets.python.scope import RUNTIME
 from envelopegen.targets.python.views import module_view
 
 
 def render(contract: Contract, job: Job) -> Rendered:
-    files = package_files(Plan(contract, PYTHON), job)
-    return Rendered(
-        {f"{package_name(contract)}/{n}": text for n, text in files.items()}
-    )
+    plan = Plan(contract, PYTHON)
+    files = reader_files(plan, job) | entry_files(contract, job, RUNTIME)
+    return as_package(contract, files)
 
 
-def package_files(plan: Plan, job: Job) -> dict[str, str]:
-    files = {"__init__.py": _package(plan.contract, job), "py.typed": ""}
+def as_package(contract: Contract, files: Mapping[str, str]) -> Rendered:
+    named = {f"{package_name(contract)}/{name}": text for name, text in files.items()}
+    return Rendered(with_tool_comments(named))
+
+
+def reader_files(plan: Plan, job: Job) -> dict[str, str]:
+    """The modules of shapes and commands, and the runtime that they need."""
+    files, needed = {}, set() if plan.contract.bare else {"faking", "stand_in"}
     for module in plan.modules:
         view = module_view(plan, module)
+        needed |= view.runtime
         files[f"{module.name}.py"] = with_lines_broken(
             job.templates.render("python/module.py.jinja", module=view)
         )
-    for path in sorted(Path(runtime.__file__).parent.glob("*.py")):
-        files[f"_runtime/{path.name}"] = path.read_text(encoding="utf-8")
+    return files | {f"_runtime/{name}": t for name, t in runtime_files(needed).items()}
+
+
+def entry_files(contract: Contract, job: Job, runtime: str) -> dict[str, str]:
+    """The files that lead to the commands' modules. `runtime` is where that package is."""
+    files = {"__init__.py": _package(contract, job, runtime), "py.typed": ""}
+    if not contract.bare:
+        from envelopegen.targets.python.fakes import fakes_view
+
+        view = {"fakes": fakes_view(contract), "runtime": runtime}
+        files["fakes.py"] = with_lines_broken(
+            job.templates.render("python/fakes.py.jinja", **view)
+        )
     return files
 
 
-def _package(contract: Contract, job: Job) -> str:
+def _package(contract: Contract, job: Job, runtime: str) -> str:
     commands = contract.commands
     modules = {name: c.slug for c in commands for name in c.names}
     has_streams = any(command.is_stream for command in commands)
     public = ["ABSENT", "Absent", "Records", "Truncated", "dumps"]
     public += [name for c in commands for name in entry_points(c).classes]
+    public += [] if contract.bare else ["CannotStart", "TimedOut"]
     hints = ["Files", "Process", *(["ExitCode", "Stderr"] if has_streams else [])]
     imports = Imports()
-    for name in *public, *hints:
-        imports.name("._runtime", name)
+    import_classes([*public, *hints, "raising_at_caller"], imports, runtime)
     public += ["parse", "stream"] if has_streams else ["parse"]
     version = f", version {contract.version}" if contract.version else ""
     source = job.templates.render(
@@ -54,7 +73,8 @@ def _package(contract: Contract, job: Job) -> str:
             "Each command has a module with its classes and a typed `parse`."
         ),
         exported=literal(in_order(public)),
-        runtime_import=imports.sections()[0][0],
+        imports=imports.sections()[0],
+        has_fakes=not contract.bare,
         modules=literal(modules),
         only=literal(commands[0].name if len(commands) == 1 else None),
         has_streams=has_streams,

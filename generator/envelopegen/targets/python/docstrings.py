@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Mapping
+
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.shapes import About, Field
+from envelopegen.model.shapes import About, Array, Field, Record, Shape, Union, leaves
 from envelopegen.plan.names import outcome_names
 from envelopegen.plan.package import Plan
 from envelopegen.plan.types import Unit
@@ -25,9 +28,31 @@ def of_parse(command: Command) -> str:
         facts = [f"exit {spell_exit(outcome.exit)}"] if outcome.exit != "any" else []
         if (channel := command.part_of(outcome).channel) != "stdout":
             facts.append(f"in {command.file}" if channel == "file" else f"on {channel}")
-        legend += [f"- `{name}`: {', '.join(facts)}"] if facts else []
+        line = f"- `{name}` ({', '.join(facts)})" if facts else f"- `{name}`"
+        about = (
+            outcome.about
+            if outcome.about.description or not outcome.shape
+            else outcome.shape.about
+        )
+        summary = re.split(r"(?<=[.!?])\s|\n\n", about.description)[0]
+        legend.append(f"{line}: {' '.join(summary.split())}" if summary else line)
     opening = "Read a finished process or its output, or raise `ContractError`."
     return f"{opening}\n\n" + "\n".join(legend)
+
+
+def of_alias(shape: Shape, plan: Plan) -> str:
+    """For a second name of a shape. Its first has the description."""
+    return "" if shape in plan.names else _prose(shape.about)
+
+
+def presence_of_keys(record: Record, plan: Plan) -> Mapping[str, str]:
+    """For the optional keys whose absence has a reason, a sentence that gives it."""
+    if not (record.constraints or any(f.always for f in record.fields.values())):
+        return {}
+    from envelopegen.targets.docs.presence import presence_in_english
+
+    found = presence_in_english(record, plan.contract)
+    return {key: f"Present: {words}." for key, words in found.items()}
 
 
 def of_unit(unit: Unit, plan: Plan) -> str:
@@ -42,17 +67,29 @@ def of_unit(unit: Unit, plan: Plan) -> str:
     return _prose(about) if unit.defined else ""
 
 
-def of_field(field: Field, plan: Plan) -> str:
+def of_field(field: Field, plan: Plan, presence: Mapping[str, str]) -> str:
     about, shape = field.about, field.shape
     if field.required and about.default:
         about = about._replace(default=())
-    if (
-        about.meanings is shape.about.meanings
-        and shape.defined
-        and shape in plan.aliases
-    ):
-        about = about._replace(meanings=())  # the alias has them
+    if shape.defined and shape in plan.aliases:
+        if about.meanings is shape.about.meanings:
+            about = about._replace(meanings=())  # the alias has them
+    elif not about.meanings and (meanings := _meanings_of(shape)):
+        about = about._replace(meanings=meanings)
+    if field.key in presence:
+        description = f"{about.description}\n\n{presence[field.key]}".strip()
+        about = about._replace(description=description)
     return _prose(about)
+
+
+def _meanings_of(shape: Shape) -> tuple[tuple[str, str], ...]:
+    """Those of values that each have a schema of their own, as in a `oneOf` of `const`s."""
+    if isinstance(shape, Array) and not shape.items.defined:
+        shape = shape.items
+    if not isinstance(shape, Union):
+        return shape.about.meanings
+    inline = (leaf for leaf in leaves(shape) if not leaf.defined)
+    return tuple(dict(pair for leaf in inline for pair in leaf.about.meanings).items())
 
 
 def _prose(about: About, fallback: str = "") -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple, get_args
 
 from envelopegen.model.contract import Command
@@ -28,6 +29,11 @@ class EntryPoints(NamedTuple):
     streams: list[StreamFunction]
     classes: list[str]
     """The classes of the runtime that the module exports."""
+    calls: list[str]
+    """The functions that the module takes from its `_TOOL`."""
+
+
+_MODULE_OF = {"AllChannels": ".asides", "WithProse": ".prose_documents"}
 
 
 def read_parts(command: Command) -> list[Command]:
@@ -50,7 +56,7 @@ def item_of(part: Command) -> str:
     return f"{alias_of(part)} | ProseLine" if has_lines else alias_of(part)
 
 
-def entry_points(command: Command) -> EntryPoints:
+def entry_points(command: Command, bare: bool = False) -> EntryPoints:
     parts = read_parts(command)
     classes = {"ContractError"}
     returns, streams = {}, []
@@ -73,25 +79,55 @@ def entry_points(command: Command) -> EntryPoints:
         each = (returns.get(channel, "None") for channel in get_args(Channel))
         result, all_channels = "AnyRun", f"AllChannels[{', '.join(each)}]"
     needs_stdout = command.part("stdout") is not None
-    return EntryPoints(result, all_channels, needs_stdout, streams, sorted(classes))
+    calls = (
+        []
+        if bare
+        else ["run", "arun", *(["follow", "afollow"] if streams else []), "emit"]
+    )
+    return EntryPoints(
+        result, all_channels, needs_stdout, streams, sorted(classes), calls
+    )
 
 
-def entry_names(command: Command) -> list[str]:
+def entry_names(command: Command, bare: bool) -> list[str]:
     """All that a command's module exports, besides the types of its shapes."""
-    entry = entry_points(command)
+    entry = entry_points(command, bare)
+    streams = [name for s in entry.streams for name in (s.name, f"a{s.name}")]
     aliases = [
         *map(alias_of, read_parts(command)),
         *(["AnyRun"] if command.asides else []),
     ]
-    return [*aliases, *entry.classes, "parse", *(s.name for s in entry.streams)]
+    return [*aliases, *entry.classes, "parse", *streams, *entry.calls]
 
 
-def import_for_entry(command: Command, imports: Imports) -> None:
-    """Import what the templates name in `parse` and `stream`."""
+def import_for_entry(command: Command, imports: Imports, runtime: str) -> None:
+    """Import what the templates name in `parse` and `stream`. `runtime` is that package."""
     entry = entry_points(command)
     imports.name(".", "_runtime")
     imports.standard("TypeAlias")
-    for name in entry.classes:
-        imports.name("._runtime", name)
+    import_classes(entry.classes, imports, runtime)
     if entry.streams:
-        imports.standard("Iterable", "Iterator")
+        imports.standard("AsyncIterable", "AsyncIterator", "Iterable", "Iterator")
+        imports.submodule(runtime, "streams")
+
+
+def import_classes(names: Iterable[str], imports: Imports, runtime: str) -> None:
+    for name in names:
+        imports.name(runtime + _MODULE_OF.get(name, ""), name)
+
+
+def tool_class(command: Command, imports: Imports, runtime: str) -> str:
+    """The class of a command's `_TOOL`."""
+    if any(part.is_stream for part in command.parts):
+        return f"{imports.submodule(runtime, 'stream_tools')}.StreamTool"
+    return "_runtime.Tool"
+
+
+def tool_hint(command: Command, imports: Imports, runtime: str) -> str:
+    """Its type arguments are what `parse` returns, and what `follow` gives."""
+    entry = entry_points(command)
+    items = list(map(alias_of, read_parts(command)))
+    items += ["ProseLine"] if "ProseLine" in entry.classes else []
+    return (
+        f"{tool_class(command, imports, runtime)}[{entry.returns}, {' | '.join(items)}]"
+    )

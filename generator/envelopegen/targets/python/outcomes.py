@@ -9,7 +9,8 @@ from envelopegen.model.contract import Command, Outcome
 from envelopegen.plan.names import outcome_names
 from envelopegen.plan.outcomes import table_of
 from envelopegen.plan.reader import framing_of
-from envelopegen.runtime import Channel, Lines
+from envelopegen.runtime import Channel, OutputFile
+from envelopegen.runtime.framing import Lines
 from envelopegen.targets.code.text import docstring, literal
 from envelopegen.targets.python import docstrings
 from envelopegen.targets.python.entry_points import (
@@ -20,9 +21,11 @@ from envelopegen.targets.python.entry_points import (
     item_of,
     read_parts,
     reader_name,
+    tool_class,
+    tool_hint,
 )
 from envelopegen.targets.python.names import PYTHON
-from envelopegen.targets.python.scope import Scope
+from envelopegen.targets.python.scope import RUNTIME, Scope
 
 
 class ChannelReader(NamedTuple):
@@ -44,9 +47,11 @@ class Entry(NamedTuple):
     doc: str
     points: EntryPoints
     parsed: str
-    """The expression that reads `run`."""
+    """The expression that reads `output`."""
     readers: list[ChannelReader]
     """That of the command's own channel, then those in `also`."""
+    tool: str
+    """The statement that makes `_TOOL`, unless the contract is a bare schema."""
 
 
 def entry_of(command: Command, scope: Scope) -> Entry:
@@ -58,15 +63,40 @@ def entry_of(command: Command, scope: Scope) -> Entry:
         result = scope.hints.written(scope.hints.of_outcomes(command, part))
         return ChannelReader(reader_name(part), hint, table, alias_of(part), result)
 
-    import_for_entry(command, scope.imports)
+    import_for_entry(command, scope.imports, RUNTIME)
     readers = list(map(reader, read_parts(command)))
     doc = docstring(docstrings.of_parse(command), 4)
-    own, points, parsed = readers[0], entry_points(command), _parsed(command)
-    return Entry(command.is_stream, own.result, own.table, doc, points, parsed, readers)
+    own, points, parsed = (
+        readers[0],
+        entry_points(command, scope.plan.contract.bare),
+        _parsed(command),
+    )
+    return Entry(
+        command.is_stream,
+        own.result,
+        own.table,
+        doc,
+        points,
+        parsed,
+        readers,
+        _tool(command, scope) if points.calls else "",
+    )
 
 
 def _reader_class(part: Command, scope: Scope) -> str:
-    return scope.qualified("Stream" if part.is_stream else "Document")
+    if part.is_stream:
+        return f"{scope.imports.submodule(RUNTIME, 'streams')}.Stream"
+    if part.gives_prose:
+        return f"{scope.imports.submodule(RUNTIME, 'prose_documents')}.ProseDocument"
+    return scope.qualified("Document")
+
+
+def _tool(command: Command, scope: Scope) -> str:
+    arguments = ["parse", *map(reader_name, read_parts(command))]
+    for name, words in ("program", command.program), ("args", command.args):
+        arguments += [f"{name}={literal(list(words))}"] if words else []
+    hint = tool_hint(command, scope.imports, RUNTIME)
+    return f"_TOOL: {hint} = {tool_class(command, scope.imports, RUNTIME)}({', '.join(arguments)})"
 
 
 def _parsed(command: Command) -> str:
@@ -74,7 +104,7 @@ def _parsed(command: Command) -> str:
     for part in read_parts(command):
         is_wrapped = part.gives_prose and not part.is_stream
         method = "parse_with_prose" if is_wrapped else "parse"
-        calls[part.channel] = f"{reader_name(part)}.{method}(run)"
+        calls[part.channel] = f"{reader_name(part)}.{method}(output)"
     if not command.asides:
         return calls[command.channel]
     calls |= {channel: "None" for channel in get_args(Channel) if channel not in calls}
@@ -90,11 +120,12 @@ def _table(part: Command, names: Mapping[Outcome, str], scope: Scope) -> str:
     if part.channel != "stdout":
         arguments.append(f"channel={literal(part.channel)}")
     if part.channel == "file" and part.file:
-        words = list(map(literal, part.file.options))
-        words += [f"name={literal(part.file.name)}"] if part.file.name else []
-        arguments.append(f"file={scope.qualified('OutputFile')}({', '.join(words)})")
+        arguments.append(
+            f"file={file_expression(part.file, scope.qualified('OutputFile'))}"
+        )
     if part.is_stream and (framing := framing_of(part.framing)) is not Lines:
-        arguments.append(f"framing={scope.qualified(framing.__name__)}")
+        module = scope.imports.submodule(RUNTIME, framing.__module__.rpartition(".")[2])
+        arguments.append(f"framing={module}.{framing.__name__}")
     if part.prose:
         arguments.append("prose=True")
     if part.is_stream and part.is_aside:
@@ -111,6 +142,12 @@ def _table(part: Command, names: Mapping[Outcome, str], scope: Scope) -> str:
         tables = (_table(other, names, scope) for other in part.fallbacks)
         arguments.append(f"fallbacks=[{', '.join(tables)}]")
     return f"{_reader_class(part, scope)}({', '.join(arguments)})"
+
+
+def file_expression(file: OutputFile, class_name: str) -> str:
+    words = list(map(literal, file.options))
+    words += [f"name={literal(file.name)}"] if file.name else []
+    return f"{class_name}({', '.join(words)})"
 
 
 def _row(outcome: Outcome, name: str, is_stream: bool, scope: Scope) -> str:

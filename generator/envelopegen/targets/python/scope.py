@@ -16,6 +16,7 @@ from envelopegen.targets.python.hints import ANY, NONE, Hint, Hints, Term
 from envelopegen.targets.python.statements import If
 from envelopegen.words import snake
 
+RUNTIME = "._runtime"
 _LONGEST_NAME = 44
 OBJECT: Hint = (Term("object"),)
 
@@ -46,7 +47,7 @@ class Scope:
 
     def runtime(self, name: str) -> str:
         """A name from the runtime. Code gets each one here, so that it is imported."""
-        return self.imports.name("._runtime", name)
+        return self.imports.name(RUNTIME, name)
 
     def qualified(self, name: str) -> str:
         """A class of the runtime, which a class of the contract may be named like."""
@@ -110,7 +111,7 @@ class Scope:
             self._names[pattern] = name
             source = f'r"{pattern.python}"'  # which holds only ASCII, and no quote
             if pattern.unicode:
-                make = self.imports.name("._runtime._unicode", "UnicodePattern")
+                make = self.imports.name(f"{RUNTIME}._unicode", "UnicodePattern")
                 self.constants.append(f"{name} = {make}({source})")
             else:
                 self.imports.module("re")

@@ -16,7 +16,7 @@ from envelopegen.targets.python.hints import joined
 from envelopegen.targets.python.names import attribute_names
 from envelopegen.targets.python.outcomes import Entry, entry_of
 from envelopegen.targets.python.readers import Attribute, Readers
-from envelopegen.targets.python.scope import Function, Scope
+from envelopegen.targets.python.scope import RUNTIME, Function, Scope
 from envelopegen.targets.python.writers import to_dict, written
 
 
@@ -65,17 +65,25 @@ class ModuleView(NamedTuple):
     aliases: list[Declaration]
     wrappers: list[Wrapper]
     renamed: list[Declaration]
-    """The outcomes whose class has another name."""
+    """The outcomes and definitions whose type has another name, or none."""
     functions: list[Function]
     constants: list[str]
     command: Entry | None
+    runtime: set[str]
+    """The modules of the runtime that it imports by name."""
 
 
 def exported(plan: Plan, command: Command) -> list[str]:
     """The `__all__` of a command's module."""
     names = [plan.names[unit] for unit in plan.reached[command]]
     names += [name for name, _, _ in plan.renamed_outcomes(command)]
-    return in_order([*names, *entry_names(command)])
+    return in_order(
+        [
+            *names,
+            *plan.unnamed_definitions(command),
+            *entry_names(command, plan.contract.bare),
+        ]
+    )
 
 
 def module_view(plan: Plan, module: Module) -> ModuleView:
@@ -93,12 +101,20 @@ def module_view(plan: Plan, module: Module) -> ModuleView:
         for name, outcome, unit in plan.renamed_outcomes(command):
             real, doc = plan.names[unit], docstring(outcome.about.description)
             renamed.append(Declaration(name, real, real, doc))
+        for name, shape in plan.unnamed_definitions(command).items():
+            hint = scope.hints.written(scope.hints.of(shape))
+            renamed.append(
+                Declaration(
+                    name, hint, hint, docstring(docstrings.of_alias(shape, plan))
+                )
+            )
     functions = list(scope.functions(readers.function))
     # The template itself names these.
     if aliases:
         scope.imports.standard("TypeAlias")
     if models:
         scope.imports.standard("Any", "dataclass", "field")
+        scope.qualified("Model")
     return ModuleView(
         docstring(docstrings.of_module(plan, command)),
         scope.imports.sections(),
@@ -110,6 +126,7 @@ def module_view(plan: Plan, module: Module) -> ModuleView:
         functions,
         scope.constants,
         entry,
+        scope.imports.from_package(RUNTIME),
     )
 
 
@@ -117,12 +134,13 @@ def _model(record: Record, readers: Readers) -> Model:
     scope, plan = readers.scope, readers.plan
     names = attribute_names(record)
     fields, attributes = [], {}
+    presence = docstrings.presence_of_keys(record, plan)
     for field in attribute_fields(record):
         name = names[field.key]
         hint, absent = scope.hints.of_field(field)
         attributes[field.key] = Attribute(name, absent)
         default = absent or "".join(map(literal, default_of(field)))
-        doc = docstring(docstrings.of_field(field, plan), 4)
+        doc = docstring(docstrings.of_field(field, plan, presence), 4)
         fields.append(Declaration(name, hint, default, doc))
     return Model(
         plan.names[record],

@@ -1,0 +1,184 @@
+"""The framing of values that follow one another, and may span lines or share one."""
+
+from __future__ import annotations
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+from typing import Any
+
+from ._errors import ContractError
+from ._json import loads, not_utf8, scan
+from ._prose import SURELY_JSON, ProseLine, opens_json
+from .framing import CHUNK, Framing, Piece, Unreadable
+
+_SPACE = r"[ \t\r\n]*"
+_BARE = r'[^ \t\r\n\[\]{}"]+(?:[ \t]+(?!true|false|null)[^\W\d]\w*)?|.'
+"""A number or a word. It takes the next word too, so "2 errors" is not the number 2."""
+_STEPS = {"[": 1, "{": 1, "]": -1, "}": -1}
+_LONGEST_TOKEN = len("\\ud83d\\ude00")
+
+
+class _Nesting:
+    """Follows a value's brackets and quotes from chunk to chunk, to see when it ends."""
+
+    def __init__(self, opening: str) -> None:
+        self._depth = _STEPS.get(opening, 0)
+        self._carried = "" if self._depth else opening
+        """A quote if the last chunk ended in a string, and a backslash if in an escape."""
+        bracket = re.compile(r"[\[\]{}]")
+        self._brackets, self._has_bracket = bracket.findall, bracket.search
+
+    def ends_in(self, text: str) -> bool:
+        if self._depth and text[-1:] == "\n" and not self._has_bracket(text):
+            self._carried = ""
+            return False
+        text = (self._carried + text).replace("\\\\", "").replace('\\"', "")
+        stretches = text.split('"')  # Every second one is inside a string.
+        self._carried = "" if len(stretches) % 2 else '"\\' if text[-1] == "\\" else '"'
+        if not self._depth:
+            return len(stretches) > 2
+        steps = map(_STEPS.__getitem__, self._brackets("".join(stretches[::2])))
+        depths = list(accumulate(steps, initial=self._depth))
+        self._depth = depths[-1]
+        return 0 in depths
+
+
+class Concatenated(Framing):
+    """Values with any white space between them.
+
+    An unfinished value is parsed again only once it closes or has doubled in size, so time
+    stays linear, and a broken one is still found early.
+    """
+
+    allows_indent = True
+
+    def __init__(self, prose: bool = False) -> None:
+        super().__init__(prose)
+        self._decode = codecs.getincrementaldecoder("utf-8")().decode
+        self._line = 1
+        self._pending: list[str] = []
+        self._nesting: _Nesting | None = None
+        self._room = 0
+        """How much more text may come before what is pending is tried again."""
+        self._is_lost = False
+        """After a broken value, nothing is read until a line opens another."""
+        self._is_undecodable = False
+
+    def parts(self, source: Any) -> Iterable[Any]:
+        if isinstance(source, (str, bytes)):
+            return (source,)
+        if hasattr(source, "read1"):  # A value need not wait for a line end.
+            return iter(lambda: source.read1(CHUNK), b"")
+        return map(_with_line_end, source)
+
+    def parts_of_chunk(self, chunk: bytes) -> Iterable[bytes]:
+        return (chunk,)
+
+    def feed(self, parts: Iterable[Any]) -> Iterator[Piece]:
+        for part in parts:
+            if self._is_undecodable:
+                continue
+            try:
+                text = part if isinstance(part, str) else self._decode(part)
+            except UnicodeDecodeError as error:
+                self._pending.append(error.object[: error.start].decode())
+                yield from self._pieces(at_end=False)
+                self._pending, self._is_undecodable = [], True
+                yield Unreadable(not_utf8(error), may_be_cut=False), "", self._line
+                continue
+            self._pending.append(text)
+            self._room -= len(text)
+            is_closed = self._nesting.ends_in(text) if self._nesting else "\n" in text
+            if is_closed or self._room < 0:
+                yield from self._pieces(at_end=False)
+
+    def end(self) -> Iterator[Piece]:
+        if self._is_undecodable:
+            return
+        try:
+            self._decode(b"", True)
+        except UnicodeDecodeError:  # It was cut inside a character.
+            self._pending.append("\ufffd")
+        yield from self._pieces(at_end=True)
+
+    def _pieces(self, at_end: bool) -> Iterator[Piece]:
+        text, self._nesting, self._room = "".join(self._pending), None, 0
+        skip_space: Any = re.compile(_SPACE).match
+        is_sure = re.compile(SURELY_JSON).match
+        done = counted = 0
+        json_until = 0  # the end of a line that is known to be JSON
+        while True:
+            if self._is_lost:
+                done = self._next_opening(text, done)
+            start = skip_space(text, done).end()
+            self._line += text.count("\n", counted, start)
+            counted = start
+            if self._is_lost or start == len(text):
+                break
+            if self.prose and start >= json_until and not is_sure(text, start):
+                json_until = text.find("\n", start)
+                if json_until < 0 and not at_end:
+                    break
+                json_until = len(text) if json_until < 0 else json_until
+                line = text[done:json_until].rpartition("\n")[2]
+                if not opens_json(line):
+                    yield ProseLine(line.rstrip("\r")), line, self._line
+                    done = json_until
+                    continue
+            found = self._value(text, start, at_end)
+            if found is None:
+                break
+            value, done = found
+            yield value, text[start:done], self._line
+        if not self._is_lost:  # Keep the indent, which may be that of prose.
+            done = max(done, text.rfind("\n", done, counted) + 1)
+        self._line -= text.count("\n", done, counted)
+        self._pending = [text[done:]]
+        if len(text) - done > CHUNK or self._nesting:
+            self._room = max(len(text) - done, CHUNK // 16)
+
+    def _next_opening(self, text: str, start: int) -> int:
+        """Where the next line opens an object or array, or else the last character."""
+        opening = re.compile(r"\n[\[{]").search(text, start)
+        self._is_lost = opening is None
+        return opening.start() if opening else max(start, len(text) - 1)
+
+    def _value(self, text: str, start: int, at_end: bool) -> tuple[Any, int] | None:
+        """The value that starts here, with its end. None if more text is needed."""
+        if text[start] in '{["':
+            try:
+                return scan(text, start)
+            except StopIteration as stop:
+                fault = stop.value
+            except (ValueError, RecursionError) as error:
+                is_open = str(error).startswith("Unterminated")
+                fault = len(text) if is_open else getattr(error, "pos", start)
+            if not at_end and fault + _LONGEST_TOKEN > len(text):
+                nesting = _Nesting(text[start])
+                if not nesting.ends_in(text[start + 1 :]):
+                    self._nesting = nesting
+                    return None
+            end = text.find("\n", fault)
+            end = len(text) if end < 0 else end
+        else:
+            bare: Any = re.compile(_BARE).match(text, start)
+            end = bare.end()
+            if not at_end and re.compile(r"[ \t]*\Z").match(text, end):
+                return None
+        return self._read(text, start, end, at_end), end
+
+    def _read(self, text: str, start: int, end: int, at_end: bool) -> Any:
+        try:
+            is_container = text[start] in "{["
+            return loads(text[start:] if is_container else text[start:end], self._line)
+        except ContractError as error:
+            self._is_lost = True
+            return Unreadable(error, may_be_cut=at_end and end == len(text))
+
+
+def _with_line_end(line: Any) -> Any:
+    if isinstance(line, str):
+        return line.removesuffix("\n") + "\n"
+    return bytes(line).removesuffix(b"\n") + b"\n"

@@ -1,0 +1,70 @@
+"""What a command with a stream adds to `Tool`: following it, and printing it as it goes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractAsyncContextManager, AbstractContextManager
+from typing import TYPE_CHECKING
+
+from ._errors import raising_at_caller
+from ._prose import ProseLine
+from ._tools import Item, Program, Result, Tool, Word
+
+if TYPE_CHECKING:
+    from .async_following import AsyncFollowing
+    from .following import Following
+
+
+class StreamTool(Tool[Result, Item]):
+    def follow(
+        self,
+        *args: Word,
+        program: Program = None,
+        cwd: Word | None = None,
+        env: Mapping[str, str] | None = None,
+        input: str | bytes | None = None,
+        timeout: float | None = None,
+    ) -> AbstractContextManager[Following[Item]]:
+        """Start the command as `run` does, and give each record as it is printed.
+
+        Leaving the `with` block stops the program.
+        """
+        from . import calling, following
+
+        return following.follow(
+            calling.Call(self, args, program, cwd, env, input, timeout)
+        )
+
+    def afollow(
+        self,
+        *args: Word,
+        program: Program = None,
+        cwd: Word | None = None,
+        env: Mapping[str, str] | None = None,
+        input: str | bytes | None = None,
+        timeout: float | None = None,
+    ) -> AbstractAsyncContextManager[AsyncFollowing[Item]]:
+        """`follow`, for `async with` and `async for`."""
+        from . import async_following, calling
+
+        return async_following.follow(
+            calling.Call(self, args, program, cwd, env, input, timeout)
+        )
+
+    @raising_at_caller
+    def emit(
+        self,
+        outcome: Item | Result | ProseLine | Iterable[Item | ProseLine],
+        *,
+        exit_code: int | None = None,
+        indent: int | None = None,
+        file: Word | None = None,
+    ) -> int:
+        """Check and print one record, or a whole run's as they come. Return the exit status.
+
+        `exit_code` chooses among the statuses that are allowed. `file` is where records in
+        a file go, if `sys.argv` does not say.
+        """
+        from . import printing
+
+        return printing.emit(self, outcome, exit_code, indent, file)

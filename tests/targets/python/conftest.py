@@ -1,0 +1,103 @@
+"""A tool that uses every channel and framing, and its package for each Python target."""
+
+import sys
+
+import pytest
+from tests.conftest import Project
+
+from envelopegen import api
+
+CONTRACT = """
+format: 1
+name: tool
+version: 1
+program: [tool]
+outcomes:
+  fatal:
+    channel: stderr
+    exit: nonzero
+    exit_key: code
+    schema: {type: object, required: [code], properties: {code: {type: integer, minimum: 3}}}
+commands:
+  count:
+    args: [count, --json]
+    outcomes:
+      counted: &counted
+        exit: 0
+        schema: {$ref: "shapes.yaml#/$defs/Count"}
+        invariants: [{rule: "lines == sum(files[].lines) && size == length(files)"}]
+      too_many: {<<: *counted, exit: [1, 5]}
+      usage: {exit: 2, prints: text}
+  watch:
+    args: [watch]
+    framing: ndjson
+    open: {by: type}
+    outcomes: &records
+      tick: &tick
+        schema: {type: object, required: [type, n], properties: {type: {const: tick}, n: {type: integer}}}
+      done:
+        final: true
+        exit: [0, 1]
+        schema: {type: object, required: [type], properties: {type: {const: done}}}
+  values: {framing: concatenated, prose: true, outcomes: {tick: *tick}}
+  logged:
+    also: {stderr: {framing: ndjson, prose: true}}
+    outcomes:
+      listed: {exit: 0, schema: {type: array, items: {type: string}}}
+      silent: {exit: nonzero, prints: empty}
+      tick: {<<: *tick, channel: stderr}
+  bench:
+    args: [bench]
+    channel: file
+    file: {option: --out}
+    outcomes: {counted: *counted}
+  tail: {channel: file, file: {name: log.jsonl}, framing: ndjson, outcomes: *records}
+"""
+SHAPES = """
+$defs:
+  Count:
+    type: object
+    required: [lines, size, files]
+    x-always: [host]
+    properties:
+      lines: {type: integer, minimum: 7}
+      size: {type: integer, minimum: 2}
+      files: {type: array, items: {type: object, required: [lines], properties: {lines: {type: integer}}}}
+      dry-run: {type: boolean}
+      note: {type: [string, "null"]}
+      host: {type: string}
+"""
+TARGETS = ("python", "pydantic", "typeddict")
+
+
+@pytest.fixture(scope="session")
+def built_tool(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("tool"))
+    source = project.write("tool/contract.yaml", CONTRACT).parent
+    project.write("tool/shapes.yaml", SHAPES)
+    assert api.generate(source, out=project.root, targets=TARGETS).ok
+    return project
+
+
+@pytest.fixture
+def package(built_tool, project):
+    return built_tool.load("python/tool_output")
+
+
+@pytest.fixture(params=TARGETS)
+def any_package(built_tool, project, request):
+    return built_tool.load(f"{request.param}/tool_output")
+
+
+@pytest.fixture
+def script():
+    """Make a program of some Python. `say` prints a line at once."""
+    head = (
+        "import json, os, signal, subprocess, sys, time\n"
+        "def say(value, file=sys.stdout):\n"
+        "    print(value if type(value) is str else json.dumps(value), file=file, flush=True)\n"
+        "def tick(n, file=sys.stdout): say({'type': 'tick', 'n': n}, file)\n"
+        "def wait_for(name):\n"
+        "    while not os.path.exists(name): time.sleep(0.01)\n"
+    )
+    return lambda body: [sys.executable, "-S", "-c", head + body]

@@ -1,0 +1,137 @@
+"""`emit`, `dumps` and the models' repr."""
+
+import json
+import sys
+
+import click
+import pytest
+from click.testing import CliRunner
+
+from envelopegen.testing import assert_output
+
+COUNT = {"lines": 7, "size": 2, "files": []}
+
+
+def test_an_outcome_is_printed_on_its_channel_with_its_status(any_package, capsys):
+    count = any_package.count
+    assert count.emit(count.Counted(**COUNT)) == 0
+    assert count.emit(count.Fatal(code=9), indent=1) == 9
+    assert capsys.readouterr() == (
+        '{"lines":7,"size":2,"files":[]}\n',
+        '{\n "code": 9\n}\n',
+    )
+
+
+def test_the_class_chooses_among_outcomes_of_one_shape(package, capsys):
+    count = package.count
+    assert count.emit(count.TooMany(**COUNT)) == 1
+    assert count.emit(count.TooMany(**COUNT), exit_code=5) == 5
+    assert count.emit(count.Usage(text="usage: tool\n")) == 2
+    assert capsys.readouterr().out.endswith("}\nusage: tool\n")
+
+
+@pytest.mark.parametrize(
+    "make, options, problem",
+    [
+        (
+            lambda p: p.count.Counted(**COUNT | {"lines": "7"}),
+            {},
+            "lines: expected an integer",
+        ),
+        (
+            lambda p: p.count.Counted(**COUNT | {"size": float("nan")}),
+            {},
+            "cannot be written",
+        ),
+        (
+            lambda p: p.count.Counted(**COUNT),
+            {"exit_code": 1},
+            "expected exit status 0, found 1",
+        ),
+        (lambda p: p.count.Fatal(code=4), {"exit_code": 3}, "expected exit status 4"),
+        (lambda p: p.count.Usage(text=""), {}, "would not take it"),
+        (lambda p: p.ProseLine("hello"), {}, "no prose"),
+    ],
+)
+def test_what_readers_would_refuse_is_not_printed(
+    package, capsys, make, options, problem
+):
+    with pytest.raises(package.ContractError, match=problem):
+        package.count.emit(make(package), **options)
+    assert capsys.readouterr() == ("", "")
+
+
+def test_a_model_of_another_command(package):
+    with pytest.raises(TypeError, match='Tick is not an outcome of "count"'):
+        package.count.emit(package.watch.Tick(n=1))
+
+
+def test_records_are_printed_as_they_come(any_package, capsys):
+    watch = any_package.watch
+
+    def records():
+        yield watch.Tick(type="tick", n=1)
+        assert capsys.readouterr().out == '{"type":"tick","n":1}\n'
+        yield watch.Done(type="done")
+
+    assert watch.emit(records(), indent=2, exit_code=1) == 1
+    assert watch.emit(watch.Done(type="done")) == 0
+    assert capsys.readouterr().out == '{"type":"done"}\n' * 2
+
+
+def test_a_whole_stream_must_end_well(package, capsys):
+    watch = package.watch
+    with pytest.raises(package.Truncated):
+        watch.emit([watch.Tick(n=1)])
+    with pytest.raises(package.ContractError, match="nothing may follow"):
+        watch.emit([watch.Done(), watch.Tick(n=2)])
+    with pytest.raises(package.ContractError, match="n: expected"):
+        watch.emit(watch.Unknown(type="tick"))
+    assert '"n":2' not in capsys.readouterr().out
+    assert watch.emit([watch.Tick(n=1), watch.Fatal(code=3)]) == 3
+
+
+def test_what_parse_returns_is_printed_again(package, capsys):
+    printed = {"stdout": '["a"]\n', "stderr": 'hello\n{"type":"tick","n":1}\n'}
+    assert package.logged.emit(package.logged.parse(**printed, exit_code=0)) == 0
+    assert capsys.readouterr() == tuple(printed.values())
+    with pytest.raises(package.ContractError, match="read as JSON"):
+        package.values.emit(package.ProseLine('{"a": 1}'))
+
+
+def test_a_file_is_found_in_the_arguments(package, project, monkeypatch):
+    counted = package.bench.Counted(**COUNT)
+    monkeypatch.setattr(sys, "argv", ["tool", "bench"])
+    with pytest.raises(TypeError, match="pass file="):
+        package.bench.emit(counted)
+    sys.argv.append("--out=r.json")
+    assert package.bench.emit(counted) == 0
+    assert json.loads(project.read("r.json")) == COUNT
+    assert package.tail.emit([package.tail.Done()]) == 0
+    with pytest.raises(TypeError, match="at once"):
+        package.tail.emit(package.tail.Done())
+    assert project.read("log.jsonl") == '{"type":"done"}\n'
+
+
+def test_a_repr_leaves_out_what_is_absent(package):
+    counted = package.count.Counted(**COUNT)
+    assert repr(counted) == "Counted(lines=7, size=2, files=[])"
+    counted.note, counted.extra = None, {"a": 1}
+    assert repr(counted).endswith("files=[], note=None, extra={'a': 1})")
+
+
+def test_assert_output_takes_a_cli_runners_result(package, built_tool):
+    def checked(main, **options):
+        result = CliRunner().invoke(click.command()(main))
+        assert_output(built_tool.root / "tool", result, command="count", **options)
+
+    checked(
+        lambda: sys.exit(package.count.emit(package.count.Fatal(code=3))),
+        outcome="fatal",
+    )
+    with pytest.raises(AssertionError, match="missing-key"):
+        checked(lambda: print("{}"))
+    with pytest.raises(AssertionError, match="crashed with ZeroDivisionError"):
+        checked(lambda: 1 / 0)
+    with pytest.raises(TypeError, match="takes a finished process.*not dict"):
+        assert_output(built_tool.root / "tool", {}, command="count")
