@@ -47,7 +47,9 @@ def files():
 
 def stamp_as_the_first_release(path):
     """Those stamps have 16 digits of the text's digest, and none of the path's."""
-    if path.parent.name == "_runtime" and path.name[0] != "_":
+    if path.name == "fakes.py" or (
+        path.parent.name == "_runtime" and path.name[0] != "_"
+    ):
         return  # That release had no such file.
     text = path.read_text("utf-8")
     if stamp := re.search(r".*Do not edit\. ([0-9a-f]{10}-[0-9a-f]{5}).*\n", text):
