@@ -137,7 +137,9 @@ def _entry_points(before: Command, after: Command) -> Iterator[Gap]:
         yield gap("result", "parse", was, now)
     was, now = (shlex.join((*c.program, *c.args)) for c in (before, after))
     if was and was != now:
-        yield gap("call", "run", was, now)
+        yield gap(
+            "call", "run", was, now if after.program else f"PROGRAM {now}".strip()
+        )
 
 
 def _result(command: Command) -> str:

@@ -54,10 +54,10 @@ class Tool(Generic[Result, Item]):
 
         `program` replaces the contract's. The other options are as in `subprocess.run`.
         """
-        from . import calling
+        from . import calling, children
 
         call = calling.Call(self, args, program, cwd, env, input, timeout)
-        return self.parse_call(calling.run(call))
+        return self.parse_call(children.run(call))
 
     async def arun(
         self,

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from typing import Any, Generic, TypeVar
 
 from ._errors import ContractError
-from .async_calling import Child, started
+from .async_calling import AsyncChild, started
 from .calling import Call
 from .following import Follower
 
@@ -17,7 +17,7 @@ T = TypeVar("T")
 class AsyncFollowing(Generic[T]):
     """The records of a running program."""
 
-    def __init__(self, child: Child, follower: Follower) -> None:
+    def __init__(self, child: AsyncChild, follower: Follower) -> None:
         self._follower = follower
         self._records = self._all(child)
         self.is_closed = False
@@ -39,11 +39,11 @@ class AsyncFollowing(Generic[T]):
             error.__traceback__ = None
             raise
 
-    async def _all(self, child: Child) -> AsyncGenerator[T, None]:
-        async for channel, chunk in child.chunks():
+    async def _all(self, child: AsyncChild) -> AsyncGenerator[T, None]:
+        async for channel, chunk in child.async_chunks():
             for record in self._follower.feed(channel, chunk):
                 yield record
-        for record in self._follower.end(await child.process.wait()):
+        for record in self._follower.end(child.process.returncode):
             yield record
 
 

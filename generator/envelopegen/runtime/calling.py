@@ -1,36 +1,45 @@
-"""Starts a command's program with no shell, takes in what it prints, and stops it."""
+"""One start of a command's program: its command line, its file and what it has printed."""
 
 from __future__ import annotations
 
 import os
-import queue
-import signal
 import subprocess
-import sys
-import threading
-import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from typing import IO, Any, AnyStr, TypeVar
+import zlib
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
+from typing import Any, AnyStr, TypeVar
 
 from ._errors import CannotStart, Channel, ContractError, TimedOut, spell
 from ._runs import Files, file_state
 from ._tools import Program, Tool, Word
 
 E = TypeVar("E", bound=ContractError)
-Chunk = tuple[Channel, bytes]
 CHUNK = 2**16
-GRACE = 2.0
-"""Seconds that a program has to clean up, between SIGTERM and SIGKILL."""
-WAITING_CHUNKS = 16
 _END_OF_STDERR = 2**16
-_POLL = 0.05
 
 
 class Finished(subprocess.CompletedProcess[AnyStr]):
     """A finished process, with the files that it wrote."""
 
     files: Files = {}  # noqa: RUF012
+
+
+class FileStart:
+    """The first bytes of a file, kept as a checksum."""
+
+    def __init__(self) -> None:
+        self.size = self._checksum = 0
+
+    def add(self, chunk: bytes) -> None:
+        self.size += len(chunk)
+        self._checksum = zlib.crc32(chunk, self._checksum)
+
+    def is_in(self, path: str) -> bool:
+        found = FileStart()
+        with suppress(FileNotFoundError), open(path, "rb") as file:
+            while chunk := file.read(min(CHUNK, self.size - found.size)):
+                found.add(chunk)
+        return vars(found) == vars(self)
 
 
 class Call:
@@ -55,7 +64,8 @@ class Call:
         self.tool = tool
         self._fixed = [*(os.fspath(word) for word in words), *tool.args]
         self._args = [os.fspath(word) for word in args]
-        self.input = input.encode() if isinstance(input, str) else input
+        data = input.encode() if isinstance(input, str) else input
+        self.input = None if data is None else memoryview(data).cast("B")
         self.options: dict[str, Any] = {
             "cwd": cwd,
             "env": env,
@@ -64,10 +74,10 @@ class Call:
             "stderr": subprocess.PIPE,
             "start_new_session": True,  # so that its children can be stopped with it
         }
-        self._timeout = timeout
-        self._deadline = float("inf")
+        self.timeout = timeout
         self.file_name = self.file_path = ""
         self._file_before: object = None
+        self._earlier_records = FileStart()
         self._stack = ExitStack()
         self._kept = {"stdout": bytearray(), "stderr": bytearray()}
         self.whole = {reader.channel for reader in tool.every_reader}
@@ -85,14 +95,21 @@ class Call:
 
                 folder = self._stack.enter_context(TemporaryDirectory())
                 path = os.path.join(folder, "output.json")
-                self._fixed += (
-                    [option + path] if option.endswith("=") else [option, path]
+                words = [option + path] if option.endswith("=") else [option, path]
+                end = [*self._fixed, "--"].index(
+                    "--", len(self._fixed) - len(self.tool.args)
                 )
+                self._fixed[end:end] = words
             self.file_name = file.name_in(self.argv)
             self.file_path = os.path.join(self.options["cwd"] or "", self.file_name)
             self._file_before = file_state(self.file_path)
-        if self._timeout is not None:
-            self._deadline = time.monotonic() + self._timeout
+            readers = self.tool.readers
+            if self._file_before and any(
+                r.channel == "file" and r.is_stream for r in readers
+            ):
+                with suppress(OSError), open(self.file_path, "rb") as earlier:
+                    while chunk := earlier.read(CHUNK):
+                        self._earlier_records.add(chunk)
 
     def __exit__(self, *_: object) -> None:
         self._stack.close()
@@ -101,17 +118,18 @@ class Call:
         """Whether its file is there, and is not one that an earlier run has left."""
         return file_state(self.file_path) not in (None, self._file_before)
 
-    def longest_wait(self) -> float | None:
-        """Seconds until the deadline, or until the next look at a file. Raises if it is past."""
-        left = self._deadline - time.monotonic()
-        if left <= 0:
-            problem = (
-                f"the program did not end within {self._timeout:g} s, and was stopped"
-            )
-            raise self.explained(TimedOut(problem))
-        if self.file_name:
-            return min(left, _POLL)
-        return None if self._timeout is None else min(left, threading.TIMEOUT_MAX)
+    def may_hold_earlier_records(self) -> bool:
+        """Whether its file still starts with the stream that was there before the run."""
+        earlier = self._earlier_records
+        return earlier.size > 0 and earlier.is_in(self.file_path)
+
+    def timed_out(self, is_finished: bool) -> TimedOut:
+        late = (
+            "a child of the program kept its output open for"
+            if is_finished
+            else "the program did not end within"
+        )
+        return self.explained(TimedOut(f"{late} {self.timeout:g} s, and was stopped"))
 
     def keep(self, channel: Channel, chunk: bytes) -> None:
         if chunk:
@@ -123,6 +141,16 @@ class Call:
     def finished(self, code: int) -> Finished[bytes]:
         stdout, stderr = map(bytes, self._kept.values())
         process = Finished(self.argv, code, stdout, stderr)
+        if (
+            self.has_written()
+            and self.may_hold_earlier_records()
+            and os.path.getsize(self.file_path) > self._earlier_records.size
+        ):
+            problem = (
+                f"{self.file_name} starts with what it held before this run, so those "
+                "records may be an earlier run's: remove the file first"
+            )
+            raise self.explained(ContractError(problem))
         if "file" in self.whole and self.has_written():
             with open(self.file_path, "rb") as file:
                 process.files = {self.file_name: file.read()}
@@ -137,95 +165,6 @@ class Call:
         name = str(cause.filename or self.argv[0])
         verb = "start" if name == self.argv[0] else f"start {self.argv[0]} in"
         error = self.explained(CannotStart(f"cannot {verb} {name}: {cause.strerror}"))
-        error.exit_code = 127 if isinstance(cause, FileNotFoundError) else 126
+        is_missing = isinstance(cause, FileNotFoundError) and verb == "start"
+        error.exit_code = 127 if is_missing else 126
         return error
-
-
-def send_stop(process: Any, *, at_once: bool) -> None:
-    """Signal a program, and on POSIX all that it has started."""
-    with suppress(OSError):
-        if sys.platform == "win32":
-            process.kill()
-        else:
-            os.killpg(process.pid, signal.SIGKILL if at_once else signal.SIGTERM)
-
-
-class Child:
-    """A running program. Threads empty both of its pipes, so that neither can fill up."""
-
-    def __init__(self, call: Call) -> None:
-        try:
-            self.process = subprocess.Popen(call.argv, bufsize=0, **call.options)
-        except OSError as error:
-            raise call.cannot_start(error) from None
-        self._call = call
-        self._events: queue.Queue[Chunk | None] = queue.Queue(WAITING_CHUNKS)
-        self._is_stopped = False
-        self._busy = 3
-        for work, args in (
-            (self._copy, ("stdout", self.process.stdout)),
-            (self._copy, ("stderr", self.process.stderr)),
-            (self._feed_and_wait, ()),
-        ):
-            threading.Thread(target=work, args=args, daemon=True).start()
-
-    def chunks(self) -> Iterator[Chunk]:
-        """Until the program has ended. An empty chunk only says that time has passed."""
-        while self._busy:
-            try:
-                event = self._events.get(timeout=self._call.longest_wait())
-            except queue.Empty:
-                event = "file", b""
-            if event is None:
-                self._busy -= 1
-            else:
-                self._call.keep(*event)
-                yield event
-
-    def stop(self) -> None:
-        if self._busy:
-            self._is_stopped, self._busy = True, 0
-            try:
-                send_stop(self.process, at_once=False)
-                with suppress(subprocess.TimeoutExpired):
-                    self.process.wait(GRACE)
-            finally:
-                send_stop(self.process, at_once=True)
-            self.process.wait()
-
-    def _report(self, event: Chunk | None) -> None:
-        while not self._is_stopped:
-            with suppress(queue.Full):
-                return self._events.put(event, timeout=_POLL)
-
-    def _copy(self, channel: Channel, pipe: IO[bytes]) -> None:
-        with pipe:
-            while chunk := pipe.read(CHUNK):
-                self._report((channel, chunk))
-        self._report(None)
-
-    def _feed_and_wait(self) -> None:
-        if stdin := self.process.stdin:
-            rest = memoryview(self._call.input or b"")
-            with suppress(OSError), stdin:  # The program need not read it all.
-                while rest:
-                    rest = rest[stdin.write(rest) :]
-        self.process.wait()
-        self._report(None)
-
-
-@contextmanager
-def started(call: Call) -> Iterator[Child]:
-    with call:
-        child = Child(call)
-        try:
-            yield child
-        finally:
-            child.stop()
-
-
-def run(call: Call) -> Finished[bytes]:
-    with started(call) as child:
-        for _ in child.chunks():
-            pass
-        return call.finished(child.process.returncode)

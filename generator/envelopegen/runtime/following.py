@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
@@ -9,7 +10,8 @@ from typing import Any, Generic, TypeVar
 from ._errors import Channel, ContractError, Truncated
 from ._json import Records
 from ._runs import Run
-from .calling import CHUNK, Call, Child, started
+from .calling import CHUNK, Call, FileStart
+from .children import Child, started
 from .streams import Stream
 
 T = TypeVar("T")
@@ -28,7 +30,8 @@ class Follower:
         }
         self._readings = {c: s.start(self._run) for c, s in self._streams.items()}
         call.whole -= self._streams.keys()
-        self._file_offset = 0
+        self._taken = FileStart()
+        self._inode = 0
 
     def feed(self, channel: Channel, chunk: bytes) -> Iterator[Any]:
         with self._explaining():
@@ -64,12 +67,25 @@ class Follower:
 
     def _read_file(self) -> Iterator[Any]:
         """What has been added to a stream in a file."""
-        if "file" in self._streams and self._call.has_written():
-            with open(self._call.file_path, "rb") as file:
-                file.seek(self._file_offset)
-                while chunk := file.read(CHUNK):
-                    self._file_offset += len(chunk)
-                    yield from self._read("file", chunk)
+        call, taken, has_ended = self._call, self._taken, self.exit_code is not None
+        if "file" not in self._streams or not call.has_written():
+            return
+        if not (taken.size or has_ended) and call.may_hold_earlier_records():
+            return
+        with open(call.file_path, "rb") as file:
+            now = os.fstat(file.fileno())
+            is_doubtful = (
+                has_ended or now.st_ino != self._inode or now.st_size < taken.size
+            )
+            if is_doubtful and not taken.is_in(call.file_path):
+                raise ContractError(
+                    f"{call.file_name} was rewritten after some of its records were read: use run"
+                )
+            self._inode = now.st_ino
+            file.seek(taken.size)
+            while chunk := file.read(CHUNK):
+                taken.add(chunk)
+                yield from self._read("file", chunk)
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:

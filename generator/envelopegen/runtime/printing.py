@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
@@ -262,6 +263,10 @@ def _path(tool: Tool[Any, Any], given: Any, file: Word | None) -> Word:
         raise TypeError(
             "give all the records of a file at once, as a list or a generator"
         )
-    if not (path := file or tool.file.name_in(sys.argv[1:])):
+    # A test runner has options of its own, such as pytest's -o.
+    is_tested = re.search(
+        r"(pytest|unittest)(\.exe|[/\\]__main__\.py)?$", "".join(sys.argv[:1])
+    )
+    if not (path := file or (not is_tested and tool.file.name_in(sys.argv[1:]))):
         raise TypeError(f"sys.argv does not name {tool.file}: pass file=")
     return path

@@ -44,6 +44,8 @@ def on_path(
     runs: Sequence[Any], name: str | None, files: Sequence[OutputFile]
 ) -> Iterator[StandIn]:
     """`files` are those that the contract's commands write."""
+    if not all(hasattr(run, "returncode") for run in runs):
+        raise TypeError("on_path takes finished processes, as example and process give")
     lines = [arguments(run.args) for run in runs]
     names = [name] if name else [os.path.basename(line[0]) for line in lines if line]
     if not names:

@@ -265,3 +265,94 @@ def test_importing_a_command_loads_no_runner(built_tool):
         "fakes",
         "streams",
     }
+
+
+FILE_STREAM = """
+commands:
+  log:
+    args: [log, "--"]
+    channel: file
+    file: {option: --to}
+    framing: ndjson
+    outcomes: {entry: {schema: {type: integer}}}
+"""
+
+
+@pytest.mark.parametrize(
+    "rewrite",
+    [
+        "open('new', 'w').write('7\\n8\\n'); os.rename('new', 'f')",
+        "open('f', 'w').write('3')",
+    ],
+)
+def test_a_file_that_is_rewritten_while_followed_is_an_error(
+    project, script, follow, rewrite
+):
+    package = project.contract(FILE_STREAM.replace("option: --to", "name: f"))
+    program = script(f"open('f', 'w').write('1\\n'); wait_for('go'); {rewrite}")
+    with pytest.raises(package.ContractError, match="f was rewritten"):
+        follow(package.log, lambda _: Path("go").touch(), program=program)
+
+
+def test_an_earlier_runs_records_are_never_given(project, script, run, follow):
+    package = project.contract(FILE_STREAM.replace("option: --to", "name: f"))
+    appending, seen = script("open('f', 'a').write('1\\n'); time.sleep(0.1)"), []
+    assert run(package.log, program=appending) == [package.log.Entry(value=1)]
+    with pytest.raises(package.ContractError, match="remove the file first"):
+        run(package.log, program=appending)
+    with pytest.raises(package.ContractError, match="remove the file first"):
+        follow(package.log, seen.append, program=appending)
+    follow(package.log, seen.append, program=script("open('f', 'w').write('5')"))
+    assert seen == [package.log.Entry(value=5)]
+
+
+def test_a_files_option_goes_before_the_end_of_options(project, script, run):
+    program = script("assert sys.argv[4] == '--'; open(sys.argv[3], 'w').write('1')")
+    assert run(project.contract(FILE_STREAM).log, program=program)[0].value == 1
+
+
+def test_a_slow_consumer_does_not_time_a_program_out(package, script, follow):
+    program = script("tick(1); say({'type': 'done'})")
+    assert (
+        follow(package.watch, lambda _: time.sleep(0.8), program=program, timeout=1.5)
+        == 0
+    )
+
+
+def test_a_timeout_stops_the_program_while_the_consumer_is_busy(
+    package, script, follow
+):
+    stopped = []
+    with pytest.raises(package.TimedOut):
+        each = lambda _: stopped.append(are_stopped())
+        follow(package.watch, each, program=script(LINGER), timeout=1.5)
+    assert stopped == [True]
+
+
+def test_children_get_time_to_clean_up(package, script, follow):
+    worker = script(
+        "def clean(*_): time.sleep(0.2); open('clean', 'w'); sys.exit()\n"
+        "signal.signal(signal.SIGTERM, clean); tick(1); time.sleep(60)"
+    )
+    follow(
+        package.watch, lambda _: True, program=["sh", "-c", '"$@"; true', "sh", *worker]
+    )
+    assert Path("clean").exists()
+
+
+def test_a_cancellation_at_the_very_start_stops_it(package, script):
+    async def cancel():
+        task = asyncio.create_task(package.watch.arun(program=script(LINGER)))
+        await asyncio.sleep(0)
+        while not (Path("pids").exists() and Path("pids").read_text()):
+            time.sleep(0.01)  # noqa: ASYNC251
+        task.cancel()
+        await asyncio.gather(task, return_exceptions=True)
+
+    asyncio.run(cancel())
+    assert are_stopped()
+
+
+def test_input_of_another_type_is_refused_at_once(package, script, run):
+    with pytest.raises(TypeError, match="bytes-like"):
+        run(package.watch, program=script(""), input={"a": 1})

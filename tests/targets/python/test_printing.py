@@ -135,3 +135,10 @@ def test_assert_output_takes_a_cli_runners_result(package, built_tool):
         checked(lambda: 1 / 0)
     with pytest.raises(TypeError, match="takes a finished process.*not dict"):
         assert_output(built_tool.root / "tool", {}, command="count")
+
+
+def test_a_test_runners_own_options_name_no_file(package, monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["/bin/pytest", "--out", "precious.txt"])
+    outcome = package.bench.parse(package.fakes.example("bench"))
+    with pytest.raises(TypeError, match="pass file="):
+        package.bench.emit(outcome)
