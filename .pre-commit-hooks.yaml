@@ -7,6 +7,7 @@
   language: python
   pass_filenames: false
   always_run: true
+  stages: [pre-commit]
 - id: envelopegen-generate
   name: envelopegen generate
   description: Bring the outputs up to date with their contracts.
@@ -14,6 +15,7 @@
   language: python
   pass_filenames: false
   always_run: true
+  stages: [pre-commit]
 - id: envelopegen-vendor-check
   name: envelopegen vendor --check
   description: Fail if a vendored file was edited.
@@ -21,3 +23,4 @@
   language: python
   pass_filenames: false
   always_run: true
+  stages: [pre-commit]

@@ -18,9 +18,9 @@ PRINTED = {
         r"\d+ passed.*",
         "2 lines",
         r"Caught\.",
-        r"Caught again\.",
-        r"\+ +total: \{type: integer\}",
-        r"3 captures: 3 passed\.",
+        r".*none breaking\. That calls for version 1\.1\.0\..*",
+        r"2 captures and 2 scenarios: 4 passed\.",
+        r"- .*The key `total` was added\.",
     ],
     "consumer": [
         "2 lines",

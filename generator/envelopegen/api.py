@@ -1,6 +1,6 @@
 """envelopegen from Python. Each function does what the command of its name does.
 
-Paths and settings are taken from the current folder. Findings come back in the `Result`,
+Paths and the project are found from the current folder. Findings come back in the `Result`,
 bad input raises `InputError`, and nothing is printed.
 """
 
@@ -12,7 +12,7 @@ from pathlib import Path
 
 from envelopegen import generation
 from envelopegen.findings import Finding, InputError, Result
-from envelopegen.settings import load_settings
+from envelopegen.sources import project_settings
 
 __all__ = [
     "Finding",
@@ -75,7 +75,9 @@ def diff(old: AnyPath, new: AnyPath) -> Result:
 
     from envelopegen.diff import comparison, report
 
-    found = comparison.compare_sources(Path(old), Path(new), load_settings())
+    found = comparison.compare_sources(
+        Path(old), Path(new), project_settings([Path(new)])
+    )
     return report.result_of([found])
 
 
@@ -83,8 +85,9 @@ def diff_against(ref: str, sources: Paths = ()) -> Result:
     """Compare the sources with their state at a git ref."""
     from envelopegen.diff import history, report
 
+    paths = _paths(sources)
     return report.result_of(
-        history.compare_with_ref(ref, _paths(sources), load_settings())
+        history.compare_with_ref(ref, paths, project_settings(paths))
     )
 
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from envelopegen import progress
 from envelopegen.findings import Finding, InputError, Result, counted, shown, spot
 from envelopegen.model.contract import Contract
 from envelopegen.output.apply import (
@@ -23,8 +24,8 @@ from envelopegen.output.compare import Difference, compare
 from envelopegen.output.conflicts import first_handwritten_line
 from envelopegen.output.drafts import is_draft
 from envelopegen.output.stamps import stamped
-from envelopegen.settings import Settings, load_settings
-from envelopegen.sources import load_contracts, without_collection
+from envelopegen.settings import Settings
+from envelopegen.sources import load_contracts, project_settings, without_collection
 from envelopegen.targets import Job, renderer
 from envelopegen.targets.templates import Templates
 
@@ -38,30 +39,32 @@ _MESSAGES = {
 _DIFF_LINES = 12
 
 
-class _Outputs(NamedTuple):
+class Outputs(NamedTuple):
     settings: Settings
     files: dict[Path, str]
     differences: list[Difference]
     findings: list[Finding]
 
 
-def settings_for(out: Path | None, targets: Sequence[str] = ()) -> Settings:
+def settings_for(
+    sources: Sequence[Path], out: Path | None, targets: Sequence[str] = ()
+) -> Settings:
     """The project's settings under a command line's. `--out` takes every target."""
-    settings = load_settings()
+    settings = project_settings(sources)
     if out is not None:
         settings = replace(settings, out=out, folders={})
     return replace(settings, targets=tuple(dict.fromkeys(targets or settings.targets)))
 
 
 def render(
-    contracts: Iterable[Contract], settings: Settings
+    contracts: Sequence[Contract], settings: Settings
 ) -> tuple[dict[Path, str], list[Finding]]:
     """The stamped text of every output by its path, and the warnings."""
     templates = Templates(settings.templates)
     renderers = {target: renderer(target, settings) for target in settings.targets}
     files: dict[Path, str] = {}
     findings = list(templates.review([t.template for t in settings.custom.values()]))
-    for contract in contracts:
+    for contract in progress.through("Generating contracts", contracts):
         findings += contract.warnings
         for target, render_target in renderers.items():
             try:
@@ -100,19 +103,27 @@ def _real(path: Path) -> Path:
 
 def _outputs(
     sources: Sequence[Path], out: Path | None, targets: Sequence[str]
-) -> _Outputs:
-    settings = settings_for(out, targets)
+) -> Outputs:
+    settings = settings_for(sources, out, targets)
     with without_collection():
-        contracts = load_contracts(sources, settings)
-        files, findings = render(contracts, settings)
+        return outputs_of(
+            load_contracts(sources, settings), settings, are_all=not sources
+        )
+
+
+def outputs_of(
+    contracts: Sequence[Contract], settings: Settings, *, are_all: bool
+) -> Outputs:
+    """`are_all` says that the project has no other contract, so other outputs are orphans."""
+    files, findings = render(contracts, settings)
     # A target that was moved by a setting may have left files in its usual folder.
     folders = {
         (t, f): None
         for t in settings.targets
         for f in (settings.folder(t), settings.out / t)
     }
-    only = {contract.slug for contract in contracts} if sources else None
-    return _Outputs(settings, files, compare(files, folders, only), findings)
+    only = None if are_all else {contract.slug for contract in contracts}
+    return Outputs(settings, files, compare(files, folders, only), findings)
 
 
 def generate(
@@ -122,9 +133,20 @@ def generate(
     force: bool = False,
 ) -> Result:
     """Write the outputs that differ, and remove the orphans."""
-    settings, files, differences, findings = _outputs(sources, out, targets)
+    outputs = _outputs(sources, out, targets)
     if not force:
-        refuse_losses(differences, _finding)
+        refuse_losses(outputs.differences, _finding)
+    return write_outputs(outputs)
+
+
+def refuse_edited(outputs: Outputs) -> None:
+    """For a command that has no --force for outputs."""
+    advice = 'Nothing was written. Save what you need from it, and run "envelopegen generate --force".'
+    refuse_losses(outputs.differences, _finding, advice)
+
+
+def write_outputs(outputs: Outputs) -> Result:
+    settings, files, differences, findings = outputs
     apply_differences(differences, keep=[settings.out, *settings.folders.values()])
     written, removed = to_write(differences), to_remove(differences)
     # `check` lists each faulty translation. Here the share done of each language is enough.

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Container, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -16,6 +18,7 @@ DEFAULT_TARGETS = ("python", "docs", "tests", "jsonschema")
 BUILT_IN = (*DEFAULT_TARGETS, "pydantic", "typeddict")
 FILES = ("envelopegen.toml", "pyproject.toml")
 """Where settings may be. The first that exists is read."""
+_OWN_TABLE = re.compile(rb"(?m)^[^#\n]*\btool\.[\"']?envelopegen\b")
 _Fault = tuple[tuple[str, ...], str]
 """The keys that lead to a bad setting, and what is wrong."""
 
@@ -86,8 +89,7 @@ def load_settings(root: Path = Path(), only: Container[str] | None = None) -> Se
     own_file, shared_file = (root / name for name in FILES)
     path = own_file if own_file.exists() else shared_file
     text = read_text(path) if path.exists() else ""
-    has_settings = path == own_file or "envelopegen" in text
-    table = _table(path, text) if has_settings else {}
+    table = _table(path, text) if path == own_file or "envelopegen" in text else {}
     table = {key: value for key, value in table.items() if only is None or key in only}
     place = partial(_place, path, text)
     faults = list(_mistyped(table)) or list(_misnamed(table))
@@ -173,3 +175,26 @@ def _table(path: Path, text: str) -> dict[str, Any]:
             place = _place(path, text, "tool", "envelopegen")
             raise bad_input("bad-setting", message, place)
     return table if path.stem == "envelopegen" else {}
+
+
+def has_settings(folder: Path) -> bool:
+    own_file, shared_file = (folder / name for name in FILES)
+    if os.path.exists(own_file):
+        return True
+    with suppress(OSError):
+        return bool(_OWN_TABLE.search(shared_file.read_bytes()))
+    return False
+
+
+def up_to_repository(start: Path) -> Iterator[Path]:
+    """An absolute path and the folders above it, as far as the top of its repository."""
+    for folder in start, *start.parents:
+        yield folder
+        if os.path.exists(folder / ".git"):
+            return
+
+
+def repository_top() -> Path | None:
+    """That of the current folder."""
+    *_, last = up_to_repository(Path.cwd())
+    return last if os.path.exists(last / ".git") else None

@@ -1,18 +1,24 @@
-"""Finds a run's sources and loads them, with all their errors reported together."""
+"""Finds a run's project and its sources, and loads them with all their errors together."""
 
 from __future__ import annotations
 
 import gc
 import glob
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from envelopegen.findings import Finding, InputError, bad_input, shown
 from envelopegen.lower.contract import load
 from envelopegen.model.contract import Contract
-from envelopegen.settings import FILES, Settings, load_settings
+from envelopegen.settings import (
+    FILES,
+    Settings,
+    has_settings,
+    load_settings,
+    up_to_repository,
+)
 
 
 def find_sources(settings: Settings) -> list[Path]:
@@ -29,16 +35,58 @@ def find_sources(settings: Settings) -> list[Path]:
     return found
 
 
-def _project_above(root: Path) -> Path | None:
-    """The nearest folder above that has contracts, unless this one has settings."""
-    folder = root.absolute()
-    if (folder / FILES[0]).exists():
+def project_settings(
+    sources: Sequence[Path] = (), *, look_below: bool = True
+) -> Settings:
+    """The settings of the project that a command is about.
+
+    That is the project around the current folder, unless the sources lie in one further
+    down. With no source and no such project, it is the only one below, if `look_below`.
+    """
+    here = Path.cwd()
+    around = next(filter(_is_project, up_to_repository(here)), None)
+    settings = _settings_in(around or here)
+    if not sources:
+        below = _only_project_below() if look_below and not around else None
+        return _settings_in(below) if below else settings
+    inner = {source: _project_inside(here, source) for source in sources}
+    if not any(inner.values()):
+        return settings
+    listed = set(map(Path.resolve, find_sources(settings)))
+    first, *others = {None if s.resolve() in listed else p for s, p in inner.items()}
+    if others:
+        raise bad_input(
+            "usage", "These sources are of several projects. Name those of one."
+        )
+    return _settings_in(first) if first else settings
+
+
+def _settings_in(folder: Path) -> Settings:
+    return load_settings(Path(os.path.relpath(folder)))
+
+
+def _is_project(folder: Path) -> bool:
+    return has_settings(folder) or bool(find_sources(Settings(root=folder)))
+
+
+def _project_inside(here: Path, source: Path) -> Path | None:
+    """The project of a source, if it is under this folder and in the same repository."""
+    folders = list(up_to_repository(Path(os.path.abspath(source))))
+    if here not in folders:
         return None
-    for parent in folder.parents:
-        with suppress(InputError, OSError):
-            if find_sources(load_settings(parent)):
-                return parent
-    return None
+    return next(filter(has_settings, folders[: folders.index(here)]), None)
+
+
+def _only_project_below() -> Path | None:
+    from envelopegen.git.commands import files_named
+
+    folders = sorted(
+        {path.parent for path in files_named(FILES) if has_settings(path.parent)}
+    )
+    if len(folders) > 1:
+        message = f"Several projects are below this folder. Choose one with -C: {', '.join(map(shown, folders))}."
+        raise bad_input("several-projects", message)
+    return folders[0] if folders else None
 
 
 def load_contracts(sources: Iterable[Path], settings: Settings) -> list[Contract]:
@@ -48,8 +96,6 @@ def load_contracts(sources: Iterable[Path], settings: Settings) -> list[Contract
     }
     if not paths:
         advice = 'Name a source, or start one with "envelopegen init".'
-        if above := _project_above(settings.root):
-            advice = f"This folder is inside a project. Run envelopegen in {above}."
         searched = ", ".join(settings.sources) or "the settings"
         message = f"No contract is in {searched}. {advice}"
         raise bad_input("no-sources", message)

@@ -260,7 +260,9 @@ class Suite:
                 if required.lower() not in ("", "0", "false", "no"):
                     raise
                 raise SkipTest(error.findings[0].message) from None
-        trial = scenarios.ReadyScenario(contract, owner, scenario, program)
+        trial = scenarios.ReadyScenario(
+            contract, owner, scenario, program, self._project
+        )
         run = scenarios.until_interrupted(partial(scenarios.run, trial))
         with closing(run):
             judge = partial(cases.judge_run, self._checker, run)

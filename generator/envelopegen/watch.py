@@ -51,7 +51,7 @@ class _Inputs:
 
     def learn(self) -> None:
         try:
-            self.settings = settings_for(self.out)
+            self.settings = settings_for(self.sources, self.out)
             for contract in load_contracts(self.sources, self.settings):
                 self.read.update(contract.files)
         except InputError as error:
@@ -70,7 +70,7 @@ class _Inputs:
         sources = self.sources or find_sources(settings)
         named = [*self.read, *sources, *settings.references.values()]
         files = [path for path in named if not path.is_dir()]
-        yield from (*map(Path, FILES), *files)
+        yield from (*(settings.root / name for name in FILES), *files)
         yield from (settings.root / own.template for own in settings.custom.values())
         # A reference may be waiting for a file to appear beside another.
         for folder in {path.parent for path in files}:

@@ -64,14 +64,14 @@ commands:
     description: Drafts a contract from a tool's real output, or adds to one.
     outcomes:
       learnt:
-        description: The contract accepts every run that was not left out.
+        description: The contract accepts every run.
         exit: 0
         schema:
           allOf: [{$ref: "adopt.yaml#/$defs/Inference"}, {$ref: "common.yaml#/$defs/Passed"}]
           examples:
             - {schema_version: 1, ok: true, findings: [], written: [schemas/tally/contract.yaml, schemas/tally/count.yaml], commands: {count: [result]}, diff: ""}
       not_learnt:
-        description: The contract still refuses some run. What could be learnt is written.
+        description: Some run was left out, or the contract still refuses it. What could be learnt is written.
         exit: 1
         schema:
           allOf: [{$ref: "adopt.yaml#/$defs/Inference"}, {$ref: "common.yaml#/$defs/Failed"}]
@@ -85,8 +85,8 @@ commands:
               diff: ""
     scenarios:
       new-contract:
-        args: [infer, --json, count.json, broken.json, --name, tally, --command, count]
-        files: {count.json: '{"lines": 3}', broken.json: '{"lines": '}
+        args: [infer, --json, count.json, --name, tally, --command, count]
+        files: {count.json: '{"lines": 3}'}
         outcome: learnt
       beyond-a-bound:
         args: [infer, --json, count.json, --out, tally]
@@ -341,6 +341,63 @@ commands:
         outcome: compatible
       retyped: {args: [diff, --json, schemas/tally, next], copy: [fixtures/project], outcome: breaking}
       one-side: {args: [diff, --json, next], copy: [fixtures/project], outcome: refused}
+
+  update:
+    args: [update, --json]
+    usage: envelopegen update --json [SOURCE...] [--rerun] [--dry-run]
+    description: Records the tool again, learns what is new, generates, and compares with the last release.
+    outcomes:
+      updated:
+        description: All is saved, and no change is a break that needs a new version.
+        exit: 0
+        schema:
+          allOf: [{$ref: "maintain.yaml#/$defs/Updating"}, {$ref: "common.yaml#/$defs/Passed"}]
+          examples:
+            - {schema_version: 1, ok: true, findings: [], contracts: [{name: tally, old_version: 1.4.0, new_version: 1.4.0, breaking: false, calls_for: null}], written: [], diff: ""}
+      failed_or_breaking:
+        description: A run failed, and then `contracts` is empty and nothing is written. Or all is saved, and a change is breaking.
+        exit: 1
+        schema:
+          allOf: [{$ref: "maintain.yaml#/$defs/Updating"}, {$ref: "common.yaml#/$defs/Failed"}]
+          examples:
+            - schema_version: 1
+              ok: false
+              findings: [{rule: run-failed, severity: error, message: "The scenario count/good seems to have failed. It exited 127, and not 0."}]
+              contracts: []
+              written: []
+              diff: ""
+    scenarios:
+      same: {args: [update, --json], copy: [fixtures/changing], outcome: updated}
+      retyped: {args: [update, --json], copy: [fixtures/changing], env: {LINES_PRINTED: "null", ENVELOPEGEN_INHERIT: LINES_PRINTED}, outcome: failed_or_breaking}
+      no-scenario: {args: [update, --json], copy: [fixtures/project], outcome: refused}
+
+  release:
+    args: [release, --json]
+    usage: envelopegen release --json VERSION [SOURCE] [--against GITREF] [--dry-run]
+    description: Sets the version, and stores what has changed since the last release.
+    outcomes:
+      released:
+        description: The version is set, and the outputs are up to date.
+        exit: 0
+        schema:
+          allOf: [{$ref: "maintain.yaml#/$defs/Releasing"}, {$ref: "common.yaml#/$defs/Passed"}]
+          examples:
+            - {schema_version: 1, ok: true, findings: [], contracts: [{name: tally, old_version: 1.4.0, new_version: 1.5.0, breaking: false}], written: [schemas/tally/contract.yaml]}
+      too_low:
+        description: The version is too low for the changes, and nothing is written.
+        exit: 1
+        schema:
+          allOf: [{$ref: "maintain.yaml#/$defs/Releasing"}, {$ref: "common.yaml#/$defs/Failed"}]
+          examples:
+            - schema_version: 1
+              ok: false
+              findings: [{rule: version-too-low, severity: error, message: "1.4.0 does not come after the last release, 1.4.0."}]
+              contracts: [{name: tally, old_version: 1.4.0, new_version: 1.4.0, breaking: false}]
+              written: []
+    scenarios:
+      first: {args: [release, --json, "1"], copy: [fixtures/project], outcome: released}
+      again: {setup: [[release, "1"]], args: [release, --json, "1"], copy: [fixtures/project], outcome: too_low}
+      no-version: {args: [release, --json, "?"], copy: [fixtures/project], outcome: refused}
 
   translate:
     args: [translate, --json]

@@ -60,7 +60,8 @@ def test_a_draft_has_the_layout(tool, name):
         save(tool, run)
     assert tool.infer().status == 0
     entry = tool.file("contract.yaml")["commands"]["run"]
-    assert {key: value for key, value in entry.items() if key != "outcomes"} == layout
+    others = "outcomes", "known_exits", "usage"
+    assert {key: value for key, value in entry.items() if key not in others} == layout
     assert tool.project.run("verify", "--captures", "runs").status == 0
 
 

@@ -51,7 +51,7 @@ def test_violations_and_broken_json_are_left_out(tool):
     tool.printed({"n": "one"}, violates="n is a word")
     tool.printed(text='{"n": ')
     run = tool.infer()
-    assert (run.status, run.rules) == (0, ["skipped", "not-json"])
+    assert (run.status, run.rules) == (1, ["skipped", "not-json"])
     assert run.json["commands"] == {"run": ["success"]}
     assert tool.file("run.yaml")["$defs"]["Success"]["properties"]["n"] == {
         "type": "integer"

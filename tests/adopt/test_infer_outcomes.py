@@ -159,3 +159,47 @@ def test_prose_that_turns_into_json_gains_an_outcome(tool):
 def test_a_fraction_that_rounds_to_a_whole_number_is_no_integer(tool):
     tool.printed(text='{"p": 1e-400}')
     assert tool.models("--values").parse('{"p": 0.5}').p == 0.5
+
+
+def test_errors_that_happen_to_come_last_are_not_final(tool):
+    start, error = {"type": "version", "tool": "1"}, {"type": "diagnostic", "text": "x"}
+    for count in range(5):
+        tool.printed(start, *[start] * count, error, exit=1)
+    tool.printed(start, {"type": "change_summary", "count": 1})
+    stdout = "".join(json.dumps(record) + "\n" for record in (start, error, error))
+    assert len(tool.models().parse(stdout, exit_code=1)) == 3
+
+
+@pytest.mark.parametrize("later", [["item", "summary", "item"], ["item", "item"]])
+def test_a_final_record_is_taken_back(tool, later):
+    records = {
+        "item": {"type": "item", "n": 1},
+        "summary": {"type": "summary", "all": 1},
+    }
+    tool.printed(*records.values())
+    tool.infer()
+    assert "final: true" in tool.text()
+    tool.printed(*map(records.get, later))
+    assert tool.infer().rules == ["changed-framing"]
+    assert "final: true" not in tool.text() and tool.models()
+
+
+def test_the_tag_is_the_key_that_every_record_has(tool):
+    tool.printed(
+        {"time": "t", "message_type": "snapshot"},
+        {"type": "dir", "mode": 1, "message_type": "node"},
+        {"type": "file", "size": 1, "message_type": "node"},
+    )
+    assert tool.infer().json["commands"] == {"run": ["snapshot", "node"]}
+
+
+def test_a_shape_is_written_once_however_it_arrives(tool):
+    totals = {"files": 1, "folders": 2, "size": 3}
+    for command in "abc":
+        tool.printed({command: 1}, command=command)
+    tool.infer()
+    for commands in "ab", "c":
+        for command in commands:
+            tool.printed({command: 1, "totals": totals}, command=command)
+        tool.infer()
+    assert tool.text().count("folders: ") == 1 and tool.models()

@@ -110,7 +110,7 @@ def test_values_are_copied_only_when_asked(tool):
     for user, extra in ("hunter", {"a": 1}), ("gatherer", {"b": 2}):
         for _ in range(2):
             tool.printed(
-                {"user": user, "pin": 90210, **extra}, argv=["tool", "--sesame"]
+                {"user": user, "pin": 90210, **extra}, argv=["tool", "--key", "sesame"]
             )
     asked = tool.infer("--values", "--dry-run").json["diff"]
     assert "x-extensible-enum: [gatherer, hunter]" in asked and "90210" in asked

@@ -288,7 +288,7 @@ def test_the_forms_of_output(diff):
     notes = diff(BREAK | {"waivers": [{**WAIVER, "reason": "<b>"}]}, "--markdown")
     assert notes.stdout == (
         "## JSON output of tally 1.4.0\n\n### Breaking changes\n\n"
-        "- `count`: `total` was an integer, and is now a number. (waived: \\<b\\>)\n"
+        "- `count` (`counted`): `total` was an integer, and is now a number. (waived: \\<b\\>)\n"
     )
     assert (notes.status, diff(BREAK, "--markdown").status) == (0, 1)
 

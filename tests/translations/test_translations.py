@@ -186,7 +186,8 @@ def test_a_damaged_file_is_refused_at_its_line_and_left_alone(translated, tail, 
 
 def test_a_project_supplies_a_language_that_is_not_shipped(project):
     project.write("schemas/tool/contract.yaml", CONTRACT.replace("tr, ja", "ar"))
-    assert len(gaps(project)) == len(set(PHRASES.values())) + 4
+    needed = {text for name, text in PHRASES.items() if not name.startswith("changes_")}
+    assert len(gaps(project)) == len(needed) + 4
     assert "no current translation" in page(project, "ar")
     project.run("translate")
     fill(project, "schemas/tool/locales/ar.po", "ع ")

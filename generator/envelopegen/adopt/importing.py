@@ -11,8 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from envelopegen.adopt.draft_check import load_draft
 from envelopegen.adopt.location import contract_place, next_step
+from envelopegen.adopt.unsaved import load_draft
 from envelopegen.adopt.yaml_writer import to_yaml
 from envelopegen.findings import (
     Finding,
@@ -27,7 +27,7 @@ from envelopegen.lower.contract import is_source
 from envelopegen.output.compare import Difference, compare
 from envelopegen.output.stamps import stamped
 from envelopegen.output.write import write_files
-from envelopegen.settings import load_settings
+from envelopegen.sources import project_settings
 from envelopegen.words import settle, slug, snake
 
 _SHAPES = "models.yaml"
@@ -48,7 +48,7 @@ def import_models(
     check: bool = False,
     force: bool = False,
 ) -> Result:
-    settings = load_settings()
+    settings = project_settings([out] if out else [], look_below=False)
     name, folder = contract_place(name, out, settings)
     described = _describe(sorted(set(models)))
     path = folder / _SHAPES

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 from importlib.metadata import distribution
 from pathlib import Path
@@ -15,14 +16,13 @@ from envelopegen.findings import Finding, Result, bad_input, printable, shown, s
 from envelopegen.lower.contract import is_source
 from envelopegen.masking.formats import tokens
 from envelopegen.output.write import write_files
-from envelopegen.read.documents import read_text
-from envelopegen.settings import load_settings
+from envelopegen.settings import has_settings, load_settings, repository_top
 from envelopegen.sources import find_sources
 from envelopegen.targets.templates import Templates
 from envelopegen.vendor.urls import without_credentials
+from envelopegen.words import words
 
 _SETTINGS = Path("envelopegen.toml")
-_WORKFLOW = Path(".github/workflows/envelopegen.yml")
 _VARIABLE = "ENVELOPEGEN_SOURCE"
 
 
@@ -33,7 +33,11 @@ def init(name: str | None = None, install_from: str | None = None) -> Result:
     name, folder = contract_place(name, None, settings)
     public = install_from and _public(install_from)
     source = _requirement(public) if public else _own_source()
-    plan = {_SETTINGS: "envelopegen.toml", _WORKFLOW: "workflow.yml"}
+    top = repository_top() or Path.cwd()
+    inside = Path.cwd().relative_to(top)
+    workflow_name = "-".join(["envelopegen", *words(inside.as_posix())])
+    workflow = top / ".github" / "workflows" / f"{workflow_name}.yml"
+    plan = {_SETTINGS: "envelopegen.toml", workflow: "workflow.yml"}
     if not started:
         plan[folder / "contract.yaml"] = "contract.yaml"
         plan[folder / "captures" / "status.json"] = "capture.json"
@@ -44,11 +48,14 @@ def init(name: str | None = None, install_from: str | None = None) -> Result:
     ]
     if is_source(folder):
         kept |= {path for path in plan if path.is_relative_to(folder)}
-    project = Path("pyproject.toml")
-    if project.exists() and "[tool.envelopegen" in read_text(project):
+    if has_settings(Path()):
         kept.add(_SETTINGS)  # it would hide those settings
     view = {
         "name": one_line(name),
+        "workflow": one_line(
+            f"JSON contract of {inside.as_posix()}" if inside.parts else "JSON contract"
+        ),
+        "folder": one_line(inside.as_posix()) if inside.parts else "",
         "json_name": json.dumps(name),
         "usage": one_line(f"{name} status --json"),
         "source": one_line(source) if source else f"${{{{ vars.{_VARIABLE} }}}}",
@@ -60,20 +67,20 @@ def init(name: str | None = None, install_from: str | None = None) -> Result:
         if path not in kept
     }
     write_files(files)
-    if _WORKFLOW in files and not source:
+    if workflow in files and not source:
         message = (
             f"CI needs to know where envelopegen is: set the repository variable "
             f"{_VARIABLE} to its git URL or path, or write that here."
         )
-        line = files[_WORKFLOW].count("\n", 0, files[_WORKFLOW].index("vars.")) + 1
-        findings.append(Finding("no-source", message, spot(_WORKFLOW, line), "note"))
-    if _WORKFLOW in files and public != install_from:
+        line = files[workflow].count("\n", 0, files[workflow].index("vars.")) + 1
+        findings.append(Finding("no-source", message, spot(workflow, line), "note"))
+    if workflow in files and public != install_from:
         message = (
             "The URL's credentials and query are left out. If CI needs them, put the "
             f"whole URL in a repository secret, and set {_VARIABLE} from that here."
         )
-        line = files[_WORKFLOW].count("\n", 0, files[_WORKFLOW].index(_VARIABLE)) + 1
-        place = spot(_WORKFLOW, line)
+        line = files[workflow].count("\n", 0, files[workflow].index(_VARIABLE)) + 1
+        place = spot(workflow, line)
         findings.append(Finding("credentials-left-out", message, place, "warning"))
     written = list(map(shown, files))
     said = f"Wrote {', '.join(written)}." if written else "Nothing was written."
@@ -114,8 +121,8 @@ def _own_source() -> str | None:
     url = urlsplit(origin.get("url", ""))
     if url.scheme == "file":
         path = Path(url2pathname(url.path))
-        inside = path.is_relative_to(Path.cwd())
-        return f"./{shown(path)}" if inside else None
+        inside = path.is_relative_to(repository_top() or Path.cwd())
+        return f"./{Path(os.path.relpath(path)).as_posix()}" if inside else None
     if "vcs_info" not in origin:
         return None
     public = without_credentials(origin["url"])

@@ -20,13 +20,13 @@ def contract_place(
         found = [source for source in find_sources(settings) if source.is_dir()]
         out = found[0] if len(found) == 1 else None
     if name is None:
-        name = (out or Path()).resolve().name
+        name = (out or settings.root).resolve().name
         name = name if words(name) else "tool"
     if not words(name) or not name.isprintable():
         message = "--name needs a letter or a digit, and no control character."
         raise bad_input("usage", message)
     stem = name if re.fullmatch(r"\w[\w.-]*", name) else "-".join(words(name))
-    return name, out or Path("schemas", stem)
+    return name, out or settings.root / "schemas" / stem
 
 
 def next_step(folder: Path, settings: Settings) -> str:

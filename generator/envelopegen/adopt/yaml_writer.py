@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 _WIDTH = 88
-_PLAIN = re.compile(r"[$_]*[^\W\d][\w./$-]*( [\w./$-]+)*")
+_PLAIN = re.compile(r"(--?|[$_]*)[^\W\d][\w./$-]*( [\w./$-]+)*")
 _RESERVED = re.compile(r"true|false|null|yes|no|on|off|y|n", re.IGNORECASE)
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 _BLOCKS = frozenset(("properties", "$defs", "commands", "outcomes"))

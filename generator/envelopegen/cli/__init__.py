@@ -8,11 +8,12 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import chdir, suppress
 from importlib import import_module
 
 import click
 
+from envelopegen import progress
 from envelopegen.cli.report import emit, say
 from envelopegen.findings import Finding, InputError, Result, printable
 
@@ -28,10 +29,28 @@ _COMMANDS = {
     "verify": "Hold the program, or its recorded runs, to the contract.",
     "record": "Save runs of the program as captures.",
     "diff": "Say which changes to a contract break whom.",
+    "update": "After the tool has changed: record, learn, generate and compare.",
+    "release": "Set the version, and store what has changed since the last one.",
     "translate": "Bring the .po files up to date with the contract.",
     "site": "Build the HTML site.",
     "vendor": "Put the models into a downstream project.",
 }
+
+
+def _enter(ctx: click.Context, param: click.Parameter, folder: str | None) -> None:
+    if folder is not None and not ctx.resilient_parsing:
+        os.chdir(folder)
+
+
+_FOLDER = click.Option(
+    ["-C", "start_in"],
+    type=click.Path(exists=True, file_okay=False),
+    metavar="DIR",
+    is_eager=True,
+    expose_value=False,
+    callback=_enter,
+    help="Run as if started in DIR.",
+)
 
 
 class _Commands(click.Group):
@@ -49,6 +68,8 @@ class _Commands(click.Group):
             )
         module = "import_" if cmd_name == "import" else cmd_name
         command: click.Command = import_module(f"{__name__}.{module}").command
+        if _FOLDER not in command.params:  # Pre-commit can add words only at the end.
+            command.params.append(_FOLDER)
         return command
 
     def format_commands(
@@ -58,7 +79,11 @@ class _Commands(click.Group):
             formatter.write_dl(list(_COMMANDS.items()))
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands,
+    params=[_FOLDER],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="envelopegen", message="%(prog)s %(version)s")
 @click.option("--json", is_flag=True, hidden=True, expose_value=False)
 def _envelopegen() -> None:
@@ -74,10 +99,15 @@ def _envelopegen() -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, print what came of it, and return the exit status."""
-    args = list(sys.argv[1:] if argv is None else argv)
+    with chdir(os.curdir):  # which undoes -C
+        return _run(list(sys.argv[1:] if argv is None else argv))
+
+
+def _run(args: list[str]) -> int:
     as_json = "--json" in (args[: args.index("--")] if "--" in args else args)
     try:
-        result = _envelopegen.main(args, "envelopegen", standalone_mode=False)
+        with progress.on_terminal():
+            result = _envelopegen.main(args, "envelopegen", standalone_mode=False)
         if not isinstance(result, Result):  # --help or --version
             return int(result or 0)
         status = 0 if result.ok else 1

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import os
+from pathlib import Path
+
 from envelopegen.findings import Finding, printable, shown
+from envelopegen.settings import repository_top
 
 _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -13,7 +17,7 @@ def annotation(finding: Finding) -> str:
     properties: dict[str, object] = {}
     if finding.place:
         line, column = finding.place.position
-        file = shown(finding.place.file.path)
+        file = _from_repository(finding.place.file.path)
         properties = {"file": file, "line": line, "col": column}
     properties["title"] = finding.rule
     listed = ",".join(
@@ -24,6 +28,17 @@ def annotation(finding: Finding) -> str:
         "\n    ".join([finding.message, *finding.explanation]), _IN_MESSAGE
     )
     return f"::{_LEVELS[finding.severity]} {listed}::{message}"
+
+
+def _from_repository(path: Path) -> str:
+    """GitHub finds a file only by its path from the top of the repository."""
+    top = repository_top() or Path(os.environ.get("GITHUB_WORKSPACE", "")).resolve()
+    absolute = Path(os.path.abspath(path))
+    return (
+        absolute.relative_to(top).as_posix()
+        if absolute.is_relative_to(top)
+        else shown(path)
+    )
 
 
 def _escaped(text: str, escapes: dict[int, str]) -> str:

@@ -43,14 +43,16 @@ def command(
     from envelopegen.diff.comparison import compare_sources
     from envelopegen.diff.release_notes import release_notes
     from envelopegen.diff.report import result_of
-    from envelopegen.settings import load_settings
+    from envelopegen.sources import project_settings
 
     if against is None:
-        comparisons = [compare_sources(sources[0], sources[1], load_settings())]
+        comparisons = [
+            compare_sources(sources[0], sources[1], project_settings(sources[1:]))
+        ]
     else:
         from envelopegen.diff.history import compare_with_ref
 
-        comparisons = compare_with_ref(against, sources, load_settings())
+        comparisons = compare_with_ref(against, sources, project_settings(sources))
     result = result_of(comparisons)
     if markdown:
         return replace(result, summary=release_notes(comparisons), show="summary only")

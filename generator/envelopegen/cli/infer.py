@@ -24,7 +24,7 @@ from envelopegen.findings import Result
 @click.option(
     "--values", is_flag=True, help="Copy examples and sets of strings into the draft."
 )
-@click.option("--dry-run", is_flag=True, help="Show the changes, and write nothing.")
+@options.dry_run
 @options.json
 def command(**given: Any) -> Result:
     """Draft a contract from a tool's real output.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 import click
@@ -72,4 +73,30 @@ contract_folder = click.option(
     type=PATH,
     metavar="DIR",
     help="The contract's folder. [default: schemas/NAME]",
+)
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except re.error as error:
+        raise ValueError(f"{error}.") from None
+
+
+timeout = click.option(
+    "--timeout",
+    type=click.FloatRange(0, min_open=True),
+    default=30,
+    metavar="SECONDS",
+    help="How long a command line may take. [default: 30]",
+)
+mask_text = click.option(
+    "--mask-text",
+    multiple=True,
+    type=_pattern,
+    metavar="REGEX",
+    help="Hide the text that matches. Repeat it for more.",
+)
+dry_run = click.option(
+    "--dry-run", is_flag=True, help="Show the changes, and write nothing."
 )

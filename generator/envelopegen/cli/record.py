@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 import click
@@ -27,13 +26,6 @@ class _WithCommandLine(click.Command):
         return [*super().collect_usage_pieces(ctx), "[-- PROGRAM [ARG]...]"]
 
 
-def _pattern(text: str) -> re.Pattern[str]:
-    try:
-        return re.compile(text)
-    except re.error as error:
-        raise ValueError(f"{error}.") from None
-
-
 @click.command("record", cls=_WithCommandLine)
 @options.sources
 @options.commands
@@ -54,13 +46,7 @@ def _pattern(text: str) -> re.Pattern[str]:
     metavar="NAME",
     help="With no contract yet: a file that the program writes, and no argument names.",
 )
-@click.option(
-    "--timeout",
-    type=click.FloatRange(0, min_open=True),
-    default=30,
-    metavar="SECONDS",
-    help="How long a command line may take. [default: 30]",
-)
+@options.timeout
 @click.option(
     "--mask",
     "mask_keys",
@@ -68,13 +54,7 @@ def _pattern(text: str) -> re.Pattern[str]:
     metavar="KEY",
     help="Hide the value of each key of this name. Repeat it for more.",
 )
-@click.option(
-    "--mask-text",
-    multiple=True,
-    type=_pattern,
-    metavar="REGEX",
-    help="Hide the text that matches. Repeat it for more.",
-)
+@options.mask_text
 @click.option(
     "--keep",
     "keep_keys",

@@ -37,4 +37,4 @@ def command(
     """
     from envelopegen.site.build import build_site
 
-    return build_site(sources, folder or (out or Path()) / "site", force)
+    return build_site(sources, folder or (out and out / "site"), force)

@@ -18,6 +18,7 @@ from envelopegen.diff.walk import Walk
 from envelopegen.diff.witnesses import Witnesses
 from envelopegen.findings import Place
 from envelopegen.model.contract import Contract
+from envelopegen.model.releases import Owner
 
 Verdict = Literal["safe", "breaks", "undecided"]
 _VERDICTS: dict[str, Verdict] = {
@@ -39,6 +40,10 @@ class Change:
     """In the new contract."""
     old_place: Place | None = None
     commands: tuple[str, ...] = ()
+    owner: Owner | None = None
+    """The outcome that `path` starts at, if any. A shared one has the command "*"."""
+    words: tuple[str, str, str] = "", "", ""
+    """The `subject`, `was` and `now` of its message."""
     old_readers: Verdict = "safe"
     new_readers: Verdict = "safe"
     python_api: Verdict = "safe"
@@ -96,7 +101,26 @@ def changes(old: Contract, new: Contract) -> list[Change]:
     api = PythonApi(old, new, walks)
     for edit in found.keys() & api.required_arguments():
         found[edit] = replace(found[edit], python_api="breaks")
-    return [*found.values(), *_python(api.renames(pairs))]
+    owners = {**_owners(old), **_owners(new)}
+    every = *found.values(), *_python(api.renames(pairs))
+    return [replace(change, owner=_owner(change.path, owners)) for change in every]
+
+
+def _owners(contract: Contract) -> dict[str, Owner]:
+    """Each outcome, by the start of a path into it."""
+    owners = (
+        Owner("*" if outcome.shared else command.name, outcome.name, part.channel)
+        for command in (() if contract.bare else contract.commands)
+        for part in command.parts
+        for outcome in part.outcomes
+    )
+    return {f"{owner.command}/{owner.outcome}": owner for owner in owners}
+
+
+def _owner(path: str, owners: dict[str, Owner]) -> Owner | None:
+    while path and path not in owners:
+        path = path.rpartition("/")[0]
+    return owners.get(path)
 
 
 def _by_edit(gaps: Iterable[Gap]) -> dict[object, Gap]:
@@ -135,6 +159,7 @@ def _break(gap: Gap, reverse: Gap | None) -> Change:
         rule=RULES["undecided" if undecided else rule],
         path=gap.path,
         message=message,
+        words=(gap.subject, gap.read, gap.written),
         place=gap.written_at,
         old_place=gap.read_at,
         commands=tuple(gap.commands),
@@ -155,6 +180,7 @@ def _addition(gap: Gap) -> Change:
         rule=rule,
         path=gap.path,
         message=said(rule.id, gap.subject, gap.written, gap.read),
+        words=(gap.subject, gap.written, gap.read),
         place=gap.read_at,
         old_place=gap.written_at,
         commands=tuple(gap.commands),
@@ -170,6 +196,7 @@ def _python(gaps: Iterable[Gap]) -> Iterator[Change]:
             rule=RULES[gap.rule],
             path=gap.path,
             message=said(gap.rule, gap.subject, gap.read, gap.written),
+            words=(gap.subject, gap.read, gap.written),
             place=gap.written_at,
             old_place=gap.read_at,
             commands=tuple(gap.commands),

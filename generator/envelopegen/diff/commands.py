@@ -81,8 +81,8 @@ class Commands:
             if lost := implication.dropped(read.invariants, written.invariants):
                 words = implication.quoted(lost)
                 yield gap("invariant-dropped", edit=lost[0].place, read=words)
-        documented = {*self.writer.exit_codes, *writer.exit_codes}
-        for code in sorted({*self.reader.exit_codes, *reader.exit_codes} - documented):
+        documented = self.writer.documented_exits(writer)
+        for code in sorted(self.reader.documented_exits(reader) - documented):
             own = code not in self.reader.exit_codes
             path = f"{writer.name}/exit_codes/{code}" if own else f"exit_codes/{code}"
             before, after = (reader, writer) if own else (self.reader, self.writer)
@@ -91,7 +91,11 @@ class Commands:
                 edit=path,
                 path=path,
                 subject=str(code),
-                read_at=before.place.at("exit_codes", str(code)),
+                read_at=(
+                    before.place.at("exit_codes", str(code))
+                    if code in before.exit_codes
+                    else before.place.at("known_exits")
+                ),
                 written_at=after.place.at("exit_codes"),
             )
         moved = dict(self._moved(reader, writer))

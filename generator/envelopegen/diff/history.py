@@ -28,6 +28,22 @@ def compare_with_ref(
     ref: str, sources: Sequence[Path], settings: Settings
 ) -> list[Comparison]:
     """With no sources, compare every contract, so that a removed one is noticed."""
+    with _old_and_new(ref, sources, settings) as (old, new, base):
+        return list(_comparisons(old, new, base, whole=not sources))
+
+
+def contract_at(ref: str, contract: Contract, settings: Settings) -> Contract | None:
+    with _old_and_new(ref, [contract.source], settings) as (old, _, base):
+        source = base.path(contract.source)
+        return next(
+            (c for c in old if c.name == contract.name or c.source == source), None
+        )
+
+
+@contextmanager
+def _old_and_new(
+    ref: str, sources: Sequence[Path], settings: Settings
+) -> Iterator[tuple[list[Contract], list[Contract], Snapshot]]:
     given = load_contracts(sources, settings) if sources else []
     with snapshot(
         ref, repository_for(sources[0].parent) if sources else settings.root
@@ -55,7 +71,7 @@ def compare_with_ref(
             base.fetch(was)
             base.fetch((path.parent for path in was if path.is_file()), _SCHEMA_FILES)
             old = load_contracts(was, earlier) if was else []
-        return list(_comparisons(old, new, base, whole=not sources))
+        yield old, new, base
 
 
 def _comparisons(

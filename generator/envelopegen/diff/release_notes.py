@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import starmap
 
 from envelopegen.diff.changes import Change
 from envelopegen.diff.comparison import Comparison
+from envelopegen.diff.note_lines import NoteLine, note_lines
 from envelopegen.diff.report import why_allowed
+from envelopegen.model.releases import Owner, by_command
 
 _HEADINGS = ("Breaking changes", "Compatible changes", "Python models")
 _CODE_OR_MARKUP = re.compile(r"(`+)[^`].*?(?<!`)\1(?!`)|([\\`*_\[\]<>&~|$@#])")
@@ -18,9 +21,13 @@ def release_notes(comparisons: Sequence[Comparison]) -> str:
     for name, _, version, changes, _ in comparisons:
         title = f"{name} {version}" if version else name
         blocks.append(f"## JSON output of {_escaped(title)}")
-        ordered = sorted(changes, key=lambda change: not change.fails)
+        ordered = note_lines(sorted(changes, key=lambda change: not change.fails))
         for heading in _HEADINGS:
-            if bullets := [_bullet(c, name) for c in ordered if _heading(c) == heading]:
+            if bullets := [
+                _bullet(line, name)
+                for line in ordered
+                if _heading(line.change) == heading
+            ]:
                 blocks += [f"### {heading}", "\n".join(bullets)]
         if not changes:
             blocks.append("No changes.")
@@ -33,11 +40,24 @@ def _heading(change: Change) -> str:
     return "Breaking changes" if change.is_breaking else "Compatible changes"
 
 
-def _bullet(change: Change, contract: str) -> str:
-    text = change.message
+def _owner(command: str, outcomes: Sequence[Owner]) -> str:
+    names = [
+        f"`{o.outcome}`" + ("" if o.channel == "stdout" else f" in {o.channel}")
+        for o in outcomes
+    ]
+    return f"`{command}` ({', '.join(names)})" if names else f"`{command}`"
+
+
+def _bullet(line: NoteLine, contract: str) -> str:
+    change, text = line.change, line.change.message
     names_itself = change.rule.id.startswith(("command-", "contract-"))
-    if change.commands != (contract,) and not names_itself:
-        text = f"{', '.join(f'`{name}`' for name in change.commands)}: {text}"
+    if line.owners not in ((), (Owner(contract),)) and not names_itself:
+        owners = starmap(_owner, by_command(line.owners).items())
+        text = f"{', '.join(owners)}: {text}"
+    if line.also_in:
+        text += (
+            f" The same shape is in {', '.join(f'`{name}`' for name in line.also_in)}."
+        )
     if change.new_readers == "breaks" and not change.is_breaking:
         text += " New readers may refuse older output."
     if change.allowed_by not in (None, "version"):

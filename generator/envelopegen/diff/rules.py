@@ -100,8 +100,8 @@ _TABLE = [
     *_pair(
         "exit-code-removed exit-code-added",
         (
-            "An exit status is no longer in `exit_codes`.",
-            "An exit status was added to `exit_codes`.",
+            "An exit status is no longer in `exit_codes` or `known_exits`.",
+            "An exit status was added to `exit_codes` or `known_exits`.",
         ),
         "Exit status {subject} is no longer documented.",
         "Exit status {subject} is now documented.",

@@ -49,6 +49,43 @@ def fell(old: str | None, new: str | None) -> bool:
     return before is not None and after is not None and after.series < before.series
 
 
+def called_for(old: str, *, breaks: bool) -> str | None:
+    """The lowest version for some changes. None if the number promises nothing."""
+    before = _read(old)
+    if before is None or _is_calendar(old):
+        return None
+    if before.is_pre_release:
+        return before.number.base_version
+    parts = list(before.number.release)
+    # Under 1.0, each part has the job of the one before it.
+    index = int(parts[0] == 0 and len(parts) > 1) + int(not breaks)
+    raised = [
+        *[*parts, 0][:index],
+        [*parts, 0, 0][index] + 1,
+        *[0] * (len(parts) - index - 1),
+    ]
+    epoch = f"{before.number.epoch}!" if before.number.epoch else ""
+    return epoch + ".".join(map(str, raised))
+
+
+def is_later(old: str, new: str) -> bool:
+    """A version that cannot be read need only differ."""
+    before, after = _read(old), _read(new)
+    if before is None or after is None:
+        return old != new
+    return after.number > before.number or _follows_pre_release(before, after)
+
+
+def is_enough(old: str, new: str, *, breaks: bool) -> bool:
+    """Whether a later version says enough of some changes."""
+    lowest, after = _read(called_for(old, breaks=breaks)), _read(new)
+    if lowest is None or _is_calendar(new):
+        return True
+    if breaks:
+        return allows_breaks(old, new)
+    return after is not None and Version(after.number.base_version) >= lowest.number
+
+
 def advice(old: str, new: str) -> str:
     """How to let a break through, as a sentence."""
     if _is_calendar(old) or _is_calendar(new):

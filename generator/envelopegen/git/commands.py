@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 
 from envelopegen.findings import bad_input, shown
@@ -84,3 +84,15 @@ def repository_for(folder: Path) -> Path:
 
 def printed_path(line: bytes) -> Path:
     return Path(os.fsdecode(line.removesuffix(b"\n")))
+
+
+def files_named(names: Container[str]) -> list[Path]:
+    """The files of these names under the current folder that Git has, or does not ignore."""
+    if shutil.which("git") is None:
+        return []
+    listing = (
+        git(Path(), "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        or b""
+    )
+    paths = map(Path, os.fsdecode(listing).split("\0"))
+    return [path for path in paths if path.name in names]

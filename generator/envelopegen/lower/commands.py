@@ -25,7 +25,7 @@ RESERVED = frozenset(
     + ("index", "readme", "shapes")
 )
 """Slugs that would clash with a Python package's own names, or with a page."""
-_INHERITED = ("exit_codes", *channels.KEYS)
+_INHERITED = ("exit_codes", "known_exits", *channels.KEYS)
 
 
 def outcome_entries(top: Entry, place: Place) -> Iterator[tuple[str, Entry, Place]]:
@@ -189,6 +189,11 @@ class Commands:
             group=entry.get("group"),
             like=entry.get("like"),
             exit_codes=exit_codes(entry),
+            known_exits=(
+                tuple(map(int, entry["known_exits"]))
+                if "known_exits" in entry
+                else None
+            ),
             examples=_run_examples(entry, place),
             recipes=recipes(entry),
             unstable=entry.get("unstable", False),

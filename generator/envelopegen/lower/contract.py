@@ -19,11 +19,12 @@ from envelopegen.lower.commands import (
     outcome_examples,
     recipes,
 )
+from envelopegen.lower.releases import read_releases
 from envelopegen.lower.shapes import Shapes
 from envelopegen.model.contract import Command, Contract, Group, Outcome, Waiver
 from envelopegen.model.shapes import About, Shape
 from envelopegen.model.walks import neighbours
-from envelopegen.read.documents import Document
+from envelopegen.read.documents import NOTHING_UNSAVED, Document, Unsaved
 from envelopegen.read.references import Library
 from envelopegen.read.schema import Schema
 from envelopegen.words import slug, slugs
@@ -52,12 +53,16 @@ def load(
     source: Path,
     roots: Sequence[Path] = (),
     references: Mapping[str, Path] | None = None,
+    unsaved: Unsaved = NOTHING_UNSAVED,
 ) -> Contract:
     """Read and lower one source, or raise an `InputError` with all that is wrong."""
-    path = manifest_of(source)
-    document = Document(path or source)
+    drafted = source / MANIFESTS[0]
+    path = drafted if unsaved and drafted.resolve() in unsaved else manifest_of(source)
+    document = Document.of(path or source, unsaved)
     findings: list[Finding] = []
-    library = Library([document.path.parent, *roots], references or {}, findings)
+    library = Library(
+        [document.path.parent, *roots], references or {}, findings, unsaved
+    )
     try:
         contract = (_folder if path else _bare)(document, library, findings)
     except RecursionError:
@@ -65,7 +70,13 @@ def load(
         raise bad_input("too-deep", message, document.place) from None
     _stop_on_errors(findings)
     files = dict.fromkeys([document.path.resolve(), *library.files])
-    return replace(contract, files=tuple(files), warnings=tuple(in_order(findings)))
+    releases = read_releases(path.parent, unsaved) if path else ()
+    return replace(
+        contract,
+        releases=releases,
+        files=tuple(files),
+        warnings=tuple(in_order(findings)),
+    )
 
 
 def _stop_on_errors(findings: list[Finding]) -> None:
@@ -190,6 +201,7 @@ def _folder(document: Document, library: Library, findings: list[Finding]) -> Co
         about=about._replace(title=about.title or top["name"]),
         commands=commands,
         version=str(top["version"]),
+        program=tuple(map(str, top.get("program", ()))),
         compatibility=top.get("compatibility", "").strip(),
         checked_against=top.get("checked_against"),
         languages=tuple(top.get("languages", ["en"])),

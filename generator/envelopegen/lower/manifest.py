@@ -17,11 +17,9 @@ from envelopegen.runtime import spell, spell_path
 
 
 @cache
-def _format() -> Shape:
+def _format(name: str) -> Shape:
     library = Library([], {}, [])
-    schema = library.add_file(
-        Document(Path(read.__file__).with_name("contract.schema.json"))
-    )
+    schema = library.add_file(Document(Path(read.__file__).with_name(name)))
     library.link()
     shapes = Shapes(0)
     shape = shapes.shape([schema])
@@ -29,8 +27,10 @@ def _format() -> Shape:
     return shape
 
 
-def check(document: Document) -> Iterator[Finding]:
-    for fault in faults(_format(), document.value):
+def check(
+    document: Document, schema: str = "contract.schema.json"
+) -> Iterator[Finding]:
+    for fault in faults(_format(schema), document.value):
         place = document.place.at(*fault.path)
         if fault.kind == "forbidden" and isinstance(fault.shape, Record):
             key = str(fault.path[-1])

@@ -63,6 +63,13 @@ def _review_part(command: Command) -> Iterator[Finding]:
     for later, rivals in _rivals(command.outcomes):
         by_schema = command.is_stream and later.shape is not None
         for earlier in rivals:
+            before = (
+                command.outcomes[: command.outcomes.index(earlier)]
+                if later.when
+                else ()
+            )
+            if not earlier.when and any(outcome.when for outcome in before):
+                continue  # It is skipped wherever one of those holds.
             if _hides(
                 earlier,
                 later,

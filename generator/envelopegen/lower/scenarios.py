@@ -23,10 +23,14 @@ def scenario(
     def refuse(message: str, *steps: str | int) -> None:
         findings.append(Finding("bad-scenario", message, place.at(*steps)))
 
+    for index, path in enumerate(entry.get("inputs", ())):
+        if not is_inner_path(path):
+            refuse(
+                f"{spell(path)} is not inside the project's folder.", "inputs", index
+            )
     files: dict[str, bytes] = {}
     for path, content in entry.get("files", {}).items():
-        parsed = PureWindowsPath(path)  # which knows both kinds of separator
-        if parsed.anchor or ".." in parsed.parts or not parsed.parts or "\0" in path:
+        if not is_inner_path(path):
             refuse(f"{spell(path)} is not inside the scenario's folder.", "files", path)
         try:
             is_text = isinstance(content, str)
@@ -66,6 +70,7 @@ def scenario(
         args=tuple(map(str, entry.get("args", ()))),
         files=files,
         copy=tuple(folders),
+        inputs=tuple(entry.get("inputs", ())),
         env={key: str(value) for key, value in {**env, **entry.get("env", {})}.items()},
         stdin=entry.get("stdin", ""),
         setup=setup,
@@ -74,6 +79,14 @@ def scenario(
         outcome=outcome,
         exit=entry.get("exit"),
         violates=entry.get("violates"),
+    )
+
+
+def is_inner_path(path: str) -> bool:
+    """Whether a path leads to something below the folder that it starts from."""
+    parsed = PureWindowsPath(path)  # which knows both kinds of separator
+    return not (
+        parsed.anchor or ".." in parsed.parts or not parsed.parts or "\0" in path
     )
 
 

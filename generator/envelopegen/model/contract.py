@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from envelopegen.findings import Finding, Place
+from envelopegen.model.releases import Release
 from envelopegen.model.shapes import About, Example, Invariant, Shape
 from envelopegen.read.schema import Schema
 from envelopegen.runtime import Channel, Content, Exit, OutputFile, Run
@@ -62,6 +63,8 @@ class Scenario:
     files: Mapping[str, bytes]
     copy: tuple[Path, ...]
     """Folders inside the contract's, whose contents start the run's folder."""
+    inputs: tuple[str, ...]
+    """Paths of the project, which the run's folder gets copies of."""
     env: Mapping[str, str]
     """The contract's variables, then the scenario's."""
     stdin: str
@@ -138,6 +141,8 @@ class Command:
     """How a record is read when its `open_by` key has an unlisted value."""
     exit_codes: Mapping[int, str]
     """Only the meanings that are particular to this command."""
+    known_exits: tuple[int, ...] | None = None
+    """If there are any, `verify` reports a status that the contract names nowhere."""
     invariants: tuple[Invariant, ...] = ()
     """Over the list of a stream's records."""
     examples: tuple[RunExample, ...] = ()
@@ -226,6 +231,8 @@ class Contract:
     commands: tuple[Command, ...]
     bare: bool = False
     version: str | None = None
+    program: tuple[str, ...] = ()
+    """That of the commands which name no other."""
     compatibility: str = ""
     checked_against: str | bool | None = None
     languages: tuple[str, ...] = ("en",)
@@ -235,10 +242,20 @@ class Contract:
     groups: tuple[Group, ...] = ()
     recipes: tuple[Recipe, ...] = ()
     waivers: tuple[Waiver, ...] = ()
+    releases: tuple[Release, ...] = ()
+    """The newest comes first."""
     files: tuple[Path, ...] = ()
-    """Every file that was read for it."""
+    """Its contract.yaml and schemas."""
     warnings: tuple[Finding, ...] = ()
     """Likely mistakes, which `generate` prints and `check` fails on."""
+
+    def documented_exits(self, command: Command) -> set[int]:
+        return {*self.exit_codes, *command.exit_codes, *(command.known_exits or ())}
+
+    def named_exits(self, command: Command) -> set[int]:
+        """The documented statuses, and those that an outcome lists."""
+        listed = (o.exit for o in command.all_outcomes if isinstance(o.exit, tuple))
+        return self.documented_exits(command).union(*listed)
 
     def command(self, name: str) -> Command | None:
         """Find a command by its name or an alias."""

@@ -15,12 +15,12 @@ _ADVICE = "Nothing was written. Save what you need from it, and add --force."
 
 
 def refuse_losses(
-    differences: Iterable[Difference], worded: Callable[[Difference], Finding]
+    differences: Iterable[Difference],
+    worded: Callable[[Difference], Finding],
+    advice: str = _ADVICE,
 ) -> None:
     if losses := [worded(d) for d in differences if d.precious]:
-        raise InputError(
-            *(replace(f, message=f"{f.message} {_ADVICE}") for f in losses)
-        )
+        raise InputError(*(replace(f, message=f"{f.message} {advice}") for f in losses))
 
 
 def to_write(differences: Iterable[Difference]) -> dict[Path, str]:

@@ -40,6 +40,11 @@ class Capture(NamedTuple):
         return list(map(str, argv)) if isinstance(argv, list) else []
 
     @property
+    def was_stopped(self) -> bool:
+        """Whether a scenario's `stop_after` ended the stream."""
+        return type(self.keys.get("stopped_after")) is int
+
+    @property
     def stderr(self) -> str:
         """Prose that `record` has left out is judged as a line of prose, and not as nothing."""
         stderr = self.keys.get("stderr")

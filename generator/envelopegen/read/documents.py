@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import io
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +14,11 @@ from envelopegen.read import json_text, limits
 
 if TYPE_CHECKING:
     from envelopegen.read.yaml_nodes import Node
+
+
+Unsaved = Mapping[Path, str]
+"""The text that some files are about to have, by their real paths."""
+NOTHING_UNSAVED: Unsaved = {}
 
 
 def read_text(path: Path, limit: int | None = limits.FILE_BYTES) -> str:
@@ -57,6 +63,13 @@ class Document:
             from envelopegen.read import yaml_text
 
             self.value = yaml_text.load(self.text, path)
+
+    @classmethod
+    def of(cls, path: Path, unsaved: Unsaved) -> Document:
+        text = unsaved.get(path.resolve()) if unsaved else None
+        if text is not None:
+            text = io.StringIO(text.removeprefix("\ufeff"), newline=None).read()
+        return cls(path, text)
 
     @property
     def place(self) -> Place:

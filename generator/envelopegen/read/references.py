@@ -19,7 +19,7 @@ from envelopegen.findings import (
 )
 from envelopegen.read import limits
 from envelopegen.read.dialects import Parser
-from envelopegen.read.documents import Document
+from envelopegen.read.documents import NOTHING_UNSAVED, Document, Unsaved
 from envelopegen.read.keywords import LATEST
 from envelopegen.read.schema import Schema, Scope
 from envelopegen.read.uris import resolve, split
@@ -39,10 +39,15 @@ class Library:
     """
 
     def __init__(
-        self, roots: Sequence[Path], uris: Mapping[str, Path], findings: list[Finding]
+        self,
+        roots: Sequence[Path],
+        uris: Mapping[str, Path],
+        findings: list[Finding],
+        unsaved: Unsaved = NOTHING_UNSAVED,
     ) -> None:
         self.roots = [path.resolve() for path in (*roots, *uris.values())]
         self.uris = {resolve("", uri): path for uri, path in uris.items()}
+        self._unsaved = unsaved
         self.parser = Parser(findings)
         self.files: dict[Path, tuple[Schema, Any] | None] = {}
         """By real path. Nothing for a file that could not be read."""
@@ -119,7 +124,7 @@ class Library:
         path = self._path(uri, text, schema)
         try:
             real = path.resolve()
-            exists = real.is_file()
+            exists = real in self._unsaved or real.is_file()
         except (OSError, ValueError, RuntimeError):
             raise _Unresolved("dangling-ref", "is not a usable path.") from None
         if real in self.files:
@@ -136,7 +141,7 @@ class Library:
             )
         self.files[real] = None
         try:
-            self.add_file(Document(path), schema.scope.draft)
+            self.add_file(Document.of(path, self._unsaved), schema.scope.draft)
         except InputError as error:
             self.parser.findings.extend(error.findings)
         return self.files[real]

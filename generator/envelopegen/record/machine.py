@@ -11,6 +11,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+from envelopegen.masking import MASK
 from envelopegen.masking.secrets import spellings
 from envelopegen.masking.vocabulary import is_ordinary
 from envelopegen.words import words
@@ -118,3 +119,15 @@ def _label(key: str) -> str | None:
         if any(re.fullmatch(pattern, ending) for ending in endings):
             return stand_in
     return None
+
+
+def from_project(word: str) -> str:
+    """A scrubbed path as it reads from the project's folder. Any other word stays."""
+    return word.removeprefix("/project/")
+
+
+def has_stand_in(word: str) -> bool:
+    """Whether a scrubbed word has lost something that the program would need."""
+    return MASK in word or bool(
+        re.search(r"(?<![\w.-])/(sandbox|home/user|project|program|python)(/|$)", word)
+    )

@@ -7,6 +7,7 @@ import os
 from envelopegen.masking.addresses import replace_addresses
 from envelopegen.read.captures import Capture, holds_data
 from envelopegen.record.judging import Judged
+from envelopegen.record.machine import from_project
 from envelopegen.record.scrubbing import Scrubber
 from envelopegen.record.texts import Texts
 from envelopegen.runtime import spell
@@ -36,9 +37,9 @@ def _differ_in(key: str, old: Judged, new: Judged) -> bool:
 
 def _command_line(capture: Capture, scrubber: Scrubber) -> list[str]:
     """Without what differs between two recordings: secrets, the numbers in the stand-ins
-    of addresses, and the program's folder."""
+    of addresses, and the folders of the program and the project."""
     argv = scrubber.arguments(capture.argv)
-    argv = [replace_addresses(word, lambda _: "@") for word in argv]
+    argv = [replace_addresses(from_project(word), lambda _: "@") for word in argv]
     return [*map(os.path.basename, argv[:1]), *argv[1:]]
 
 
@@ -52,7 +53,7 @@ def _other_outcome(old: Judged, new: Judged) -> str | None:
         return other_exit if (before.exit == 0) != (after.exit == 0) else None
     if before.exit != after.exit:
         return other_exit
-    printed = _kind_of_output(before), _kind_of_output(after)
+    printed = kind_of_output(before), kind_of_output(after)
     if printed[0] != printed[1] and not (old.failed and new.outcome):
         return "a run that printed {}, and this run printed {}".format(*printed)
     return None
@@ -68,7 +69,7 @@ def _are_open_ended(old: Judged, new: Judged) -> bool:
     )
 
 
-def _kind_of_output(capture: Capture) -> str:
+def kind_of_output(capture: Capture) -> str:
     first, others = capture.stdout.lstrip()[:1], Texts.of(capture).every()[1:]
     if first in ("{", "[") or any(map(holds_data, others)):
         return "JSON"

@@ -5,14 +5,10 @@ from __future__ import annotations
 import json
 import os
 import re
-import shutil
 from collections.abc import Sequence
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from threading import Event
-from typing import Any
 
 from envelopegen.findings import Finding, Result, bad_input, counted, printable, shown
 from envelopegen.masking import MASK
@@ -22,20 +18,17 @@ from envelopegen.model.contract import Command, Contract
 from envelopegen.output.write import write_files
 from envelopegen.record import replacements
 from envelopegen.record.machine import Folders
-from envelopegen.record.saving import PendingCaptures, RawRun
+from envelopegen.record.recorded_runs import of_command_line, of_scenario
+from envelopegen.record.saving import PendingCaptures
 from envelopegen.record.scrubbing import Scrubber
-from envelopegen.record.texts import keys_to_save
 from envelopegen.run import scenarios
-from envelopegen.run.processes import Process, RunFailed
-from envelopegen.run.sinks import Sink
-from envelopegen.run.written_files import WatchedFiles, possible_names
-from envelopegen.runtime import Channel
-from envelopegen.settings import Settings, load_settings
-from envelopegen.sources import find_sources, load_contracts
+from envelopegen.run.processes import RunFailed
+from envelopegen.settings import Settings
+from envelopegen.sources import find_sources, load_contracts, project_settings
 from envelopegen.verify import selection
-from envelopegen.verify.cases import judge_run, output_of_run
+from envelopegen.verify.cases import judge_run
 from envelopegen.verify.checker import Checker
-from envelopegen.words import digest, slug, slugs
+from envelopegen.words import digest, slug
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,7 +56,8 @@ def record(request: Request) -> Result:
     pending = PendingCaptures(
         request.mask_keys, request.keep_keys, masks_text, request.force
     )
-    (_command_line if request.argv else _scenarios)(request, load_settings(), pending)
+    settings = project_settings(request.sources, look_below=not request.out)
+    (_command_line if request.argv else _scenarios)(request, settings, pending)
     files = dict(sorted(pending.files.items()))
     write_files(files)
     written = list(map(shown, files))
@@ -94,43 +88,15 @@ def _scenarios(request: Request, settings: Settings, pending: PendingCaptures) -
         message = 'No command has "scenarios". Add some, or give a command after --.'
         raise bad_input("nothing-to-record", message)
     checkers = {contract: Checker(contract) for contract in chosen}
-    stems = {
-        command: slugs(scenario.name for scenario in command.scenarios)
-        for commands in chosen.values()
-        for command in commands
-    }
     with scenarios.side_by_side(trials, request.jobs, request.mask_text) as runs:
         for run in runs:
-            contract, command, scenario, program = run.trial
+            contract, command, *_ = run.trial
             with closing(run):
                 if run.failure:
                     pending.findings += judge_run(checkers[contract], run).findings
                     continue
-                keys = _keys_of(run)
-            name = f"{command.slug}-{stems[command][scenario.name]}.json"
-            path = _folder(request, contract, len(chosen) > 1) / name
-            scrubber = Scrubber(run.secrets, Folders(program[0], run.sandbox))
-            pending.add(
-                RawRun(path, keys, scrubber, run.last_words), checkers[contract]
-            )
-
-
-def _keys_of(run: scenarios.Run) -> dict[str, Any]:
-    _, command, scenario, _ = run.trial
-    output = output_of_run(run)
-    files = {run.file_name: output.read("file")} if "file" in run.channels else {}
-    keys = {
-        "command": command.name,
-        "scenario": scenario.name,
-        "argv": [*command.program, *scenario.args],
-        "exit": run.exit or 0,
-        "stopped_after": scenario.stop_after if run.exit is None else None,
-        "violates": scenario.violates,
-        **keys_to_save(
-            command, run.exit, output.read("stdout"), output.read("stderr"), files
-        ),
-    }
-    return {key: value for key, value in keys.items() if value is not None}
+                recorded = of_scenario(run, _folder(request, contract, len(chosen) > 1))
+            pending.add(recorded.to_save(command), checkers[contract])
 
 
 def _meant(request: Request, settings: Settings) -> tuple[Contract, Command] | None:
@@ -154,54 +120,26 @@ def _command_line(
     if command is None and len(request.commands) != 1:
         raise bad_input("usage", "Say which command it is, with --command.")
     name = command.name if command else request.commands[0]
-    folder, program = _folder(request, contract), shutil.which(argv[0])
-    secrets = Secrets(os.environ, [argv], request.mask_text)
-    if program is None:
-        message = f"{masked(argv[0], secrets)} is not a program that can be run."
-        raise bad_input("missing-program", message)
+    folder = _folder(request, contract)
     try:
-        run = partial(_run_here, request, command, secrets)
-        exit, texts, last_words = scenarios.until_interrupted(run)
+        recorded = of_command_line(
+            folder,
+            name,
+            argv,
+            command,
+            timeout=request.timeout,
+            files=request.files,
+            masks=request.mask_text,
+        )
     except RunFailed as error:
         pending.findings.append(Finding(error.rule, f"{argv[0]}: {error}"))
         return
-    folders = Folders(os.path.abspath(program), None)
     stem = command.slug if command else slug(name)
-    path = folder / f"{stem}-{_label(request, folders)}.json"
-    keys = {"command": name, "argv": list(argv), "exit": exit, **texts}
-    checker = Checker(contract) if contract else None
-    pending.add(RawRun(path, keys, Scrubber(secrets, folders), last_words), checker)
-
-
-def _run_here(
-    request: Request, command: Command | None, secrets: Secrets, cancelled: Event
-) -> tuple[int | None, dict[str, Any], str]:
-    """The exit status, what is to be saved, and the end of stderr."""
-    argv = request.argv
-    names = [*possible_names(argv[1:]), *request.files]
-    if command:
-        names = [command.file.name_in(argv)] if command.file else []
-    watched = WatchedFiles(Path(), names)
-    with ExitStack() as stack:
-
-        def sink() -> Sink:
-            made = Sink()
-            stack.callback(made.file.close)
-            return made
-
-        sinks: dict[Channel, Sink] = {"stdout": sink()}
-        if command is None or command.part("stderr"):
-            sinks["stderr"] = sink()
-        with Process(argv, None, None, None, secrets, sinks) as process:
-            exit = process.finish(request.timeout, cancelled)
-        files = {}
-        for name in watched.written():
-            if command or watched.may_hold_json(name):
-                watched.copy(name, copy := sink())
-                files[name] = copy.read()
-        stderr = sinks["stderr"].read() if "stderr" in sinks else b""
-        texts = keys_to_save(command, exit, sinks["stdout"].read(), stderr, files)
-    return exit, texts, process.last_words
+    path = folder / f"{stem}-{_label(request, recorded.scrubber.folders)}.json"
+    pending.add(
+        recorded._replace(path=path).to_save(command),
+        Checker(contract) if contract else None,
+    )
 
 
 def _label(request: Request, folders: Folders) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from envelopegen import progress
 from envelopegen.findings import Finding, bad_input, spot
 from envelopegen.masking.secrets import Secrets
 from envelopegen.model.contract import Command
@@ -50,12 +51,17 @@ class PendingCaptures:
     keep_keys: Sequence[str]
     masks_text: bool
     force: bool
+    replaces: bool = False
+    """Whether a run replaces its capture whatever its outcome, unless it only repeats it."""
+    newest: dict[Path, Capture] = field(default_factory=dict)
+    """Each run as scrubbed, even if it is not to be written."""
     files: dict[Path, str] = field(default_factory=dict)
     scrubbed: dict[Path, Scrubbed] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
     unchanged: int = 0
     _public: dict[Checker, PublicValues] = field(default_factory=dict)
 
+    @progress.stage("Scrubbing a run")
     def add(self, run: RawRun, checker: Checker | None) -> None:
         old = read_capture(run.path) if run.path.exists() else None
         options = self._options(old)
@@ -71,6 +77,7 @@ class PendingCaptures:
         by_hand = _added_by_hand(old, run, command)
         raw = Capture.of(run.path, {**run.keys, **by_hand, **options})
         new, scrubbed, style = _scrubbed(raw, scrubber, checker)
+        self.newest[run.path] = new.capture
         if scrubbed.name_stays or style.names == "nowhere":
             message = "Your user or host name stays, as the contract needs it."
             self._tell("name-kept", message, raw, "warning")
@@ -90,7 +97,9 @@ class PendingCaptures:
         remembers only that there was one."""
         before = old.keys if old else {}
         if old and before.get("masked_text") and not (self.masks_text or self.force):
-            message = "This was recorded with --mask-text. Repeat that, or add --force."
+            message = "This was recorded with --mask-text. Repeat that" + (
+                "." if self.replaces else ", or add --force."
+            )
             raise bad_input("would-unmask", message, spot(old.path))
         masked = {*self.mask_keys, *_listed(before.get("masked_keys"))}
         kept = {*self.keep_keys, *_listed(before.get("kept_keys"))} - masked
@@ -108,11 +117,11 @@ class PendingCaptures:
         checker: Checker | None,
     ) -> bool:
         old = judged(checker, stored)
-        if new.failed and not old.failed:
+        if new.failed and not (old.failed or self.replaces):
             message = "The capture stays as it was. To replace it, add --force."
             self._tell("capture-kept", message, stored, "note")
             return True
-        if held := overwriting.difference(old, new, scrubber):
+        if not self.replaces and (held := overwriting.difference(old, new, scrubber)):
             message = (
                 f"This capture holds {held}. It stays as it was. Give the new run "
                 "another name or, to replace the capture, add --force."

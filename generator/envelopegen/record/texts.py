@@ -38,9 +38,14 @@ def keys_to_save(
     stdout: bytes,
     stderr: bytes,
     files: Mapping[str, bytes],
+    *,
+    finds_json: bool = False,
 ) -> dict[str, Any]:
     """Stderr and files are saved where the contract describes them or, with none, where
-    they hold JSON. Any other stderr is a log, and the likeliest place for a leak."""
+    they hold JSON. Any other stderr is a log, and the likeliest place for a leak.
+
+    With `finds_json`, stderr that holds JSON is saved under any contract.
+    """
     texts = {name: _text(content) for name, content in files.items()}
     part = command.part("stderr") if command else None
     if command is None:
@@ -52,6 +57,8 @@ def keys_to_save(
         is_saved = matters and holds_json(stderr)
     else:
         matters = is_saved = part is not None
+    if finds_json:
+        matters, is_saved = True, is_saved or holds_data(_text(stderr))
     keys = Texts(_text(stdout), _text(stderr) if is_saved else "", texts).as_keys()
     is_left_out = matters and stderr.strip() and not is_saved
     return keys | ({STDERR_WAS_PROSE: True} if is_left_out else {})

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 import shlex
-import shutil
 import sys
 import tempfile
 import threading
@@ -16,13 +15,12 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple, TypeVar
 
-import click
-
-from envelopegen.findings import shown
+from envelopegen import progress
 from envelopegen.masking.messages import masked
 from envelopegen.masking.secrets import Secrets, in_arguments, replace_spans
 from envelopegen.model.contract import Command, Contract, Scenario, Step
 from envelopegen.run import isolation
+from envelopegen.run.folders import furnish
 from envelopegen.run.processes import Process, RunFailed
 from envelopegen.run.saved_values import filled_in, saved_from
 from envelopegen.run.signals import interruptible
@@ -40,6 +38,9 @@ class ReadyScenario(NamedTuple):
     command: Command
     scenario: Scenario
     program: tuple[str, ...]
+    project: Path
+    keeps_stderr: bool = False
+    """Whether to keep stderr even if the command does not describe it."""
 
 
 def full_name(command: Command, scenario: Scenario) -> str:
@@ -126,8 +127,10 @@ class _Steps:
         self.secrets = Secrets(self._known, self._lines, masks)
 
     def run(self) -> Printed:
-        _, command, scenario, _ = self._trial
-        folder = _furnish(self._sandbox, self._trial)
+        command, scenario = self._trial.command, self._trial.scenario
+        folder = furnish(
+            self._sandbox, scenario, self._trial.contract.source, self._trial.project
+        )
         for step in scenario.setup:
             self._set_up(step, folder)
         args = [filled_in(word, self._saved) for word in scenario.args]
@@ -135,6 +138,8 @@ class _Steps:
         watched = WatchedFiles(folder, [name])
         records = scenario.stop_after if command.is_stream else None
         sinks = sinks_for(command, records)
+        if self._trial.keeps_stderr and "stderr" not in sinks:
+            sinks["stderr"] = Sink()
         stdin = scenario.stdin.encode(errors="surrogatepass")
         try:
             process, env = self._start(scenario.args, {}, folder, stdin, sinks)
@@ -196,39 +201,6 @@ def _shown_step(step: Sequence[str], secrets: Secrets) -> str:
     return shlex.join(masked(word, secrets) for word in words)
 
 
-def _furnish(sandbox: Path, trial: ReadyScenario) -> Path:
-    folder = sandbox / "project"
-    root = trial.contract.source.resolve()
-    try:
-        for name in ("project", "home", "temp"):
-            (sandbox / name).mkdir()
-        for source in trial.scenario.copy:
-            _copy(source, folder, root, ())
-        for name, content in trial.scenario.files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
-    except OSError as error:
-        name = os.path.basename(error.filename or "")
-        message = f"The file {name} cannot be put in place: {error.strerror}."
-        raise RunFailed("setup-failed", message) from None
-    return folder
-
-
-def _copy(source: Path, to: Path, root: Path, above: tuple[Path, ...]) -> None:
-    """Copy what links point at, so that no run can change the contract's own files."""
-    real = Path(os.path.realpath(source))
-    if not real.is_relative_to(root) or real in above:
-        where = "in a circle" if real in above else "out of the contract's folder"
-        raise RunFailed("setup-failed", f"The link {shown(source)} leads {where}.")
-    if real.is_dir():
-        to.mkdir(exist_ok=True)
-        for entry in real.iterdir():
-            _copy(entry, to / entry.name, root, (*above, real))
-    else:
-        shutil.copyfile(real, to)
-        to.chmod(real.stat().st_mode | 0o600)
-
-
 @contextmanager
 def _workers(count: int) -> Iterator[tuple[ThreadPoolExecutor, threading.Event]]:
     """Threads to start programs in, and the event that tells them to stop.
@@ -257,18 +229,12 @@ def side_by_side(
     jobs: int | None,
     masks: Sequence[re.Pattern[str]] = (),
 ) -> Iterator[Iterator[Run]]:
-    """Give each run as it ends, with a progress bar on a terminal."""
+    """Give each run as it ends."""
     workers = _workers(jobs or max(_processors(), 2))
     with workers as (pool, cancelled):
         futures = [pool.submit(run, trial, cancelled, masks) for trial in trials]
         runs = (future.result() for future in as_completed(futures))
-        if trials and sys.stderr.isatty():
-            with click.progressbar(
-                runs, len(trials), show_pos=True, file=sys.stderr
-            ) as bar:
-                yield iter(bar)
-        else:
-            yield runs
+        yield progress.through_total(len(trials), "Running scenarios", runs)
 
 
 def _processors() -> int:

@@ -32,7 +32,7 @@ class AsyncChild(Child):
                 await asyncio.sleep(0)  # A flood of output must not starve other tasks.
                 continue
             wait = self.longest_wait
-            alarm = wait and self._loop.call_later(wait, self._news.set)
+            alarm = self._loop.call_later(wait, self._news.set) if wait else None
             await self._news.wait()
             if alarm:
                 alarm.cancel()

@@ -14,14 +14,15 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from envelopegen import progress
 from envelopegen.findings import Finding, Result, bad_input, counted, shown
 from envelopegen.generation import render
 from envelopegen.model.contract import Contract
 from envelopegen.output.apply import removal_lines
 from envelopegen.output.write import write_files
-from envelopegen.settings import Settings, load_settings
+from envelopegen.settings import Settings
 from envelopegen.site.publish import publish
-from envelopegen.sources import load_contracts, without_collection
+from envelopegen.sources import load_contracts, project_settings, without_collection
 from envelopegen.targets.docs.pages import pages_of
 from envelopegen.targets.templates import SHIPPED, Templates
 from envelopegen.translations.translation import language_names, translations_of
@@ -30,13 +31,14 @@ _PUBLISHED = (".html", ".css", ".js", ".json", ".svg", "")
 
 
 def build_site(
-    sources: Sequence[Path] = (), folder: Path = Path("site"), force: bool = False
+    sources: Sequence[Path] = (), folder: Path | None = None, force: bool = False
 ) -> Result:
     """Build from the contracts themselves, so that the site cannot be out of date."""
     if not find_spec("zensical"):
         message = 'The site needs Zensical. Run: pip install "envelopegen[site]"'
         raise bad_input("missing-extra", message)
-    settings = load_settings()
+    settings = project_settings(sources)
+    folder = folder or settings.root / "site"
     with without_collection():
         contracts = load_contracts(sources, settings)
         files, findings, languages = _site(contracts, settings)
@@ -77,12 +79,12 @@ def _site(
     templates = Templates(settings.templates)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         builds = {}
-        for tag, some in books.items():
+        for tag, some in progress.through("Writing pages", books.items()):
             project, plain = project_of(some, languages, templates)
             builds[tag] = pool.submit(_built, project)
             files |= {f"{tag}/{name}": text for name, text in plain.items()}
-    for tag, build in builds.items():
-        files |= {f"{tag}/{name}": text for name, text in build.result().items()}
+        for tag, build in progress.through("Building languages", builds.items()):
+            files |= {f"{tag}/{name}": text for name, text in build.result().items()}
 
     first = contracts[0].languages[0]
     start = f"{contracts[0].slug}/index.html" if len(contracts) == 1 else "index.html"

@@ -104,6 +104,10 @@ def _navigation(book: Book, converter: Converter) -> Navigation:
         return escape(converter.text(markdown))
 
     entries: Navigation = [{title(say.phrase("overview_heading")): f"{slug}/index.md"}]
+    if changes := book.pages.changes:
+        entries.append(
+            {title(say.phrase("changes_heading")): f"{slug}/{changes.name}.md"}
+        )
     for group in book.pages.overview.groups:
         commands = [
             {title(code(c.name)): f"{slug}/{c.place.page}.md"} for c in group.commands

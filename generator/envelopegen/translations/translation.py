@@ -89,7 +89,8 @@ class Translation:
         provided = self._shipped or base_language(self.language) == "en"
         for name, phrase in PHRASES.items():
             own = self.file.entries.get((OWN, phrase))
-            if not provided or (own and own.text and not own.obsolete):
+            is_used = self.contract.releases or not name.startswith("changes_")
+            if (is_used and not provided) or (own and own.text and not own.obsolete):
                 use = f"envelopegen's pages: {name.replace('_', ' ')}"
                 wanted.append(po.Entry(phrase, context=OWN, uses=(use,)))
         return merge(wanted, self.file.entries)

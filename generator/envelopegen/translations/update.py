@@ -7,14 +7,13 @@ from pathlib import Path
 
 from envelopegen.findings import Result, counted, shown
 from envelopegen.output.write import clear_drafts, write_files
-from envelopegen.settings import load_settings
-from envelopegen.sources import load_contracts
+from envelopegen.sources import load_contracts, project_settings
 from envelopegen.translations import po
 from envelopegen.translations.translation import Translation, translations_of
 
 
 def translate(sources: Sequence[Path] = ()) -> Result:
-    contracts = load_contracts(sources, load_settings())
+    contracts = load_contracts(sources, project_settings(sources))
     translations = [
         m for contract in contracts for m in translations_of(contract) if m.entries
     ]

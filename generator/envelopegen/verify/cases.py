@@ -161,7 +161,7 @@ def _unmet(wanted: Wanted, verdict: Verdict, output: Output) -> list[Breach]:
 
 
 def judge_run(checker: Checker, run: Run, on_read: OnRead | None = None) -> Case:
-    contract, command, scenario, _ = run.trial
+    contract, command, scenario, *_ = run.trial
     subject = Subject(contract, command.name, "scenario", scenario.name)
     if run.failure:
         failed = subject.finding(run.failure.rule, str(run.failure), scenario.place)
@@ -194,10 +194,9 @@ def output_of_run(run: Run) -> Output:
 
 
 def output_of(command: Command, capture: Capture) -> Output:
-    stopped = type(capture.keys.get("stopped_after")) is int
     try:
         return Output.of(
-            command, capture.run(p.channel for p in command.parts), stopped
+            command, capture.run(p.channel for p in command.parts), capture.was_stopped
         )
     except ContractError as error:
         message = f'"files" does not show which is {command.file}. Keep only that one.'

@@ -110,7 +110,22 @@ class Checker:
                 verdict.outcome = check.last
             elif check.last:
                 verdict.asides.append(check.last)
+        if verdict.readable and not (output.stopped or output.excerpt):
+            verdict.breaches.add(self._undocumented_exit(command, output.exit))
         return verdict
+
+    def _undocumented_exit(self, command: Command, exit: int | None) -> list[Breach]:
+        if command.known_exits is None or exit is None:
+            return []
+        known = self.contract.named_exits(command)
+        if exit in known:
+            return []
+        wanted = f"a documented exit status ({spell_choice(sorted(known))})"
+        return [
+            Breach(
+                "undocumented-exit", wanted, str(exit), command.place.at("known_exits")
+            )
+        ]
 
 
 class _Check:

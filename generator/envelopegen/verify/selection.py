@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from envelopegen import progress
 from envelopegen.findings import (
     Finding,
     InputError,
@@ -70,7 +71,7 @@ def trials(
             errors += error.findings
     if errors:
         raise InputError(*in_order(errors))
-    return [ReadyScenario(*found, located[found[1]]) for found in scenarios]
+    return [ReadyScenario(*found, located[found[1]], project) for found in scenarios]
 
 
 def captures_folder(contract: Contract) -> Path | None:
@@ -94,7 +95,7 @@ def captures(
     ]
     if not paths:
         files = {file: c for c in contracts for file in own_captures(c)}
-    for file, owner in files.items():
+    for file, owner in progress.through("Checking captures", files.items()):
         try:
             capture = read_capture(file)
             yield owner or _owner(capture, contracts), capture

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
@@ -9,14 +10,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
+from envelopegen import progress
 from envelopegen.findings import Finding, Result, bad_input, counted, shown
 from envelopegen.model.contract import Command, Contract
 from envelopegen.output.write import write_files
 from envelopegen.read.documents import reporting_unreadable
 from envelopegen.run.scenarios import ReadyScenario, side_by_side
 from envelopegen.runtime import Channel, spell
-from envelopegen.settings import load_settings
-from envelopegen.sources import load_contracts
+from envelopegen.sources import load_contracts, project_settings
 from envelopegen.verify import coverage, selection
 from envelopegen.verify.cases import (
     Case,
@@ -52,14 +53,15 @@ class Request:
 
 
 def verify(request: Request) -> Result:
-    settings = load_settings()
+    settings = project_settings(request.sources)
     contracts = load_contracts(request.sources, settings)
     chosen = selection.choose(contracts, request.commands)
     checkers = {contract: Checker(contract) for contract in contracts}
     cases: list[Case] = []
     if request.piped or request.saved:
         contract, command = selection.only_one(chosen)
-        cases.append(_one_output(request, checkers[contract], command))
+        with progress.stage("Checking the output"):
+            cases.append(_one_output(request, checkers[contract], command))
     else:
         only_live = request.live or bool(request.scenarios)
         trials = []
@@ -118,6 +120,33 @@ def _live(
     return [done[trial] for trial in trials]
 
 
+def _next_step(cases: list[Case], request: Request) -> str:
+    failed = [case.subject for case in cases if case.status == "failed"]
+    if not failed or failed[0].contract.bare:
+        return ""
+    subject = next((s for s in failed if s.kind == "scenario"), failed[0])
+    contract, advice = subject.contract, ""
+    folder = shown(contract.source)
+    if subject.kind == "scenario":
+        words = ["update", *map(str, request.sources)]
+        words += [
+            word for program in request.programs for word in ("--program", program)
+        ]
+        if any(
+            f.rule in ("no-result", "wrong-exit")
+            for case in cases
+            for f in case.findings
+        ):
+            advice = '\nA scenario starts in an empty folder, so it may need "inputs", "setup" or "env".'
+    elif subject.kind == "capture":
+        paths = request.captures or [contract.source / "captures"]
+        words = ["infer", *map(shown, paths), "--out", folder]
+    else:
+        status = [] if request.exit is None else ["--exit", str(request.exit)]
+        words = ["infer", "-", "--out", folder, "--command", subject.command, *status]
+    return f"\nMend the tool or, if it has changed on purpose, run: envelopegen {shlex.join(words)}{advice}"
+
+
 def _result(request: Request, cases: list[Case], covered: coverage.Coverage) -> Result:
     low = []
     if request.min_coverage is not None and covered.percent < request.min_coverage:
@@ -144,5 +173,6 @@ def _result(request: Request, cases: list[Case], covered: coverage.Coverage) -> 
     summary = f"{what}: {', '.join(results)}.\n{covered}"
     if covered.unseen and not listed:
         summary += " List the rest with --coverage."
+    summary += _next_step(cases, request)
     data = {"cases": [case.to_json() for case in cases], "coverage": covered.to_json()}
     return Result(findings, summary, data)

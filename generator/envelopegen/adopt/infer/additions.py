@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from envelopegen.adopt.edits import Editor
+from envelopegen.adopt.infer.command_lines import with_command_lines
 from envelopegen.adopt.infer.draft import (
     CommandSketch,
     draft_commands,
@@ -16,53 +18,72 @@ from envelopegen.adopt.infer.draft import (
     outcome_entry,
     sketch_command,
 )
-from envelopegen.adopt.infer.edits import Editor
+from envelopegen.adopt.infer.endings import list_new_exits, take_back_finals
 from envelopegen.adopt.infer.kinds import Kind
 from envelopegen.adopt.infer.layouts import Layout, layouts_of
-from envelopegen.adopt.infer.matching import matching_outcome
+from envelopegen.adopt.infer.matching import Matcher
 from envelopegen.adopt.infer.objects import Object
 from envelopegen.adopt.infer.outcomes import Sketch, sketch_outcomes
 from envelopegen.adopt.infer.printed import Printed, printed_by_layout
 from envelopegen.adopt.infer.proposal import Proposal
-from envelopegen.adopt.infer.runs import Run
+from envelopegen.adopt.infer.reuse import Reuse
+from envelopegen.adopt.infer.runs import Run, kept
 from envelopegen.adopt.infer.unmatched import Unmatched
 from envelopegen.adopt.infer.widening import widened
+from envelopegen.adopt.unsaved import UnsavedContract
 from envelopegen.adopt.yaml_writer import to_yaml
 from envelopegen.findings import Finding
 from envelopegen.lower.channels import arranged
-from envelopegen.model.contract import Command, Contract, Framing, Outcome
+from envelopegen.model.contract import Command, Framing, Outcome
+from envelopegen.model.facts import keys_only_required
 from envelopegen.plan.outcomes import table_of
-from envelopegen.plan.reader import reader_of
-from envelopegen.runtime import ContractError, allows, spell
+from envelopegen.runtime import allows, spell
+
+
+class Options(NamedTuple):
+    framing: Framing | None = None
+    values: bool = False
+    """Whether to copy examples and sets of strings."""
 
 
 def additions(
-    contract: Contract,
+    unsaved: UnsavedContract,
     runs: Sequence[Run],
-    framing: Framing | None,
+    options: Options,
     findings: list[Finding],
     *,
-    values: bool,
+    loosen_first: bool,
 ) -> dict[Path, str]:
-    """The new text of each file that changes."""
-    found = _Additions(contract, findings, values)
+    """The new text of each file that changes.
+
+    With `loosen_first`, a channel whose outcomes are loosened gets no new one yet, since
+    they may then take its values.
+    """
+    found = _Additions(unsaved, findings, options.values, loosen_first)
     groups: dict[Command | str, list[Run]] = {}
     for run in runs:
-        groups.setdefault(contract.command(run.command) or run.command, []).append(run)
+        groups.setdefault(
+            unsaved.contract.command(run.command) or run.command, []
+        ).append(run)
     for command, some in groups.items():
         if isinstance(command, str):
-            found.add_command(command, some, framing)
+            found.add_command(command, some, options.framing)
         else:
-            found.extend_command(command, some, framing)
+            found.extend_command(command, some, options.framing)
     return found.files()
 
 
 class _Additions:
     def __init__(
-        self, contract: Contract, findings: list[Finding], values: bool
+        self,
+        unsaved: UnsavedContract,
+        findings: list[Finding],
+        values: bool,
+        loosen_first: bool,
     ) -> None:
-        self.contract = contract
-        self.proposal = Proposal(contract.place.file.path.parent, findings)
+        self.contract = unsaved.contract
+        self.loosen_first = loosen_first
+        self.proposal = Proposal(unsaved, findings)
         self.findings = findings
         self.values = values
         self.unmatched = Unmatched()
@@ -88,7 +109,7 @@ class _Additions:
         plan = sketch_command(new, layouts, self.findings)
         if plan.every_sketch or len(new) < len(runs):
             plan.settle_names(outcome.name for outcome in shared)
-            self.plans[name] = plan
+            self.plans[name] = plan._replace(runs=kept(runs, self.findings))
 
     def extend_command(
         self, command: Command, runs: list[Run], framing: Framing | None
@@ -108,17 +129,25 @@ class _Additions:
             plan = CommandSketch(layout, self._new_outcomes(part, layout, some))
             plan.settle_names(taken)
             taken += [sketch.name for sketch in plan.sketches]
+            alone = (
+                layout.role == "fallback"
+                and not part.outcomes
+                and len(plan.sketches) == 1
+            )
             for sketch in plan.sketches:
-                self._add_outcome(command, layout, sketch)
+                self._add_outcome(command, layout, sketch, alone)
+        runs = kept(runs, self.findings)
+        take_back_finals(command, runs, self.proposal)
+        list_new_exits(command, runs, self.proposal)
 
     def _new_outcomes(
         self, part: Command, layout: Layout, outputs: list[Printed]
     ) -> list[Sketch]:
         """Extend the outcomes that are there, and sketch those that are not."""
-        new = []
+        new, matcher = [], Matcher(part)
         for output in outputs:
             if output.values:
-                place = partial(self._place, part, output)
+                place = partial(self._place, matcher, part, output)
                 strange = [value for value in output.values if not place(value)]
                 new += [output._replace(values=strange)] if strange else []
             elif not _reads(replace(part, fallbacks=()), output.run):
@@ -129,15 +158,25 @@ class _Additions:
                     self._allow_exit(same[0], output.run.exit)
                 else:
                     new.append(output)
+        if self.loosen_first and matcher.loosens:
+            new = [output for output in new if not output.values]
         sketches = sketch_outcomes(new, layout, self.findings)
         for sketch in sketches:  # a few of a stream's records cannot show how it ends
             sketch.final = False
         by = table_of(part).by
-        return [tagged for sketch in sketches for tagged in _by_tag(sketch, by)]
+        sketches = [tagged for sketch in sketches for tagged in _by_tag(sketch, by)]
+        # Once an earlier `when` holds, readers try only outcomes that have one.
+        for keys in filter(None, (keys_only_required(o.when) for o in part.outcomes)):
+            for sketch in sketches:
+                if sketch.kind and sketch.kind.required.issuperset(keys):
+                    sketch.when = {"required": list(keys)}
+        return sketches
 
-    def _place(self, command: Command, output: Printed, value: Any) -> bool:
+    def _place(
+        self, matcher: Matcher, command: Command, output: Printed, value: Any
+    ) -> bool:
         exit = output.run.exit
-        outcome = matching_outcome(command, value, exit)
+        outcome = matcher.outcome_of(value, exit)
         if outcome and outcome.shape:
             self.unmatched.look(outcome.shape, value)
             is_last = value is output.values[-1]
@@ -149,7 +188,9 @@ class _Additions:
         if exit is not None and not allows(outcome.exit, exit):
             self.exits.setdefault(outcome, set()).add(exit)
 
-    def _add_outcome(self, command: Command, layout: Layout, sketch: Sketch) -> None:
+    def _add_outcome(
+        self, command: Command, layout: Layout, sketch: Sketch, alone: bool
+    ) -> None:
         def add(schema: Object) -> None:
             entry = outcome_entry(sketch, layout, schema, values=self.values)
             said = f"{spell(command.name)} gains the outcome {spell(sketch.name)}."
@@ -157,7 +198,7 @@ class _Additions:
             self.proposal.edit(at, Editor.add, entry, "new-outcome", said)
 
         if sketch.prints == "json":
-            form = form_of(sketch, command.name, self.proposal.learner, alone=False)
+            form = partial(form_of, sketch, command.name, alone=alone)
             self.proposal.schemas.append((command.place, form, add))
         else:
             add({})
@@ -171,25 +212,24 @@ class _Additions:
             said = f"{spell(outcome.name)} may exit {listed}."
             at, exit = outcome.place.at("exit"), exit_entry(wider or "any")
             self.proposal.edit(at, Editor.replace, exit, "new-exit", said)
-        folder = self.proposal.folder
-        taken = {path.stem.casefold() for path in folder.iterdir()}
-        drafted = draft_commands(self.plans, [], taken, values=self.values)
+        unsaved, reuse = self.proposal.unsaved, Reuse(self.contract)
+        folder, taken = unsaved.folder, unsaved.stems()
+        drafted = draft_commands(self.plans, [], taken, values=self.values, reuse=reuse)
         documents = drafted.files
         for name, entry in drafted.commands.items():
             at = self.contract.place.at("commands", name)
             said = f"{spell(name)} is a new command."
+            entry = with_command_lines(
+                entry, name, self.plans[name], self.contract.program
+            )
             self.proposal.edit(at, Editor.add, entry, "new-command", said)
         taken |= {Path(file).stem for file in documents}
         files = {folder / name: to_yaml(value) for name, value in documents.items()}
-        return files | self.proposal.files(taken, values=self.values)
+        return files | self.proposal.files(taken, reuse, values=self.values)
 
 
 def _reads(command: Command, run: Run) -> bool:
-    try:
-        reader_of(command).parse(run.for_reader(command))
-    except ContractError:
-        return False
-    return True
+    return run.refusal(command) is None
 
 
 def _by_tag(sketch: Sketch, key: str | None) -> list[Sketch]:

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import posixpath
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from envelopegen.adopt.infer.objects import Object
+from envelopegen.adopt.infer.reuse import Reuse
 from envelopegen.adopt.infer.structure import Form, Node
+from envelopegen.adopt.infer.varying import looks_volatile
 from envelopegen.runtime import RoundedFraction
 from envelopegen.words import digest, settle, snake, words
 
@@ -38,11 +41,14 @@ class Definitions:
         *,
         values: bool,
         inline: bool = False,
+        reuse: Reuse | None = None,
+        taken: Collection[str] = (),
     ) -> None:
         self._values = values
         self._files: dict[Node, str] = {}
+        self._existing = cache(reuse.definition_of if reuse else lambda _: None)
         for file, forms in users.items():
-            for node in _reachable(forms):
+            for node in _reachable(forms, self._existing):
                 self._files[node] = common if node in self._files else file
         if inline:
             self._files = {n: f for n, f in self._files.items() if len(n.names) > 1}
@@ -51,7 +57,7 @@ class Definitions:
         for node, file in self._files.items():
             held.setdefault(file, []).append(node)
         for nodes in held.values():
-            self._names |= settle({node: _candidates(node) for node in nodes})
+            self._names |= settle({node: _candidates(node) for node in nodes}, taken)
 
     def files(self) -> dict[str, Object]:
         found: dict[str, Object] = {}
@@ -83,6 +89,8 @@ class Definitions:
             return ONLY_NULL if seen else {"x-partial": True}
         if len(types) == 1 and form.empty and not form.node:
             own["$comment"] = ONLY_EMPTY[types[0]]
+        if len(types) == 1 and looks_volatile(form.key, form.scalars):
+            own["x-varies"] = True
         if self._values and types == ["string"] and (known := _known(form.scalars)):
             own["x-extensible-enum"] = known
         if type(None) in seen:
@@ -94,11 +102,12 @@ class Definitions:
         return {"anyOf": [named, plain]} if types else named
 
     def _use(self, node: Node, file: str) -> Object:
-        if node not in self._files:
+        existing = self._existing(node)
+        if not existing and node not in self._files:
             return self._body(node, file)
-        home = self._files[node]
+        home, name = existing or (self._files[node], self._names[node])
         path = posixpath.relpath(home, posixpath.dirname(file) or ".")
-        return {"$ref": f"{'' if home == file else path}#/$defs/{self._names[node]}"}
+        return {"$ref": f"{'' if home == file else path}#/$defs/{name}"}
 
     def _body(self, node: Node, file: str) -> Object:
         if node.variants:
@@ -136,14 +145,16 @@ def _known(scalars: list[Any]) -> list[str]:
     return sorted(uses) if few and short else []
 
 
-def _reachable(forms: Sequence[Form]) -> Iterator[Node]:
+def _reachable(
+    forms: Sequence[Form], is_known: Callable[[Node], object]
+) -> Iterator[Node]:
     seen: set[Node] = set()
     stack: list[Form | Node | None] = list(reversed(forms))
     while stack:
         match stack.pop():
             case Form() as form:
                 stack += [form.node, form.entries, form.items, *reversed(form.slots)]
-            case Node() as node if node not in seen:
+            case Node() as node if node not in seen and not is_known(node):
                 seen.add(node)
                 yield node
                 stack += reversed([*node.variants, *node.fields.values()])

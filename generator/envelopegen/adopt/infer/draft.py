@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from envelopegen.adopt.infer.definitions import ONLY_NULL, Definitions
+from envelopegen.adopt.infer.endings import exits_of
 from envelopegen.adopt.infer.kinds import Kind
 from envelopegen.adopt.infer.layouts import Layout, file_entry
 from envelopegen.adopt.infer.naming import name_outcomes
@@ -18,7 +19,8 @@ from envelopegen.adopt.infer.outcomes import (
     takes,
 )
 from envelopegen.adopt.infer.printed import printed_by_layout
-from envelopegen.adopt.infer.runs import Run
+from envelopegen.adopt.infer.reuse import Reuse
+from envelopegen.adopt.infer.runs import Run, kept
 from envelopegen.adopt.infer.sharing import learn
 from envelopegen.adopt.infer.structure import Form, Learner
 from envelopegen.findings import Finding
@@ -35,6 +37,7 @@ class CommandSketch(NamedTuple):
     sketches: list[Sketch]
     others: Sequence[CommandSketch] = ()
     """Those on its other channels."""
+    runs: Sequence[Run] = ()
 
     @property
     def every_sketch(self) -> list[Sketch]:
@@ -67,7 +70,7 @@ def sketch_command(
                 '"prose: true". Remove that if the prose is a fault.'
             )
             findings.append(Finding("prose", message, None, "warning"))
-    return own._replace(others=others)
+    return own._replace(others=others, runs=kept(runs, findings))
 
 
 class Draft(NamedTuple):
@@ -99,6 +102,7 @@ def draft_commands(
     taken: Collection[str],
     *,
     values: bool,
+    reuse: Reuse | None = None,
 ) -> Draft:
     """Draft outcomes that have names. `taken` holds the stems of files already there."""
     stems = slugs(plans, {"contract", "common", *taken})
@@ -135,7 +139,7 @@ def draft_commands(
         file: [forms[sketch] for sketch in sketches if sketch in forms]
         for file, (_, sketches) in owners.items()
     }
-    definitions = Definitions(users, common, values=values)
+    definitions = Definitions(users, common, values=values, reuse=reuse)
     schemas = {s: definitions.schema(form, MANIFEST) for s, form in forms.items()}
 
     def entries(*parts: CommandSketch) -> Object:
@@ -149,6 +153,8 @@ def draft_commands(
 
     commands = {name: _layout_entry(plan) for name, plan in plans.items()}
     for name, plan in plans.items():
+        if plan.runs and all(run.exit is not None for run in plan.runs):
+            commands[name]["known_exits"] = sorted(exits_of(plan.runs))
         if plan.every_sketch:
             commands[name]["outcomes"] = entries(plan, *plan.others)
     return Draft(

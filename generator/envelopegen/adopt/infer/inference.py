@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
-from difflib import unified_diff
-from itertools import starmap
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from envelopegen.adopt.draft_check import load_draft
-from envelopegen.adopt.infer.additions import additions
+from envelopegen import progress
+from envelopegen.adopt.infer.additions import Options
+from envelopegen.adopt.infer.command_lines import usual_program, with_command_lines
 from envelopegen.adopt.infer.draft import MANIFEST, draft, sketch_command
 from envelopegen.adopt.infer.layouts import layouts_of
-from envelopegen.adopt.infer.runs import Run, read_runs
+from envelopegen.adopt.infer.learning import faults_by_run, learn_runs, stored_captures
+from envelopegen.adopt.infer.objects import Object
+from envelopegen.adopt.infer.runs import Run, alive, kept, read_runs
+from envelopegen.adopt.infer.scenarios import add_scenarios
+from envelopegen.adopt.infer.varying import mark_what_differs
 from envelopegen.adopt.location import contract_place, next_step
+from envelopegen.adopt.unsaved import Edits, UnsavedContract, load_draft
 from envelopegen.adopt.yaml_writer import to_yaml
 from envelopegen.findings import (
     Finding,
@@ -25,12 +29,13 @@ from envelopegen.findings import (
     spot,
 )
 from envelopegen.lower.contract import is_source, load
+from envelopegen.lower.releases import RELEASES
 from envelopegen.model.contract import Contract, Framing
 from envelopegen.output.write import write_files
-from envelopegen.plan.reader import reader_of
-from envelopegen.runtime import ContractError
-from envelopegen.settings import load_settings
-from envelopegen.sources import without_collection
+from envelopegen.read.captures import Capture
+from envelopegen.sources import project_settings, without_collection
+from envelopegen.verify.cases import judge_capture
+from envelopegen.verify.checker import Checker
 
 
 @without_collection()
@@ -45,34 +50,30 @@ def infer(
     values: bool = False,
     dry_run: bool = False,
 ) -> Result:
-    settings = load_settings()
+    settings = project_settings([out] if out else [], look_below=False)
     name, folder = contract_place(name, out, settings)
-    before = None
-    if is_source(folder):
-        before = load(folder, settings.roots, settings.references)
+    before = (
+        load(folder, settings.roots, settings.references) if is_source(folder) else None
+    )
     findings: list[Finding] = []
-    only = before.commands[0].name if before and len(before.commands) == 1 else name
-    runs = read_runs(paths, command or only, exit, findings)
-    if before:  # a folder may hold the contract's own JSON files, beside its captures
-        runs = [run for run in runs if run.path.resolve() not in before.files]
-    plain = next((run.path for run in runs if not run.captured), None)
-    if plain and before and not (command or before.command(only)):
-        message = "Say with --command which command printed this."
-        raise bad_input("usage", message, spot(plain))
+    runs = _runs(paths, before, name, command, exit, findings)
+    options = Options(framing, values)
     try:
         if before and runs:
-            files = additions(before, runs, framing, findings, values=values)
+            unsaved = UnsavedContract(folder, settings, before)
         else:
-            files = _new_contract(name, folder, runs, framing, findings, values)
+            with progress.stage("Drafting"):
+                files = _new_contract(name, folder, runs, framing, findings, values)
+            unsaved = UnsavedContract(
+                folder, settings, load_draft(folder, files, settings)
+            )
+            unsaved.files = {path.resolve(): text for path, text in files.items()}
+        _learn(unsaved, runs, options, findings, settings.root, is_drafted=not before)
     except RecursionError:
         message = "The output is nested too deeply to learn from."
         raise bad_input("too-deep", message) from None
-    places = (finding.place for finding in findings if finding.details.get("left_out"))
-    left_out = {place.file.path for place in places if place}
-    runs = [run for run in runs if run.path not in left_out]
-    contract = load_draft(folder, files, settings, before)
-    findings += _unread(contract, runs)
-    changes = "".join(starmap(_diff, files.items())) if before or dry_run else ""
+    contract, files, runs = unsaved.contract, unsaved.files, kept(runs, findings)
+    changes = unsaved.diff() if before or dry_run else ""
     if not dry_run:
         write_files(files)
     if not files:
@@ -82,12 +83,7 @@ def infer(
     elif before:
         summary = f"{changes}Changed {counted(len(files), 'file')}. Review the changes."
     else:
-        outcomes = {o for each in contract.commands for o in each.all_outcomes}
-        summary = (
-            f"Drafted {shown(folder)} from {counted(len(runs), 'run')}: "
-            f"{counted(len(contract.commands), 'command')}, "
-            f"{counted(len(outcomes), 'outcome')}. {next_step(folder, settings)}"
-        )
+        summary = f"Drafted {shown(folder)} from {counted(len(runs), 'run')}: {_contents(contract)}. {next_step(folder, settings)}"
     data = {
         "written": [] if dry_run else list(map(shown, files)),
         "commands": {
@@ -95,7 +91,108 @@ def infer(
         },
         "diff": changes,
     }
-    return Result(findings, summary, data)
+    return Result(list({str(f): f for f in findings}.values()), summary, data)
+
+
+def _runs(
+    paths: Sequence[Path],
+    before: Contract | None,
+    name: str,
+    command: str | None,
+    exit: int | None,
+    findings: list[Finding],
+) -> list[Run]:
+    only = before.commands[0].name if before and len(before.commands) == 1 else name
+    runs = read_runs(paths, command or only, exit, findings)
+    if before:  # a folder may hold the contract's own JSON files, beside its captures
+        releases = (before.source / RELEASES).resolve()
+        runs = [
+            r
+            for r in runs
+            if r.path.resolve() not in before.files
+            and r.path.resolve().parent != releases
+        ]
+    plain = next((run.path for run in runs if not run.captured), None)
+    if plain and before and not (command or before.command(only)):
+        message = "Say with --command which command printed this."
+        raise bad_input("usage", message, spot(plain))
+    return runs
+
+
+def _learn(
+    unsaved: UnsavedContract,
+    runs: list[Run],
+    options: Options,
+    findings: list[Finding],
+    project: Path,
+    *,
+    is_drafted: bool,
+) -> None:
+    given = {run.path.resolve() for run in runs}
+    captures = stored_captures(unsaved.contract)
+    stored = [
+        Run.of(c)
+        for c in captures
+        if c.violates is None and c.path.resolve() not in given
+    ]
+    # A run that taught nothing gets no scenario, so that one which was deleted stays away.
+    is_scripted = any(run.capture and run.capture.argv for run in runs)
+    news = (
+        runs
+        if is_drafted or not is_scripted
+        else [run for run, _ in faults_by_run(unsaved.contract, runs)]
+    )
+    notes = list(findings)
+    errors = learn_runs(
+        unsaved, runs, alive(stored, notes), options, notes, is_drafted=is_drafted
+    )
+    if unsaved.files and is_scripted:
+        edits = Edits(unsaved, notes)
+        refused = {error.place.file.path for error in errors if error.place}
+        add_scenarios(
+            edits,
+            [run for run in kept(news, notes) if run.path not in refused],
+            project,
+        )
+        mark_what_differs(edits, _repeats(kept(runs, notes)))
+        edits.apply()
+    findings += [
+        f for f in notes[len(findings) :] if not (is_drafted and f.severity == "note")
+    ]
+    findings += errors or _unmet_expectations(unsaved.contract, captures)
+
+
+def _repeats(runs: Sequence[Run]) -> Iterator[tuple[Capture, Capture]]:
+    """Pairs of runs of one command line."""
+    latest: dict[tuple[str, ...], Capture] = {}
+    for capture in (run.capture for run in runs if run.capture and run.capture.argv):
+        line = capture.command, *capture.argv
+        if line in latest:
+            yield latest[line], capture
+        latest[line] = capture
+
+
+def _unmet_expectations(
+    contract: Contract, captures: Iterable[Capture]
+) -> list[Finding]:
+    """What `verify` asks of a scenario's capture, and of one that is marked `violates`."""
+    checker = Checker(contract)
+    cases = (
+        judge_capture(checker, c)
+        for c in captures
+        if c.violates is not None or "scenario" in c.keys
+    )
+    return [f for case in cases for f in case.findings if f.severity == "error"]
+
+
+def _contents(contract: Contract) -> str:
+    outcomes = {o for each in contract.commands for o in each.all_outcomes}
+    counts = {
+        "command": len(contract.commands),
+        "outcome": len(outcomes),
+        "scenario": sum(len(c.scenarios) for c in contract.commands),
+    }
+    return ", ".join(counted(count, noun) for noun, count in counts.items() if count)
 
 
 def _new_contract(
@@ -119,7 +216,13 @@ def _new_contract(
     ):
         raise InputError(*findings, _no_output(runs))
     shared, commands, shapes = draft(plans, values=values)
-    manifest = {"format": 1, "name": name, "version": "0.1.0"}
+    manifest: Object = {"format": 1, "name": name, "version": "0.1.0"}
+    program = usual_program(runs)
+    manifest |= {"program": list(program)} if program else {}
+    commands = {
+        n: with_command_lines(entry, n, plans[n], program)
+        for n, entry in commands.items()
+    }
     manifest |= {"outcomes": shared} if shared else {}
     documents = {MANIFEST: manifest | {"commands": commands}, **shapes}
     files = {folder / file: to_yaml(value) for file, value in documents.items()}
@@ -139,32 +242,3 @@ def _no_output(runs: Sequence[Run]) -> Finding:
         )
         return Finding("no-output", message, spot(runs[0].path))
     return Finding("no-output", "There is no JSON output to learn from.")
-
-
-def _diff(path: Path, text: str) -> str:
-    old = path.read_text(encoding="utf-8") if path.exists() else ""
-    lines = unified_diff(
-        old.splitlines(), text.splitlines(), shown(path), shown(path), n=2, lineterm=""
-    )
-    return "".join(f"{line}\n" for line in lines)
-
-
-def _unread(contract: Contract, runs: Iterable[Run]) -> list[Finding]:
-    """A finding for each run that the contract refuses."""
-    readers = {part: reader_of(part) for c in contract.commands for part in c.parts}
-    findings = []
-    for run in runs:
-        command = contract.command(run.command)
-        assert command
-        try:
-            for part in command, *(command.asides if run.captured else ()):
-                readers[part].parse(run.for_reader(command))
-        except ContractError as error:
-            if run.exit is None and error.problem.startswith("the outcome may be"):
-                continue
-            message = (
-                f"The contract still refuses this run: {error}. Change the contract by "
-                'hand or, if the program is at fault, mark the capture "violates".'
-            )
-            findings.append(Finding("not-learnt", message, spot(run.path)))
-    return findings

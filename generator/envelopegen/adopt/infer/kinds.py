@@ -24,6 +24,8 @@ VERDICTS = ("success", "ok")
 """Boolean keys that say how a run went."""
 _TAGS = ("type", "kind", "event", "op", "mode", "action", "reason", "tag", "typename")
 _LIKELY_TAG = re.compile(r".*_(type|kind)|status|state|result|outcome|command|method")
+_RECORD_TAG = re.compile(r"(message|msg|record|event|struct)_(type|kind)")
+"""Such a key is a tag even while it has shown only one value."""
 _IDENTITY = re.compile(
     r"(.*_)?(id|name|user|owner|author|host|path|file|key|token|secret|password)"
 )
@@ -69,7 +71,11 @@ class Kind:
 
 
 def is_tag_name(key: str) -> bool:
-    return snake(key) in _TAGS
+    return snake(key) in _TAGS or bool(_RECORD_TAG.fullmatch(snake(key)))
+
+
+def may_be_tag_name(key: str) -> bool:
+    return is_tag_name(key) or bool(_LIKELY_TAG.fullmatch(snake(key)))
 
 
 def split(objects: list[Object], *, whole: bool = False) -> list[Kind]:
@@ -92,11 +98,31 @@ def by_tag(objects: list[Object], *, whole: bool) -> list[Kind]:
     return []
 
 
+def of_one_tag(records: list[Object]) -> list[Kind]:
+    """The one kind of a stream that names its kinds, and has shown no other."""
+    for key, tag in records[0].items() if records else ():
+        is_tag = (
+            _RECORD_TAG.fullmatch(snake(key))
+            and type(tag) is str
+            and _TAG_VALUE.fullmatch(tag)
+        )
+        if is_tag and all(one.get(key) == tag for one in records):
+            return [Kind(records, {key: tag})]
+    return []
+
+
 def _candidates(objects: list[Object], whole: bool) -> Iterator[tuple[str, list[str]]]:
-    def rank(column: tuple[str, list[Any]]) -> tuple[bool, int, int]:
+    def rank(column: tuple[str, list[Any]]) -> tuple[bool, bool, int, int]:
+        """A tag that every object has goes before one that only some have."""
         key, values = column
-        sure = is_tag_name(key)
-        return not sure, -len(values), _TAGS.index(snake(key)) if sure else 0
+        name = snake(key)
+        is_likely = is_tag_name(key) or name.endswith(("_type", "_kind"))
+        return (
+            not is_likely,
+            len(values) < len(objects),
+            not is_tag_name(key),
+            (*_TAGS, name).index(name),
+        )
 
     found = []
     for key, values in columns(objects).items():

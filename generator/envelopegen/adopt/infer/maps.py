@@ -22,7 +22,7 @@ _PATH = re.compile(
 """A slash alone is not enough, as in the "r/s" of a table of rates."""
 _MAP_NAMES = re.compile(
     r"(.*_)?(dependencies|env|environment|labels|annotations|scripts|headers|features"
-    r"|variables|vars|aliases|map|mapping)|.+_counts|(.*_)?(by|per)_.+"
+    r"|variables|vars|parameters|outputs|tags|aliases|map|mapping)|.+_counts|(.*_)?(by|per)_.+"
 )
 _MANY_RECORDS = 5
 _MANY_PASSING_RECORDS = 3

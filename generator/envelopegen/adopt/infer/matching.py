@@ -4,48 +4,158 @@ from __future__ import annotations
 
 from typing import Any
 
-from envelopegen.adopt.infer.kinds import VERDICTS, is_tag_name, resembles
+from envelopegen.adopt.infer.kinds import VERDICTS, may_be_tag_name, resembles
+from envelopegen.adopt.infer.objects import Object
 from envelopegen.judge.faults import Judge
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.model.facts import is_constant, type_of, types_of
-from envelopegen.model.shapes import Record
+from envelopegen.model.shapes import Constants, Field, Record, Shape, leaves
 from envelopegen.plan.outcomes import table_of
-from envelopegen.runtime import allows
+from envelopegen.runtime import allows, overlap
 
 
-def matching_outcome(command: Command, value: Any, exit: int | None) -> Outcome | None:
-    """Nothing if the value is of a new kind."""
-    judge = Judge()
-    damaged: list[Outcome] = []
-    at_other_status: list[Outcome] = []
-    for outcome in command.outcomes:
-        if outcome.shape is None or type_of(value) not in types_of(outcome.shape):
-            continue
-        when_holds = outcome.when is None or judge.accepts(outcome.when, value)
-        fits = when_holds and judge.accepts(outcome.shape, value)
-        is_allowed = command.goes_on_after(outcome) or allows(outcome.exit, exit)
-        if fits and is_allowed:
-            return outcome
-        record = judge.meant_leaf(outcome.shape, value)
-        if isinstance(record, Record):
-            # At another exit status, keys of its own make it another outcome.
-            has_own_keys = record.fields and not value.keys() <= record.fields.keys()
-            is_other = not when_holds or (has_own_keys and not is_allowed)
-            if is_other or not _could_be(record, table_of(command).by, value, judge):
+class Matcher:
+    """Matches the values of one channel, and remembers how they will loosen its outcomes."""
+
+    def __init__(self, command: Command) -> None:
+        self._command, self._judge = command, Judge()
+        self._misfits: dict[Outcome, list[Object]] = {}
+        self.loosens = False
+        """Whether an outcome has to change for any of the values."""
+
+    def outcome_of(self, value: Any, exit: int | None) -> Outcome | None:
+        """Nothing if the value is of a new kind."""
+        command, judge = self._command, self._judge
+        damaged: list[Outcome] = []
+        at_other_status: list[Outcome] = []
+        is_bound = False  # Once a `when` holds, readers try no outcome without one.
+        for outcome in command.outcomes:
+            if outcome.shape is None or type_of(value) not in types_of(outcome.shape):
                 continue
-        if is_allowed or fits:
-            (damaged if is_allowed else at_other_status).append(outcome)
-    candidates = damaged or at_other_status
-    return judge.meant_outcome(candidates, value) or next(iter(candidates), None)
+            when_holds = (
+                judge.accepts(outcome.when, value) if outcome.when else not is_bound
+            )
+            is_bound = is_bound or (when_holds and outcome.when is not None)
+            fits = when_holds and judge.accepts(outcome.shape, value)
+            is_allowed = command.goes_on_after(outcome) or allows(outcome.exit, exit)
+            if fits and is_allowed:
+                return outcome
+            record = judge.meant_leaf(outcome.shape, value)
+            if isinstance(record, Record) and not (
+                when_holds
+                and self._may_become(outcome, record, value, exit, is_allowed)
+            ):
+                continue
+            if is_allowed or fits or (when_holds and outcome.when):
+                (damaged if is_allowed else at_other_status).append(outcome)
+        candidates = damaged or at_other_status
+        chosen = judge.meant_outcome(candidates, value) or next(iter(candidates), None)
+        if chosen:
+            self.loosens = True
+            if chosen.shape and _loosens_keys(
+                judge.meant_leaf(chosen.shape, value), value
+            ):
+                self._remember(chosen, value)
+        return chosen
+
+    def _remember(self, outcome: Outcome, value: Object) -> None:
+        known = self._misfits.setdefault(outcome, [])
+        if _outline(value) not in map(_outline, known):
+            known.append(value)
+
+    def _may_become(
+        self,
+        outcome: Outcome,
+        record: Record,
+        value: Object,
+        exit: int | None,
+        is_allowed: bool,
+    ) -> bool:
+        command = self._command
+        tags = _tags(record, table_of(command).by)
+        if not all(
+            f.key in value and self._judge.accepts(f.shape, value[f.key]) for f in tags
+        ):
+            return False
+        if outcome.when:
+            return True
+        # At another exit status, keys of its own make it another outcome.
+        if (
+            not is_allowed
+            and record.fields
+            and not value.keys() <= record.fields.keys()
+        ):
+            return False
+        is_named = any(isinstance(value[field.key], str) for field in tags)
+        if not (
+            is_named
+            or resembles(value, {f.key for f in record.fields.values() if f.required})
+        ):
+            return False
+        if is_allowed and not _loosens_keys(record, value):
+            return True
+        # Runs that are not at hand must keep their outcomes.
+        values = [*self._misfits.get(outcome, ()), value]
+        later = command.outcomes[command.outcomes.index(outcome) + 1 :]
+        return not any(
+            _could_take(record, values, other.shape)
+            for other in later
+            if other.shape
+            and (
+                command.is_stream
+                or overlap(outcome.exit, other.exit)
+                or allows(other.exit, exit)
+            )
+        )
 
 
-def _could_be(
-    record: Record, tag: str | None, value: dict[str, Any], judge: Judge
-) -> bool:
-    fields = [field for field in record.fields.values() if field.required]
-    constants = (field for field in fields if is_constant(field.shape))
-    tags = [f for f in constants if f.key in (tag, *VERDICTS) or is_tag_name(f.key)]
-    if not all(f.key in value and judge.accepts(f.shape, value[f.key]) for f in tags):
+def _tags(record: Record, tag: str | None) -> list[Field]:
+    constants = (
+        f for f in record.fields.values() if f.required and is_constant(f.shape)
+    )
+    return [f for f in constants if f.key in (tag, *VERDICTS) or may_be_tag_name(f.key)]
+
+
+def _outline(value: Object) -> dict[str, str]:
+    return {key: type_of(item) for key, item in value.items()}
+
+
+def _loosens_keys(record: Shape | None, value: Any) -> bool:
+    """Whether a key of the record itself must become optional, or gain a type."""
+    return isinstance(record, Record) and any(
+        (
+            type_of(value[key]) not in types_of(field.shape)
+            if key in value
+            else field.required
+        )
+        for key, field in record.fields.items()
+    )
+
+
+def _could_take(record: Record, values: list[Object], other: Shape) -> bool:
+    """Whether a record that is loosened for these values could fit one of another shape."""
+    return any(
+        not (
+            isinstance(leaf, Record)
+            and any(_keeps_apart(f, values, leaf) for f in record.fields.values())
+        )
+        for leaf in leaves(other)
+        if "object" in types_of(leaf)
+    )
+
+
+def _keeps_apart(field: Field, values: list[Object], other: Record) -> bool:
+    seen = [value[field.key] for value in values if field.key in value]
+    stays_required = field.required and len(seen) == len(values)
+    theirs = other.fields.get(field.key)
+    if theirs is None:
+        return stays_required and bool(other.fields)
+    if not (stays_required or theirs.required):
         return False
-    named = any(isinstance(value[field.key], str) for field in tags)
-    return named or resembles(value, {field.key for field in fields})
+    if isinstance(field.shape, Constants) and isinstance(theirs.shape, Constants):
+        return not any(
+            value in theirs.shape.values for value in (*field.shape.values, *seen)
+        )
+    types = {*types_of(field.shape), *map(type_of, seen)}
+    types |= {"integer"} if "number" in types else set()
+    return types.isdisjoint(types_of(theirs.shape))

@@ -7,7 +7,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from envelopegen.adopt.infer.kinds import VERDICTS, Kind, by_keys, by_tag, marks
+from envelopegen.adopt.infer.kinds import (
+    VERDICTS,
+    Kind,
+    by_keys,
+    by_tag,
+    marks,
+    of_one_tag,
+)
 from envelopegen.adopt.infer.layouts import Layout
 from envelopegen.adopt.infer.maps import is_map
 from envelopegen.adopt.infer.objects import (
@@ -21,9 +28,15 @@ from envelopegen.adopt.infer.printed import Printed, not_json
 from envelopegen.findings import Finding
 from envelopegen.model.contract import Prints
 from envelopegen.runtime import Exit, overlap
+from envelopegen.words import snake
 
-_CLOSING = re.compile(r"(?i)summary|done|finish|complete|result|total|metadata|stats")
+_CLOSING = re.compile(
+    r"(.*_)?(summary|totals?|stats|statistics)"
+    r"|((build|run|session|command|stream)_)?(done|finish(ed)?|completed?|end(ed)?|exit)"
+)
+"""Not `test_result` or `apply_complete`, which may come once for each item."""
 _COMPLAINT = re.compile(r"(?i).*(err|fail|fault|exception|problem|message|reason).*")
+_REPEATABLE = re.compile(r"err|fail|warn|diagnostic|problem|message|log")
 _RUNS_TO_BE_FINAL = 3
 
 
@@ -221,19 +234,39 @@ def _records(outputs: Sequence[Printed]) -> list[Sketch]:
     objects = objects_in(values)
     if len(objects) < len(values) or (objects and is_map(objects, "")):
         return [Sketch(values, _exits(outputs))]
-    kinds = by_tag(objects, whole=True) or (by_keys(objects) if objects else [])
+    kinds = (
+        by_tag(objects, whole=True)
+        or of_one_tag(objects)
+        or (by_keys(objects) if objects else [])
+    )
     sketches = _ordered([Sketch(k.objects, {None}, k) for k in kinds], by_exit=False)
     last = {id(output.values[-1]): output.run.exit for output in outputs}
     closing = [s for s in sketches if all(id(value) in last for value in s.values)]
-    words = marks([sketch.kind for sketch in closing if sketch.kind])
+    words = list(map(snake, marks([sketch.kind for sketch in closing if sketch.kind])))
     if (
         len(closing) < len(sketches)
         and sum(len(sketch.values) for sketch in closing) == len(outputs)
-        and (len(outputs) >= _RUNS_TO_BE_FINAL or any(map(_CLOSING.search, words)))
+        and all(
+            _is_final(s, word, outputs) for s, word in zip(closing, words, strict=True)
+        )
     ):
         for sketch in closing:
             sketch.final, sketch.exits = True, {last[id(v)] for v in sketch.values}
     return _ordered(sketches, by_exit=False)
+
+
+def _is_final(sketch: Sketch, word: str, outputs: Sequence[Printed]) -> bool:
+    """For a kind that has only ever come last. Errors may come in any number."""
+    if _CLOSING.fullmatch(word):
+        return True
+    own = set(map(id, sketch.values))
+    ended = [output for output in outputs if id(output.values[-1]) in own]
+    lengths = {len(output.values) for output in ended if output.run.exit in (0, None)}
+    return (
+        len(ended) >= _RUNS_TO_BE_FINAL
+        and len(lengths) > 1
+        and not _REPEATABLE.search(word)
+    )
 
 
 def takes(one: Sketch, other: Sketch, by_exit: bool = True) -> bool:
@@ -276,4 +309,4 @@ def guard(sketches: Sequence[Sketch], later: Sequence[Sketch], by_exit: bool) ->
             theirs = (other.kind.keys for other in after if other.kind)
             own = sketch.kind.required.difference(*theirs)
             keys = [key for key in sketch.kind.objects[0] if key in own]
-            sketch.when = {"required": keys[:1]} if keys else {}
+            sketch.when = sketch.when or ({"required": keys[:1]} if keys else {})

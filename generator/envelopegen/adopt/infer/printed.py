@@ -88,7 +88,13 @@ def not_json(output: Printed, channel: Channel, *, left_out: bool) -> Finding:
     cause, advice = output.problem.problem, _advice(output.text)
     message = f"{subject} is not JSON{where}: {cause}. {advice}{consequence}"
     place = spot(run.path, 1 if run.captured else line or 1)
-    return Finding("not-json", message, place, "warning", {"left_out": left_out})
+    return Finding(
+        "not-json",
+        message,
+        place,
+        "error" if left_out else "warning",
+        {"left_out": left_out},
+    )
 
 
 def _advice(text: str) -> str:

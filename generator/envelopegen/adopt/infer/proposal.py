@@ -1,4 +1,4 @@
-"""The changes that are proposed to a contract's files, each with a note."""
+"""The edits to a contract's shapes that make them allow what they did not."""
 
 from __future__ import annotations
 
@@ -8,54 +8,37 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from envelopegen.adopt.edits import Editor
 from envelopegen.adopt.infer.definitions import ONLY_EMPTY, ONLY_NULL, Definitions
-from envelopegen.adopt.infer.edits import Editor
 from envelopegen.adopt.infer.objects import Object, families
+from envelopegen.adopt.infer.reuse import Reuse
+from envelopegen.adopt.infer.sharing import learn
 from envelopegen.adopt.infer.structure import Form, Learner
 from envelopegen.adopt.infer.unmatched import Unmatched
+from envelopegen.adopt.unsaved import Edits, UnsavedContract
 from envelopegen.adopt.yaml_writer import to_yaml
 from envelopegen.findings import Finding, Place
-from envelopegen.model.facts import type_of
+from envelopegen.model.facts import meaning_key, type_of
 from envelopegen.model.shapes import Constants, Record, Shape
 from envelopegen.read.documents import Document
 from envelopegen.runtime import either, identity, spell
 from envelopegen.words import slugs
 
+_NEW_SHAPES = "inferred.yaml"
+Lesson = Callable[[Learner], Form]
 
-class Proposal:
-    def __init__(self, folder: Path, findings: list[Finding]) -> None:
-        self.folder = folder
-        self.findings = findings
-        self.learner = Learner()
+
+class Proposal(Edits):
+    def __init__(self, unsaved: UnsavedContract, findings: list[Finding]) -> None:
+        super().__init__(unsaved, findings)
         self.filled: set[Place] = set()
-        self.editors: dict[Path, Editor] = {}
-        self.schemas: list[tuple[Place, Form, Callable[[Object], object]]] = []
-        """Edits that wait for the schema of a form."""
-
-    def edit(
-        self,
-        place: Place,
-        edit: Callable[[Editor, Any, Any], bool],
-        value: Any,
-        rule: str,
-        message: str,
-    ) -> bool:
-        path = place.file.path.resolve()
-        if not path.is_relative_to(self.folder.resolve()):
-            return False
-        if path not in self.editors:
-            self.editors[path] = Editor(path)
-        done = edit(self.editors[path], place.steps, value)
-        if done:
-            doubtful = rule.startswith("changed-")
-            finding = Finding(rule, message, place, "warning" if doubtful else "note")
-            self.findings.append(finding)
-        return done
+        self.schemas: list[tuple[Place, Lesson, Callable[[Object], object]]] = []
+        """Edits that wait for a schema. All are learnt at once, so that they can share."""
 
     def close(self, unmatched: Unmatched) -> None:
         for record, columns in unmatched.keys.items():
             for key, seen in columns.items():
-                form = self.learner.form(seen, record.names[0], key, key)
+                form = partial(_form, seen, record.names[0], key)
                 add = partial(self._add_key, record, key)
                 self.schemas.append((record.place, form, add))
         for record, keys in unmatched.absent.items():
@@ -63,8 +46,16 @@ class Proposal:
                 declared = record.fields[key].place
                 said = f"{spell(key)} is now optional."
                 owners = record.place, _above(declared, 2), _above(declared, 1)
-                for at in dict.fromkeys(owner.at("required") for owner in owners):
+                lists = (
+                    owner.at(word)
+                    for owner in owners
+                    for word in ("required", "x-always")
+                )
+                for at in dict.fromkeys(lists):
                     self.edit(at, Editor.remove, key, "now-optional", said)
+        for shape, values in unmatched.unlisted.items():
+            for value in values:
+                self._list(shape.place.at("x-extensible-enum"), value)
         strays: dict[Place, list[Any]] = {}
         for (shape, holder, key), seen in unmatched.strays.items():
             strays.setdefault(_stray_place(shape, holder, key), []).extend(seen)
@@ -78,6 +69,13 @@ class Proposal:
         at = record.place.at("properties", key)
         self.edit(at, Editor.add, schema, "new-key", said)
 
+    def _list(self, place: Place, value: Any) -> None:
+        note = "new-value", f"{spell(value)} is a new member of this set."
+        if isinstance(_written(place), dict):
+            self.edit(place.at(meaning_key(value)), Editor.add, "", *note)
+        else:
+            self.edit(place, Editor.append, value, *note)
+
     def _fill(self, shape: Shape, seen: list[Any]) -> None:
         """Give a type to what a draft had to leave without one."""
         written = _written(shape.place)
@@ -90,7 +88,7 @@ class Proposal:
         else:
             return
         key = str(shape.place.steps[-1])
-        form = self.learner.form(seen, "", key, key)
+        form = partial(_form, seen, "", key)
 
         def fill(schema: Object) -> None:
             said = "The type of this is now known."
@@ -126,19 +124,34 @@ class Proposal:
         elif written.keys() == {"$ref"}:
             self.edit(place, Editor.replace, {"anyOf": [written, other]}, rule, said)
 
-    def files(self, taken: set[str], *, values: bool) -> dict[Path, str]:
+    def files(self, taken: set[str], reuse: Reuse, *, values: bool) -> dict[Path, str]:
         """The text of each changed file. `taken` holds the stems of those that exist."""
-        file = slugs(["inferred"], taken)["inferred"] + ".yaml"
-        forms = [form for _, form, _ in self.schemas]
-        definitions = Definitions({file: forms}, file, values=values, inline=True)
-        for place, form, edit in self.schemas:
-            user = os.path.relpath(place.file.path.resolve(), self.folder.resolve())
+        folder = self.unsaved.folder.resolve()
+        earlier = reuse.definitions_in(_NEW_SHAPES)
+        file = (
+            _NEW_SHAPES if earlier else slugs(["inferred"], taken)["inferred"] + ".yaml"
+        )
+        forms = learn(
+            lambda learner: [lesson(learner) for _, lesson, _ in self.schemas]
+        )
+        names = list(_written(earlier)) if earlier else []
+        definitions = Definitions(
+            {file: forms}, file, values=values, inline=True, reuse=reuse, taken=names
+        )
+        for (place, _, edit), form in zip(self.schemas, forms, strict=True):
+            user = os.path.relpath(place.file.path.resolve(), folder)
             edit(definitions.schema(form, Path(user).as_posix()))
-        files = {self.folder / n: to_yaml(v) for n, v in definitions.files().items()}
-        for path, editor in self.editors.items():
-            if (text := editor.text()).encode() != path.read_bytes():
-                files[path] = text
-        return files
+        new = definitions.files().get(file)
+        if new and not earlier:
+            return {folder / file: to_yaml(new), **self.changed_files()}
+        for name, body in new["$defs"].items() if new else ():
+            assert earlier
+            self.edit(earlier.at(name), Editor.add, body)
+        return self.changed_files()
+
+
+def _form(seen: list[Any], holder: str, key: str, learner: Learner) -> Form:
+    return learner.form(seen, holder, key, key)
 
 
 def _empty_values(written: Any) -> list[Any]:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from envelopegen import runtime
+from envelopegen import progress, runtime
 from envelopegen.findings import Finding, InputError, spot
 from envelopegen.model.contract import Command
+from envelopegen.plan.reader import reader_of
 from envelopegen.read.captures import Capture, read_capture
 from envelopegen.read.documents import reporting_unreadable
 from envelopegen.runtime import (
@@ -41,6 +42,24 @@ class Run(NamedTuple):
     def captured(self) -> bool:
         return self.capture is not None
 
+    @classmethod
+    def of(cls, capture: Capture) -> Run:
+        return cls(capture.path, capture.command, capture.exit, capture.stdout, capture)
+
+    @property
+    def was_stopped(self) -> bool:
+        return self.capture is not None and self.capture.was_stopped
+
+    def refusal(
+        self, command: Command, part: Command | None = None
+    ) -> ContractError | None:
+        """Why the reader of a command's own channel, or of another part, refuses it."""
+        try:
+            reader_of(part or command).parse(self.for_reader(command))
+        except ContractError as error:
+            return error
+        return None
+
     def text(self, channel: Channel, file: OutputFile | None) -> str:
         if self.capture is None or channel == "stdout":
             return self.stdout
@@ -60,7 +79,8 @@ def read_runs(
 ) -> list[Run]:
     """`command` and `exit` are for plain files, which say neither."""
     runs, errors = [], list[Finding]()
-    for path in {file.resolve(): file for file in _files(paths)}.values():
+    files = {file.resolve(): file for file in _files(paths)}
+    for path in progress.through("Reading runs", files.values()):
         try:
             text = _text(path)
             capture = read_capture(path) if _is_capture(text) else None
@@ -70,16 +90,27 @@ def read_runs(
         if capture is None:
             runs.append(Run(path, command, exit, text))
         elif capture.violates is None:
-            runs.append(
-                Run(path, capture.command, capture.exit, capture.stdout, capture)
-            )
+            runs.append(Run.of(capture))
         else:
             message = 'This capture is left out, since it is marked "violates".'
             findings.append(Finding("skipped", message, spot(path), "note"))
     if errors:
         raise InputError(*errors)
+    return alive(runs, findings)
+
+
+def alive(runs: Sequence[Run], findings: list[Finding]) -> list[Run]:
+    """The runs whose program was not killed, with a finding for each of the others."""
     findings += [_killed(run) for run in runs if _was_killed(run)]
-    return [run for run in runs if not _was_killed(run)]
+    return kept(runs, findings)
+
+
+def kept(runs: Sequence[Run], findings: Sequence[Finding]) -> list[Run]:
+    """The runs that no finding has left out."""
+    left_out = {
+        f.place.file.path for f in findings if f.place and f.details.get("left_out")
+    }
+    return [run for run in runs if run.path not in left_out]
 
 
 def _was_killed(run: Run) -> bool:
@@ -92,7 +123,7 @@ def _killed(run: Run) -> Finding:
         f"This run is left out, since exit status {run.exit} means that the program was "
         'killed. If that is how it ends, list the status in the "exit" of an outcome.'
     )
-    return Finding("killed", message, spot(run.path), "warning")
+    return Finding("killed", message, spot(run.path), details={"left_out": True})
 
 
 def _files(paths: Iterable[Path]) -> Iterator[Path]:

@@ -13,6 +13,8 @@ from envelopegen.adopt.infer.structure import Learner, Node
 T = TypeVar("T")
 _ROUNDS = 3
 """Sharing a node pools what it holds, which may then be like something else."""
+_NEARLY_ALIKE = range(7, 50)
+"""Records with this many keys are one shape if they differ only by one optional key."""
 _TRIED = 8
 """How many groups of one outline a node is compared with, which keeps this linear."""
 
@@ -58,6 +60,12 @@ def _outlines(node: Node) -> Iterator[Hashable]:
         yield frozenset(max(kinds, key=lambda kind: len(kind.objects)).keys)
         return
     yield frozenset(node.kind.keys), frozenset(node.kind.required)
+    keys = frozenset(node.kind.keys)
+    if len(keys) in _NEARLY_ALIKE and not (
+        node.is_outcome or kinds[0].tags or node.variants
+    ):
+        yield keys
+        yield from (keys - {key} for key in node.kind.columns)
     # Under one name, a place may have shown fewer of the optional keys, or of the tags.
     name = node.names[0][1]
     if kinds[0].tags:

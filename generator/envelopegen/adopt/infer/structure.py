@@ -23,6 +23,8 @@ class Form:
 
     scalars: list[Any] = field(default_factory=list)
     """The values that are neither arrays nor objects."""
+    key: str = ""
+    """The key that the values stand directly under."""
     items: Form | None = None
     empty: bool = False
     """Whether there were arrays or objects, but never anything in them."""
@@ -61,7 +63,9 @@ class Learner:
         """`key` is the key that the values stand directly under."""
         if depth > _DEEPEST:
             return Form()
-        form = Form([v for v in values if type(v) is not dict and type(v) is not list])
+        form = Form(
+            [v for v in values if type(v) is not dict and type(v) is not list], key
+        )
         member = singular(name)
         if member == name and not name.endswith(" item"):
             member += " item"

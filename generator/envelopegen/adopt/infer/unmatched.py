@@ -13,7 +13,7 @@ from envelopegen.model.facts import (
     type_of,
     types_of,
 )
-from envelopegen.model.shapes import Array, Constants, Record, Shape
+from envelopegen.model.shapes import Array, Constants, Record, Scalar, Shape
 
 
 class Unmatched:
@@ -26,6 +26,8 @@ class Unmatched:
         """Values of another type, or outside a set, with the record and key they are at."""
         self.untyped: dict[Shape, list[Any]] = defaultdict(list)
         """The values of each shape that says nothing of them, or of their items."""
+        self.unlisted: dict[Shape, dict[Any, None]] = defaultdict(dict)
+        """The values that an open set does not list."""
         self._judge = Judge()
 
     def look(
@@ -46,10 +48,14 @@ class Unmatched:
             and not self._judge.accepts(shape, value)
         ):
             self.strays.setdefault((shape, holder, key), []).append(value)
+        elif isinstance(meant, Scalar) and meant.known and value not in meant.known:
+            about = holder.fields[key].about if holder else meant.about
+            if not (meant.format or about.partial):
+                self.unlisted[meant][value] = None
 
     def _record(self, record: Record, value: dict[str, Any]) -> None:
         for key, field in record.fields.items():
-            if field.required and key not in value:
+            if (field.required or field.always) and key not in value:
                 self.absent[record][key] = None
         listing = record.fields and not record.about.partial
         is_closed = not types_of(record.rest)

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from envelopegen.adopt.infer.edits import Editor
 from envelopegen.adopt.infer.layouts import (
     Layout,
     as_aside,
@@ -56,10 +55,7 @@ class _Widening:
 
     def _set(self, place: Place, value: Any, news: str) -> bool:
         said = f"{spell(self._command.name)} {news}."
-        edits = Editor.add, Editor.replace
-        return any(
-            self._proposal.edit(place, e, value, "changed-framing", said) for e in edits
-        )
+        return self._proposal.set(place, value, "changed-framing", said)
 
     def with_file_names(self, seen: OutputFile | None) -> Command:
         """Add the options, or the fixed name, by which runs have named the command's file."""

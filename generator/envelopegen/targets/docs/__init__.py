@@ -70,11 +70,17 @@ def files_of(
             text = templates.render(template, **view, has_gaps=True)
         return f"{name}.md", text
 
-    index = {"page": pages.overview, "has_shapes": bool(pages.shapes)}
+    index = {
+        "page": pages.overview,
+        "has_shapes": bool(pages.shapes),
+        "changes": pages.changes,
+    }
     yield page(OVERVIEW, "docs/overview.md.jinja", **index)
     for command in pages.commands:
         yield page(command.name, "docs/command.md.jinja", page=command)
     if pages.shapes:
         yield page(SHAPES_PAGE, "docs/shapes.md.jinja", shapes=pages.shapes)
+    if pages.changes:
+        yield page(pages.changes.name, "docs/changes.md.jinja", page=pages.changes)
     say.turn_to("")
     yield "llms.txt", templates.render("docs/llms.txt.jinja", say=say, **index)

@@ -86,6 +86,23 @@ def exit_lines(meanings: Mapping[int, str]) -> list[tuple[str, Words]]:
     return [(str(status), prose(meanings[status])) for status in sorted(meanings)]
 
 
+def with_known_exits(
+    lines: list[tuple[str, Words]], command: Command
+) -> list[tuple[str, Words]]:
+    """A status that has no meaning written for it gets the outcomes that allow it."""
+    found = {int(status): meaning for status, meaning in lines}
+    endings = [
+        o
+        for part in (command, *command.fallbacks)
+        for o in part.outcomes
+        if not (part.ends and part.goes_on_after(o))
+    ]
+    for status in command.known_exits or ():
+        names = (code(o.name) for o in endings if allows(o.exit, status))
+        found.setdefault(status, either(names))
+    return [(str(status), found[status]) for status in sorted(found)]
+
+
 def exit_meanings(command: Command, general: Mapping[int, str]) -> dict[int, str]:
     """The command's own meanings, and the general ones of the statuses that it can have."""
     exits = {

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from envelopegen.markdown import code, fenced, plain
 from envelopegen.model.contract import Command, Contract, Outcome
 from envelopegen.targets.docs import remarks
+from envelopegen.targets.docs.changes import changes_page
 from envelopegen.targets.docs.examples import whole_runs
 from envelopegen.targets.docs.outcomes import (
     exit_lines,
@@ -14,6 +15,7 @@ from envelopegen.targets.docs.outcomes import (
     framing,
     outcome_lines,
     shared_lines,
+    with_known_exits,
 )
 from envelopegen.targets.docs.placement import SHAPES_PAGE, Flat
 from envelopegen.targets.docs.presence import outcome_list
@@ -56,6 +58,7 @@ def pages_of(contract: Contract) -> Pages:
         overview=_overview(contract, sections),
         commands=[_page(contract, c, sections, named) for c in contract.commands],
         shapes=sections.of_shapes(SHAPES_PAGE),
+        changes=changes_page(contract),
     )
 
 
@@ -177,7 +180,9 @@ def _page(
     lines = outcome_lines([command, *command.fallbacks], places)
     notes = remarks.among(of_outcomes, len(command.all_outcomes))
     exits = exit_lines(exit_meanings(command, contract.exit_codes))
-    if len(exits) == 1:  # too little for a table
+    if command.known_exits:
+        exits = with_known_exits(exits, command)
+    elif len(exits) == 1:  # too little for a table
         status, meaning = exits.pop()
         notes.append(phrase("exit_means", status=status, text=meaning))
     return CommandPage(

@@ -76,9 +76,22 @@ class Overview(NamedTuple):
     recipes: Sequence[Listing]
 
 
+class ReleaseSection(NamedTuple):
+    version: str
+    anchor: str
+    groups: Sequence[tuple[str, Words, Sequence[Words]]]
+    """The anchor, heading and lines of each kind of change."""
+
+
+class ChangesPage(NamedTuple):
+    name: str
+    releases: Sequence[ReleaseSection]
+
+
 class Pages(NamedTuple):
     tool: str
     overview: Overview
     commands: Sequence[CommandPage]
     shapes: Sequence[Section]
     """Those that several pages use."""
+    changes: ChangesPage | None = None

@@ -25,8 +25,7 @@ class Editor:
     An edit inside an alias goes to its anchor, as one inside a `$ref` goes to its target.
     """
 
-    def __init__(self, path: Path) -> None:
-        saved = path.read_bytes().decode("utf-8")
+    def __init__(self, path: Path, saved: str) -> None:
         self._path = path
         self._mark = "\ufeff" if saved.startswith("\ufeff") else ""
         self._text = saved.removeprefix("\ufeff")

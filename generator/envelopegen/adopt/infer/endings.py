@@ -1,0 +1,55 @@
+"""Learns from new runs how a command can end: its exit statuses, and its final records."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from envelopegen.adopt.edits import Editor
+from envelopegen.adopt.infer.runs import Run
+from envelopegen.adopt.unsaved import Edits
+from envelopegen.findings import shown
+from envelopegen.model.contract import Command
+from envelopegen.runtime import Truncated, spell
+
+
+def list_new_exits(command: Command, runs: Sequence[Run], edits: Edits) -> None:
+    if command.known_exits is None:
+        return
+    known = edits.unsaved.contract.documented_exits(command)
+    for status in sorted(exits_of(runs) - known):
+        said = f"{spell(command.name)} may exit {status}."
+        edits.edit(
+            command.place.at("known_exits"), Editor.append, status, "new-exit", said
+        )
+
+
+def exits_of(runs: Sequence[Run]) -> set[int]:
+    return {run.exit for run in runs if run.exit is not None and not run.was_stopped}
+
+
+def take_back_finals(command: Command, runs: Sequence[Run], edits: Edits) -> None:
+    """No record is final once a whole stream has gone on after it, or has ended without it."""
+    for part in (command, *command.asides):
+        finals = [o for o in part.outcomes if o.final and o.shape and not o.shared]
+        for run in runs if finals else ():
+            error = run.refusal(command, part)
+            if error and error.kind == "after-final":
+                why = "goes on after a record that was"
+            elif (
+                isinstance(error, Truncated)
+                and error.records
+                and not (error.kind or run.was_stopped)
+            ):
+                why = "ends with no record that was"
+            else:
+                continue
+            for outcome in finals:
+                said = f"{spell(outcome.name)} is no longer final, since {shown(run.path)} {why}."
+                edits.edit(
+                    outcome.place.at("final"),
+                    Editor.replace,
+                    False,
+                    "changed-framing",
+                    said,
+                )
+            break

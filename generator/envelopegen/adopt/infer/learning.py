@@ -1,0 +1,107 @@
+"""Edits a contract, round by round, until `verify` passes on its runs."""
+
+from __future__ import annotations
+
+import io
+import os
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+
+from envelopegen import progress
+from envelopegen.adopt.infer.additions import Options, additions
+from envelopegen.adopt.infer.runs import Run, kept
+from envelopegen.adopt.unsaved import UnsavedContract
+from envelopegen.findings import Finding, InputError, spot
+from envelopegen.masking.secrets import Secrets
+from envelopegen.model.contract import Contract
+from envelopegen.read.captures import Capture, read_capture
+from envelopegen.verify import selection
+from envelopegen.verify.cases import no_such_command, output_of
+from envelopegen.verify.checker import Checker
+from envelopegen.verify.outputs import Output, as_bytes
+
+_MOST_ROUNDS = 12
+
+
+def learn_runs(
+    unsaved: UnsavedContract,
+    runs: Sequence[Run],
+    stored: Sequence[Run],
+    options: Options,
+    findings: list[Finding],
+    *,
+    is_drafted: bool = False,
+) -> list[Finding]:
+    """Returns an error for each run that could not be learnt.
+
+    `stored` runs teach only if they fail, as an edit for another run can make them do.
+    `is_drafted` says that the contract was just drafted from `runs`.
+    """
+
+    def edit_for(some: Sequence[Run]) -> bool:
+        with progress.stage("Learning"):
+            return any(
+                unsaved.change(
+                    additions(unsaved, some, options, findings, loosen_first=first)
+                )
+                for first in (True, False)
+            )
+
+    if (
+        not is_drafted
+    ):  # A run that passes may still show a channel, or an unknown type.
+        with progress.stage("Learning"):
+            unsaved.change(
+                additions(unsaved, runs, options, findings, loosen_first=True)
+            )
+    for rounds in count():
+        failing = faults_by_run(unsaved.contract, kept([*runs, *stored], findings))
+        if (
+            not failing
+            or rounds == _MOST_ROUNDS
+            or not edit_for([run for run, _ in failing])
+        ):
+            break
+    return [
+        not_learnt(run.path, fault) for run, fault in failing if kept([run], findings)
+    ]
+
+
+def not_learnt(path: Path, fault: str) -> Finding:
+    message = (
+        f"The contract still refuses this run: {fault} Change the contract by hand or, if "
+        'the program is at fault, mark the capture "violates".'
+    )
+    return Finding("not-learnt", message, spot(path))
+
+
+def faults_by_run(contract: Contract, runs: Sequence[Run]) -> list[tuple[Run, str]]:
+    """Each run that `verify` refuses, whatever its scenario expects, with its first fault."""
+    checker = Checker(contract)
+    found = (
+        (run, _fault(checker, run)) for run in progress.through("Checking runs", runs)
+    )
+    return [(run, fault) for run, fault in found if fault]
+
+
+def _fault(checker: Checker, run: Run) -> str:
+    command = checker.contract.command(run.command)
+    if command is None:
+        return no_such_command(checker.contract, run.command)
+    if run.capture:
+        output = output_of(command, run.capture)
+    else:
+        output = Output(
+            {command.channel: io.BytesIO(as_bytes(run.stdout))}, run.exit, excerpt=True
+        )
+    try:
+        breaches = checker.check(command, output).breaches.first.values()
+    except InputError:  # Only its exit status could tell which outcome it is.
+        return ""
+    secrets = Secrets(os.environ, [run.capture.argv] if run.capture else [])
+    return next((str(breach.masked(secrets)) for breach in breaches), "")
+
+
+def stored_captures(contract: Contract) -> list[Capture]:
+    return [read_capture(path) for path in selection.own_captures(contract)]

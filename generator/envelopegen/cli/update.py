@@ -1,0 +1,41 @@
+"""envelopegen update"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from envelopegen.cli import options
+from envelopegen.findings import Result
+
+
+@click.command("update")
+@options.sources
+@options.commands
+@options.programs
+@options.jobs
+@click.option(
+    "--rerun",
+    is_flag=True,
+    help="Also run the command lines of captures that have no scenario, in the project's folder.",
+)
+@options.timeout
+@options.mask_text
+@click.option("--force", is_flag=True, help="Learn runs that look like failures, too.")
+@options.dry_run
+@options.json
+def command(**given: Any) -> Result:
+    """After the tool has changed: record, learn, generate and compare.
+
+    It runs the scenarios, saves their captures, adds what is new to the contract, and
+    says which version the changes call for. If a run fails, nothing is written.
+
+    \b
+    Example:
+      envelopegen update --program target/debug/tally
+    """
+    from envelopegen.maintain.running import Request
+    from envelopegen.maintain.update import update
+
+    return update(Request(**given))

@@ -1,0 +1,75 @@
+"""Finds the contract as it was last released, which changes are counted from."""
+
+from __future__ import annotations
+
+import json
+import re
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from envelopegen.findings import bad_input, spot
+from envelopegen.git.commands import git
+from envelopegen.lower.releases import RELEASES
+from envelopegen.model.contract import Contract
+from envelopegen.read.documents import NOTHING_UNSAVED, Document, Unsaved
+from envelopegen.settings import Settings
+from envelopegen.vendor.snapshot import restore, snapshot
+
+_LATEST = f"{RELEASES}/latest.json"
+_VERSION_LINE = re.compile(r"""^version: *["']?([^\s"'#]+)""", re.MULTILINE)
+
+
+def stored_baseline(contract: Contract) -> Contract | None:
+    path = contract.source / _LATEST
+    if not path.exists():
+        return None
+    saved = Document(path).value
+    with TemporaryDirectory(prefix="envelopegen-") as folder:
+        is_known = isinstance(saved, dict) and saved.get("format") == 1
+        if is_known and (restored := restore(saved, Path(folder).resolve())):
+            return restored
+    message = "This copy of the last release cannot be read. Restore it, or remove it to count changes from Git's history."
+    raise bad_input("bad-release", message, spot(path))
+
+
+def baseline_file(
+    contract: Contract, settings: Settings, unsaved: Unsaved = NOTHING_UNSAVED
+) -> dict[Path, str]:
+    """The path and text that store a contract as the baseline."""
+    saved = {
+        "format": 1,
+        **snapshot(contract, (), settings.references, Path(), unsaved),
+    }
+    return {
+        contract.source / _LATEST: json.dumps(saved, indent=2, ensure_ascii=False)
+        + "\n"
+    }
+
+
+def ref_of_last_release(contract: Contract, releasing: str | None = None) -> str | None:
+    """The tag of the latest version in Git, or else the commit that set that version."""
+    manifest = contract.files[0]
+    folder, name = manifest.parent, f"./{manifest.name}"
+    log = shutil.which("git") and git(
+        folder, "log", "--format=%H", "-G^version:", "--", name
+    )
+    for commit in log.decode().split() if log else ():
+        text = (git(folder, "cat-file", "blob", f"{commit}:{name}") or b"").decode(
+            errors="replace"
+        )
+        version = _VERSION_LINE.search(text)
+        if version and version[1] != releasing:
+            tags = (f"refs/tags/{lead}{version[1]}" for lead in ("v", ""))
+            with_contract = (
+                t
+                for t in tags
+                if git(folder, "cat-file", "-e", f"{t}:{name}") is not None
+            )
+            return next(with_contract, commit).removeprefix("refs/tags/")
+    return None
+
+
+def is_shallow(contract: Contract) -> bool:
+    asked = "rev-parse", "--is-shallow-repository"
+    return bool(shutil.which("git")) and git(contract.source, *asked) == b"true\n"

@@ -1,0 +1,144 @@
+"""`release`: sets the version, and stores what has changed since the last release."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from envelopegen.adopt.unsaved import Edits, UnsavedContract
+from envelopegen.diff import versions
+from envelopegen.diff.comparison import Comparison
+from envelopegen.diff.history import contract_at
+from envelopegen.diff.release_notes import release_notes
+from envelopegen.diff.report import finding_of
+from envelopegen.findings import Finding, Result, bad_input, counted, shown
+from envelopegen.generation import outputs_of, refuse_edited, write_outputs
+from envelopegen.lower.releases import CHANGES_FILE, text_of_releases
+from envelopegen.maintain.baseline import (
+    baseline_file,
+    is_shallow,
+    ref_of_last_release,
+    stored_baseline,
+)
+from envelopegen.maintain.since import mark_what_is_new
+from envelopegen.maintain.stored_changes import stored_changes
+from envelopegen.maintain.verdict import changes_since, has_breaks, in_numbers
+from envelopegen.model.contract import Contract
+from envelopegen.model.releases import Release
+from envelopegen.output.write import write_files
+from envelopegen.runtime import spell
+from envelopegen.settings import Settings
+from envelopegen.sources import load_contracts, project_settings
+
+_VERSION = re.compile(r"\w[\w.+!-]*", re.ASCII)
+
+
+def release(
+    version: str,
+    source: Path | None = None,
+    against: str | None = None,
+    *,
+    allow_breaking: bool = False,
+    dry_run: bool = False,
+) -> Result:
+    if not _VERSION.fullmatch(version):
+        raise bad_input("usage", f"{spell(version)} is not a version, such as 1.4.0.")
+    sources = [source] if source else []
+    settings = project_settings(sources)
+    contracts = load_contracts(sources, settings)
+    contract = _only_folder(contracts)
+    old = _baseline(contract, settings, version, against)
+    comparison = changes_since(old or contract, contract)
+    changes = comparison.changes
+    data = {
+        "name": contract.name,
+        "old_version": old and old.version,
+        "new_version": version,
+        "breaking": any(c.is_breaking for c in changes),
+    }
+    if problem := _too_low(contract, comparison, version, allow_breaking):
+        findings = [finding_of(change, contract.name) for change in changes]
+        findings.append(
+            Finding("version-too-low", problem, contract.place.at("version"))
+        )
+        return Result(
+            findings, "Nothing was written.", {"contracts": [data], "written": []}
+        )
+
+    unsaved = UnsavedContract(contract.source, settings, contract)
+    edits = Edits(unsaved, [])
+    edits.set(contract.place.at("version"), version)
+    mark_what_is_new(edits, old or contract, changes, version)
+    released = Release(version, stored_changes(changes, old or contract))
+    notes = {
+        contract.source / CHANGES_FILE: text_of_releases([released, *contract.releases])
+    }
+    unsaved.change(edits.changed_files() | notes)
+    files = unsaved.files | baseline_file(unsaved.contract, settings, unsaved.files)
+    outputs = outputs_of([unsaved.contract], settings, are_all=False)
+    refuse_edited(outputs)
+    what = in_numbers(comparison) if old else "the first release"
+    summary = f"{contract.name} {version}: {what}."
+    if dry_run:
+        preview = release_notes([comparison._replace(new_version=version)])
+        return Result(
+            [],
+            f"{preview}\n\n{summary} Nothing was written.",
+            {"contracts": [data], "written": []},
+        )
+    write_files(files)
+    generated = write_outputs(outputs)
+    written = [*map(shown, files), *generated.data["written"]]
+    summary += f" Wrote {counted(len(written), 'file')}. Review and commit them."
+    return Result(
+        generated.findings, summary, {"contracts": [data], "written": written}
+    )
+
+
+def _only_folder(contracts: Sequence[Contract]) -> Contract:
+    folders = [contract for contract in contracts if not contract.bare]
+    if not folders:
+        raise bad_input(
+            "usage", "A bare schema has no version. Name a contract's folder."
+        )
+    if len(folders) > 1:
+        names = ", ".join(shown(contract.source) for contract in folders)
+        raise bad_input(
+            "usage", f"Name the contract to release, after the version: {names}."
+        )
+    return folders[0]
+
+
+def _baseline(
+    contract: Contract, settings: Settings, version: str, ref: str | None
+) -> Contract | None:
+    if not ref and (stored := stored_baseline(contract)):
+        return stored
+    if not ref and is_shallow(contract):
+        message = 'A shallow clone does not show the last release. Run "git fetch --unshallow", or name it with --against.'
+        raise bad_input("shallow-clone", message)
+    ref = ref or ref_of_last_release(contract, version)
+    return contract_at(ref, contract, settings) if ref else None
+
+
+def _too_low(
+    contract: Contract, comparison: Comparison, version: str, allow_breaking: bool
+) -> str:
+    """Why the version will not do, or nothing."""
+    old, breaks = (
+        str(comparison.old_version),
+        has_breaks(comparison) and not allow_breaking,
+    )
+    if not (contract.releases or comparison.changes):
+        return ""
+    lowest = versions.called_for(old, breaks=breaks) if comparison.changes else None
+    advice = f" The changes call for {lowest} or later." if lowest else ""
+    if version in (r.version for r in contract.releases) or not versions.is_later(
+        old, version
+    ):
+        return f"{version} does not come after the last release, {old}.{advice}"
+    if comparison.changes and not versions.is_enough(old, version, breaks=breaks):
+        way_out = " To release it all the same, add --allow-breaking." if breaks else ""
+        return f"{version} is too low for {in_numbers(comparison)}.{advice}{way_out}"
+    return ""

@@ -1,0 +1,102 @@
+"""Runs a contract's program again, for `update`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from contextlib import chdir, closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from envelopegen import progress
+from envelopegen.adopt.infer.command_lines import CommandLine
+from envelopegen.adopt.infer.runs import Run
+from envelopegen.adopt.infer.scenarios import is_whole_line
+from envelopegen.findings import Finding, spot
+from envelopegen.model.contract import Contract
+from envelopegen.read.captures import Capture
+from envelopegen.record.machine import from_project
+from envelopegen.record.recorded_runs import RecordedRun, of_command_line, of_scenario
+from envelopegen.run import scenarios
+from envelopegen.run.processes import RunFailed
+from envelopegen.run.programs import locate, overrides_from
+from envelopegen.run.scenarios import ReadyScenario
+from envelopegen.verify.cases import judge_run
+from envelopegen.verify.checker import Checker
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    sources: Sequence[Path] = ()
+    commands: Sequence[str] = ()
+    programs: Sequence[str] = ()
+    jobs: int | None = None
+    mask_text: Sequence[re.Pattern[str]] = ()
+    rerun: bool = False
+    """Whether to run the command lines of captures that have no scenario."""
+    timeout: float = 30
+    force: bool = False
+    dry_run: bool = False
+
+
+def run_scenarios(
+    trials: Sequence[ReadyScenario], request: Request, findings: list[Finding]
+) -> dict[ReadyScenario, RecordedRun]:
+    """A scenario that could not be run to its end gets a finding in place of a run."""
+    done = {}
+    ready = {trial._replace(keeps_stderr=True): trial for trial in trials}
+    with scenarios.side_by_side(list(ready), request.jobs, request.mask_text) as runs:
+        for run in runs:
+            contract = run.trial.contract
+            with closing(run):
+                if run.failure:
+                    findings += judge_run(Checker(contract), run).findings
+                else:
+                    done[ready[run.trial]] = of_scenario(
+                        run, contract.source / "captures"
+                    )
+    return {trial: done[trial] for trial in trials if trial in done}
+
+
+def rerun(
+    contract: Contract,
+    captures: Sequence[Capture],
+    request: Request,
+    project: Path,
+    findings: list[Finding],
+) -> list[RecordedRun]:
+    """Run stored command lines one by one, in the project's folder."""
+    done = []
+    for capture in progress.through("Running command lines", captures):
+        line, command = CommandLine.of(Run.of(capture)), contract.command(
+            capture.command
+        )
+        assert line and command
+        program, args = line.program, [from_project(word) for word in line.args]
+        if not is_whole_line([*program, *args], capture):
+            message = "This command line cannot be run again, since private parts of it were replaced."
+            findings.append(Finding("not-run", message, spot(capture.path), "note"))
+            continue
+        if program == command.program:
+            program = locate(
+                contract,
+                command,
+                project,
+                overrides_from(request.programs, contract.commands),
+            )
+        try:
+            with chdir(project):
+                run = of_command_line(
+                    capture.path,
+                    capture.command,
+                    [*program, *args],
+                    command,
+                    timeout=request.timeout,
+                    masks=request.mask_text,
+                    keeps_stderr=True,
+                )
+        except RunFailed as error:
+            findings.append(Finding(error.rule, str(error), spot(capture.path)))
+        else:
+            done.append(run._replace(keys={**run.keys, "argv": capture.argv}))
+    return done

@@ -1,0 +1,109 @@
+"""`release`, and the page of changes."""
+
+import subprocess
+
+import pytest
+
+CONTRACT = """
+format: 1
+name: tool
+version: "VERSION"  # Kept.
+languages: [en, tr]
+commands:
+  ls:
+    framing: ndjson
+    open: {by: type}
+    outcomes:
+      dir: {schema: {type: object, required: [type], properties: {type: {const: dir}KEYS}}}
+      file: {schema: {type: object, required: [type], properties: {type: {const: file}KEYS}}}
+"""
+SIZE, INODE = ", size: {type: integer}", ", inode: {type: integer}"
+PATH = "schemas/tool/contract.yaml"
+
+
+def write(project, version, keys, more=""):
+    project.write("envelopegen.toml", 'targets = ["docs"]')
+    project.write(
+        PATH, CONTRACT.replace("VERSION", version).replace("KEYS", keys) + more
+    )
+
+
+@pytest.mark.parametrize(
+    "old, keys, refused, accepted",
+    [
+        ("1.4.2", SIZE, "1.4.2", "1.4.3"),
+        ("1.4.2", SIZE + INODE, "1.4.3", "1.5.0"),
+        ("1.4.2", "", "1.9.0", "2.0.0"),
+        ("1.4.2", "", "0.1", "2.0.0-rc.1"),
+        ("0.4.2", SIZE + INODE, "0.4.1", "0.4.3"),
+        ("0.4.2", "", "0.4.3", "0.5.0"),
+        ("1", "", "1.1", "2"),
+        ("2026.11", "", "2026.10", "2026.12"),
+    ],
+)
+def test_the_version_must_be_high_enough(project, old, keys, refused, accepted):
+    write(project, old, SIZE)
+    assert project.run("release", old).status == 0
+    write(project, old, keys)
+    before = project.read(PATH)
+    assert project.run("release", refused, "--json").rules[-1] == "version-too-low"
+    assert project.run("release", accepted, "--dry-run").status == 0
+    assert project.read(PATH) == before
+    assert project.run("release", accepted).status == 0
+    assert f'version: "{accepted}"  # Kept.' in project.read(PATH)
+
+
+def test_the_page_has_breaks_first_and_no_line_twice(project):
+    write(project, "1.0.0", SIZE)
+    project.run("release", "1.0.0")
+    write(project, "1.0.0", INODE, "  changes: {outcomes: {none: {stdout: empty}}}\n")
+    assert project.run("release", "2.0.0").status == 0 == project.run("check").status
+    page = project.read("generated/docs/en/tool/all-changes.md")
+    assert [line for line in page.splitlines() if line.startswith("- ")] == [
+        "- [`ls`](ls.md) (`dir`, `file`): The key `size` was removed.",
+        "- The command [`changes`](changes.md) was added.",
+        "- [`ls`](ls.md) (`dir`, `file`): The key `inode` was added.",
+    ]
+    assert (
+        page.index("2.0.0")
+        < page.index("Breaking")
+        < page.index("Compatible")
+        < page.index("1.0.0")
+    )
+    assert "`inode` anahtarı eklendi." in project.read(
+        "generated/docs/tr/tool/all-changes.md"
+    )
+    assert project.read(PATH).count('x-since: "2.0.0"') == 2
+    assert "Added in 2.0.0." in project.read("generated/docs/en/tool/changes.md")
+
+
+def test_changes_are_counted_from_git_until_one_is_stored(project):
+    def commit(version, keys):
+        write(project, version, keys)
+        for words in ["init", "-q"], ["add", "."], ["commit", "-qm", "Edit"]:
+            subprocess.run(
+                ["git", "-c", "user.name=A", "-c", "user.email=a@example.org", *words],
+                check=True,
+            )
+
+    commit("1.0.0", SIZE), commit("1.0.0", SIZE + INODE), commit("2.0.0", INODE)
+    assert "4 changes since 1.0.0, 2 breaking" in project.run("release", "2.0.0").stdout
+
+
+def test_the_first_update_keeps_what_release_needs(tally):
+    tally.becomes(
+        "os.path.exists(sys.argv[-1]) or sys.exit(1); say({'lines': 2, 'old': True, 'words': 1})"
+    )
+    assert "envelopegen release 0.1.1" in tally.succeed("update").stdout
+    tally.succeed("release", "0.1.1")
+    assert "The key `words` was added." in tally.project.read(
+        "generated/docs/en/tally/changes.md"
+    )
+
+
+def test_a_damaged_file_of_changes_is_reported_at_its_place(project):
+    write(project, "1", "")
+    project.write(
+        "schemas/tool/releases/changes.json", '{"format": 1,\n"releases": [3]}'
+    )
+    assert "changes.json:2:14: error[bad-value]" in project.run("generate").output

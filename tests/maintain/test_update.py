@@ -1,0 +1,149 @@
+"""A draft is ready to run, and `update` follows the tool."""
+
+from pathlib import Path
+
+import pytest
+import yaml
+
+CONTRACT = "schemas/tally/contract.yaml"
+SECOND = """
+if not os.path.exists(sys.argv[-1]):
+    say({"code": 10, "message": "no such file"}, sys.stderr); sys.exit(10)
+say({"lines": 2, "words": 2, "noise": os.urandom(4).hex()})
+"""
+
+
+def count_of(tool):
+    return yaml.safe_load(tool.project.read(CONTRACT))["commands"]["count"]
+
+
+def test_a_draft_is_ready_to_run(tally):
+    count = count_of(tally)
+    assert count["args"] == ["count", "--json"] and count["known_exits"] == [0, 1]
+    assert count["usage"] == "tally count --json [ARG]..."
+    assert count["scenarios"] == {
+        "good": {
+            "args": ["count", "--json", "notes.txt"],
+            "inputs": ["notes.txt"],
+            "exit": 0,
+        },
+        "missing": {"args": ["count", "--json", "nothing.txt"], "exit": 1},
+    }
+    assert "2 captures and 2 scenarios: 4 passed" in tally.succeed("verify").stdout
+    assert (
+        "Wrote 0 captures, left 2"
+        in (tally.succeed("record"), tally.succeed("record"))[1].stdout
+    )
+
+
+@pytest.mark.parametrize(
+    "args, variable, settings",
+    [
+        (["."], "", ""),
+        (["/etc/passwd"], "", ""),
+        (["--token", "hunter2hunter2", "notes.txt"], "", ""),
+        (["notes.txt"], "TALLY_HOME", ""),
+        (["notes.txt"], "", ".tallyrc"),
+    ],
+)
+def test_a_line_that_needs_its_surroundings_gets_no_scenario(
+    undrafted, monkeypatch, args, variable, settings
+):
+    if variable:
+        monkeypatch.setenv(variable, "x")
+    if settings:
+        Path(settings).touch()
+    undrafted.record("one", *args)
+    undrafted.succeed("infer", "schemas/tally/captures", "--name", "tally")
+    assert "scenarios" not in count_of(undrafted)
+
+
+def test_what_differs_between_runs_is_marked(undrafted):
+    undrafted.becomes('say({"n": 1, "noise": os.urandom(4).hex(), "duration_ms": 3})')
+    undrafted.record("one"), undrafted.record("two")
+    undrafted.succeed("infer", "schemas/tally/captures", "--name", "tally")
+    keys = yaml.safe_load(undrafted.project.read("schemas/tally/count.yaml"))["$defs"][
+        "Success"
+    ]["properties"]
+    assert [key for key in keys if "x-varies" in keys[key]] == ["noise", "duration_ms"]
+
+
+def test_a_new_status_fails_verify_and_no_reader(tally):
+    path = tally.project.write(
+        "new.json", {"command": "count", "exit": 12, "stdout": ""}
+    )
+    run = tally.project.run("verify", "--captures", path)
+    assert (
+        "undocumented-exit" in run.stdout
+        and "run: envelopegen infer new.json" in run.stdout
+    )
+    tally.succeed("generate", "--target", "python")
+    package = tally.project.load("generated/python/tally_output")
+    assert type(package.count.parse("", exit_code=12)).__name__ == "NoOutput"
+
+
+def test_update_learns_and_then_rests(tally):
+    tally.becomes(SECOND)
+    assert "run: envelopegen update" in tally.project.run("verify").stdout
+    before = tally.files()
+    preview = tally.project.run("update", "--dry-run")
+    assert "+      words:" in preview.stdout and tally.files() == before
+    run = tally.project.run("update", "--json")
+    assert run.status == 1 and run.json["contracts"][0]["calls_for"] == "0.2.0"
+    messages = [finding["message"] for finding in run.json["findings"]]
+    for gone in (
+        "key count/success: old",
+        "outcome count/no_output",
+        "exit status 1 of count",
+    ):
+        assert f"No run shows the {gone} any more." in messages
+    assert count_of(tally)["scenarios"]["missing"]["exit"] == 10
+    assert "no such file" in tally.capture("missing")["stderr"]
+    tally.succeed("verify"), tally.succeed("check")
+    assert tally.project.run("update", "--json").json["written"] == []
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "1 / 0",
+        "os.kill(os.getpid(), 9)",
+        "pass",
+        "print('{\"lines\": ')",
+        "say({'error': 'no licence'}); sys.exit(1)",
+        "say({'lines': 2, 'old': True})",
+    ],
+)
+def test_a_failed_run_changes_nothing(tally, body):
+    tally.becomes(body)
+    before = tally.files()
+    run = tally.project.run("update")
+    assert run.status == 1 and run.stdout.endswith("Nothing was written.\n")
+    assert tally.files() == before
+
+
+def test_force_takes_a_run_that_now_ends_otherwise(tally):
+    tally.becomes("say({'lines': 2, 'old': True})")
+    tally.succeed("update", "--force"), tally.succeed("verify")
+    assert count_of(tally)["scenarios"]["missing"]["exit"] == 0
+
+
+def test_an_edited_output_stops_it_before_anything_is_written(tally):
+    tally.succeed("generate")
+    page = Path("generated/docs/en/tally/count.md")
+    page.write_text(page.read_text() + "Mine.")
+    tally.becomes(SECOND)
+    before = tally.files()
+    assert tally.project.run("update").status == 2 and tally.files() == before
+
+
+def test_stored_command_lines_run_only_when_asked(tally):
+    tally.record("here", ".")
+    tally.becomes("if sys.argv[-1] == '.': open('ran', 'w')" + SECOND)
+    assert (
+        "1 stored command line with no scenario did not run"
+        in tally.project.run("update").stdout
+    )
+    assert not Path("ran").exists()
+    tally.project.run("update", "--rerun")
+    assert Path("ran").exists() and "words" in tally.capture("here")["stdout"]
