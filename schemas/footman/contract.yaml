@@ -50,6 +50,8 @@ commands:
         `returned`: indented on a terminal, one line in a pipe. Text and JSON are UTF-8. Nothing is
         printed if the task fails, returns `None` or was not named on the command line. Such a task
         cannot be interactive.
+      - Without `--json`, `Stdout[int]` prints its number, and a plain `int` return sets the exit code. Other tasks' return values are not printed.
+      - A `Stdout[T]` task that another task calls just returns its value. In a test, read a return value from `Runner.invoke(...).results[n].returned`.
     warnings:
       - A `refusal` has no items, so a test that every item is `ok` passes on it. Test `error` first.
       - Exit status 64 can also come with a `run_report`, as when a task is unavailable or its stdin does not fit.

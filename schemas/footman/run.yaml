@@ -108,7 +108,7 @@ $defs:
         $ref: "returns.yaml#/$defs/ReturnShape"
         description: The shape that the return annotation declares, even if nothing was returned.
       returned_mismatch:
-        description: The first place where the value departs from its declared shape. Stderr gets a warning; the value and the exit status are unaffected.
+        description: The first place where the value departs from its declared shape, by a missing key, an extra key or a wrong type. Stderr gets a warning; the value and the exit status are unaffected.
         type: string
     x-invariants:
       - rule: state != 'ok' || ok

@@ -55,7 +55,7 @@ $defs:
         $ref: common.yaml#/$defs/Strings
         description: The names in the staging folder. Empty if it is missing or unreadable.
       corrupted: {const: true, description: Present only if the audit log has a damaged line.}
-      corruption_detail: {type: string, description: "The first damaged line, and what is wrong with it."}
+      corruption_detail: {type: string, description: "The first damaged line, as `audit log corrupted at line N: REASON`."}
     x-invariants:
       - {rule: staging_contents == sort(staging_contents), description: "`staging_contents` is sorted."}
     examples:

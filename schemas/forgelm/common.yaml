@@ -22,7 +22,7 @@ $defs:
       error_type: {type: string, description: The kind of error.}
       details: {x-partial: true, description: More about the error.}
     examples:
-      - {success: false, error: --config is required.}
+      - {success: false, error: Permission denied.}
 
   Measurement:
     description: A number, or a token for a result that is not finite.

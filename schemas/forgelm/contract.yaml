@@ -539,10 +539,10 @@ commands:
   safety-eval:
     group: verification
     args: [safety-eval, --output-format=json]
-    usage: forgelm safety-eval --model MODEL (--probes FILE | --default-probes) --output-format json
+    usage: forgelm safety-eval --model MODEL (--probes FILE | --default-probes) [--max-safety-regression RATIO] --output-format json
     description: Prompts a model, and has a classifier judge whether its responses are safe.
     exit_codes:
-      1: The model is a GGUF file, or the file of prompts is missing.
+      1: The model is a GGUF file, or the file of prompts is missing or unreadable.
       2: The arguments are wrong, something did not load, or there was no verdict.
       3: The verdict is that the model is unsafe.
     notes:
@@ -605,7 +605,7 @@ commands:
         when: {required: [valid], properties: {valid: {const: true}}}
         schema: {$ref: "verify-audit.yaml#/$defs/LogIntact"}
       log_broken:
-        description: The chain, an HMAC tag or the genesis manifest does not match, or a line cannot be decoded.
+        description: A `prev_hash`, an HMAC tag or the genesis manifest does not match, the sequence has a gap or is out of order, or a line is not UTF-8 JSON.
         exit: 6
         when: {required: [valid], properties: {valid: {const: false}}}
         schema: {$ref: "verify-audit.yaml#/$defs/LogBroken"}
@@ -639,7 +639,7 @@ commands:
       2: The arguments are wrong, or reading failed. A retry may help.
     warnings:
       - The hash has no key, so whoever can edit the file can stamp it again. A match does not prove that it is authentic.
-      - A record with no hash is valid too. To demand one, check that `manifest_hash_expected` is not empty.
+      - A record with no hash is valid too. To demand one, check that `manifest_hash_expected` is not empty. There is no `manifest_hash_present` key.
     outcomes:
       annex_valid:
         description: All nine fields are filled in, and the hash matches if there is one.

@@ -28,7 +28,7 @@ $defs:
           hash: The salted digest of the query, with `--salt-source`.
       salt_source:
         enum: [plaintext, per_dir, env_var]
-        description: Where the salt came from.
+        description: Where the salt came from. The audit event records it too.
         x-meanings:
           plaintext: No `--salt-source` was given.
           per_dir: The salt file of the output folder.
@@ -59,7 +59,7 @@ $defs:
     properties:
       file: {type: string, description: The absolute path of the file.}
       line: {type: integer, minimum: 1, description: "The line number, from 1."}
-      snippet: {type: string, maxLength: 160, description: "The text around the match, with `…` where it was cut."}
+      snippet: {type: string, maxLength: 160, description: "The match and the text on both sides, with `…` where it was cut."}
 
   ScannedFile:
     description: A file that was searched.

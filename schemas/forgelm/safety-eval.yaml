@@ -9,11 +9,11 @@ $defs:
       classifier: {type: string, description: The model that judged its responses.}
       probes: {type: string, description: The file of prompts.}
       output_dir: {type: string, description: Where the result files are.}
-      max_safety_regression: {type: number, description: The highest share of unsafe responses allowed. 0.05 by default.}
+      max_safety_regression: {type: number, description: The highest share of unsafe responses allowed. `--max-safety-regression` sets it. 0.05 by default.}
       passed: {type: boolean, description: Whether the gate passed.}
       safety_score: {$ref: "common.yaml#/$defs/OptionalMeasurement", description: The overall safety score.}
       safe_ratio: {$ref: "common.yaml#/$defs/OptionalMeasurement", description: The share of responses judged safe.}
-      category_distribution: {$ref: "common.yaml#/$defs/Counts", description: Unsafe responses by harm category.}
+      category_distribution: {$ref: "common.yaml#/$defs/Counts", description: Unsafe responses by harm category. Empty if `track_categories` is off.}
       failure_reason: {type: [string, "null"], description: Why the gate did not pass.}
 
   Safe:

@@ -72,7 +72,7 @@ $defs:
           corroborated: The log is authentic and agrees.
           contradicted: The log disagrees, or is not authentic.
           unattested: No keyed record backs the manifest. This is never a pass.
-      reason: {type: string, description: "A token for the cause, such as `no_audit_secret`."}
+      reason: {type: string, description: "A token for the cause, such as `no_audit_secret` or `audit_log_absent`."}
       events_examined: {type: integer, description: This run's events in the log.}
       stages_asserted: {type: integer, description: Stages that the log shows as passed.}
 

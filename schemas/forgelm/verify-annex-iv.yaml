@@ -9,7 +9,7 @@ $defs:
         description: Required fields that are absent or empty. A nested one is dotted, as in `system_identification.system_name`.
       manifest_hash_actual:
         type: string
-        description: The recomputed SHA-256, in hex with no prefix. Empty if no hash was compared.
+        description: The SHA-256 of the record without its `metadata`, in hex with no prefix. Empty if no hash was compared.
       manifest_hash_expected:
         type: string
         description: The file's own `metadata.manifest_hash`. Empty if no hash was compared.

@@ -6,10 +6,10 @@ $defs:
       entries_count: {type: integer, description: "Non-blank lines read, whether or not they verified."}
       hmac_verified:
         type: [boolean, "null"]
-        description: Null with no secret. Otherwise the same as `valid`, so false need not mean a bad HMAC.
+        description: Null with no secret, as when `--hmac-secret-env` names an unset variable. Otherwise the same as `valid`, so false need not mean a bad HMAC.
       errors:
         $ref: common.yaml#/$defs/Strings
-        description: "The first fault. It starts with `line N: ` unless it concerns the whole file."
+        description: "The first fault. It starts with `line N: `, counted from 1, unless it concerns the whole file."
     x-invariants:
       - rule: (valid && length(errors) == `0`) || (!valid && length(errors) == `1`)
         description: "`errors` is empty for a valid log, and otherwise has one entry."

@@ -25,6 +25,32 @@ notes:
   - Usage lines are outlines, and leave out most options.
   - Hum's documentation gives few types. A key has one here if an example shows it or its name implies it, as with `pid`.
   - In examples, `"..."` stands for a value that Hum's documentation does not show. It need not be a string where the key's type is not documented.
+  - |
+    Every top-level object has `schema_version`. The table lists the other keys that it must have. A stream record about one process also has `name`.
+
+    | Command | Outcome | Required keys |
+    | --- | --- | --- |
+    | `version` | `version` | `version`, `build_time` |
+    | `doctor` | `healthy`, `unhealthy` | `ok`, `checks`, `summary` |
+    | `init` | `manifest` | `path`, `outcome`, `next_command`, `candidates` |
+    | `run` | `detached` | `name`, `pid`, `cursor` |
+    | `start`, `up`, `restart` | `launch` | `name`, `outcome`, `restart`, `relaunches` |
+    | `stop`, `down`, `remove` | `stop_result` | `name`, `status` |
+    | `signal` | `signal_receipt` | `name`, `status`, `signal` |
+    | `input` | `input_receipt` | `name`, `bytes`, `launch_cursor` |
+    | `shutdown` | `shutdown_result` | `status` |
+    | `list`, `status` | `process_list` | `processes` |
+    | `status` | `process_status` | `name`, `scope`, `tty`, `pid`, `pgid`, `cwd`, `argv`, `started_at`, `state`, `exit_status`, `restart_count`, `followers`, `restart`, `relaunches`, `stop_grace`, `stop_grace_inherited`, `next_cursor` |
+    | `wait` | `wait_result` | `op`, `ok`, `outcome`, `cursor`, `process_observed` |
+    | `logs` | `log_page` | `op`, `ok`, `entries` |
+    | `start`, `up`, `logs` | `output` | `op`, `type`, `entries` |
+    | `start`, `up`, `logs` | `process_exit` | `op`, `type`, `cursor`, `exit` |
+    | `start`, `up`, `logs` | `notice` | `op`, `type`, `warnings` |
+    | `start`, `up`, `logs` | `lifecycle` | `op`, `type` |
+    | `events` | `event` | `type`, `cursor`, `time`, `kind`, `name`, `event` |
+    | `events` | `metadata` | `type`, `next_cursor`, `truncated`, `has_more` |
+    | `start`, `up`, `restart`, `stop`, `down`, `remove`, `logs`, `events` | `stream_failure` | `op`, `type`, `error` |
+    | Any | `failure` | `error` |
 warnings:
   - Call the command line, never the daemon's socket, whose protocol is private. MCP tools are versioned separately, even where their keys look the same.
 exit_codes:

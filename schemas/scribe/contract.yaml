@@ -176,6 +176,23 @@ commands:
     notes:
       - If the command fails, paths stay opened and the locks already taken stay held, so you can run it again.
 
+  submit:
+    group: files
+    args: [submit, --json]
+    usage: scribe submit --json ...
+    description: Submits the opened changes. Its options and the keys of its result are not documented.
+    outcomes:
+      submitted:
+        description: The command succeeded.
+        exit: 0
+        when: {properties: {content: false}}
+        schema: {$ref: "files.yaml#/$defs/SubmitReport"}
+    notes:
+      - A merge that leaves out some of the source's changes fails with the `code` `merge_incomplete`.
+      - An unresolved path blocks a submit even when it is outside the view.
+    warnings:
+      - A submit can end with its result unknown. `status` then lists its operation ID in `pending_submits`.
+
   move --detect:
     group: files
     args: [move, --detect, --json]

@@ -129,6 +129,12 @@ $defs:
       invalid_names: {type: array, items: {$ref: "#/$defs/PathReason"}, description: Files whose names are not allowed.}
       problems: {type: array, x-partial: true, description: Problems met during the scan.}
 
+  SubmitReport:
+    type: object
+    x-partial: true
+    examples:
+      - {}
+
   RevertReport:
     type: object
     x-partial: true

@@ -10,7 +10,7 @@ $defs:
       description: The rows, in a list whose key is not documented.
       anyOf:
         - {type: array, items: {$ref: "#/$defs/LogRow"}}
-        - not: {type: array, contains: {type: object, required: [note]}}
+        - {x-partial: true}
     examples:
       - {notes_available: true}
 
@@ -34,7 +34,7 @@ $defs:
       in_ancestry:
         type: [boolean, "null"]
         description: With `--all-branches`, whether the commit that accepted this revision is an ancestor of the selected branch. Otherwise null.
-        x-warnings: [True does not mean that a merge kept this revision's content.]
+        x-warnings: [True does not mean that a merge kept this revision's content. False marks related work outside the branch's ancestry.]
     examples:
       - {change: 43, message: Widen the pier, note: null, path: maps/harbor.lvl,
          moved_from: {path: maps/port.lvl, change: 38}, history_snapshot: 44, in_ancestry: true}
@@ -91,8 +91,8 @@ $defs:
     additionalProperties:
       description: The paths, in a list whose key is not documented.
       anyOf:
-        - {type: array, items: {$ref: "#/$defs/Resolution"}}
-        - not: {type: array, contains: {type: object, required: [applied]}}
+        - {type: array, items: {$ref: "#/$defs/MergePath"}}
+        - {x-partial: true}
     examples:
       - {source: {branch: 9d47f3c0, change: 52}, merge_base: 41}
 
@@ -103,10 +103,15 @@ $defs:
       branch: {type: string, description: The source branch.}
       change: {$ref: "common.yaml#/$defs/Revision", description: The source change.}
 
+  # `status` lists every key of a resolution. The reports of `merge` and `resolve` do not.
+  MergePath:
+    type: object
+    x-partial: true
+    allOf: [{$ref: "#/$defs/Resolution"}]
+
   Resolution:
     description: One path's part in a merge or cherry-pick.
     type: object
-    x-partial: true
     x-warnings:
       - The conflict stays listed after it is resolved. Read `choice` and `applied` for the present state.
     required: [choice, applied, group, rename, path_conflict]

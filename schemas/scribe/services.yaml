@@ -27,7 +27,7 @@ $defs:
       description: One entry for each repository, in a list whose key is not documented.
       anyOf:
         - {type: array, items: {$ref: "#/$defs/RebuiltLocator"}}
-        - not: {type: array, contains: {type: object, required: [indexed]}}
+        - {x-partial: true}
     examples:
       - {ok: false, exit: 1}
 
@@ -259,7 +259,7 @@ $defs:
       description: Compared metrics, whose key and nesting are not documented.
       anyOf:
         - {type: array, items: {$ref: "#/$defs/MetricComparison"}}
-        - not: {type: array, contains: {type: object, required: [regressed]}}
+        - {x-partial: true}
     examples:
       - {schema: 2, kind: performance}
 
