@@ -107,6 +107,9 @@ def test_update_learns_and_then_rests(tally):
     "body",
     [
         "1 / 0",
+        "say({'ok': False})\nos.path.exists(sys.argv[-1]) or sys.exit(1)",
+        "say({'lines': 2, 'old': True})\nos.path.exists(sys.argv[-1]) or sys.exit(139)",
+        "os.path.exists(sys.argv[-1]) or (print('panicked', file=sys.stderr), sys.exit(101))\nsay({'lines': 2, 'old': True})",
         "os.kill(os.getpid(), 9)",
         "pass",
         "print('{\"lines\": ')",
@@ -120,6 +123,15 @@ def test_a_failed_run_changes_nothing(tally, body):
     run = tally.project.run("update")
     assert run.status == 1 and run.stdout.endswith("Nothing was written.\n")
     assert tally.files() == before
+
+
+def test_a_new_key_that_varies_reaches_the_capture(tally):
+    tally.succeed("update")
+    tally.becomes(
+        "os.path.exists(sys.argv[-1]) or sys.exit(1); say({'lines': 2, 'old': True, 'took_ms': 1})"
+    )
+    tally.succeed("update")
+    assert "took_ms" in tally.capture("good")["stdout"]
 
 
 def test_force_takes_a_run_that_now_ends_otherwise(tally):

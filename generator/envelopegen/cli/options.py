@@ -88,7 +88,7 @@ timeout = click.option(
     type=click.FloatRange(0, min_open=True),
     default=30,
     metavar="SECONDS",
-    help="How long a command line may take. [default: 30]",
+    help="How long a command line may take. A scenario has its own timeout. [default: 30]",
 )
 mask_text = click.option(
     "--mask-text",

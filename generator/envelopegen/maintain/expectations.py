@@ -2,21 +2,34 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from envelopegen.adopt.edits import Editor
+from envelopegen.adopt.infer.kinds import VERDICTS
+from envelopegen.adopt.infer.maps import is_map
 from envelopegen.adopt.unsaved import Edits
 from envelopegen.model.contract import Contract, Scenario
 from envelopegen.read.captures import Capture
 from envelopegen.record.overwriting import kind_of_output
 from envelopegen.run.scenarios import full_name
-from envelopegen.runtime import allows, spell
+from envelopegen.runtime import allows, fits, loads, spell
 from envelopegen.verify.cases import judge_capture
 from envelopegen.verify.checker import Checker
 
+_CRASH_STATUSES = (126, 127, *range(129, 144))
+"""Those of a shell that cannot start a program, or reports a signal."""
+_CRASH = re.compile(
+    rb"(?m)^Traceback \(most recent|panicked|^panic: |^Exception in thread|Segmentation fault|^ +at .+:\d+:\d+\)?$"
+)
+
 
 def sign_of_failure(
-    checker: Checker, new: Capture, old: Capture | None, scenario: Scenario | None
+    checker: Checker,
+    new: Capture,
+    old: Capture | None,
+    scenario: Scenario | None,
+    stderr: bytes,
 ) -> str:
     """Why a run looks like an accident, which must not be learnt. Empty if it does not."""
     case = judge_capture(checker, new)
@@ -40,7 +53,13 @@ def sign_of_failure(
         expected = 0 if all(allows(o.exit, 0) for o in named) else None
     if expected is not None and (expected == 0) != (new.exit == 0):
         return f"It exited {new.exit}, and not {expected}."
-    printed = kind_of_output(new)
+    if new.exit not in (0, expected) and (
+        new.exit in _CRASH_STATUSES or _CRASH.search(stderr)
+    ):
+        return f"It crashed with exit status {new.exit}."
+    if old and new.exit == 0 and _reports_failure(old.stdout, new.stdout):
+        return "It printed an error, or none of its earlier keys."
+    printed = "JSON" if fits(loads, new.stdout) else kind_of_output(new)
     if printed != "JSON" and (
         kind_of_output(old) == "JSON" if old else case.status == "failed"
     ):
@@ -48,6 +67,15 @@ def sign_of_failure(
     if any(finding.rule == "cut-off" for finding in case.findings):
         return "Its output is cut off."
     return ""
+
+
+def _reports_failure(earlier: str, now: str) -> bool:
+    """For two documents that came with exit status 0."""
+    old, new = (loads(text) if fits(loads, text) else None for text in (earlier, now))
+    if not (isinstance(old, dict) and isinstance(new, dict)) or is_map([old], ""):
+        return False
+    is_denied = any(old.get(key) is True and new.get(key) is False for key in VERDICTS)
+    return is_denied or old.keys().isdisjoint(new)
 
 
 def follow_new_endings(

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from envelopegen.adopt.infer.additions import Options
-from envelopegen.adopt.infer.learning import learn_runs, stored_captures
+from envelopegen.adopt.infer.learning import faults_by_run, learn_runs, stored_captures
 from envelopegen.adopt.infer.runs import Run, alive
 from envelopegen.adopt.infer.varying import mark_what_differs
 from envelopegen.adopt.unsaved import Edits, UnsavedContract
@@ -31,7 +31,7 @@ from envelopegen.read.captures import Capture
 from envelopegen.record import replacements
 from envelopegen.record.recorded_runs import RecordedRun, capture_name
 from envelopegen.record.saving import PendingCaptures
-from envelopegen.run.scenarios import ReadyScenario
+from envelopegen.run.scenarios import ReadyScenario, full_name
 from envelopegen.settings import Settings
 from envelopegen.sources import load_contracts, project_settings
 from envelopegen.verify import selection
@@ -103,6 +103,7 @@ class _Update:
             and contract.command(c.command) in commands
         ]
         """The captures of command lines that no scenario runs."""
+        self._outdated: set[Path] = set()
         self.pending = self._scrubbed([])
 
     def work_out(self) -> None:
@@ -117,6 +118,12 @@ class _Update:
         )
         if not Result(findings).ok:
             return
+        refused = faults_by_run(self.old, list(map(Run.of, fresh.values())))
+        self._outdated = {
+            run.path
+            for run, _ in refused
+            if run.capture and run.capture.violates is None
+        }
         self._learn(fresh)
         if not Result(findings).ok:
             return
@@ -136,7 +143,12 @@ class _Update:
     ) -> PendingCaptures:
         """The runs as captures of the contract as it now is."""
         pending = PendingCaptures(
-            (), (), bool(self._request.mask_text), force=False, replaces=True
+            (),
+            (),
+            bool(self._request.mask_text),
+            force=False,
+            replaces=True,
+            outdated=self._outdated,
         )
         checker = Checker(self.unsaved.contract)
         for run in runs:
@@ -158,7 +170,11 @@ class _Update:
         for run in () if self._request.force else runs:
             scenario = scenarios.get(run.path)
             if sign := sign_of_failure(
-                checker, fresh[run.path], self._stored.get(run.path), scenario
+                checker,
+                fresh[run.path],
+                self._stored.get(run.path),
+                scenario,
+                run.printed[1],
             ):
                 subject = (
                     f"The scenario {run.keys['command']}/{scenario.name}"
@@ -188,8 +204,14 @@ class _Update:
 
     def _mark_varying(self, changed: Mapping[ReadyScenario, RecordedRun]) -> bool:
         """A second run tells what varies from what the new release has changed."""
-        again = run_scenarios(list(changed), self._request, [])
+        again = run_scenarios(list(changed), self._request, self._findings)
         second = self._scrubbed(again.values()).newest
+        for trial, run in again.items():
+            if run.exit != changed[trial].exit:
+                message = f"The scenario {full_name(trial.command, trial.scenario)} exited {changed[trial].exit}, and {run.exit} when it was repeated.{run.last_words}"
+                self._findings.append(
+                    Finding("run-failed", message, trial.scenario.place)
+                )
         edits = Edits(self.unsaved, self._findings)
         mark_what_differs(
             edits, ((self.pending.newest[path], second[path]) for path in second)

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from envelopegen.findings import Finding, Result, bad_input, counted, printable, shown
+from envelopegen.lower.commands import RESERVED
 from envelopegen.masking import MASK
 from envelopegen.masking.messages import masked
 from envelopegen.masking.secrets import Secrets
@@ -28,7 +29,7 @@ from envelopegen.sources import find_sources, load_contracts, project_settings
 from envelopegen.verify import selection
 from envelopegen.verify.cases import judge_run
 from envelopegen.verify.checker import Checker
-from envelopegen.words import digest, slug
+from envelopegen.words import digest, slug, slugs
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -134,7 +135,7 @@ def _command_line(
     except RunFailed as error:
         pending.findings.append(Finding(error.rule, f"{argv[0]}: {error}"))
         return
-    stem = command.slug if command else slug(name)
+    stem = command.slug if command else slugs([name], RESERVED)[name]
     path = folder / f"{stem}-{_label(request, recorded.scrubber.folders)}.json"
     pending.add(
         recorded._replace(path=path).to_save(command),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -53,6 +53,8 @@ class PendingCaptures:
     force: bool
     replaces: bool = False
     """Whether a run replaces its capture whatever its outcome, unless it only repeats it."""
+    outdated: Container[Path] = ()
+    """The captures to replace even by a run that only adds values which vary."""
     newest: dict[Path, Capture] = field(default_factory=dict)
     """Each run as scrubbed, even if it is not to be written."""
     files: dict[Path, str] = field(default_factory=dict)
@@ -85,7 +87,9 @@ class PendingCaptures:
         errors = [finding for finding in findings if finding.severity == "error"]
         self.findings += explained(errors, run.last_words)
         if old == new.capture or (
-            old and not self.force and self._keeps(old, new, scrubber, style, checker)
+            old
+            and not (self.force or run.path in self.outdated)
+            and self._keeps(old, new, scrubber, style, checker)
         ):
             self.unchanged += 1
         else:

@@ -43,8 +43,10 @@ def add_scenarios(edits: Edits, runs: Sequence[Run], project: Path) -> None:
             and "scenario" not in r.capture.keys
         ]
         entries = dict(_entries(contract, command, own, project))
-        # A failure may have other causes in a fresh folder, unless a success can be repeated.
-        if command.scenarios or any(entry["exit"] == 0 for entry in entries.values()):
+        # A failure may have other causes in a fresh folder, unless a run succeeds or has its files.
+        if command.scenarios or any(
+            entry["exit"] == 0 or "inputs" in entry for entry in entries.values()
+        ):
             for name, entry in entries.items():
                 said = f"{spell(command.name)} gains the scenario {spell(name)}."
                 edits.edit(
@@ -73,7 +75,9 @@ def _entries(
     known = {scenario.args for scenario in command.scenarios}
     names = {slug(scenario.name).casefold() for scenario in command.scenarios}
     for run, (_, args) in lines:
-        name = run.path.stem.removeprefix(f"{command.slug}-")
+        name = run.path.stem.removeprefix(f"{command.slug}-").removeprefix(
+            f"{slug(command.name)}-"
+        )
         is_new = args not in known and slug(name).casefold() not in names
         if is_new and _can_repeat(run, args, project, contract):
             known.add(args)
