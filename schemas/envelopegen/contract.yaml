@@ -181,7 +181,9 @@ commands:
               mend: envelopegen generate
     recipes:
       - description: List the files that have drifted.
-        shell: envelopegen check --json | jq -r '.findings[] | select(.rule | endswith("-output")) | .file'
+        shell: |
+          set -o pipefail
+          envelopegen check --json | jq -r '.findings[] | select(.rule | endswith("-output")) | .file'
     scenarios:
       up-to-date:
         setup: [[generate, --target, jsonschema]]
@@ -253,7 +255,9 @@ commands:
                 unseen: [{kind: command, contract: tally, name: count}, {kind: outcome, contract: tally, name: count/counted}]
     recipes:
       - description: Name the runs that failed.
-        shell: envelopegen verify --json | jq -r '.cases[] | select(.status == "failed") | .name'
+        shell: |
+          set -o pipefail
+          envelopegen verify --json | jq -r '.cases[]? | select(.status == "failed") | .name'
     scenarios:
       captures: {args: [verify, --json, --coverage], copy: [fixtures/project], outcome: verified}
       live: {args: [verify, --json], copy: [fixtures/live], outcome: violated}

@@ -60,9 +60,13 @@ commands:
       - In 0.52.1, the number from a `Stdout[int]` task is missing from the report.
     recipes:
       - description: Fail a CI job unless footman started and every task passed in the end.
-        shell: fm --json test | jq -e '.error == null and all(.items[] | select(.task and .state != "retried"); .ok)'
+        shell: |
+          set -o pipefail
+          fm --json test | jq -e '.error == null and all(.items[] | select(.task and .state != "retried"); .ok)'
       - description: Read what one task returned.
-        shell: fm --json bundle | jq '.items[] | select(.task == "bundle") | .returned'
+        shell: |
+          set -o pipefail
+          fm --json bundle | jq '.items[]? | select(.task == "bundle") | .returned'
     scenarios:
       passed: {args: [--no-uv, --json, --jobs=1, publish], copy: [fixtures/runs], outcome: run_report, exit: 0}
       dry-run: {args: [--no-uv, --json, --dry-run, bundle], copy: [fixtures/runs], outcome: run_report, exit: 0}
@@ -102,7 +106,9 @@ commands:
         schema: {$ref: "list.yaml#/$defs/Catalog"}
     recipes:
       - description: Name the top-level tasks that are not hidden.
-        shell: fm --json --list | jq -r '.tree.tasks | to_entries[] | select(.value.hidden | not) | .key'
+        shell: |
+          set -o pipefail
+          fm --json --list | jq -r '.tree.tasks // {} | to_entries[] | select(.value.hidden | not) | .key'
     scenarios:
       project: {args: [--no-uv, --json, --list], copy: [fixtures/catalog], outcome: catalog}
       shadowed: {args: [--no-uv, --json, --directory=nested, --list], copy: [fixtures/catalog], files: {.git/HEAD: ""}, outcome: catalog}

@@ -63,7 +63,9 @@ commands:
       - Find a probe by its `name`. A release may add probes at any position.
     recipes:
       - description: List the probes that failed.
-        shell: forgelm doctor --output-format json | jq -r '.checks[] | select(.status == "fail") | .name'
+        shell: |
+          set -o pipefail
+          forgelm doctor --output-format json | jq -r '.checks[]? | select(.status == "fail") | .name'
     outcomes:
       healthy:
         description: Every probe passed or warned.
@@ -316,7 +318,9 @@ commands:
       - "`cross_split_leakage_pairs` also lists pairs that share no row. The leak rates are in the file at `report_path`."
     recipes:
       - description: Also fail on national ids. `worst_tier` is null for a clean corpus.
-        shell: forgelm audit data --output-format json | jq -e '.success and (.pii_severity.worst_tier // "none") != "high"'
+        shell: |
+          set -o pipefail
+          forgelm audit data --output-format json | jq -e '.success and (.pii_severity.worst_tier // "none") != "high"'
     outcomes:
       gates_passed:
         description: Neither gate failed.
@@ -677,7 +681,9 @@ commands:
       - Gate on `audit_corroboration.outcome`, not on `hash_state`. Whoever can edit the manifest can stamp it again.
     recipes:
       - description: Pass only a run that the audit log backs.
-        shell: forgelm verify-annex-iv --pipeline runs --output-format json | jq -e '.success and .audit_corroboration.outcome == "corroborated"'
+        shell: |
+          set -o pipefail
+          forgelm verify-annex-iv --pipeline runs --output-format json | jq -e '.success and .audit_corroboration.outcome == "corroborated"'
     outcomes:
       no_violations:
         description: Every check passed.

@@ -85,7 +85,9 @@ commands:
         schema: {$ref: "setup.yaml#/$defs/Version"}
     recipes:
       - description: Test that Hum speaks this contract.
-        shell: hum version --json | jq -e '.schema_version == 1'
+        shell: |
+          set -o pipefail
+          hum version --json | jq -e '.schema_version == 1'
 
   doctor:
     group: setup
@@ -105,7 +107,9 @@ commands:
         schema: {$ref: "setup.yaml#/$defs/Unhealthy"}
     recipes:
       - description: Show the checks that failed.
-        shell: hum doctor --json | jq '.checks[]? | select(.status == "FAIL")'
+        shell: |
+          set -o pipefail
+          hum doctor --json | jq '.checks[]? | select(.status == "FAIL")'
 
   init:
     group: setup
@@ -329,7 +333,9 @@ commands:
       - description: Results come in the order in which the names were given.
     recipes:
       - description: Print the last 20 entries as text.
-        shell: hum logs worker --tail 20 --json | jq -j '.entries[]?.text'
+        shell: |
+          set -o pipefail
+          hum logs worker --tail 20 --json | jq -j '.entries[]?.text'
     examples:
       - description: A bounded read of one name.
         command_line: hum logs worker --tail 1 --json
@@ -373,7 +379,9 @@ commands:
       - A `log_cursor` holds only within its session. `hum remove`, or a new daemon, drops the output but keeps the events, and output cursors then start again. If unsure, compare the entry's `time` with the event's.
     recipes:
       - description: Find where each launch begins, to pass to `hum logs NAME --after-cursor N`.
-        shell: hum events --json | jq -c 'select(.event == "launch") | {name, log_cursor}'
+        shell: |
+          set -o pipefail
+          hum events --json | jq -c 'select(.event == "launch") | {name, log_cursor}'
     examples:
       - description: A process is run, launches and exits.
         command_line: hum events --json

@@ -98,7 +98,9 @@ commands:
       - The report is not an atomic snapshot of the server, and does not promise that a submit will succeed. A partial scan never claims `clean` or `ready_to_submit`.
     recipes:
       - description: List the opened paths.
-        shell: scribe status --json | jq -r '.paths[] | select(.action != null) | .path'
+        shell: |
+          set -o pipefail
+          scribe status --json | jq -r '.paths[]? | select(.action != null) | .path'
 
   scan:
     group: files
@@ -185,8 +187,7 @@ commands:
       submitted:
         description: The command succeeded.
         exit: 0
-        when: {properties: {content: false}}
-        schema: {$ref: "files.yaml#/$defs/SubmitReport"}
+        schema: {$ref: "files.yaml#/$defs/SubmitReport", not: {required: [content]}}
     notes:
       - A merge that leaves out some of the source's changes fails with the `code` `merge_incomplete`.
       - An unresolved path blocks a submit even when it is outside the view.
@@ -971,7 +972,9 @@ commands:
         schema: {$ref: "setup.yaml#/$defs/HealthReport"}
     recipes:
       - description: Show each check that warned or failed.
-        shell: scribe-ctl doctor --json | jq '.sections[].checks[] | select(.status == "warn" or .status == "fail")'
+        shell: |
+          set -o pipefail
+          scribe-ctl doctor --json | jq '.sections[]?.checks[]? | select(.status == "warn" or .status == "fail")'
 
   scribe-ctl logs:
     group: controller

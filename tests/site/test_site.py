@@ -14,6 +14,7 @@ from urllib.parse import unquote, urldefrag
 import pytest
 
 from envelopegen.cli import main
+from envelopegen.site.languages import theme_language
 
 TEXT = "Use <RUN_ID> | <script>alert(1)</script> {: onclick=x} {{ 7 * 7 }} [x](javascript:x)"
 SHAPE = {"type": "object", "properties": {"a|b": {"description": TEXT}}}
@@ -23,6 +24,7 @@ ODD = {
     "title": "Odd <b>tool</b>",
     "version": 1,
     "description": "See [say](say_u.md) and [the legend](#legend).",
+    "notes": ["İstemci"],
     "groups": {"all": {"title": "<i>All</i>"}},
     "commands": {
         "say <u>": {
@@ -48,7 +50,7 @@ BROWSER_FLAGS = [
 def site(repository, tmp_path_factory):
     root = tmp_path_factory.mktemp("server")
     odd = tmp_path_factory.mktemp("odd")
-    languages = {"languages": ["en", "ckb"], "in_progress": ["ckb"]}
+    languages = {"languages": ["en", "ckb", "tr"], "in_progress": ["ckb", "tr"]}
     (odd / "contract.yaml").write_text(json.dumps(ODD | languages))
     folder = root / "sub" / "path"
     sources = [str(repository / "schemas/hum"), str(odd)]
@@ -131,8 +133,10 @@ def test_a_build_that_was_cut_short_leaves_nothing_in_the_way(project, monkeypat
 
 @pytest.fixture
 def address(site):
-    handler = http.server.SimpleHTTPRequestHandler
-    serve = functools.partial(handler, directory=site.parent.parent)
+    class Handler(http.server.SimpleHTTPRequestHandler):
+        error_message_format = (site / "404.html").read_text("utf-8").replace("%", "%%")
+
+    serve = functools.partial(Handler, directory=site.parent.parent)
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), serve) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/sub/path/"
@@ -156,45 +160,117 @@ def browser():
         yield chrome
 
 
-def test_a_reader_searches_for_a_key_opens_it_and_switches_language(browser, address):
-    from selenium.webdriver import ActionChains
-    from selenium.webdriver.support.wait import WebDriverWait
+class Reader:
+    def __init__(self, browser):
+        self.browser = browser
 
-    def wait_for(script):
-        return WebDriverWait(browser, 30, 0.05).until(
-            lambda _: browser.execute_script(f"return {script}")
+    def wait_for(self, script):
+        from selenium.webdriver.support.wait import WebDriverWait
+
+        return WebDriverWait(self.browser, 30, 0.05).until(
+            lambda _: self.browser.execute_script(f"return {script}")
         )
 
-    def in_search(selector):
-        return wait_for(
+    def in_search(self, selector):
+        return self.wait_for(
             "[...document.querySelectorAll('*')]"
             f".map(e => e.shadowRoot?.querySelector(`{selector}`)).find(Boolean)"
         )
 
-    browser.get(address)
-    in_search("input")
-    ActionChains(browser).send_keys("/").perform()
-    in_search("dialog[open] input:focus").send_keys("log_cursor")
-    in_search("a[href*='events.html'][href$='#keys']").click()
-    wait_for("location.hash == '#keys' && document.readyState == 'complete'")
-    assert "log_cursor" in browser.find_element("css selector", "article").text
+    def search(self, words):
+        from selenium.webdriver import ActionChains
 
-    browser.find_element("css selector", ".md-select button").click()
-    wait_for(
+        self.in_search("input")
+        ActionChains(self.browser).send_keys("/").perform()
+        self.in_search("dialog[open] input:focus").send_keys(words)
+
+    def click(self, selector):
+        self.browser.find_element("css selector", selector).click()
+
+
+def test_a_reader_lands_on_a_keys_row_and_keeps_place_and_theme_in_another_language(
+    browser, address
+):
+    reader, row = Reader(browser), "#outcome-event.log_cursor"
+    in_view = "(top => top > 0 && top < 400)(document.querySelector(':target').closest('tr').getBoundingClientRect().top)"
+    browser.get(address)
+    reader.search("log_cursor")
+    reader.in_search(f"li:first-child a[href*='events.html'][href$='{row}']").click()
+    reader.wait_for(
+        f"location.hash == '{row}' && document.readyState == 'complete' && {in_view}"
+    )
+    assert browser.title == "events - Hum"
+    scheme = reader.wait_for("document.body.dataset.mdColorScheme")
+    reader.click("[data-md-component=palette] label:not([hidden])")
+    reader.wait_for(f"document.body.dataset.mdColorScheme != '{scheme}'")
+    reader.click(".md-select button")
+    reader.wait_for(
         "getComputedStyle(document.querySelector('.md-select__inner')).opacity == 1"
     )
-    browser.find_element("css selector", "a[hreflang=tr]").click()
-    wait_for(
-        "document.documentElement.lang == 'tr' && document.readyState == 'complete'"
+    reader.click("a[hreflang=tr]")
+    reader.wait_for(
+        f"document.documentElement.lang == 'tr' && document.readyState == 'complete' && {in_view}"
     )
-    assert browser.current_url == f"{address}tr/hum/events.html#keys"
-    assert browser.find_element("id", "keys").text.startswith("Anahtarlar")
-
-    scheme = wait_for("document.body.dataset.mdColorScheme")
-    browser.find_element(
-        "css selector", "[data-md-component=palette] label:not([hidden])"
-    ).click()
-    assert wait_for(f"document.body.dataset.mdColorScheme != '{scheme}'")
-    loaded = wait_for("performance.getEntriesByType('resource').map(e => e.name)")
+    assert browser.current_url == f"{address}tr/hum/events.html{row}"
+    assert reader.wait_for("document.body.dataset.mdColorScheme") != scheme
+    assert (
+        browser.find_element("css selector", "a[download]")
+        .get_attribute("href")
+        .endswith("events.json")
+    )
+    loaded = reader.wait_for(
+        "performance.getEntriesByType('resource').map(e => e.name)"
+    )
     assert all(name.startswith(address) for name in loaded)
     assert [e for e in browser.get_log("browser") if e["level"] == "SEVERE"] == []
+
+
+def test_the_turkish_search_is_in_turkish_and_knows_the_dotted_capital(
+    browser, address
+):
+    reader = Reader(browser)
+    browser.get(f"{address}tr/odd/index.html")
+    reader.search("istemci")
+    reader.in_search("a[href*='odd/index.html']")
+    assert reader.in_search("input").get_attribute("placeholder") == "Ara"
+    assert "bulundu" in reader.in_search("[aria-atomic]").get_attribute("textContent")
+
+
+def test_the_page_for_a_wrong_address_leads_back(browser, address):
+    browser.get(f"{address}en/gone/lost.html")
+    Reader(browser).wait_for(f"document.links[0]?.href == '{address}en/index.html'")
+
+
+def test_a_language_lists_the_tools_that_it_lacks(site):
+    assert 'href="../en/odd/index.html"' in (site / "ja/index.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "language, theme",
+    [
+        ("zh-Hant-TW", "zh-Hant"),
+        ("zh-HK", "zh-Hant"),
+        ("zh-Hans", "zh"),
+        ("sr-Latn", "sh"),
+        ("sr", "sr"),
+        ("pt-BR", "pt-BR"),
+        ("uz-Cyrl", "en"),
+    ],
+)
+def test_the_theme_is_in_the_languages_own_script(language, theme):
+    assert theme_language(language) == theme
+
+
+def test_a_page_does_not_grow_with_the_number_of_commands(project):
+    def size(count):
+        commands = {
+            f"c{n}": {"outcomes": {"none": {"stdout": "empty"}}} for n in range(count)
+        }
+        project.write(
+            "schemas/t/contract.yaml",
+            {"format": 1, "name": "t", "version": 1, "commands": commands},
+        )
+        assert project.run("site").status == 0
+        return Path("site/en/t/c1.html").stat().st_size
+
+    assert size(200) < 1.2 * size(40)

@@ -97,3 +97,14 @@ class Document:
         while steps and steps not in self._json_positions:
             steps = steps[:-1]
         return self._json_positions.get(steps, (1, 1))
+
+
+def written_at(place: Place) -> Any:
+    """The value that a file has at a place, or None."""
+    value: Any = place.file.value if isinstance(place.file, Document) else None
+    try:
+        for step in place.steps:
+            value = value[step]
+    except (LookupError, TypeError):
+        return None
+    return value

@@ -21,9 +21,12 @@ from envelopegen.model.contract import Contract
 from envelopegen.output.apply import removal_lines
 from envelopegen.output.write import write_files
 from envelopegen.settings import Settings
+from envelopegen.site.html import KeyRow
 from envelopegen.site.publish import publish
+from envelopegen.site.search_index import completed_index
 from envelopegen.sources import load_contracts, project_settings, without_collection
 from envelopegen.targets.docs.pages import pages_of
+from envelopegen.targets.docs.translator import Translator
 from envelopegen.targets.templates import SHIPPED, Templates
 from envelopegen.translations.translation import language_names, translations_of
 
@@ -76,12 +79,24 @@ def _site(
                 Book(translation, pages, names)
             )
 
+    usual: dict[Contract, Book] = {}  # each in English, or else in its own language
+    for book in (book for some in books.values() for book in some):
+        translation = book.translation
+        if translation.language == "en" or (
+            translation.contract not in usual
+            and translation.language == translation.contract.languages[0]
+        ):
+            usual[translation.contract] = book
     templates = Templates(settings.templates)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         builds = {}
         for tag, some in progress.through("Writing pages", books.items()):
-            project, plain = project_of(some, languages, templates)
-            builds[tag] = pool.submit(_built, project)
+            own = {book.translation.contract for book in some}
+            elsewhere = [
+                book for contract, book in usual.items() if contract not in own
+            ]
+            project, plain, rows = project_of(some, elsewhere, languages, templates)
+            builds[tag] = pool.submit(_built, project, rows, tag)
             files |= {f"{tag}/{name}": text for name, text in plain.items()}
         for tag, build in progress.through("Building languages", builds.items()):
             files |= {f"{tag}/{name}": text for name, text in build.result().items()}
@@ -92,11 +107,24 @@ def _site(
     files["index.html"] = templates.render(
         "site/index.html.jinja", languages=languages, **view
     )
+    lost = {
+        tag: Translator(some[0].translation).phrase("not_found")
+        for tag, some in books.items()
+    }
+    files["404.html"] = templates.render(
+        "site/404.html.jinja",
+        languages=languages,
+        said=lost,
+        language=view["language"],
+        first=first,
+    )
     files["llms.txt"] = files[f"{first}/llms.txt"].replace("](./", f"](./{first}/")
     return files, findings, list(books)
 
 
-def _built(project: Mapping[str, str]) -> dict[str, str]:
+def _built(
+    project: Mapping[str, str], rows: Mapping[str, Sequence[KeyRow]], language: str
+) -> dict[str, str]:
     """Build in a scratch folder, since Zensical empties the folder that it builds in."""
     with TemporaryDirectory(prefix="envelopegen-") as temporary:
         root = Path(temporary)
@@ -117,6 +145,10 @@ def _built(project: Mapping[str, str]) -> dict[str, str]:
         site = root / "site"
         # Its links start at the server's root, so they would break under a sub-path.
         (site / "404.html").unlink(missing_ok=True)
+        index = site / "search.json"
+        index.write_text(
+            completed_index(index.read_text("utf-8"), rows, language), "utf-8"
+        )
         return {
             path.relative_to(site).as_posix(): path.read_text("utf-8")
             for path in site.rglob("*")

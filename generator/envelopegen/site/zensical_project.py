@@ -6,22 +6,16 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from html import escape
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from babel import Locale, UnknownLocaleError
-from zensical.config import get_builtin_theme_dir
-
-from envelopegen.markdown import code
-from envelopegen.site.html import Converter
+from envelopegen.site.html import Converter, KeyRow
+from envelopegen.site.languages import direction, theme_language
+from envelopegen.site.navigation import MOST_OPEN, navigation_of
 from envelopegen.targets.docs import files_of
 from envelopegen.targets.docs.translator import Translator
 from envelopegen.targets.docs.views import Pages
 from envelopegen.targets.templates import Templates
-from envelopegen.translations.translation import Translation, base_language
-
-Navigation = list[dict[str, Any] | str]
-
+from envelopegen.translations.translation import Translation
 
 _WORD_BREAK = r"""[\s\-,:;!=\[\]()"`/、。]+|\.(?!\d)"""
 """The search's own would also break a key at each underscore."""
@@ -43,31 +37,41 @@ class ZensicalProject(NamedTuple):
     """What Zensical reads."""
     plain: dict[str, str]
     """The Markdown and llms.txt, which are published as they are."""
+    rows: dict[str, list[KeyRow]]
+    """The keys of each page, by its address."""
 
 
 def project_of(
-    books: Sequence[Book], languages: Mapping[str, str], templates: Templates
+    books: Sequence[Book],
+    elsewhere: Sequence[Book],
+    languages: Mapping[str, str],
+    templates: Templates,
 ) -> ZensicalProject:
-    """`languages` are those of the whole site."""
+    """`languages` are those of the whole site. `elsewhere` has the tools that this one lacks."""
     converter, say = Converter(), Translator(books[0].translation)
-    project, plain = {}, {}
+    project, plain, rows = {}, {}, {}
     for translation, pages, names in books:
         for name, text in files_of(pages, translation, templates, None):
             path = f"{translation.contract.slug}/{name}"
             plain[path] = text
             if name.endswith(".md"):
-                project[f"docs/{path}"] = _page(text, path, names, converter)
+                # The overview's title, and the name of a site of one tool, have the tool's.
+                tool = pages.tool if books[1:] and name != "index.md" else ""
+                project[f"docs/{path}"], rows[f"{path[:-3]}.html"] = _page(
+                    text, path, tool, names, converter
+                )
     view = {
         "say": say,
         "books": [(Translator(b.translation), b, _summary(b)) for b in books],
+        "elsewhere": [(Translator(b.translation), b) for b in elsewhere],
     }
     plain["llms.txt"] = templates.render("site/llms.txt.jinja", **view)
     home = templates.render("site/home.md.jinja", **view)
-    project["docs/index.md"] = _page(home, "index.md", languages, converter)
+    project["docs/index.md"], _ = _page(home, "index.md", "", languages, converter)
     for name in "pages.css", "icon.svg":
         project[f"docs/assets/{name}"] = templates.render(f"site/{name}.jinja")
     project["mkdocs.yml"] = _yaml(_settings(books, say, converter))
-    return ZensicalProject(project, plain)
+    return ZensicalProject(project, plain, rows)
 
 
 def _summary(book: Book) -> str:
@@ -84,8 +88,8 @@ def _yaml(value: Any) -> str:
 
 
 def _page(
-    text: str, path: str, languages: Mapping[str, str], converter: Converter
-) -> str:
+    text: str, path: str, tool: str, languages: Mapping[str, str], converter: Converter
+) -> tuple[str, list[KeyRow]]:
     """A page with front matter: its title, as HTML, and its other languages."""
     title = escape(converter.text(text.partition("\n")[0].removeprefix("# ")))
     up, page = "../" * (path.count("/") + 1), path.removesuffix(".md")
@@ -93,48 +97,29 @@ def _page(
         {"tag": tag, "name": escape(name), "link": f"{up}{tag}/{page}.html"}
         for tag, name in languages.items()
     ]
-    front = f"title: {_yaml(title)}\nlanguages: {_yaml(links)}"
-    return f"---\n{front}\n---\n\n{converter.page(text)}"
-
-
-def _navigation(book: Book, converter: Converter) -> Navigation:
-    say, slug = Translator(book.translation), book.translation.contract.slug
-
-    def title(markdown: str) -> str:
-        return escape(converter.text(markdown))
-
-    entries: Navigation = [{title(say.phrase("overview_heading")): f"{slug}/index.md"}]
-    if changes := book.pages.changes:
-        entries.append(
-            {title(say.phrase("changes_heading")): f"{slug}/{changes.name}.md"}
-        )
-    for group in book.pages.overview.groups:
-        commands = [
-            {title(code(c.name)): f"{slug}/{c.place.page}.md"} for c in group.commands
-        ]
-        entries.append(
-            {title(say(group.title) or say.phrase("commands_heading")): commands}
-        )
-    if book.pages.shapes:
-        entries.append(
-            {title(say.phrase("shared_shapes_heading")): f"{slug}/shapes.md"}
-        )
-    return entries
+    front = f"title: {_yaml(title)}\ntool: {_yaml(escape(converter.text(tool)))}\nlanguages: {_yaml(links)}"
+    body, rows = converter.page(text)
+    return f"---\n{front}\n---\n\n{body}", rows
 
 
 def _settings(
     books: Sequence[Book], say: Translator, converter: Converter
 ) -> dict[str, Any]:
     language = books[0].translation.language.replace("_", "-")
-    features = ["navigation.sections", "navigation.prune", "search.highlight"]
+    features = ["navigation.prune", "search.highlight"]
+    if all(len(book.pages.commands) <= MOST_OPEN for book in books):
+        features.append("navigation.sections")
     tools = [escape(converter.text(book.pages.tool)) for book in books]
-    navigation = _navigation(books[0], converter)
+    bars = [
+        navigation_of(
+            b.pages, b.translation.contract.slug, Translator(b.translation), converter
+        )
+        for b in books
+    ]
+    navigation = bars[0]
     if len(books) > 1:
         features.append("navigation.tabs")
-        navigation = [
-            {tool: _navigation(book, converter)}
-            for tool, book in zip(tools, books, strict=True)
-        ]
+        navigation = [{tool: bar} for tool, bar in zip(tools, bars, strict=True)]
     palette = [
         {
             "media": f"(prefers-color-scheme: {media})",
@@ -152,13 +137,18 @@ def _settings(
         "use_directory_urls": False,
         "nav": navigation,
         "extra_css": ["assets/pages.css"],
-        "extra": {"alternate": True, "language": language, "generator": False},
+        "extra": {
+            "alternate": True,
+            "language": language,
+            "generator": False,
+            "filters": escape(converter.text(say.phrase("search_filters"))),
+        },
         "markdown_extensions": ["attr_list", {"toc": {"permalink": "#"}}],
         "plugins": [{"search": {"separator": _WORD_BREAK}}],
         "theme": {
             "custom_dir": "theme",
-            "language": _theme_language(language),
-            "direction": _direction(language),
+            "language": theme_language(language),
+            "direction": direction(language),
             "font": False,
             "favicon": "assets/icon.svg",
             "icon": {"logo": "lucide/braces"},
@@ -166,20 +156,3 @@ def _settings(
             "palette": palette,
         },
     }
-
-
-def _theme_language(language: str) -> str:
-    """The nearest language that the theme has its own words in."""
-    folder = Path(get_builtin_theme_dir(), "partials", "languages")
-    tags = language, base_language(language)
-    known = (tag for tag in tags if (folder / f"{tag}.html").exists())
-    return next(known, "en")
-
-
-def _direction(language: str) -> str:
-    for tag in language, base_language(language):
-        try:
-            return Locale.parse(tag, sep="-").text_direction
-        except (UnknownLocaleError, ValueError):
-            continue
-    return "ltr"

@@ -36,6 +36,7 @@ def pages_of(project, **contract):
 def row(page, key):
     """The type, presence and meaning of a key."""
     line = next(line for line in page.splitlines() if line.startswith(f"| `{key}` |"))
+    line = re.sub('<a id=".*?"></a>', "", line)
     return [cell.strip() for cell in re.split(r"(?<!\\)\|", line)[2:-1]]
 
 
@@ -55,7 +56,7 @@ def test_nested_keys_are_one_flat_table(project):
         ({"type": "object", "additionalProperties": STRING}, "map of string", ""),
         ({"type": "string", "format": "date"}, "string (date)", ""),
         ({"x-partial": True}, "not documented", ""),
-        ({"type": "array", "x-partial": True}, "array", "Only partly documented."),
+        ({"type": "array", "x-partial": True}, "array (partial)", ""),
         (
             {"type": "integer", "minimum": 1, "default": 2},
             "integer",
@@ -213,7 +214,7 @@ def test_presence(project, rules, presence):
 @pytest.mark.parametrize(
     ("rules", "sentence"),
     [
-        ({"not": {"required": ["ghost"]}}, "It never happens that `ghost` is present."),
+        ({"not": {"required": ["ghost"]}}, "Never present: `ghost`."),
         ({"if": WAITING, "then": False}, "It never happens that `waiting` is `true`."),
         (
             {"if": WAITING, "then": {"properties": {"n": {"minimum": 3}}}},
@@ -245,9 +246,9 @@ def test_a_key_that_only_a_condition_describes_is_shown(project):
     )
     then = {"properties": {"more": record(deep=STRING | {"description": "Deep."})}}
     page = page_of(project, base | {"if": WAITING, "then": then})
-    anchor = re.search(r"When `waiting` is `true`, `more` fits \[\w+\]\(#(.+)\)", page)[
-        1
-    ]
+    anchor = re.search(
+        r"When `waiting` is `true`, `more` fits \[`more`\]\(#(.+)\)", page
+    )[1]
     assert row(page.partition(f'id="{anchor}"')[2], "deep") == [
         "string",
         "optional",
@@ -295,22 +296,49 @@ def test_how_to_tell_is_never_true_of_another_outcome(
     )
 
 
-def test_a_row_says_how_its_outcomes_differ(project):
+def test_each_outcome_has_its_own_keys_and_links_those_already_described(project):
+    header = {key: STRING for key in "abcd"}
     page = page_of_outcomes(
         project,
-        a=record(["k", "why"], k={"const": 1}, why={"type": "null"}, n={"default": 1}),
-        b=record(["k", "why"], k={"const": 2}, why=STRING, n={"default": 2}),
+        one=record(["k", *header], k={"const": 1}, **header),
+        two=record(["k", "a"], k={"const": 2}, **header),
     )
-    assert row(page, "why")[2] == "In `a`: Always `null`. In `b`: Never `null`."
-    assert "`1` | Default: `1`. |" in page and "`2` | Default: `2`. |" in page
+    section = page.partition('id="outcome-two"')[2]
+    assert row(section, "k")[:2] == ["`2`", "always"] and "| `a` |" not in section
+    assert "Also always present: [`a`](#outcome-one.a). Also optional: [`b`]" in section
+
+
+def test_a_description_beside_a_ref_keeps_the_definitions_own(project):
+    moment = {"type": "integer", "description": "Unix milliseconds."}
+    page = page_of(
+        project,
+        record(at=ref("Moment") | {"description": "When."})
+        | {"$defs": {"Moment": moment}},
+    )
+    assert row(page, "at")[2] == "When. Unix milliseconds."
+
+
+def test_a_condition_with_no_plain_sentence_shows_its_schema(project):
+    rule = {"not": {"contains": {"required": ["x"]}}}
+    meaning = row(page_of(project, record(a={"type": "array"} | rule)), "a")[2]
+    assert meaning == f"It fits the schema `{json.dumps(rule)}`."
+
+
+def test_a_shape_has_its_name_in_the_models(project):
+    step = {"oneOf": [record(["via"], via={"const": way}) for way in "ab"]}
+    nullable = {"anyOf": [ref("Step"), {"type": "null"}]}
+    page = page_of(
+        project, record(last=nullable, main=ref("Step")) | {"$defs": {"Step": step}}
+    )
+    assert re.findall(r"^### .*</a>(.*)", page, re.MULTILINE) == ["Step"]
 
 
 def test_a_key_of_one_variant_is_not_given_to_its_whole_outcome(project):
     one = record(["k", "p"], k={"const": 1}, p=STRING) | {"description": "One."}
     two = record(["k"], k={"const": 2}) | {"description": "Two."}
     page = page_of_outcomes(project, a={"oneOf": [one, two]}, b=record(["p"], p=STRING))
-    assert row(page, "p")[1] == "when `k` is `1`; in `b`"
-    assert "In `a`: When `k` is `1`: One. When `k` is `2`: Two." in page
+    assert row(page, "p")[1] == "only when `k` is `1`"
+    assert "When `k` is `1`: One.\n\nWhen `k` is `2`: Two." in page
 
 
 def test_keys_from_several_schemas_are_in_the_order_of_the_example(project):
@@ -415,7 +443,7 @@ def test_prose_stays_text_in_a_paragraph_and_in_a_cell(project, text, shown):
     html = MarkdownIt().enable("table").render(body)
     assert html.count(shown) == 2
     assert html.count("<td>") == 4
-    assert "<br>Next.</td>" in html
+    assert "<br>Next.<a id=" in html
     assert not re.search("<(script|b|i|u|RUN_ID)>", html)
 
 
@@ -477,11 +505,10 @@ def test_all_that_a_contract_says_is_shown(project):
             "Also called `g`.",
             "| 0 or 3, equal to `code` | `code` is present |",
             "| `usage` | 2 | stdout is empty |",
-            "> **Warning:** In `done`: Look twice.",
-            "In `done`: Added in 0.9.",
+            "Added in 0.9.\n\n> **Warning:** Look twice.",
             "| 2 | Misuse. |\n| 3 | Partly. |",
             "Only partly documented.",
-            "- Small. Checked as `` code < `4` ``.\n- Fair. *Not checked.*",
+            "- Small. <details><summary>Rule</summary>`` code < `4` ``</details>\n- Fair. *Not checked.*",
             'The exit status is 3.\n\n```console\n$ tool go\n{"code":3}',
         ],
         "old": ["same as [`go`](go.md)", "**Deprecated.** Use `go`.", "**Unstable:**"],

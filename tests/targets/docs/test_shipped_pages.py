@@ -1,6 +1,7 @@
 """The pages of the shipped contracts: their links, mirrors and snippets."""
 
 import contextlib
+import importlib
 import io
 import json
 import os
@@ -8,14 +9,14 @@ import re
 import shlex
 import shutil
 import subprocess
-from functools import reduce
 from types import SimpleNamespace
 
 import pytest
 
 from envelopegen.cli import main
+from envelopegen.lower.contract import load
 
-CONTRACTS = ["footman", "forgelm", "hum", "scribe"]
+CONTRACTS = ["footman", "forgelm", "hum", "restic", "scribe"]
 
 
 @pytest.fixture(scope="module")
@@ -36,15 +37,10 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)\n```$", page, re.MULTILINE | re.DOTALL)
 
 
-def command_pages(pages, contract):
-    """Each English command page, with its name and its first example."""
-    found = [
-        (path.stem, page, blocks(page, "json")[0])
-        for path, page in pages.items()
-        if path.parts[-3:-1] == ("en", contract) and 'id="reading"' in page
-    ]
-    assert found
-    return found
+def command_pages(pages, generated, repository, name):
+    """Each English command page, with its command."""
+    for command in load(repository / "schemas" / name).commands:
+        yield command, pages[generated / "docs/en" / name / f"{command.slug}.md"]
 
 
 def test_no_link_or_anchor_is_broken(pages):
@@ -68,7 +64,7 @@ def test_mirrors_are_complete_and_have_the_same_structure(pages, generated):
     mirrors = [path for path in pages if path.parts[-3] != "en"]
     assert {path.parts[-3:-1] for path in mirrors} == {
         ("ja", "hum"),
-        *(("tr", name) for name in CONTRACTS),
+        *(("tr", name) for name in CONTRACTS if name != "restic"),
     }
     for path in mirrors:
         source = generated.joinpath("docs", "en", *path.parts[-2:])
@@ -81,29 +77,23 @@ def test_purge_fits_in_200_lines(pages, generated):
 
 
 @pytest.mark.parametrize("contract", CONTRACTS)
-def test_each_python_snippet_reads_its_example(pages, generated, monkeypatch, contract):
+def test_each_python_snippet_reads_every_outcome(
+    pages, generated, repository, monkeypatch, contract
+):
     monkeypatch.syspath_prepend(generated / "python")
-    for name, page, example in command_pages(pages, contract):
-        first_exit = re.search(r"^\| \[`.*?\) \| (.*?) \|", page, re.MULTILINE)[1]
-        if key := re.search("equal to `(.*)`", first_exit):
-            status = reduce(dict.get, key[1].split("."), json.loads(example))
-        elif first_exit in ("any", "not 0"):
-            status = int(first_exit != "any")
-        else:
-            status = int(re.match(r"\d+", first_exit)[0])
-        stdout = example
-        if ".stream(" in page:
-            runs = [run.partition("\n")[2] for run in blocks(page, "console")]
-            stdout = io.StringIO(runs[0] if runs else example + "\n")
-            status = (
-                int(re.search(r"exit status is (\d+)", page)[1]) if runs else status
-            )
-        process = SimpleNamespace(
-            stdout=stdout, returncode=status, wait=lambda s=status: s
-        )
-        with contextlib.redirect_stdout(io.StringIO()) as printed:
-            exec(blocks(page, "python")[-1], {"process": process})  # noqa: S102
-        assert printed.getvalue(), name
+    fakes = importlib.import_module(f"{contract}_output.fakes")
+    for command, page in command_pages(pages, generated, repository, contract):
+        snippet = blocks(page, "python")[-1]
+        for outcome in command.all_outcomes:
+            process = fakes.example(command.name, outcome.name)
+            if ".stream(" in snippet:
+                process = SimpleNamespace(
+                    stdout=io.StringIO(process.stdout),
+                    wait=lambda p=process: p.returncode,
+                )
+            with contextlib.redirect_stdout(io.StringIO()) as printed:
+                exec(snippet, {"process": process})  # noqa: S102
+            assert printed.getvalue(), (command.name, outcome.name)
 
 
 @pytest.mark.skipif(
@@ -111,19 +101,22 @@ def test_each_python_snippet_reads_its_example(pages, generated, monkeypatch, co
     reason="needs jq",
 )
 @pytest.mark.parametrize("contract", CONTRACTS)
-def test_each_jq_line_reads_its_example(pages, contract):
-    for name, page, example in command_pages(pages, contract):
+def test_each_jq_line_reads_every_example(pages, generated, repository, contract):
+    for command, page in command_pages(pages, generated, repository, contract):
+        shared = (e.value for o in command.outcomes if o.shared for e in o.examples)
+        examples = [*blocks(page, "json"), *map(json.dumps, shared)]
         lines = [line for line in blocks(page, "sh") if "| jq " in line]
-        assert lines, name
+        assert lines or not blocks(page, "json"), command.name
         for line in lines:
+            assert "pipefail" in line, (command.name, line)
             words = shlex.split(line.partition("| jq ")[2])
             args = words[: words.index("|")] if "|" in words else words
             run = subprocess.run(
                 ["jq", *args],
-                input=example,
+                input="\n".join(examples),
                 capture_output=True,
                 text=True,
                 check=False,
             )
-            assert not run.stderr, (name, line)
-            assert run.stdout or "With jq:" not in page or "[]?" in line, name
+            assert not run.stderr, (command.name, line)
+            assert run.stdout or "With jq:" not in page, command.name

@@ -20,7 +20,7 @@ from envelopegen.adopt.yaml_writer import to_yaml
 from envelopegen.findings import Finding, Place
 from envelopegen.model.facts import meaning_key, type_of
 from envelopegen.model.shapes import Constants, Record, Shape
-from envelopegen.read.documents import Document
+from envelopegen.read.documents import written_at
 from envelopegen.runtime import either, identity, spell
 from envelopegen.words import slugs
 
@@ -71,14 +71,14 @@ class Proposal(Edits):
 
     def _list(self, place: Place, value: Any) -> None:
         note = "new-value", f"{spell(value)} is a new member of this set."
-        if isinstance(_written(place), dict):
+        if isinstance(written_at(place), dict):
             self.edit(place.at(meaning_key(value)), Editor.add, "", *note)
         else:
             self.edit(place, Editor.append, value, *note)
 
     def _fill(self, shape: Shape, seen: list[Any]) -> None:
         """Give a type to what a draft had to leave without one."""
-        written = _written(shape.place)
+        written = written_at(shape.place)
         if written == ONLY_NULL and any(value is not None for value in seen):
             seen = [None, *seen]
         elif (before := _empty_values(written)) and any(seen):
@@ -98,7 +98,7 @@ class Proposal(Edits):
         self.filled.add(shape.place)
 
     def _widen(self, place: Place, seen: list[Any]) -> None:
-        written = _written(place)
+        written = written_at(place)
         if not isinstance(written, dict) or place in self.filled:
             return
         types = written.get("type", [])
@@ -134,7 +134,7 @@ class Proposal(Edits):
         forms = learn(
             lambda learner: [lesson(learner) for _, lesson, _ in self.schemas]
         )
-        names = list(_written(earlier)) if earlier else []
+        names = list(written_at(earlier)) if earlier else []
         definitions = Definitions(
             {file: forms}, file, values=values, inline=True, reuse=reuse, taken=names
         )
@@ -168,7 +168,7 @@ def _empty_values(written: Any) -> list[Any]:
 def _stray_place(shape: Shape, record: Record | None, key: str) -> Place:
     """Where to widen: at the key, so that other users of a definition keep theirs."""
     place = record.fields[key].place if record else shape.place
-    written = _written(place)
+    written = written_at(place)
     refers = isinstance(written, dict) and "$ref" in written
     return shape.place if refers and isinstance(shape, Constants) else place
 
@@ -179,13 +179,3 @@ def _one_or_more(types: Sequence[str]) -> str | list[str]:
 
 def _above(place: Place, levels: int) -> Place:
     return Place(place.file, place.steps[:-levels])
-
-
-def _written(place: Place) -> Any:
-    value: Any = place.file.value if isinstance(place.file, Document) else None
-    try:
-        for step in place.steps:
-            value = value[step]
-    except (LookupError, TypeError):
-        return None
-    return value

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from envelopegen.model.facts import is_free, listed_values, types_of
+from envelopegen.model.facts import is_free, listed_values, size_of, types_of
 from envelopegen.model.shapes import (
     NOTHING_SAID,
     About,
@@ -23,8 +23,7 @@ from envelopegen.model.shapes import (
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.expectations import scalar_type
 from envelopegen.targets.docs.limits import limits
-from envelopegen.targets.docs.presence import Case
-from envelopegen.targets.docs.tables import Row, Table, Tables, distinct, has_keys
+from envelopegen.targets.docs.tables import Row, Table, Tables, has_keys
 from envelopegen.targets.docs.text import (
     Phrase,
     Words,
@@ -34,7 +33,7 @@ from envelopegen.targets.docs.text import (
     prose,
 )
 from envelopegen.targets.docs.values import Values, type_words
-from envelopegen.targets.docs.variant_labels import VariantLabels, narrowings, of_type
+from envelopegen.targets.docs.variant_labels import VariantLabels, of_type
 
 _DEEPEST = 2
 """How far "array of map of" goes before the rest is named and linked."""
@@ -42,28 +41,44 @@ _MOST_LEAVES = 8
 _MOST_VALUES = 12
 
 
-def fill(row: Row, cases: Sequence[Case], about: About, tables: Tables) -> Row:
+def fill(row: Row, shapes: Sequence[Shape], about: About, tables: Tables) -> Row:
     """`about` is what is said at the key."""
-    shape = cases[0].shape
+    shape = shapes[0]
     if about is not NOTHING_SAID:
         row.sentences.append(prose(about.description))
-    is_plain = len(cases) == 1 and not shape.invariants
+    is_plain = len(shapes) == 1 and not shape.invariants
     if is_plain and isinstance(shape, Scalar) and not shape.known:  # most keys are
         row.type = scalar_type(shape)
         if shape.constraints:
             row.limits += limits(shape, partial(tables.linked, row.links))
     else:
-        _Cell(row, about, tables).fill(cases)
+        _Cell(row, about, tables).fill(shapes)
     if about is not NOTHING_SAID:
-        if about.partial and row.type != Phrase("unknown_type"):
-            row.sentences.append(Phrase("partial"))
+        if row.step and len(shapes) == 1 and shape.defined and not row.children:
+            # A description beside a `$ref` does not replace the definition's own.
+            row.sentences.append(prose(shape.about.description))
+        if about.partial and not row.children:
+            row.type = _partial(row.type)
         row.limits += remarks.given_values(about, shape)
         row.lines += remarks.asides(about)
     return row
 
 
+def _partial(words: Words) -> Words:
+    is_said = isinstance(words, Phrase) and words.name in (
+        "unknown_type",
+        "partial_type",
+    )
+    return words if is_said else phrase("partial_type", type=words)
+
+
 def _contents(shape: Array | Record) -> tuple[str, Shape]:
     return ("[]", shape.items) if isinstance(shape, Array) else (".*", shape.rest)
+
+
+def _is_empty(shape: Shape) -> bool:
+    size = size_of(shape)
+    return size is not None and size.most == 0
 
 
 def _is_silent(shape: Shape) -> bool:
@@ -82,22 +97,21 @@ class _Cell:
         self.asides = remarks.asides(about)
         self.link = partial(tables.linked, row.links)
 
-    def fill(self, cases: Sequence[Case]) -> None:
-        self.row.type = self._type(cases, "", 0)
-        self.row.limits += narrowings(cases) if len(cases) > 1 else ()
+    def fill(self, shapes: Sequence[Shape]) -> None:
+        self.row.type = self._type(shapes, "", 0)
         if self.values.members:
             self.values.meanings |= self.about.meanings
             self.row.lines[:0] = self.values.lines()
 
-    def _type(self, cases: Sequence[Case], path: str, depth: int) -> Words:
-        cases = distinct(cases) if len(cases) > 1 else cases
+    def _type(self, shapes: Sequence[Shape], path: str, depth: int) -> Words:
         options: list[Words] = []
         fixed: list[Any] = []
-        keyed: list[Case] = []
-        inner: dict[tuple[str, Words | None], list[Case]] = {}
-        said: list[tuple[Words, Sequence[str]]] = []
-        for case in cases:
-            opened = list(self._opened(case.shape, depth))
+        keyed: list[Shape] = []
+        unions: list[Shape] = []
+        inner: dict[tuple[str, Words | None], list[Shape]] = {}
+        said: list[Words] = []
+        for top in dict.fromkeys(shapes):
+            opened = list(self._opened(top, depth))
             labels = VariantLabels(
                 [s for s, apart in opened if apart or not isinstance(s, Union)]
             )
@@ -107,32 +121,32 @@ class _Cell:
                     self.values.is_whole = False
                     continue
                 if has_keys(shape):
-                    keyed.append(Case(shape, case.outcomes))
+                    keyed.append(shape)
                     continue
-                is_top = shape is case.shape
-                is_told = not depth if is_top else shape.about == case.shape.about
+                is_told = not depth if shape is top else shape.about == top.about
                 some = self._note(shape, path, is_told)
                 if labels.is_the_rest(shape):
                     options.append(Phrase("other_type"))
                 else:
                     some += limits(shape, self.link)
                     if isinstance(shape, Array | Record):
-                        step, part = _contents(shape)
-                        alike = inner.setdefault((step, labels.names.get(shape)), [])
-                        alike.append(case._replace(shape=part))
+                        inner.setdefault(
+                            (_contents(shape)[0], labels.names.get(shape)), []
+                        ).append(shape)
                     elif isinstance(shape, Constants):
                         fixed += shape.values
                     else:
+                        unions += [shape] if isinstance(shape, Union) else []
                         options.append(self._simple(shape))
-                said += [(words, case.outcomes) for words in labels.of(shape, some)]
-        sentences = remarks.among(said, len({case.outcomes for case in cases}))
+                said += labels.of(shape, some)
         if depth:
-            self.row.lines += [remarks.inside(words, path) for words in sentences]
+            self.row.lines += [
+                remarks.inside(words, path) for words in dict.fromkeys(said)
+            ]
         else:
-            self.row.limits += remarks.run_together(sentences)
-        subject = cases[0].shape if len(cases) == 1 else None
-        nested = self.tables.nested(keyed, subject) if keyed else []
-        containers: list[Words] = [self._child(path, table) for table in nested]
+            self.row.limits += remarks.run_together(dict.fromkeys(said))
+        nested = self.tables.nested(keyed, unions) if keyed else []
+        containers = [self._child(path, table) for table in nested]
         for (step, name), alike in inner.items():
             start = len(self.row.lines)
             containers.append(self._container(step, alike, path, depth))
@@ -163,21 +177,35 @@ class _Cell:
                     v for v in fresh[::-1] if not (each.implicit and _is_silent(v))
                 ]
 
-    def _child(self, path: str, table: Table) -> Table:
+    def _child(self, path: str, table: Table) -> Words:
         table.uses += 1
         self.row.children.append((path, table))
-        return table
+        is_partial = any(shape.about.partial for shape in table.shapes) or (
+            self.about.partial and not path
+        )
+        return _partial(table) if is_partial else table
 
-    def _container(self, step: str, cases: list[Case], path: str, depth: int) -> Words:
+    def _container(
+        self, step: str, holders: list[Shape], path: str, depth: int
+    ) -> Words:
         is_array = step == "[]"
-        shapes = [case.shape for case in cases]
-        if all(
+        shapes = [
+            _contents(h)[1]
+            for h in holders
+            if isinstance(h, Array | Record) and not _is_empty(h)
+        ]
+        words: Words = "array" if is_array else "object"
+        if not all(
             isinstance(s, Never) or (is_free(s) and s.about is NOTHING_SAID)
             for s in shapes
         ):
-            return "array" if is_array else "object"
-        inner = bracketed(self._type(cases, path + step, depth + 1))
-        return phrase("array_of" if is_array else "map_of", type=inner)
+            inner = bracketed(self._type(shapes, path + step, depth + 1))
+            words = phrase("array_of" if is_array else "map_of", type=inner)
+        return (
+            _partial(words)
+            if any(holder.about.partial for holder in holders)
+            else words
+        )
 
     def _simple(self, shape: Shape) -> Words:
         if isinstance(shape, Scalar):
@@ -197,8 +225,6 @@ class _Cell:
             return []
         told = (self.about.description, *(meaning for _, meaning in about.meanings))
         said = [] if about.description in told else [prose(about.description)]
-        if about.partial and not (isinstance(shape, Anything) or self.about.partial):
-            said.append(Phrase("partial"))
         said += [words for words in remarks.asides(about) if words not in self.asides]
         return list(filter(None, said))
 

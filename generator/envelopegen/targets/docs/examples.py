@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from envelopegen.judge.faults import accepts
 from envelopegen.markdown import as_json, fenced
 from envelopegen.model.contract import Command, Outcome
+from envelopegen.model.facts import is_scalar
 from envelopegen.model.shapes import Shape
 from envelopegen.plan.reader import read_run
 from envelopegen.runtime import ContractError
@@ -63,7 +64,7 @@ def whole_runs(command: Command) -> Iterator[Listing]:
 
 
 def _laid_out(value: Any, depth: int = 0, used: int = 0) -> str:
-    """JSON in which whatever fits on a line stays on one."""
+    """JSON in which whatever fits on a line stays on one, and plain values share lines."""
     flat, margin = as_json(value), "  " * depth
     if not isinstance(value, dict | list) or not value or depth == _DEEPEST:
         return flat
@@ -73,7 +74,13 @@ def _laid_out(value: Any, depth: int = 0, used: int = 0) -> str:
         members = [(f"{as_json(key)}: ", item) for key, item in value.items()]
     else:
         members = [("", item) for item in value]
-    lines = [
-        f"{margin}  {k}{_laid_out(item, depth + 1, len(k))}" for k, item in members
-    ]
+    lines: list[str] = []
+    is_open = False  # whether the last line holds only plain values
+    for key, item in members:
+        member = key + _laid_out(item, depth + 1, len(key))
+        if is_open and is_scalar(item) and len(f"{lines[-1]}, {member},") <= _WIDTH:
+            lines[-1] += f", {member}"
+        else:
+            lines.append(f"{margin}  {member}")
+        is_open = is_scalar(item)
     return flat[0] + "\n" + ",\n".join(lines) + f"\n{margin}{flat[-1]}"

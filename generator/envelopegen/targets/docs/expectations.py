@@ -42,7 +42,9 @@ def amount(least: int, most: int | None) -> Words:
 
 def expectation(test: Shape, subject: Shape | None, depth: int = 2) -> Words | None:
     """Nothing if a few words cannot say all of it."""
-    variants = possible(test, subject)
+    variants = possible(test, subject) or [
+        v for v in leaves(test) if isinstance(v, Constants)
+    ]
     if not variants or (isinstance(test, Union) and test.exclusive):
         return None
     is_untyped = not subject or types_of(subject) == ALL_TYPES

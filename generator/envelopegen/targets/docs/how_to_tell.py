@@ -7,10 +7,16 @@ from typing import NamedTuple
 
 from envelopegen.judge.faults import accepts
 from envelopegen.model.contract import Outcome, Prints
-from envelopegen.model.facts import fixed_keys, fixed_values, types_of
+from envelopegen.model.facts import (
+    describes_the_rest,
+    fixed_keys,
+    fixed_values,
+    types_of,
+)
 from envelopegen.model.shapes import Constants, Record, Shape, leaves
 from envelopegen.runtime import Channel, identity, overlap
 from envelopegen.targets.docs.conditions import (
+    as_record,
     condition,
     forbidden_keys,
     key_is,
@@ -32,8 +38,16 @@ class _Test(NamedTuple):
 
 class HowToTell:
     def __init__(
-        self, outcomes: Sequence[Outcome], is_stream: bool, channel: Channel
+        self,
+        outcomes: Sequence[Outcome],
+        is_stream: bool,
+        channel: Channel,
+        *,
+        on_overview: bool = False,
     ) -> None:
+        self._outcomes, self._on_overview = outcomes, on_overview
+        self._partial: set[Outcome] = set()
+        """The outcomes that may have any key."""
         self._is_stream, self._channel = is_stream, channel
         self._order = {o: index for index, o in enumerate(outcomes) if o.shape}
         self._every = set(self._order)
@@ -49,7 +63,15 @@ class HowToTell:
         for kind in types_of(shape):
             self._types.setdefault(kind, set()).add(outcome)
         if not isinstance(shape, Record):
+            self._partial |= {outcome} if "object" in types_of(shape) else set()
             return
+        if (
+            shape.about.partial
+            or not shape.fields
+            or shape.patterns
+            or describes_the_rest(shape)
+        ):
+            self._partial.add(outcome)
         for key in shape.fields.keys() - forbidden_keys(shape):
             self._keys.setdefault(key, set()).add(outcome)
             inner = shape.fields[key].shape
@@ -70,9 +92,28 @@ class HowToTell:
 
     def of(self, outcome: Outcome) -> Words:
         if outcome.shape is None:
-            return self.holding(outcome.prints)
+            earlier = self._outcomes[: self._outcomes.index(outcome)]
+            is_rivalled = any(
+                o.prints == outcome.prints and overlap(o.exit, outcome.exit)
+                for o in earlier
+            )
+            sign = self.holding(outcome.prints)
+            return self._as_last(sign) if is_rivalled else sign
         if outcome.when and (words := _in_full(outcome.when, outcome.shape)):
-            return words
+            # Once it holds, only outcomes with a `when` are tried after those before it.
+            left = self._every.intersection(
+                *(test.holders for test in self._tests(outcome.when))
+            )
+            left = {
+                o for o in left if not (o.shape and _rules_out(outcome.when, o.shape))
+            }
+            rivals = {
+                o for o in left if o.when or self._order[o] < self._order[outcome]
+            }
+            is_in_order = not self._on_overview and all(
+                self._order[o] <= self._order[outcome] for o in rivals
+            )
+            return words if is_in_order else self._settled(outcome, words, rivals)
         if len(self._every) == 1:
             return self.holding("json")
         tests = []
@@ -89,7 +130,14 @@ class HowToTell:
                 break
             left = each[best] | {outcome}
             chosen.append(tests.pop(best).words)
+        if not chosen and tests and self._on_overview:
+            chosen.append(tests[0].words)
         return self._settled(outcome, both(chosen), left)
+
+    def _as_last(self, sign: Words) -> Words:
+        return phrase(
+            "sign_unless_own" if self._on_overview else "sign_otherwise", sign=sign
+        )
 
     def _settled(self, own: Outcome, sign: Words, left: set[Outcome]) -> Words:
         """Add how to choose among the outcomes that pass the same tests."""
@@ -101,29 +149,45 @@ class HowToTell:
         if not rivals:
             return sign or Phrase("by_exit")
         is_last = all(self._order[other] < self._order[own] for other in rivals)
-        name = "otherwise" if is_last else "by_schema"
-        return phrase(f"sign_{name}", sign=sign) if sign else Phrase(name)
+        if not sign:
+            return Phrase("otherwise" if is_last else "by_schema")
+        return self._as_last(sign) if is_last else phrase("sign_by_schema", sign=sign)
 
     def _tests(self, shape: Shape) -> Iterator[_Test]:
         """Its tags, then its required keys, then its type."""
         for key in fixed_keys([shape]):
             values = fixed_values(shape, key)
             if values and len(values) <= _MOST_TESTS:
-                fixed = (self._values[key, identity(value)] for value in values)
+                fixed = (
+                    self._values.get((key, identity(value)), set()) for value in values
+                )
                 loose = {
                     outcome
                     for outcome, other in self._loose.get(key, ())
                     if any(accepts(other, value) for value in values)
                 }
-                yield _Test(key_is(step(key), values), loose.union(*fixed))
+                unlisted = self._partial - self._keys.get(key, set())
+                yield _Test(key_is(step(key), values), loose.union(unlisted, *fixed))
         variants = leaves(shape)
         records = [variant for variant in variants if isinstance(variant, Record)]
         for key in records[0].fields if len(records) == len(variants) else ():
             if all(key in r.fields and r.fields[key].required for r in records):
-                yield _Test(key_present(step(key)), self._keys.get(key, set()))
+                yield _Test(
+                    key_present(step(key)), self._keys.get(key, set()) | self._partial
+                )
         if 0 < len(kinds := sorted(types_of(shape))) <= _MOST_TESTS:
             holders = set().union(*(self._types[kind] for kind in kinds))
             yield _Test(phrase("it_is", value=either(kinds)), holders)
+
+
+def _rules_out(test: Shape, shape: Shape) -> bool:
+    """Whether a test wants other values at some key than those that a shape fixes."""
+    record = as_record(test)
+    return record is not None and any(
+        (values := fixed_values(shape, key))
+        and not any(accepts(field.shape, v) for v in values)
+        for key, field in record.fields.items()
+    )
 
 
 def _in_full(test: Shape, subject: Shape) -> Words:

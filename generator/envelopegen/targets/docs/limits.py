@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterator, Mapping
+from typing import Any
 
+from envelopegen.findings import Place
 from envelopegen.judge.wording import limit_of
-from envelopegen.markdown import code
+from envelopegen.markdown import code, literal
 from envelopegen.model.facts import keys_only_required, size_of
 from envelopegen.model.shapes import (
     Array,
@@ -23,18 +25,35 @@ from envelopegen.model.shapes import (
     Unevaluated,
     Union,
 )
+from envelopegen.read.documents import written_at
 from envelopegen.targets.docs.conditions import (
     Link,
     as_record,
     condition,
     holds,
     items_of,
+    path_code,
     ruled_out,
     step,
 )
 from envelopegen.targets.docs.expectations import amount, expectation
 from envelopegen.targets.docs.presence import ALWAYS, DEPENDS, demands
-from envelopegen.targets.docs.text import Phrase, Words, joined, phrase
+from envelopegen.targets.docs.text import Joined, Phrase, Words, joined, phrase
+
+_KEYWORDS = {
+    "if": ("if", "then", "else"),
+    "contains": ("contains", "minContains", "maxContains"),
+    **{
+        word: (word,)
+        for word in (
+            "not",
+            "anyOf",
+            "oneOf",
+            "unevaluatedProperties",
+            "unevaluatedItems",
+        )
+    },
+}
 
 
 def limits(
@@ -44,10 +63,14 @@ def limits(
     its "Present" column says of the keys that depend on a condition."""
     found: list[Words] = []
     for each in shape.constraints:
-        if isinstance(each, Conditional):
+        if not _has_sentence(each, shape):
+            found.append(_as_schema(each))
+        elif isinstance(each, Conditional):
             found += _conditional(each, shape, shown, link)
-        elif not (keys := ruled_out(each)) or any(step(k) not in rows for k in keys):
+        elif not (keys := ruled_out(each)):
             found += _limit(each, shape, link)
+        elif unlisted := [path_code(step(k)) for k in keys if step(k) not in rows]:
+            found.append(phrase("never_present", keys=joined(unlisted, ", ")))
     if isinstance(shape, Record) and isinstance(shape.rest, Never):
         found.append(
             Phrase("closed_object" if shape.fields or shape.patterns else "empty")
@@ -56,7 +79,48 @@ def limits(
         found += () if size_of(shape) and shape.prefix else _size(0, len(shape.prefix))
     if isinstance(shape, Union) and shape.exclusive:
         found.append(Phrase("exclusive"))
-    return found
+    return list(dict.fromkeys(found))
+
+
+def _has_sentence(constraint: Constraint, shape: Shape) -> bool:
+    """A denial or a count of items inside another condition cannot be read at one go."""
+    if isinstance(constraint, Conditional):
+        tests = [constraint.test, constraint.then, constraint.otherwise]
+    elif isinstance(constraint, Not | Contains):
+        tests = [constraint.shape]
+    else:
+        tests = [*constraint.shapes] if isinstance(constraint, Choice) else []
+    subject = items_of(shape) if isinstance(constraint, Contains) else shape
+    said = (condition(test, subject, lambda _: "link") for test in tests if test)
+    return not (any(map(_is_tangled, said)) and _written_keywords(constraint))
+
+
+def _is_tangled(words: Words) -> bool:
+    if isinstance(words, Phrase):
+        is_own = words.name in ("negated", "it_has_items", "key_has_items")
+        return is_own or any(_is_tangled(inner) for _, inner in words.blanks)
+    return isinstance(words, Joined) and any(map(_is_tangled, words.parts))
+
+
+def _written_keywords(constraint: Constraint) -> dict[str, Any]:
+    """The keywords that make a constraint, as the contract has them."""
+    file, steps = constraint.place
+    if steps[-2:-1] in (("dependentSchemas",), ("dependencies",)):
+        return {"dependentSchemas": {steps[-1]: written_at(constraint.place)}}
+    holder = written_at(Place(file, steps[:-1]))
+    words = (
+        _KEYWORDS.get(str(steps[-1]), ()) if steps and isinstance(holder, dict) else ()
+    )
+    return {word: holder[word] for word in words if word in holder}
+
+
+def _as_schema(constraint: Constraint) -> Words:
+    keywords = _written_keywords(constraint)
+    return (
+        phrase("fits_schema", schema=literal(keywords))
+        if keywords
+        else Phrase("further_conditions")
+    )
 
 
 def _limit(constraint: Constraint, shape: Shape, link: Link) -> Iterator[Words]:
@@ -86,7 +150,7 @@ def _limit(constraint: Constraint, shape: Shape, link: Link) -> Iterator[Words]:
         case Unevaluated(shape=Never()):
             yield Phrase("closed_by_conditions")
         case _:
-            yield Phrase("further_conditions")
+            yield _as_schema(constraint)
 
 
 def _size(least: int, most: int | None) -> Iterator[Words]:

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from envelopegen.markdown import code
-from envelopegen.model.contract import Command, Outcome
-from envelopegen.runtime import Channel, allows
+from envelopegen.model.contract import Command, Contract, Outcome
+from envelopegen.runtime import allows
 from envelopegen.targets.docs.conditions import path_code, step
 from envelopegen.targets.docs.how_to_tell import HowToTell
 from envelopegen.targets.docs.text import (
     Phrase,
     Words,
+    anchored,
     both,
     either,
     joined,
@@ -28,47 +29,68 @@ class OutcomeLine(NamedTuple):
     meaning: Words
 
 
+class Listed(NamedTuple):
+    """How a table names an outcome, and the anchor of its row if it has one."""
+
+    name: Words
+    anchor: str = ""
+
+
 def description(outcome: Outcome) -> str:
     shape = outcome.shape
     return outcome.about.description or (shape.about.description if shape else "")
 
 
 def outcome_lines(
-    parts: Sequence[Command], names: Mapping[Outcome, Words]
+    parts: Sequence[Command], names: Mapping[Outcome, Listed]
 ) -> list[OutcomeLine]:
     """For a channel and its fallbacks."""
     lines: list[OutcomeLine] = []
     for part in parts:
         is_fallback = part is not parts[0]
-        lines += _lines(part.outcomes, names, part.is_stream, part.channel, is_fallback)
+        how_to_tell = HowToTell(part.outcomes, part.is_stream, part.channel)
+        lines += _lines(part.outcomes, names, how_to_tell, part.is_stream, is_fallback)
     return lines
 
 
 def shared_lines(
-    outcomes: Sequence[Outcome], names: Mapping[Outcome, Words]
+    contract: Contract, names: Mapping[Outcome, Listed]
 ) -> list[OutcomeLine]:
+    """For the overview. Each sign must hold beside the own outcomes of any command."""
     lines: list[OutcomeLine] = []
-    for channel in dict.fromkeys(outcome.channel for outcome in outcomes):
-        some = [outcome for outcome in outcomes if outcome.channel == channel]
-        lines += _lines(some, names, False, channel or "stdout", channel is not None)
+    for channel in dict.fromkeys(outcome.channel for outcome in contract.shared):
+        some = [outcome for outcome in contract.shared if outcome.channel == channel]
+        parts = (
+            p
+            for c in contract.commands
+            for p in c.parts
+            if not set(some).isdisjoint(p.outcomes)
+        )
+        own = dict.fromkeys(o for part in parts for o in part.outcomes if not o.shared)
+        how_to_tell = HowToTell(
+            [*own, *some], False, channel or "stdout", on_overview=True
+        )
+        lines += _lines(some, names, how_to_tell, False, channel is not None)
     return lines
 
 
 def _lines(
     outcomes: Sequence[Outcome],
-    names: Mapping[Outcome, Words],
+    names: Mapping[Outcome, Listed],
+    how_to_tell: HowToTell,
     is_stream: bool,
-    channel: Channel,
     names_channel: bool,
 ) -> Iterator[OutcomeLine]:
-    how_to_tell = HowToTell(outcomes, is_stream, channel)
     for outcome in outcomes:
         final = Phrase("final") if is_stream and outcome.final and outcome.shape else ""
         meaning = joined([prose(description(outcome)), final])
         sign = how_to_tell.of(outcome)
         if names_channel and outcome.shape:
             sign = both([how_to_tell.holding("json"), sign])
-        yield OutcomeLine(names[outcome], _exit(outcome), sign, meaning)
+        name, anchor = names[outcome]
+        yield OutcomeLine(
+            name, _exit(outcome), sign, anchored(anchor, meaning) if anchor else meaning
+        )
 
 
 def _exit(outcome: Outcome) -> Words:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from envelopegen.markdown import code, fenced, plain
 from envelopegen.model.contract import Command, Contract, Outcome
@@ -10,6 +10,7 @@ from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.changes import changes_page
 from envelopegen.targets.docs.examples import whole_runs
 from envelopegen.targets.docs.outcomes import (
+    Listed,
     exit_lines,
     exit_meanings,
     framing,
@@ -17,14 +18,9 @@ from envelopegen.targets.docs.outcomes import (
     shared_lines,
     with_known_exits,
 )
-from envelopegen.targets.docs.placement import SHAPES_PAGE, Flat
+from envelopegen.targets.docs.placement import SHAPES_PAGE
 from envelopegen.targets.docs.presence import outcome_list
-from envelopegen.targets.docs.sections import (
-    OVERVIEW,
-    Sections,
-    outcome_places,
-    said_of_shape,
-)
+from envelopegen.targets.docs.sections import OVERVIEW, Sections, is_partial
 from envelopegen.targets.docs.snippets import recipe_listings, snippets
 from envelopegen.targets.docs.text import (
     Destination,
@@ -41,18 +37,14 @@ from envelopegen.targets.docs.views import (
     GroupIndex,
     Overview,
     Pages,
-    Section,
 )
+from envelopegen.targets.python.names import package_name
 from envelopegen.words import slugs
-
-_MOST_REPEATED = 60
-"""A longer table that another command has too is linked to, and not repeated."""
 
 
 def pages_of(contract: Contract) -> Pages:
     sections = Sections(contract)
     named = {n: c for c in contract.commands for n in c.names}
-    named |= {f"{c.slug}.md": c for c in contract.commands}
     return Pages(
         tool=plain(contract.about.title),
         overview=_overview(contract, sections),
@@ -75,15 +67,21 @@ def _overview(contract: Contract, sections: Sections) -> Overview:
         basis.append(phrase("checked_against", release=plain(release)))
     elif release is False:
         basis.append(Phrase("never_run"))
-    shared = [sections.of_shared(outcome) for outcome in contract.shared]
+    names = {o: _listed(o, OVERVIEW, sections) for o in contract.shared}
+    partial = [o.name for o in contract.shared if o.shape and is_partial(o.shape)]
     return Overview(
         title=phrase("contract_title", tool=plain(about.title)),
         description=prose(about.description),
         paragraphs=[*filter(None, [joined(basis)]), *remarks.warnings(about)],
         groups=list(_groups(contract)),
         exits=exit_lines(contract.exit_codes),
-        outcomes=shared_lines(contract.shared, sections.shared_places),
-        shared=shared,
+        outcomes=shared_lines(contract, names),
+        outcome_notes=[
+            *_notes_without_section(contract.shared),
+            *_partial(partial, len(contract.shared)),
+        ],
+        shared=[sections.of_outcome(o, OVERVIEW) for o in contract.shared if o.shape],
+        models=phrase("models", package=code(package_name(contract))),
         notes=list(map(prose, about.notes)),
         compatibility=prose(contract.compatibility),
         recipes=recipe_listings(contract.recipes),
@@ -122,15 +120,29 @@ def _likeness(command: Command, model: Command) -> Words:
     return phrase("like", command=_link(model))
 
 
-def _promises(command: Command, own: list[Outcome], flat: Flat) -> list[Words]:
-    found: list[Words] = [
-        phrase("whole_stream", text=remarks.promise(i))
-        for part in command.parts
-        for i in part.invariants
+def _notes_without_section(outcomes: Sequence[Outcome]) -> list[Words]:
+    said = [
+        (words, o.name)
+        for o in outcomes
+        if not o.shape
+        for words in remarks.asides(o.about)
     ]
-    said = [(remarks.promise(i), [o.name]) for o in own for i in o.invariants]
-    found += remarks.among(said, len(own))
-    return list(dict.fromkeys(found + flat.promises))
+    return remarks.run_together(remarks.among(said, len(outcomes) + 1))
+
+
+def _partial(outcomes: Sequence[str], total: int) -> list[Words]:
+    return remarks.among([(Phrase("partial"), name) for name in outcomes], total)
+
+
+def _listed(outcome: Outcome, page: str, sections: Sections) -> Listed:
+    """An outcome with no section on the page has its anchor in its row."""
+    place = sections.places[page][outcome]
+    if outcome.shared and page != OVERVIEW:
+        return Listed(
+            sections.places[OVERVIEW][outcome] if outcome.shape else place.label,
+            place.anchor,
+        )
+    return Listed(place) if outcome.shape else Listed(place.label, place.anchor)
 
 
 def _page(
@@ -141,36 +153,9 @@ def _page(
 ) -> CommandPage:
     about, is_stream = command.about, command.is_stream
     own = [outcome for outcome in command.all_outcomes if not outcome.shared]
-    places = outcome_places(command.all_outcomes, command.slug)
-    examples = [
-        Section(
-            place,
-            (),
-            sections.examples(outcome, command.part_of(outcome).framing == "ndjson"),
-        )
-        for outcome, place in places.items()
-    ]
-    for section in examples:
-        if not section.examples:
-            section.place.page = ""
-    of_outcomes = [
-        (words, [o.name])
-        for o in command.all_outcomes
-        for words in remarks.asides(o.about)
-    ]
-    of_shapes = [(words, [o.name]) for o in own for words in said_of_shape(o)]
-
-    table = sections.roots[command.slug]
-    flat, elsewhere = sections.flat(table), []
-    is_repeat = table and table.page not in (command.slug, OVERVIEW)
-    if table and is_repeat and len(flat.lines) > _MOST_REPEATED:
-        first = _link(named[f"{table.page}.md"], "keys")
-        flat, elsewhere = Flat(), [phrase("same_keys", command=first)]
-    shared = [
-        sections.shared_places[o] for o in command.all_outcomes if o.shared and o.shape
-    ]
-    elsewhere += [phrase("shared_keys", outcomes=both(shared))] if shared else []
-
+    places = {o: _listed(o, command.slug, sections) for o in command.all_outcomes}
+    with_json = [outcome for outcome in own if outcome.shape]
+    partial = [o.name for o in with_json if o.shape and is_partial(o.shape)]
     facts = [
         _aliases(command),
         _likeness(command, named[command.like]) if command.like else "",
@@ -178,7 +163,7 @@ def _page(
         Phrase("unstable") if command.unstable else "",
     ]
     lines = outcome_lines([command, *command.fallbacks], places)
-    notes = remarks.among(of_outcomes, len(command.all_outcomes))
+    notes = _notes_without_section(own)
     exits = exit_lines(exit_meanings(command, contract.exit_codes))
     if command.known_exits:
         exits = with_known_exits(exits, command)
@@ -195,14 +180,22 @@ def _page(
         framing=framing(command),
         outcomes=[] if contract.bare else lines,
         asides=[(framing(p), outcome_lines([p], places)) for p in command.asides],
-        outcome_notes=remarks.run_together(notes),
+        outcome_notes=notes,
         exits=exits,
-        examples=[section for section in examples if section.place.page],
+        keys_opening=_partial(partial, len(with_json)),
+        sections=[
+            sections.of_outcome(
+                o, command.slug, one_line=command.part_of(o).framing == "ndjson"
+            )
+            for o in with_json
+        ],
+        is_bare=contract.bare,
         runs=list(whole_runs(command)),
-        keys_opening=remarks.run_together(remarks.among(of_shapes, len(own))),
-        keys=flat.lines,
-        keys_elsewhere=joined(elsewhere),
-        promises=_promises(command, own, flat),
+        promises=[
+            phrase("whole_stream", text=remarks.promise(i))
+            for part in command.parts
+            for i in part.invariants
+        ],
         notes=list(map(prose, about.notes)),
         snippets=snippets(contract, command),
         shapes=sections.of_shapes(command.slug),

@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from envelopegen.markdown import plain
-from envelopegen.model.shapes import NOTHING_SAID, Shape
+from envelopegen.model.shapes import NOTHING_SAID
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.conditions import path_code
+from envelopegen.targets.docs.shape_names import ShapeNames, shape_anchors
 from envelopegen.targets.docs.tables import Row, Table
-from envelopegen.targets.docs.text import Phrase, Words, as_sentences, joined, phrase
+from envelopegen.targets.docs.text import (
+    Destination,
+    Phrase,
+    Words,
+    anchored,
+    as_sentences,
+    joined,
+    phrase,
+)
 from envelopegen.targets.docs.variant_labels import of_type
-from envelopegen.targets.python.names import class_name
-from envelopegen.words import digest, settle
+from envelopegen.words import digest
 
+_NOT_IN_ANCHOR = re.compile(r"[^\w.-]+")
 SHAPES_PAGE = "shapes"
 _DEEPEST = 4
 """How many objects deep a path goes before the rest gets a table of its own."""
@@ -34,14 +43,38 @@ class Line(NamedTuple):
 class Flat:
     """A table, with the rows of the tables that only it uses."""
 
-    lines: list[Line] = field(default_factory=list)
+    lines: dict[str, Line] = field(default_factory=dict)
+    """By what each adds to the anchor of its section."""
     promises: list[Words] = field(default_factory=list)
     links: list[Table] = field(default_factory=list)
+    places: dict[str, Destination] = field(default_factory=dict)
+    """The lines that others link to."""
+
+    def add(self, path: str, line: Line, place: Destination | None) -> None:
+        ending = _NOT_IN_ANCHOR.sub(
+            "-", path.replace("[]", "").replace("*", "_")
+        ).rstrip("-")
+        ending = ending if ending[:1] == "." else f".{ending.lstrip('-') or 'value'}"
+        while ending in self.lines:
+            ending = f"{ending}-{digest(path)[:4]}"
+        self.lines[ending] = line
+        if place:
+            self.places[ending] = place
+
+    def under(self, anchor: str) -> list[Line]:
+        """The lines, each with an address of its own."""
+        return [
+            line._replace(meaning=anchored(anchor + ending, line.meaning))
+            for ending, line in self.lines.items()
+        ]
 
 
 class Placement:
     def __init__(
-        self, roots: Mapping[str, Sequence[Table]], more: Mapping[str, Sequence[Table]]
+        self,
+        roots: Mapping[str, Sequence[Table]],
+        more: Mapping[str, Sequence[Table]],
+        names: ShapeNames,
     ) -> None:
         """`roots` have their places. `more` are shown on a page even if nothing uses them."""
         self.flat: dict[Table, Flat] = {}
@@ -55,13 +88,16 @@ class Placement:
             self.flat[table] = Flat()
             self._flatten(table, "", 0, self.flat[table])
         self.sections: dict[str, list[Table]] = {}
-        names = _names(self._tops)
+        anchors = shape_anchors([t for t in self._tops if t not in placed], roots)
         homes = self._homes(roots, more)
         for table in self._tops:
-            table.label = plain(names[table])
+            if table.uses or table not in placed:
+                table.label = names.of(table.subject)
             if table not in placed:
-                table.page, table.anchor = homes[table], f"shape-{names[table].lower()}"
+                table.page, table.anchor = homes[table], anchors[table]
                 self.sections.setdefault(table.page, []).append(table)
+            for ending, place in self.flat[table].places.items():
+                place.page, place.anchor = table.page, table.anchor + ending
         self.sections.get(SHAPES_PAGE, []).sort(key=lambda table: table.anchor)
 
     def _flatten(self, table: Table, path: str, depth: int, flat: Flat) -> None:
@@ -79,7 +115,7 @@ class Placement:
             self._link(row.links, flat)
             meaning = _meaning(row, merged)
             key = path_code(here) if here else Phrase("whole_value")
-            flat.lines.append(Line(key, row.type, row.presence, meaning))
+            flat.add(here, Line(key, row.type, row.presence, meaning), row.place)
             flat.promises += (_at(here + more, words) for more, words in row.promises)
             for more, child in merged:
                 self._flatten(child, here + more, depth + 1, flat)
@@ -114,11 +150,13 @@ def _meaning(row: Row, merged: Sequence[tuple[str, Table]]) -> Words:
     """A row also says what is said of the records that are merged in below it."""
     sentences, lines = row.sentences.copy(), row.lines.copy()
     for path, table in merged:
-        abouts = [(case, case.shape.about) for case in table.cases]
+        abouts = [(shape, shape.about) for shape in table.shapes]
+        if len(abouts) > 1 and table.subject not in table.shapes and not path:
+            sentences += remarks.summary(table.subject.about)
         if all(about is NOTHING_SAID for _, about in abouts):
             continue
         summary, asides = (
-            remarks.of_cases([(case, say(about)) for case, about in abouts])
+            remarks.of_variants([(shape, say(about)) for shape, about in abouts])
             for say in (remarks.summary, remarks.asides)
         )
         if path or len(abouts) > 1 or path in row.mixed:
@@ -137,25 +175,3 @@ def _meaning(row: Row, merged: Sequence[tuple[str, Table]]) -> Words:
 
 def _at(path: str, words: Words) -> Words:
     return phrase("scoped", scope=path_code(path), text=words) if path else words
-
-
-def _name(shape: Shape) -> str:
-    return class_name(shape.names[0] if shape.names else "Value")
-
-
-def _names(tables: Sequence[Table]) -> dict[Table, str]:
-    """Names come from where a shape is written, so an unrelated edit moves no anchor."""
-
-    def candidates(shape: Shape) -> Iterator[str]:
-        yield _name(shape)
-        yield from map(class_name, shape.names[1:])
-        yield f"{_name(shape)}-{digest(where[shape])}"
-
-    where = {
-        t.subject: f"{t.subject.place.file.path.name}{t.subject.place.steps}"
-        for t in tables
-    }
-    ordered = sorted(tables, key=lambda t: (not t.subject.defined, where[t.subject]))
-    return settle(
-        {table: candidates(table.subject) for table in ordered}, fold=str.lower
-    )

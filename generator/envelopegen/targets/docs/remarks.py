@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from itertools import chain, groupby
+from itertools import groupby
 
 from envelopegen.judge.faults import accepts
 from envelopegen.markdown import as_json, code, literal, plain
-from envelopegen.model.facts import fixed_values
 from envelopegen.model.shapes import About, Invariant, Shape
 from envelopegen.plan.tags import decisive_tag
-from envelopegen.targets.docs.conditions import key_is, step
-from envelopegen.targets.docs.presence import Case, outcome_list
+from envelopegen.targets.docs.presence import outcome_list, picking
 from envelopegen.targets.docs.text import (
     DASH,
+    Joined,
     Phrase,
     Words,
     as_sentences,
@@ -46,8 +45,7 @@ def asides(about: About) -> list[Words]:
 
 
 def summary(about: About) -> list[Words]:
-    partial = Phrase("partial") if about.partial else ""
-    return list(filter(None, [prose(about.description), partial]))
+    return list(filter(None, [prose(about.description)]))
 
 
 def said_of(about: About) -> list[Words]:
@@ -61,11 +59,6 @@ def within(name: str, words: Words, **blanks: Words) -> Words:
     return phrase(name, text=words, **blanks)
 
 
-def scoped(words: Words, outcomes: Sequence[str]) -> Words:
-    """Say that something holds only in some outcomes."""
-    return within("scoped", words, scope=outcome_list(outcomes)) if outcomes else words
-
-
 def inside(words: Words, path: str) -> Words:
     """Say that something holds of each item or value, such as those at "[].*"."""
     for start in range(len(path) - 2, -1, -2):
@@ -73,24 +66,19 @@ def inside(words: Words, path: str) -> Words:
     return words
 
 
-def among(said: Iterable[tuple[Words, Sequence[str]]], total: int) -> list[Words]:
-    """Say each thing once, with its outcomes unless all `total` holders have it."""
-    holders: dict[Words, dict[tuple[str, ...], None]] = {}
-    for words, outcomes in said:
-        holders.setdefault(words, {})[tuple(outcomes)] = None
+def among(said: Iterable[tuple[Words, str]], total: int) -> list[Words]:
+    """Say each thing once, with its outcomes unless all `total` of them have it."""
+    holders: dict[Words, list[str]] = {}
+    for words, outcome in said:
+        holders.setdefault(words, []).append(outcome)
     return [
-        scoped(words, [*chain(*some)]) if len(some) < total else words
+        (
+            within("scoped", words, scope=outcome_list(some))
+            if len(some) < total
+            else words
+        )
         for words, some in holders.items()
     ]
-
-
-def of_cases(said: Sequence[tuple[Case, Sequence[Words]]]) -> list[Words]:
-    """Say each thing once, with the outcomes or tags of the records that it is true of."""
-    by_outcome: dict[tuple[str, ...], list[tuple[Shape, Sequence[Words]]]] = {}
-    for case, some in said:
-        by_outcome.setdefault(case.outcomes, []).append((case.shape, some))
-    each = [(w, names) for names, some in by_outcome.items() for w in of_variants(some)]
-    return among(each, len(by_outcome))
 
 
 def of_variants(said: Sequence[tuple[Shape, Sequence[Words]]]) -> list[Words]:
@@ -99,14 +87,12 @@ def of_variants(said: Sequence[tuple[Shape, Sequence[Words]]]) -> list[Words]:
     for shape, some in said:
         for words in some:
             holders.setdefault(words, {})[shape] = None
-    tag = decisive_tag([shape for shape, _ in said]) if holders and said[1:] else None
+    every = [shape for shape, _ in said]
+    tag = decisive_tag(every) if holders and said[1:] else None
     found = []
     for words, shapes in holders.items():
         if len(shapes) < len(said) and tag is not None:
-            values = [
-                value for shape in shapes for value in fixed_values(shape, tag) or ()
-            ]
-            words = within("in_case", words, condition=key_is(step(tag), values))
+            words = within("in_case", words, condition=picking(shapes, every))
         elif len(shapes) < len(said):
             words = within("one_form", words)
         found.append(words)
@@ -142,6 +128,17 @@ def given_values(about: About, shape: Shape) -> list[Words]:
 
 
 def promise(invariant: Invariant) -> Words:
-    rule = invariant.rule
-    check = phrase("checked_as", rule=code(rule)) if rule else Phrase("not_checked")
-    return joined([prose(invariant.description), check])
+    """Its rule is folded away, unless there is nothing else to show."""
+    said = prose(invariant.description)
+    if not invariant.rule:
+        return joined([said, Phrase("not_checked")])
+    if not said:
+        return phrase("checked_as", rule=code(invariant.rule))
+    fold = (
+        "<details><summary>",
+        Phrase("rule"),
+        "</summary>",
+        code(invariant.rule),
+        "</details>",
+    )
+    return joined([said, Joined(fold, "")])

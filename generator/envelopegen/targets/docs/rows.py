@@ -18,28 +18,31 @@ from envelopegen.model.shapes import (
     NOTHING_SAID,
     About,
     Array,
+    Constants,
     Field,
     Never,
     Record,
+    Scalar,
     Shape,
 )
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.cells import fill
-from envelopegen.targets.docs.conditions import Link, step
+from envelopegen.targets.docs.conditions import Link, path_code, step
 from envelopegen.targets.docs.limits import limits
 from envelopegen.targets.docs.presence import (
     ALWAYS,
     NEVER,
     OPTIONAL,
-    Case,
-    Variants,
+    among_variants,
     dependent_keys,
-    outcome_list,
+    picking,
     presences,
 )
-from envelopegen.targets.docs.tables import Row, Table, Tables, has_keys
-from envelopegen.targets.docs.text import Phrase, Words, joined, phrase
+from envelopegen.targets.docs.tables import EarlierKeys, Row, Table, Tables, has_keys
+from envelopegen.targets.docs.text import Destination, Phrase, Words, joined, phrase
 
+_FEW_REPEATS = 3
+"""So few keys read better as rows again than as links to an earlier outcome."""
 _Dependent = dict[Shape, dict[str, Words]]
 """For each record, the presence of the keys that depend on a condition."""
 
@@ -50,12 +53,12 @@ def fill_tables(tables: Tables) -> None:
         table = tables.every[tables.filled]
         tables.filled += 1
         link = partial(tables.linked, table.links)
-        records = (case.shape for case in table.cases if isinstance(case.shape, Record))
+        records = (shape for shape in table.shapes if isinstance(shape, Record))
         dependent: _Dependent = {r: dependent_keys(r, link) for r in records}
         table.rows = list(_rows(table, tables, dependent))
         keys = {row.step for row in table.rows}
-        said = [(c, _promises(c.shape, link, keys, dependent)) for c in table.cases]
-        table.promises = remarks.of_cases(said)
+        said = [(s, _promises(s, link, keys, dependent)) for s in table.shapes]
+        table.promises = remarks.of_variants(said)
 
 
 def _promises(
@@ -68,17 +71,20 @@ def _promises(
 
 
 def _rows(table: Table, tables: Tables, dependent: _Dependent) -> Iterator[Row]:
-    records = [case for case in table.cases if isinstance(case.shape, Record)]
-    yield from _keys(records, len(table.cases), tables, dependent)
-    for shape, outcomes in table.cases:
-        where = phrase("in", outcomes=outcome_list(outcomes)) if outcomes else ""
-        if has_keys(shape):
-            for path, presence, inner in _unnamed(shape):
-                row = Row(path, joined([presence, where], ", "))
-                yield fill(row, [Case(inner)], inner.about, tables)
-        else:
-            about = About(meanings=shape.about.meanings, partial=shape.about.partial)
-            yield fill(Row("", where or ALWAYS), [Case(shape)], about, tables)
+    records = [shape for shape in table.shapes if isinstance(shape, Record)]
+    if len(records) == 1:
+        yield from _keys(table, records[0], tables, dependent[records[0]])
+    else:
+        yield from _keys_of_variants(records, tables, dependent)
+    for shape in table.shapes:
+        if not has_keys(shape):
+            about = About(meanings=shape.about.meanings)
+            yield fill(Row("", ALWAYS), [shape], about, tables)
+            continue
+        for path, presence, inner in _unnamed(shape):
+            when = records[1:] and phrase("when", condition=picking([shape], records))
+            row = Row(path, joined([presence, when or ""], ", "))
+            yield fill(row, [inner], inner.about, tables)
 
 
 def _unnamed(shape: Shape) -> Iterator[tuple[str, Words, Shape]]:
@@ -104,35 +110,65 @@ def _says_something(shape: Shape) -> bool:
 
 
 def _keys(
-    records: Sequence[Case], total: int, tables: Tables, dependent: _Dependent
+    table: Table, record: Record, tables: Tables, dependent: dict[str, Words]
 ) -> Iterator[Row]:
-    holders: dict[str, dict[int, tuple[Field, Words]]] = {}
-    for index, (record, _) in enumerate(records):
-        assert isinstance(record, Record)
+    found = presences(record, dependent)
+    fields = [record.fields[key] for key in tables.orders.get(record, found)]
+    repeats = _described_earlier(
+        [f for f in fields if found[f.key] in (ALWAYS, OPTIONAL)], table.earlier or {}
+    )
+    for field in fields:
+        if field.key in repeats:
+            table.repeats.append((found[field.key], repeats[field.key]))
+            continue
+        row = fill(
+            Row(step(field.key), found[field.key]), _shapes(field), field.about, tables
+        )
+        if table.earlier is not None:
+            row.place = Destination(path_code(row.step))
+            table.earlier.setdefault(field.key, []).append((field, row))
+        yield row
+
+
+def _described_earlier(fields: list[Field], earlier: EarlierKeys) -> dict[str, Row]:
+    rows = {
+        field.key: row
+        for field in fields
+        for other, row in reversed(earlier.get(field.key, ()))
+        if field.about == other.about and _are_alike(_shapes(field), _shapes(other))
+    }
+    has_nested_keys = any(row.children for row in rows.values())
+    return rows if has_nested_keys or len(rows) > _FEW_REPEATS else {}
+
+
+def _are_alike(shapes: Sequence[Shape], others: Sequence[Shape]) -> bool:
+    def outline(shape: Shape) -> object:
+        if shape.constraints or shape.invariants or shape.defined:
+            return shape
+        if isinstance(shape, Scalar):
+            return shape.type, shape.format, shape.known
+        return repr(shape.values) if isinstance(shape, Constants) else shape
+
+    return list(map(outline, shapes)) == list(map(outline, others))
+
+
+def _keys_of_variants(
+    records: Sequence[Record], tables: Tables, dependent: _Dependent
+) -> Iterator[Row]:
+    holders: dict[str, dict[Record, Words]] = {}
+    for record in records:
         found = presences(record, dependent[record])
         for key in tables.orders.get(record, found):
-            presence = found[key]
-            if total == 1:
-                field = record.fields[key]
-                cases = [*map(Case, _shapes(field))]
-                yield fill(Row(step(key), presence), cases, field.about, tables)
-            elif presence != NEVER:
-                holders.setdefault(key, {})[index] = record.fields[key], presence
-    variants = Variants(records, total)
-    is_named = len({case.outcomes for case in records}) == len(records)
+            if found[key] != NEVER:
+                holders.setdefault(key, {})[record] = found[key]
     for key, held in holders.items():
-        groups = _by_meaning(
-            {index: field for index, (field, _) in held.items()}, is_named
-        )
-        for about, indexes in groups:
-            own = {index: held[index][1] for index in indexes}
-            row = Row(step(key), variants.presence(key, own, alone=len(groups) == 1))
-            cases = [
-                Case(shape, records[index].outcomes)
-                for index in indexes
-                for shape in _shapes(held[index][0])
-            ]
-            yield fill(row, cases, about, tables)
+        groups = _by_meaning({record: record.fields[key] for record in held})
+        for about, some in groups:
+            presence = among_variants(
+                records, {r: held[r] for r in some}, alone=len(groups) == 1
+            )
+            shapes = [shape for record in some for shape in _shapes(record.fields[key])]
+            yield fill(Row(step(key), presence), shapes, about, tables)
 
 
 def _shapes(field: Field) -> Sequence[Shape]:
@@ -141,32 +177,27 @@ def _shapes(field: Field) -> Sequence[Shape]:
     return described if described and is_free(field.shape) else (field.shape,)
 
 
-def _by_meaning(
-    fields: dict[int, Field], is_named: bool
-) -> list[tuple[About, list[int]]]:
-    """Records that say the same of a key share its row.
-
-    They may differ in its type if each is an outcome, which the row can name.
-    """
-    groups: dict[object, list[int]] = {}
+def _by_meaning(fields: dict[Record, Field]) -> list[tuple[About, list[Record]]]:
+    """Records that say the same of a key share its row."""
+    groups: dict[object, list[Record]] = {}
     is_tag = len(
         {f.about.description for f in fields.values()}
     ) > 1 and _each_has_own_value(fields)
     pairs = {pair for field in fields.values() for pair in field.about.meanings}
     is_disputed = len(dict(pairs)) < len(pairs)
-    for index, field in fields.items():
+    for record, field in fields.items():
         about = field.about
         said = about.notes, about.warnings, about.since, about.deprecated, about.partial
         values = is_disputed and about.meanings, repr(about.default)
         text = is_tag or about.description
-        types = is_named or types_of(field.shape)
-        groups.setdefault((text, said, values, types), []).append(index)
+        types = types_of(field.shape)
+        groups.setdefault((text, said, values, types), []).append(record)
     found = []
-    for indexes in groups.values():
-        about = fields[indexes[0]].about
-        if len(indexes) > 1 or is_tag:
+    for records in groups.values():
+        about = fields[records[0]].about
+        if len(records) > 1 or is_tag:
             meanings: dict[str, str] = {}
-            for field in map(fields.__getitem__, indexes):
+            for field in map(fields.__getitem__, records):
                 meanings |= field.about.meanings
                 if is_tag:  # each description is the meaning of one value
                     value = meaning_key(listed_values(field.shape)[0])
@@ -175,11 +206,11 @@ def _by_meaning(
             about = about._replace(
                 description=description, meanings=(*meanings.items(),)
             )
-        found.append((about, indexes))
+        found.append((about, records))
     return found
 
 
-def _each_has_own_value(fields: dict[int, Field]) -> bool:
+def _each_has_own_value(fields: dict[Record, Field]) -> bool:
     shapes = (field.shape for field in fields.values())
     return len({meaning_key(s.values[0]) for s in shapes if is_constant(s)}) == len(
         fields

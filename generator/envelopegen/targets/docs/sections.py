@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from envelopegen.graphs import reachable
 from envelopegen.markdown import code
@@ -14,22 +14,32 @@ from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.examples import Listing, outcome_examples, shape_examples
 from envelopegen.targets.docs.key_order import key_orders
 from envelopegen.targets.docs.outcomes import description
-from envelopegen.targets.docs.placement import Flat, Placement
-from envelopegen.targets.docs.presence import Case
+from envelopegen.targets.docs.placement import Placement
+from envelopegen.targets.docs.presence import ALWAYS, OPTIONAL
 from envelopegen.targets.docs.rows import fill_tables
+from envelopegen.targets.docs.shape_names import ShapeNames
 from envelopegen.targets.docs.tables import (
+    EarlierKeys,
     Table,
     Tables,
-    distinct,
     has_keys,
     is_small_tagged,
 )
-from envelopegen.targets.docs.text import Destination, Words, prose
+from envelopegen.targets.docs.text import (
+    Destination,
+    Phrase,
+    Words,
+    joined,
+    phrase,
+    prose,
+)
 from envelopegen.targets.docs.values import Values
 from envelopegen.targets.docs.views import Section
 from envelopegen.words import slugs
 
 OVERVIEW = "index"
+_MOST_REPEATED = 60
+"""A longer table that another page has too is linked to, and not repeated."""
 
 
 def outcome_places(
@@ -56,97 +66,132 @@ def said_of_shape(outcome: Outcome) -> list[Words]:
     return [w for w in dict.fromkeys(said) if w != prose(description(outcome))]
 
 
+def is_partial(shape: Shape) -> bool:
+    return any(each.about.partial for each in (shape, *_variants(shape)))
+
+
+def _count_shared_uses(pages: Iterable[Sequence[Table]]) -> None:
+    """What is nested in an outcome that unlike pages show is described once, apart."""
+    seen: set[Table] = set()
+    for tables in dict.fromkeys(map(tuple, pages)):
+        for table in seen.intersection(tables):
+            for _, child in (pair for row in table.rows for pair in row.children):
+                child.uses += 1
+        seen.update(tables)
+
+
+def _repeats(table: Table) -> Words:
+    """The keys that an earlier outcome of the page describes, and which of them are sure."""
+    sentences = []
+    for presence, name in (ALWAYS, "also_always"), (OPTIONAL, "also_optional"):
+        if places := [
+            row.place for own, row in table.repeats if own == presence and row.place
+        ]:
+            sentences.append(phrase(name, keys=joined(places, ", ")))
+    return joined(sentences)
+
+
 class Sections:
     def __init__(self, contract: Contract) -> None:
         self._tables = Tables(
             key_orders(o for c in contract.commands for o in c.all_outcomes)
         )
         self._examples: dict[tuple[Outcome, bool], list[Listing]] = {}
-        self.shared_places = outcome_places(contract.shared, OVERVIEW)
-        self._shared = {
-            outcome: self._root([outcome], OVERVIEW, place.anchor)
-            for outcome, place in self.shared_places.items()
-        }
-        self.roots = {
-            c.slug: self._root(
-                [o for o in c.all_outcomes if not o.shared], c.slug, "keys"
+        self._roots: dict[Outcome, Table] = {}
+        self._homes: dict[Table, Destination] = {}
+        """The first outcome that has each table."""
+        self.places = {OVERVIEW: outcome_places(contract.shared, OVERVIEW)}
+        """For each page, the place of each outcome that it lists."""
+        roots = {OVERVIEW: self._tables_of(contract.shared, OVERVIEW)}
+        for command in contract.commands:
+            places = self.places[command.slug] = outcome_places(
+                command.all_outcomes, command.slug
             )
-            for c in contract.commands
-        }
-        """The table of each command's own outcomes."""
+            for place in places.values() if contract.bare else ():
+                place.anchor = "keys"
+            own = [outcome for outcome in command.all_outcomes if not outcome.shared]
+            roots[command.slug] = self._tables_of(own, command.slug)
+        roots[OVERVIEW] = roots.pop(OVERVIEW)
         fill_tables(self._tables)
+        _count_shared_uses(roots.values())
         definitions = {
-            c.slug: [self._tables.of([Case(shape)]) for shape in self._untold(c)]
+            c.slug: [
+                self._tables.of(_variants(shape), shape, shape)
+                for shape in self._untold(c)
+            ]
             for c in contract.commands
         }
         fill_tables(self._tables)
-        roots = {page: [table] if table else [] for page, table in self.roots.items()}
-        roots[OVERVIEW] = list(filter(None, self._shared.values()))
         unused = {p: [t for t in ts if not t.uses] for p, ts in definitions.items()}
-        self._placement = Placement(roots, unused)
+        self._placement = Placement(roots, unused, ShapeNames(contract))
 
     def _untold(self, command: Command) -> list[Shape]:
         """The definitions of a bare schema that its tables do not already describe."""
         if not command.definitions:
             return []
         tables = self._tables.every
-        shown = {case.shape for table in tables for case in table.cases}
+        shown = {shape for table in tables for shape in (table.subject, *table.shapes)}
         rows = (row for table in tables for row in table.rows)
         said = {"", *(words for row in rows for words in row.sentences + row.limits)}
         used = reachable(filter(None, (o.shape for o in command.outcomes)), parts)
         shown.update(s for s in used if prose(s.about.description) in said)
         return [shape for shape in command.definitions if shape not in shown]
 
-    def _root(
-        self, outcomes: Sequence[Outcome], page: str, anchor: str
-    ) -> Table | None:
-        cases = distinct(
-            Case(variant, (outcome.name,))
-            for outcome in outcomes
-            if outcome.shape
-            for variant in _variants(outcome.shape)
-        )
-        if not cases:
-            return None
-        table = self._tables.of(cases)
-        if not table.page:
-            table.page, table.anchor = page, anchor
-        return table
-
-    def flat(self, table: Table | None) -> Flat:
-        return self._placement.flat[table] if table else Flat()
+    def _tables_of(self, outcomes: Sequence[Outcome], page: str) -> list[Table]:
+        earlier: EarlierKeys = {}
+        for outcome in outcomes:
+            if outcome.shape:
+                table = self._roots[outcome] = self._tables.of(
+                    _variants(outcome.shape), outcome.shape
+                )
+                if table not in self._homes:
+                    home = self._homes[table] = self.places[page][outcome]
+                    table.page, table.anchor, table.earlier = page, home.anchor, earlier
+        return [self._roots[outcome] for outcome in outcomes if outcome.shape]
 
     def examples(self, outcome: Outcome, one_line: bool) -> list[Listing]:
         if (outcome, one_line) not in self._examples:
             self._examples[outcome, one_line] = outcome_examples(outcome, one_line)
         return self._examples[outcome, one_line]
 
-    def of_shared(self, outcome: Outcome) -> Section:
-        flat = self.flat(self._shared[outcome])
-        said = [*remarks.asides(outcome.about), *said_of_shape(outcome)]
-        return Section(
-            self.shared_places[outcome],
-            [prose(description(outcome)), *said],
-            self.examples(outcome, one_line=False),
-            keys=flat.lines,
-            promises=[*map(remarks.promise, outcome.invariants), *flat.promises],
+    def of_outcome(
+        self, outcome: Outcome, page: str, *, one_line: bool = False
+    ) -> Section:
+        """For an outcome that prints JSON."""
+        place, table = self.places[page][outcome], self._roots[outcome]
+        flat, home = self._placement.flat[table], self._homes[table]
+        section = Section(
+            place,
+            [*remarks.asides(outcome.about), *said_of_shape(outcome)],
+            self.examples(outcome, one_line),
+            promises=[*map(remarks.promise, outcome.invariants)],
+        )
+        if home is not place and (
+            home.page == page or len(flat.lines) > _MOST_REPEATED
+        ):
+            return section._replace(keys_elsewhere=phrase("same_keys", command=home))
+        promises = [*dict.fromkeys([*section.promises, *flat.promises])]
+        return section._replace(
+            keys=flat.under(place.anchor),
+            keys_elsewhere=_repeats(table),
+            promises=promises,
         )
 
     def of_shapes(self, page: str) -> list[Section]:
         return list(map(self._of_shape, self._placement.sections.get(page, ())))
 
     def _of_shape(self, table: Table) -> Section:
-        shape, flat = table.subject, self.flat(table)
+        shape, flat = table.subject, self._placement.flat[table]
         said: list[Words] = remarks.said_of(shape.about)
-        if len(table.cases) > 1:
-            is_own = any(case.shape is shape for case in table.cases)
-            each = [(case, remarks.said_of(case.shape.about)) for case in table.cases]
-            said = ([] if is_own else said) + remarks.of_cases(each)
+        if len(table.shapes) > 1:
+            each = [(record, remarks.said_of(record.about)) for record in table.shapes]
+            said = ([] if shape in table.shapes else said) + remarks.of_variants(each)
+        said += [Phrase("partial")] if is_partial(shape) else []
         section = Section(
             table, [*dict.fromkeys(said)], shape_examples(shape), promises=flat.promises
         )
         if has_keys(shape) or not listed_values(shape):
-            return section._replace(keys=flat.lines)
+            return section._replace(keys=flat.under(table.anchor))
         values = Values()
         values.add(shape)
         more = filter(None, [*table.rows[0].limits, values.openness()])

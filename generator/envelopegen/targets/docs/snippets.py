@@ -4,18 +4,27 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import islice
 
 from envelopegen.markdown import as_json, code, fenced
 from envelopegen.model.contract import Command, Contract, Outcome, Recipe
-from envelopegen.model.shapes import Array, Constants, Field, Record
+from envelopegen.model.facts import is_constant, listed_values, types_of
+from envelopegen.model.shapes import Array, Constants, Field, Record, leaves
 from envelopegen.plan.names import outcome_names
+from envelopegen.plan.outcomes import table_of
+from envelopegen.runtime import identity
 from envelopegen.targets.docs.examples import Listing
 from envelopegen.targets.docs.text import Phrase, phrase, prose
 from envelopegen.targets.python.names import PYTHON, attribute_names, package_name
+from envelopegen.words import snake
 
 _BUILTINS = ("dict", "filter", "format", "id", "list", "map", "open", "print", "set")
 """Those that commands are often named like, and that a script should not lose."""
+_VERDICT = re.compile(
+    r"(.*_)?(ok|success|passed|valid|healthy|ready|clean|status|state|verdict|result|outcome)"
+)
+_MOST_KEYS = 3
 _OPTION = re.compile(r"\s*\[[^\[\]]*\](\.\.\.)?")
 
 
@@ -35,7 +44,7 @@ def snippets(contract: Contract, command: Command) -> list[Listing]:
 
 
 def _telling_keys(command: Command) -> Iterator[tuple[Outcome, Record, Field]]:
-    """For each outcome that is an object, a key worth printing: best of all, a list."""
+    """For each outcome that is an object, a key worth printing: a verdict, or else a list."""
     for outcome in command.outcomes:
         if isinstance(outcome.shape, Record):
             sure = [field for field in outcome.shape.fields.values() if field.required]
@@ -43,30 +52,63 @@ def _telling_keys(command: Command) -> Iterator[tuple[Outcome, Record, Field]]:
                 yield outcome, outcome.shape, min(sure, key=_dullness)
 
 
-def _dullness(field: Field) -> tuple[bool, bool]:
+def _dullness(field: Field) -> tuple[bool, bool, bool]:
     shape = field.shape
     is_list = isinstance(shape, Array) and isinstance(shape.items, Record)
-    return not is_list, isinstance(shape, Constants)
+    return not _is_verdict(field), not is_list, isinstance(shape, Constants)
+
+
+def _is_verdict(field: Field) -> bool:
+    """Whether a key says how it went, in more than one way."""
+    has_few_values = listed_values(field.shape) or types_of(field.shape) <= {
+        "boolean",
+        "null",
+    }
+    return bool(
+        has_few_values
+        and not is_constant(field.shape)
+        and _VERDICT.fullmatch(snake(field.key))
+    )
+
+
+def _keys_to_print(command: Command) -> list[str]:
+    """Those that tell the outcomes apart or give a verdict, then the first outcome's main one."""
+    values: dict[str, set[Hashable]] = {}
+    verdicts = []
+    records = (
+        s
+        for o in command.outcomes
+        if o.shape
+        for s in leaves(o.shape)
+        if isinstance(s, Record)
+    )
+    for record in records:
+        for field in (field for field in record.fields.values() if field.required):
+            verdicts += [field.key] if _is_verdict(field) else []
+            if is_constant(field.shape):
+                values.setdefault(field.key, set()).add(identity(field.shape.values[0]))
+    telling = [key for key, some in values.items() if len(some) > 1]
+    verdicts += [key for key in telling if _VERDICT.fullmatch(snake(key))]
+    tag = table_of(command).by
+    main = [field.key for _, _, field in islice(_telling_keys(command), 1)]
+    chosen = [*dict.fromkeys([*filter(None, [tag]), *verdicts, *telling])][:_MOST_KEYS]
+    return list(dict.fromkeys([*chosen, *main]))
 
 
 def _jq(command: Command) -> str:
     shapes = [outcome.shape for outcome in command.outcomes if outcome.shape]
-    telling = next(_telling_keys(command), None)
-    program = "."
-    is_main = telling and telling[1] is shapes[0]
-    if telling and is_main and all(isinstance(shape, Record) for shape in shapes):
-        field = telling[2]
-        key = field.key
-        program = (
-            f".{key}" if key.isascii() and key.isidentifier() else f".[{as_json(key)}]"
-        )
-        if isinstance(field.shape, Array):
-            program += "[]?"
-        elif len(shapes) > 1:
-            program = f"select(has({as_json(key)})) | {program}"
-    jq = f"jq {shlex.quote(program)}"
+    keys = (
+        _keys_to_print(command)
+        if all(types_of(s) == {"object"} for s in shapes)
+        else []
+    )
+    names = (
+        key if key.isascii() and key.isidentifier() else as_json(key) for key in keys
+    )
+    program = f"{{{', '.join(names)}}}" if keys else "."
+    jq = f"jq{' -c' if command.is_stream else ''} {shlex.quote(program)}"
     if command.prose:
-        jq = f"jq -R {shlex.quote(f'fromjson? | iterables | {program}')}"
+        jq = f"jq -cR {shlex.quote(f'fromjson? | iterables | {program}')}"
     if command.channel == "file" or not command.usage:
         name = command.file.name if command.channel == "file" and command.file else ""
         return f"{jq} {shlex.quote(name or 'output.json')}"
@@ -74,7 +116,8 @@ def _jq(command: Command) -> str:
     while count:
         usage, count = _OPTION.subn("", usage)
     redirection = " 2>&1 >/dev/null" if command.channel == "stderr" else ""
-    return f"{usage.strip()}{redirection} | {jq}"
+    # Without pipefail, the status would be that of jq.
+    return f"set -o pipefail\n{usage.strip()}{redirection} | {jq}"
 
 
 def _python(contract: Contract, command: Command) -> Listing:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from envelopegen.model.shapes import Array, Record, Shape
+from envelopegen.model.shapes import Array, Field, Record, Shape, leaves
 from envelopegen.plan.tags import decisive_tag
-from envelopegen.targets.docs.presence import Case
 from envelopegen.targets.docs.text import Destination, Words
 
 _MOST_VARIANTS = 6
@@ -32,15 +31,27 @@ class Row:
     """The tables that its conditions name."""
     mixed: set[str] = field(default_factory=set)
     """The paths at which a child is only one of the value's types."""
+    place: Destination | None = None
+    """Set for an outcome's own key, so that later outcomes can link to it."""
+
+
+EarlierKeys = dict[str, list[tuple[Field, Row]]]
 
 
 @dataclass(eq=False)
 class Table(Destination):
     """Rows of keys. A table with one user is merged into that user's table."""
 
-    cases: Sequence[Case] = ()
+    shapes: Sequence[Shape] = ()
+    """One shape, or a few records with a tag."""
     subject: Shape = field(kw_only=True)
-    """What it is named after."""
+    """What it describes: that shape, or the union of the records."""
+    first_use: Shape = field(kw_only=True)
+    """Its anchor is named after this, which may only wrap the subject."""
+    earlier: EarlierKeys | None = None
+    """For an outcome, the keys that the page has described so far."""
+    repeats: list[tuple[Words, Row]] = field(default_factory=list)
+    """The presence of each key that an earlier outcome's row describes."""
     rows: list[Row] = field(default_factory=list)
     promises: list[Words] = field(default_factory=list)
     """What holds of its records as a whole."""
@@ -54,14 +65,6 @@ def has_keys(shape: Shape) -> bool:
     if isinstance(shape, Record):
         return bool(shape.fields or shape.patterns)
     return isinstance(shape, Array) and bool(shape.prefix)
-
-
-def distinct(cases: Iterable[Case]) -> list[Case]:
-    """Each shape once, with all its outcomes."""
-    outcomes: dict[Shape, dict[str, None]] = {}
-    for shape, names in cases:
-        outcomes.setdefault(shape, {}).update(dict.fromkeys(names))
-    return [Case(shape, tuple(names)) for shape, names in outcomes.items()]
 
 
 def is_small_tagged(shapes: Sequence[Shape]) -> bool:
@@ -80,21 +83,31 @@ class Tables:
         self.every: list[Table] = []
         self.filled = 0
         """How many of them have their rows."""
-        self._made: dict[tuple[Case, ...], Table] = {}
+        self._made: dict[tuple[Shape, ...], Table] = {}
         self._merged: set[Shape] = set()
 
-    def of(self, cases: Sequence[Case], subject: Shape | None = None) -> Table:
-        key = tuple(cases) if len(cases) > 1 else (Case(cases[0].shape),)
+    def of(
+        self,
+        shapes: Sequence[Shape],
+        subject: Shape | None = None,
+        first_use: Shape | None = None,
+    ) -> Table:
+        key, first = tuple(shapes), shapes[0]
         table = self._made.get(key)
         if table is None:
-            first = cases[0].shape
             label = "array" if isinstance(first, Array) else "object"
-            table = self._made[key] = Table(label, cases=key, subject=subject or first)
+            table = Table(
+                label,
+                shapes=key,
+                subject=subject or first,
+                first_use=first_use or first,
+            )
+            self._made[key] = table
             self.every.append(table)
         return table
 
     def apart(self, shape: Shape) -> Table:
-        table = self.of([Case(shape)])
+        table = self.of([shape])
         table.apart = True
         return table
 
@@ -105,21 +118,23 @@ class Tables:
         links.append(table)
         return table
 
-    def nested(self, cases: Sequence[Case], subject: Shape | None) -> list[Table]:
-        """One table for the records that a key may hold, if its rows can tell them apart."""
-        cases = distinct(cases) if len(cases) > 1 else cases
-        if len(cases) == 1:
-            return [self.of(cases)]
-        shapes = [case.shape for case in cases]
-        names = [name for case in cases for name in case.outcomes]
-        if is_small_tagged(shapes):
-            cases = [Case(shape) for shape in shapes]
-        elif len(set(names)) < len(names) or not all(
-            isinstance(shape, Record) and outcomes for shape, outcomes in cases
-        ):
-            return list(map(self.apart, shapes))
+    def nested(self, shapes: Sequence[Shape], unions: Sequence[Shape]) -> list[Table]:
+        """One table for the records that a key may hold, if a tag can tell them apart.
+
+        `unions` are those that lead to them, from the outermost.
+        """
+        shapes = list(dict.fromkeys(shapes))
+        if len(shapes) == 1:
+            return [self.of(shapes)]
         # Tables of overlapping sets of records could multiply without limit.
-        if tuple(cases) not in self._made and not self._merged.isdisjoint(shapes):
+        overlaps = tuple(shapes) not in self._made and not self._merged.isdisjoint(
+            shapes
+        )
+        if overlaps or not is_small_tagged(shapes):
             return list(map(self.apart, shapes))
         self._merged.update(shapes)
-        return [self.of(cases, subject)]
+        whole = [union for union in unions if set(leaves(union)) >= set(shapes)]
+        named = [union for union in whole if union.defined] or whole
+        return [
+            self.of(shapes, named[-1] if named else None, whole[0] if whole else None)
+        ]

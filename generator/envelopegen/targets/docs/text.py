@@ -70,6 +70,11 @@ def bracketed(words: Words, loose: tuple[str, ...] = ("either", "both")) -> Word
     return Joined(("(", words, ")"), "") if is_loose else words
 
 
+def anchored(anchor: str, words: Words) -> Words:
+    """For the last cell of a row, which leaves the others easy to read as Markdown."""
+    return Joined((words, f'<a id="{anchor}"></a>'), "")
+
+
 def prose(text: str) -> Words:
     return Prose(text.strip()) if text.strip() else ""
 

@@ -17,9 +17,8 @@ from envelopegen.model.shapes import (
     Union,
 )
 from envelopegen.targets.docs import remarks
-from envelopegen.targets.docs.expectations import MOST_PARTS, type_name
-from envelopegen.targets.docs.presence import Case
-from envelopegen.targets.docs.text import DASH, Words, as_sentences, either, phrase
+from envelopegen.targets.docs.expectations import type_name
+from envelopegen.targets.docs.text import DASH, Words, as_sentences, either
 
 
 class VariantLabels:
@@ -61,35 +60,3 @@ class VariantLabels:
 
 def of_type(words: Words, kind: Words) -> Words:
     return remarks.within("as_type", words, type=kind)
-
-
-def narrowings(cases: Sequence[Case]) -> list[Words]:
-    """The outcomes in which a key has only some of the types or values of its row."""
-    shapes: dict[tuple[str, ...], list[Shape]] = {}
-    for shape, outcomes in cases:
-        shapes.setdefault(outcomes, []).append(shape)
-    every = _types([case.shape for case in cases])
-    count = len(_values([case.shape for case in cases]))
-    said: list[tuple[Words, Sequence[str]]] = []
-    for outcomes, own in shapes.items():
-        types, values = _types(own), _values(own)
-        if 1 < len(values) <= MOST_PARTS and len(values) != count:
-            said.append((phrase("always_value", value=either(values)), outcomes))
-        elif every - types == {"null"}:
-            said.append((phrase("never_value", value=literal(None)), outcomes))
-        elif types and types != every:
-            names = types - {"integer"} if "number" in types else types
-            kinds = (literal(None) if n == "null" else n for n in sorted(names))
-            said.append((phrase("always_value", value=either(kinds)), outcomes))
-    return remarks.among(said, len(shapes))
-
-
-def _types(shapes: Sequence[Shape]) -> set[str]:
-    return {kind for shape in shapes for kind in types_of(shape)}
-
-
-def _values(shapes: Sequence[Shape]) -> dict[str, None]:
-    """The values of some shapes, if they are all fixed."""
-    fixed = [shape.values for shape in shapes if isinstance(shape, Constants)]
-    is_fixed = len(fixed) == len(shapes)
-    return {literal(v): None for values in fixed for v in values} if is_fixed else {}

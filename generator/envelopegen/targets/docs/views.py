@@ -18,6 +18,7 @@ class Section(NamedTuple):
     paragraphs: Sequence[Words]
     examples: Sequence[Listing]
     keys: Sequence[Line] = ()
+    keys_elsewhere: Words = ""
     values: Sequence[tuple[str, Words]] = ()
     promises: Sequence[Words] = ()
 
@@ -35,12 +36,13 @@ class CommandPage(NamedTuple):
     """The framing and outcomes of each channel that is used at the same time."""
     outcome_notes: Sequence[Words]
     exits: Sequence[tuple[str, Words]]
-    examples: Sequence[Section]
-    runs: Sequence[Listing]
     keys_opening: Sequence[Words]
-    keys: Sequence[Line]
-    keys_elsewhere: Words
+    sections: Sequence[Section]
+    """One for each of its own outcomes that prints JSON."""
+    is_bare: bool
+    runs: Sequence[Listing]
     promises: Sequence[Words]
+    """About a stream as a whole."""
     notes: Sequence[Words]
     snippets: Sequence[Listing]
     shapes: Sequence[Section]
@@ -70,10 +72,12 @@ class Overview(NamedTuple):
     groups: Sequence[GroupIndex]
     exits: Sequence[tuple[str, Words]]
     outcomes: Sequence[OutcomeLine]
+    outcome_notes: Sequence[Words]
     shared: Sequence[Section]
     notes: Sequence[Words]
     compatibility: Words
     recipes: Sequence[Listing]
+    models: Words
 
 
 class ReleaseSection(NamedTuple):

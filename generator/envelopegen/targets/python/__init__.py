@@ -12,14 +12,16 @@ from envelopegen.targets.code.imports import Imports, in_order
 from envelopegen.targets.code.line_breaks import with_lines_broken
 from envelopegen.targets.code.text import docstring, literal, with_tool_comments
 from envelopegen.targets.python.entry_points import entry_points, import_classes
-from envelopegen.targets.python.names import PYTHON, package_name
+from envelopegen.targets.python.names import PYTHON as PYTHON
+from envelopegen.targets.python.names import package_name
+from envelopegen.targets.python.planning import python_plan
 from envelopegen.targets.python.runtime_files import runtime_files
 from envelopegen.targets.python.scope import RUNTIME
 from envelopegen.targets.python.views import module_view
 
 
 def render(contract: Contract, job: Job) -> Rendered:
-    plan = Plan(contract, PYTHON)
+    plan = python_plan(contract)
     files = reader_files(plan, job) | entry_files(contract, job, RUNTIME)
     return as_package(contract, files)
 
