@@ -27,7 +27,7 @@ $defs:
       computed: {type: boolean, description: True if the default is worked out at run time.}
       env: {type: string, description: The environment variable to fall back on.}
       types: {$ref: "#/$defs/ScalarTypes", description: The types that the value is converted to. Absent for plain text.}
-      choices: {$ref: "#/$defs/Choices"}
+      choices: {$ref: "#/$defs/Choices", description: The values allowed.}
       accepts:
         description: Further spellings of the choices, namely an enum's aliases and values.
         type: array
@@ -71,7 +71,7 @@ $defs:
       str: A string.
 
   Choices:
-    description: The values allowed, from an `Enum` or a `Literal`.
+    description: They come from an `Enum` or a `Literal`.
     type: array
     items: {type: string}
 
@@ -101,7 +101,7 @@ $defs:
       name: {type: string, description: The key in the document.}
       required: {type: boolean, description: True if the field has no default.}
       types: {$ref: "#/$defs/ScalarTypes", description: The types that the field is converted to.}
-      choices: {$ref: "#/$defs/Choices"}
+      choices: {$ref: "#/$defs/Choices", description: The values allowed.}
       many:
         description: The Python container, if the field is a collection.
         type: string

@@ -157,16 +157,15 @@ $defs:
     minItems: 3
     maxItems: 3
     prefixItems:
-      - {$ref: "#/$defs/Moment"}
+      - {$ref: "#/$defs/Moment", description: A stage in the life of a task or step.}
       - {type: string, description: "The command, task or hook that acted."}
       - {type: [integer, "null"], description: "The code that it set, or null if it set none."}
 
   FailedAt:
-    description: The moment that caused the failure, or null on success. Comes with `audit`.
+    description: The stage that caused the failure, or null on success. Comes with `audit`.
     anyOf: [{$ref: "#/$defs/Moment"}, {type: "null"}]
 
   Moment:
-    description: A stage in the life of a task or step.
     type: string
     x-extensible-enum:
       body: The work itself.

@@ -11,9 +11,10 @@ description: |
   ForgeLM fine-tunes language models. With `--output-format json`, a command prints one JSON object
   on stdout and keeps its logs on stderr.
 
-  The object opens with `success`. False always comes with a nonzero exit status, and true with 0,
-  except that a training run which awaits approval exits 4. A command that cannot do its work prints
-  `error`. A check that ran and said no prints its usual report, which may have no `error`.
+  The object opens with `success`, except in the `pipeline_run` of `train`, which has none. False always
+  comes with a nonzero exit status. True comes with 0, or with 4 if a training run awaits approval.
+  A command that cannot do its work prints `error`. A check that ran and said no prints its usual
+  report, which may have no `error`.
 compatibility: |
   Key names and nesting are public, and renaming a key takes a major release. Any release may add
   keys, so ignore those you do not know.
@@ -125,7 +126,7 @@ commands:
     usage: forgelm --config FILE --output-format json
     description: Trains a model and runs the configured gates on it.
     exit_codes:
-      0: The model was promoted.
+      0: The model was promoted, or a pipeline ran without failing. For a pipeline, read `final_status`.
       2: Training could not start, or crashed.
       3: A gate failed under `auto_revert`. Only `error` says which.
     warnings:

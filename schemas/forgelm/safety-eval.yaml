@@ -20,6 +20,7 @@ $defs:
     type: object
     allOf: [$ref: "common.yaml#/$defs/Success", $ref: "#/$defs/SafetyEvaluation"]
     properties:
+      success: {description: The same as `passed`.}
       passed: {const: true}
     examples:
       - {success: true, model: runs/final_model, classifier: acme/guard-2b, probes: probes.jsonl, output_dir: safety,
@@ -30,6 +31,7 @@ $defs:
     type: object
     allOf: [$ref: "common.yaml#/$defs/NoSuccess", $ref: "#/$defs/SafetyEvaluation"]
     properties:
+      success: {description: The same as `passed`. False does not mean that the command crashed.}
       passed: {const: false}
     examples:
       - {success: false, model: runs/final_model, classifier: acme/guard-2b, probes: probes.jsonl, output_dir: safety,
@@ -40,6 +42,7 @@ $defs:
     type: object
     allOf: [$ref: "common.yaml#/$defs/NoSuccess", $ref: "#/$defs/SafetyEvaluation"]
     properties:
+      success: {description: The same as `passed`. False does not mean that the command crashed.}
       passed: {const: false}
     examples:
       - {success: false, model: runs/final_model, classifier: acme/guard-2b, probes: probes.jsonl, output_dir: safety,

@@ -10,7 +10,7 @@ $defs:
         description: Training and gate results by name, such as `eval_loss` and `benchmark/average`.
       final_model_path:
         type: [string, "null"]
-        description: The model's folder, which is the staging folder until approval. Null once deleted.
+        description: The model's folder, which is the staging folder until approval.
       reverted: {type: boolean, description: Whether a failed gate deleted the model.}
       awaiting_approval: {type: boolean, description: Whether the run stopped for human approval.}
       run_id: {type: string, x-varies: true, description: The run's id in the audit log.}
@@ -56,6 +56,7 @@ $defs:
     required: [error]
     properties:
       success: {const: false}
+      final_model_path: {description: "The folder of the deleted model, or null."}
       reverted: {const: true}
       awaiting_approval: {const: false}
       error: {$ref: "#/$defs/GateReason"}

@@ -182,7 +182,7 @@ commands:
     notes:
       - Results come in the lexical order of the declarations.
     examples:
-      - description: A process prints a line, and then the daemon goes away.
+      - description: A process prints a line, and then the daemon goes away. The exit status is only known to be nonzero, so 1 is an illustration.
         command_line: hum up --json
         exit: 1
         stdout: |
@@ -331,6 +331,8 @@ commands:
     invariants:
       - *observed_order
       - description: Results come in the order in which the names were given.
+    notes:
+      - A bounded read may have truncation flags, whose names are not documented.
     recipes:
       - description: Print the last 20 entries as text.
         shell: |

@@ -88,8 +88,6 @@ $defs:
         type: integer
       oldest: {type: integer, description: The oldest cursor still kept.}
       latest: {type: integer, description: The newest cursor.}
-    x-notes:
-      - Flags for truncated output may appear too. Their names are not documented.
     x-invariants:
       - rule: entries[].cursor == sort(entries[].cursor)
         description: Entries are in ascending cursor order.

@@ -1,7 +1,7 @@
 # Values and envelopes that several programs print.
 $defs:
   Revision:
-    description: A change number, as a JSON number.
+    description: A JSON number.
     type: integer
     minimum: 0
 
@@ -9,12 +9,12 @@ $defs:
     anyOf: [{$ref: "#/$defs/Revision"}, {type: "null"}]
 
   DecimalRevision:
-    description: A change number, as a string of decimal digits.
+    description: A string of decimal digits.
     type: string
     pattern: "^[0-9]+$"
 
   HexId:
-    description: An ID in hexadecimal, never shortened.
+    description: Hexadecimal, never shortened.
     type: string
     pattern: "^[0-9a-fA-F]+$"
 
@@ -103,7 +103,7 @@ $defs:
         formats: {tcp_protocol: 2, tls_protocol: 4, auth_protocol: 2, route_store_schema: 2}
 
   BuildTarget:
-    description: A platform, in the spelling of Rust's `std::env::consts`.
+    description: Names are spelt as in Rust's `std::env::consts`.
     type: object
     required: [os, arch]
     properties:

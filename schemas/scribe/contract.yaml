@@ -28,7 +28,7 @@ warnings:
 exit_codes:
   0: The command succeeded.
   1: The command failed, or its report shows a problem. The client has further statuses for its domain errors.
-  2: The arguments were wrong. A few commands give 2 a second meaning.
+  2: The arguments were wrong.
 
 outcomes:
   usage:
@@ -95,6 +95,7 @@ commands:
       - The rows of `paths` replace the earlier lists `conflicts`, `deferred`, `lock_status`, `opened`, `tracked_missing`, `tracked_modified` and `untracked`.
       - While a project publication is pending, hints for recovering at the project's root come before hints to retry a submit.
     warnings:
+      - A path whose `lock` is null may still be locked. Null means unknown.
       - The report is not an atomic snapshot of the server, and does not promise that a submit will succeed. A partial scan never claims `clean` or `ready_to_submit`.
     recipes:
       - description: List the opened paths.
@@ -108,6 +109,8 @@ commands:
     usage: scribe scan --json
     description: Scans the working copy for changes, and reports as `status` does.
     like: status
+    warnings:
+      - A path whose `lock` is null may still be locked. Null means unknown.
 
   edit:
     group: files
@@ -669,11 +672,11 @@ commands:
     exit_codes:
       1: Problems were found, or an error stopped the check.
     outcomes:
-      checked:
+      checked: &maintenance_report
         description: The report, with or without problems.
         exit: [0, 1]
         exit_key: exit
-        when: {required: [ok], properties: {error: false, code: false, content: false}}
+        when: {required: [ok], not: {anyOf: [required: [error], required: [code], required: [content]]}}
         schema: {$ref: "services.yaml#/$defs/MaintenanceReport"}
 
   scribe-server doctor:
@@ -681,17 +684,20 @@ commands:
     args: [doctor, --json]
     usage: scribe-server doctor --json
     description: Checks the server's health.
-    like: scribe-server verify
-    exit_codes:
+    exit_codes: &maintenance_exits
       1: Problems were found.
       2: The check could not run, as with a bad configuration or ownership lock, or the arguments were wrong.
+    outcomes:
+      checked: *maintenance_report
 
   scribe-server usage:
     group: server
     args: [usage, --json]
     usage: scribe-server usage --json
     description: Reports how much storage is in use.
-    like: scribe-server doctor
+    exit_codes: *maintenance_exits
+    outcomes:
+      checked: *maintenance_report
 
   scribe-server rebuild-locator:
     group: server
@@ -705,7 +711,7 @@ commands:
         description: The report, with or without problems.
         exit: [0, 1]
         exit_key: exit
-        when: {required: [ok], properties: {error: false, code: false, content: false}}
+        when: {required: [ok], not: {anyOf: [required: [error], required: [code], required: [content]]}}
         schema: {$ref: "services.yaml#/$defs/LocatorReport"}
 
   scribe-server backup:

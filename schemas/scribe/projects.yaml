@@ -51,7 +51,7 @@ $defs:
     properties:
       repository: {type: string, description: The repository ID.}
       branch: {type: string, description: The branch ID.}
-      synced: {$ref: "common.yaml#/$defs/DecimalRevision", description: The local sync watermark.}
+      synced: {$ref: "common.yaml#/$defs/DecimalRevision", description: The change that it is synced to (the local watermark).}
       scope: {$ref: "status.yaml#/$defs/Scope", description: How much was inspected.}
       remote: {$ref: "#/$defs/ComponentRemote", description: "What the server said, if it was asked."}
       view: {$ref: "workspaces.yaml#/$defs/View"}

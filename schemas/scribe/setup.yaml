@@ -31,7 +31,7 @@ $defs:
     required: [unchanged, results]
     properties:
       unchanged: {const: true, description: Always true.}
-      results: {type: array, maxItems: 0, description: Always empty.}
+      results: {type: array, maxItems: 0}
       plan: {$ref: "#/$defs/Plan", description: The plan.}
       cluster_info: {type: string, description: The summary file.}
     examples:
@@ -106,6 +106,7 @@ $defs:
     allOf: [{$ref: "controller.yaml#/$defs/ControllerResult"}]
     required: [cluster, definition, runtime, remote, sections, summary]
     properties:
+      ok: {type: boolean, description: "Whether no check failed. With only warnings, it is true at exit 1."}
       definition: {x-partial: true, description: The cluster's definition.}
       runtime: {x-partial: true, description: The cluster's runtime.}
       remote: {type: [string, "null"], description: "The remote target, or null for a local cluster."}

@@ -6,7 +6,7 @@ $defs:
                ignored, skipped_links, invalid_names, problems, files_scanned]
     properties:
       workspace: {$ref: "#/$defs/StatusWorkspace", description: The working copy that was inspected.}
-      synced: {$ref: "common.yaml#/$defs/Revision", description: The local sync watermark.}
+      synced: {$ref: "common.yaml#/$defs/Revision", description: The change that it is synced to (the local watermark).}
       scope: {$ref: "#/$defs/Scope", description: How much was inspected.}
       exit: {enum: [0, 1], description: The exit status.}
       paths: {type: array, items: {$ref: "#/$defs/PathStatus"}, description: One row for each path.}

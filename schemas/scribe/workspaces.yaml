@@ -83,7 +83,7 @@ $defs:
       tags: {$ref: "#/$defs/Tags"}
       readonly_mode: {x-partial: true, description: The read-only setting.}
       transfer_compression: {x-partial: true, description: The compression setting for transfers.}
-      synced: {$ref: "common.yaml#/$defs/Revision", description: The local sync watermark.}
+      synced: {$ref: "common.yaml#/$defs/Revision", description: The change that it is synced to (the local watermark).}
       incarnation: {type: string, description: The repository's incarnation.}
     examples:
       - {root: /srv/atlas, workspace_id: 7be1c04a, repository: a3f09d12, repository_name: atlas, branch: 5c2e88b7,
