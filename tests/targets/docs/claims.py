@@ -108,7 +108,7 @@ def false_presences(pages, page, anchor, value):
         yield from false_presences(pages, same[1] or page, same[2], value)
     rows = [_cells(line) for line in section.splitlines() if line.startswith("| `")]
     rows = [row[:3] for row in rows if len(row) == 4]
-    for words, presence in ("Also always present", "always"), (
+    for words, presence in ("Always present, as above", "always"), (
         "Never present",
         "never",
     ):

@@ -305,7 +305,10 @@ def test_each_outcome_has_its_own_keys_and_links_those_already_described(project
     )
     section = page.partition('id="outcome-two"')[2]
     assert row(section, "k")[:2] == ["`2`", "always"] and "| `a` |" not in section
-    assert "Also always present: [`a`](#outcome-one.a). Also optional: [`b`]" in section
+    assert (
+        "Always present, as above: [`a`](#outcome-one.a). Optional, as above: [`b`]"
+        in section
+    )
 
 
 def test_a_description_beside_a_ref_keeps_the_definitions_own(project):

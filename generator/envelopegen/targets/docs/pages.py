@@ -68,7 +68,6 @@ def _overview(contract: Contract, sections: Sections) -> Overview:
     elif release is False:
         basis.append(Phrase("never_run"))
     names = {o: _listed(o, OVERVIEW, sections) for o in contract.shared}
-    partial = [o.name for o in contract.shared if o.shape and is_partial(o.shape)]
     return Overview(
         title=phrase("contract_title", tool=plain(about.title)),
         description=prose(about.description),
@@ -76,10 +75,7 @@ def _overview(contract: Contract, sections: Sections) -> Overview:
         groups=list(_groups(contract)),
         exits=exit_lines(contract.exit_codes),
         outcomes=shared_lines(contract, names),
-        outcome_notes=[
-            *_notes_without_section(contract.shared),
-            *_partial(partial, len(contract.shared)),
-        ],
+        outcome_notes=_notes_without_section(contract.shared),
         shared=[sections.of_outcome(o, OVERVIEW) for o in contract.shared if o.shape],
         models=phrase("models", package=code(package_name(contract))),
         notes=list(map(prose, about.notes)),
@@ -130,10 +126,6 @@ def _notes_without_section(outcomes: Sequence[Outcome]) -> list[Words]:
     return remarks.run_together(remarks.among(said, len(outcomes) + 1))
 
 
-def _partial(outcomes: Sequence[str], total: int) -> list[Words]:
-    return remarks.among([(Phrase("partial"), name) for name in outcomes], total)
-
-
 def _listed(outcome: Outcome, page: str, sections: Sections) -> Listed:
     """An outcome with no section on the page has its anchor in its row."""
     place = sections.places[page][outcome]
@@ -155,7 +147,7 @@ def _page(
     own = [outcome for outcome in command.all_outcomes if not outcome.shared]
     places = {o: _listed(o, command.slug, sections) for o in command.all_outcomes}
     with_json = [outcome for outcome in own if outcome.shape]
-    partial = [o.name for o in with_json if o.shape and is_partial(o.shape)]
+    all_partial = all(o.shape and is_partial(o.shape) for o in with_json)
     facts = [
         _aliases(command),
         _likeness(command, named[command.like]) if command.like else "",
@@ -182,10 +174,13 @@ def _page(
         asides=[(framing(p), outcome_lines([p], places)) for p in command.asides],
         outcome_notes=notes,
         exits=exits,
-        keys_opening=_partial(partial, len(with_json)),
+        keys_opening=[Phrase("partial")] if all_partial else [],
         sections=[
             sections.of_outcome(
-                o, command.slug, one_line=command.part_of(o).framing == "ndjson"
+                o,
+                command.slug,
+                says_partial=not all_partial,
+                one_line=command.part_of(o).framing == "ndjson",
             )
             for o in with_json
         ],

@@ -155,14 +155,22 @@ class Sections:
         return self._examples[outcome, one_line]
 
     def of_outcome(
-        self, outcome: Outcome, page: str, *, one_line: bool = False
+        self,
+        outcome: Outcome,
+        page: str,
+        *,
+        one_line: bool = False,
+        says_partial: bool = True,
     ) -> Section:
         """For an outcome that prints JSON."""
         place, table = self.places[page][outcome], self._roots[outcome]
         flat, home = self._placement.flat[table], self._homes[table]
+        partial = (
+            [Phrase("partial")] if says_partial and is_partial(table.subject) else []
+        )
         section = Section(
             place,
-            [*remarks.asides(outcome.about), *said_of_shape(outcome)],
+            [*remarks.asides(outcome.about), *said_of_shape(outcome), *partial],
             self.examples(outcome, one_line),
             promises=[*map(remarks.promise, outcome.invariants)],
         )

@@ -25,6 +25,8 @@ _VERDICT = re.compile(
     r"(.*_)?(ok|success|passed|valid|healthy|ready|clean|status|state|verdict|result|outcome)"
 )
 _MOST_KEYS = 3
+_CHOICE = re.compile(r"\(([^()|]+)\|[^()]*\)|\{([^{},|]+)[,|][^{}]*\}")
+"""As in `(--probes FILE | --default-probes)`, which a shell cannot run."""
 _OPTION = re.compile(r"\s*\[[^\[\]]*\](\.\.\.)?")
 
 
@@ -75,22 +77,25 @@ def _keys_to_print(command: Command) -> list[str]:
     """Those that tell the outcomes apart or give a verdict, then the first outcome's main one."""
     values: dict[str, set[Hashable]] = {}
     verdicts = []
-    records = (
+    records = [
         s
         for o in command.outcomes
         if o.shape
         for s in leaves(o.shape)
         if isinstance(s, Record)
-    )
+    ]
     for record in records:
-        for field in (field for field in record.fields.values() if field.required):
+        for field in record.fields.values():
             verdicts += [field.key] if _is_verdict(field) else []
-            if is_constant(field.shape):
+            if field.required and is_constant(field.shape):
                 values.setdefault(field.key, set()).add(identity(field.shape.values[0]))
     telling = [key for key, some in values.items() if len(some) > 1]
     verdicts += [key for key in telling if _VERDICT.fullmatch(snake(key))]
     tag = table_of(command).by
     main = [field.key for _, _, field in islice(_telling_keys(command), 1)]
+    main += [
+        key for key in ("error",) if any(key in record.fields for record in records)
+    ]
     chosen = [*dict.fromkeys([*filter(None, [tag]), *verdicts, *telling])][:_MOST_KEYS]
     return list(dict.fromkeys([*chosen, *main]))
 
@@ -115,6 +120,7 @@ def _jq(command: Command) -> str:
     usage, count = command.usage[0], 1
     while count:
         usage, count = _OPTION.subn("", usage)
+    usage = _CHOICE.sub(lambda choice: (choice[1] or choice[2]).strip(), usage)
     redirection = " 2>&1 >/dev/null" if command.channel == "stderr" else ""
     # Without pipefail, the status would be that of jq.
     return f"set -o pipefail\n{usage.strip()}{redirection} | {jq}"
