@@ -15,8 +15,7 @@ from pathlib import Path
 
 import yaml
 
-from benchmarks.inputs import SHAPES, Schema, usual
-from benchmarks.reading import history
+from benchmarks.inputs import SHAPES, Schema, history, usual
 from benchmarks.timing import SCRIPTS, race, run
 
 USUAL = 100

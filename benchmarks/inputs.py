@@ -1,4 +1,4 @@
-"""Seeded schemas of any size, in several shapes."""
+"""Seeded schemas of any size, in several shapes, and outputs of footman and Hum."""
 
 from __future__ import annotations
 
@@ -114,3 +114,69 @@ def long_names(count: int) -> Schema:
 SHAPES: dict[str, Callable[[int], Schema]] = {
     make.__name__: make for make in (usual, deep, wide, unions, long_names)
 }
+
+
+def report(rows: int) -> dict[str, Any]:
+    items: list[dict[str, Any]] = []
+    for n in range(rows // 2):
+        common = {"address": f"check/lint#{n}", "code": 0, "duration_ms": n * 1.375}
+        task = {
+            "task": "lint",
+            "ok": True,
+            "state": "ok",
+            "cancelled": False,
+            "output": "done\n",
+        }
+        step = {
+            "command": f"ruff check part{n}",
+            "at_ms": 0.25,
+            "stdout": "All clear\n",
+            "stderr": "",
+        }
+        items.append(
+            {
+                **task,
+                **common,
+                "error": None,
+                "thread": "worker-1",
+                "thread_id": 4000 + n,
+            }
+        )
+        items.append(
+            {
+                **step,
+                **common,
+                "audit": [["body", step["command"], 0]],
+                "failed_at": None,
+            }
+        )
+    return {"schema": 1, "total_ms": 5412.7, "items": items}
+
+
+def history(count: int) -> list[dict[str, Any]]:
+    kinds: list[dict[str, Any]] = [
+        {"kind": "operation", "event": "run", "origin": "cli", "outcome": "success"},
+        {"kind": "lifecycle", "event": "exit", "exit_code": 0, "log_cursor": 7},
+    ]
+    head = {
+        "schema_version": 1,
+        "type": "event",
+        "time": "2027-01-01T10:00:00.123456789Z",
+    }
+    events = [
+        {
+            **head,
+            "cursor": n,
+            "name": "web",
+            **kinds[n % 2],
+            "operation_id": f"{n:032x}",
+        }
+        for n in range(count - 1)
+    ]
+    last = {
+        "type": "metadata",
+        "next_cursor": count,
+        "truncated": False,
+        "has_more": False,
+    }
+    return [*events, {"schema_version": 1, **last}]

@@ -1,4 +1,5 @@
 import io
+import json
 
 import pytest
 
@@ -79,3 +80,34 @@ def test_a_file_in_the_way_is_kept(tool):
     tool.project.write("schemas/tool/run.yaml", "mine: true\n")
     assert tool.infer().rules == ["exists"]
     assert tool.text() == "mine: true\n"
+
+
+@pytest.mark.parametrize("has_contract", [False, True])
+def test_a_long_stream_is_learnt_from_a_sample_that_misses_nothing(
+    project, has_contract
+):
+    records = [
+        {"type": "item", "n": n, "word": "usual", "pad": "x" * 100} for n in range(5000)
+    ]
+    if has_contract:
+        keys = {
+            "type": {},
+            "n": {"type": "integer"},
+            "pad": {},
+            "word": {"enum": ["usual"]},
+        }
+        outcomes = {"item": {"schema": {"type": "object", "properties": keys}}}
+        commands = {"run": {"framing": "ndjson", "outcomes": outcomes}}
+        project.write(
+            "schemas/tool/contract.yaml",
+            {"format": 1, "name": "tool", "version": 1, "commands": commands},
+        )
+    records[3000]["n"], records[4000]["rare"], records[4500]["word"] = None, [1], "rare"
+    project.write(
+        "long.ndjson", "".join(json.dumps(record) + "\n" for record in records)
+    )
+    assert (
+        project.run("infer", "long.ndjson", "--name", "tool", "--command", "run").status
+        == 0
+    )
+    assert project.run("verify", "--stdout", "long.ndjson", "--exit", "0").status == 0

@@ -19,6 +19,8 @@ from envelopegen.findings import Finding, InputError, Result, printable
 
 # Freeing a large contract, object by object, only delays the exit.
 atexit.register(gc.freeze)
+# Reading an output makes millions of objects and few cycles, so look for those less often.
+gc.set_threshold(50_000)
 
 _COMMANDS = {
     "init": "Start a project with a small working contract.",

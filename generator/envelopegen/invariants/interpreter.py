@@ -74,6 +74,15 @@ def _with_plain_floats(value: Any) -> Any:
 class _Functions(Functions):
     def call_function(self, function_name: str, resolved_args: Any) -> Any:
         first = resolved_args[0]
+        is_plain = len(resolved_args) == 1 and type(first) is list
+        if is_plain and function_name == "length":
+            return len(first)
+        if (
+            is_plain
+            and function_name == "sort"
+            and set(map(type, first)) in ({int}, {str})
+        ):
+            return sorted(first)
         if function_name == "contains" and type(first) is list:
             return any(_equal(item, resolved_args[1]) for item in first)
         if function_name in ("sum", "avg") and _needs_rounding(first):
@@ -107,6 +116,14 @@ class Interpreter(TreeInterpreter):
 
     def __init__(self) -> None:
         super().__init__(Options(custom_functions=_Functions()))
+
+    def call(self, function: str, arguments: list[Any]) -> Any:
+        return _Functions().call_function(function, arguments)
+
+    def compare(self, comparator: str, left: Any, right: Any) -> Any:
+        sides = [{"type": "literal", "value": side} for side in (left, right)]
+        visit: Callable[..., Any] = self.visit_comparator
+        return visit({"value": comparator, "children": sides}, None)
 
     def visit_failure(self, node: dict[str, Any], value: Any) -> NoReturn:
         """A column that failed. As in the rule as written, `||` may pass it by."""

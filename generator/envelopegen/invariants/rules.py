@@ -44,9 +44,23 @@ def result_of(tree: Node, value: Any) -> Any:
         return error
 
 
+@cache
+def _compiled(rule: str) -> Callable[[Any], Any]:
+    from envelopegen.invariants.compiling import compiled
+
+    return compiled(parsed(rule))
+
+
 def broken(invariants: Iterable[Invariant], value: Any) -> list[Broken]:
-    results = ((i, result_of(parsed(i.rule), value)) for i in invariants if i.rule)
-    return [Broken(i, result) for i, result in results if result is not True]
+    found = []
+    for invariant in invariants:
+        try:
+            result = _compiled(invariant.rule)(value) if invariant.rule else True
+        except FAILURES as error:
+            result = error
+        if result is not True:
+            found.append(Broken(invariant, result))
+    return found
 
 
 def count_false_parts(invariants: Iterable[Invariant], value: Any) -> int:

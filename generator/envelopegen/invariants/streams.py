@@ -30,7 +30,7 @@ _CHAINS = (*_ITEMWISE, "value_projection", "subexpression", "index_expression", 
 
 
 class _Column(NamedTuple):
-    tree: Node
+    of_batch: Callable[[list[Any]], Any]
     literal: Node
     """Stands for the column in the rule. Its value is what has been kept."""
     keep: Keep | None
@@ -45,8 +45,10 @@ class _Rule:
         self.tree = self._rewrite(parsed(str(invariant.rule)), _SELF)
 
     def _column(self, tree: Node, source: Node, keep: Keep | None) -> Node:
+        from envelopegen.invariants.compiling import compiled
+
         literal = {"type": "literal", "value": [], "children": []}
-        self.columns.append(_Column(_piped(source, tree), literal, keep))
+        self.columns.append(_Column(compiled(_piped(source, tree)), literal, keep))
         return literal
 
     def _rewrite(self, node: Node, source: Node) -> Node:
@@ -80,11 +82,11 @@ class _Rule:
         return {**node, "children": [*rewritten, *children[reached:]]}
 
     def add(self, batch: list[Any]) -> None:
-        for tree, literal, keep in self.columns:
+        for of_batch, literal, keep in self.columns:
             if literal["type"] == "failure":
                 continue
             try:
-                literal["value"] += evaluator()(tree, batch)
+                literal["value"] += of_batch(batch)
                 if keep and literal["value"]:
                     literal["value"] = keep(literal["value"])
             except FAILURES as error:

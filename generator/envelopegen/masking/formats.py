@@ -41,6 +41,69 @@ _TOKENS = {
     r"(?<=hooks\.slack\.com/services/)": r"[\w/]{20,}",
     r"(?<=discord\.com/api/webhooks/)": r"[\w/-]{20,}",
 }
+_TOKEN_HINTS = [
+    "ghp_",
+    "gho_",
+    "ghu_",
+    "ghs_",
+    "ghr_",
+    "github_pat_",
+    "glpat-",
+    "gldt-",
+    "glrt-",
+    "glptt-",
+    "glcbt-",
+    "gloas-",
+    "glft-",
+    "glsoat-",
+    "glsa_",
+    "xox",
+    "xapp-",
+    "AKIA",
+    "ASIA",
+    "ABIA",
+    "ACCA",
+    "AIza",
+    "ya29.",
+    "GOCSPX-",
+    "k_live_",
+    "k_test_",
+    "gsk_",
+    "whsec_",
+    "sk-",
+    "xai-",
+    "pplx-",
+    "r8_",
+    "npm_",
+    "hf_",
+    "pypi-",
+    "rubygems_",
+    "_v1_",
+    "dapi",
+    "shp",
+    "pul-",
+    "dckr_pat_",
+    "lin_api_",
+    "sntry",
+    "ATATT",
+    "tskey-",
+    "hvs.",
+    "hvb.",
+    "hvr.",
+    "SG.",
+    "AGE-SECRET",
+    "eyJ",
+    "hooks",
+]
+"""Each format of `_TOKENS` has one of these in its prefix."""
+_HINTS = [
+    *names.NAME_HINT.pattern.replace("\\b", "").split("|"),
+    "@",
+    "bearer",
+    "code=",
+    "hmac",
+    "sas",
+]
 _START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[23][0-9A-F])|(?<=\dm))"
 """A token may follow an escape, such as `\\n`, `%3D` or the end of a colour code."""
 _TOKEN = re.compile(
@@ -161,3 +224,11 @@ def _named(text: str, is_input: bool) -> Iterator[Span]:
 
 def _is_setting(value: str) -> bool:
     return is_ordinary(value) or len(value) < 4
+
+
+def may_hold_secret(text: str) -> bool:
+    """False only if `tokens` and `labelled` find nothing in any text that this one is part of."""
+    lower = text.lower()
+    return any(hint in lower for hint in _HINTS) or any(
+        hint in text for hint in _TOKEN_HINTS
+    )

@@ -77,6 +77,31 @@ class Secrets:
     def _any_spelling(self) -> re.Pattern[str]:
         return re.compile("|".join(map(re.escape, sorted(self.spellings))) or r"\A(?!)")
 
+    def may_be_in(self, text: str) -> bool:
+        """False only if `spans` finds nothing but by patterns, whatever quoted text is around."""
+        if formats.may_hold_secret(text) or self.has_part_in(text):
+            return True
+        return self._has_long_value and any(
+            self._is_encoded(word) for word in _BASE64.findall(text)
+        )
+
+    def has_part_in(self, text: str) -> bool:
+        return any(part in text for part in self._longest_parts)
+
+    @property
+    def has_patterns(self) -> bool:
+        return bool(self._patterns)
+
+    @cached_property
+    def _longest_parts(self) -> set[str]:
+        return {
+            max(re.split('["\\n]', spelling), key=len) for spelling in self.spellings
+        }
+
+    def _is_encoded(self, word: str) -> bool:
+        inside = _decoded(word)
+        return any(len(s) >= LONG and s in inside for s in self.spellings)
+
     def spans(self, text: str) -> list[Span]:
         found = [*formats.tokens(text), *formats.labelled(text)]
         for spelling in self.spellings if self._any_spelling.search(text) else ():
@@ -86,8 +111,7 @@ class Secrets:
                     exact = rf"(?<![^\W_]){exact}(?![^\W_])"
                 found += (Span(*match.span()) for match in re.finditer(exact, text))
         for match in _BASE64.finditer(text) if self._has_long_value else ():
-            inside = _decoded(match[0])
-            if any(len(s) >= LONG and s in inside for s in self.spellings):
+            if self._is_encoded(match[0]):
                 found.append(Span(*match.span()))
         for pattern in self._patterns:
             found += (Span(*m.span()) for m in pattern.finditer(text) if m[0])

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Collection, Iterator
-from itertools import groupby
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain
 
 from envelopegen.masking import MASK
 
@@ -16,6 +16,7 @@ _TOKEN = re.compile(
     rf"(?P<text>{_STRING})(?P<colon>\s*:)?|(?P<number>{_NUMBER})|[\[\]{{}}]|{_WORD}"
 )
 _JSON_LINE = re.compile(rf"(?:{_STRING}|{_NUMBER}|{_WORD}|[\s\[\]{{}},:])*+")
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _ESCAPE = re.compile(r"\\(?:u[0-9A-Fa-f]{4}|.)")
 
 
@@ -41,13 +42,16 @@ class Level:
         return steps[::-1]
 
 
-def pieces(text: str) -> Iterator[tuple[int, int, str, str, Level]]:
+def pieces(
+    text: str, skipped: Iterable[tuple[int, int]] = ()
+) -> Iterator[tuple[int, int, str, str, Level]]:
     """Each piece's start, end, kind, decoded text and level.
 
-    The kind is "key", "string", "number" or "prose".
+    The kind is "key", "string", "number" or "prose". `skipped` are the starts and ends of
+    lines of whole JSON values, in order.
     """
     level = Level()
-    for is_json, start, end in _stretches(text):
+    for is_json, start, end in _stretches(text, skipped):
         if not is_json:
             yield start, end, "prose", text[start:end], level
             continue
@@ -67,19 +71,25 @@ def pieces(text: str) -> Iterator[tuple[int, int, str, str, Level]]:
                 level = level.parent or level
 
 
-def _stretches(text: str) -> list[tuple[bool, int, int]]:
+def _stretches(
+    text: str, skipped: Iterable[tuple[int, int]]
+) -> list[tuple[bool, int, int]]:
     """Where runs of lines start and end, and whether each is JSON or prose."""
-    lines = re.findall(r"[^\n]*\n|[^\n]+", text)
-    kinds = [(bool(_JSON_LINE.fullmatch(line)), line) for line in lines]
-    openings = (is_json and line.lstrip()[:1] in ("{", "[") for is_json, line in kinds)
-    if not (any(openings) or all(is_json for is_json, _ in kinds)):
-        return [(False, 0, len(text))]  # A number or a blank line among prose is prose.
-    found, start = [], 0
-    for is_json, group in groupby(kinds, key=lambda kind: kind[0]):
-        end = start + sum(len(line) for _, line in group)
-        found.append((is_json, start, end))
-        start = end
-    return found
+    found: list[tuple[bool, int, int]] = []
+    has_json, reached = False, 0
+    for start, end in chain(skipped, [(len(text), len(text))]):
+        has_json = has_json or start < end
+        for line in _LINE.finditer(text, reached, start) if reached < start else ():
+            is_json = bool(_JSON_LINE.fullmatch(text, *line.span()))
+            has_json = has_json or (is_json and line[0].lstrip()[:1] in ("{", "["))
+            if found and found[-1][::2] == (is_json, line.start()):
+                found[-1] = is_json, found[-1][1], line.end()
+            else:
+                found.append((is_json, *line.span()))
+        reached = end
+    if has_json or all(is_json for is_json, _, _ in found):
+        return found
+    return [(False, 0, len(text))]  # A number or a blank line among prose is prose.
 
 
 def mask_under(text: str, keys: Collection[str]) -> tuple[str, list[str]]:

@@ -20,8 +20,7 @@ class Judged(NamedTuple):
     case: Case | None
     """Nothing if there is no contract."""
     breaches: dict[tuple[str, Place], Breach]
-    essence: list[object]
-    """What was read, without the values that vary."""
+    checker: Checker | None
 
     @property
     def failed(self) -> bool:
@@ -37,24 +36,29 @@ class Judged(NamedTuple):
         blank = dict.fromkeys((*Texts._fields, STDERR_WAS_PROSE))
         return (
             self.breaches.keys() == other.breaches.keys()
-            and self.essence == other.essence
             and self.capture.keys | blank == other.capture.keys | blank
+            and self._essence() == other._essence()
         )
+
+    def _essence(self) -> object:
+        """What was read, without the values that vary."""
+        checker, essence = self.checker, []
+        if checker is None or self.failed:
+            return Texts.of(self.capture)
+
+        def note(read: Read) -> None:
+            shape, value = read.outcome.shape, read.value
+            steady = checker.inspector.steady(shape, value) if shape else value
+            essence.append((read.outcome, identity(steady)))
+
+        judge_capture(checker, self.capture, note)
+        return essence
 
 
 def judged(checker: Checker | None, capture: Capture) -> Judged:
     if checker is None:
-        return Judged(capture, None, {}, [Texts.of(capture)])
-    essence: list[object] = []
-
-    def note(read: Read) -> None:
-        shape, value = read.outcome.shape, read.value
-        steady = checker.inspector.steady(shape, value) if shape else value
-        essence.append((read.outcome, identity(steady)))
-
-    case = judge_capture(checker, capture, note)
+        return Judged(capture, None, {}, None)
+    case = judge_capture(checker, capture)
     found = case.verdict.breaches.first.values() if case.verdict else ()
-    if case.status == "failed":
-        essence.append(Texts.of(capture))
     # Keys may be scrubbed too, so the contract's line says which breach is which.
-    return Judged(capture, case, {(b.rule, b.place): b for b in found}, essence)
+    return Judged(capture, case, {(b.rule, b.place): b for b in found}, checker)

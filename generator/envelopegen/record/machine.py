@@ -51,6 +51,9 @@ class Folders:
         self._exact = re.compile("|".join(choices[text] for text in longest_first))
         self._rough = re.compile("|".join(map(re.escape, longest_first)))
 
+    def may_be_in(self, text: str) -> bool:
+        return any(spelling in text or '"' in spelling for spelling in self._stand_ins)
+
     def replace(self, text: str) -> str:
         if not self._stand_ins or not self._rough.search(text):
             return text

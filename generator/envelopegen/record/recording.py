@@ -137,10 +137,9 @@ def _command_line(
         return
     stem = command.slug if command else slugs([name], RESERVED)[name]
     path = folder / f"{stem}-{_label(request, recorded.scrubber.folders)}.json"
-    pending.add(
-        recorded._replace(path=path).to_save(command),
-        Checker(contract) if contract else None,
-    )
+    run = recorded._replace(path=path).to_save(command)
+    del recorded  # It holds the output a second time, as bytes.
+    pending.add(run, Checker(contract) if contract else None)
 
 
 def _label(request: Request, folders: Folders) -> str:

@@ -94,7 +94,8 @@ class PendingCaptures:
             self.unchanged += 1
         else:
             text = json.dumps(new.capture.keys, indent=2, ensure_ascii=False)
-            self.files[run.path], self.scrubbed[run.path] = text + "\n", scrubbed
+            text += "\n"
+            self.files[run.path], self.scrubbed[run.path] = text, scrubbed
 
     def _options(self, old: Capture | None) -> dict[str, Any]:
         """A capture remembers its masked and kept keys. A pattern may be a secret, so it
@@ -176,7 +177,15 @@ def _scrubbed(
     for style in _STYLES:
         scrubbed = scrubber.run(argv, Texts.of(raw), style)
         keys |= {"argv": scrubbed.argv, **scrubbed.texts.as_keys()}
-        after = judged(checker, Capture.of(raw.path, keys))
+        capture = Capture.of(raw.path, keys)
+        is_as_printed = scrubbed.texts == Texts.of(raw) and not (
+            scrubbed.texts.files and scrubbed.argv != argv
+        )
+        after = (
+            before._replace(capture=capture)
+            if is_as_printed
+            else judged(checker, capture)
+        )
         if after.breaches.keys() == before.breaches.keys():
             return after, scrubbed, style
     message = _harm(before, after, scrubber.secrets)

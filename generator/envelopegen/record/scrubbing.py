@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -18,12 +18,14 @@ from envelopegen.record.json_tokens import Level
 from envelopegen.record.machine import Folders, Names
 from envelopegen.record.public_values import PublicValues
 from envelopegen.record.stand_ins import StandIns
+from envelopegen.record.suspects import Suspects
 from envelopegen.record.texts import Texts
 from envelopegen.runtime import spell_path
 
 Kind = Literal["secret", "address", "name", "path"]
 _Change = tuple[str, tuple[Kind, ...]]
 """A text once scrubbed, and what was replaced in it."""
+_LONG_TEXT = 20_000
 _MOST_LEARNT = 100
 """Secrets that are found in an output, and then sought in the rest of it."""
 
@@ -91,6 +93,7 @@ class _Pass:
         lines = (
             line
             for text in self._texts.every()
+            if "@" in text
             for line in text.split("\n")
             if "@" in line
         )
@@ -127,7 +130,9 @@ class _Pass:
         """JSON keeps its layout and its types, and its keys stay distinct."""
         kept = self._scrubber.kept_keys
         edits: list[tuple[int, int, str, str, str, Level]] = []
-        for start, end, kind, old, level in json_tokens.pieces(text):
+        for start, end, kind, old, level in json_tokens.pieces(
+            text, self._harmless(text)
+        ):
             if kind == "number":
                 if old not in self._secrets.values:
                     continue
@@ -143,6 +148,8 @@ class _Pass:
                 place = "the text" if kind == "prose" else self._place(level)
                 for replaced in change[1]:
                     self._replaced[replaced, place + of_channel] += 1
+        if not edits:
+            return text
         pieces: list[str] = []
         reached = 0
         keys = _DistinctKeys()
@@ -154,6 +161,28 @@ class _Pass:
             pieces += text[reached:start], new
             reached = end
         return "".join(pieces) + text[reached:]
+
+    def _harmless(self, text: str) -> Iterable[tuple[int, int]]:
+        def may_change(some: str) -> bool:
+            return (
+                self._scrubber.folders.may_be_in(some)
+                or any(name in some for name in self._names.all)
+                or "%40" in some
+                or self._secrets.may_be_in(some)
+            )
+
+        def changes_alone(word: str) -> bool:
+            is_private = (
+                word in self._names.all
+                or is_secret_key(word)
+                or self._secrets.has_part_in(word)
+            )
+            return is_private or bool(self._text(word, True)[1])
+
+        is_worth_it = len(text) > _LONG_TEXT and not self._secrets.has_patterns
+        return (
+            Suspects(may_change, changes_alone).stretches(text) if is_worth_it else ()
+        )
 
     def _string(self, text: str, key: str) -> _Change:
         is_name = text in self._names.all

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+from contextlib import closing
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
@@ -223,4 +224,5 @@ def judge_capture(
         if scenario.name == capture.keys["scenario"] and not has_own_fault:
             wanted = Wanted.of(scenario)
     output, secrets = output_of(command, capture), secrets_of(capture)
-    return judge(checker, subject, command, output, wanted, on_read, secrets)
+    with closing(output):
+        return judge(checker, subject, command, output, wanted, on_read, secrets)

@@ -173,15 +173,18 @@ class _Check:
         reading = Reading(reader, self.run, on_fault, channel not in output.channels)
         across = StreamInvariants(() if output.excerpt else self.command.invariants)
         records = 0
+        own = {outcome for outcome in self.command.every_outcome if outcome.shape}
         try:
             for read in reading.whole(output.channels.get(channel, b"")):
-                # Prose is not judged, and what follows a fault is not a whole output.
-                if type(read) is not Read or not (read.outcome.shape or self._went_on):
+                if type(read) is not Read:  # Prose is not judged.
                     continue
-                self._accept(read, reading)
-                if read.outcome.shape and self.part_of[read.outcome] is self.command:
-                    across.add(read.value, len(reading.text))
+                outcome, value = read
+                if outcome in own:
+                    self._accept(read, reading)
+                    across.add(value, len(reading.text))
                     records += 1
+                elif outcome.shape or self._went_on:  # or it is not a whole output
+                    self._accept(read, reading)
         except _Done:
             pass
         except ContractError as error:
@@ -213,20 +216,22 @@ class _Check:
     def _accept(self, read: Read, reading: Reading[Read] | None = None) -> None:
         outcome, value = read
         part = self.part_of[outcome]
+        if outcome is not self.last:
+            self.checker.shown.add((part.name, outcome))
         self.last, self._went_on = outcome, True
-        self.checker.shown.add((part.name, outcome))
         if self.on_read:
             self.on_read(read)
         if outcome.prints == "text":
             self._add(syntax.undocumented_json(value, outcome.place), part)
         if outcome.shape is None:
             return
-        if reading and part.is_stream:
+        if reading and part is self.command:
             text, line = reading.text, reading.line
         else:
             text, line = refusals.document_text(part, self.run), None
-        found = syntax.duplicate_keys(text, outcome.place)
-        found += self.checker.inspector.breaches(outcome.shape, value)
+        found = self.checker.inspector.breaches(outcome.shape, value)
+        if not syntax.has_no_key_twice(text, value):
+            found = syntax.duplicate_keys(text, outcome.place) + found
         if outcome.invariants:
             found += map(Breach.of_invariant, broken(outcome.invariants, value))
         if outcome is part.unknown:

@@ -4,10 +4,12 @@ formats and invariants. On the way it notes which keys and values it has seen.""
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice, repeat
+from operator import call
 from typing import Any
 
 from envelopegen.invariants.rules import broken
-from envelopegen.judge.quick import QuickJudge, QuickTests
+from envelopegen.judge.quick import QuickJudge, QuickTests, Test
 from envelopegen.model.facts import type_of, types_of
 from envelopegen.model.shapes import Choice, Conditional, Shape, Union
 from envelopegen.runtime import identity
@@ -23,16 +25,62 @@ class _Node:
         self.forks = not settled and any(map(_forks, slot.shapes))
         """Whether it takes the value to say which shapes apply."""
         self.documented = Documented(slot, lenders)
-        self.inert = self.documented.inert and not self.forks
+        self.inert = (
+            all(map(_is_inert, slot.shapes)) if self.forks else self.documented.inert
+        )
         self.below: dict[str | int, _Node] = {}
         self.by_type: dict[type, _Node] = {}
         """For a fork that the value's type alone settles."""
+        self.tests: list[Test] | None = None
+        """For a fork that is settled by which of these a value passes."""
+        self.by_results: dict[object, _Node] = {}
+        self.by_keys: dict[tuple[str, ...], list[tuple[str, _Node, set[str | int]]]] = (
+            {}
+        )
+        """For each list of keys that has passed, those whose values need a look."""
+        self.passed: set[str | int] = set()
+        """Strings and integers that have passed here, and been counted."""
+
+
+_MOST_REMEMBERED = 500
+_MOST_TESTS = 16
+_PLAIN = (str, int)
 
 
 def _forks(shape: Shape) -> bool:
     return isinstance(shape, Union) or any(
         isinstance(constraint, Conditional | Choice) for constraint in shape.constraints
     )
+
+
+def _is_inert(shape: Shape) -> bool:
+    """Whether no variant of a shape has anything that a walk would look at."""
+    inner = [
+        *(shape.variants if isinstance(shape, Union) else ()),
+        *_alternatives(shape),
+    ]
+    return Documented(Slot((shape,))).inert and all(map(_is_inert, inner))
+
+
+def _alternatives(shape: Shape) -> Iterator[Shape]:
+    for constraint in shape.constraints:
+        if isinstance(constraint, Choice):
+            yield from constraint.shapes
+        elif isinstance(constraint, Conditional):
+            yield from filter(None, (constraint.then, constraint.otherwise))
+
+
+def _deciders(shape: Shape) -> Iterator[Shape]:
+    """The shapes that a value is tested against, to say which branches apply to it."""
+    variants = shape.variants if isinstance(shape, Union) else ()
+    yield from variants
+    for constraint in shape.constraints:
+        if isinstance(constraint, Choice):
+            yield from constraint.shapes
+        elif isinstance(constraint, Conditional):
+            yield constraint.test
+    for inner in *variants, *_alternatives(shape):
+        yield from _deciders(inner)
 
 
 class Inspector:
@@ -49,13 +97,15 @@ class Inspector:
         self._fits = True
         self._hints = MOST
         self._judged = False
+        self._weighings = 0
+        """How often more than yes or no was needed to choose a variant."""
 
     def breaches(self, shape: Shape, value: Any, fits: bool = True) -> list[Breach]:
         """A value that does not fit is spared the invariants, and shows nothing."""
         self._start(fits)
-        if shape not in self._roots:
-            self._roots[shape] = self._node(Slot((shape,)))
-        return self._walk(self._roots[shape], value)
+        if (root := self._roots.get(shape)) is None:
+            root = self._roots[shape] = self._node(Slot((shape,)))
+        return self._walk(root, value)
 
     def steady(self, shape: Shape, value: Any) -> Any:
         """A value without the parts that are marked `x-varies`."""
@@ -96,9 +146,7 @@ class Inspector:
         documented, kind = settled.documented, type(value)
         counts = self._fits and not self._on_trial
         if kind is dict:
-            found = self._object(settled, value) if documented.records else []
-            if counts and len(documented.shown) < len(documented.keys):
-                documented.shown |= documented.keys & value.keys()
+            found = self._object(settled, value, counts) if documented.records else []
         elif kind is list:
             found = self._array(settled, value) if documented.arrays else []
         elif kind is str and value in documented.listed:
@@ -111,12 +159,40 @@ class Inspector:
                 documented.shown.add(key)
         if documented.invariants and self._fits:
             found += map(Breach.of_invariant, broken(documented.invariants, value))
+        if (
+            kind in _PLAIN
+            and counts
+            and not found
+            and len(node.passed) < _MOST_REMEMBERED
+        ):
+            node.passed.add(value)
         if self._on_trial:
             self._trials[node, id(value)] = found
         return found
 
-    def _object(self, node: _Node, value: dict[str, Any]) -> list[Breach]:
-        found = [
+    def _object(self, node: _Node, value: dict[str, Any], counts: bool) -> list[Breach]:
+        found: list[Breach] = []
+        keys = tuple(value)
+        if (looks := node.by_keys.get(keys)) is None:
+            looks = self._keys(node, value, found)
+            if counts:
+                node.documented.shown |= node.documented.keys & value.keys()
+                is_small = max(len(keys), len(node.by_keys)) < _MOST_REMEMBERED
+                if is_small and not found:
+                    node.by_keys[keys] = looks
+        for key, below, passed in looks:
+            item = value[key]
+            if (type(item) not in _PLAIN or item not in passed) and (
+                inner := self._walk(below, item)
+            ):
+                found += [breach.under(key) for breach in inner]
+        return found
+
+    def _keys(
+        self, node: _Node, value: dict[str, Any], found: list[Breach]
+    ) -> list[tuple[str, _Node, set[str | int]]]:
+        """Add the breaches of an object's keys, and give those whose values need a look."""
+        found += [
             Breach("missing-key", "this key", "nothing", field.place, (field.key,))
             for field in node.documented.always
             if field.key not in value
@@ -124,15 +200,15 @@ class Inspector:
         if node.documented.key_names:
             names = self._node(Slot(node.documented.key_names, node.documented.partial))
             found += [b.under(key) for key in value for b in self._walk(names, key)]
-        known = node.below
-        for key, item in value.items():
-            below = known.get(key) or self._under(node, key)
+        looks = []
+        for key in value:
+            below = node.below.get(key) or self._under(node, key)
             if below is None:
                 self._hints -= 1
                 found.append(node.documented.undocumented(key, value, self._hints > 0))
-            elif not below.inert and (inner := self._walk(below, item)):
-                found += [breach.under(key) for breach in inner]
-        return found
+            elif not below.inert:
+                looks.append((key, below, below.passed))
+        return looks
 
     def _array(self, node: _Node, value: list[Any]) -> list[Breach]:
         found: list[Breach] = []
@@ -141,7 +217,8 @@ class Inspector:
             step = min(index, prefix)
             below = node.below.get(step) or self._under(node, step)
             if below and not below.inert:
-                found += [breach.under(index) for breach in self._walk(below, item)]
+                if inner := self._walk(below, item):
+                    found += [breach.under(index) for breach in inner]
             elif step == prefix:
                 break
         return found
@@ -150,7 +227,11 @@ class Inspector:
         """The node of the shapes that apply to this very value."""
         if known := node.by_type.get(type(value)):
             return known
+        results = node.tests and (type(value), *map(call, node.tests, repeat(value)))
+        if results and (known := node.by_results.get(results)):
+            return known
         judged, self._judged = self._judged, False
+        weighed = self._weighings
         shapes = dict.fromkeys(node.slot.shapes)
         lenders: list[Shape] = []
         waiting = list(shapes)
@@ -163,8 +244,26 @@ class Inspector:
         settled = self._node(slot, tuple(lenders), settled=True)
         if not self._judged and not isinstance(value, float):
             node.by_type[type(value)] = settled
+        elif results and weighed == self._weighings and not isinstance(value, float):
+            node.by_results[results] = settled
+        elif node.tests is None:
+            deciders = [
+                *islice(
+                    (d for s in node.slot.shapes for d in _deciders(s)), _MOST_TESTS + 1
+                )
+            ]
+            node.tests = (
+                list(map(self._test, deciders)) if len(deciders) <= _MOST_TESTS else []
+            )
         self._judged |= judged
         return settled
+
+    def _test(self, shape: Shape) -> Test:
+        def by_judge(value: Any) -> bool:
+            self._judged = True
+            return self._judge.accepts(shape, value)
+
+        return self._quick_tests.test(shape) or by_judge
 
     def _branches(
         self, shape: Shape, value: Any, slot: Slot, lenders: list[Shape]
@@ -195,6 +294,7 @@ class Inspector:
             return typed
         self._judged = True
         fitting = [v for v in typed if self._judge.accepts(v, value)]
+        self._weighings += len(fitting) != 1
         if len(fitting) < 2:
             return fitting or list(filter(None, [self._judge.meant(variants, value)]))
         was_on_trial, self._on_trial = self._on_trial, True

@@ -33,6 +33,10 @@ class Output(NamedTuple):
         name = command.file.name_in(run.args or ()) if command.file else ""
         return cls(channels, run.exit_code, stopped, file_name=name)
 
+    def close(self) -> None:
+        for file in self.channels.values():
+            file.close()
+
     def read(self, channel: Channel) -> bytes:
         file = self.channels.get(channel, io.BytesIO())
         if file.seekable():

@@ -15,6 +15,7 @@ from envelopegen.verify.breaches import Breach
 
 _OPENING = re.compile(r'\{\s*["}]|^\[', re.MULTILINE)
 _NOT_BLANK = re.compile(r"[^ \t\r\n\ufeff]")
+_SPACED_COLON = re.compile(r":(?<=\s:)")
 _TRIES = 50
 """Openings that are tried in search of a document among prose."""
 
@@ -48,6 +49,31 @@ _LENIENT = json.JSONDecoder(
     object_pairs_hook=_object, parse_float=_number, parse_constant=_Word
 )
 _QUICK = json.JSONDecoder(object_pairs_hook=_refuse_doubled)
+
+
+def _count_keys(value: Any) -> int:
+    count, waiting = 0, [value]
+    for each in waiting:
+        if type(each) is dict:
+            count += len(each)
+            each = each.values()
+        elif type(each) is not list:
+            continue
+        for item in each:
+            if type(item) is dict or type(item) is list:
+                waiting.append(item)
+    return count
+
+
+def has_no_key_twice(text: str, value: Any) -> bool:
+    """A quick count, which is false if it cannot tell. `value` is that of the text."""
+    # Each key in the text ends in `":`, unless white space comes between them.
+    written = text.count('":')
+    if _SPACED_COLON.search(text):
+        return False
+    return (type(value) is dict and written == len(value)) or written == _count_keys(
+        value
+    )
 
 
 def duplicate_keys(text: str, place: Place) -> list[Breach]:

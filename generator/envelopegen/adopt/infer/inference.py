@@ -14,6 +14,7 @@ from envelopegen.adopt.infer.layouts import layouts_of
 from envelopegen.adopt.infer.learning import faults_by_run, learn_runs, stored_captures
 from envelopegen.adopt.infer.objects import Object
 from envelopegen.adopt.infer.runs import Run, alive, kept, read_runs
+from envelopegen.adopt.infer.sampling import goes_by_form
 from envelopegen.adopt.infer.scenarios import add_scenarios
 from envelopegen.adopt.infer.varying import mark_what_differs
 from envelopegen.adopt.location import contract_place, next_step
@@ -56,7 +57,7 @@ def infer(
         load(folder, settings.roots, settings.references) if is_source(folder) else None
     )
     findings: list[Finding] = []
-    runs = _runs(paths, before, name, command, exit, findings)
+    runs = _runs(paths, before, name, command, exit, findings, samples=not values)
     options = Options(framing, values)
     try:
         if before and runs:
@@ -101,9 +102,11 @@ def _runs(
     command: str | None,
     exit: int | None,
     findings: list[Finding],
+    *,
+    samples: bool,
 ) -> list[Run]:
     only = before.commands[0].name if before and len(before.commands) == 1 else name
-    runs = read_runs(paths, command or only, exit, findings)
+    runs = read_runs(paths, command or only, exit, findings, samples=samples)
     if before:  # a folder may hold the contract's own JSON files, beside its captures
         releases = (before.source / RELEASES).resolve()
         runs = [
@@ -142,6 +145,12 @@ def _learn(
         if is_drafted or not is_scripted
         else [run for run, _ in faults_by_run(unsaved.contract, runs)]
     )
+    if is_drafted and goes_by_form(
+        unsaved.contract
+    ):  # Their other lines need no check.
+        runs = [
+            run._replace(whole=None) if run.sample.is_complete else run for run in runs
+        ]
     notes = list(findings)
     errors = learn_runs(
         unsaved, runs, alive(stored, notes), options, notes, is_drafted=is_drafted

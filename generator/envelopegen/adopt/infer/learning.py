@@ -14,9 +14,10 @@ from envelopegen.adopt.infer.runs import Run, kept
 from envelopegen.adopt.unsaved import UnsavedContract
 from envelopegen.findings import Finding, InputError, spot
 from envelopegen.masking.secrets import Secrets
-from envelopegen.model.contract import Contract
+from envelopegen.model.contract import Command, Contract
 from envelopegen.read.captures import Capture, read_capture
 from envelopegen.verify import selection
+from envelopegen.verify.breaches import Breach
 from envelopegen.verify.cases import no_such_command, output_of
 from envelopegen.verify.checker import Checker
 from envelopegen.verify.outputs import Output, as_bytes
@@ -79,28 +80,37 @@ def not_learnt(path: Path, fault: str) -> Finding:
 def faults_by_run(contract: Contract, runs: Sequence[Run]) -> list[tuple[Run, str]]:
     """Each run that `verify` refuses, whatever its scenario expects, with its first fault."""
     checker = Checker(contract)
-    found = (
-        (run, _fault(checker, run)) for run in progress.through("Checking runs", runs)
-    )
-    return [(run, fault) for run, fault in found if fault]
+    failing = []
+    for run in progress.through("Checking runs", runs):
+        command = contract.command(run.command)
+        if command is None:
+            failing.append((run, no_such_command(contract, run.command)))
+        elif breaches := _breaches(checker, command, run):
+            secrets = Secrets(os.environ, [run.capture.argv] if run.capture else [])
+            lines = {
+                b.line for b in breaches if b.line and b.channel == command.channel
+            }
+            failing.append((run.with_lines(lines), str(breaches[0].masked(secrets))))
+    return failing
 
 
-def _fault(checker: Checker, run: Run) -> str:
-    command = checker.contract.command(run.command)
-    if command is None:
-        return no_such_command(checker.contract, run.command)
-    if run.capture:
-        output = output_of(command, run.capture)
-    else:
-        output = Output(
-            {command.channel: io.BytesIO(as_bytes(run.stdout))}, run.exit, excerpt=True
-        )
+def _breaches(checker: Checker, command: Command, run: Run) -> list[Breach]:
     try:
-        breaches = checker.check(command, output).breaches.first.values()
-    except InputError:  # Only its exit status could tell which outcome it is.
-        return ""
-    secrets = Secrets(os.environ, [run.capture.argv] if run.capture else [])
-    return next((str(breach.masked(secrets)) for breach in breaches), "")
+        if run.capture:
+            return [
+                *checker.check(
+                    command, output_of(command, run.capture)
+                ).breaches.first.values()
+            ]
+        with run.whole() if run.whole else io.BytesIO(as_bytes(run.stdout)) as stream:
+            output = Output(
+                {command.channel: stream}, run.exit, excerpt=bool(command.asides)
+            )
+            return [*checker.check(command, output).breaches.first.values()]
+    except InputError as error:
+        if error.findings[0].rule != "usage":
+            raise
+        return []  # Only its exit status could tell which outcome it is.
 
 
 def stored_captures(contract: Contract) -> list[Capture]:

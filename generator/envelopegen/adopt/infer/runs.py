@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
+import io
 import json
+import os
+import shutil
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+import tempfile
+import weakref
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from envelopegen import progress, runtime
+from envelopegen.adopt.infer.sampling import LONG, Sample, lines_at, sample_of
 from envelopegen.findings import Finding, InputError, spot
 from envelopegen.model.contract import Command
 from envelopegen.plan.reader import reader_of
@@ -23,6 +30,7 @@ from envelopegen.runtime import (
     loads,
     was_killed,
 )
+from envelopegen.verify.outputs import as_bytes
 
 _STDIN = Path("-")
 STREAM_SUFFIXES = (".jsonl", ".ndjson")
@@ -37,6 +45,9 @@ class Run(NamedTuple):
     stdout: str
     """For a plain file, what the command's own channel held."""
     capture: Capture | None = None
+    whole: Callable[[], IO[bytes]] | None = None
+    """Opens all of a long stream, of which `stdout` has only the lines of `sample`."""
+    sample: Sample = Sample({}, is_complete=False)
 
     @property
     def captured(self) -> bool:
@@ -44,7 +55,35 @@ class Run(NamedTuple):
 
     @classmethod
     def of(cls, capture: Capture) -> Run:
-        return cls(capture.path, capture.command, capture.exit, capture.stdout, capture)
+        run = cls(capture.path, capture.command, capture.exit, capture.stdout, capture)
+        return (
+            run.sampled(lambda: io.BytesIO(as_bytes(capture.stdout))) or run
+            if len(run.stdout) > LONG
+            else run
+        )
+
+    def sampled(self, whole: Callable[[], IO[bytes]]) -> Run | None:
+        with whole() as stream:
+            sample = sample_of(stream)
+        return (
+            self._replace(
+                whole=whole, sample=sample, stdout="".join(sample.lines.values())
+            )
+            if sample
+            else None
+        )
+
+    def with_lines(self, numbers: Collection[int]) -> Run:
+        """Add lines of the whole stream to its sample."""
+        if self.whole is None or self.sample.lines.keys() >= set(numbers):
+            return self
+        with self.whole() as stream:
+            lines = dict(
+                sorted({**self.sample.lines, **lines_at(stream, numbers)}.items())
+            )
+        return self._replace(
+            sample=Sample(lines, is_complete=False), stdout="".join(lines.values())
+        )
 
     @property
     def was_stopped(self) -> bool:
@@ -70,19 +109,33 @@ class Run(NamedTuple):
 
     def for_reader(self, command: Command) -> runtime.Run:
         if self.capture:
-            return self.capture.run()
+            run = self.capture.run()
+            run.stdout = self.stdout
+            return run
         return command.run_of({command.channel: self.stdout}, self.exit)
 
 
 def read_runs(
-    paths: Iterable[Path], command: str, exit: int | None, findings: list[Finding]
+    paths: Iterable[Path],
+    command: str,
+    exit: int | None,
+    findings: list[Finding],
+    *,
+    samples: bool,
 ) -> list[Run]:
-    """`command` and `exit` are for plain files, which say neither."""
+    """`command` and `exit` are for plain files, which say neither.
+
+    `samples` says that some lines of each form will do for a long stream.
+    """
     runs, errors = [], list[Finding]()
     files = {file.resolve(): file for file in _files(paths)}
     for path in progress.through("Reading runs", files.values()):
         try:
-            text = _text(path)
+            whole = _opener(path)
+            if samples and (run := _long_stream(Run(path, command, exit, ""), whole)):
+                runs.append(run)
+                continue
+            text = _text(path, whole)
             capture = read_capture(path) if _is_capture(text) else None
         except InputError as error:
             errors += error.findings
@@ -90,7 +143,11 @@ def read_runs(
         if capture is None:
             runs.append(Run(path, command, exit, text))
         elif capture.violates is None:
-            runs.append(Run.of(capture))
+            runs.append(
+                Run.of(capture)
+                if samples
+                else Run(path, capture.command, capture.exit, capture.stdout, capture)
+            )
         else:
             message = 'This capture is left out, since it is marked "violates".'
             findings.append(Finding("skipped", message, spot(path), "note"))
@@ -137,9 +194,39 @@ def _files(paths: Iterable[Path]) -> Iterator[Path]:
                 yield file
 
 
-def _text(path: Path) -> str:
-    with reporting_unreadable(path):
-        saved = sys.stdin.buffer.read() if path == _STDIN else path.read_bytes()
+def _opener(path: Path) -> Callable[[], IO[bytes]]:
+    """A pipe can be read only once, so it is copied to a file."""
+    if path != _STDIN and not path.is_fifo():
+        return lambda: path.open("rb")
+    handle, name = tempfile.mkstemp(prefix="envelopegen-")
+
+    def opener() -> IO[bytes]:
+        return open(name, "rb")
+
+    weakref.finalize(opener, os.unlink, name)
+    with (
+        reporting_unreadable(path),
+        open(handle, "wb") as copy,
+        nullcontext(sys.stdin.buffer) if path == _STDIN else path.open("rb") as pipe,
+    ):
+        shutil.copyfileobj(pipe, copy)
+    return opener
+
+
+def _long_stream(run: Run, whole: Callable[[], IO[bytes]]) -> Run | None:
+    with reporting_unreadable(run.path):
+        with whole() as stream:
+            stream.readline(LONG)
+            has_lines, is_long = (
+                stream.tell() < LONG,
+                stream.seek(0, os.SEEK_END) > LONG,
+            )
+        return run.sampled(whole) if has_lines and is_long else None
+
+
+def _text(path: Path, whole: Callable[[], IO[bytes]]) -> str:
+    with reporting_unreadable(path), whole() as stream:
+        saved = stream.read()
         return saved.decode(json.detect_encoding(saved))  # PowerShell saves UTF-16
 
 

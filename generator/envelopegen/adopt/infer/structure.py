@@ -14,7 +14,7 @@ from envelopegen.words import singular
 
 _DEEPEST = 40
 """Values nested deeper than this, without recurring, are left undescribed."""
-_LONGEST_TUPLE = 6
+LONGEST_TUPLE = 6
 
 
 @dataclass(eq=False)
@@ -142,7 +142,7 @@ class Learner:
 def _are_tuples(arrays: list[list[Any]]) -> bool:
     """Whether the arrays have one length, and a type that goes by position."""
     lengths = set(map(len, arrays))
-    if len(arrays) < 2 or len(lengths) > 1 or not 1 < max(lengths) <= _LONGEST_TUPLE:
+    if len(arrays) < 2 or len(lengths) > 1 or not 1 < max(lengths) <= LONGEST_TUPLE:
         return False
     slots = [families(slot) for slot in zip(*arrays, strict=True)]
     return all(len(slot) < 2 for slot in slots) and len(set().union(*slots)) > 1

@@ -1,0 +1,137 @@
+"""`verify`, `infer` and `record` on large outputs, as whole processes beside their peers."""
+
+import json
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from benchmarks.inputs import history, report
+from benchmarks.timing import REPOSITORY, SCRIPTS, race, run, show
+
+EVENTS = 100_000
+ROWS = 30_000
+_SCHEMAS, _ENVELOPEGEN = REPOSITORY / "schemas", SCRIPTS / "envelopegen"
+_VALIDATOR = """
+import json, sys, jsonschema_rs
+validator = jsonschema_rs.validator_for(json.load(open(sys.argv[1])))
+for line in open(sys.argv[2]):
+    validator.validate(json.loads(line))
+"""
+
+
+def write_inputs(folder: Path) -> None:
+    """Run in a process of its own, since a child's peak memory starts from its parent's."""
+    for name, count in ("events", EVENTS), ("long", 5 * EVENTS):
+        lines = (
+            json.dumps(record, separators=(",", ":")) + "\n"
+            for record in history(count)
+        )
+        (folder / f"{name}.ndjson").write_text("".join(lines))
+    (folder / "rows.json").write_text(json.dumps(report(ROWS), indent=2))
+
+
+class Races:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.peak = folder, 0.0
+
+    def ours(self, *args: str | Path) -> Callable[[], None]:
+        def start() -> None:
+            shutil.rmtree(self.folder / "out", ignore_errors=True)
+            self.peak = run(_ENVELOPEGEN, *args, cwd=self.folder)
+
+        return start
+
+    def peer(self, *args: str | Path) -> Callable[[], float]:
+        return lambda: run(*args, cwd=self.folder)
+
+    def verify(self, tool: str, command: str, file: str) -> Callable[[], None]:
+        return self.ours(
+            "verify",
+            _SCHEMAS / tool,
+            "--command",
+            command,
+            "--stdout",
+            file,
+            "--exit",
+            "0",
+        )
+
+    def show(
+        self, work: str, file: str, rounds: int, **rivals: Callable[[], object]
+    ) -> None:
+        """Ours goes last, so that `peak` is its own."""
+        times = race(rivals, rounds)
+        size = (self.folder / file).stat().st_size / 2**20
+        show(f"{work}, {size:.0f} MB, at most {self.peak:.0f} MB of memory", times)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        races = Races(folder := Path(scratch))
+        run(sys.executable, "-m", "benchmarks.checking", folder, cwd=REPOSITORY)
+        published = REPOSITORY / "generated" / "jsonschema"
+        events, rows = "events.ndjson", "rows.json"
+        validator = races.peer(
+            sys.executable, "-c", _VALIDATOR, published / "hum/events.json", events
+        )
+        races.show(
+            "verify Hum's events",
+            events,
+            5,
+            jsonschema_rs=validator,
+            envelopegen=races.verify("hum", "events", events),
+        )
+        checker = races.peer(
+            SCRIPTS / "check-jsonschema",
+            "--schemafile",
+            published / "footman/run.json",
+            rows,
+        )
+        races.show(
+            "verify footman's rows",
+            rows,
+            3,
+            check_jsonschema=checker,
+            envelopegen=races.verify("footman", "run", rows),
+        )
+        for file, rounds in (events, 3), ("long.ndjson", 1):
+            genson = races.peer(SCRIPTS / "genson", "--delimiter", "newline", file)
+            races.show(
+                "infer",
+                file,
+                rounds,
+                genson=genson,
+                envelopegen=races.ours("infer", file, "--out", "out"),
+            )
+        for tool, command, file, rounds in (
+            ("hum", "events", events, 3),
+            ("hum", "events", "long.ndjson", 1),
+            ("footman", "run", rows, 3),
+        ):
+            record = races.ours(
+                "record",
+                _SCHEMAS / tool,
+                "--command",
+                command,
+                "--out",
+                "out",
+                "--",
+                "cat",
+                file,
+            )
+            races.show(
+                f"record {tool}",
+                file,
+                rounds,
+                verify=races.verify(tool, command, file),
+                envelopegen=record,
+            )
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        write_inputs(Path(sys.argv[1]))
+    else:
+        main()

@@ -1,0 +1,97 @@
+"""Takes from a long stream some lines of each form, since the others teach nothing."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Container, Hashable, Mapping
+from functools import lru_cache
+from typing import IO, Any, NamedTuple
+
+from envelopegen.adopt.infer.kinds import may_be_tag_name
+from envelopegen.adopt.infer.structure import LONGEST_TUPLE
+from envelopegen.graphs import reachable
+from envelopegen.model.contract import Contract
+from envelopegen.model.facts import fixed_keys
+from envelopegen.model.walks import neighbours
+from envelopegen.runtime import scan
+from envelopegen.verify.syntax import has_no_key_twice
+
+LONG = 500_000
+"""In bytes. A shorter text is learnt whole."""
+_OF_EACH_FORM = 30
+_MOST_FORMS = 2000
+
+
+class _Forms:
+    """A value's form is its keys, its types and its tags."""
+
+    def __init__(self) -> None:
+        self._tags = lru_cache(maxsize=_MOST_FORMS)(
+            lambda keys: list(filter(may_be_tag_name, keys))
+        )
+
+    def of(self, value: Any) -> Hashable:
+        if type(value) is list:
+            items = map(self.of, value)
+            return (list, *items) if len(value) <= LONGEST_TUPLE else frozenset(items)
+        if type(value) is not dict:
+            return type(value).__name__
+        keys, types = tuple(value), tuple(map(type, value.values()))
+        form: list[Hashable] = [keys, types]
+        for key in self._tags(keys):
+            if type(value[key]) is str:
+                form.append(value[key])
+        if dict in types or list in types:
+            form += [
+                self.of(item) for item in value.values() if type(item) in (dict, list)
+            ]
+        return tuple(form)
+
+
+class Sample(NamedTuple):
+    lines: Mapping[int, str]
+    """By their numbers. The last line of the stream is among them."""
+    is_complete: bool
+    """Whether each other line has the form of one of these, and no key twice."""
+
+
+def sample_of(stream: IO[bytes]) -> Sample | None:
+    """Nothing unless each line is JSON or plain prose."""
+    forms, seen = _Forms(), Counter[Hashable]()
+    sample: dict[int, str] = {}
+    number, line, is_complete = 0, "", True
+    try:
+        for number, raw in enumerate(stream, 1):
+            line, form = raw.decode(), None
+            if line[0] in "{[":
+                value, end = scan(line, 0)
+                if line[end:].strip():
+                    return None
+                form = forms.of(value)
+                is_complete = is_complete and has_no_key_twice(line, value)
+            elif not _is_prose(line):
+                return None
+            count = seen[form]
+            if count < _OF_EACH_FORM and (count or len(seen) < _MOST_FORMS):
+                seen[form], sample[number] = count + 1, line
+    except (ValueError, StopIteration, RecursionError):
+        return None
+    is_complete = is_complete and len(seen) < _MOST_FORMS
+    return Sample(sample | {number: line}, is_complete) if set(seen) - {None} else None
+
+
+def goes_by_form(contract: Contract) -> bool:
+    """Whether a new draft treats all values of one form alike: it has no other tags."""
+    shapes = reachable(
+        [o.shape for c in contract.commands for o in c.all_outcomes if o.shape],
+        neighbours,
+    )
+    return all(map(may_be_tag_name, fixed_keys(shapes)))
+
+
+def _is_prose(line: str) -> bool:
+    return not line.strip() or line[0].isalpha() or line[0] in "#-=*"
+
+
+def lines_at(stream: IO[bytes], numbers: Container[int]) -> dict[int, str]:
+    return {n: line.decode() for n, line in enumerate(stream, 1) if n in numbers}

@@ -1,0 +1,77 @@
+"""A long output is scrubbed exactly as a short one is, though most of it is passed over."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from envelopegen.masking import formats
+from envelopegen.record import scrubbing
+
+SECRET = 'hun"ter2-Hunter2'
+PRIVATE = [
+    {"a": "ghp_" + "a1" * 18},
+    {"a": "ann@corp.example.org"},
+    {"a": "ann%40corp.example.org"},
+    {"password": "s3cr3tValue9"},
+    {"nested": {"auth": ["s3cr3tValue9x8y7"]}},
+    {"a": f"given {SECRET} here"},
+    {"a": "aHVuInRlcjItSHVudGVyMg=="},
+    {"pin": 90210555},
+    {"a": "https://x.example.org/?code=a1b2c3d4e5"},
+    {"a": "Bearer a1b2c3d4e5f6g7"},
+    {"a": "HERE/file"},
+    {"HERE": 1},
+    '{"a": "\\u0067hp_' + "a1" * 18 + '"}',
+    'authorization: "a1b2c3d4e5f6"',
+    'the "api_key": "a1b2c3d4e5f6" was used',
+    "-----BEGIN PRIVATE KEY-----\nMIIEvQIBADANBgkqhkiG9w0BAQEFAASC\n-----END PRIVATE KEY-----",
+]
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("private", PRIVATE, ids=range(len(PRIVATE)))
+def test_nothing_private_is_passed_over(project, monkeypatch, private, indent):
+    monkeypatch.setenv("TOOL_TOKEN", SECRET)
+    monkeypatch.setenv("TOOL_PASSWORD", "90210555")
+    line = private if isinstance(private, str) else json.dumps(private, indent=indent)
+    filler = "".join(
+        json.dumps({"n": n, "passed": True}, indent=indent) + "\n" for n in range(5)
+    )
+    text = filler + line.replace("HERE", str(project.root)) + "\n" + filler
+    Path("printed").write_text(text)
+    saved = []
+    for long in 0, 10**9:
+        monkeypatch.setattr(scrubbing, "_LONG_TEXT", long)
+        run = project.run(
+            "record",
+            "--command",
+            "c",
+            "--name",
+            "n",
+            "--out",
+            "o",
+            "--force",
+            "--",
+            "cat",
+            "printed",
+        )
+        saved.append((json.loads(project.read("o/c-n.json"))["stdout"], run.stdout))
+        Path("o/c-n.json").unlink()
+    assert saved[0] == saved[1] and saved[0][0] != text
+
+
+def spelled_out(pattern):
+    """The texts that a pattern of literals, sets and alternatives matches."""
+    choice = re.search(r"\(\?:(.*?)\)|\[(.*?)\]", pattern)
+    if choice is None:
+        return re.sub(r"\(\?<=|[)\\]", "", pattern).split("|")
+    options = choice[1].split("|") if choice[1] else choice[2]
+    before, after = pattern[: choice.start()], pattern[choice.end() :]
+    return [text for one in options for text in spelled_out(before + one + after)]
+
+
+@pytest.mark.parametrize("pattern", formats._TOKENS)
+def test_each_format_of_token_has_a_hint(pattern):
+    assert all(formats.may_hold_secret(prefix) for prefix in spelled_out(pattern))
