@@ -13,7 +13,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property, reduce
+from functools import cache, cached_property, lru_cache, reduce
 from itertools import chain
 from math import inf, prod
 from operator import getitem
@@ -251,13 +251,17 @@ def _expansions(
         end = (_EndOfGroup(part.number),) if part.number else ()
         return [branch + end for branch in part.branches]
     if isinstance(part, Reference):
-        text = dict(thread.captured).get(part.number, "")
-        return [tuple(Character(re.escape(character)) for character in text)]
+        return [_spelled(dict(thread.captured).get(part.number, ""))]
     if isinstance(part, _EndOfGroup) or not part.most:
         return [()]
     most = part.most if part.most == UNBOUNDED else part.most - 1
     again = (part.body, Repeat(part.body, max(part.least - 1, 0), most))
     return [again] if part.least else [again, ()]
+
+
+@lru_cache(maxsize=1024)
+def _spelled(text: str) -> tuple[Character, ...]:
+    return tuple(Character(re.escape(character)) for character in text)
 
 
 def _capturing(thread: _Thread, character: str) -> _Thread:

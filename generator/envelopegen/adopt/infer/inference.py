@@ -145,9 +145,8 @@ def _learn(
         if is_drafted or not is_scripted
         else [run for run, _ in faults_by_run(unsaved.contract, runs)]
     )
-    if is_drafted and goes_by_form(
-        unsaved.contract
-    ):  # Their other lines need no check.
+    if is_drafted and goes_by_form(unsaved.contract):
+        # A line that has the form of a sampled one needs no check.
         runs = [
             run._replace(whole=None) if run.sample.is_complete else run for run in runs
         ]

@@ -195,21 +195,22 @@ def _files(paths: Iterable[Path]) -> Iterator[Path]:
 
 
 def _opener(path: Path) -> Callable[[], IO[bytes]]:
-    """A pipe can be read only once, so it is copied to a file."""
+    """A pipe can be read only once, so it is copied to a file, which has no name."""
     if path != _STDIN and not path.is_fifo():
         return lambda: path.open("rb")
-    handle, name = tempfile.mkstemp(prefix="envelopegen-")
+    copy = tempfile.TemporaryFile()  # noqa: SIM115 - `opener` keeps it open
 
     def opener() -> IO[bytes]:
-        return open(name, "rb")
+        os.lseek(copy.fileno(), 0, os.SEEK_SET)
+        return open(copy.fileno(), "rb", closefd=False)
 
-    weakref.finalize(opener, os.unlink, name)
+    weakref.finalize(opener, copy.close)
     with (
         reporting_unreadable(path),
-        open(handle, "wb") as copy,
         nullcontext(sys.stdin.buffer) if path == _STDIN else path.open("rb") as pipe,
     ):
         shutil.copyfileobj(pipe, copy)
+        copy.flush()
     return opener
 
 
