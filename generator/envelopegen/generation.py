@@ -11,7 +11,16 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from envelopegen import progress
-from envelopegen.findings import Finding, InputError, Result, counted, shown, spot
+from envelopegen.findings import (
+    Finding,
+    InputError,
+    Result,
+    bad_input,
+    counted,
+    shown,
+    spot,
+    suggestion,
+)
 from envelopegen.model.contract import Contract
 from envelopegen.output.apply import (
     apply_differences,
@@ -53,6 +62,8 @@ def settings_for(
     settings = project_settings(sources)
     if out is not None:
         settings = replace(settings, out=out, folders={})
+    if targets:
+        settings = replace(settings, only={})
     return replace(settings, targets=tuple(dict.fromkeys(targets or settings.targets)))
 
 
@@ -66,9 +77,9 @@ def render(
     findings = list(templates.review([t.template for t in settings.custom.values()]))
     for contract in progress.through("Generating contracts", contracts):
         findings += contract.warnings
-        for target, render_target in renderers.items():
+        for target in settings.targets_of(contract.name):
             try:
-                rendered = render_target(contract, Job(target, settings, templates))
+                rendered = renderers[target](contract, Job(target, settings, templates))
             except InputError as error:
                 findings += error.findings
                 continue
@@ -115,6 +126,8 @@ def outputs_of(
     contracts: Sequence[Contract], settings: Settings, *, are_all: bool
 ) -> Outputs:
     """`are_all` says that the project has no other contract, so other outputs are orphans."""
+    if are_all:
+        _refuse_unknown_contracts(contracts, settings)
     files, findings = render(contracts, settings)
     # A target that was moved by a setting may have left files in its usual folder.
     folders = {
@@ -124,6 +137,16 @@ def outputs_of(
     }
     only = None if are_all else {contract.slug for contract in contracts}
     return Outputs(settings, files, compare(files, folders, only), findings)
+
+
+def _refuse_unknown_contracts(
+    contracts: Sequence[Contract], settings: Settings
+) -> None:
+    known = [contract.name for contract in contracts]
+    for name in (name for names in settings.only.values() for name in names):
+        if name not in known:
+            message = f'The setting "only" names "{name}", which is no contract here.'
+            raise bad_input("bad-setting", message + suggestion(name, known))
 
 
 def generate(

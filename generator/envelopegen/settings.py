@@ -15,7 +15,7 @@ from envelopegen.findings import Finding, InputError, Place, bad_input, spot, su
 from envelopegen.read.documents import read_text
 
 DEFAULT_TARGETS = ("python", "docs", "tests", "jsonschema")
-BUILT_IN = (*DEFAULT_TARGETS, "pydantic", "typeddict")
+BUILT_IN = (*DEFAULT_TARGETS, "pydantic", "typeddict", "typescript")
 FILES = ("envelopegen.toml", "pyproject.toml")
 """Where settings may be. The first that exists is read."""
 _OWN_TABLE = re.compile(rb"(?m)^[^#\n]*\btool\.[\"']?envelopegen\b")
@@ -42,6 +42,8 @@ class Settings:
     sources: tuple[str, ...] = ("schemas/*/",)
     out: Path = Path("generated")
     targets: tuple[str, ...] = DEFAULT_TARGETS
+    only: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Targets that are for some contracts only, with the names of those contracts."""
     folders: Mapping[str, Path] = field(default_factory=dict)
     """Targets that go elsewhere than `out/<target>`."""
     templates: Path | None = None
@@ -53,6 +55,9 @@ class Settings:
 
     def folder(self, target: str) -> Path:
         return self.folders.get(target, self.out / target)
+
+    def targets_of(self, contract: str) -> list[str]:
+        return [t for t in self.targets if contract in self.only.get(t, (contract,))]
 
 
 def _is_text(value: Any) -> bool:
@@ -67,6 +72,10 @@ def _is_table(value: Any) -> bool:
     return isinstance(value, dict) and all(map(_is_text, value.values()))
 
 
+def _is_table_of_lists(value: Any) -> bool:
+    return isinstance(value, dict) and all(map(_is_texts, value.values()))
+
+
 def _is_tables(value: Any) -> bool:
     return isinstance(value, dict) and all(map(_is_table, value.values()))
 
@@ -75,6 +84,7 @@ _KEYS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "sources": ("a list of paths or globs", _is_texts),
     "out": ("a path", _is_text),
     "targets": ("a list of names", _is_texts),
+    "only": ("a table of lists of contracts", _is_table_of_lists),
     "folders": ("a table of paths", _is_table),
     "templates": ("a path", _is_text),
     "custom": ("a table of targets, each with a template and a path", _is_tables),
@@ -104,6 +114,7 @@ def load_settings(root: Path = Path(), only: Container[str] | None = None) -> Se
         sources=tuple(table.get("sources", Settings.sources)),
         out=root / table.get("out", Settings.out),
         targets=tuple(table.get("targets", (*DEFAULT_TARGETS, *custom))),
+        only={name: tuple(some) for name, some in table.get("only", {}).items()},
         folders={name: root / to for name, to in table.get("folders", {}).items()},
         templates=root / table["templates"] if "templates" in table else None,
         custom=custom,
@@ -123,7 +134,7 @@ def _mistyped(table: dict[str, Any]) -> Iterator[_Fault]:
 def _misnamed(table: dict[str, Any]) -> Iterator[_Fault]:
     custom = table.get("custom", {})
     known = [*BUILT_IN, *custom]
-    for key in "targets", "folders":
+    for key in "targets", "only", "folders":
         for name in table.get(key, ()):
             if name not in known:
                 yield (key, name), f'"{name}" is not a target.{suggestion(name, known)}'

@@ -173,7 +173,7 @@ class Suite:
     @cached_property
     def _generated(self) -> GeneratedFiles:
         """A project may leave out either target, but not forget to generate it."""
-        targets = load_settings(self._project).targets
+        targets = load_settings(self._project).targets_of(self._checker.contract.name)
         folders = {"python": self._models, "jsonschema": self._schemas}
         for target, folder in folders.items():
             if target in targets and not folder.is_dir():

@@ -52,6 +52,18 @@ def snake(name: str) -> str:
     return unicodedata.normalize("NFKC", "_".join(words(name)).lower())
 
 
+def pascal(name: str) -> str:
+    """The name of a type: an identifier that starts with a capital."""
+    parts = words(name) or words(spelt_out(name))
+    shouting = name.isupper()
+    joined = "".join(
+        w[0].upper() + (w[1:].lower() if shouting else w[1:]) for w in parts
+    )
+    joined = unicodedata.normalize("NFKC", joined)
+    is_legal = joined[:1].isupper() and joined.isidentifier()
+    return joined if is_legal else f"Shape{joined}"
+
+
 def singular(name: str) -> str:
     """Undo an English plural at the end of a name."""
     for plural, one in _IRREGULAR.items():

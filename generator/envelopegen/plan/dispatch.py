@@ -9,8 +9,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from envelopegen.model.facts import fixed_values, shapes_of_key, types_of
-from envelopegen.model.shapes import Never, Record, Shape, Union
+from envelopegen.model.facts import (
+    fixed_values,
+    is_bare,
+    is_free,
+    shapes_of_key,
+    types_of,
+)
+from envelopegen.model.shapes import Never, Record, Scalar, Shape, Union
 from envelopegen.plan.checks import HasKey
 from envelopegen.plan.tags import Tag, ranked_tags
 
@@ -54,6 +60,37 @@ def dispatch_of(union: Union) -> dict[str, Dispatch]:
         for name, variants in by_type.items()
         if variants
     }
+
+
+def only_variant(dispatch: Dispatch) -> Shape | None:
+    variants = dispatch.variants if isinstance(dispatch, Try) else ()
+    return variants[0] if len(variants) == 1 else None
+
+
+def takes_as_it_is(shape: Shape) -> bool:
+    """Whether a value of the right JSON type is the result. An integer may come as 1.0."""
+    if isinstance(shape, Scalar) and shape.type == "integer":
+        return False
+    return is_bare(shape) or is_free(shape)
+
+
+def plain_types(union: Union) -> list[str]:
+    """The types of a union of a few plain scalars, which needs no dispatch. Else empty."""
+    scalars = (v for v in union.variants if isinstance(v, Scalar))
+    plain: list[str] = [v.type for v in scalars if takes_as_it_is(v)]
+    return (
+        plain if len(plain) == len(union.variants) < 4 and not union.exclusive else []
+    )
+
+
+def variant_beside_null(union: Union) -> Shape | None:
+    """The other variant of a union of one shape and null, which needs no dispatch."""
+    others = [
+        v for v in union.variants if types_of(v) != {"null"} or not takes_as_it_is(v)
+    ]
+    if union.exclusive or len(others) != 1 or isinstance(others[0], Union):
+        return None
+    return others[0]
 
 
 def _objects(variants: Sequence[Shape], used: tuple[str, ...]) -> Dispatch:

@@ -11,7 +11,7 @@ from functools import lru_cache
 from envelopegen.model.contract import Contract
 from envelopegen.model.shapes import Field, Record
 from envelopegen.plan.names import NamingRules
-from envelopegen.words import digest, settle, snake, spelt_out, words
+from envelopegen.words import digest, pascal, settle, snake, spelt_out
 
 RESERVED_CLASSES = frozenset(
     [name for name in dir(builtins) if name[0].isupper()]
@@ -41,15 +41,7 @@ def package_name(contract: Contract) -> str:
 
 def class_name(name: str) -> str:
     """A class starts with a capital and an attribute never does, so neither hides the other."""
-    parts = words(name) or words(spelt_out(name))
-    shouting = name.isupper()
-    joined = "".join(
-        w[0].upper() + (w[1:].lower() if shouting else w[1:]) for w in parts
-    )
-    joined = unicodedata.normalize("NFKC", joined)
-    joined = (
-        joined if joined[:1].isupper() and joined.isidentifier() else f"Shape{joined}"
-    )
+    joined = pascal(name)
     return f"{joined}_" if joined in RESERVED_CLASSES else joined
 
 

@@ -26,13 +26,14 @@ from envelopegen.model.shapes import (
     Unique,
 )
 from envelopegen.plan.checks import RequireKeys, fields_in_order
+from envelopegen.plan.dispatch import plain_types, takes_as_it_is, variant_beside_null
 from envelopegen.plan.types import is_tuple
 from envelopegen.targets.code.text import literal
 from envelopegen.targets.python.checks import checks, printed
 from envelopegen.targets.python.conditions import differs, is_like_a_bool
 from envelopegen.targets.python.scope import Scope, is_plain_scalar
 from envelopegen.targets.python.statements import If, Statement, lines_of, only_if
-from envelopegen.targets.python.unions import UnionReader, takes_as_it_is
+from envelopegen.targets.python.unions import UnionReader
 
 _LACKS_TYPE = {
     "number": "not isinstance({0}, float) and type({0}) is not int",
@@ -128,24 +129,16 @@ class Readers:
 
     def _small_union(self, union: Union, var: str) -> InLine | None:
         """Read a union of plain types, or one type and null."""
-        variants = union.variants
-        if union.exclusive:
-            return None
         expected = wording.expected(union)
-        plain = [
-            v.type for v in variants if isinstance(v, Scalar) and takes_as_it_is(v)
-        ]
-        if len(plain) == len(variants) < 4:
+        if plain := plain_types(union):
             tests = (t.format(var) for name, t in _LACKS_TYPE.items() if name in plain)
             return InLine(
                 [self.scope.refuse_if(" and ".join(tests), expected, var)], var
             )
-        others = [
-            v for v in variants if types_of(v) != {"null"} or not takes_as_it_is(v)
-        ]
-        if len(others) != 1 or isinstance(others[0], Union):
+        variant = variant_beside_null(union)
+        if variant is None:
             return None
-        body, result = self._into(others[0], var, expected)
+        body, result = self._into(variant, var, expected)
         if result != var:
             body = [*body, f"{var} = {result}"]
         return InLine([only_if(f"{var} is not None", body)] if body else [], var)

@@ -5,9 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from envelopegen.judge import wording
-from envelopegen.model.facts import ALL_TYPES, is_bare, is_free, types_of
-from envelopegen.model.shapes import Constants, Scalar, Shape, Union
-from envelopegen.plan.dispatch import ByTag, Dispatch, Try, dispatch_of
+from envelopegen.model.facts import ALL_TYPES, types_of
+from envelopegen.model.shapes import Constants, Shape, Union
+from envelopegen.plan.dispatch import (
+    ByTag,
+    Dispatch,
+    Try,
+    dispatch_of,
+    only_variant,
+    takes_as_it_is,
+)
 from envelopegen.targets.code.text import literal
 from envelopegen.targets.python.checks import checks
 from envelopegen.targets.python.conditions import equals, passes
@@ -27,13 +34,6 @@ _LONGEST_CHAIN = 12
 """More tags than this are looked up in a table."""
 
 
-def takes_as_it_is(shape: Shape) -> bool:
-    """Whether a value of the right JSON type is the result. An integer may come as 1.0."""
-    if isinstance(shape, Scalar) and shape.type == "integer":
-        return False
-    return is_bare(shape) or is_free(shape)
-
-
 class UnionReader:
     def __init__(self, union: Union, scope: Scope) -> None:
         self._union = union
@@ -49,7 +49,7 @@ class UnionReader:
             return [*body, refusal, *self._printed(by_type["object"])]
         takes_every_type = types_of(union) == ALL_TYPES
         for json_type, dispatch in by_type.items():
-            variant = _only_variant(dispatch)
+            variant = only_variant(dispatch)
             if not (variant and takes_as_it_is(variant)):
                 body.append(If(_HAS_TYPE[json_type], self._printed(dispatch)))
             elif not takes_every_type:
@@ -109,7 +109,7 @@ class UnionReader:
         variants = {
             value: variant
             for value, case in dispatch.cases
-            if isinstance(value, str) and (variant := _only_variant(case))
+            if isinstance(value, str) and (variant := only_variant(case))
         }
         if not _LONGEST_CHAIN < len(variants) == len(dispatch.cases):
             return None
@@ -121,8 +121,3 @@ class UnionReader:
         reader = f"{scope.qualified('Reader')}[{scope.hints.written(self._hint)}]"
         scope.constants.append(f"{name}: dict[str, {reader}] = {{{entries}}}")
         return name
-
-
-def _only_variant(dispatch: Dispatch) -> Shape | None:
-    variants = dispatch.variants if isinstance(dispatch, Try) else ()
-    return variants[0] if len(variants) == 1 else None

@@ -1,0 +1,258 @@
+"""Prints the functions that check a JSON value against a shape."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from envelopegen.judge import wording
+from envelopegen.model.facts import (
+    ALL_TYPES,
+    is_free,
+    is_scalar,
+    keys_only_required,
+    size_of,
+    types_of,
+)
+from envelopegen.model.shapes import (
+    Array,
+    Constants,
+    Field,
+    Never,
+    Record,
+    Scalar,
+    Shape,
+    Union,
+)
+from envelopegen.plan.checks import RequireKeys, fields_in_order
+from envelopegen.plan.dispatch import plain_types, takes_as_it_is, variant_beside_null
+from envelopegen.targets.typescript.checks import EACH_KEY, Checks, each_index
+from envelopegen.targets.typescript.scope import Scope
+from envelopegen.targets.typescript.statements import (
+    Block,
+    If,
+    Statement,
+    lines_of,
+    only_if,
+)
+from envelopegen.targets.typescript.text import literal, string
+from envelopegen.targets.typescript.unions import FITS, UnionChecker, type_test
+
+_DECLARATIONS = {"item": "let item: unknown;", "fault": "let fault: Fault | undefined;"}
+_MOST_FIELDS = 100
+"""In one function. tsc refuses to analyse a very long function, and engines to optimise it."""
+_MOST_COMPARED = 4
+"""More values than this are looked up in a set."""
+
+
+class Function(NamedTuple):
+    name: str
+    parameter: str
+    """The type of `value`."""
+    body: str
+    is_exported: bool = False
+
+
+class Checkers:
+    """Small shapes are checked in line. The others get a function from the scope."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope, self._plan = scope, scope.plan
+        self._parts: list[Function] = []
+        """The functions that the current one is split into."""
+
+    def functions(self) -> Iterator[Function]:
+        scope = self._scope
+        for shape in scope.unwritten():
+            scope.runtime("Fault", is_type=True)
+            name = scope.checker(shape)
+            is_shared = shape in self._plan.classes and not scope.module.command
+            body = self._written(self._body(shape))
+            if shape in self._plan.remembered:
+                inner = scope.new_name(name, "afresh")
+                self._parts.insert(0, Function(inner, "unknown", body))
+                body = self._written(
+                    [f"return {scope.call('remembered', inner, 'value')};"]
+                )
+            yield Function(name, "unknown", body, is_shared)
+            yield from self._parts
+            self._parts.clear()
+
+    def _written(self, body: list[Statement]) -> str:
+        variables = self._scope.variables
+        declarations = [text for var, text in _DECLARATIONS.items() if var in variables]
+        variables.clear()
+        return "\n".join(lines_of([*declarations, *body]))
+
+    def _body(self, shape: Shape) -> list[Statement]:
+        if isinstance(shape, Union):
+            return UnionChecker(shape, self._scope).body()
+        if isinstance(shape, Constants):
+            return [self._among(shape, "value", ""), FITS]
+        if isinstance(shape, Record):
+            return [*self._record(shape), FITS]
+        if isinstance(shape, Array):
+            return [*self._typed(shape, "value", ""), *self._items(shape), FITS]
+        if isinstance(shape, Scalar):
+            return [*self._typed(shape, "value", ""), FITS]
+        return [*Checks(shape, "value", "", self._scope).all(), FITS]
+
+    def _type_check(self, shape: Shape, var: str, where: str, expected: str = "") -> If:
+        json_type = shape.type if isinstance(shape, Scalar) else min(types_of(shape))
+        test = type_test(json_type, var, self._scope, holds=False)
+        expected = expected or wording.TYPES[json_type]
+        return If(test, [self._scope.refusal(expected, var, where)])
+
+    def _typed(
+        self, shape: Shape, var: str, where: str, expected: str = ""
+    ) -> list[Statement]:
+        """Check a shape's one type, and then its constraints."""
+        typed = self._type_check(shape, var, where, expected)
+        if not shape.constraints:
+            return [typed]
+        return [typed, *Checks(shape, var, where, self._scope).all()]
+
+    def _among(self, shape: Constants, var: str, where: str) -> If:
+        scope, values = self._scope, shape.values
+        are_scalars = all(map(is_scalar, values))
+        if are_scalars and 0 < len(values) <= _MOST_COMPARED:
+            listed = literal(values)
+            test = " && ".join(f"{var} !== {literal(value)}" for value in values)
+        elif are_scalars:
+            listed = scope.values(shape)
+            test = f"!{listed}.has({var})"
+        else:
+            listed = scope.values(shape)
+            test = f"!{scope.call('isAmong', listed, var)}"
+        return If(test, [f"return {scope.call('notAmong', listed, var)}{where};"])
+
+    def _item(self, shape: Shape, where: str, expected: str = "") -> list[Statement]:
+        """Check the variable `item`, in line or by a call."""
+        if isinstance(shape, Scalar) and shape not in self._plan.remembered:
+            return self._typed(shape, "item", where, expected)
+        if isinstance(shape, Constants):
+            return [self._among(shape, "item", where)]
+        if is_free(shape):
+            return []
+        if takes_as_it_is(shape):
+            return [self._type_check(shape, "item", where, expected)]
+        return self._scope.passing_on(f"{self._scope.checker(shape)}(item)", where)
+
+    def _slot(self, shape: Shape, where: str) -> list[Statement]:
+        """As `_item`, for a field or a place in a tuple. There a small union is in line too."""
+        if not isinstance(shape, Union) or shape.constraints:
+            return self._item(shape, where)
+        scope, expected = self._scope, wording.expected(shape)
+        if plain := plain_types(shape):
+            tests = (type_test(name, "item", scope, holds=False) for name in plain)
+            return [If(" && ".join(tests), [scope.refusal(expected, "item", where)])]
+        variant = variant_beside_null(shape)
+        if variant is None:
+            return self._item(shape, where)
+        body = self._item(variant, where, expected)
+        return [only_if("item !== null", body)] if body else []
+
+    def _take(self, source: str) -> str:
+        self._scope.variables.add("item")
+        return f"item = {source};"
+
+    def _items(self, array: Array) -> list[Statement]:
+        size = size_of(array)
+        least, most = (size.least, size.most) if size else (0, None)
+        body: list[Statement] = []
+        for index, slot in enumerate(array.prefix):
+            if statements := self._slot(slot, f".at({index})"):
+                if index >= least:
+                    statements = [only_if("item !== undefined", statements)]
+                body += [self._take(f"value[{index}]"), *statements]
+        has_more = most is None or most > len(array.prefix)
+        if has_more and (statements := self._item(array.items, ".at(index)")):
+            loop = each_index(len(array.prefix))
+            body.append(Block(loop, [self._take("value[index]"), *statements]))
+        return body
+
+    def _record(self, record: Record) -> list[Statement]:
+        scope = self._scope
+        typed = self._type_check(record, "value", "")
+        is_class = record in self._plan.classes
+        if not is_class and (keys := keys_only_required(record)):
+            return [
+                typed,
+                *Checks(record, "value", "", scope).printed(RequireKeys(keys)),
+            ]
+        fields = self._fields(record)
+        where = (
+            f".within({scope.keys(record)})" if is_class and record.constraints else ""
+        )
+        checks, rest = Checks(record, "value", where, scope).all(), self._rest(record)
+        return [typed, *fields, *(rest + checks if is_class else checks + rest)]
+
+    def _fields(self, record: Record) -> list[Statement]:
+        fields = fields_in_order(record)
+        if len(fields) <= _MOST_FIELDS:
+            return [line for field in fields for line in self._field(field, record)]
+        scope, names = self._scope, []
+        for start in range(0, len(fields), _MOST_FIELDS):
+            group = fields[start : start + _MOST_FIELDS]
+            if body := [line for field in group for line in self._field(field, record)]:
+                names.append(
+                    scope.new_name(scope.checker(record), f"from {group[0].key}")
+                )
+                parameter = scope.runtime("JsonObject", is_type=True)
+                self._parts.append(
+                    Function(names[-1], parameter, self._written([*body, FITS]))
+                )
+        return [line for n in names for line in scope.passing_on(f"{n}(value)", "")]
+
+    def _field(self, field: Field, record: Record) -> list[Statement]:
+        scope, shape = self._scope, field.shape
+        if not field.required and _accepts_all(shape):
+            return []
+        where = f".at({string(field.key)}, {scope.keys(record)})"
+        body = self._slot(shape, where)
+        if not field.required:
+            body = [only_if("item !== undefined", body)]
+        elif not body or not _refuses_undefined(shape):
+            refusal = f"return {scope.call('missing')}{where};"
+            body = [If("item === undefined", [refusal]), *body]
+        return [self._take(scope.member("value", field.key)), *body]
+
+    def _rest(self, record: Record) -> list[Statement]:
+        """Check the keys that are not fields."""
+        if is_free(record.rest) and all(is_free(s) for _, s in record.patterns):
+            return []
+        scope = self._scope
+        body: list[Statement] = []
+        where = ".at(key)"
+        if record.fields:
+            body.append(If(f"{scope.keys(record)}.has(key)", ["continue;"]))
+            where = f".at(key, {scope.keys(record)})"
+        if isinstance(record.rest, Never) and not record.patterns:
+            refusal = scope.refusal(wording.expected(record.rest), "value[key]", where)
+            return [Block(EACH_KEY, [*body, refusal])]
+        body.append(self._take("value[key]"))
+        for pattern, shape in reversed(record.patterns):
+            if statements := self._item(shape, where):
+                body.append(
+                    only_if(f"{scope.pattern(pattern, record)}.test(key)", statements)
+                )
+        rest = self._item(record.rest, where)
+        if rest and record.patterns:
+            tests = (
+                f"!{scope.pattern(p, record)}.test(key)" for p, _ in record.patterns
+            )
+            rest = [only_if(" && ".join(tests), rest)]
+        return [Block(EACH_KEY, [*body, *rest])]
+
+
+def _accepts_all(shape: Shape) -> bool:
+    if isinstance(shape, Union) and not shape.constraints:
+        shape = variant_beside_null(shape) or shape
+    return is_free(shape)
+
+
+def _refuses_undefined(shape: Shape) -> bool:
+    """Whether its check starts with the type, and so reports a missing key as missing."""
+    if isinstance(shape, Scalar | Constants | Record | Array):
+        return True
+    return not shape.constraints and types_of(shape) != ALL_TYPES

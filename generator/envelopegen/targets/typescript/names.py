@@ -1,0 +1,72 @@
+"""How TypeScript spells the names of types, and what a command's modules export."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from envelopegen.model.contract import Command, Contract
+from envelopegen.plan.names import NamingRules
+from envelopegen.targets.python.entry_points import read_parts
+from envelopegen.targets.python.names import package_name
+from envelopegen.words import pascal
+
+RESERVED_TYPES = frozenset(
+    [
+        "Array",
+        "AsyncGenerator",
+        "Object",
+        "Set",
+        "Uint8Array",
+    ]  # generated code uses these
+    + ["AnyFile", "AnyOutcome", "AnyRun", "AnyStderr", "AnyStdout"]
+    + [
+        "ChunkSource",
+        "Concatenated",
+        "ContractError",
+        "DocumentReader",
+        "Fault",
+        "Lines",
+    ]
+    + ["JsonObject", "ParseOptions", "ProseLine", "RawRun", "StreamOptions"]
+    + ["StreamReader", "Truncated", "WithProse"]
+)
+
+
+def type_name(name: str) -> str:
+    joined = pascal(name)
+    return f"{joined}_" if joined in RESERVED_TYPES else joined
+
+
+def _is_type_name(name: str) -> bool:
+    is_plain = name[:1].isupper() and name.isidentifier() and name.isascii()
+    return is_plain and name not in RESERVED_TYPES
+
+
+TYPESCRIPT = NamingRules(type_name, lambda s: s.about.python_name, _is_type_name)
+"""Python's rules with other reserved words. So a type loses its name in both languages or
+in neither, `diff` reports that once, and `x-python-name` keeps both names."""
+
+
+class Exports(NamedTuple):
+    """Where a consumer finds a command."""
+
+    package: str
+    module: str
+    """The file of its types and `parse`."""
+    runner: str
+    """The file of `run` and `follow`. Empty for a bare schema."""
+    namespace: str
+    """What `index.ts` exports the module as."""
+    streams: dict[str, str]
+    """The function that streams each channel. With any, the runner has `follow`."""
+
+
+def exports_of(contract: Contract, command: Command) -> Exports:
+    streams: dict[str, str] = {
+        part.channel: f"stream{part.channel.title()}" if part.is_aside else "stream"
+        for part in read_parts(command)
+        if part.is_stream
+    }
+    slug = command.slug
+    runner = "" if contract.bare else f"{slug}.node.ts"
+    return Exports(package_name(contract), f"{slug}.ts", runner, slug, streams)

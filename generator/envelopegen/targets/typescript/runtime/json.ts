@@ -1,0 +1,73 @@
+/** Text to JSON values, with errors that are the same in every engine. */
+
+import { ContractError, unexpected } from "./errors.ts";
+import { isInexact } from "./numbers.ts";
+import { type Scan, afterSpace, scan } from "./scanner.ts";
+import { characterCount } from "./values.ts";
+import { firstCharacters, spell } from "./wording.ts";
+
+/** A number with an exponent, or with more digits than always survive. It may be in a string. */
+const DOUBTFUL_NUMBER = /(?:^|[\s:,[])(-?\d(?:[\d.]*[eE][+-]?\d+|[\d.]{15,}))/g;
+
+export function isBlank(text: string): boolean {
+  return afterSpace(text, 0) === text.length;
+}
+
+export function lineEndsIn(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
+  return count;
+}
+
+export function readJson(text: string, firstLine = 1): unknown {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw faultIn(text, firstLine) ?? error;
+  }
+  const fault = mayBeInexact(text) ? faultIn(text, firstLine) : undefined;
+  if (fault) throw fault;
+  return value;
+}
+
+export function isJson(text: string): boolean {
+  const { found, at } = scan(text, afterSpace(text, 0));
+  return found === "value" && afterSpace(text, at) === text.length;
+}
+
+function mayBeInexact(text: string): boolean {
+  DOUBTFUL_NUMBER.lastIndex = 0;
+  for (let match; (match = DOUBTFUL_NUMBER.exec(text)); ) {
+    if (isInexact(match[1] ?? "")) return true;
+  }
+  return false;
+}
+
+function faultIn(text: string, firstLine: number): ContractError | undefined {
+  if (isBlank(text)) return unexpected("JSON", "no output");
+  const stop = scan(text, afterSpace(text, 0));
+  if (stop.found === "no-number") return stop.error;
+  const at = stop.found === "value" ? afterSpace(text, stop.at) : stop.at;
+  if (stop.found === "value" && at === text.length) return stop.inexact;
+  if (text[at] === "\ufeff") return unexpected("JSON", "a byte-order mark");
+  if (isUnfinished(text, stop)) {
+    return new ContractError("expected more JSON, but the text is cut off", { kind: "cut-off" });
+  }
+  const before = text.slice(0, at);
+  const line = text.trimEnd().includes("\n") ? `line ${firstLine + lineEndsIn(before)}, ` : "";
+  const column = characterCount(before.slice(before.lastIndexOf("\n") + 1)) + 1;
+  const expected = stop.found === "value" ? "nothing after the value" : "JSON";
+  const rest = firstCharacters(text.slice(at), 40);
+  return unexpected(expected, `${spell(rest)} at ${line}column ${column}`);
+}
+
+/** Whether the text ends where the fault is, or in the middle of that token. */
+function isUnfinished(text: string, { found, at }: Scan): boolean {
+  const rest = text.slice(at, at + 8);
+  if (found === "value") return false;
+  if (found === "open-string" || rest === "") return true;
+  if (found === "bad-escape") return rest.length <= "uXXXX".length && !rest.includes('"');
+  const isWord = ["true", "false", "null"].some((word) => word.startsWith(rest));
+  return at > 0 && (isWord || /^(?:[-.]|e[+-]?)$/i.test(rest));
+}

@@ -1,0 +1,49 @@
+/** Tells lines of JSON from lines of prose. */
+
+import { afterSpace, matchAt, scan } from "./scanner.ts";
+
+/** A line of prose that stands beside JSON, without its line end. */
+export interface ProseLine {
+  readonly outcome: null;
+  readonly value: string;
+}
+
+/** The lines of prose around a document. */
+export interface WithProse {
+  readonly before: string[];
+  readonly after: string[];
+}
+
+const SURELY_JSON = /(?:\ufeff|\x1b\[[0-9;?]*[A-Za-z]|[ \t])*(?:(?:\[[[\s]*)?\{|\[)\s*"/y;
+
+/**
+ * Whether an object's first key or an array's first string opens here. A byte-order mark or a
+ * colour code in front of it makes it damaged JSON, and not prose.
+ */
+export function isSurelyJson(text: string, at: number): boolean {
+  return matchAt(SURELY_JSON, text, at) !== "";
+}
+
+/** Whether a line among prose is objects and arrays, or the start of them. */
+export function opensJson(line: string): boolean {
+  if (isSurelyJson(line, 0)) return true;
+  const start = afterSpace(line, 0);
+  let end = start;
+  while (line[end] === "{" || line[end] === "[") {
+    const { found, at } = scan(line, end);
+    end = afterSpace(line, at);
+    if (found !== "value") return found === "no-number" || end === line.length;
+  }
+  return end > start && end === line.length;
+}
+
+/** Whether any line opens JSON. */
+export function holdsJson(text: string): boolean {
+  return text.split("\n").some(opensJson);
+}
+
+export function withoutLineEnd(line: string): string {
+  let end = line.length;
+  while (line[end - 1] === "\n" || line[end - 1] === "\r") end--;
+  return line.slice(0, end);
+}

@@ -1,0 +1,168 @@
+/** Follows one run's stream from its first record to its exit status. */
+
+import { flattened } from "./channels.ts";
+import { Truncated, asContractError, unexpected } from "./errors.ts";
+import { allows, killed, overlap, wasKilled } from "./exits.ts";
+import type { Framing, Piece, Unreadable, Value } from "./framing.ts";
+import { type Read, ambiguous } from "./outcomes.ts";
+import type { RawRun } from "./runs.ts";
+import type { StreamReader } from "./streams.ts";
+import { type Content, asText, joined } from "./text.ts";
+import { spell } from "./wording.ts";
+
+export class Reading {
+  readonly #stream: StreamReader<Read>;
+  readonly #framing: Framing;
+  /** Whether an exit status will come with the end. */
+  readonly #hasStatus: boolean;
+  /** The names of the outcomes of the records so far. */
+  readonly #seen = new Set<string>();
+  #hasProse = false;
+  /** All that has come, for as long as it may turn out to be an outcome that prints text. */
+  #opening: Content[] | undefined;
+  /** Something that the end may explain. */
+  #unreadable: Unreadable | undefined;
+  #final: Value | undefined;
+  /** Whether the final record waits for the exit status to say what it is. */
+  #isWithheld = false;
+
+  constructor(stream: StreamReader<Read>, hasStatus: boolean) {
+    this.#stream = stream;
+    this.#framing = new stream.framing(stream.prose);
+    this.#hasStatus = hasStatus;
+    const hasTextOutcome = stream.outcomes.every.some(({ prints }) => prints === "text");
+    if (hasTextOutcome && !stream.prose) this.#opening = [];
+  }
+
+  /** Yields the records that this chunk completes. */
+  feed(chunk: Content): Iterable<Read> {
+    this.#opening?.push(typeof chunk === "string" ? chunk : new Uint8Array(chunk));
+    return this.#unreadable ? [] : this.#records(this.#framing.feed(chunk));
+  }
+
+  /** Yields the records that only the end of the text completes. */
+  flush(): Iterable<Read> {
+    return this.#unreadable ? [] : this.#records(this.#framing.end());
+  }
+
+  /** Judges the end of the stream and the exit status, and returns any last records. */
+  end(run: RawRun): Read[] {
+    const last = this.#unreadable ?? this.#final;
+    if (!last) return this.#orFallback(run, () => this.#runOut(run));
+    try {
+      if (last.is === "unreadable") {
+        const text = this.#asTextOutcome(last, run.exitCode);
+        return this.#orFallback(run, () => text);
+      }
+      const read = this.#stream.records.finals(last.value).read(last.value, run.exitCode);
+      return this.#isWithheld ? [read] : [];
+    } catch (caught) {
+      const error = asContractError(caught);
+      const isFromFallback = error.channel !== undefined;
+      throw isFromFallback ? error : error.with({ line: last.line });
+    }
+  }
+
+  *#records(pieces: Iterable<Piece>): Iterable<Read> {
+    for (const piece of pieces) {
+      let read;
+      try {
+        read = this.#take(piece);
+      } catch (error) {
+        throw asContractError(error).with({ line: piece.line });
+      }
+      if (read) yield read;
+      if (this.#unreadable) return;
+    }
+  }
+
+  #take(piece: Piece): Read | undefined {
+    if (piece.is === "prose") {
+      this.#hasProse = true;
+      return { outcome: null, value: piece.text };
+    }
+    if (this.#final && piece.text) {
+      const found = spell(piece.text.trim());
+      throw unexpected("nothing after the final record", found, { kind: "after-final" });
+    }
+    if (piece.is === "unreadable") {
+      const mayBeExplained = piece.mayBeCut || this.#opening !== undefined;
+      if (this.#final || !mayBeExplained || piece.error.kind === "inexact") throw piece.error;
+      this.#unreadable = piece;
+      return undefined;
+    }
+    this.#opening = undefined;
+    const outcome = this.#stream.records.choose(piece.value);
+    if (outcome.final) return this.#takeFinal(piece, outcome.name);
+    this.#seen.add(outcome.name);
+    return { outcome: outcome.name, value: piece.value };
+  }
+
+  /** A consumer gets the final record at once, unless only the exit status can say what it is. */
+  #takeFinal(piece: Value, outcome: string): Read | undefined {
+    const { value } = piece;
+    const finals = this.#stream.records.finals(value);
+    this.#final = piece;
+    if (!this.#hasStatus) return finals.read(value, undefined);
+    this.#isWithheld = finals.json.filter(({ check }) => !check(value)).length > 1;
+    return this.#isWithheld ? undefined : { outcome, value };
+  }
+
+  /** A stream with no final record may have its last one on another channel. */
+  #orFallback(run: RawRun, ownEnd: () => Read | undefined): Read[] {
+    let last;
+    try {
+      last = ownEnd();
+    } catch (error) {
+      const other = this.#stream.fallback(run, true);
+      if (!other) throw error;
+      return flattened(other.find(run));
+    }
+    const other = this.#stream.fallback(run, false);
+    if (other) return flattened(other.find(run));
+    return last ? [last] : [];
+  }
+
+  #asTextOutcome(unreadable: Unreadable, code: number | undefined): Read {
+    const { error } = unreadable;
+    let isCut = unreadable.mayBeCut;
+    if (this.#opening) {
+      const text = asText(joined(this.#opening));
+      const read = this.#stream.outcomes.readText(text, code);
+      if (read) return read;
+      isCut &&= text.trimEnd().endsWith(unreadable.text.trimEnd());
+    }
+    const isKilled = code !== undefined && wasKilled(code, { finished: false });
+    if (!isCut || !(this.#stream.ends || isKilled)) throw error;
+    throw new Truncated(error.problem, { kind: error.kind });
+  }
+
+  /** Judges a stream that has ended without a final record. */
+  #runOut(run: RawRun): Read | undefined {
+    const stream = this.#stream;
+    const code = run.exitCode;
+    const isEmpty = this.#seen.size === 0;
+    const seen = stream.records.kinds.filter(({ name }) => this.#seen.has(name));
+    const kinds = seen.length > 0 ? seen : stream.records.kinds;
+    const silence = isEmpty && stream.outcomes.withoutJson(this.#hasProse ? "text" : "empty", code);
+    if (silence) {
+      const rivals = kinds.filter(({ exit }) => !overlap(exit, silence.exit));
+      if (code === undefined && rivals.length > 0 && !stream.ends) {
+        throw ambiguous([silence, ...rivals]);
+      }
+      return silence.ofText("");
+    }
+    if (isEmpty && !this.#hasProse && stream.channel === "file") {
+      throw stream.nothing("a record", run);
+    }
+    if (stream.ends) throw new Truncated("expected a final record, but the stream ended");
+    if (stream.aside && isEmpty) return undefined;
+    const lastKind = kinds.at(-1);
+    if (!lastKind || (code && isEmpty)) {
+      throw unexpected("a record", this.#hasProse ? "only prose" : "no output");
+    }
+    if (kinds.some(({ exit }) => allows(exit, code, { finished: false }))) return undefined;
+    if (code && wasKilled(code, { finished: false })) throw killed(code, Truncated);
+    throw lastKind.wrongExit(undefined, code);
+  }
+}

@@ -1,0 +1,144 @@
+/** Finds where a JSON value ends or goes wrong, which `JSON.parse` does not say. */
+
+import { ContractError } from "./errors.ts";
+import { isInexact } from "./numbers.ts";
+import type { Step } from "./wording.ts";
+
+export type Scan =
+  /** `inexact` is for the first number that JavaScript cannot hold. */
+  | { readonly found: "value"; readonly at: number; readonly inexact: ContractError | undefined }
+  | { readonly found: "bad-token" | "bad-escape" | "open-string"; readonly at: number }
+  /** NaN, an infinity, or a number that would be read as an infinity. */
+  | { readonly found: "no-number"; readonly at: number; readonly error: ContractError };
+
+const SPACE = /[ \t\r\n]*/y;
+const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
+const WORD = /true|false|null/y;
+const NOT_A_NUMBER = /NaN|-?Infinity/y;
+const PLAIN_CHARACTERS = /[^"\\\x00-\x1f]*/y;
+const ESCAPE = /\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})/y;
+
+/** The text that a sticky pattern matches at an offset, or "". */
+export function matchAt(pattern: RegExp, text: string, at: number): string {
+  pattern.lastIndex = at;
+  return pattern.exec(text)?.[0] ?? "";
+}
+
+export function afterSpace(text: string, at: number): number {
+  return at + matchAt(SPACE, text, at).length;
+}
+
+/** Reads the value at an offset. For a whole value, `at` is its end. */
+export function scan(text: string, start: number): Scan {
+  return new Scanner(text, start).scan();
+}
+
+class Scanner {
+  readonly #text: string;
+  #at: number;
+  /** For each open container, the index or the still quoted key of its current member. */
+  readonly #path: Step[] = [];
+  #inexact: ContractError | undefined;
+
+  constructor(text: string, start: number) {
+    this.#text = text;
+    this.#at = start;
+  }
+
+  /** A loop and not a recursion, so that no depth of nesting fills the stack. */
+  scan(): Scan {
+    for (;;) {
+      const depth = this.#path.length;
+      const stop = this.#value() ?? (this.#path.length > depth ? undefined : this.#nextMember());
+      if (stop) return stop;
+      this.#at = afterSpace(this.#text, this.#at);
+    }
+  }
+
+  /** Reads a scalar or an empty container, or enters a container. */
+  #value(): Scan | undefined {
+    const first = this.#text[this.#at];
+    if (first === '"') return this.#string();
+    if (first !== "[" && first !== "{") return this.#bare();
+    this.#at++;
+    if (this.#take(first === "[" ? "]" : "}")) return undefined;
+    if (first === "{") return this.#key();
+    this.#path.push(0);
+    return undefined;
+  }
+
+  /** Leaves the containers that end here, and moves to the next member of the innermost other. */
+  #nextMember(): Scan | undefined {
+    for (let step = this.#path.pop(); step !== undefined; step = this.#path.pop()) {
+      if (this.#take(typeof step === "number" ? "]" : "}")) continue;
+      if (!this.#take(",")) return this.#badToken();
+      if (typeof step === "string") return this.#key();
+      this.#path.push(step + 1);
+      return undefined;
+    }
+    return { found: "value", at: this.#at, inexact: this.#inexact };
+  }
+
+  #key(): Scan | undefined {
+    const start = (this.#at = afterSpace(this.#text, this.#at));
+    const stop = this.#text[start] === '"' ? this.#string() : this.#badToken();
+    if (stop) return stop;
+    this.#path.push(this.#text.slice(start, this.#at));
+    return this.#take(":") ? undefined : this.#badToken();
+  }
+
+  #string(): Scan | undefined {
+    const text = this.#text;
+    const start = this.#at++;
+    for (;;) {
+      this.#at += matchAt(PLAIN_CHARACTERS, text, this.#at).length;
+      const escape = matchAt(ESCAPE, text, this.#at);
+      if (!escape) break;
+      this.#at += escape.length;
+    }
+    const next = text.slice(this.#at, this.#at + 2);
+    if (next === "" || next === "\\") return { found: "open-string", at: start };
+    if (next === "\\u") return { found: "bad-escape", at: this.#at + 1 };
+    if (next[0] !== '"') return this.#badToken();
+    this.#at++;
+    return undefined;
+  }
+
+  #bare(): Scan | undefined {
+    const number = matchAt(NUMBER, this.#text, this.#at);
+    const token = number || matchAt(WORD, this.#text, this.#at);
+    if (!token) {
+      const word = matchAt(NOT_A_NUMBER, this.#text, this.#at);
+      if (!word) return this.#badToken();
+      return this.#noNumber(`expected JSON, found ${word}, which is not a JSON number`);
+    }
+    if (number && isInexact(number)) {
+      const subject = `the number ${number.slice(0, 30)}`;
+      if (!Number.isFinite(Number(number)) && /[.e]/i.test(number)) {
+        return this.#noNumber(`${subject} is too large for binary64`);
+      }
+      this.#inexact ??= new ContractError(`${subject} would be rounded in JavaScript`, {
+        kind: "inexact",
+        path: this.#path.map((step) => (typeof step === "string" ? String(JSON.parse(step)) : step)),
+      });
+    }
+    this.#at += token.length;
+    return undefined;
+  }
+
+  /** Passes any white space, and then the character if it is next. */
+  #take(character: string): boolean {
+    this.#at = afterSpace(this.#text, this.#at);
+    if (this.#text[this.#at] !== character) return false;
+    this.#at++;
+    return true;
+  }
+
+  #badToken(): Scan {
+    return { found: "bad-token", at: this.#at };
+  }
+
+  #noNumber(problem: string): Scan {
+    return { found: "no-number", at: this.#at, error: new ContractError(problem) };
+  }
+}

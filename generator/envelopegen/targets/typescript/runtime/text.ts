@@ -1,0 +1,73 @@
+/** Bytes to text. Only UTF-8 is read, and a byte-order mark is kept so that it can be refused. */
+
+import { type ContractError, unexpected } from "./errors.ts";
+
+export type Content = string | Uint8Array;
+
+const strict = /* @__PURE__ */ new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+const lenient = /* @__PURE__ */ new TextDecoder("utf-8", { ignoreBOM: true });
+
+export function asText(content: Content): string {
+  if (typeof content === "string") return content;
+  try {
+    return strict.decode(content);
+  } catch (error) {
+    const offset = validLength(content);
+    throw offset < content.length ? notUtf8(content, offset) : error;
+  }
+}
+
+/** Puts U+FFFD in place of any bytes that are not UTF-8. */
+export function asLossyText(content: Content): string {
+  return typeof content === "string" ? content : lenient.decode(content);
+}
+
+export function asBytes(content: Content): Uint8Array {
+  return typeof content === "string" ? new TextEncoder().encode(content) : content;
+}
+
+export function notUtf8(bytes: Uint8Array, offset: number): ContractError {
+  const byte = bytes[offset]?.toString(16);
+  return unexpected("UTF-8", `the byte 0x${byte} at offset ${offset}`, { kind: "not-utf8" });
+}
+
+/** How many bytes at the start are UTF-8. */
+export function validLength(bytes: Uint8Array): number {
+  const text = lenient.decode(bytes);
+  if (!text.includes("\ufffd")) return bytes.length;
+  let offset = 0;
+  for (const stretch of text.split("\ufffd")) {
+    offset += asBytes(stretch).length;
+    const wasPrinted = bytes.subarray(offset, offset + 3).join() === asBytes("\ufffd").join();
+    if (!wasPrinted) break;
+    offset += 3;
+  }
+  return offset;
+}
+
+/** How many bytes are left without a last character that is unfinished. */
+export function finishedLength(bytes: Uint8Array): number {
+  for (let back = 1; back <= 3; back++) {
+    const byte = bytes[bytes.length - back] ?? 0;
+    if (byte < 0x80 || byte > 0xf4) break;
+    if (byte < 0xc2) continue;
+    const size = byte < 0xe0 ? 2 : byte < 0xf0 ? 3 : 4;
+    return size > back ? bytes.length - back : bytes.length;
+  }
+  return bytes.length;
+}
+
+export function joined(chunks: readonly Content[]): Content {
+  if (chunks.every((chunk) => typeof chunk === "string")) return chunks.join("");
+  return joinedBytes(chunks.map(asBytes));
+}
+
+export function joinedBytes(chunks: readonly Uint8Array[]): Uint8Array {
+  const whole = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
+  let offset = 0;
+  for (const chunk of chunks) {
+    whole.set(chunk, offset);
+    offset += chunk.length;
+  }
+  return whole;
+}

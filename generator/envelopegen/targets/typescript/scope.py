@@ -1,0 +1,166 @@
+"""The imports, check functions and constants of one generated module."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+
+from envelopegen.model.facts import is_bare, is_free, is_scalar, types_of
+from envelopegen.model.shapes import Array, Constants, Never, Record, Shape
+from envelopegen.patterns.pattern import Pattern
+from envelopegen.plan.package import Module, Plan
+from envelopegen.targets.typescript.statements import If, Statement
+from envelopegen.targets.typescript.text import (
+    enclosed,
+    literal,
+    regular_expression,
+    string,
+)
+from envelopegen.words import pascal
+
+_RUNTIME = {
+    "concatenated": "Concatenated",
+    "documents": "DocumentReader",
+    "faults": "Fault mismatch missing notAmong",
+    "framing": "Lines",
+    "numbers": "asWritten isMultiple",
+    "prose": "ProseLine WithProse",
+    "runs": "ParseOptions RawRun runOf",
+    "streams": "ChunkSource StreamOptions StreamReader",
+    "values": "JsonObject anything characterCount forbidden isAmong isArray isInteger "
+    "isObject isUnique own someKey strings",
+    "variants": "anyOf oneOf remembered",
+}
+_MODULE_OF = {name: m for m, names in _RUNTIME.items() for name in names.split()}
+_INHERITED = frozenset(
+    ["__defineGetter__", "__defineSetter__", "__lookupGetter__", "__lookupSetter__"]
+    + ["__proto__", "constructor", "hasOwnProperty", "isPrototypeOf"]
+    + ["propertyIsEnumerable", "toLocaleString", "toString", "valueOf"]
+)
+"""The keys that every JavaScript object seems to have."""
+
+
+class Scope:
+    def __init__(self, plan: Plan, module: Module) -> None:
+        self.plan, self.module = plan, module
+        self.constants: list[str] = []
+        self.variables: set[str] = set()
+        """Those that the function which is being written has to declare."""
+        self.runtime_modules: set[str] = set()
+        self._imports: dict[str, dict[str, bool]] = {}
+        self._names: dict[object, str] = {}
+        self._taken = {f"check{name}" for name in plan.names.values()}
+        self._counts: dict[str, int] = {}
+        self._unwritten: deque[Shape] = deque()
+
+    def imported(self, module: str, name: str, *, is_type: bool = False) -> str:
+        self._imports.setdefault(module, {})[name] = is_type
+        return name
+
+    def runtime(self, name: str, *, is_type: bool = False) -> str:
+        """A name from the runtime. Code gets each one here, so that it is imported."""
+        self.runtime_modules.add(_MODULE_OF[name])
+        return self.imported(f"_runtime/{_MODULE_OF[name]}", name, is_type=is_type)
+
+    def imports(self) -> list[str]:
+        statements = []
+        for module, names in sorted(self._imports.items()):
+            ordered = sorted(names, key=lambda name: (not names[name], name))
+            if all(names.values()):
+                opening = "import type {"
+            else:
+                opening = "import {"
+                ordered = [f"type {n}" if names[n] else n for n in ordered]
+            statements.append(enclosed(opening, ordered, f'}} from "./{module}.ts";'))
+        return statements
+
+    def call(self, function: str, *arguments: str) -> str:
+        return f"{self.runtime(function)}({', '.join(arguments)})"
+
+    def member(self, var: str, key: str) -> str:
+        """The value of an object's key, which is `undefined` if the key is absent."""
+        if key in _INHERITED:
+            return self.call("own", var, string(key))
+        return f"{var}[{string(key)}]"
+
+    def refusal(self, expected: str, var: str, where: str) -> str:
+        """`where` is the calls that place a fault in its parent: `.at("size")`."""
+        return f"return {self.call('mismatch', string(expected), var)}{where};"
+
+    def passing_on(self, call: str, where: str) -> list[Statement]:
+        """Return the fault that a call finds, if it finds one."""
+        self.variables.add("fault")
+        return [f"fault = {call};", If("fault", [f"return fault{where};"])]
+
+    def new_name(self, prefix: str, words: str) -> str:
+        name = stem = prefix + pascal(words or "value")
+        while name in self._taken:
+            self._counts[stem] = self._counts.get(stem, 1) + 1
+            name = f"{stem}{self._counts[stem]}"
+        self._taken.add(name)
+        return name
+
+    def checker(self, shape: Shape) -> str:
+        """The function that checks a value against a shape."""
+        if shape in self._names:
+            return self._names[shape]
+        if isinstance(shape, Never) or is_free(shape):
+            return self.runtime("forbidden" if isinstance(shape, Never) else "anything")
+        if _is_list_of_strings(shape):
+            return self.runtime("strings")
+        plan = self.plan
+        if shape in plan.names:
+            name = f"check{plan.names[shape]}"
+            if shape in plan.classes and plan.homes[shape] != self.module.name:
+                return self.imported(plan.homes[shape], name)
+        else:
+            name = self.new_name("check", plan.words_for(shape))
+        self._names[shape] = name
+        self._unwritten.append(shape)
+        return name
+
+    def unwritten(self) -> Iterator[Shape]:
+        """The shapes whose function was asked for, and those that these ask for."""
+        while self._unwritten:
+            yield self._unwritten.popleft()
+
+    def pattern(self, pattern: Pattern, owner: Shape) -> str:
+        def declare(name: str) -> str:
+            return f"const {name} = {regular_expression(pattern)};"
+
+        return self._constant(pattern, "patternOf", owner, declare)
+
+    def keys(self, record: Record) -> str:
+        keys = list(record.fields)
+        return self._constant(
+            ("keys", record), "keysOf", record, lambda n: _set(n, "string", keys)
+        )
+
+    def values(self, shape: Constants) -> str:
+        """A `Set` of scalars, or else an array."""
+
+        def declare(name: str) -> str:
+            if all(map(is_scalar, shape.values)):
+                return _set(name, "unknown", shape.values)
+            return enclosed(f"const {name} = [", [*map(literal, shape.values)], "];")
+
+        return self._constant(("values", shape), "valuesOf", shape, declare)
+
+    def _constant(
+        self, key: object, prefix: str, owner: Shape, declare: Callable[[str], str]
+    ) -> str:
+        if key not in self._names:
+            self._names[key] = self.new_name(prefix, self.plan.words_for(owner))
+            self.constants.append(declare(self._names[key]))
+        return self._names[key]
+
+
+def _set(name: str, member: str, values: Sequence[object]) -> str:
+    opening = f"const {name} = new Set<{member}>(["
+    return enclosed(opening, [*map(literal, values)], "]);")
+
+
+def _is_list_of_strings(shape: Shape) -> bool:
+    if not isinstance(shape, Array) or shape.prefix or shape.constraints:
+        return False
+    return is_bare(shape.items) and types_of(shape.items) == {"string"}

@@ -1,0 +1,87 @@
+"""Runs and compiles generated TypeScript. Each function starts one process for many cases."""
+
+import functools
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+ENGINES = {
+    "node": ["node", "--no-warnings"],
+    "deno": ["deno", "run", "--allow-read", "--allow-write"],
+    "bun": ["bun", "run"],
+}
+STRICTEST = """
+    --noEmit --strict --exactOptionalPropertyTypes --noUncheckedIndexedAccess
+    --noPropertyAccessFromIndexSignature --noImplicitOverride --noImplicitReturns
+    --noUnusedLocals --noUnusedParameters --noFallthroughCasesInSwitch --erasableSyntaxOnly
+    --verbatimModuleSyntax --allowImportingTsExtensions --target es2022 --module preserve
+"""
+
+
+@functools.cache
+def _has(tool):
+    if tool == "node" and shutil.which("node"):
+        argv = ["node", "-p", "Boolean(process.features.typescript)"]
+        return subprocess.check_output(argv, text=True).strip() == "true"
+    return bool(shutil.which(tool))
+
+
+def require(tool):
+    if not _has(tool) and not os.environ.get("ENVELOPEGEN_REQUIRE_TOOLS"):
+        pytest.skip("needs Node 22.18 or later" if tool == "node" else f"needs {tool}")
+
+
+def _run(*argv, cwd=None):
+    done = subprocess.run(
+        argv, cwd=cwd, capture_output=True, encoding="utf-8", timeout=300, check=False
+    )
+    assert done.returncode == 0, (done.stdout + done.stderr)[:5000]
+    return done.stdout
+
+
+def read_runs(runs, engine="node"):
+    """Each run has `package`, `stdout` and the options of `parse`. Bytes may stand for text.
+
+    With `chunkSize` it goes through `stream`. A result has `read` or `error`.
+    """
+    require(engine)
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "runs.json")
+        path.write_text(
+            json.dumps(runs, default=lambda v: [*v] if type(v) is bytes else str(v))
+        )
+        _run(*ENGINES[engine], Path(__file__).with_name("driver.mjs"), path)
+        return json.loads(Path(f"{path}.results").read_bytes())
+
+
+def run_script(path):
+    """What a script prints, as JSON."""
+    require("node")
+    return json.loads(_run(*ENGINES["node"], path, cwd=path.parent))
+
+
+def compile_strictly(*files, for_node=True):
+    """Without `for_node`, only a browser's globals are declared."""
+    require("tsc")
+    types = []
+    if for_node:
+        packages = Path(shutil.which("tsc")).parent.parent
+        types = ["--types", "node", "--typeRoots", packages / "@types"]
+    with tempfile.TemporaryDirectory() as empty:
+        _run("tsc", *STRICTEST.split(), *types, *files, cwd=empty)
+
+
+def bundled(path):
+    require("esbuild")
+    return _run("esbuild", "--bundle", "--minify-whitespace", "--log-level=error", path)
+
+
+def in_common_words(message):
+    """JavaScript spells one option differently, and has no 1.0 that differs from 1."""
+    return re.sub(r"(?<=\d)\.0\b", "", message.replace("exit_code", "exitCode"))

@@ -1,0 +1,151 @@
+"""The cases of tests/conformance, and damaged copies that Python's readers judge too."""
+
+import json
+from random import Random
+
+import pytest
+from tests.conformance.test_conformance import (
+    COMMANDS,
+    CONTRACTS,
+    PIPED_STREAMS,
+    expected,
+    named,
+)
+from tests.conftest import Project
+from tests.targets.typescript import engines
+
+from envelopegen import api
+from envelopegen.lower.contract import load
+
+DAMAGE = [*'{}[]",:\\\n 1e-.tx\ufeff\U0001f600\0', "\\u12", "NaN", "1e999", "null"]
+EXITS = [None, 0, 1, 2, 12, 137, -9, 0xC0000005]
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    engines.require("node")
+    project = Project(tmp_path_factory.mktemp("conformance"))
+    for name, cases in CONTRACTS.items():
+        commands = {
+            command: {key: value for key, value in entry.items() if key != "runs"}
+            for command, entry in cases["commands"].items()
+        }
+        head = {"format": 1, "name": name, "version": 1}
+        manifest = project.write(
+            f"{name}/contract.yaml", head | cases | {"commands": commands}
+        )
+        targets = "python", "typescript"
+        assert api.generate(manifest, out=project.root / "out", targets=targets).ok
+    return project
+
+
+def cases(commands=COMMANDS):
+    for name, command in commands:
+        for run in CONTRACTS[name]["commands"][command]["runs"]:
+            yield name, command, run
+
+
+def given(project, name, command, run):
+    return {
+        "package": project.root / f"out/typescript/{name}_output",
+        "command": command,
+        "stdout": run.get("stdout", ""),
+        "exitCode": run.get("exit"),
+        "stderr": run.get("stderr", ""),
+        "files": run.get("files"),
+    }
+
+
+def names_in(read):
+    if isinstance(read, list):
+        return list(map(names_in, read))
+    if "before" in read:
+        before, after = ([f"> {line}" for line in read[k]] for k in ("before", "after"))
+        return [*before, read["outcome"], *after]
+    return read["outcome"] or f"> {read['value']}"
+
+
+def verdict(result, run):
+    """A result in the form that `expected` gives."""
+    if error := result.get("error"):
+        on = error.get("channel") if "on" in run else None
+        return {"error": error["path"], "line": error.get("line"), "on": on}
+    if "also" not in result:
+        return names_in(result["read"])
+    channels = {"stdout": result["read"], **result["also"]}
+    return {channel: names_in(read) for channel, read in channels.items()}
+
+
+@pytest.mark.parametrize("engine", engines.ENGINES)
+def test_each_case_has_its_stated_result(project, engine):
+    results = engines.read_runs([given(project, *case) for case in cases()], engine)
+    for (name, _, run), result in zip(cases(), results, strict=True):
+        assert verdict(result, run) == expected(run), run
+        if name == "keywords" and "read" in result:
+            assert result["read"]["value"] == json.loads(run["stdout"]), run
+
+
+def test_a_stream_reads_the_same_in_chunks(project):
+    sized = [(*case, size) for case in cases(PIPED_STREAMS) for size in (1, 2, 7)]
+    runs = [
+        given(project, name, command, run)
+        | {"chunkSize": size}
+        | {"channel": CONTRACTS[name]["commands"][command].get("channel")}
+        for name, command, run, size in sized
+    ]
+    for (_, _, run, size), result in zip(sized, engines.read_runs(runs), strict=True):
+        assert verdict(result, run) == expected(run), (run, size)
+
+
+def damaged(run, random):
+    """A run that is cut off, garbled or doubled, or that has another exit status."""
+    channel = "stderr" if run.get("stderr") and random.random() < 0.4 else "stdout"
+    text = run.get(channel, "")
+    at = random.randint(0, len(text))
+    options = [
+        text,
+        text[:at],
+        text[:at] + text[at + 1 :],
+        text[:at] + random.choice(DAMAGE) + text[at:],
+        text + text,
+    ]
+    if channel == "stdout":
+        options.append(text[:at].encode() + b"\xc3" + random.choice([b"", b"(\n"]))
+    exit = random.choice(EXITS) if random.random() < 0.5 else run.get("exit")
+    return run | {channel: random.choice(options), "exit": exit}
+
+
+def test_damaged_runs_get_the_verdict_and_the_words_of_python(project):
+    random = Random(0)
+    runs = [(n, c, damaged(run, random)) for n, c, run in cases() for _ in range(12)]
+    results = engines.read_runs([given(project, *case) for case in runs])
+    packages = {name: project.load(f"out/python/{name}_output") for name in CONTRACTS}
+    contracts = {name: load(project.root / name) for name in CONTRACTS}
+    for (name, command_name, run), result in zip(runs, results, strict=True):
+        error, command = result.get("error", {}), contracts[name].command(command_name)
+        if error.get("kind") == "inexact":
+            continue
+        module = getattr(packages[name], command.slug)
+        options = {"stderr": run.get("stderr", ""), "files": run.get("files")}
+        try:
+            read = module.parse(run.get("stdout", ""), exit_code=run["exit"], **options)
+        except module.ContractError as fault:
+            words = engines.in_common_words(error.get("message", ""))
+            assert words == engines.in_common_words(str(fault)), run
+            assert error["name"] == type(fault).__name__, run
+            continue
+        assert not error, run
+        if name != "keywords":
+            assert verdict(result, run) == named(read, namer(module, command)), run
+
+
+def namer(module, command):
+    outcomes = [o.name for part in command.parts for o in part.every_outcome]
+    classes = {
+        name: getattr(module, name.title().replace("_", "")) for name in outcomes
+    }
+    return lambda value: next(n for n in outcomes if isinstance(value, classes[n]))
+
+
+def test_the_readers_of_all_cases_compile(project):
+    engines.compile_strictly(*project.root.glob("out/typescript/*/*.ts"))
