@@ -5,6 +5,7 @@ Every package must compile. Run it from the repository's root, with that on PYTH
 """
 
 import json
+import shutil
 import sys
 import tempfile
 from collections import Counter
@@ -28,10 +29,22 @@ def groups(folders):
 
 def generates(source, target):
     try:
-        api.generate(source, out=source.parent / "out", targets=[target])
+        api.generate(source, out=source.with_suffix(""), targets=[target])
     except InputError:
         return False
     return True
+
+
+def share_runtime(package, shared):
+    """Loading and compiling a copy for each of hundreds of packages takes minutes."""
+    own = package / "_runtime"
+    if shared.exists():
+        shutil.rmtree(own)
+    else:
+        own.rename(shared)
+    for path in package.glob("*.ts"):
+        text = path.read_text("utf-8").replace('"./_runtime/', '"../../../runtime/')
+        path.write_text(text, "utf-8")
 
 
 def verdict(test, result):
@@ -58,7 +71,8 @@ def main(folders, scratch):
             found = "wrong" if generates(source, "python") else "refused, as in Python"
             verdicts += [(found, label)] * len(group["tests"])
             continue
-        package = scratch / f"out/typescript/case{number}_output"
+        package = scratch / f"case{number}/typescript/case{number}_output"
+        share_runtime(package, scratch / "runtime")
         for test in group["tests"]:
             runs.append({"package": package, "stdout": json.dumps(test["data"])})
             tests.append((f"{label}: {test['description']}", test))
@@ -69,7 +83,7 @@ def main(folders, scratch):
             print(f"{found}: {label}")
     count = Counter(found for found, _ in verdicts)
     print("; ".join(f"{number} {found}" for found, number in count.items()))
-    engines.compile_strictly(*scratch.glob("out/typescript/*/index.ts"), for_node=False)
+    engines.compile_strictly(*scratch.glob("*/typescript/*/index.ts"), for_node=False)
     return count["right"] > 0 and not count["wrong"]
 
 

@@ -25,7 +25,7 @@ _NOT_TAKEN_BY_UPDATE = ("contract", "out")
 @options.commands
 @click.option(
     "--target",
-    type=click.Choice(["python", "pydantic", "typeddict", "jsonschema"]),
+    type=click.Choice(["python", "pydantic", "typeddict", "typescript", "jsonschema"]),
     help="The kind of models, or JSON Schemas. [default: as vendored, or python]",
 )
 @click.option(

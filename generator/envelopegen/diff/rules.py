@@ -308,7 +308,7 @@ _TABLE = [
             (
                 "module-renamed",
                 "The generated package, or a command's module, has another name.",
-                "The Python module {was} is now {now}.",
+                "The generated module {was} is now {now}.",
             ),
             (
                 "call-changed",
@@ -323,12 +323,12 @@ _TABLE = [
             (
                 "class-renamed",
                 "A generated class or alias has another name. `x-python-name` keeps the old.",
-                "The Python name of " + _BECAME,
+                "The Python and TypeScript name of " + _BECAME,
             ),
             (
                 "class-removed",
                 "A generated class or alias is gone.",
-                "The Python models no longer have {was}.",
+                "The Python and TypeScript models no longer have {was}.",
             ),
             (
                 "attribute-renamed",

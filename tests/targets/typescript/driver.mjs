@@ -35,4 +35,5 @@ for (const { package: folder, ...run } of JSON.parse(readFileSync(path, "utf8"))
     results.push({ error: { ...error, message: error.message } });
   }
 }
-writeFileSync(`${path}.results`, JSON.stringify(results));
+const withDigits = (_, value) => (typeof value === "bigint" ? JSON.rawJSON(`${value}`) : value);
+writeFileSync(`${path}.results`, JSON.stringify(results, withDigits));

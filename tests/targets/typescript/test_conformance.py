@@ -1,6 +1,7 @@
 """The cases of tests/conformance, and damaged copies that Python's readers judge too."""
 
 import json
+import re
 from random import Random
 
 import pytest
@@ -53,6 +54,7 @@ def given(project, name, command, run):
         "exitCode": run.get("exit"),
         "stderr": run.get("stderr", ""),
         "files": run.get("files"),
+        "bigints": True,
     }
 
 
@@ -83,6 +85,15 @@ def test_each_case_has_its_stated_result(project, engine):
         assert verdict(result, run) == expected(run), run
         if name == "keywords" and "read" in result:
             assert result["read"]["value"] == json.loads(run["stdout"]), run
+
+
+def test_without_bigints_only_a_number_that_would_be_rounded_is_refused(project):
+    runs = [given(project, *case) | {"bigints": False} for case in cases()]
+    for (_, _, run), result in zip(cases(), engines.read_runs(runs), strict=True):
+        if result.get("error", {}).get("kind") == "inexact":
+            assert re.search(r"\d{16}", run["stdout"]), run
+        else:
+            assert verdict(result, run) == expected(run), run
 
 
 def test_a_stream_reads_the_same_in_chunks(project):

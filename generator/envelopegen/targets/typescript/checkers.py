@@ -8,8 +8,6 @@ from typing import NamedTuple
 from envelopegen.judge import wording
 from envelopegen.model.facts import (
     ALL_TYPES,
-    is_free,
-    is_scalar,
     keys_only_required,
     size_of,
     types_of,
@@ -27,7 +25,7 @@ from envelopegen.model.shapes import (
 from envelopegen.plan.checks import RequireKeys, fields_in_order
 from envelopegen.plan.dispatch import plain_types, takes_as_it_is, variant_beside_null
 from envelopegen.targets.typescript.checks import EACH_KEY, Checks, each_index
-from envelopegen.targets.typescript.scope import Scope
+from envelopegen.targets.typescript.scope import Scope, accepts_all
 from envelopegen.targets.typescript.statements import (
     Block,
     If,
@@ -35,7 +33,7 @@ from envelopegen.targets.typescript.statements import (
     lines_of,
     only_if,
 )
-from envelopegen.targets.typescript.text import literal, string
+from envelopegen.targets.typescript.text import is_primitive, literal, string
 from envelopegen.targets.typescript.unions import FITS, UnionChecker, type_test
 
 _DECLARATIONS = {"item": "let item: unknown;", "fault": "let fault: Fault | undefined;"}
@@ -114,11 +112,11 @@ class Checkers:
 
     def _among(self, shape: Constants, var: str, where: str) -> If:
         scope, values = self._scope, shape.values
-        are_scalars = all(map(is_scalar, values))
-        if are_scalars and 0 < len(values) <= _MOST_COMPARED:
+        are_primitive = all(map(is_primitive, values))
+        if are_primitive and 0 < len(values) <= _MOST_COMPARED:
             listed = literal(values)
             test = " && ".join(f"{var} !== {literal(value)}" for value in values)
-        elif are_scalars:
+        elif are_primitive:
             listed = scope.values(shape)
             test = f"!{listed}.has({var})"
         else:
@@ -132,7 +130,7 @@ class Checkers:
             return self._typed(shape, "item", where, expected)
         if isinstance(shape, Constants):
             return [self._among(shape, "item", where)]
-        if is_free(shape):
+        if accepts_all(shape):
             return []
         if takes_as_it_is(shape):
             return [self._type_check(shape, "item", where, expected)]
@@ -206,7 +204,7 @@ class Checkers:
 
     def _field(self, field: Field, record: Record) -> list[Statement]:
         scope, shape = self._scope, field.shape
-        if not field.required and _accepts_all(shape):
+        if not field.required and _is_unchecked(shape):
             return []
         where = f".at({string(field.key)}, {scope.keys(record)})"
         body = self._slot(shape, where)
@@ -219,7 +217,7 @@ class Checkers:
 
     def _rest(self, record: Record) -> list[Statement]:
         """Check the keys that are not fields."""
-        if is_free(record.rest) and all(is_free(s) for _, s in record.patterns):
+        if accepts_all(record.rest) and all(accepts_all(s) for _, s in record.patterns):
             return []
         scope = self._scope
         body: list[Statement] = []
@@ -245,10 +243,10 @@ class Checkers:
         return [Block(EACH_KEY, [*body, *rest])]
 
 
-def _accepts_all(shape: Shape) -> bool:
+def _is_unchecked(shape: Shape) -> bool:
     if isinstance(shape, Union) and not shape.constraints:
         shape = variant_beside_null(shape) or shape
-    return is_free(shape)
+    return accepts_all(shape)
 
 
 def _refuses_undefined(shape: Shape) -> bool:

@@ -33,7 +33,7 @@ from envelopegen.plan.checks import (
 )
 from envelopegen.targets.typescript.scope import Scope
 from envelopegen.targets.typescript.statements import Block, If, Statement, only_if
-from envelopegen.targets.typescript.text import literal, needs_bigint, string
+from envelopegen.targets.typescript.text import exact, literal, string
 
 EACH_KEY = "for (const key of Object.keys(value))"
 
@@ -109,7 +109,8 @@ class Checks:
         if isinstance(test, HasKey):
             return f"{found} {'!==' if test.present else '==='} undefined"
         values = ["undefined"] if test.passes_if_absent else []
-        values += map(literal, test.values)
+        values += map(exact, test.values)
+        found = self._scope.compared(found, test.values)
         either = " || ".join(f"{found} === {value}" for value in values)
         return f"({either})" if len(values) > 1 else either
 
@@ -118,8 +119,11 @@ class Checks:
         scope, var = self._scope, self._var
         match constraint:
             case Bound(limit=limit):
-                number = scope.call("asWritten", var) if needs_bigint(limit) else var
-                return [f"{number} {constraint.opposite} {literal(limit)}"]
+                number, edge = (
+                    scope.compared(n, [limit]) for n in (var, literal(limit))
+                )
+                edge = literal(limit) if isinstance(limit, int) else edge
+                return [f"{number} {constraint.opposite} {edge}"]
             case MultipleOf(step=step):
                 return [f"!{scope.call('isMultiple', var, literal(step))}"]
             case Size(least=least, most=most):

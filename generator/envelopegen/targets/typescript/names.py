@@ -28,7 +28,8 @@ RESERVED_TYPES = frozenset(
         "Lines",
     ]
     + ["JsonObject", "ParseOptions", "ProseLine", "RawRun", "StreamOptions"]
-    + ["StreamReader", "Truncated", "WithProse"]
+    + ["StreamReader", "Truncated", "WithBigints", "WithProse"]
+    + ["Big"]  # a type parameter of `parse`
 )
 
 

@@ -87,7 +87,7 @@ def entry_of(command: Command, scope: Scope, types: Types) -> Entry:
     # The template itself names these.
     scope.runtime("runOf")
     streaming = ["ChunkSource", "StreamOptions"] if exports.streams else []
-    for name in "ParseOptions", "RawRun", *streaming:
+    for name in "ParseOptions", "RawRun", "WithBigints", *streaming:
         scope.runtime(name, is_type=True)
     return Entry(
         list(map(channel, read_parts(command))),
@@ -108,7 +108,9 @@ def _doc(outcome: Outcome, command: Command) -> str:
     if part.role == "fallback":
         facts.append("in the file" if part.channel == "file" else f"on {part.channel}")
     where = f"({', '.join(facts)})" if facts else ""
-    return tsdoc(f"{outcome.about.description.strip()} {where}", 2)
+    borrowed = outcome.shape.about.description if outcome.shape else ""
+    summary = (outcome.about.description or borrowed).strip().partition("\n\n")[0]
+    return tsdoc(f"{summary} {where}", 2)
 
 
 def _result(part: Command, scope: Scope) -> str:

@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 
-from envelopegen.model.facts import is_bare, is_free, is_scalar, types_of
-from envelopegen.model.shapes import Array, Constants, Never, Record, Shape
+from envelopegen.model.facts import ALL_TYPES, is_bare, is_free, types_of
+from envelopegen.model.shapes import Array, Constants, Never, Record, Shape, Union
 from envelopegen.patterns.pattern import Pattern
+from envelopegen.plan.dispatch import dispatch_of, only_variant, takes_as_it_is
 from envelopegen.plan.package import Module, Plan
 from envelopegen.targets.typescript.statements import If, Statement
 from envelopegen.targets.typescript.text import (
     enclosed,
+    is_large,
+    is_primitive,
     literal,
     regular_expression,
     string,
@@ -23,12 +26,12 @@ _RUNTIME = {
     "documents": "DocumentReader",
     "faults": "Fault mismatch missing notAmong",
     "framing": "Lines",
-    "numbers": "asWritten isMultiple",
+    "numbers": "WithBigints asWritten isMultiple",
     "prose": "ProseLine WithProse",
     "runs": "ParseOptions RawRun runOf",
     "streams": "ChunkSource StreamOptions StreamReader",
     "values": "JsonObject anything characterCount forbidden isAmong isArray isInteger "
-    "isObject isUnique own someKey strings",
+    "isNumber isObject isUnique own someKey strings",
     "variants": "anyOf oneOf remembered",
 }
 _MODULE_OF = {name: m for m, names in _RUNTIME.items() for name in names.split()}
@@ -83,6 +86,10 @@ class Scope:
             return self.call("own", var, string(key))
         return f"{var}[{string(key)}]"
 
+    def compared(self, found: str, values: Sequence[object]) -> str:
+        """An expression, made ready to compare with the `exact` literals of these values."""
+        return self.call("asWritten", found) if any(map(is_large, values)) else found
+
     def refusal(self, expected: str, var: str, where: str) -> str:
         """`where` is the calls that place a fault in its parent: `.at("size")`."""
         return f"return {self.call('mismatch', string(expected), var)}{where};"
@@ -104,7 +111,7 @@ class Scope:
         """The function that checks a value against a shape."""
         if shape in self._names:
             return self._names[shape]
-        if isinstance(shape, Never) or is_free(shape):
+        if isinstance(shape, Never) or accepts_all(shape):
             return self.runtime("forbidden" if isinstance(shape, Never) else "anything")
         if _is_list_of_strings(shape):
             return self.runtime("strings")
@@ -137,10 +144,10 @@ class Scope:
         )
 
     def values(self, shape: Constants) -> str:
-        """A `Set` of scalars, or else an array."""
+        """A `Set` of primitives, or else an array."""
 
         def declare(name: str) -> str:
-            if all(map(is_scalar, shape.values)):
+            if all(map(is_primitive, shape.values)):
                 return _set(name, "unknown", shape.values)
             return enclosed(f"const {name} = [", [*map(literal, shape.values)], "];")
 
@@ -153,6 +160,16 @@ class Scope:
             self._names[key] = self.new_name(prefix, self.plan.words_for(owner))
             self.constants.append(declare(self._names[key]))
         return self._names[key]
+
+
+def accepts_all(shape: Shape) -> bool:
+    """Whether there is nothing to check."""
+    if not isinstance(shape, Union) or shape.constraints:
+        return is_free(shape)
+    if types_of(shape) != ALL_TYPES:
+        return False
+    variants = map(only_variant, dispatch_of(shape).values())
+    return all(variant and takes_as_it_is(variant) for variant in variants)
 
 
 def _set(name: str, member: str, values: Sequence[object]) -> str:

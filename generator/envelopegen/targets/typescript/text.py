@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
+from envelopegen.model.facts import is_scalar
 from envelopegen.patterns.pattern import Pattern
 from envelopegen.patterns.translation import exported
 from envelopegen.runtime import EXACT_INTEGERS, as_written
@@ -35,15 +36,23 @@ def string(text: str) -> str:
     return _printable(json.dumps(text, ensure_ascii=False))
 
 
-def needs_bigint(value: Any) -> bool:
-    """Whether it is an integer that no binary64 is written as. Readers refuse those."""
-    if type(value) is not int or abs(value) <= EXACT_INTEGERS:
-        return False
-    return value.bit_length() > 1023 or as_written(float(value)) != value
+def is_large(value: Any) -> bool:
+    """Whether it is an integer that a reader may hold as a number or as a bigint."""
+    return type(value) in (int, float) and abs(value) >= EXACT_INTEGERS
+
+
+def is_primitive(value: Any) -> bool:
+    """Whether `===` gives JSON's answer for it."""
+    return is_scalar(value) and not is_large(value)
+
+
+def exact(value: Any) -> str:
+    """A scalar, to compare with the result of `asWritten`."""
+    return literal(as_written(value) if is_large(value) else value)
 
 
 def literal(value: Any) -> str:
-    """A JSON value. An integer that would be rounded is a bigint, and so equals no number."""
+    """A JSON value. A large integer is a bigint."""
     if isinstance(value, str):
         return string(value)
     if isinstance(value, list | tuple):
@@ -51,10 +60,8 @@ def literal(value: Any) -> str:
     if isinstance(value, dict):
         members = (f"{key_in_value(k)}: {literal(v)}" for k, v in value.items())
         return f"{{ {', '.join(members)} }}" if value else "{}"
-    if needs_bigint(value):
+    if type(value) is int and is_large(value):
         return f"{value}n"
-    if type(value) is int and abs(value) > EXACT_INTEGERS:
-        value = float(value)
     return json.dumps(value).removesuffix(".0")
 
 

@@ -19,9 +19,9 @@ from envelopegen.plan.types import Unit, attribute_fields
 from envelopegen.targets.typescript.scope import Scope
 from envelopegen.targets.typescript.text import (
     WIDTH,
+    is_large,
     key_in_type,
     literal,
-    needs_bigint,
 )
 
 
@@ -150,4 +150,4 @@ def _of_value(value: Any) -> str:
     if isinstance(value, dict):
         members = [f"{key_in_type(k)}: {_of_value(v)}" for k, v in value.items()]
         return f"{{ {'; '.join(members or ['[key: string]: never'])} }}"
-    return "number" if needs_bigint(value) else literal(value)
+    return "number" if is_large(value) else literal(value)

@@ -18,9 +18,14 @@ from envelopegen.plan.dispatch import (
 from envelopegen.targets.typescript.checks import Checks
 from envelopegen.targets.typescript.scope import Scope
 from envelopegen.targets.typescript.statements import Block, Case, If, Statement
-from envelopegen.targets.typescript.text import literal, string
+from envelopegen.targets.typescript.text import exact, literal, string
 
-_GUARDS = {"object": "isObject", "array": "isArray", "integer": "isInteger"}
+_GUARDS = {
+    "number": "isNumber",
+    "object": "isObject",
+    "array": "isArray",
+    "integer": "isInteger",
+}
 FITS = "return undefined;"
 
 
@@ -80,13 +85,13 @@ class UnionChecker:
         tag = self._scope.member("value", dispatch.key)
         cases: list[Case] = []
         for value, case in dispatch.cases:
-            labels, body = [literal(value)], self._printed(case)
+            labels, body = [exact(value)], self._printed(case)
             if cases and cases[-1].body == body:
                 labels = [*cases.pop().labels, *labels]
             cases.append(Case(labels, body))
-        switch = Block(f"switch ({tag})", cases)
+        values = [value for value, _ in dispatch.cases]
+        switch = Block(f"switch ({self._scope.compared(tag, values)})", cases)
         if dispatch.otherwise:
             return [switch, *self._printed(dispatch.otherwise)]
-        listed = literal([value for value, _ in dispatch.cases])
-        fault = self._scope.call("notAmong", listed, tag)
+        fault = self._scope.call("notAmong", literal(values), tag)
         return [switch, f"return {fault}.at({string(dispatch.key)});"]

@@ -5,9 +5,10 @@ import { existsSync } from "node:fs";
 import { constants } from "node:os";
 
 import { ContractError } from "./errors.ts";
+import type { NumberOptions } from "./numbers.ts";
 import type { Content } from "./text.ts";
 
-export interface RunOptions {
+export interface RunOptions<Big extends boolean = false> extends NumberOptions<Big> {
   /** Replaces the contract's program: a path, or several words. */
   readonly program?: string | readonly string[] | undefined;
   readonly cwd?: string | undefined;
@@ -49,7 +50,7 @@ export class Child {
   #failure: { readonly reason: unknown } | undefined;
   #wake = () => {};
 
-  constructor(program: string, args: readonly string[], options: RunOptions) {
+  constructor(program: string, args: readonly string[], options: RunOptions<boolean>) {
     const { cwd, env, input, timeout = Infinity, signal } = options;
     signal?.throwIfAborted();
     try {

@@ -41,6 +41,7 @@ class Nesting {
  */
 export class Concatenated implements Framing {
   readonly #prose: boolean;
+  readonly #bigints: boolean;
   #pending = "";
   /** The line on which `#pending` starts. */
   #line = 1;
@@ -49,8 +50,9 @@ export class Concatenated implements Framing {
   /** How long `#pending` may grow before it is tried again. */
   #limit = 0;
 
-  constructor(prose: boolean) {
+  constructor(prose: boolean, bigints: boolean) {
     this.#prose = prose;
+    this.#bigints = bigints;
   }
 
   *feed(chunk: Content): Iterable<Piece> {
@@ -138,7 +140,7 @@ export class Concatenated implements Framing {
   #read(text: string, mayBeCut: boolean, source = text): Piece {
     const line = this.#line;
     try {
-      return { is: "value", value: readJson(source, line), text, line };
+      return { is: "value", value: readJson(source, this.#bigints, line), text, line };
     } catch (error) {
       return { is: "unreadable", error: asContractError(error), mayBeCut, text, line };
     }

@@ -38,7 +38,7 @@ export class DocumentReader<Result extends Read> extends ChannelReader {
     const code = run.exitCode;
     try {
       const text = asText(this.content(run) ?? "");
-      if (this.prose && holdsJson(text)) return this.#amongProse(text, code);
+      if (this.prose && holdsJson(text)) return this.#amongProse(text, run);
       const plain = this.#withoutJson(text, code);
       const hasNoJson = plain !== undefined || this.prose || isBlank(text);
       const other = hasNoJson ? this.fallback(run, plain === undefined) : undefined;
@@ -58,7 +58,7 @@ export class DocumentReader<Result extends Read> extends ChannelReader {
   #value(text: string, run: RawRun): unknown {
     try {
       if (this.prose) throw unexpected("JSON", `only prose: ${spell(text.trim())}`);
-      return readJson(text);
+      return readJson(text, run.bigints ?? false);
     } catch (error) {
       const code = run.exitCode;
       const { every } = this.outcomes;
@@ -71,8 +71,8 @@ export class DocumentReader<Result extends Read> extends ChannelReader {
     }
   }
 
-  #amongProse(text: string, code: number | undefined): Found {
-    const framing = new Concatenated(true);
+  #amongProse(text: string, run: RawRun): Found {
+    const framing = new Concatenated(true, run.bigints ?? false);
     const before: string[] = [];
     const after: string[] = [];
     const values: unknown[] = [];
@@ -85,6 +85,6 @@ export class DocumentReader<Result extends Read> extends ChannelReader {
         throw unexpected("one JSON value", `a second: ${spell(piece.text)}`, { line });
       }
     }
-    return { read: this.outcomes.read(values[0], code), before, after };
+    return { read: this.outcomes.read(values[0], run.exitCode), before, after };
   }
 }

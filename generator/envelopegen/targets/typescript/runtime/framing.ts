@@ -39,12 +39,14 @@ const LINE_FEED = 0x0a;
 /** One value on each line. */
 export class Lines implements Framing {
   readonly #prose: boolean;
+  readonly #bigints: boolean;
   #count = 0;
   /** Bytes are decoded line by line, so a cut inside a character loses no record. */
   #openLine: Content[] = [];
 
-  constructor(prose: boolean) {
+  constructor(prose: boolean, bigints: boolean) {
     this.#prose = prose;
+    this.#bigints = bigints;
   }
 
   *feed(chunk: Content): Iterable<Piece> {
@@ -76,7 +78,7 @@ export class Lines implements Framing {
       text = asText(content);
       if (isBlank(text)) return undefined;
       if (this.#prose && !opensJson(text)) return { is: "prose", text: withoutLineEnd(text), line };
-      return { is: "value", value: readJson(text), text, line };
+      return { is: "value", value: readJson(text, this.#bigints), text, line };
     } catch (error) {
       return { is: "unreadable", error: asContractError(error), mayBeCut: false, text, line };
     }

@@ -1,10 +1,10 @@
 /** Text to JSON values, with errors that are the same in every engine. */
 
 import { ContractError, unexpected } from "./errors.ts";
-import { isInexact } from "./numbers.ts";
+import { isDelicate, isInexact, largeInteger } from "./numbers.ts";
 import { type Scan, afterSpace, scan } from "./scanner.ts";
-import { characterCount } from "./values.ts";
-import { firstCharacters, spell } from "./wording.ts";
+import { characterCount, isNumber } from "./values.ts";
+import { type Step, firstCharacters, spell } from "./wording.ts";
 
 /** A number with an exponent, or with more digits than always survive. It may be in a string. */
 const DOUBTFUL_NUMBER = /(?:^|[\s:,[])(-?\d(?:[\d.]*[eE][+-]?\d+|[\d.]{15,}))/g;
@@ -19,16 +19,42 @@ export function lineEndsIn(text: string): number {
   return count;
 }
 
-export function readJson(text: string, firstLine = 1): unknown {
+export function readJson(text: string, bigints: boolean, firstLine = 1): unknown {
   let value: unknown;
   try {
     value = JSON.parse(text);
   } catch (error) {
     throw faultIn(text, firstLine) ?? error;
   }
-  const fault = mayBeInexact(text) ? faultIn(text, firstLine) : undefined;
-  if (fault) throw fault;
-  return value;
+  if (!mayHoldDelicateNumber(text)) return value;
+  const stop = scan(text, afterSpace(text, 0));
+  if (stop.found !== "value") throw faultIn(text, firstLine);
+  const holder = [value];
+  for (const { written, path } of stop.delicate) {
+    const integer = largeInteger(written);
+    if (bigints && integer !== undefined) {
+      restore(holder, [0, ...path], integer);
+    } else if (isInexact(written)) {
+      const advice = integer === undefined ? "" : ": pass bigints to read it";
+      const problem = `the number ${written.slice(0, 30)} would be rounded in JavaScript${advice}`;
+      throw new ContractError(problem, { kind: "inexact", path });
+    }
+  }
+  return holder[0];
+}
+
+/** Puts an integer in place of its rounded copy, unless a repeated key has replaced that. */
+function restore(root: unknown, path: readonly Step[], integer: bigint): void {
+  let parent: object = {};
+  let member = root;
+  for (const step of path) {
+    if (typeof member !== "object" || member === null || !Object.hasOwn(member, step)) return;
+    parent = member;
+    member = Reflect.get(parent, step);
+  }
+  if (isNumber(member) && Number(member) === Number(integer)) {
+    Reflect.set(parent, path.at(-1) ?? 0, integer);
+  }
 }
 
 export function isJson(text: string): boolean {
@@ -36,10 +62,10 @@ export function isJson(text: string): boolean {
   return found === "value" && afterSpace(text, at) === text.length;
 }
 
-function mayBeInexact(text: string): boolean {
+function mayHoldDelicateNumber(text: string): boolean {
   DOUBTFUL_NUMBER.lastIndex = 0;
   for (let match; (match = DOUBTFUL_NUMBER.exec(text)); ) {
-    if (isInexact(match[1] ?? "")) return true;
+    if (isDelicate(match[1] ?? "")) return true;
   }
   return false;
 }
@@ -49,7 +75,7 @@ function faultIn(text: string, firstLine: number): ContractError | undefined {
   const stop = scan(text, afterSpace(text, 0));
   if (stop.found === "no-number") return stop.error;
   const at = stop.found === "value" ? afterSpace(text, stop.at) : stop.at;
-  if (stop.found === "value" && at === text.length) return stop.inexact;
+  if (stop.found === "value" && at === text.length) return undefined;
   if (text[at] === "\ufeff") return unexpected("JSON", "a byte-order mark");
   if (isUnfinished(text, stop)) {
     return new ContractError("expected more JSON, but the text is cut off", { kind: "cut-off" });

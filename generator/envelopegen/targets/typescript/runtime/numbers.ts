@@ -1,5 +1,21 @@
 /** JSON numbers in JavaScript, which has only binary64. */
 
+export interface NumberOptions<Big extends boolean> {
+  /** Read each integer past 2^53 as a `bigint`. Otherwise one that would be rounded is refused. */
+  readonly bigints?: Big | undefined;
+}
+
+/** A result's type, given the option `bigints`. */
+export type WithBigints<T, Big extends boolean = true> = Big extends true ? Widened<T> : T;
+
+type Widened<T> = unknown extends T
+  ? T
+  : T extends string | number | boolean | null | undefined
+    ? T | (number extends T ? bigint : never)
+    : T extends (infer Item)[] & { also: infer Also }
+      ? Widened<Item>[] & { also: Widened<Also> }
+      : { [Key in keyof T]: Widened<T[Key]> };
+
 /** A number as `digits` times ten to the `exponent`. `digits` has no sign and no outer zeros. */
 interface Decimal {
   readonly digits: string;
@@ -34,22 +50,35 @@ export function isInexact(written: string): boolean {
   return printed.digits !== read.digits || printed.exponent !== read.exponent;
 }
 
-/** A number to compare with a bigint, so that 1e23 equals the integer with 23 zeros. */
-export function asWritten(number: number): number | bigint {
-  if (!Number.isInteger(number)) return number;
-  const { digits, exponent } = decimalOf(String(number));
-  return BigInt(Math.sign(number)) * BigInt(digits) * 10n ** BigInt(exponent);
+/** Whether a number is inexact, or is a bigint for those who ask for them. */
+export function isDelicate(written: string): boolean {
+  if (written.length < 16 && !/e/i.test(written)) return false; // Fifteen digits always survive.
+  return Math.abs(Number(written)) > Number.MAX_SAFE_INTEGER || isInexact(written);
+}
+
+/** The integer that a number is written as, if it is one that lies past 2^53. */
+export function largeInteger(written: string): bigint | undefined {
+  if (Math.abs(Number(written)) <= Number.MAX_SAFE_INTEGER) return undefined;
+  const { digits, exponent } = decimalOf(written);
+  if (exponent < 0) return undefined;
+  return BigInt(written.startsWith("-") ? `-${digits}` : digits) * 10n ** BigInt(exponent);
+}
+
+/** A value to compare with a bigint, so that 1e23 equals the integer with 23 zeros. */
+export function asWritten<T>(value: T): T | bigint {
+  return Number.isFinite(value) ? (largeInteger(String(value)) ?? value) : value;
 }
 
 /** Divides as the decimals were written, so that 0.3 is a multiple of 0.1. */
-export function isMultiple(number: number, step: number | bigint): boolean {
-  if (typeof step === "number" && Number.isSafeInteger(step) && Number.isSafeInteger(number)) {
-    return number % step === 0;
+export function isMultiple(number: number | bigint, step: number | bigint): boolean {
+  if (Number.isSafeInteger(step) && Number.isSafeInteger(number)) {
+    return Number(number) % Number(step) === 0;
   }
-  if (!Number.isFinite(number)) return false;
+  if (typeof number === "number" && !Number.isFinite(number)) return false;
   const dividend = decimalOf(String(number));
   const divisor = decimalOf(String(step));
   const least = Math.min(dividend.exponent, divisor.exponent);
-  const scaled = ({ digits, exponent }: Decimal) => BigInt(digits) * 10n ** BigInt(exponent - least);
+  const scaled = ({ digits, exponent }: Decimal) =>
+    BigInt(digits) * 10n ** BigInt(exponent - least);
   return scaled(dividend) % scaled(divisor) === 0n;
 }

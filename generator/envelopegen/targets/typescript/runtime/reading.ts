@@ -26,9 +26,9 @@ export class Reading {
   /** Whether the final record waits for the exit status to say what it is. */
   #isWithheld = false;
 
-  constructor(stream: StreamReader<Read>, hasStatus: boolean) {
+  constructor(stream: StreamReader<Read>, hasStatus: boolean, bigints = false) {
     this.#stream = stream;
-    this.#framing = new stream.framing(stream.prose);
+    this.#framing = new stream.framing(stream.prose, bigints);
     this.#hasStatus = hasStatus;
     const hasTextOutcome = stream.outcomes.every.some(({ prints }) => prints === "text");
     if (hasTextOutcome && !stream.prose) this.#opening = [];

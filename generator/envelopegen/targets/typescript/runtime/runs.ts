@@ -1,10 +1,11 @@
 /** A run of a program: its exit status, and what it printed on each channel. */
 
 import { type Channel, ContractError } from "./errors.ts";
+import type { NumberOptions } from "./numbers.ts";
 import type { Content } from "./text.ts";
 
 /** The rest of a run, besides its stdout. */
-export interface ParseOptions {
+export interface ParseOptions<Big extends boolean = false> extends NumberOptions<Big> {
   /** For a program that a signal has killed, the signal's number with a minus sign. */
   readonly exitCode?: number | undefined;
   readonly stderr?: Content | undefined;
@@ -12,7 +13,7 @@ export interface ParseOptions {
   readonly files?: { readonly [name: string]: Content } | undefined;
 }
 
-export interface RawRun extends ParseOptions {
+export interface RawRun extends ParseOptions<boolean> {
   readonly stdout?: Content | undefined;
   /** The command line, if it is known. */
   readonly args?: readonly string[] | undefined;
@@ -25,12 +26,13 @@ export interface OutputFile {
 }
 
 /** Callers in plain JavaScript may give null for what they do not know. */
-export function runOf(stdout: Content | undefined, options: ParseOptions = {}): RawRun {
+export function runOf(stdout: Content | undefined, options: ParseOptions<boolean> = {}): RawRun {
   const exitCode = options.exitCode ?? undefined;
   if (exitCode !== undefined && !Number.isInteger(exitCode)) {
     throw new TypeError(`exitCode must be an integer, not the ${typeof exitCode} ${exitCode}`);
   }
-  return { stdout, exitCode, stderr: options.stderr ?? undefined, files: options.files };
+  const { stderr, files, bigints } = options;
+  return { stdout, exitCode, stderr: stderr ?? undefined, files, bigints };
 }
 
 /** A command's entry in a table by name. */

@@ -1,12 +1,17 @@
 /** Finds where a JSON value ends or goes wrong, which `JSON.parse` does not say. */
 
 import { ContractError } from "./errors.ts";
-import { isInexact } from "./numbers.ts";
+import { isDelicate } from "./numbers.ts";
 import type { Step } from "./wording.ts";
 
+/** A number that `JSON.parse` cannot be trusted with. */
+export interface Delicate {
+  readonly written: string;
+  readonly path: readonly Step[];
+}
+
 export type Scan =
-  /** `inexact` is for the first number that JavaScript cannot hold. */
-  | { readonly found: "value"; readonly at: number; readonly inexact: ContractError | undefined }
+  | { readonly found: "value"; readonly at: number; readonly delicate: readonly Delicate[] }
   | { readonly found: "bad-token" | "bad-escape" | "open-string"; readonly at: number }
   /** NaN, an infinity, or a number that would be read as an infinity. */
   | { readonly found: "no-number"; readonly at: number; readonly error: ContractError };
@@ -38,7 +43,7 @@ class Scanner {
   #at: number;
   /** For each open container, the index or the still quoted key of its current member. */
   readonly #path: Step[] = [];
-  #inexact: ContractError | undefined;
+  readonly #delicate: Delicate[] = [];
 
   constructor(text: string, start: number) {
     this.#text = text;
@@ -76,7 +81,7 @@ class Scanner {
       this.#path.push(step + 1);
       return undefined;
     }
-    return { found: "value", at: this.#at, inexact: this.#inexact };
+    return { found: "value", at: this.#at, delicate: this.#delicate };
   }
 
   #key(): Scan | undefined {
@@ -112,15 +117,12 @@ class Scanner {
       if (!word) return this.#badToken();
       return this.#noNumber(`expected JSON, found ${word}, which is not a JSON number`);
     }
-    if (number && isInexact(number)) {
-      const subject = `the number ${number.slice(0, 30)}`;
-      if (!Number.isFinite(Number(number)) && /[.e]/i.test(number)) {
-        return this.#noNumber(`${subject} is too large for binary64`);
-      }
-      this.#inexact ??= new ContractError(`${subject} would be rounded in JavaScript`, {
-        kind: "inexact",
-        path: this.#path.map((step) => (typeof step === "string" ? String(JSON.parse(step)) : step)),
-      });
+    if (/[.e]/i.test(number) && !Number.isFinite(Number(number))) {
+      return this.#noNumber(`the number ${number.slice(0, 30)} is too large for binary64`);
+    }
+    if (number && isDelicate(number)) {
+      const unquoted = (step: Step) => (typeof step === "string" ? String(JSON.parse(step)) : step);
+      this.#delicate.push({ written: number, path: this.#path.map(unquoted) });
     }
     this.#at += token.length;
     return undefined;

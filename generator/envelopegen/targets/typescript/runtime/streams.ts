@@ -3,6 +3,7 @@
 import { ChannelReader, type ChannelTable } from "./channels.ts";
 import { type ContractError, Truncated } from "./errors.ts";
 import type { Framing } from "./framing.ts";
+import type { NumberOptions } from "./numbers.ts";
 import type { Read } from "./outcomes.ts";
 import { Reading } from "./reading.ts";
 import { type RecordTable, Records } from "./records.ts";
@@ -15,14 +16,14 @@ export type ChunkSource = AsyncIterable<Content> | Iterable<Content> | ReadableS
 /** A value, a promise of it, or a function that is called when the chunks end. */
 type Eventual<T> = T | PromiseLike<T> | (() => T | PromiseLike<T>);
 
-export interface StreamOptions {
+export interface StreamOptions<Big extends boolean = false> extends NumberOptions<Big> {
   /** For a program that a signal has killed, the signal's number with a minus sign. */
   readonly exitCode?: Eventual<number> | undefined;
   readonly stderr?: Eventual<Content> | undefined;
 }
 
 export interface StreamTable extends ChannelTable, RecordTable {
-  readonly framing: new (prose: boolean) => Framing;
+  readonly framing: new (prose: boolean, bigints: boolean) => Framing;
   /** It stands beside the command's own channel, and may be empty at any exit status. */
   readonly aside?: boolean;
   /** Without a final record, it is cut off. */
@@ -53,7 +54,9 @@ export class StreamReader<Item extends Read> extends ChannelReader {
   fromValue(value: unknown, exitCode: number | undefined): Exclude<Item, { outcome: null }> {
     try {
       const { name, final } = this.records.choose(value);
-      const read = final ? this.records.finals(value).read(value, exitCode) : { outcome: name, value };
+      const read = final
+        ? this.records.finals(value).read(value, exitCode)
+        : { outcome: name, value };
       return read as Exclude<Item, { outcome: null }>;
     } catch (error) {
       throw this.refusal(error, { exitCode });
@@ -62,7 +65,7 @@ export class StreamReader<Item extends Read> extends ChannelReader {
 
   override inOrder(run: RawRun): Read[] {
     const records: Read[] = [];
-    const reading = new Reading(this, run.exitCode !== undefined);
+    const reading = new Reading(this, run.exitCode !== undefined, run.bigints);
     try {
       for (const record of reading.feed(this.content(run) ?? "")) records.push(record);
       for (const record of reading.flush()) records.push(record);
@@ -72,21 +75,22 @@ export class StreamReader<Item extends Read> extends ChannelReader {
     }
   }
 
-  async *stream(source: ChunkSource, { exitCode, stderr }: StreamOptions = {}): AsyncGenerator<Item> {
+  async *stream(source: ChunkSource, options: StreamOptions<boolean> = {}): AsyncGenerator<Item> {
+    const { exitCode, stderr, bigints } = options;
     if (typeof source === "string" || ArrayBuffer.isView(source)) {
       throw new TypeError("stream takes chunks, such as a pipe; give whole output to parse");
     }
-    const live = this.start(exitCode !== undefined && exitCode !== null);
+    const live = this.start(exitCode !== undefined && exitCode !== null, bigints);
     const known = typeof exitCode === "number" ? { exitCode } : {};
     for await (const chunk of chunksOf(source)) yield* live.feed(chunk, known);
     yield* live.flush(known);
-    const rest = { exitCode: await settled(exitCode), stderr: await settled(stderr) };
+    const rest = { exitCode: await settled(exitCode), stderr: await settled(stderr), bigints };
     yield* live.end(runOf(undefined, rest));
   }
 
   /** Begins to read a stream that is still being printed. */
-  start(hasStatus: boolean): LiveStream<Item> {
-    const reading = new Reading(this, hasStatus);
+  start(hasStatus: boolean, bigints = false): LiveStream<Item> {
+    const reading = new Reading(this, hasStatus, bigints);
     const recent: Read[] = [];
     const failure = (error: unknown, run: RawRun) => this.#failure(error, run, recent);
 

@@ -18,6 +18,8 @@ export interface Tool {
   readonly readers: readonly [ChannelReader, ...ChannelReader[]];
 }
 
+type Options = RunOptions<boolean>;
+
 /** How many bytes are kept of a pipe that is not read at the end, for errors to quote. */
 const END_OF_PIPE = 2 ** 16;
 
@@ -29,11 +31,11 @@ class Call {
   /** The channels that are read at the end. */
   readonly #whole: ReadonlySet<Channel>;
   readonly #kept: { stdout: Uint8Array[]; stderr: Uint8Array[] } = { stdout: [], stderr: [] };
-  readonly #options: RunOptions;
+  readonly #options: Options;
   #child: Child | undefined;
 
   /** `followed` are the channels that are read as they arrive. */
-  constructor(tool: Tool, args: readonly string[], options: RunOptions, followed: Channel[] = []) {
+  constructor(tool: Tool, args: readonly string[], options: Options, followed: Channel[] = []) {
     this.#command = tool.readers[0].command;
     this.#options = options;
     const program = [options.program ?? tool.program].flat();
@@ -76,6 +78,7 @@ class Call {
       exitCode: this.#child?.exitCode,
       files: this.#file?.read(),
       args: this.#argv,
+      bigints: this.#options.bigints,
     };
   }
 
@@ -95,7 +98,7 @@ export async function runTool<Result>(
   tool: Tool,
   read: (run: RawRun) => Result,
   args: readonly string[],
-  options: RunOptions,
+  options: Options,
 ): Promise<Result> {
   const call = new Call(tool, args, options);
   try {
@@ -109,15 +112,15 @@ export async function runTool<Result>(
 }
 
 /** Yields the records of each pipe as they come. A document or a file is read at the end. */
-export async function* followTool<Item extends Read>(
+export async function* followTool<Item>(
   tool: Tool,
   args: readonly string[],
-  options: RunOptions,
+  options: Options,
 ): AsyncGenerator<Item> {
   const streams = new Map<Channel, LiveStream<Read>>();
   for (const reader of tool.readers) {
     const isLive = reader instanceof StreamReader && reader.channel !== "file";
-    if (isLive) streams.set(reader.channel, reader.start(true));
+    if (isLive) streams.set(reader.channel, reader.start(true, options.bigints));
   }
   const call = new Call(tool, args, options, [...streams.keys()]);
 

@@ -1,6 +1,7 @@
 /** The steps that generated checks are built from. */
 
 import { Fault, mismatch } from "./faults.ts";
+import { asWritten } from "./numbers.ts";
 import { spell, spellChoice } from "./wording.ts";
 
 export type JsonObject = { readonly [key: string]: unknown };
@@ -13,8 +14,12 @@ export function isArray(value: unknown): value is readonly unknown[] {
   return Array.isArray(value);
 }
 
-export function isInteger(value: unknown): value is number {
-  return Number.isInteger(value);
+export function isInteger(value: unknown): value is number | bigint {
+  return Number.isInteger(value) || typeof value === "bigint";
+}
+
+export function isNumber(value: unknown): value is number | bigint {
+  return typeof value === "number" || typeof value === "bigint";
 }
 
 /** Reads a key such as `constructor`, which every object seems to have. */
@@ -37,7 +42,7 @@ export function characterCount(text: string): number {
 /** A text that equal JSON values share, whatever the order of their keys. */
 function identity(value: unknown): string {
   if (isArray(value)) return `[${value.map(identity).join()}]`;
-  if (typeof value === "bigint") return `${value}n`;
+  if (isNumber(value)) return String(asWritten(value));
   if (!isObject(value)) return JSON.stringify(value);
   const keys = Object.keys(value).sort();
   return `{${keys.map((key) => `${JSON.stringify(key)}:${identity(value[key])}`).join()}}`;

@@ -13,7 +13,7 @@ export function describe(value: unknown): string {
   }
   if (value === null || typeof value === "boolean") return String(value);
   if (typeof value === "object") return "an object";
-  return `the ${typeof value} ${spell(value)}`;
+  return `the ${typeof value === "string" ? "string" : "number"} ${spell(value)}`;
 }
 
 /** Writes a JSON value on one short, printable line. */
