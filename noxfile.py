@@ -112,6 +112,7 @@ def package(session: nox.Session) -> None:
             session.run(envelopegen, "check", success_codes=[1], silent=True)
             session.run(envelopegen, "generate")
             session.run(envelopegen, "check")
+            session.run(envelopegen, "generate", "--target", "typescript")
 
 
 @nox.session

@@ -37,11 +37,7 @@ def generates(source, target):
 
 def share_runtime(package, shared):
     """Loading and compiling a copy for each of hundreds of packages takes minutes."""
-    own = package / "_runtime"
-    if shared.exists():
-        shutil.rmtree(own)
-    else:
-        own.rename(shared)
+    shutil.copytree(package / "_runtime", shared, dirs_exist_ok=True)
     for path in package.glob("*.ts"):
         text = path.read_text("utf-8").replace('"./_runtime/', '"../../../runtime/')
         path.write_text(text, "utf-8")

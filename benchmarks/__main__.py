@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-PARTS = ("generating", "reading", "commands", "verifying", "diffing")
+PARTS = ("generating", "reading", "commands", "verifying", "diffing", "typescript")
 
 for part in sys.argv[1:] or PARTS:
     if part not in PARTS:

@@ -28,6 +28,7 @@ from envelopegen.targets.typescript.checks import EACH_KEY, Checks, each_index
 from envelopegen.targets.typescript.scope import Scope, accepts_all
 from envelopegen.targets.typescript.statements import (
     Block,
+    Case,
     If,
     Statement,
     lines_of,
@@ -39,6 +40,8 @@ from envelopegen.targets.typescript.unions import FITS, UnionChecker, type_test
 _DECLARATIONS = {"item": "let item: unknown;", "fault": "let fault: Fault | undefined;"}
 _MOST_FIELDS = 100
 """In one function. tsc refuses to analyse a very long function, and engines to optimise it."""
+_MOST_CASES = 16
+"""Up to this many keys, a `switch` is quicker than a set."""
 _MOST_COMPARED = 4
 """More values than this are looked up in a set."""
 
@@ -215,6 +218,13 @@ class Checkers:
             body = [If("item === undefined", [refusal]), *body]
         return [self._take(scope.member("value", field.key)), *body]
 
+    def _skipping_fields(self, record: Record) -> Statement:
+        if len(record.fields) > _MOST_CASES:
+            return If(f"{self._scope.keys(record)}.has(key)", ["continue;"])
+        return Block(
+            "switch (key)", [Case([*map(string, record.fields)], ["continue;"])]
+        )
+
     def _rest(self, record: Record) -> list[Statement]:
         """Check the keys that are not fields."""
         if accepts_all(record.rest) and all(accepts_all(s) for _, s in record.patterns):
@@ -223,7 +233,7 @@ class Checkers:
         body: list[Statement] = []
         where = ".at(key)"
         if record.fields:
-            body.append(If(f"{scope.keys(record)}.has(key)", ["continue;"]))
+            body.append(self._skipping_fields(record))
             where = f".at(key, {scope.keys(record)})"
         if isinstance(record.rest, Never) and not record.patterns:
             refusal = scope.refusal(wording.expected(record.rest), "value[key]", where)

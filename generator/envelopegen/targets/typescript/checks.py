@@ -35,7 +35,7 @@ from envelopegen.targets.typescript.scope import Scope
 from envelopegen.targets.typescript.statements import Block, If, Statement, only_if
 from envelopegen.targets.typescript.text import exact, literal, string
 
-EACH_KEY = "for (const key of Object.keys(value))"
+EACH_KEY = "for (const key in value)"
 
 
 def each_index(start: int = 0) -> str:

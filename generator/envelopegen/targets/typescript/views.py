@@ -1,4 +1,4 @@
-"""What the module template is given. docs/typescript.md lists the same names."""
+"""What the module template is given."""
 
 from __future__ import annotations
 
