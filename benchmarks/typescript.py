@@ -58,9 +58,15 @@ def checking(work: Path, packages: Path) -> None:
         ("10,000 records of restic ls", "restic", "ls", (nodes * 10_000)[:10_000]),
     ):
         (work / "values.json").write_text(json.dumps(values))
+        schema = json.loads(
+            (work / f"jsonschema/{contract}/{command}.json").read_text()
+        )
+        if command == "ls":  # The peers are told the kind of record, and we are not.
+            schema = {"$ref": "#/$defs/Node", "$defs": schema["$defs"]}
+        (work / "schema.json").write_text(json.dumps(schema))
         files = (
             work / f"typescript/{contract}_output/{command}.ts",
-            work / f"jsonschema/{contract}/{command}.json",
+            work / "schema.json",
             work / "values.json",
         )
         script = Path(__file__).with_suffix(".mjs")
