@@ -82,6 +82,17 @@ def bundled(path):
     return _run("esbuild", "--bundle", "--minify-whitespace", "--log-level=error", path)
 
 
+def shown_in_browser(page):
+    """A page's HTML, once its scripts have run."""
+    require("chromium")
+    options = ["--headless", "--disable-gpu", "--disable-background-networking"]
+    options += ["--disable-component-update", "--no-first-run", "--dump-dom"]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        options.append("--no-sandbox")
+    profile = f"--user-data-dir={page.parent / 'profile'}"
+    return _run("chromium", *options, profile, page.as_uri())
+
+
 def in_common_words(message):
     """JavaScript spells one option differently, and has no 1.0 that differs from 1."""
     return re.sub(r"(?<=\d)\.0\b", "", message.replace("exit_code", "exitCode"))

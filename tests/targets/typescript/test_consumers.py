@@ -116,15 +116,19 @@ def test_whole_runs(project, generate, script):
     ] == starts
 
 
-def test_a_bundle_holds_only_what_it_uses(project, generate):
+def test_a_bundle_holds_only_what_it_uses_and_runs_in_a_browser(project, generate):
     generate({"count": COUNT, "watch": WATCH})
     source = """
         import { count } from "./generated/typescript/tool_output/index.ts";
-        console.log(count.parse("{}"));
+        const printed = new TextEncoder().encode('{"n": 41}');
+        document.title = JSON.stringify(count.parse(printed, { exitCode: 0 }).value);
     """
     bundle = engines.bundled(project.write("page.ts", source))
     assert '"counted"' in bundle
     assert '"tick"' not in bundle and "node:" not in bundle
+    project.write("page.js", bundle.encode())
+    page = project.write("page.html", '<script src="page.js"></script>')
+    assert '<title>{"n":41}</title>' in engines.shown_in_browser(page)
 
 
 def test_shipped_contracts_compile_and_read_their_captures(project):

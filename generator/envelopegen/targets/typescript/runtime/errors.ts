@@ -6,14 +6,7 @@ export type Channel = "stdout" | "stderr" | "file";
 
 /** Tells apart the faults that are not a value's failure to fit its shape. */
 export type Kind =
-  | "exit"
-  | "killed"
-  | "ambiguous"
-  | "after-final"
-  | "cut-off"
-  | "not-utf8"
-  | "inexact"
-  | "too-deep";
+  "exit" | "killed" | "ambiguous" | "after-final" | "cut-off" | "not-utf8" | "inexact" | "too-deep";
 
 export interface Details {
   readonly path?: readonly Step[];
@@ -100,7 +93,10 @@ function messageOf(problem: string, details: Details): string {
 
   const stderr = details.quotesStderr ? details.stderr?.trim() : "";
   if (!stderr) return message;
-  const lines = stderr.slice(-300).split(/\r\n?|\n/).slice(-3);
+  const lines = stderr
+    .slice(-300)
+    .split(/\r\n?|\n/)
+    .slice(-3);
   return `${message}. Its stderr ends: ${printable(lines.map((text) => text.trim()).join(" | "))}`;
 }
 

@@ -72,7 +72,10 @@ export function mismatch(expected: string, value: unknown): Fault {
   return new Fault(() => `expected ${expected}, found ${describe(value)}`);
 }
 
-export function notAmong(allowed: readonly unknown[] | ReadonlySet<unknown>, value: unknown): Fault {
+export function notAmong(
+  allowed: readonly unknown[] | ReadonlySet<unknown>,
+  value: unknown,
+): Fault {
   if (value === undefined) return missing();
   const problem = () => `expected ${spellChoice([...allowed])}, found ${describe(value)}`;
   const count = "size" in allowed ? allowed.size : allowed.length;

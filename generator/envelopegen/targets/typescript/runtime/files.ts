@@ -53,7 +53,9 @@ export class WrittenFile {
   #state(): string | undefined {
     try {
       const found = statSync(this.#path, { bigint: true });
-      return found.isFile() ? [found.ino, found.mtimeNs, found.ctimeNs, found.size].join() : undefined;
+      return found.isFile()
+        ? [found.ino, found.mtimeNs, found.ctimeNs, found.size].join()
+        : undefined;
     } catch {
       return undefined;
     }

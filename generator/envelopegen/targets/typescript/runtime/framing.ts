@@ -51,7 +51,7 @@ export class Lines implements Framing {
 
   *feed(chunk: Content): Iterable<Piece> {
     const isText = typeof chunk === "string";
-    for (let start = 0; start < chunk.length; ) {
+    for (let start = 0; start < chunk.length;) {
       const end = 1 + (isText ? chunk.indexOf("\n", start) : chunk.indexOf(LINE_FEED, start));
       if (end === 0) {
         // A copy, because the caller may fill its buffer again.

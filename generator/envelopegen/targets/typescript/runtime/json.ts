@@ -64,7 +64,7 @@ export function isJson(text: string): boolean {
 
 function mayHoldDelicateNumber(text: string): boolean {
   DOUBTFUL_NUMBER.lastIndex = 0;
-  for (let match; (match = DOUBTFUL_NUMBER.exec(text)); ) {
+  for (let match; (match = DOUBTFUL_NUMBER.exec(text));) {
     if (isDelicate(match[1] ?? "")) return true;
   }
   return false;

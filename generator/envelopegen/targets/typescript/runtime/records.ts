@@ -37,7 +37,10 @@ export class Records {
   readonly #all: Candidates;
   readonly #tagged: Candidates;
 
-  constructor(outcomes: readonly Outcome[], { by, tags = [], unknown, untagged = [] }: RecordTable) {
+  constructor(
+    outcomes: readonly Outcome[],
+    { by, tags = [], unknown, untagged = [] }: RecordTable,
+  ) {
     this.kinds = outcomes.filter((outcome) => !outcome.final);
     this.#by = by;
     const named = new Map<string | null, Outcome>(this.kinds.map((kind) => [kind.name, kind]));

@@ -65,7 +65,10 @@ export function fileNameIn(file: OutputFile, args: readonly string[] = []): stri
       const isShort = /^-.$/.test(option);
       // `-qo NAME` bundles `-q` with `-o NAME`.
       const endsBundle =
-        isShort && /^-\p{L}{2,4}$/u.test(word) && word[1] !== option[1] && word.at(-1) === option[1];
+        isShort &&
+        /^-\p{L}{2,4}$/u.test(word) &&
+        word[1] !== option[1] &&
+        word.at(-1) === option[1];
       const next = args[index + 1];
       if ((word === option || endsBundle) && next !== undefined) {
         found = next;

@@ -125,7 +125,8 @@ export async function* followTool<Item>(
   const call = new Call(tool, args, options, [...streams.keys()]);
 
   async function* records(): AsyncIterable<Read> {
-    for await (const [pipe, bytes] of call.chunks()) yield* streams.get(pipe)?.feed(bytes, {}) ?? [];
+    for await (const [pipe, bytes] of call.chunks())
+      yield* streams.get(pipe)?.feed(bytes, {}) ?? [];
     const run = call.finished();
     // The command's own channel ends last.
     for (const reader of [...tool.readers].reverse()) {
