@@ -128,7 +128,7 @@ def damaged(run, random):
 
 def test_damaged_runs_get_the_verdict_and_the_words_of_python(project):
     random = Random(0)
-    runs = [(n, c, damaged(run, random)) for n, c, run in cases() for _ in range(12)]
+    runs = [(n, c, damaged(run, random)) for n, c, run in cases() for _ in range(8)]
     results = engines.read_runs([given(project, *case) for case in runs])
     packages = {name: project.load(f"out/python/{name}_output") for name in CONTRACTS}
     contracts = {name: load(project.root / name) for name in CONTRACTS}

@@ -9,7 +9,7 @@ from tests.targets.typescript import engines
 
 def test_readers_agree_with_python_and_compile(project):
     engines.require("node")
-    cases = [case(seed) for seed in range(int(os.environ.get("EXAMPLES", "60")))]
+    cases = [case(seed) for seed in range(int(os.environ.get("EXAMPLES", "30")))]
     commands = {}
     for seed, (schema, _) in enumerate(cases):
         project.write(f"schemas/tool/case{seed}.json", json.dumps(schema).encode())

@@ -9,7 +9,7 @@ import type { Read } from "./outcomes.ts";
 import { type WithProse, holdsJson } from "./prose.ts";
 import type { RawRun } from "./runs.ts";
 import { asText } from "./text.ts";
-import { spell } from "./wording.ts";
+import { spell, stripped } from "./wording.ts";
 
 /** `Result` is the union of the outcomes, which the table's checks vouch for. */
 export class DocumentReader<Result extends Read> extends ChannelReader {
@@ -57,7 +57,7 @@ export class DocumentReader<Result extends Read> extends ChannelReader {
 
   #value(text: string, run: RawRun): unknown {
     try {
-      if (this.prose) throw unexpected("JSON", `only prose: ${spell(text.trim())}`);
+      if (this.prose) throw unexpected("JSON", `only prose: ${spell(stripped(text))}`);
       return readJson(text, run.bigints ?? false);
     } catch (error) {
       const code = run.exitCode;

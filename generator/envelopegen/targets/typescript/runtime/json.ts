@@ -4,7 +4,7 @@ import { ContractError, unexpected } from "./errors.ts";
 import { isDelicate, isInexact, largeInteger } from "./numbers.ts";
 import { type Scan, afterSpace, scan } from "./scanner.ts";
 import { characterCount, isNumber } from "./values.ts";
-import { type Step, firstCharacters, spell } from "./wording.ts";
+import { type Step, firstCharacters, spell, strippedEnd } from "./wording.ts";
 
 /** A number with an exponent, or with more digits than always survive. It may be in a string. */
 const DOUBTFUL_NUMBER = /(?:^|[\s:,[])(-?\d(?:[\d.]*[eE][+-]?\d+|[\d.]{15,}))/g;
@@ -81,7 +81,7 @@ function faultIn(text: string, firstLine: number): ContractError | undefined {
     return new ContractError("expected more JSON, but the text is cut off", { kind: "cut-off" });
   }
   const before = text.slice(0, at);
-  const line = text.trimEnd().includes("\n") ? `line ${firstLine + lineEndsIn(before)}, ` : "";
+  const line = strippedEnd(text).includes("\n") ? `line ${firstLine + lineEndsIn(before)}, ` : "";
   const column = characterCount(before.slice(before.lastIndexOf("\n") + 1)) + 1;
   const expected = stop.found === "value" ? "nothing after the value" : "JSON";
   const rest = firstCharacters(text.slice(at), 40);

@@ -9,6 +9,8 @@ import { describe, either, spell } from "./wording.ts";
 
 type Prints = "json" | "empty" | "text";
 
+const OPENS_CONTAINER = /^\ufeff?\p{White_Space}*[[{]/u;
+
 /** A row of a command's table of outcomes. */
 export interface OutcomeRow {
   readonly name: string;
@@ -162,7 +164,7 @@ export class Outcomes {
     const prints = isBlank(text) ? "empty" : "text";
     if (this.#printing(prints, code).length === 0) return undefined;
     const mayBeJson = prints === "text" && this.#printing("json", code).length > 0;
-    if (mayBeJson && (/^\s*[[{]/.test(text) || isJson(text))) return undefined;
+    if (mayBeJson && (OPENS_CONTAINER.test(text) || isJson(text))) return undefined;
     return this.withoutJson(prints, code)?.ofText(text);
   }
 

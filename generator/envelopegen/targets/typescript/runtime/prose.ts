@@ -14,7 +14,8 @@ export interface WithProse {
   readonly after: string[];
 }
 
-const SURELY_JSON = /(?:\ufeff|\x1b\[[0-9;?]*[A-Za-z]|[ \t])*(?:(?:\[[[\s]*)?\{|\[)\s*"/y;
+const SURELY_JSON =
+  /(?:\ufeff|\x1b\[[0-9;?]*[A-Za-z]|[ \t])*(?:(?:\[[[\p{White_Space}]*)?\{|\[)\p{White_Space}*"/uy;
 
 /**
  * Whether an object's first key or an array's first string opens here. A byte-order mark or a

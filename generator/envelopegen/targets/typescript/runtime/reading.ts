@@ -8,7 +8,7 @@ import { type Read, ambiguous } from "./outcomes.ts";
 import type { RawRun } from "./runs.ts";
 import type { StreamReader } from "./streams.ts";
 import { type Content, asText, joined } from "./text.ts";
-import { spell } from "./wording.ts";
+import { spell, stripped, strippedEnd } from "./wording.ts";
 
 export class Reading {
   readonly #stream: StreamReader<Read>;
@@ -82,7 +82,7 @@ export class Reading {
       return { outcome: null, value: piece.text };
     }
     if (this.#final && piece.text) {
-      const found = spell(piece.text.trim());
+      const found = spell(stripped(piece.text));
       throw unexpected("nothing after the final record", found, { kind: "after-final" });
     }
     if (piece.is === "unreadable") {
@@ -130,7 +130,7 @@ export class Reading {
       const text = asText(joined(this.#opening));
       const read = this.#stream.outcomes.readText(text, code);
       if (read) return read;
-      isCut &&= text.trimEnd().endsWith(unreadable.text.trimEnd());
+      isCut &&= strippedEnd(text).endsWith(strippedEnd(unreadable.text));
     }
     const isKilled = code !== undefined && wasKilled(code, { finished: false });
     if (!isCut || !(this.#stream.ends || isKilled)) throw error;

@@ -37,6 +37,17 @@ export function firstCharacters(text: string, count: number): string {
   return [...text.slice(0, 2 * count)].slice(0, count).join("");
 }
 
+/** Unlike `trim`, this keeps a byte-order mark, which a message must show. */
+export function stripped(text: string): string {
+  return strippedEnd(text).replace(/^\p{White_Space}+/u, "");
+}
+
+export function strippedEnd(text: string): string {
+  let end = text.length;
+  while (/\p{White_Space}/u.test(text.charAt(end - 1))) end--;
+  return text.slice(0, end);
+}
+
 export function printable(text: string): string {
   return text.replace(/(?! )[\p{C}\p{Z}]/gu, (character) => {
     if (character < " ") return JSON.stringify(character).slice(1, -1);
