@@ -2,7 +2,7 @@
 
 import { ChannelReader, type Found, flattened } from "./channels.ts";
 import { Concatenated } from "./concatenated.ts";
-import { unexpected } from "./errors.ts";
+import { asContractError, unexpected } from "./errors.ts";
 import { allows, killed, wasKilled } from "./exits.ts";
 import { isBlank, readJson } from "./json.ts";
 import type { Read } from "./outcomes.ts";
@@ -60,6 +60,7 @@ export class DocumentReader<Result extends Read> extends ChannelReader {
       if (this.prose) throw unexpected("JSON", `only prose: ${spell(stripped(text))}`);
       return readJson(text, run.bigints ?? false);
     } catch (error) {
+      if (asContractError(error).kind === "inexact") throw error; // The document is whole.
       const code = run.exitCode;
       const { every } = this.outcomes;
       const isListed = every.some(({ exit }) => allows(exit, code, { finished: false }));

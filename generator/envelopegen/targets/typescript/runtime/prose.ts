@@ -26,14 +26,15 @@ export function isSurelyJson(text: string, at: number): boolean {
 }
 
 /** Whether a line among prose is objects and arrays, or the start of them. */
-export function opensJson(line: string): boolean {
-  if (isSurelyJson(line, 0)) return true;
+export function opensJson(printed: string): boolean {
+  if (isSurelyJson(printed, 0)) return true;
+  const line = withoutLast(" \t\r\n", printed);
   const start = afterSpace(line, 0);
   let end = start;
   while (line[end] === "{" || line[end] === "[") {
     const { found, at } = scan(line, end);
+    if (found !== "value") return found === "no-number" || at === line.length;
     end = afterSpace(line, at);
-    if (found !== "value") return found === "no-number" || end === line.length;
   }
   return end > start && end === line.length;
 }
@@ -44,7 +45,11 @@ export function holdsJson(text: string): boolean {
 }
 
 export function withoutLineEnd(line: string): string {
-  let end = line.length;
-  while (line[end - 1] === "\n" || line[end - 1] === "\r") end--;
-  return line.slice(0, end);
+  return withoutLast("\r\n", line);
+}
+
+function withoutLast(characters: string, text: string): string {
+  let end = text.length;
+  while (end > 0 && characters.includes(text.charAt(end - 1))) end--;
+  return text.slice(0, end);
 }
