@@ -3,7 +3,15 @@
 import subprocess
 import sys
 
-PARTS = ("generating", "reading", "commands", "checking", "verifying", "diffing")
+PARTS = (
+    "generating",
+    "reading",
+    "commands",
+    "checking",
+    "verifying",
+    "diffing",
+    "typescript",
+)
 
 for part in sys.argv[1:] or PARTS:
     if part not in PARTS:

@@ -70,7 +70,7 @@ def _site(
     books: dict[str, list[Book]] = {}
     languages: dict[str, str] = {}
     for contract in contracts:
-        translations, pages = translations_of(contract), pages_of(contract)
+        translations, pages = translations_of(contract), pages_of(contract, settings)
         names = language_names(translations)
         languages |= names
         for translation in translations:

@@ -88,6 +88,7 @@ PHRASES = {
     "with_jq": "With jq:",
     "with_python": "In Python, where {name} is the result of `subprocess.run(..., capture_output=True)`:",
     "with_python_stream": "In Python, where {name} is a `subprocess.Popen(..., stdout=subprocess.PIPE)`:",
+    "with_typescript": "In TypeScript:",
     "whole_value": "the whole value",
     "array_of": "array of {type}",
     "map_of": "map of {type}",

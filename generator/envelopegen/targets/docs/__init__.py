@@ -23,7 +23,7 @@ from envelopegen.translations.translation import (
 
 
 def render(contract: Contract, job: Job) -> Rendered:
-    translations, pages = translations_of(contract), pages_of(contract)
+    translations, pages = translations_of(contract), pages_of(contract, job.settings)
     names = {tag: plain(name) for tag, name in language_names(translations).items()}
     files = {}
     for translation in translations:

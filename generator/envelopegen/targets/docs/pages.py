@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from envelopegen.markdown import code, fenced, plain
 from envelopegen.model.contract import Command, Contract, Outcome
+from envelopegen.settings import Settings
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.changes import changes_page
 from envelopegen.targets.docs.examples import whole_runs
@@ -42,13 +43,17 @@ from envelopegen.targets.python.names import package_name
 from envelopegen.words import slugs
 
 
-def pages_of(contract: Contract) -> Pages:
+def pages_of(contract: Contract, settings: Settings) -> Pages:
+    has_typescript = settings.is_on("typescript", contract.name)
     sections = Sections(contract)
     named = {n: c for c in contract.commands for n in c.names}
     return Pages(
         tool=plain(contract.about.title),
         overview=_overview(contract, sections),
-        commands=[_page(contract, c, sections, named) for c in contract.commands],
+        commands=[
+            _page(contract, c, sections, named, has_typescript)
+            for c in contract.commands
+        ],
         shapes=sections.of_shapes(SHAPES_PAGE),
         changes=changes_page(contract),
     )
@@ -142,6 +147,7 @@ def _page(
     command: Command,
     sections: Sections,
     named: Mapping[str, Command],
+    has_typescript: bool,
 ) -> CommandPage:
     about, is_stream = command.about, command.is_stream
     own = [outcome for outcome in command.all_outcomes if not outcome.shared]
@@ -192,6 +198,6 @@ def _page(
             for i in part.invariants
         ],
         notes=list(map(prose, about.notes)),
-        snippets=snippets(contract, command),
+        snippets=snippets(contract, command, has_typescript),
         shapes=sections.of_shapes(command.slug),
     )

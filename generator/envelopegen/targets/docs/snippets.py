@@ -1,4 +1,4 @@
-"""A jq line and a few lines of Python that read a command's output."""
+"""A jq line, and a few lines of Python and of TypeScript, that read a command's output."""
 
 from __future__ import annotations
 
@@ -17,6 +17,8 @@ from envelopegen.runtime import identity
 from envelopegen.targets.docs.examples import Listing
 from envelopegen.targets.docs.text import Phrase, phrase, prose
 from envelopegen.targets.python.names import PYTHON, attribute_names, package_name
+from envelopegen.targets.typescript.names import exports_of
+from envelopegen.targets.typescript.text import string
 from envelopegen.words import snake
 
 _BUILTINS = ("dict", "filter", "format", "id", "list", "map", "open", "print", "set")
@@ -34,15 +36,18 @@ def recipe_listings(recipes: Iterable[Recipe]) -> list[Listing]:
     return [Listing(prose(r.description), fenced(r.shell, "sh")) for r in recipes]
 
 
-def snippets(contract: Contract, command: Command) -> list[Listing]:
-    """The command's recipes, a jq line if none of them has one, and Python."""
+def snippets(
+    contract: Contract, command: Command, has_typescript: bool
+) -> list[Listing]:
+    """The command's recipes, a jq line if none of them has one, and code."""
     found = recipe_listings(command.recipes)
     has_jq = any(re.search(r"\bjq ", recipe.shell) for recipe in command.recipes)
     # jq can skip prose only line by line.
     suits_jq = command.framing == "ndjson" or not command.prose
     if suits_jq and not has_jq and any(outcome.shape for outcome in command.outcomes):
         found.append(Listing(Phrase("with_jq"), fenced(_jq(command), "sh")))
-    return [*found, _python(contract, command)]
+    found.append(_python(contract, command))
+    return [*found, _typescript(contract, command)] if has_typescript else found
 
 
 def _telling_keys(command: Command) -> Iterator[tuple[Outcome, Record, Field]]:
@@ -52,6 +57,12 @@ def _telling_keys(command: Command) -> Iterator[tuple[Outcome, Record, Field]]:
             sure = [field for field in outcome.shape.fields.values() if field.required]
             if sure:
                 yield outcome, outcome.shape, min(sure, key=_dullness)
+
+
+def _cases(command: Command) -> list[tuple[Outcome, Record, Field]]:
+    """Code shows the first and the last outcome that have a key worth printing."""
+    telling = list(_telling_keys(command))
+    return telling[:1] + telling[1:][-1:]
 
 
 def _dullness(field: Field) -> tuple[bool, bool, bool]:
@@ -136,8 +147,7 @@ def _python(contract: Contract, command: Command) -> Listing:
         for name in ("process", "record" if is_stream else "result")
     )
     classes = outcome_names(command, PYTHON)
-    telling = list(_telling_keys(command))
-    shown, lines = telling[:1] + telling[1:][-1:], []
+    shown, lines = _cases(command), []
     for outcome, record, field in shown:
         lines += [
             f"    case {module}.{classes[outcome]}():",
@@ -172,3 +182,32 @@ def _python(contract: Contract, command: Command) -> Listing:
         "with_python_stream" if is_followed else "with_python", name=code(process)
     )
     return Listing(caption, fenced("\n".join(lines), "python"))
+
+
+def _typescript(contract: Contract, command: Command) -> Listing:
+    exports = exports_of(contract, command)
+    result, lines = "record" if command.is_stream else "result", []
+    for outcome, _, field in _cases(command):
+        is_name = field.key.isascii() and field.key.isidentifier()
+        key = f".{field.key}" if is_name else f"[{string(field.key)}]"
+        lines += [
+            f"  case {string(outcome.name)}:",
+            f"    console.log({result}.value{key});",
+            "    break;",
+        ]
+    rest = f"console.log({result});"
+    lines = (
+        [f"switch ({result}.outcome) {{", *lines, "  default:", f"    {rest}", "}"]
+        if lines
+        else [rest]
+    )
+    if not exports.runner:
+        function, lines = "parse", ["const result = parse(stdout);", *lines]
+    elif command.is_stream:
+        loop = "for await (const record of follow(args)) {"
+        function, lines = "follow", [loop, *(f"  {line}" for line in lines), "}"]
+    else:
+        function, lines = "run", ["const result = await run(args);", *lines]
+    module = string(f"./{exports.package}/{exports.runner or exports.module}")
+    lines = [f"import {{ {function} }} from {module};", "", *lines]
+    return Listing(Phrase("with_typescript"), fenced("\n".join(lines), "ts"))
