@@ -201,13 +201,14 @@ def _typescript(contract: Contract, command: Command) -> Listing:
         if lines
         else [rest]
     )
+    args = "args" if command.program else "args, { program }"
     if not exports.runner:
         function, lines = "parse", ["const result = parse(stdout);", *lines]
     elif command.is_stream:
-        loop = "for await (const record of follow(args)) {"
+        loop = f"for await (const record of follow({args})) {{"
         function, lines = "follow", [loop, *(f"  {line}" for line in lines), "}"]
     else:
-        function, lines = "run", ["const result = await run(args);", *lines]
+        function, lines = "run", [f"const result = await run({args});", *lines]
     module = string(f"./{exports.package}/{exports.runner or exports.module}")
     lines = [f"import {{ {function} }} from {module};", "", *lines]
     return Listing(Phrase("with_typescript"), fenced("\n".join(lines), "ts"))
