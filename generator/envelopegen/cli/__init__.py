@@ -81,11 +81,7 @@ class _Commands(click.Group):
             formatter.write_dl(list(_COMMANDS.items()))
 
 
-@click.group(
-    cls=_Commands,
-    params=[_FOLDER],
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="envelopegen", message="%(prog)s %(version)s")
 @click.option("--json", is_flag=True, hidden=True, expose_value=False)
 def _envelopegen() -> None:
@@ -97,6 +93,9 @@ def _envelopegen() -> None:
     Example:
       envelopegen init --name tally && envelopegen generate
     """
+
+
+_envelopegen.params.insert(0, _FOLDER)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
