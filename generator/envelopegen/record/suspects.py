@@ -9,8 +9,8 @@ import re
 from collections.abc import Callable, Iterator
 
 from envelopegen.record import json_tokens
+from envelopegen.runtime.framing import blocks_of_lines
 
-_CHUNK = 2**18
 _MOST_REMEMBERED = 100_000
 _WORD = re.compile(r"[\w-]+")
 _BRINGS_A_SECRET = re.compile("(?i)authorization|bearer|cookie")
@@ -33,7 +33,7 @@ class Suspects:
 
         That is all of the text, or else lines that each hold a whole object.
         """
-        chunks = list(_chunks(text))
+        chunks = list(blocks_of_lines(text))
         if not any(self._are_in(text[start:end]) for start, end in chunks):
             yield 0, len(text)
             return
@@ -67,16 +67,10 @@ class Suspects:
         return self._changes_alone(part) if is_plain_word else True
 
 
-def _chunks(text: str) -> Iterator[tuple[int, int]]:
-    start = 0
-    while start < len(text):
-        end = text.find("\n", start + _CHUNK) + 1 or len(text)
-        yield start, end
-        start = end
-
-
 def _is_whole_object(line: str) -> bool:
-    is_closed = line.count("{") == line.count("}") and line.count("[") == line.count(
-        "]"
+    return (
+        line.startswith("{")
+        and line.rstrip().endswith("}")
+        and line.count("{") == line.count("}")
+        and line.count("[") == line.count("]")
     )
-    return line[:1] == "{" and line.rstrip()[-1] == "}" and is_closed

@@ -113,7 +113,7 @@ def not_utf8(error: UnicodeDecodeError) -> ContractError:
 
 
 def is_blank(text: str) -> bool:
-    return not text.strip(" \t\r\n")
+    return not text.lstrip(" \t\r\n")
 
 
 def loads(text: str, first_line: int = 1) -> Any:

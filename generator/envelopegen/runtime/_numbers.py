@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from ._errors import ContractError
 
-_INFINITY = float("inf")
 EXACT_INTEGERS = 2.0**53
 """binary64 holds every integer up to this one."""
 
@@ -31,13 +30,13 @@ class RoundedFraction(float):
 def read_decimal(digits: str) -> float:
     """Read a number that has a point or an exponent."""
     number = float(digits)
-    if number.is_integer():
-        # Fifteen digits always survive binary64, unless they are too small for it.
-        is_exact = len(digits) < 16 and (number or digits == "0.0")
-        return number if is_exact else _read_whole(digits, number)
-    if -_INFINITY < number < _INFINITY:
+    if number % 1.0 > 0.0:  # It is neither whole nor infinite.
         return number
-    raise ContractError(f"the number {digits[:30]} is too large for binary64")
+    if not number.is_integer():
+        raise ContractError(f"the number {digits[:30]} is too large for binary64")
+    # Fifteen digits always survive binary64, unless they are too small for it.
+    is_exact = len(digits) < 16 and (number or digits == "0.0")
+    return number if is_exact else _read_whole(digits, number)
 
 
 def _read_whole(digits: str, number: float) -> float:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import io
 from collections.abc import Iterable, Iterator
-from typing import Any
+from itertools import chain
+from typing import Any, cast
 
 from ._errors import ContractError
 from ._json import as_text, is_blank, loads, scan
@@ -64,7 +65,10 @@ class Lines(Framing):
         # Bytes are decoded line by line, so a cut inside a character loses no record.
         if isinstance(source, bytes):
             return io.BytesIO(source)
-        return io.StringIO(source, "\n") if isinstance(source, str) else source
+        if isinstance(source, str):  # A `StringIO` takes four bytes for each character.
+            blocks = (source[start:end] for start, end in blocks_of_lines(source))
+            return chain.from_iterable(io.StringIO(block, "\n") for block in blocks)
+        return cast("Iterable[Any]", source)
 
     def parts_of_chunk(self, chunk: bytes) -> Iterable[bytes]:
         end = chunk.rfind(b"\n") + 1
@@ -101,3 +105,12 @@ class Lines(Framing):
         except ContractError as error:
             value = Unreadable(error, may_be_cut=line[-1:] not in ("\n", b"\n"))
         yield value, text, number
+
+
+def blocks_of_lines(text: str) -> Iterator[tuple[int, int]]:
+    """The start and end of each run of whole lines, of about `CHUNK` characters."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + CHUNK) + 1 or len(text)
+        yield start, end
+        start = end

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from .streams import Stream
 
 T_co = TypeVar("T_co", covariant=True)
-_NOT_JSON = frozenset((ProseLine, Unreadable))
 
 
 def _raise(error: ContractError) -> None:
@@ -80,8 +79,8 @@ class Reading(Generic[T_co]):
         for piece in pieces:
             value, self.text, self.line = piece
             try:
-                is_unusual = self._last or type(value) in _NOT_JSON
-                if is_unusual and not self._is_record(piece):
+                is_plain = type(value) is dict and self._last is None
+                if not (is_plain or self._is_record(piece)):
                     if type(value) is ProseLine:
                         yield value
                     continue
