@@ -7,6 +7,8 @@ PARTS = (
     "generating",
     "reading",
     "commands",
+    "channels",
+    "maintaining",
     "checking",
     "verifying",
     "diffing",

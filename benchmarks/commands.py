@@ -16,7 +16,7 @@ from pathlib import Path
 import yaml
 
 from benchmarks.inputs import SHAPES, Schema, history, usual
-from benchmarks.timing import SCRIPTS, race, run
+from benchmarks.timing import SCRIPTS, race, run, show_growth
 
 USUAL = 100
 
@@ -87,13 +87,7 @@ def main() -> None:
         for path in map(Path, filter(None, named)):
             taken = seconds("generate", path.resolve(), cwd=project(work, {}))
             print(f"generate, {path.name}: {taken:.2f} s")
-        print(f"{'definitions':32}{USUAL:>8}{USUAL * 10:>8}  growth")
-        for (name, small), (_, large) in zip(
-            measure(USUAL, work), measure(USUAL * 10, work), strict=True
-        ):
-            print(
-                f"{name:32}{small:6.2f} s{large:6.2f} s{large / small:8.1f}", flush=True
-            )
+        show_growth("definitions", USUAL, lambda count: measure(count, work))
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import IO
 
@@ -55,3 +55,14 @@ def show(work: str, times: Mapping[str, float]) -> None:
         if name != "envelopegen"
     )
     print("; ".join([f"{work}: {ours * 1000:,.1f} ms", *others]), flush=True)
+
+
+def show_growth(
+    unit: str, usual: int, measure: Callable[[int], Iterable[tuple[str, float]]]
+) -> None:
+    """Print the time of each work at the usual size, and at ten times that."""
+    print(f"{unit:36}{usual:>11,}{usual * 10:>11,}  growth")
+    small = dict(measure(usual))
+    for work, seconds in measure(usual * 10):
+        times = f"{small[work] * 1000:8,.0f} ms{seconds * 1000:8,.0f} ms"
+        print(f"{work:36}{times}{seconds / small[work]:8.1f}", flush=True)
