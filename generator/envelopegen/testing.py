@@ -260,10 +260,10 @@ class Suite:
                 if required.lower() not in ("", "0", "false", "no"):
                     raise
                 raise SkipTest(error.findings[0].message) from None
-        trial = scenarios.ReadyScenario(
+        ready = scenarios.ReadyScenario(
             contract, owner, scenario, program, self._project
         )
-        run = scenarios.until_interrupted(partial(scenarios.run, trial))
+        run = scenarios.until_interrupted(partial(scenarios.run, ready))
         with closing(run):
             judge = partial(cases.judge_run, self._checker, run)
             self._check(judge, owner, cases.output_of_run(run), run.secrets)

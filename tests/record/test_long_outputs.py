@@ -1,12 +1,10 @@
 """A long output is scrubbed exactly as a short one is, though most of it is passed over."""
 
 import json
-import re
 from pathlib import Path
 
 import pytest
 
-from envelopegen.masking import formats
 from envelopegen.record import scrubbing
 
 SECRET = 'hun"ter2-Hunter2'
@@ -60,18 +58,3 @@ def test_nothing_private_is_passed_over(project, monkeypatch, private, indent):
         saved.append((json.loads(project.read("o/c-n.json"))["stdout"], run.stdout))
         Path("o/c-n.json").unlink()
     assert saved[0] == saved[1] and saved[0][0] != text
-
-
-def spelled_out(pattern):
-    """The texts that a pattern of literals, sets and alternatives matches."""
-    choice = re.search(r"\(\?:(.*?)\)|\[(.*?)\]", pattern)
-    if choice is None:
-        return re.sub(r"\(\?<=|[)\\]", "", pattern).split("|")
-    options = choice[1].split("|") if choice[1] else choice[2]
-    before, after = pattern[: choice.start()], pattern[choice.end() :]
-    return [text for one in options for text in spelled_out(before + one + after)]
-
-
-@pytest.mark.parametrize("pattern", formats._TOKENS)
-def test_each_format_of_token_has_a_hint(pattern):
-    assert all(formats.may_hold_secret(prefix) for prefix in spelled_out(pattern))

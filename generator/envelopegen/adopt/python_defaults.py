@@ -38,10 +38,8 @@ def _fits(default: Any, schema: dict[str, Any], definitions: dict[str, Any]) -> 
         return jsonschema_rs.is_valid(
             schema, default, validate_formats=True, offline=True
         )
-    except (
-        ValueError
-    ):  # the schema is at fault, and loading the contract will say where
-        return True
+    except ValueError:
+        return True  # The schema is at fault, and loading the contract will say where.
 
 
 def _shape_of(default: Any, others: list[dict[str, Any]]) -> dict[str, Any]:

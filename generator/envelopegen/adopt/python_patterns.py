@@ -127,9 +127,8 @@ class _Respeller:
 
     def _one_character(self, atom: str) -> str:
         validator = self._validator(atom)
-        if validator is None or (
-            atom in (r"\<", r"\>") and self._engine == "rust-regex"
-        ):
+        is_word_edge = atom in (r"\<", r"\>") and self._engine == "rust-regex"
+        if validator is None or is_word_edge:
             raise _Untranslatable
         takes = validator.isinstance_python
         members = list(filter(takes, _ASCII))

@@ -113,9 +113,8 @@ class Printed(GenerateJsonSchema):
         is_validated = schema.get("validate_default", self._config.validate_default)
         if default is NoDefault or is_validated or not is_printed_as_is:
             return written
-        if not isinstance(
-            default, str | int | float | list | tuple | dict | set | None
-        ):
+        plain = str, int, float, list, tuple, dict, set, type(None)
+        if not isinstance(default, plain):
             return written
         try:
             printed = to_jsonable_python(default, inf_nan_mode="null")
@@ -214,11 +213,10 @@ class Printed(GenerateJsonSchema):
     def nullable_schema(self, schema: Any) -> Any:
         written = super().nullable_schema(schema)
         first = written.get("anyOf", [{}])[0]
-        is_twice = schema["schema"]["type"] == "float" and first.get("type") == [
-            "number",
-            "null",
-        ]
-        return first if is_twice else written
+        is_float = schema["schema"]["type"] == "float"
+        return (
+            first if is_float and first.get("type") == ["number", "null"] else written
+        )
 
     def decimal_schema(self, schema: Any) -> Any:
         allowed = schema.get(

@@ -108,9 +108,11 @@ def changes(old: Contract, new: Contract) -> list[Change]:
 
 def _owners(contract: Contract) -> dict[str, Owner]:
     """Each outcome, by the start of a path into it."""
+    if contract.bare:
+        return {}
     owners = (
         Owner("*" if outcome.shared else command.name, outcome.name, part.channel)
-        for command in (() if contract.bare else contract.commands)
+        for command in contract.commands
         for part in command.parts
         for outcome in part.outcomes
     )

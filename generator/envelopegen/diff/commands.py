@@ -86,16 +86,15 @@ class Commands:
             own = code not in self.reader.exit_codes
             path = f"{writer.name}/exit_codes/{code}" if own else f"exit_codes/{code}"
             before, after = (reader, writer) if own else (self.reader, self.writer)
+            read_at = before.place.at("known_exits")
+            if code in before.exit_codes:
+                read_at = before.place.at("exit_codes", str(code))
             yield gap(
                 "exit-code-removed",
                 edit=path,
                 path=path,
                 subject=str(code),
-                read_at=(
-                    before.place.at("exit_codes", str(code))
-                    if code in before.exit_codes
-                    else before.place.at("known_exits")
-                ),
+                read_at=read_at,
                 written_at=after.place.at("exit_codes"),
             )
         moved = dict(self._moved(reader, writer))
@@ -136,6 +135,8 @@ class Commands:
                 readers = self._tools.readers
                 code = channels.refusing_status(reader, writer, outcome, readers)
                 hint = f"It is {channels.where(part)}, where they do not look."
+                if code is not None:
+                    hint += f" That happens at exit status {code}."
                 yield self._gap(
                     "outcome-rerouted" if code is None else "outcome-unreadable",
                     Side(part, outcome),
@@ -143,11 +144,7 @@ class Commands:
                     read_at=reader.place,
                     read="was added",
                     written="its runs",
-                    hint=(
-                        hint
-                        if code is None
-                        else f"{hint} That happens at exit status {code}."
-                    ),
+                    hint=hint,
                     proof="refused",
                 )
 
@@ -185,11 +182,8 @@ class Commands:
                 if outcome.shared and outcome.name not in self._shared:
                     place = self.writer.place.at("outcomes")
                 # A channel that the writer does not describe may hold anything.
-                proof = (
-                    "documented"
-                    if writer.outcomes or reader.role == "own"
-                    else "refused"
-                )
+                is_described = writer.outcomes or reader.role == "own"
+                proof = "documented" if is_described else "refused"
                 yield self._gap(
                     "outcome-removed", side, edit=edit, written_at=place, proof=proof
                 )
@@ -232,12 +226,12 @@ class Commands:
         elif streams and read.final and not read.shared and no_longer_ends:
             words = ["the record that ends the stream", "a shared outcome"]
             yield gap("framing-changed", "final", words)
-        if read.exit_key not in ((), written.exit_key) or _gains_a_status(
-            reading_side, side
-        ):
+        lost_its_key = read.exit_key not in ((), written.exit_key)
+        if lost_its_key or _gains_a_status(reading_side, side):
             yield gap("exit-changed", "exit", [_spell_exit(o) for o in outcomes])
-        variants = variants_of(written.shape or built.ANYTHING)
-        for variant in variants if read.invariants else ():
+        if not read.invariants:
+            return
+        for variant in variants_of(written.shape or built.ANYTHING):
             kept = written.invariants + variant.invariants
             if lost := implication.dropped(read.invariants, kept):
                 words = [implication.quoted(lost), ""]
@@ -251,9 +245,8 @@ class Commands:
         if key is None or read.final or not (read.shape and side.outcome.shape):
             return
         kept = fixed_values(side.outcome.shape, key) or ()
-        if lost := [
-            tag for tag in fixed_values(read.shape, key) or () if tag not in kept
-        ]:
+        lost = [tag for tag in fixed_values(read.shape, key) or () if tag not in kept]
+        if lost:
             listed = table_of(side.command).tags
             lost = [tag for tag in lost if isinstance(tag, str) and tag not in listed]
         if lost:

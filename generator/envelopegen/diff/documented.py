@@ -99,8 +99,10 @@ class DocumentedLosses:
             tail = len(reader.prefix)
             slots = [slot for a in arrays for slot in (*a.prefix[tail:], a.items)]
             self._enter(pair, Step("[]", tail), reader.items, _in_use(slots, arrays))
+        if not reader.constraints:
+            return
         for kind, step in (KeyNames, _ANY_KEY), (Contains, Step("[]", 0)):
-            for inner in _tested(reader, kind) if reader.constraints else ():
+            for inner in _tested(reader, kind):
                 tested = [shape for v in variants for shape in _tested(v, kind)]
                 free = (self._matcher.anything(v.place) for v in variants)
                 unsaid = self._matcher.written(*free)

@@ -45,9 +45,8 @@ def _old_and_new(
     ref: str, sources: Sequence[Path], settings: Settings
 ) -> Iterator[tuple[list[Contract], list[Contract], Snapshot]]:
     given = load_contracts(sources, settings) if sources else []
-    with snapshot(
-        ref, repository_for(sources[0].parent) if sources else settings.root
-    ) as base:
+    folder = repository_for(sources[0].parent) if sources else settings.root
+    with snapshot(ref, folder) as base:
         for source in sources:
             if base.path(source) is source:
                 where = f"the repository at {shown(base.top)}"
@@ -139,9 +138,8 @@ def _refuse_unread_submodules(
     base: Snapshot, may_hold_source: Callable[[Path], bool]
 ) -> None:
     """Otherwise a contract in an unread submodule would be reported as new."""
-    if unread := [
-        why for at, why in base.submodules.items() if why and may_hold_source(at)
-    ]:
+    unread = [why for at, why in base.submodules.items() if why and may_hold_source(at)]
+    if unread:
         raise InputError(*unread)
 
 

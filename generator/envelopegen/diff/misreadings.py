@@ -55,12 +55,11 @@ class Misreadings:
 
     def __iter__(self) -> Iterator[Misreading]:
         for outcome in self._printable:
-            if outcome.shape:
-                for code in outcome_goals.statuses_of(
-                    self._writer, outcome, self._codes
-                ):
-                    if not self._is_new_status(outcome, code):
-                        yield from self._values(outcome, code)
+            if outcome.shape is None:
+                continue
+            for code in outcome_goals.statuses_of(self._writer, outcome, self._codes):
+                if not self._is_new_status(outcome, code):
+                    yield from self._values(outcome, code)
         for code in self._codes:
             for stdout in _NOT_JSON:
                 yield from self._run(stdout, code)
@@ -199,10 +198,8 @@ class Misreadings:
             is_new_final = outcome.final and outcome not in self._read
             if is_new_final and outcome_goals.is_tried(self._writer, outcome, code):
                 for unknown in self._rightly_read(outcome, code):
-                    goal = outcome_goals.read_as(self._writer, outcome, code).also(
-                        unknown
-                    )
-                    if (answer := self._solver.find(goal)).found:
+                    goal = outcome_goals.read_as(self._writer, outcome, code)
+                    if (answer := self._solver.find(goal.also(unknown))).found:
                         yield unshared(answer.value)
 
     def _run(
@@ -216,9 +213,9 @@ class Misreadings:
         if read is not None and self._agree(read, written):
             return
         outcome = self._answerable(written, code)
-        if outcome and not (
-            self._is_reframed(outcome) or self._is_new_status(outcome, code)
-        ):
+        if outcome is None or self._is_reframed(outcome):
+            return
+        if not self._is_new_status(outcome, code):
             yield Misreading(outcome, read[0] if read else None, code, shown_by)
 
     def _agree(self, read: list[Outcome], written: list[Outcome]) -> bool:

@@ -140,12 +140,7 @@ class Pairing:
         """A renamed record among several is recognised only if most of its keys stay."""
         if self._tags(variant) & self._tags(counterpart):
             return True
-        if not (
-            variant.defined
-            and counterpart.defined
-            and _keys(variant)
-            and _keys(counterpart)
-        ):
+        if not all(shape.defined and _keys(shape) for shape in (variant, counterpart)):
             return True
         if _is_only_record(self._variants) and _is_only_record(self._reader.shapes):
             return True
@@ -166,9 +161,8 @@ class Pairing:
 
     def _may_be_piece(self, variant: Shape, whole: Shape) -> bool:
         own, theirs = self._tags(variant), self._tags(whole)
-        if not types_of(variant) & types_of(whole) or (
-            own and theirs and not own & theirs
-        ):
+        has_another_tag = own and theirs and own.isdisjoint(theirs)
+        if has_another_tag or types_of(variant).isdisjoint(types_of(whole)):
             return False
         if not (isinstance(whole, Record) and isinstance(variant, Record)):
             return True

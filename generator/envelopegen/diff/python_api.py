@@ -34,19 +34,18 @@ class PythonApi:
     def required_arguments(self) -> set[object]:
         """The edits after which a constructor needs an argument that it did not."""
         edits = set()
-        for pair in (pair for walk in self._walks for pair in walk):
-            for reader, writer in self._classes(pair):
-                for key, written in writer.fields.items():
-                    if (
-                        writer in self._after.classes
-                        and written.required
-                        and not default_of(written)
-                    ):
-                        read = reader.fields.get(key)
-                        if read is None:
-                            edits.add(key_edit(written))
-                        elif not read.required:
-                            edits.add(between("required", read.place, written.place))
+        pairs = (pair for walk in self._walks for pair in walk)
+        for reader, writer in (both for pair in pairs for both in self._classes(pair)):
+            if writer not in self._after.classes:
+                continue
+            for key, written in writer.fields.items():
+                if not written.required or default_of(written):
+                    continue
+                read = reader.fields.get(key)
+                if read is None:
+                    edits.add(key_edit(written))
+                elif not read.required:
+                    edits.add(between("required", read.place, written.place))
         return edits
 
     def renames(self, pairs: Paired) -> Iterator[Gap]:

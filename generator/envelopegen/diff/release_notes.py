@@ -23,11 +23,8 @@ def release_notes(comparisons: Sequence[Comparison]) -> str:
         blocks.append(f"## JSON output of {_escaped(title)}")
         ordered = note_lines(sorted(changes, key=lambda change: not change.fails))
         for heading in _HEADINGS:
-            if bullets := [
-                _bullet(line, name)
-                for line in ordered
-                if _heading(line.change) == heading
-            ]:
+            lines = [line for line in ordered if _heading(line.change) == heading]
+            if bullets := [_bullet(line, name) for line in lines]:
                 blocks += [f"### {heading}", "\n".join(bullets)]
         if not changes:
             blocks.append("No changes.")
@@ -55,9 +52,8 @@ def _bullet(line: NoteLine, contract: str) -> str:
         owners = starmap(_owner, by_command(line.owners).items())
         text = f"{', '.join(owners)}: {text}"
     if line.also_in:
-        text += (
-            f" The same shape is in {', '.join(f'`{name}`' for name in line.also_in)}."
-        )
+        commands = ", ".join(f"`{name}`" for name in line.also_in)
+        text += f" The same shape is in {commands}."
     if change.new_readers == "breaks" and not change.is_breaking:
         text += " New readers may refuse older output."
     if change.allowed_by not in (None, "version"):

@@ -111,7 +111,8 @@ def _summary(comparison: Comparison) -> str:
         return "nothing that readers see has changed."
     breaks = sum(change.is_breaking for change in changes)
     failing = sum(change.fails for change in changes)
-    text = f"{counted(len(changes), 'change')}, {f'{breaks:,}' if breaks else 'none'} breaking"
+    how_many = f"{breaks:,}" if breaks else "none"
+    text = f"{counted(len(changes), 'change')}, {how_many} breaking"
     if failing < breaks:
         text += f", {breaks - failing:,} of those allowed"
     if failing and old_version is not None and new_version is not None:

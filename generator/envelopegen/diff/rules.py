@@ -109,8 +109,8 @@ _TABLE = [
     _either_way(
         "framing-changed",
         (
-            "A document became a stream or the reverse, a channel that had outcomes joined or left `also`, or "
-            "the `prints` or `final` of an outcome changed."
+            "A document became a stream or the reverse, a channel that had outcomes "
+            "joined or left `also`, or the `prints` or `final` of an outcome changed."
         ),
         _BECAME,
         python=True,
@@ -346,7 +346,8 @@ _TABLE = [
     Rule(
         "version-lowered",
         "process",
-        "The major version fell, or the minor under 1.0, as it does when OLD and NEW are swapped. A warning.",
+        "The major version fell, or the minor under 1.0, as it does when OLD and NEW are "
+        "swapped. A warning.",
         "The version of " + _WENT,
     ),
     Rule(

@@ -29,7 +29,9 @@ def lost_formats(
     reader: Shape, variants: list[Shape], solver: Solver
 ) -> Iterator[Loss]:
     leaves = variants_of(reader)
-    for variant in variants if any(map(_formats, leaves)) else ():
+    if not any(map(_formats, leaves)):
+        return
+    for variant in variants:
         rivals = [leaf for leaf in leaves if types_of(leaf) & types_of(variant)]
         promised = list(dict.fromkeys(f for rival in rivals for f in _formats(rival)))
         if not promised or not isinstance(variant, Scalar) or _keeps(variant, promised):

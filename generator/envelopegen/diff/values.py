@@ -171,7 +171,9 @@ class Values:
 
     def _constraints(self, pair: Pair) -> Iterator[Suspicion]:
         reader, writer = pair.reader, pair.writer
-        for rule, words, kinds in _CONSTRAINTS if reader.constraints else ():
+        if not reader.constraints:
+            return
+        for rule, words, kinds in _CONSTRAINTS:
             read = [c for c in reader.constraints if isinstance(c, kinds)]
             written = [c for c in writer.constraints if isinstance(c, kinds)]
             lost = [left for c in read if (left := self._still_demanded(pair, c))]
@@ -217,10 +219,8 @@ class Values:
     def _unlisted(
         self, pair: Pair, reader: Record, writer: Record
     ) -> Iterator[Suspicion]:
-        if not reader.patterns and (
-            is_free(reader.rest)
-            or (not writer.patterns and self._same(reader.rest, writer.rest))
-        ):
+        is_same = not writer.patterns and self._same(reader.rest, writer.rest)
+        if not reader.patterns and (is_same or is_free(reader.rest)):
             return
         names = (c.shape for c in writer.constraints if isinstance(c, shapes.KeyNames))
         allowed = Goal(tuple(names))

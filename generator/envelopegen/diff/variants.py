@@ -107,7 +107,8 @@ def lost_its_type(reader: Shape, writers: Sequence[Shape]) -> bool:
 def described(variant: Shape) -> str:
     """Tell a variant from its fellows: 'an object whose type is "a"'."""
     words = wording.expected(variant)
-    for key in fixed_keys([variant])[:1] if isinstance(variant, Record) else ():
+    if isinstance(variant, Record) and (keys := fixed_keys([variant])):
+        key = keys[0]
         values = built.among(fixed_values(variant, key) or ())
         return f"{words} whose {spell(key)} is {wording.expected(values)}"
     if variant.defined and variant.names:

@@ -58,12 +58,11 @@ def called_for(old: str, *, breaks: bool) -> str | None:
         return before.number.base_version
     parts = list(before.number.release)
     # Under 1.0, each part has the job of the one before it.
-    index = int(parts[0] == 0 and len(parts) > 1) + int(not breaks)
-    raised = [
-        *[*parts, 0][:index],
-        [*parts, 0, 0][index] + 1,
-        *[0] * (len(parts) - index - 1),
-    ]
+    index = 0 if breaks else 1
+    if parts[0] == 0 and len(parts) > 1:
+        index += 1
+    parts += [0] * (index + 1 - len(parts))
+    raised = [*parts[:index], parts[index] + 1, *(0 for _ in parts[index + 1 :])]
     epoch = f"{before.number.epoch}!" if before.number.epoch else ""
     return epoch + ".".join(map(str, raised))
 

@@ -38,7 +38,9 @@ class Witnesses:
         shown: dict[object, Gap] = {}
         for pair, (loss, goal, undocumented) in values.suspicions():
             local = NONE if undocumented and not strict else self._solver.find(goal)
-            for use in () if local is NONE else locator.uses(pair, loss):
+            if local is NONE:
+                continue
+            for use in locator.uses(pair, loss):
                 # An edit to a base shows in every record that extends it.
                 if not use.repointed and loss.edit in shown:
                     shown[loss.edit].commands += walk.commands_of(use)
@@ -55,8 +57,10 @@ class Witnesses:
                         break
                 else:
                     doubted.update(walk.roots_of(use))
+        if not strict:
+            return
         # The verdict never rests on having paired the shapes well.
-        for root, top in walk.tops.items() if strict else ():
+        for root, top in walk.tops.items():
             if root in explained:
                 continue
             # With no suspicion at all, the walk is itself a proof, and this a second look.
@@ -127,6 +131,5 @@ def witness_of(
 
 
 def _read_by(root: Root) -> tuple[Shape, ...]:
-    return *filter(None, [root.reader.outcome.shape]), *outcome_goals.new_kinds(
-        *root.reader
-    )
+    own = filter(None, [root.reader.outcome.shape])
+    return *own, *outcome_goals.new_kinds(*root.reader)

@@ -154,7 +154,6 @@ def _check_call(name: str, count: int) -> None:
             f"calls {name}, which JMESPath does not have.{suggestion(name, table)}"
         )
     signature = table[name]["signature"]
-    if count < len(signature) or (
-        count > len(signature) and not signature[-1].get("variadic")
-    ):
+    is_too_many = count > len(signature) and not signature[-1].get("variadic")
+    if count < len(signature) or is_too_many:
         raise _Wrong(f"gives {name} {count} arguments, and it takes {len(signature)}.")

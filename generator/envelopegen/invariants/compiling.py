@@ -73,9 +73,8 @@ def _comparison(node: Node) -> Compiled:
     name, (one, other) = node["value"], node["children"]
     if name in ("eq", "ne") and one["type"] == "field" and other["type"] == "literal":
         key, wanted = one["value"], other["value"]
-        if wanted is None or isinstance(
-            wanted, str
-        ):  # for which Python's equality is JSON's
+        # For null and strings, Python's equality is JSON's.
+        if wanted is None or isinstance(wanted, str):
             if name == "eq":
                 return lambda v: (v.get(key) if isinstance(v, dict) else None) == wanted
             return lambda v: (v.get(key) if isinstance(v, dict) else None) != wanted
@@ -91,24 +90,17 @@ def _comparison(node: Node) -> Compiled:
 
 
 def _projection(source: Node, each: Node, test: Node | None = None) -> Compiled:
-    items_of, result_of, passes = (
-        compiled(source),
-        compiled(each),
-        test and compiled(test),
-    )
+    items_of, result_of = compiled(source), compiled(each)
+    passes = _filter(test) if test else None
     key = each["value"] if each["type"] == "field" else None
     is_plain = each["type"] == "identity"
-    gives_a_flag = test is not None and test["type"] == "comparator"
 
     def project(value: Any) -> Any:
         items = items_of(value)
         if not isinstance(items, list):
             return None
         if passes:
-            items = filter(
-                passes if gives_a_flag else lambda item: not _is_false(passes(item)),
-                items,
-            )
+            items = filter(passes, items)
         if key is not None:
             items = [item.get(key) for item in items if isinstance(item, dict)]
         elif not is_plain:
@@ -116,3 +108,11 @@ def _projection(source: Node, each: Node, test: Node | None = None) -> Compiled:
         return [item for item in items if item is not None]
 
     return project
+
+
+def _filter(test: Node) -> Compiled:
+    """A function whose result is true in Python if the test's is in JMESPath."""
+    result_of = compiled(test)
+    if test["type"] == "comparator":
+        return result_of
+    return lambda item: not _is_false(result_of(item))

@@ -100,11 +100,9 @@ class _Writer:
     def _each(self, shape: Shape, items: str) -> str:
         if not self._is_small(shape):
             return f"{self._name(_each_fits)}({self._name(shape)}, {items}, accepts)"
-        return (
-            "True"
-            if is_free(shape)
-            else f"all(map({self._name(compiled_test(shape))}, {items}))"
-        )
+        if is_free(shape):
+            return "True"
+        return f"all(map({self._name(compiled_test(shape))}, {items}))"
 
     def _type(self, shape: Shape, var: str, depth: int) -> str:
         if isinstance(shape, Scalar):
@@ -121,13 +119,16 @@ class _Writer:
             rest = f"{var}[{len(shape.prefix)}:]" if shape.prefix else var
             return _all([f"type({var}) is list", *slots, self._each(shape.items, rest)])
         if isinstance(shape, Constants):
-            by_type = (
-                f"{var} in {self._name({v for v in shape.values if type(v) is kind})} if type({var}) is {kind.__name__} else "
-                for kind in (str, int, bool)
-                if all(type(v) is kind for v in shape.values)
-            )
-            return f"({''.join(by_type)}{self._name(partial(has_type, shape))}({var}))"
+            return self._constants(shape, var)
         return str(isinstance(shape, Anything))
+
+    def _constants(self, shape: Constants, var: str) -> str:
+        slow = f"{self._name(partial(has_type, shape))}({var})"
+        for kind in str, int, bool:
+            if all(type(value) is kind for value in shape.values):
+                quick = f"{var} in {self._name(set(shape.values))}"
+                return f"({quick} if type({var}) is {kind.__name__} else {slow})"
+        return slow
 
     def _record(self, record: Record, var: str, depth: int) -> str:
         fields = sorted(record.fields.values(), key=lambda field: not field.required)
@@ -156,11 +157,9 @@ class _Writer:
         self, variants: Sequence[Shape], exclusive: bool, var: str, depth: int
     ) -> str:
         tests = [self.fits(variant, var, depth) for variant in variants]
-        return (
-            f"([{', '.join(tests)}].count(True) == 1)"
-            if exclusive
-            else f"({' or '.join(tests) or False})"
-        )
+        if exclusive:
+            return f"([{', '.join(tests)}].count(True) == 1)"
+        return f"({' or '.join(tests) or False})"
 
     def _constraint(self, constraint: Constraint, var: str, depth: int) -> str:
         match constraint:

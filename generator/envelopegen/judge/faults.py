@@ -122,7 +122,9 @@ class Judge:
                 place = field.place
                 yield Fault("missing", (key,), "this key", "nothing", record, place)
         for key, item in value.items():
-            for shape in () if key in wrong_tags else shapes_of_key(record, key):
+            if key in wrong_tags:
+                continue
+            for shape in shapes_of_key(record, key):
                 for fault in self._inside(shape, item):
                     if fault.kind == "forbidden" and not fault.path:
                         fault = fault._replace(shape=record)
@@ -133,7 +135,8 @@ class Judge:
     ) -> Iterator[Fault]:
         fitting = 0
         for variant in variants:
-            fitting += has_type(variant, value) and self.accepts(variant, value)
+            if has_type(variant, value) and self.accepts(variant, value):
+                fitting += 1
             if fitting and not exclusive:
                 return
         if fitting > 1:
@@ -178,10 +181,10 @@ class Judge:
         match constraint:
             case Conditional(test=test, then=then, otherwise=otherwise):
                 holds = self.accepts(test, value)
-                branch = then if holds else otherwise
-                for fault in self._inside(branch, value) if branch else ():
-                    reason = wording.because(constraint, holds)
-                    yield fault._replace(expected=fault.expected + reason)
+                if branch := then if holds else otherwise:
+                    for fault in self._inside(branch, value):
+                        reason = wording.because(constraint, holds)
+                        yield fault._replace(expected=fault.expected + reason)
             case Choice(shapes=shapes, exclusive=exclusive):
                 yield from self._choice(shape, shapes, exclusive, value)
             case KeyNames(shape=names):

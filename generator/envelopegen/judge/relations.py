@@ -72,9 +72,8 @@ def _includes_record(wide: Record, narrow: Record, depth: int) -> bool:
     if wide.patterns or narrow.patterns and not is_free(wide.rest):
         return False
     for key, field in wide.fields.items():
-        if field.required and not (
-            key in narrow.fields and narrow.fields[key].required
-        ):
+        is_always_there = key in narrow.fields and narrow.fields[key].required
+        if field.required and not is_always_there:
             return False
     return includes(wide.rest, narrow.rest, depth) and all(
         includes(shapes_of_key(wide, key)[0], shapes_of_key(narrow, key)[0], depth)

@@ -49,10 +49,10 @@ def about(schemas: Sequence[Schema], *, of_key: bool = False) -> About:
     examples: tuple[Example, ...] = ()
     for schema in schemas:
         wraps = "$ref" in schema.rules or "allOf" in schema.rules
-        for layer in reversed(list(layers(schema))) if wraps else (schema,):
-            if "x-meanings" in layer.notes or isinstance(
-                layer.rules.get("x-extensible-enum"), dict
-            ):
+        innermost_first = list(layers(schema))[::-1] if wraps else [schema]
+        for layer in innermost_first:
+            listed = layer.rules.get("x-extensible-enum")
+            if "x-meanings" in layer.notes or isinstance(listed, dict):
                 explaining.append(layer)
             if layer is schema:
                 notes |= layer.notes
@@ -97,15 +97,15 @@ def _meanings(*schemas: Schema) -> tuple[tuple[str, str], ...]:
 def about_entry(entry: Mapping[str, Any]) -> About:
     """What an entry of contract.yaml says."""
     deprecated = entry.get("deprecated", False)
+    if not isinstance(deprecated, str):
+        deprecated = "" if deprecated else None
     return About(
         title=entry.get("title", ""),
         description=entry.get("description", "").strip(),
         notes=_paragraphs(entry.get("notes", ())),
         warnings=_paragraphs(entry.get("warnings", ())),
         since=str(entry.get("since", "")),
-        deprecated=(
-            deprecated if isinstance(deprecated, str) else "" if deprecated else None
-        ),
+        deprecated=deprecated,
     )
 
 

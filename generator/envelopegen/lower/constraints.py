@@ -79,9 +79,8 @@ def of(
         shapes = [
             lowering.shape([branch], request.types) for branch in atom.rules[word]
         ]
-        possible = [
-            shape for shape in shapes if not isinstance(shape, Never)
-        ] or shapes[:1]
+        possible = [shape for shape in shapes if not isinstance(shape, Never)]
+        possible = possible or shapes[:1]
         found.append(Choice(atom.place.at(word), tuple(possible), word == "oneOf"))
     return tuple(found)
 

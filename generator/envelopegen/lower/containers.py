@@ -150,11 +150,13 @@ def _fill_record(
 
     record.rest = _all_of([rest.schema for rest in rests], record, lowering)
     everywhere = [rest.schema for rest in rests if not rest.patterns]
-    record.patterns = tuple(
-        (pattern, lowering.shape(everywhere + some))
-        for pattern, own in patterned.items()
-        for some in ([[s] for s in own] if _is_structured(own, lowering) else [own])
-    )
+    for pattern, own in patterned.items():
+        groups = (
+            [[schema] for schema in own] if _is_structured(own, lowering) else [own]
+        )
+        record.patterns += tuple(
+            (pattern, lowering.shape(everywhere + g)) for g in groups
+        )
     if also:
         checked = record_of(also, record.place, required=False)
         record.constraints += (Choice(record.place, (checked,)),)

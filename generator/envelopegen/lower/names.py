@@ -59,9 +59,7 @@ class Names:
 
     def _by_place(self, schema: Schema) -> tuple[str, ...]:
         keyword, key = schema.keyword, schema.key
-        if schema.parent is None or (
-            keyword == "$defs" and schema.parent.parent is None
-        ):
+        if schema.parent is None or (keyword == "$defs" and not schema.parent.parent):
             steps = schema.place.steps
             in_command = len(steps) > 1 and steps[0] == "commands"
             return (

@@ -31,9 +31,9 @@ def review_outcome(outcome: Outcome) -> Iterator[Finding]:
     if outcome.shape is None:
         return
     yield from checking.check(outcome.invariants, [outcome.shape])
-    for example in outcome.examples if outcome.when else ():
-        assert outcome.when
-        yield from review_example(example, outcome.when)
+    if outcome.when:
+        for example in outcome.examples:
+            yield from review_example(example, outcome.when)
     shapes = [outcome.shape]
     for key in outcome.exit_key:
         if not checking.key_in(shapes, key):
@@ -70,11 +70,8 @@ def _review_part(command: Command) -> Iterator[Finding]:
             )
             if not earlier.when and any(outcome.when for outcome in before):
                 continue  # It is skipped wherever one of those holds.
-            if _hides(
-                earlier,
-                later,
-                ignore_exit=by_schema and not (earlier.final and later.final),
-            ):
+            ignore_exit = by_schema and not (earlier.final and later.final)
+            if _hides(earlier, later, ignore_exit):
                 way = 'choose with "shared"' if later.shared else "put it later"
                 message = (
                     f"{spell(command.name)} can never have the outcome {spell(later.name)}: "
@@ -84,7 +81,9 @@ def _review_part(command: Command) -> Iterator[Finding]:
                 place = earlier.place if later.shared else later.place
                 yield Finding("hidden-outcome", message, place)
                 break
-    for outcome in command.outcomes if command.prose else ():
+    if not command.prose:
+        return
+    for outcome in command.outcomes:
         if outcome.shape and not types_of(outcome.shape) & {"object", "array"}:
             message = "Among prose, only objects and arrays are read as JSON."
             yield Finding("bad-framing", message, outcome.place.at("schema"))

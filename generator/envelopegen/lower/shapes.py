@@ -254,9 +254,8 @@ class Shapes:
             self.shape((*heads, b), types, {**decided, choice: b}) for b in branches
         ]
         union = self._new(Union, request, variants=(), exclusive=word == "oneOf")
-        if union.exclusive and any(
-            w.startswith("unevaluated") for a in atoms for w in a.rules
-        ):
+        keywords = (keyword for each in atoms for keyword in each.rules)
+        if union.exclusive and any(k.startswith("unevaluated") for k in keywords):
             # Each variant assumes that its branch alone fits, so count the bare branches.
             bare = tuple(self.shape([branch], types) for branch in branches)
             union.constraints = (Choice(atom.place.at(word), bare, exclusive=True),)

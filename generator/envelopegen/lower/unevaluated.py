@@ -51,7 +51,8 @@ def cover_of(atom: Schema, word: str, request: Request, lowering: Lowering) -> C
             yield test, True, cover(*(rules[w] for w in ("if", "then") if w in rules))
             if "else" in rules:
                 yield test, False, cover(rules["else"])
-        for key, schema in rules.get("dependentSchemas", {}).items() if of_keys else ():
-            yield having([key], schema.place), True, cover(schema)
+        if of_keys:
+            for key, schema in rules.get("dependentSchemas", {}).items():
+                yield having([key], schema.place), True, cover(schema)
 
     return cover(atom)

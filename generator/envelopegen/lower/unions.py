@@ -64,9 +64,8 @@ def structural(request: Request, atoms: Atoms) -> tuple[Schema, str] | None:
         )
 
     for atom, word in request.choices():
-        if (atom, word) not in request.decided and any(
-            map(adds_type, atom.rules[word])
-        ):
+        is_open = (atom, word) not in request.decided
+        if is_open and any(map(adds_type, atom.rules[word])):
             return atom, word
     return None
 
@@ -123,9 +122,8 @@ def _merge_constants(union: Union, variants: list[Shape]) -> list[Shape]:
                     place=union.place,
                     defined=False,
                 )
-    if len(values) == count and (
-        len(fixed) == 1 or all(len(c.values) > 1 and c.defined for c in fixed)
-    ):
+    are_named_sets = all(len(c.values) > 1 and c.defined for c in fixed)
+    if len(values) == count and (len(fixed) == 1 or are_named_sets):
         return variants
     joined = Constants(
         place=union.place, names=union.names, about=about, values=tuple(values)

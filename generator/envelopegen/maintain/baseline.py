@@ -29,7 +29,10 @@ def stored_baseline(contract: Contract) -> Contract | None:
         is_known = isinstance(saved, dict) and saved.get("format") == 1
         if is_known and (restored := restore(saved, Path(folder).resolve())):
             return restored
-    message = "This copy of the last release cannot be read. Restore it, or remove it to count changes from Git's history."
+    message = (
+        "This copy of the last release cannot be read. Restore it, or remove it to count "
+        "changes from Git's history."
+    )
     raise bad_input("bad-release", message, spot(path))
 
 
@@ -37,36 +40,27 @@ def baseline_file(
     contract: Contract, settings: Settings, unsaved: Unsaved = NOTHING_UNSAVED
 ) -> dict[Path, str]:
     """The path and text that store a contract as the baseline."""
-    saved = {
-        "format": 1,
-        **snapshot(contract, (), settings.references, Path(), unsaved),
-    }
-    return {
-        contract.source / _LATEST: json.dumps(saved, indent=2, ensure_ascii=False)
-        + "\n"
-    }
+    saved = snapshot(contract, (), settings.references, Path(), unsaved)
+    text = json.dumps({"format": 1, **saved}, indent=2, ensure_ascii=False)
+    return {contract.source / _LATEST: text + "\n"}
 
 
 def ref_of_last_release(contract: Contract, releasing: str | None = None) -> str | None:
     """The tag of the latest version in Git, or else the commit that set that version."""
+    if not shutil.which("git"):
+        return None
     manifest = contract.files[0]
     folder, name = manifest.parent, f"./{manifest.name}"
-    log = shutil.which("git") and git(
-        folder, "log", "--format=%H", "-G^version:", "--", name
-    )
-    for commit in log.decode().split() if log else ():
-        text = (git(folder, "cat-file", "blob", f"{commit}:{name}") or b"").decode(
-            errors="replace"
-        )
-        version = _VERSION_LINE.search(text)
-        if version and version[1] != releasing:
-            tags = (f"refs/tags/{lead}{version[1]}" for lead in ("v", ""))
-            with_contract = (
-                t
-                for t in tags
-                if git(folder, "cat-file", "-e", f"{t}:{name}") is not None
-            )
-            return next(with_contract, commit).removeprefix("refs/tags/")
+    log = git(folder, "log", "--format=%H", "-G^version:", "--", name) or b""
+    for commit in log.decode().split():
+        saved = git(folder, "cat-file", "blob", f"{commit}:{name}") or b""
+        version = _VERSION_LINE.search(saved.decode(errors="replace"))
+        if not version or version[1] == releasing:
+            continue
+        for tag in f"v{version[1]}", version[1]:
+            if git(folder, "cat-file", "-e", f"refs/tags/{tag}:{name}") is not None:
+                return tag
+        return commit
     return None
 
 

@@ -9,7 +9,7 @@ from envelopegen.adopt.edits import Editor
 from envelopegen.adopt.infer.kinds import VERDICTS
 from envelopegen.adopt.infer.maps import is_map
 from envelopegen.adopt.unsaved import Edits
-from envelopegen.model.contract import Contract, Scenario
+from envelopegen.model.contract import Command, Contract, Scenario
 from envelopegen.read.captures import Capture
 from envelopegen.record.overwriting import kind_of_output
 from envelopegen.run.scenarios import full_name
@@ -20,8 +20,10 @@ from envelopegen.verify.checker import Checker
 _CRASH_STATUSES = (126, 127, *range(129, 144))
 """Those of a shell that cannot start a program, or reports a signal."""
 _CRASH = re.compile(
-    rb"(?m)^Traceback \(most recent|panicked|^panic: |^Exception in thread|Segmentation fault|^ +at .+:\d+:\d+\)?$"
+    rb"(?m)^Traceback \(most recent|panicked|^panic: |^Exception in thread"
+    rb"|Segmentation fault|^ +at .+:\d+:\d+\)?$"
 )
+"""What Python, Rust, Go, Java, a shell and Node print when a program crashes."""
 
 
 def sign_of_failure(
@@ -33,40 +35,37 @@ def sign_of_failure(
 ) -> str:
     """Why a run looks like an accident, which must not be learnt. Empty if it does not."""
     case = judge_capture(checker, new)
-    if (
-        scenario
-        and case.status != "failed"
-        and (scenario.exit is not None or scenario.outcome)
-    ):
+    names_its_ending = scenario and (scenario.exit is not None or scenario.outcome)
+    if names_its_ending and case.status != "failed":
         return ""
-    expected = (
-        scenario.exit if scenario and scenario.exit is not None else old and old.exit
-    )
-    if expected is None and scenario:
-        named = (
-            o
-            for c in checker.contract.commands
-            if scenario in c.scenarios
-            for o in c.all_outcomes
-            if o.name == scenario.outcome
-        )
-        expected = 0 if all(allows(o.exit, 0) for o in named) else None
+    expected = _expected_exit(checker.contract.command(new.command), old, scenario)
     if expected is not None and (expected == 0) != (new.exit == 0):
         return f"It exited {new.exit}, and not {expected}."
-    if new.exit not in (0, expected) and (
-        new.exit in _CRASH_STATUSES or _CRASH.search(stderr)
-    ):
+    looks_like_a_crash = new.exit in _CRASH_STATUSES or _CRASH.search(stderr)
+    if new.exit not in (0, expected) and looks_like_a_crash:
         return f"It crashed with exit status {new.exit}."
     if old and new.exit == 0 and _reports_failure(old.stdout, new.stdout):
         return "It printed an error, or none of its earlier keys."
     printed = "JSON" if fits(loads, new.stdout) else kind_of_output(new)
-    if printed != "JSON" and (
-        kind_of_output(old) == "JSON" if old else case.status == "failed"
-    ):
+    is_json_due = kind_of_output(old) == "JSON" if old else case.status == "failed"
+    if is_json_due and printed != "JSON":
         return f"It printed {printed}, and no JSON."
     if any(finding.rule == "cut-off" for finding in case.findings):
         return "Its output is cut off."
     return ""
+
+
+def _expected_exit(
+    command: Command | None, old: Capture | None, scenario: Scenario | None
+) -> int | None:
+    if scenario and scenario.exit is not None:
+        return scenario.exit
+    if old:
+        return old.exit
+    if not (command and scenario):
+        return None
+    named = [o for o in command.all_outcomes if o.name == scenario.outcome]
+    return 0 if all(allows(outcome.exit, 0) for outcome in named) else None
 
 
 def _reports_failure(earlier: str, now: str) -> bool:
@@ -87,42 +86,28 @@ def follow_new_endings(
     """
     checker = Checker(edits.unsaved.contract)
     for capture in captures:
-        command, before = checker.contract.command(capture.command), old.command(
-            capture.command
-        )
+        command = checker.contract.command(capture.command)
+        before = old.command(capture.command)
         assert command and before
-        scenario = next(
-            (s for s in command.scenarios if s.name == capture.keys.get("scenario")),
-            None,
-        )
+        name = capture.keys.get("scenario")
+        scenario = next((s for s in command.scenarios if s.name == name), None)
         verdict = judge_capture(checker, capture).verdict
         if not (scenario and verdict and verdict.outcome and scenario.violates is None):
             continue
-        name = spell(full_name(command, scenario))
+        names = [outcome.name for outcome in verdict.outcomes]
         known = {outcome.name for outcome in before.all_outcomes}
-        is_new_outcome = any(outcome.name not in known for outcome in verdict.outcomes)
-        is_new_status = capture.exit not in old.named_exits(before)
-        if not (force or is_new_outcome or is_new_status):
+        is_new = not known.issuperset(names) or capture.exit not in old.named_exits(
+            before
+        )
+        if not (is_new or force):
             continue
+        subject = f"The scenario {spell(full_name(command, scenario))}"
         if scenario.exit not in (None, capture.exit) and not capture.was_stopped:
-            said = f"The scenario {name} exits {capture.exit}, where it exited {scenario.exit}."
-            edits.edit(
-                scenario.place.at("exit"),
-                Editor.replace,
-                capture.exit,
-                "changed-scenario",
-                said,
-            )
-        if scenario.outcome not in (
-            None,
-            *(outcome.name for outcome in verdict.outcomes),
-        ):
-            now = verdict.outcome.name
-            said = f"The scenario {name} has the outcome {spell(now)}, where it had {spell(scenario.outcome)}."
-            edits.edit(
-                scenario.place.at("outcome"),
-                Editor.replace,
-                now,
-                "changed-scenario",
-                said,
-            )
+            said = f"{subject} exits {capture.exit}, where it exited {scenario.exit}."
+            place = scenario.place.at("exit")
+            edits.edit(place, Editor.replace, capture.exit, "changed-scenario", said)
+        if scenario.outcome not in (None, *names):
+            now, was = verdict.outcome.name, scenario.outcome
+            said = f"{subject} has the outcome {spell(now)}, where it had {spell(was)}."
+            place = scenario.place.at("outcome")
+            edits.edit(place, Editor.replace, now, "changed-scenario", said)

@@ -57,24 +57,19 @@ def release(
         "new_version": version,
         "breaking": any(c.is_breaking for c in changes),
     }
+    unwritten = {"contracts": [data], "written": []}
     if problem := _too_low(contract, comparison, version, allow_breaking):
         findings = [finding_of(change, contract.name) for change in changes]
-        findings.append(
-            Finding("version-too-low", problem, contract.place.at("version"))
-        )
-        return Result(
-            findings, "Nothing was written.", {"contracts": [data], "written": []}
-        )
+        refusal = Finding("version-too-low", problem, contract.place.at("version"))
+        return Result([*findings, refusal], "Nothing was written.", unwritten)
 
     unsaved = UnsavedContract(contract.source, settings, contract)
     edits = Edits(unsaved, [])
     edits.set(contract.place.at("version"), version)
     mark_what_is_new(edits, old or contract, changes, version)
     released = Release(version, stored_changes(changes, old or contract))
-    notes = {
-        contract.source / CHANGES_FILE: text_of_releases([released, *contract.releases])
-    }
-    unsaved.change(edits.changed_files() | notes)
+    notes = text_of_releases([released, *contract.releases])
+    unsaved.change(edits.changed_files() | {contract.source / CHANGES_FILE: notes})
     files = unsaved.files | baseline_file(unsaved.contract, settings, unsaved.files)
     outputs = outputs_of([unsaved.contract], settings, are_all=False)
     refuse_edited(outputs)
@@ -82,18 +77,12 @@ def release(
     summary = f"{contract.name} {version}: {what}."
     if dry_run:
         preview = release_notes([comparison._replace(new_version=version)])
-        return Result(
-            [],
-            f"{preview}\n\n{summary} Nothing was written.",
-            {"contracts": [data], "written": []},
-        )
+        return Result([], f"{preview}\n\n{summary} Nothing was written.", unwritten)
     write_files(files)
     generated = write_outputs(outputs)
     written = [*map(shown, files), *generated.data["written"]]
     summary += f" Wrote {counted(len(written), 'file')}. Review and commit them."
-    return Result(
-        generated.findings, summary, {"contracts": [data], "written": written}
-    )
+    return Result(generated.findings, summary, unwritten | {"written": written})
 
 
 def _only_folder(contracts: Sequence[Contract]) -> Contract:
@@ -116,7 +105,10 @@ def _baseline(
     if not ref and (stored := stored_baseline(contract)):
         return stored
     if not ref and is_shallow(contract):
-        message = 'A shallow clone does not show the last release. Run "git fetch --unshallow", or name it with --against.'
+        message = (
+            'A shallow clone does not show the last release. Run "git fetch --unshallow", '
+            "or name it with --against."
+        )
         raise bad_input("shallow-clone", message)
     ref = ref or ref_of_last_release(contract, version)
     return contract_at(ref, contract, settings) if ref else None
@@ -126,17 +118,14 @@ def _too_low(
     contract: Contract, comparison: Comparison, version: str, allow_breaking: bool
 ) -> str:
     """Why the version will not do, or nothing."""
-    old, breaks = (
-        str(comparison.old_version),
-        has_breaks(comparison) and not allow_breaking,
-    )
+    old = str(comparison.old_version)
+    breaks = has_breaks(comparison) and not allow_breaking
     if not (contract.releases or comparison.changes):
         return ""
     lowest = versions.called_for(old, breaks=breaks) if comparison.changes else None
     advice = f" The changes call for {lowest} or later." if lowest else ""
-    if version in (r.version for r in contract.releases) or not versions.is_later(
-        old, version
-    ):
+    is_taken = any(release.version == version for release in contract.releases)
+    if is_taken or not versions.is_later(old, version):
         return f"{version} does not come after the last release, {old}.{advice}"
     if comparison.changes and not versions.is_enough(old, version, breaks=breaks):
         way_out = " To release it all the same, add --allow-breaking." if breaks else ""

@@ -40,22 +40,23 @@ class Request:
 
 
 def run_scenarios(
-    trials: Sequence[ReadyScenario], request: Request, findings: list[Finding]
+    ready_scenarios: Sequence[ReadyScenario], request: Request, findings: list[Finding]
 ) -> dict[ReadyScenario, RecordedRun]:
     """A scenario that could not be run to its end gets a finding in place of a run."""
     done = {}
-    ready = {trial._replace(keeps_stderr=True): trial for trial in trials}
-    with scenarios.side_by_side(list(ready), request.jobs, request.mask_text) as runs:
+    originals = {ready._replace(keeps_stderr=True): ready for ready in ready_scenarios}
+    with scenarios.side_by_side(
+        list(originals), request.jobs, request.mask_text
+    ) as runs:
         for run in runs:
-            contract = run.trial.contract
+            contract = run.ready.contract
             with closing(run):
                 if run.failure:
                     findings += judge_run(Checker(contract), run).findings
                 else:
-                    done[ready[run.trial]] = of_scenario(
-                        run, contract.source / "captures"
-                    )
-    return {trial: done[trial] for trial in trials if trial in done}
+                    folder = contract.source / "captures"
+                    done[originals[run.ready]] = of_scenario(run, folder)
+    return {ready: done[ready] for ready in ready_scenarios if ready in done}
 
 
 def rerun(
@@ -68,22 +69,20 @@ def rerun(
     """Run stored command lines one by one, in the project's folder."""
     done = []
     for capture in progress.through("Running command lines", captures):
-        line, command = CommandLine.of(Run.of(capture)), contract.command(
-            capture.command
-        )
+        line = CommandLine.of(Run.of(capture))
+        command = contract.command(capture.command)
         assert line and command
         program, args = line.program, [from_project(word) for word in line.args]
         if not is_whole_line([*program, *args], capture):
-            message = "This command line cannot be run again, since private parts of it were replaced."
+            message = (
+                "This command line cannot be run again, "
+                "since private parts of it were replaced."
+            )
             findings.append(Finding("not-run", message, spot(capture.path), "note"))
             continue
         if program == command.program:
-            program = locate(
-                contract,
-                command,
-                project,
-                overrides_from(request.programs, contract.commands),
-            )
+            overrides = overrides_from(request.programs, contract.commands)
+            program = locate(contract, command, project, overrides)
         try:
             with chdir(project):
                 run = of_command_line(

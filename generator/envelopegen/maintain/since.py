@@ -46,9 +46,8 @@ def _new_entries(old: Contract, new: Contract) -> Iterator[Place]:
             continue
         names = {outcome.name for outcome in before.all_outcomes}
         for outcome in command.all_outcomes:
-            if outcome.name not in names and outcome.place == command.place.at(
-                "outcomes", outcome.name
-            ):
+            is_own = outcome.place == command.place.at("outcomes", outcome.name)
+            if is_own and outcome.name not in names:
                 yield outcome.place
 
 

@@ -32,9 +32,9 @@ def _without_sentence(change: Change, old: Contract) -> Change:
     if rule.id.startswith("outcome-") and _is_new_outcome(change, old):
         rule = RULES["outcome-added"]
     subject, was, now = change.words
-    subject = (
-        "" if subject == "the output" else subject.removeprefix("`").removesuffix("`")
-    )
+    if subject == "the output":
+        subject = ""
+    subject = subject.removeprefix("`").removesuffix("`")
 
     def detail(text: str, blank: str) -> str:
         is_shown = blank in rule.message and rule.id != "outcome-rerouted"

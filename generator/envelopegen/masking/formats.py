@@ -20,82 +20,35 @@ class Span(NamedTuple):
 
 
 _TOKENS = {
-    r"gh[pousr]_": r"[A-Za-z0-9]{30,}",  # GitHub
-    r"github_pat_": r"\w{22,}",
-    r"gl(?:pat|dt|rt|ptt|cbt|oas|ft|soat)-": r"[\w-]{20,}(?:\.\w\w\.\w{7,})?",  # GitLab
-    r"xox[abeoprs]-|xapp-": r"\d[A-Za-z0-9-]{9,}",  # Slack
-    r"AKIA|ASIA|ABIA|ACCA": r"[A-Z0-9]{16}(?![A-Za-z0-9])",  # AWS
-    r"AIza": r"[\w-]{35,}",  # Google
-    r"ya29\.|GOCSPX-": r"[\w-]{20,}",
-    r"[sr]k_(?:live|test)_|whsec_": r"[A-Za-z0-9]{16,}",  # Stripe
-    r"sk-(?:ant|proj|svcacct|admin|or)-": r"[\w-]{20,}",  # Anthropic, OpenAI
-    r"sk-|gsk_|xai-|pplx-|r8_": r"[A-Za-z0-9]{32,}",
-    r"npm_|hf_": r"[A-Za-z0-9]{30,}",  # npm, Hugging Face
-    r"pypi-": r"Ag[\w-]{40,}",
-    r"rubygems_|do[opr]_v1_|dapi|shp(?:at|ca|pa|ss)_|pul-": r"[a-f0-9]{32,}",
-    r"dckr_pat_|glsa_|lin_api_|sntry[su]_|ATATT|tskey-": r"[\w=-]{24,}",
-    r"hv[sbr]\.": r"[\w-]{24,}",  # Vault
-    r"SG\.": r"[\w-]{16,}\.[\w-]{16,}",  # SendGrid
-    r"AGE-SECRET-KEY-1": r"[A-Z0-9]{50,}",
-    r"eyJ": r"[\w-]{7,}+\.[\w-]*+\.[\w-]*+(?:\.[\w-]++\.[\w-]++)?",  # JWT
-    r"(?<=hooks\.slack\.com/services/)": r"[\w/]{20,}",
-    r"(?<=discord\.com/api/webhooks/)": r"[\w/-]{20,}",
+    "ghp_ gho_ ghu_ ghs_ ghr_": r"[A-Za-z0-9]{30,}",  # GitHub
+    "github_pat_": r"\w{22,}",
+    "glpat- gldt- glrt- glptt- glcbt- gloas- glft- glsoat-": (  # GitLab
+        r"[\w-]{20,}(?:\.\w\w\.\w{7,})?"
+    ),
+    "xoxa- xoxb- xoxe- xoxo- xoxp- xoxr- xoxs- xapp-": r"\d[A-Za-z0-9-]{9,}",  # Slack
+    "AKIA ASIA ABIA ACCA": r"[A-Z0-9]{16}(?![A-Za-z0-9])",  # AWS
+    "AIza": r"[\w-]{35,}",  # Google
+    "ya29. GOCSPX-": r"[\w-]{20,}",
+    "sk_live_ sk_test_ rk_live_ rk_test_ whsec_": r"[A-Za-z0-9]{16,}",  # Stripe
+    "sk-ant- sk-proj- sk-svcacct- sk-admin- sk-or-": r"[\w-]{20,}",  # Anthropic, OpenAI
+    "sk- gsk_ xai- pplx- r8_": r"[A-Za-z0-9]{32,}",
+    "npm_ hf_": r"[A-Za-z0-9]{30,}",  # npm, Hugging Face
+    "pypi-": r"Ag[\w-]{40,}",
+    "rubygems_ doo_v1_ dop_v1_ dor_v1_ dapi pul-": r"[a-f0-9]{32,}",
+    "shpat_ shpca_ shppa_ shpss_": r"[a-f0-9]{32,}",  # Shopify
+    "dckr_pat_ glsa_ lin_api_ sntrys_ sntryu_ ATATT tskey-": r"[\w=-]{24,}",
+    "hvs. hvb. hvr.": r"[\w-]{24,}",  # Vault
+    "SG.": r"[\w-]{16,}\.[\w-]{16,}",  # SendGrid
+    "AGE-SECRET-KEY-1": r"[A-Z0-9]{50,}",
+    "eyJ": r"[\w-]{7,}+\.[\w-]*+\.[\w-]*+(?:\.[\w-]++\.[\w-]++)?",  # JWT
 }
-_TOKEN_HINTS = [
-    "ghp_",
-    "gho_",
-    "ghu_",
-    "ghs_",
-    "ghr_",
-    "github_pat_",
-    "glpat-",
-    "gldt-",
-    "glrt-",
-    "glptt-",
-    "glcbt-",
-    "gloas-",
-    "glft-",
-    "glsoat-",
-    "glsa_",
-    "xox",
-    "xapp-",
-    "AKIA",
-    "ASIA",
-    "ABIA",
-    "ACCA",
-    "AIza",
-    "ya29.",
-    "GOCSPX-",
-    "k_live_",
-    "k_test_",
-    "gsk_",
-    "whsec_",
-    "sk-",
-    "xai-",
-    "pplx-",
-    "r8_",
-    "npm_",
-    "hf_",
-    "pypi-",
-    "rubygems_",
-    "_v1_",
-    "dapi",
-    "shp",
-    "pul-",
-    "dckr_pat_",
-    "lin_api_",
-    "sntry",
-    "ATATT",
-    "tskey-",
-    "hvs.",
-    "hvb.",
-    "hvr.",
-    "SG.",
-    "AGE-SECRET",
-    "eyJ",
-    "hooks",
-]
-"""Each format of `_TOKENS` has one of these in its prefix."""
+"""The prefixes of each well-known format, and a pattern for the rest of a token."""
+_WEBHOOKS = {
+    "hooks.slack.com/services/": r"[\w/]{20,}",
+    "discord.com/api/webhooks/": r"[\w/-]{20,}",
+}
+"""The same for addresses that end in a secret."""
+_PREFIXES = [*" ".join(_TOKENS).split(), *_WEBHOOKS]
 _HINTS = [
     *names.NAME_HINT.pattern.replace("\\b", "").split("|"),
     "@",
@@ -106,13 +59,17 @@ _HINTS = [
 ]
 _START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[23][0-9A-F])|(?<=\dm))"
 """A token may follow an escape, such as `\\n`, `%3D` or the end of a colour code."""
-_TOKEN = re.compile(
-    _START
-    + "(?:"
-    + "|".join(f"({prefix}){rest}" for prefix, rest in _TOKENS.items())
-    + ")",
-    re.ASCII,
-)
+
+
+def _one_of(prefixes: str) -> str:
+    return "|".join(map(re.escape, prefixes.split()))
+
+
+_FORMATS = [
+    *(f"({_one_of(prefixes)}){rest}" for prefixes, rest in _TOKENS.items()),
+    *(f"(?<={re.escape(address)})(){rest}" for address, rest in _WEBHOOKS.items()),
+]
+_TOKEN = re.compile(f"{_START}(?:{'|'.join(_FORMATS)})", re.ASCII)
 _LONG_WORD = re.compile(r"[\w.=/-]{15,}", re.ASCII)
 _PRIVATE_KEY = re.compile(
     r"(-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----)"
@@ -229,6 +186,5 @@ def _is_setting(value: str) -> bool:
 def may_hold_secret(text: str) -> bool:
     """False only if `tokens` and `labelled` find nothing in any text that this one is part of."""
     lower = text.lower()
-    return any(hint in lower for hint in _HINTS) or any(
-        hint in text for hint in _TOKEN_HINTS
-    )
+    has_prefix = any(prefix in text for prefix in _PREFIXES)
+    return has_prefix or any(hint in lower for hint in _HINTS)

@@ -50,9 +50,8 @@ class Secrets:
         """Each secret as it was given, trimmed and decoded. Common words are left out."""
         given = set(self._more)
         variables = self._variables
-        for name, value in (
-            variables.items() if isinstance(variables, Mapping) else variables
-        ):
+        pairs = variables.items() if isinstance(variables, Mapping) else variables
+        for name, value in pairs:
             if names.holds_secret(name, value.strip()):
                 given.add(value)
             if "://" in value or "=" in value:
@@ -104,18 +103,22 @@ class Secrets:
 
     def spans(self, text: str) -> list[Span]:
         found = [*formats.tokens(text), *formats.labelled(text)]
-        for spelling in self.spellings if self._any_spelling.search(text) else ():
+        if self._any_spelling.search(text):
+            found += self._spelt_out(text)
+        if self._has_long_value:
+            words = _BASE64.finditer(text)
+            found += (Span(*word.span()) for word in words if self._is_encoded(word[0]))
+        for pattern in self._patterns:
+            found += (Span(*m.span()) for m in pattern.finditer(text) if m[0])
+        return found
+
+    def _spelt_out(self, text: str) -> Iterator[Span]:
+        for spelling in self.spellings:
             if spelling in text:
                 exact = re.escape(spelling)
                 if len(spelling) < LONG:
                     exact = rf"(?<![^\W_]){exact}(?![^\W_])"
-                found += (Span(*match.span()) for match in re.finditer(exact, text))
-        for match in _BASE64.finditer(text) if self._has_long_value else ():
-            if self._is_encoded(match[0]):
-                found.append(Span(*match.span()))
-        for pattern in self._patterns:
-            found += (Span(*m.span()) for m in pattern.finditer(text) if m[0])
-        return found
+                yield from (Span(*match.span()) for match in re.finditer(exact, text))
 
 
 def _decoded(encoded: str) -> str:
@@ -174,9 +177,8 @@ def _value_of(name: str, word: str, start: int) -> list[Span]:
         start = scheme.end()
     value = word[start:]
     is_switch = value.lower() in ("0", "1") or is_ordinary(value)
-    if not names.holds_secret(name, value) or (
-        is_switch and "passw" not in name.lower()
-    ):
+    is_setting = is_switch and "passw" not in name.lower()
+    if is_setting or not names.holds_secret(name, value):
         return []
     return [Span(start, len(word))]
 

@@ -42,7 +42,8 @@ def table_of(command: Command) -> OutcomeTable:
     for outcome, shape in kinds.items():
         is_plain = outcome.when is None or includes(outcome.when, shape)
         possible = fixed_values(outcome.when or shape, by)
-        for value in listed if possible is None else filter(is_scalar, possible):
+        values = listed if possible is None else filter(is_scalar, possible)
+        for value in values:
             first.setdefault(value, outcome.name if is_plain else None)
     tags = {value: first.get(value) for value in listed}
     untagged = tuple(o.name for o in command.outcomes if _is_untagged(command, o))

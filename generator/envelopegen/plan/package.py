@@ -96,9 +96,8 @@ class Plan:
         taken = {self.names[unit] for unit in self.reached[command]}
         taken.update(outcome_names(command, self.rules).values())
         found: dict[str, Shape] = {}
-        for shape, place in zip(
-            command.definitions, command.definition_places, strict=True
-        ):
+        placed = zip(command.definitions, command.definition_places, strict=True)
+        for shape, place in placed:
             name = self.rules.type_name(str(place.steps[-1]))
             if name not in taken and not (shape in self.names and shape.place == place):
                 found.setdefault(name, shape)
@@ -173,12 +172,7 @@ class Plan:
         for group in groups:
             below = [height.get(n, inf) for shape in group for n in inner[shape]]
             height |= dict.fromkeys(group, 1 + max(below, default=0))
-            if any(
-                s in self.classes
-                or is_tuple(s)
-                or not self.holds_models.isdisjoint(parts(s))
-                for s in group
-            ):
+            if any(map(self._holds_a_model, group)):
                 self.holds_models.update(group)
         for shape in inner:
             rereads = conditions(shape) if shape.constraints else []
@@ -190,6 +184,10 @@ class Plan:
         users |= reached_by([typed_outcomes(c) for c in commands], [], lambda _: ())
         users.update(reached_by(starts, groups, edges.__getitem__).items())
         return users
+
+    def _holds_a_model(self, shape: Shape) -> bool:
+        is_model = shape in self.classes or is_tuple(shape)
+        return is_model or not self.holds_models.isdisjoint(parts(shape))
 
     def _homes(self, units: list[Unit]) -> dict[Unit, str]:
         """A unit goes in its command's module or, if shared, in a module for its file."""

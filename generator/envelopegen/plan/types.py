@@ -96,9 +96,8 @@ def outcome_types(contract: Contract) -> dict[Outcome, OutcomeType]:
         if outcome in copied:
             shape = _named_copy(shape, outcome)
         found = [leaf for leaf in leaves(shape) if is_record(leaf)]
-        if is_record(shape) or (
-            isinstance(shape, Union) and is_wrapper(shape) and len(found) == 1
-        ):
+        wraps_one = isinstance(shape, Union) and is_wrapper(shape) and len(found) == 1
+        if is_record(shape) or wraps_one:
             return OutcomeType("shape", shape, found[0])
         if len(found) == len(leaves(shape)) and outcome not in copied:
             return OutcomeType("shape", shape, shape)

@@ -79,7 +79,7 @@ def _stretches(
     has_json, reached = False, 0
     for start, end in chain(skipped, [(len(text), len(text))]):
         has_json = has_json or start < end
-        for line in _LINE.finditer(text, reached, start) if reached < start else ():
+        for line in _LINE.finditer(text, reached, start):
             is_json = bool(_JSON_LINE.fullmatch(text, *line.span()))
             has_json = has_json or (is_json and line[0].lstrip()[:1] in ("{", "["))
             if found and found[-1][::2] == (is_json, line.start()):

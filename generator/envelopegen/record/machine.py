@@ -48,7 +48,7 @@ class Folders:
             self._stand_ins[sandbox.name] = "sandbox"
             choices[sandbox.name] = re.escape(sandbox.name)
         longest_first = sorted(choices, key=len, reverse=True)
-        self._exact = re.compile("|".join(choices[text] for text in longest_first))
+        self._exact = "|".join(choices[text] for text in longest_first)
         self._rough = re.compile("|".join(map(re.escape, longest_first)))
 
     def may_be_in(self, text: str) -> bool:
@@ -57,7 +57,7 @@ class Folders:
     def replace(self, text: str) -> str:
         if not self._stand_ins or not self._rough.search(text):
             return text
-        return self._exact.sub(lambda match: self._stand_ins[match[0]], text)
+        return re.sub(self._exact, lambda match: self._stand_ins[match[0]], text)
 
 
 def _folders(program: str, sandbox: Path | None) -> Iterator[tuple[Path, str]]:

@@ -50,7 +50,7 @@ def capture_name(command: Command, scenario: Scenario) -> str:
 
 
 def of_scenario(run: scenarios.Run, folder: Path) -> RecordedRun:
-    _, command, scenario, program, *_ = run.trial
+    _, command, scenario, program, *_ = run.ready
     output = output_of_run(run)
     files = {run.file_name: output.read("file")} if "file" in run.channels else {}
     keys = {

@@ -84,14 +84,16 @@ def _scenarios(request: Request, settings: Settings, pending: PendingCaptures) -
     contracts = load_contracts(request.sources, settings)
     chosen = selection.choose(contracts, request.commands)
     names, programs = request.scenarios, request.programs
-    trials = selection.trials(chosen, names, programs, settings.root)
-    if not trials:
+    ready_scenarios = selection.ready_scenarios(chosen, names, programs, settings.root)
+    if not ready_scenarios:
         message = 'No command has "scenarios". Add some, or give a command after --.'
         raise bad_input("nothing-to-record", message)
     checkers = {contract: Checker(contract) for contract in chosen}
-    with scenarios.side_by_side(trials, request.jobs, request.mask_text) as runs:
+    with scenarios.side_by_side(
+        ready_scenarios, request.jobs, request.mask_text
+    ) as runs:
         for run in runs:
-            contract, command, *_ = run.trial
+            contract, command, *_ = run.ready
             with closing(run):
                 if run.failure:
                     pending.findings += judge_run(checkers[contract], run).findings

@@ -86,10 +86,9 @@ class PendingCaptures:
         findings = new.case.findings if new.case else []
         errors = [finding for finding in findings if finding.severity == "error"]
         self.findings += explained(errors, run.last_words)
+        may_stay = not self.force and run.path not in self.outdated
         if old == new.capture or (
-            old
-            and not (self.force or run.path in self.outdated)
-            and self._keeps(old, new, scrubber, style, checker)
+            old and may_stay and self._keeps(old, new, scrubber, style, checker)
         ):
             self.unchanged += 1
         else:
@@ -102,9 +101,8 @@ class PendingCaptures:
         remembers only that there was one."""
         before = old.keys if old else {}
         if old and before.get("masked_text") and not (self.masks_text or self.force):
-            message = "This was recorded with --mask-text. Repeat that" + (
-                "." if self.replaces else ", or add --force."
-            )
+            way_out = "" if self.replaces else ", or add --force"
+            message = f"This was recorded with --mask-text. Repeat that{way_out}."
             raise bad_input("would-unmask", message, spot(old.path))
         masked = {*self.mask_keys, *_listed(before.get("masked_keys"))}
         kept = {*self.keep_keys, *_listed(before.get("kept_keys"))} - masked
@@ -178,14 +176,11 @@ def _scrubbed(
         scrubbed = scrubber.run(argv, Texts.of(raw), style)
         keys |= {"argv": scrubbed.argv, **scrubbed.texts.as_keys()}
         capture = Capture.of(raw.path, keys)
-        is_as_printed = scrubbed.texts == Texts.of(raw) and not (
-            scrubbed.texts.files and scrubbed.argv != argv
-        )
-        after = (
-            before._replace(capture=capture)
-            if is_as_printed
-            else judged(checker, capture)
-        )
+        may_name_another_file = scrubbed.texts.files and scrubbed.argv != argv
+        if scrubbed.texts == Texts.of(raw) and not may_name_another_file:
+            after = before._replace(capture=capture)
+        else:
+            after = judged(checker, capture)
         if after.breaches.keys() == before.breaches.keys():
             return after, scrubbed, style
     message = _harm(before, after, scrubber.secrets)

@@ -121,7 +121,9 @@ class _Pass:
             hidden = replace_spans(word, spans and spans + self._secrets.spans(word))
             option = argv[-1] if argv and argv[-1].startswith("-") else ""
             new, kinds = self._text(hidden, self._style.names != "nowhere", option)
-            for kind in {*kinds, "secret"} if hidden != word else kinds:
+            if hidden != word and "secret" not in kinds:
+                kinds = (*kinds, "secret")
+            for kind in kinds:
                 self._replaced[kind, f"argv[{len(argv)}]"] += 1
             argv.append(new)
         return argv
@@ -130,9 +132,8 @@ class _Pass:
         """JSON keeps its layout and its types, and its keys stay distinct."""
         kept = self._scrubber.kept_keys
         edits: list[tuple[int, int, str, str, str, Level]] = []
-        for start, end, kind, old, level in json_tokens.pieces(
-            text, self._harmless(text)
-        ):
+        skipped = self._harmless(text)
+        for start, end, kind, old, level in json_tokens.pieces(text, skipped):
             if kind == "number":
                 if old not in self._secrets.values:
                     continue
@@ -179,10 +180,9 @@ class _Pass:
             )
             return is_private or bool(self._text(word, True)[1])
 
-        is_worth_it = len(text) > _LONG_TEXT and not self._secrets.has_patterns
-        return (
-            Suspects(may_change, changes_alone).stretches(text) if is_worth_it else ()
-        )
+        if len(text) <= _LONG_TEXT or self._secrets.has_patterns:
+            return ()
+        return Suspects(may_change, changes_alone).stretches(text)
 
     def _string(self, text: str, key: str) -> _Change:
         is_name = text in self._names.all

@@ -67,10 +67,8 @@ def keys_to_save(
 def earlier_keys_that_go(old: Capture, command: Command | None) -> set[str]:
     """Of `stderr` and `files`, those that an earlier run left, and no one added by hand."""
     if command:
-        is_ours = command.part("stderr"), command.part("file")
-        return {
-            key for key, part in zip(("stderr", "files"), is_ours, strict=True) if part
-        }
+        parts = {"stderr": command.part("stderr"), "files": command.part("file")}
+        return {key for key, part in parts.items() if part}
     texts = {"stderr": [old.stderr], "files": list(old.files.values())}
     return {key for key, some in texts.items() if any(map(holds_data, some))}
 

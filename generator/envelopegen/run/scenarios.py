@@ -32,7 +32,7 @@ _Result = TypeVar("_Result")
 
 
 class ReadyScenario(NamedTuple):
-    """A scenario that is ready to run."""
+    """A scenario whose program has been found."""
 
     contract: Contract
     command: Command
@@ -48,7 +48,7 @@ def full_name(command: Command, scenario: Scenario) -> str:
 
 
 class Run(NamedTuple):
-    trial: ReadyScenario
+    ready: ReadyScenario
     channels: Mapping[Channel, IO[bytes]]
     """Temporary files, for stdout and the other channels that the command describes."""
     file_name: str
@@ -67,7 +67,7 @@ class Run(NamedTuple):
 
 
 def run(
-    trial: ReadyScenario,
+    ready: ReadyScenario,
     cancelled: threading.Event,
     masks: Sequence[re.Pattern[str]] = (),
 ) -> Run:
@@ -79,7 +79,7 @@ def run(
             prefix="envelopegen-", ignore_cleanup_errors=True
         )
         sandbox = Path(stack.enter_context(made)).resolve()
-        steps = _Steps(trial, sandbox, masks, stack, cancelled)
+        steps = _Steps(ready, sandbox, masks, stack, cancelled)
         try:
             printed = steps.run()
         except RunFailed as error:
@@ -87,7 +87,7 @@ def run(
     channels, file_name, exit, last_words = printed
     seconds = time.monotonic() - started
     return Run(
-        trial,
+        ready,
         channels,
         file_name,
         exit,
@@ -111,25 +111,25 @@ class _Steps:
 
     def __init__(
         self,
-        trial: ReadyScenario,
+        ready: ReadyScenario,
         sandbox: Path,
         masks: Sequence[re.Pattern[str]],
         stack: ExitStack,
         cancelled: threading.Event,
     ) -> None:
-        self._trial, self._sandbox = trial, sandbox
+        self._ready, self._sandbox = ready, sandbox
         self._stack, self._cancelled = stack, cancelled
         self._saved: dict[str, str] = {}
         self._masks = masks
-        self._known = list((isolation.inherited() | dict(trial.scenario.env)).items())
+        self._known = list((isolation.inherited() | dict(ready.scenario.env)).items())
         """Every variable and saved value so far, since any of them may be a secret."""
-        self._lines = [(*trial.program, *trial.scenario.args)]
+        self._lines = [(*ready.program, *ready.scenario.args)]
         self.secrets = Secrets(self._known, self._lines, masks)
 
     def run(self) -> Printed:
-        command, scenario = self._trial.command, self._trial.scenario
+        command, scenario = self._ready.command, self._ready.scenario
         folder = furnish(
-            self._sandbox, scenario, self._trial.contract.source, self._trial.project
+            self._sandbox, scenario, self._ready.contract.source, self._ready.project
         )
         for step in scenario.setup:
             self._set_up(step, folder)
@@ -138,7 +138,7 @@ class _Steps:
         watched = WatchedFiles(folder, [name])
         records = scenario.stop_after if command.is_stream else None
         sinks = sinks_for(command, records)
-        if self._trial.keeps_stderr and "stderr" not in sinks:
+        if self._ready.keeps_stderr and "stderr" not in sinks:
             sinks["stderr"] = Sink()
         stdin = scenario.stdin.encode(errors="surrogatepass")
         try:
@@ -165,9 +165,9 @@ class _Steps:
         stdin: bytes,
         sinks: Mapping[Channel, Sink],
     ) -> tuple[Process, dict[str, str]]:
-        given = {**self._trial.scenario.env, **own_env}
+        given = {**self._ready.scenario.env, **own_env}
         given = {name: filled_in(value, self._saved) for name, value in given.items()}
-        argv = (*self._trial.program, *(filled_in(word, self._saved) for word in args))
+        argv = (*self._ready.program, *(filled_in(word, self._saved) for word in args))
         self._lines.append(argv)
         self._known += [*given.items(), *self._saved.items()]
         self.secrets = Secrets([*self._known], self._lines, self._masks)
@@ -186,7 +186,7 @@ class _Steps:
         process, env = self._start(step.args, step.env, folder, b"", sinks)
         subject = f"The setup step `{_shown_step(step.args, self.secrets)}`"
         try:
-            status = process.finish(self._trial.scenario.timeout, self._cancelled)
+            status = process.finish(self._ready.scenario.timeout, self._cancelled)
         except RunFailed as error:
             raise RunFailed(error.rule, f"{subject} hung. {error}") from None
         if status != 0:
@@ -225,16 +225,18 @@ def until_interrupted(work: Callable[[threading.Event], _Result]) -> _Result:
 
 @contextmanager
 def side_by_side(
-    trials: Sequence[ReadyScenario],
+    ready_scenarios: Sequence[ReadyScenario],
     jobs: int | None,
     masks: Sequence[re.Pattern[str]] = (),
 ) -> Iterator[Iterator[Run]]:
     """Give each run as it ends."""
     workers = _workers(jobs or max(_processors(), 2))
     with workers as (pool, cancelled):
-        futures = [pool.submit(run, trial, cancelled, masks) for trial in trials]
+        futures = [
+            pool.submit(run, ready, cancelled, masks) for ready in ready_scenarios
+        ]
         runs = (future.result() for future in as_completed(futures))
-        yield progress.through_total(len(trials), "Running scenarios", runs)
+        yield progress.through_total(len(ready_scenarios), "Running scenarios", runs)
 
 
 def _processors() -> int:

@@ -23,7 +23,8 @@ def interruptible() -> Iterator[None]:
 
     is_main = threading.current_thread() is threading.main_thread()
     with ExitStack() as stack:
-        for name in _NAMES if is_main else ():
+        names = _NAMES if is_main else ()  # Only the main thread may set a handler.
+        for name in names:
             number = getattr(signal, name, None)
             # Under nohup, SIGHUP is ignored and must stay so.
             if number and signal.getsignal(number) not in (signal.SIG_IGN, None):

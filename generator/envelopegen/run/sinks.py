@@ -59,9 +59,9 @@ class Sink:
 
 def sinks_for(command: Command, records: int | None = None) -> dict[Channel, Sink]:
     """For stdout, and for stderr if the command describes it."""
-    pipes: list[Channel] = (
-        ["stdout", "stderr"] if command.part("stderr") else ["stdout"]
-    )
+    pipes: list[Channel] = ["stdout"]
+    if command.part("stderr"):
+        pipes.append("stderr")
     return {
         channel: Sink(
             command.part(channel), records if channel == command.channel else None

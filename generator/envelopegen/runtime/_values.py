@@ -163,7 +163,8 @@ def each_outside(
     covered: Collection[str | int], read: Reader[object], value: Any
 ) -> None:
     """Check the values of the keys or indexes that are not covered."""
-    for step in value if isinstance(value, dict) else range(len(value)):
+    steps = value if isinstance(value, dict) else range(len(value))
+    for step in steps:
         if step not in covered:
             at(step, read, value[step])
 

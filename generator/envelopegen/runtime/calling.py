@@ -103,10 +103,10 @@ class Call:
             self.file_name = file.name_in(self.argv)
             self.file_path = os.path.join(self.options["cwd"] or "", self.file_name)
             self._file_before = file_state(self.file_path)
-            readers = self.tool.readers
-            if self._file_before and any(
-                r.channel == "file" and r.is_stream for r in readers
-            ):
+            is_stream = any(
+                r.channel == "file" and r.is_stream for r in self.tool.readers
+            )
+            if self._file_before and is_stream:
                 with suppress(OSError), open(self.file_path, "rb") as earlier:
                     while chunk := earlier.read(CHUNK):
                         self._earlier_records.add(chunk)

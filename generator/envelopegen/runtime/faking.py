@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
+from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
 from ._errors import Channel, ContractError, spell
 from ._json import ABSENT, Records, dumps, in_order, loads
+from ._outcomes import Outcome
 from ._tools import Tool
 from ._variants import attempt
 from .calling import Finished
@@ -65,25 +67,16 @@ def of_example(
     changes: dict[str, Any],
 ) -> Finished[str]:
     """A run that shows one outcome, with as little else as the contract demands."""
-    every = {
-        outcome.name: Printable(
-            reader, outcome, _example(outcome.prints, examples.get(outcome.name))
-        )
-        for reader in tool.every_reader
-        for outcome in outcomes_of(reader)
-    }
+    every = {}
+    for reader in tool.every_reader:
+        for outcome in outcomes_of(reader):
+            data = _example(outcome.prints, examples.get(outcome.name))
+            every[outcome.name] = Printable(reader, outcome, data)
     if name is None:
-        own = [n for n, one in every.items() if one.reader is tool.readers[0]] or list(
-            every
-        )
-        name = next(
-            (n for n in own if every[n].outcome.final and every[n].outcome.allows(0)),
-            own[0],
-        )
+        name = _usual_outcome(list(every.values()), tool).name
     if name not in every:
-        raise ValueError(
-            f"{spell(tool.name)} has no outcome {spell(name)}{_hint(name, every)}"
-        )
+        hint = _hint(name, every)
+        raise ValueError(f"{spell(tool.name)} has no outcome {spell(name)}{hint}")
     example = examples.get(name, Example(""))
     is_key = "exit_code" in (*example.keys, *example.attributes)
     exit_code = None if is_key else changes.pop("exit_code", None)
@@ -91,19 +84,24 @@ def of_example(
     others = [one for one in every.values() if one.data is not ABSENT]
     errors = []
     for printables in _runs_with(wanted, others, tool):
-
-        def print_all(
-            printer: Printer, printables: Sequence[Printable] = printables
-        ) -> int:
-            for printable in printables:
-                printer.print_as(printable)
-            return printer.status()
-
         try:
-            return process(tool, print_all, exit_code)
+            return process(tool, partial(_print_all, printables), exit_code)
         except ContractError as error:
             errors.append(error)
     raise errors[0]
+
+
+def _usual_outcome(every: Sequence[Printable], tool: Tool[Any, Any]) -> Outcome[Any]:
+    """On the command's own channel: the record that ends a good run, or else the first."""
+    own = [one for one in every if one.reader is tool.readers[0]]
+    outcomes = [one.outcome for one in own or every]
+    return next((o for o in outcomes if o.final and o.allows(0)), outcomes[0])
+
+
+def _print_all(printables: Iterable[Printable], printer: Printer) -> int:
+    for printable in printables:
+        printer.print_as(printable)
+    return printer.status()
 
 
 def _example(prints: str, example: Example | None) -> Any:
@@ -132,7 +130,7 @@ def _runs_with(
 def _changed(
     printable: Printable, example: Example, changes: dict[str, Any]
 ) -> Printable:
-    _, outcome, data = printable
+    _, outcome, data, _ = printable
     whole = "value" if outcome.prints == "json" else "text"
     known = {key: key for key in example.keys} | dict(example.attributes)
     if whole in changes and whole not in known:

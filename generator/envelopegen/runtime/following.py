@@ -42,11 +42,8 @@ class Follower:
     def end(self, exit_code: int) -> Iterator[Any]:
         """The command's own channel ends last."""
         process, run = self._call.finished(exit_code), self._run
-        run.stdout, run.stderr, run.files = (
-            process.stdout,
-            process.stderr,
-            process.files,
-        )
+        run.stdout, run.stderr = process.stdout, process.stderr
+        run.files = process.files
         self.exit_code = exit_code
         with self._explaining():
             yield from self._read_file()

@@ -30,6 +30,8 @@ class Printable(NamedTuple):
     outcome: Outcome[Any]
     data: Any
     """Its JSON value, or its text."""
+    compact: str = ""
+    """Its JSON as text, if that is at hand."""
 
 
 def outcomes_of(reader: ChannelReader[Any]) -> list[Outcome[Any]]:
@@ -40,7 +42,8 @@ def outcomes_of(reader: ChannelReader[Any]) -> list[Outcome[Any]]:
 def identified(tool: Tool[Any, Any], value: Any, code: int | None) -> Printable:
     """Find the outcome by the value's class. A plain dict is the first that it fits."""
     is_text = hasattr(value, "to_text") and not hasattr(value, "to_dict")
-    data = dumps(value) if is_text else loads(dumps(value))
+    text = dumps(value)
+    data = text if is_text else loads(text)
     is_plain = not (is_text or hasattr(value, "to_dict"))
     errors = []
     for reader in tool.every_reader:
@@ -55,7 +58,7 @@ def identified(tool: Tool[Any, Any], value: Any, code: int | None) -> Printable:
                 if type(value).__name__ == _class_name(outcome):
                     raise _about(tool, read)
             elif is_plain or isinstance(value, type(tool.convert(read))):
-                return Printable(reader, outcome, data)
+                return Printable(reader, outcome, data, text)
     if errors and (is_plain or _is_faulty(value)):
         raise _about(tool, closest(errors, data))
     raise TypeError(f"{type(value).__name__} is not an outcome of {spell(tool.name)}")
@@ -94,6 +97,8 @@ class Printer:
         self._chosen = exit_code
         self._run = Run(None, lambda: self.status())
         self._readers: Sequence[Any] = tool.readers
+        self._owners = {r: one for one in tool.readers for r in (one, *one.fallbacks)}
+        """For a fallback, the reader that it stands in for. Any other is its own."""
         self._readings: dict[Channel, Any] = {
             reader.channel: reader.start(self._run)
             for reader in self._readers
@@ -110,16 +115,14 @@ class Printer:
             self.print_as(identified(self._tool, value, self._chosen))
 
     def print_as(self, printable: Printable) -> None:
-        reader, outcome, data = printable
-        owner = next(r for r in self._tool.readers if reader in (r, *r.fallbacks))
-        text = data if outcome.prints != "json" else self._json(reader, data)
+        reader, outcome, data, _ = printable
+        owner = self._owners[reader]
+        text = data if outcome.prints != "json" else self._json(printable)
         is_record = reader.is_stream and outcome.prints == "json"
         if owner.channel in self._ended or (is_record and self._is_misread(printable)):
             raise self._refusal(printable, owner.channel in self._ended)
-        if is_record:
-            reading = self._readings[reader.channel]
-            list(reader.guarded(reading.feed([text]), reading))
         if is_record and not outcome.final:
+            self._readings[reader.channel].seen.add(outcome)
             if reader is self._tool.readers[0]:
                 self._kinds.add(outcome)
         else:
@@ -152,13 +155,18 @@ class Printer:
             else:
                 reader.parse(run)
 
-    def _json(self, reader: ChannelReader[Any], data: Any) -> str:
-        reading = self._readings.get(reader.channel)
+    def _json(self, printable: Printable) -> str:
+        reading = self._readings.get(printable.reader.channel)
         is_one_line = reading is not None and not reading.framing.allows_indent
-        return dumps(data, indent=None if is_one_line else self._indent) + "\n"
+        indent = None if is_one_line else self._indent
+        if indent is None and printable.compact:
+            return printable.compact + "\n"
+        return dumps(printable.data, indent=indent) + "\n"
 
     def _is_misread(self, printable: Printable) -> bool:
-        reader, outcome, data = printable
+        reader, outcome, data, _ = printable
+        if reader.tried_first(data) is outcome:
+            return False
         chosen = attempt(reader.choose, data)
         if isinstance(chosen, ContractError):
             raise _about(self._tool, chosen)
@@ -166,7 +174,7 @@ class Printer:
 
     def _narrow(self, printable: Printable, text: str) -> None:
         """Keep the statuses at which a reader takes the text for its outcome."""
-        _, outcome, data = printable
+        _, outcome, data, _ = printable
         exits = outcome.exits(data)
         statuses = self._statuses or (
             exits if isinstance(exits, tuple) else _USUAL_STATUSES
@@ -185,13 +193,12 @@ class Printer:
         raise self._refusal(printable, is_late=False)
 
     def _reads_back(self, printable: Printable, text: str, code: int) -> bool:
-        reader, outcome, data = printable
+        reader, outcome, data, _ = printable
         if outcome.prints != "json":
             if reader.prose and not holds_json(text):
                 return reader.outcomes.without_json(outcome.prints, code) is outcome
-            return type(reader.outcomes.read_text(text, code)) is type(
-                outcome.read(text)
-            )
+            read = reader.outcomes.read_text(text, code)
+            return type(read) is type(outcome.read(text))
         outcomes = reader.outcomes
         if reader.is_stream:
             outcomes = reader.candidates(data).finals

@@ -43,7 +43,8 @@ class Reading(Generic[T_co]):
         """For a `Truncated`, where records are given one by one."""
         self.text, self.line = "", 0
         """The latest record or fault, as it was printed, and its line."""
-        self._seen: set[Outcome[T_co]] = set()
+        self.seen: set[Outcome[T_co]] = set()
+        """The outcomes of the records so far, apart from a final one."""
         self._has_prose = False
         has_text_outcome = any(o.prints == "text" for o in stream.outcomes.every)
         self._may_be_text = has_text_outcome and not stream.prose
@@ -59,7 +60,7 @@ class Reading(Generic[T_co]):
         return chain(self.feed(self.framing.parts(source)), self.end())
 
     def feed(self, parts: Iterable[Any]) -> Iterator[T_co]:
-        if self._may_be_text and not self._seen:
+        if self._may_be_text and not self.seen:
             parts = iter(parts)
             parts = chain(self._keeping(parts), parts)
         return self._records(self.framing.feed(parts))
@@ -69,12 +70,12 @@ class Reading(Generic[T_co]):
             self._opening.append(part)
             if self._last is None:
                 yield part
-            if self._seen or not self._may_be_text:
+            if self.seen or not self._may_be_text:
                 self._opening.clear()
                 return
 
     def _records(self, pieces: Iterator[Piece]) -> Iterator[Any]:
-        stream, seen = self._stream, self._seen
+        stream, seen = self._stream, self.seen
         by, direct = stream.by, stream.direct
         for piece in pieces:
             value, self.text, self.line = piece
@@ -107,7 +108,7 @@ class Reading(Generic[T_co]):
     def _is_record(self, piece: Piece) -> bool:
         """Deal with prose, with what cannot be read, and with what follows the end."""
         value, text, _ = piece
-        may_be_text = self._may_be_text and not self._seen
+        may_be_text = self._may_be_text and not self.seen
         if self._last and type(self._last[0]) is Unreadable:
             if may_be_text:
                 return False
@@ -179,7 +180,7 @@ class Reading(Generic[T_co]):
     def _as_text_outcome(self, unreadable: Unreadable, code: int | None) -> T_co:
         stream, error = self._stream, unreadable.error
         is_last = True
-        if self._may_be_text and not self._seen:
+        if self._may_be_text and not self.seen:
             parts = self._opening
             text = as_text(parts[0][:0].join(parts))
             if (record := stream.outcomes.read_text(text, code)) is not None:
@@ -194,7 +195,7 @@ class Reading(Generic[T_co]):
 
     def _run_out(self, code: int | None) -> T_co | None:
         """Judge a stream that has ended without a final record."""
-        stream, seen = self._stream, self._seen
+        stream, seen = self._stream, self.seen
         kinds = [kind for kind in stream.kinds if kind in seen] or stream.kinds
         prints = "text" if self._has_prose else "empty"
         silence = None if seen else stream.outcomes.without_json(prints, code)

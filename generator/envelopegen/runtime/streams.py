@@ -71,7 +71,7 @@ class Stream(ChannelReader[T_co]):
         self.unknown = unknown
         json = self.outcomes.json
         going_on = {o.name: o for o in json if not o.final}
-        self.direct = {
+        self.direct: dict[Any, Outcome[T_co]] = {
             tag: going_on[name]
             for tag, name in (tags or {}).items()
             if name in going_on
@@ -149,6 +149,10 @@ class Stream(ChannelReader[T_co]):
     def _tag(self, value: Any) -> str | None:
         tag = value.get(self.by) if isinstance(value, dict) else None
         return tag if isinstance(tag, str) else None
+
+    def tried_first(self, value: Any) -> Outcome[T_co] | None:
+        """The outcome that a record is if it fits, whatever else it would fit."""
+        return self.direct.get(self._tag(value))
 
     def candidates(self, value: Any) -> _Candidates[T_co]:
         return self._all if self._tag(value) is None else self._tagged

@@ -45,9 +45,9 @@ class Branching:
         """The first of the values that meets a goal."""
         accepts = self.judge.accepts
         for value in values:
-            if not any(accepts(shape, value) for shape in goal.misfits) and all(
-                accepts(shape, value) for shape in goal.fits
-            ):
+            if any(accepts(shape, value) for shape in goal.misfits):
+                continue
+            if all(accepts(shape, value) for shape in goal.fits):
                 return found(value)
         return NONE
 
@@ -162,17 +162,20 @@ class Branching:
         self, branch: _Branch, candidate: Answer, kind: JsonType, lead: Shape | None
     ) -> Claim | None:
         self.steps -= len(branch.undecided) // 5
-        for claim in branch.undecided if lead else ():
-            subject = claim.subject
-            if (subject.shape if isinstance(subject, Contents) else subject) is lead:
-                return claim
+        if lead:
+            for claim in branch.undecided:
+                subject = claim.subject
+                if (
+                    subject.shape if isinstance(subject, Contents) else subject
+                ) is lead:
+                    return claim
         unmet = None
         for claim in reversed(branch.undecided):
             if len(self._open_cases(claim, branch, kind)) < 2:
                 return claim
-            if unmet is None and not (
-                candidate.found and self._meets(claim, candidate.value)
-            ):
+            if unmet:
+                continue
+            if not (candidate.found and self._meets(claim, candidate.value)):
                 unmet = claim
         return unmet
 

@@ -49,9 +49,8 @@ def made_up(outcome: Outcome) -> tuple[Any, ...]:
         return all(accepts(each, value) for each in shapes)
 
     def count_broken(value: Any) -> int:
-        return count_false_parts(outcome.invariants, value) + _broken_inside(
-            shape, value
-        )
+        own = count_false_parts(outcome.invariants, value)
+        return own + _broken_inside(shape, value)
 
     for smallest in sample(*shapes):
         for value in filter(fits, _starting_points(shape, smallest)):
@@ -130,7 +129,8 @@ def _numbers(value: Any) -> Iterator[float]:
     if isinstance(value, list):
         yield len(value)
     if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
+        items = value.values() if isinstance(value, dict) else value
+        for item in items:
             yield from _numbers(item)
     elif type(value) in (int, float) and abs(value) < EXACT_INTEGERS:
         yield value

@@ -120,7 +120,9 @@ def _strings(
         if moves > _MOVES // visits:
             yield None
             return
-        for letter, is_word in letters if len(text) < most else ():
+        if len(text) >= most:
+            continue
+        for letter, is_word in letters:
             moved = tuple(a.move(s, after_word, letter) for (a, _), s in pairs)
             if any(map(frozenset.__eq__, moved, lost)):
                 continue

@@ -1,4 +1,5 @@
 """Holds what a program prints to its contract.
 
-`running` makes a run, `checker` judges one output, and `verification` is the command.
+`checker` judges one output, `cases` adds what a scenario or capture demands of it, and
+`verification` is the command.
 """

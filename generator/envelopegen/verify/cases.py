@@ -162,7 +162,7 @@ def _unmet(wanted: Wanted, verdict: Verdict, output: Output) -> list[Breach]:
 
 
 def judge_run(checker: Checker, run: Run, on_read: OnRead | None = None) -> Case:
-    contract, command, scenario, *_ = run.trial
+    contract, command, scenario, *_ = run.ready
     subject = Subject(contract, command.name, "scenario", scenario.name)
     if run.failure:
         failed = subject.finding(run.failure.rule, str(run.failure), scenario.place)
@@ -219,9 +219,9 @@ def judge_capture(
         message, place = no_such_command(contract, name), contract.place.at("commands")
         return Case(subject, [subject.finding("undocumented-command", message, place)])
     wanted = Wanted(spot(capture.path), violates=capture.violates)
-    for scenario in command.scenarios if "scenario" in capture.keys else ():
+    for scenario in command.scenarios:
         has_own_fault = capture.violates not in (None, scenario.violates)
-        if scenario.name == capture.keys["scenario"] and not has_own_fault:
+        if scenario.name == capture.keys.get("scenario") and not has_own_fault:
             wanted = Wanted.of(scenario)
     output, secrets = output_of(command, capture), secrets_of(capture)
     with closing(output):

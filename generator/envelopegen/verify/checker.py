@@ -88,24 +88,8 @@ class Checker:
         for part in parts:
             if output.stopped and not part.is_stream:
                 continue
-            check, reader = _Check(self, part, output, verdict, on_read), self.reader(
-                part
-            )
-            with _deep_stack():
-                try:
-                    if isinstance(reader, Document):
-                        check.document(reader)
-                    else:
-                        check.stream(reader)
-                except (RecursionError, TooDeep):
-                    wanted, found = (
-                        "a value that can be judged",
-                        "one nested too deeply",
-                    )
-                    verdict.readable = False
-                    verdict.breaches.add(
-                        [Breach("too-deep", wanted, found, part.place)]
-                    )
+            check = _Check(self, part, output, verdict, on_read)
+            check.read_with(self.reader(part))
             if not part.is_aside:
                 verdict.outcome = check.last
             elif check.last:
@@ -121,11 +105,8 @@ class Checker:
         if exit in known:
             return []
         wanted = f"a documented exit status ({spell_choice(sorted(known))})"
-        return [
-            Breach(
-                "undocumented-exit", wanted, str(exit), command.place.at("known_exits")
-            )
-        ]
+        place = command.place.at("known_exits")
+        return [Breach("undocumented-exit", wanted, str(exit), place)]
 
 
 class _Check:
@@ -152,7 +133,20 @@ class _Check:
         self._went_on = True
         """Whether a sound record has come since the last fault."""
 
-    def document(self, reader: Document[Read]) -> None:
+    def read_with(self, reader: CommandReader) -> None:
+        with _deep_stack():
+            try:
+                if isinstance(reader, Document):
+                    self._document(reader)
+                else:
+                    self._stream(reader)
+            except (RecursionError, TooDeep):
+                wanted, found = "a value that can be judged", "one nested too deeply"
+                breach = Breach("too-deep", wanted, found, self.command.place)
+                self.verdict.readable = False
+                self.verdict.breaches.add([breach])
+
+    def _document(self, reader: Document[Read]) -> None:
         try:
             read = reader.parse(self.run)
         except ContractError as error:
@@ -160,7 +154,7 @@ class _Check:
         else:
             self._accept(read)
 
-    def stream(self, reader: Stream[Read]) -> None:
+    def _stream(self, reader: Stream[Read]) -> None:
         output, channel = self.output, self.command.channel
 
         def on_fault(error: ContractError) -> None:
@@ -206,9 +200,9 @@ class _Check:
     def _add(
         self, breaches: Iterable[Breach], part: Command, line: int | None = None
     ) -> None:
-        file = (
-            (self.output.file_name or str(part.file)) if part.channel == "file" else ""
-        )
+        file = ""
+        if part.channel == "file":
+            file = self.output.file_name or str(part.file)
         self.verdict.breaches.add(
             b._replace(channel=part.channel, file=file, line=line) for b in breaches
         )
@@ -252,11 +246,10 @@ class _Check:
             return
         part = self.command.part(error.channel) or self.command
         refusal = refusals.Refusal(part, self.run, error, self.checker.inspector)
-        found = (
-            refusal.of_stream(record, self.last)
-            if part.is_stream
-            else refusal.of_document()
-        )
+        if part.is_stream:
+            found = refusal.of_stream(record, self.last)
+        else:
+            found = refusal.of_document()
         self._add(found, part, error.line)
 
 

@@ -72,8 +72,8 @@ def _keys_and_values(
             continue
         met.add(shape)
         path = path if len(path) < _PATH_WIDTH else "..." + path[-_PATH_WIDTH // 2 :]
-        values = listed_values(shape)
-        for value in () if is_constant(shape) else values:
+        values = () if is_constant(shape) else listed_values(shape)
+        for value in values:
             name = f"{owner}: {path.removeprefix('.')} = {spell(value)}"
             yield "value", name, (shape.place, identity(value))
         if isinstance(shape, Union):

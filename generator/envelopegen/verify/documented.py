@@ -120,8 +120,8 @@ class Documented:
         return Breach("undocumented-key", wanted, found, place, (key,), advice)
 
     def scalar_breaches(self, value: Any) -> Iterator[Breach]:
-        for shape in self._formats if type(value) is str else ():
-            if not _format_test(shape.format)(value):
+        for shape in self._formats:
+            if type(value) is str and not _format_test(shape.format)(value):
                 wanted = f"the format {spell(shape.format)}"
                 yield Breach("broken-format", wanted, describe(value), shape.place)
         if self._open_sets and not self.partial and identity(value) not in self.listed:

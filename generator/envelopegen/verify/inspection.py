@@ -34,13 +34,14 @@ class _Node:
         self.tests: list[Test] | None = None
         """For a fork that is settled by which of these a value passes."""
         self.by_results: dict[object, _Node] = {}
-        self.by_keys: dict[tuple[str, ...], list[tuple[str, _Node, set[str | int]]]] = (
-            {}
-        )
+        self.by_keys: dict[tuple[str, ...], list[_Look]] = {}
         """For each list of keys that has passed, those whose values need a look."""
         self.passed: set[str | int] = set()
         """Strings and integers that have passed here, and been counted."""
 
+
+_Look = tuple[str, _Node, set[str | int]]
+"""A key whose value needs a look, with its node and that node's `passed`."""
 
 _MOST_REMEMBERED = 500
 _MOST_TESTS = 16
@@ -94,9 +95,11 @@ class Inspector:
         self._judge = QuickJudge(quick_tests)
         self._trials: dict[tuple[_Node, int], list[Breach]] = {}
         self._on_trial = False
+        """Whether variants are being compared, so that nothing counts as shown."""
         self._fits = True
         self._hints = MOST
         self._judged = False
+        """Whether a value itself, and not only its type, has been put to the judge."""
         self._weighings = 0
         """How often more than yes or no was needed to choose a variant."""
 
@@ -182,15 +185,15 @@ class Inspector:
                     node.by_keys[keys] = looks
         for key, below, passed in looks:
             item = value[key]
-            if (type(item) not in _PLAIN or item not in passed) and (
-                inner := self._walk(below, item)
-            ):
+            if type(item) in _PLAIN and item in passed:
+                continue
+            if inner := self._walk(below, item):
                 found += [breach.under(key) for breach in inner]
         return found
 
     def _keys(
         self, node: _Node, value: dict[str, Any], found: list[Breach]
-    ) -> list[tuple[str, _Node, set[str | int]]]:
+    ) -> list[_Look]:
         """Add the breaches of an object's keys, and give those whose values need a look."""
         found += [
             Breach("missing-key", "this key", "nothing", field.place, (field.key,))
@@ -247,16 +250,15 @@ class Inspector:
         elif results and weighed == self._weighings and not isinstance(value, float):
             node.by_results[results] = settled
         elif node.tests is None:
-            deciders = [
-                *islice(
-                    (d for s in node.slot.shapes for d in _deciders(s)), _MOST_TESTS + 1
-                )
-            ]
-            node.tests = (
-                list(map(self._test, deciders)) if len(deciders) <= _MOST_TESTS else []
-            )
+            node.tests = self._tests(node.slot)
         self._judged |= judged
         return settled
+
+    def _tests(self, slot: Slot) -> list[Test]:
+        """The tests that settle a fork. With too many, weighing each value is quicker."""
+        every = (decider for shape in slot.shapes for decider in _deciders(shape))
+        deciders = list(islice(every, _MOST_TESTS + 1))
+        return list(map(self._test, deciders)) if len(deciders) <= _MOST_TESTS else []
 
     def _test(self, shape: Shape) -> Test:
         def by_judge(value: Any) -> bool:
@@ -294,7 +296,8 @@ class Inspector:
             return typed
         self._judged = True
         fitting = [v for v in typed if self._judge.accepts(v, value)]
-        self._weighings += len(fitting) != 1
+        if len(fitting) != 1:
+            self._weighings += 1
         if len(fitting) < 2:
             return fitting or list(filter(None, [self._judge.meant(variants, value)]))
         was_on_trial, self._on_trial = self._on_trial, True

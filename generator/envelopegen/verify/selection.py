@@ -48,7 +48,7 @@ def _demand(kind: str, names: Sequence[str], known: Sequence[str]) -> None:
         raise bad_input("usage", message)
 
 
-def trials(
+def ready_scenarios(
     chosen: Chosen, names: Sequence[str], programs: Sequence[str], project: Path
 ) -> list[ReadyScenario]:
     """Every program is found before any is run."""

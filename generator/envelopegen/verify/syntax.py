@@ -71,9 +71,8 @@ def has_no_key_twice(text: str, value: Any) -> bool:
     written = text.count('":')
     if _SPACED_COLON.search(text):
         return False
-    return (type(value) is dict and written == len(value)) or written == _count_keys(
-        value
-    )
+    is_flat = type(value) is dict and written == len(value)
+    return is_flat or written == _count_keys(value)
 
 
 def duplicate_keys(text: str, place: Place) -> list[Breach]:
@@ -88,10 +87,11 @@ def duplicate_keys(text: str, place: Place) -> list[Breach]:
 def _inside(value: Any, path: Steps, place: Place) -> Iterator[Breach]:
     if isinstance(value, _Word):
         yield Breach("non-finite-number", "a finite number", str(value), place, path)
-    for key, count in value.keys_given.items() if type(value) is _Doubled else ():
-        if count > 1:
-            found = f"it {count} times"
-            yield Breach("duplicate-key", "this key once", found, place, (*path, key))
+    if type(value) is _Doubled:
+        for key, count in value.keys_given.items():
+            if count > 1:
+                found, where = f"it {count} times", (*path, key)
+                yield Breach("duplicate-key", "this key once", found, place, where)
     if isinstance(value, dict | list):
         items = value.items() if isinstance(value, dict) else enumerate(value)
         for step, item in items:

@@ -64,10 +64,12 @@ def verify(request: Request) -> Result:
             cases.append(_one_output(request, checkers[contract], command))
     else:
         only_live = request.live or bool(request.scenarios)
-        trials = []
+        ready_scenarios = []
         if only_live or (request.live is None and not request.captures):
             names, programs = request.scenarios, request.programs
-            trials = selection.trials(chosen, names, programs, settings.root)
+            ready_scenarios = selection.ready_scenarios(
+                chosen, names, programs, settings.root
+            )
         if request.captures or not only_live:
             cases += [
                 judge_capture(checkers[contract], capture)
@@ -75,7 +77,7 @@ def verify(request: Request) -> Result:
                 if not request.commands
                 or contract.command(capture.command) in chosen.get(contract, ())
             ]
-        cases += _live(trials, checkers, request.jobs)
+        cases += _live(ready_scenarios, checkers, request.jobs)
     if not cases:
         message = (
             'There is nothing to verify. Add "scenarios" to a command, record captures, '
@@ -110,14 +112,16 @@ def _one_output(request: Request, checker: Checker, command: Command) -> Case:
 
 
 def _live(
-    trials: list[ReadyScenario], checkers: dict[Contract, Checker], jobs: int | None
+    ready_scenarios: list[ReadyScenario],
+    checkers: dict[Contract, Checker],
+    jobs: int | None,
 ) -> list[Case]:
     done = {}
-    with side_by_side(trials, jobs) as runs:
+    with side_by_side(ready_scenarios, jobs) as runs:
         for run in runs:
             with closing(run):
-                done[run.trial] = judge_run(checkers[run.trial.contract], run)
-    return [done[trial] for trial in trials]
+                done[run.ready] = judge_run(checkers[run.ready.contract], run)
+    return [done[ready] for ready in ready_scenarios]
 
 
 def _next_step(cases: list[Case], request: Request) -> str:
@@ -129,22 +133,22 @@ def _next_step(cases: list[Case], request: Request) -> str:
     folder = shown(contract.source)
     if subject.kind == "scenario":
         words = ["update", *map(str, request.sources)]
-        words += [
-            word for program in request.programs for word in ("--program", program)
-        ]
-        if any(
-            f.rule in ("no-result", "wrong-exit")
-            for case in cases
-            for f in case.findings
-        ):
-            advice = '\nA scenario starts in an empty folder, so it may need "inputs", "setup" or "env".'
+        for program in request.programs:
+            words += ["--program", program]
+        rules = {finding.rule for case in cases for finding in case.findings}
+        if rules & {"no-result", "wrong-exit"}:
+            advice = (
+                "\nA scenario starts in an empty folder, "
+                'so it may need "inputs", "setup" or "env".'
+            )
     elif subject.kind == "capture":
         paths = request.captures or [contract.source / "captures"]
         words = ["infer", *map(shown, paths), "--out", folder]
     else:
         status = [] if request.exit is None else ["--exit", str(request.exit)]
         words = ["infer", "-", "--out", folder, "--command", subject.command, *status]
-    return f"\nMend the tool or, if it has changed on purpose, run: envelopegen {shlex.join(words)}{advice}"
+    line = f"envelopegen {shlex.join(words)}"
+    return f"\nMend the tool or, if it has changed on purpose, run: {line}{advice}"
 
 
 def _result(request: Request, cases: list[Case], covered: coverage.Coverage) -> Result:

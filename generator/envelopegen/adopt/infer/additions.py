@@ -62,9 +62,8 @@ def additions(
     found = _Additions(unsaved, findings, options.values, loosen_first)
     groups: dict[Command | str, list[Run]] = {}
     for run in runs:
-        groups.setdefault(
-            unsaved.contract.command(run.command) or run.command, []
-        ).append(run)
+        known = unsaved.contract.command(run.command)
+        groups.setdefault(known or run.command, []).append(run)
     for command, some in groups.items():
         if isinstance(command, str):
             found.add_command(command, some, options.framing)
@@ -87,7 +86,7 @@ class _Additions:
         self.findings = findings
         self.values = values
         self.unmatched = Unmatched()
-        self.plans: dict[str, CommandSketch] = {}
+        self.sketched_commands: dict[str, CommandSketch] = {}
         self.exits: dict[Outcome, set[int]] = {}
 
     def add_command(self, name: str, runs: list[Run], framing: Framing | None) -> None:
@@ -106,10 +105,12 @@ class _Additions:
             one.role != "aside" for one in layouts
         )
         new = [run for run in runs if not (is_plain and _reads(bare, run))]
-        plan = sketch_command(new, layouts, self.findings)
-        if plan.every_sketch or len(new) < len(runs):
-            plan.settle_names(outcome.name for outcome in shared)
-            self.plans[name] = plan._replace(runs=kept(runs, self.findings))
+        sketched = sketch_command(new, layouts, self.findings)
+        if sketched.every_sketch or len(new) < len(runs):
+            sketched.settle_names(outcome.name for outcome in shared)
+            self.sketched_commands[name] = sketched._replace(
+                runs=kept(runs, self.findings)
+            )
 
     def extend_command(
         self, command: Command, runs: list[Run], framing: Framing | None
@@ -126,15 +127,15 @@ class _Additions:
                 outputs[0].append(Printed(silent, "", []))
         taken = [outcome.name for outcome in command.all_outcomes]
         for (part, layout), some in zip(parts, outputs, strict=True):
-            plan = CommandSketch(layout, self._new_outcomes(part, layout, some))
-            plan.settle_names(taken)
-            taken += [sketch.name for sketch in plan.sketches]
+            sketched = CommandSketch(layout, self._new_outcomes(part, layout, some))
+            sketched.settle_names(taken)
+            taken += [sketch.name for sketch in sketched.sketches]
             alone = (
                 layout.role == "fallback"
                 and not part.outcomes
-                and len(plan.sketches) == 1
+                and len(sketched.sketches) == 1
             )
-            for sketch in plan.sketches:
+            for sketch in sketched.sketches:
                 self._add_outcome(command, layout, sketch, alone)
         runs = kept(runs, self.findings)
         take_back_finals(command, runs, self.proposal)
@@ -214,13 +215,15 @@ class _Additions:
             self.proposal.edit(at, Editor.replace, exit, "new-exit", said)
         unsaved, reuse = self.proposal.unsaved, Reuse(self.contract)
         folder, taken = unsaved.folder, unsaved.stems()
-        drafted = draft_commands(self.plans, [], taken, values=self.values, reuse=reuse)
+        drafted = draft_commands(
+            self.sketched_commands, [], taken, values=self.values, reuse=reuse
+        )
         documents = drafted.files
         for name, entry in drafted.commands.items():
             at = self.contract.place.at("commands", name)
             said = f"{spell(name)} is a new command."
             entry = with_command_lines(
-                entry, name, self.plans[name], self.contract.program
+                entry, name, self.sketched_commands[name], self.contract.program
             )
             self.proposal.edit(at, Editor.add, entry, "new-command", said)
         taken |= {Path(file).stem for file in documents}

@@ -20,7 +20,8 @@ from envelopegen.runtime import OutputFile
 from envelopegen.words import slug
 
 _INTERPRETER = re.compile(
-    r"(python|pypy|node|deno|bun|ruby|perl|php|lua|java|dotnet|pwsh|(ba|z|da)?sh|npx|uvx)[\d.]*(\.exe)?"
+    r"(python|pypy|node|deno|bun|ruby|perl|php|lua|java|dotnet|pwsh|(ba|z|da)?sh|npx|uvx)"
+    r"[\d.]*(\.exe)?"
 )
 """The next word that is no option is the tool itself."""
 _SUBCOMMAND = re.compile(r"[a-z][a-z0-9:-]*")
@@ -44,10 +45,10 @@ class CommandLine(NamedTuple):
                 i for i, word in enumerate(rest, 1) if word[:1] != "-" and word != "run"
             )
             length = next(operands, 0)
-        if not os.path.isabs(first) or (
-            first != from_project(first) and not shutil.which(name)
-        ):
-            name = first if first == from_project(first) else f"./{from_project(first)}"
+        if not os.path.isabs(first):
+            name = first
+        elif first != from_project(first) and not shutil.which(name):
+            name = f"./{from_project(first)}"
         return cls((name, *map(from_project, rest[:length])), tuple(rest[length:]))
 
 
@@ -58,11 +59,11 @@ def usual_program(runs: Iterable[Run]) -> tuple[str, ...]:
 
 
 def with_command_lines(
-    entry: Object, name: str, plan: CommandSketch, inherited: tuple[str, ...]
+    entry: Object, name: str, sketched: CommandSketch, inherited: tuple[str, ...]
 ) -> Object:
     """A command's entry, with how it is started. `inherited` is the contract's program."""
-    program = usual_program(plan.runs)
-    runs = [run for run in plan.runs if run.exit == 0] or plan.runs
+    program = usual_program(sketched.runs)
+    runs = [run for run in sketched.runs if run.exit == 0] or sketched.runs
     lines = [
         line.args
         for line in map(CommandLine.of, runs)
@@ -70,7 +71,7 @@ def with_command_lines(
     ]
     if not lines:
         return entry
-    file = plan.layout.file
+    file = sketched.layout.file
     lines = [_without_file(line, file) for line in lines]
     spellings = Counter(
         word for line in lines for word in line if _JSON_OPTION.fullmatch(word)
@@ -107,9 +108,7 @@ def _fixed_words(
     leading = list(takewhile(_SUBCOMMAND.fullmatch, shared_start))
     if len(set(lines)) == 1:  # One line does not show where its subcommand ends.
         has_subcommands = slug(name) != slug(Path(program[-1]).stem)
-        leading = (
-            leading[:1] if has_subcommands and leading and len(lines[0]) > 1 else []
-        )
+        leading = leading[:1] if has_subcommands and len(lines[0]) > 1 else []
     letters = re.sub(r"[\W_]", "", name.lower())
     subcommand, asks_for_json = set(leading), set()
     for before, word in pairwise(("", *lines[0])):
@@ -123,9 +122,8 @@ def _fixed_words(
             asks_for_json.add(word)
         elif _JSON_VALUE.fullmatch(word) and before[:1] == "-":
             asks_for_json |= {before, word}
-    if not (
-        asks_for_json or has_file
-    ):  # The first option may do it under another name.
+    if not (asks_for_json or has_file):
+        # The first option may do it under another name.
         after = [word for word in shared_start if word not in subcommand]
         has_value = after[1:] and after[1][:1] != "-" and not os.path.exists(after[1])
         asks_for_json = {w for w in after[:1] if w[:1] == "-" and not has_value}

@@ -56,11 +56,10 @@ class CommandSketch(NamedTuple):
 def sketch_command(
     runs: Sequence[Run], layouts: Sequence[Layout], findings: list[Finding]
 ) -> CommandSketch:
+    printed = printed_by_layout(runs, layouts)
     own, *others = (
         CommandSketch(layout, sketch_outcomes(outputs, layout, findings))
-        for layout, outputs in zip(
-            layouts, printed_by_layout(runs, layouts), strict=True
-        )
+        for layout, outputs in zip(layouts, printed, strict=True)
     )
     others = [part for part in others if any(s.prints == "json" for s in part.sketches)]
     for part in own, *others:
@@ -79,17 +78,19 @@ class Draft(NamedTuple):
     files: dict[str, Object]
 
 
-def draft(plans: Mapping[str, CommandSketch], *, values: bool) -> Draft:
+def draft(sketched_commands: Mapping[str, CommandSketch], *, values: bool) -> Draft:
     """Draft a whole contract, in which a failure that several commands print is shared."""
-    shared, members = _take_shared(plans)
+    shared, members = _take_shared(sketched_commands)
     name_outcomes(shared, Layout())
     names = [sketch.name for sketch in shared]
     guard(shared, [], by_exit=True)
     chosen = {}
-    for command, plan in plans.items():
-        chosen[command] = [s for s in shared if command in members or _suits(s, plan)]
-        plan.settle_names(names, chosen[command])
-    drafted = draft_commands(plans, shared, (), values=values)
+    for command, sketched in sketched_commands.items():
+        chosen[command] = [
+            s for s in shared if command in members or _suits(s, sketched)
+        ]
+        sketched.settle_names(names, chosen[command])
+    drafted = draft_commands(sketched_commands, shared, (), values=values)
     for command, entry in drafted.commands.items():
         if chosen[command] != shared:
             entry["shared"] = [sketch.name for sketch in chosen[command]]
@@ -97,7 +98,7 @@ def draft(plans: Mapping[str, CommandSketch], *, values: bool) -> Draft:
 
 
 def draft_commands(
-    plans: Mapping[str, CommandSketch],
+    sketched_commands: Mapping[str, CommandSketch],
     shared: Sequence[Sketch],
     taken: Collection[str],
     *,
@@ -105,21 +106,24 @@ def draft_commands(
     reuse: Reuse | None = None,
 ) -> Draft:
     """Draft outcomes that have names. `taken` holds the stems of files already there."""
-    stems = slugs(plans, {"contract", "common", *taken})
+    stems = slugs(sketched_commands, {"contract", "common", *taken})
     common = slugs(["common"], {*taken, *stems.values()})["common"] + ".yaml"
-    owners = {f"{stems[name]}.yaml": (name, plans[name].every_sketch) for name in plans}
+    owners = {
+        f"{stems[name]}.yaml": (name, sketched_commands[name].every_sketch)
+        for name in sketched_commands
+    }
     owners[common] = "common", list(shared)
 
     unrivalled = {
         sketch
-        for command in plans.values()
-        for plan in (command, *command.others)
-        for sketch in plan.sketches
+        for command in sketched_commands.values()
+        for sketched in (command, *command.others)
+        for sketch in sketched.sketches
         if not any(
             other is not sketch
             and other.kind
-            and (plan.layout.is_stream or overlap(other.exit, sketch.exit))
-            for other in (*plan.sketches, *shared)
+            and (sketched.layout.is_stream or overlap(other.exit, sketch.exit))
+            for other in (*sketched.sketches, *shared)
         )
     }
 
@@ -151,12 +155,14 @@ def draft_commands(
             for sketch in part.sketches
         }
 
-    commands = {name: _layout_entry(plan) for name, plan in plans.items()}
-    for name, plan in plans.items():
-        if plan.runs and all(run.exit is not None for run in plan.runs):
-            commands[name]["known_exits"] = sorted(exits_of(plan.runs))
-        if plan.every_sketch:
-            commands[name]["outcomes"] = entries(plan, *plan.others)
+    commands = {
+        name: _layout_entry(sketched) for name, sketched in sketched_commands.items()
+    }
+    for name, sketched in sketched_commands.items():
+        if sketched.runs and all(run.exit is not None for run in sketched.runs):
+            commands[name]["known_exits"] = sorted(exits_of(sketched.runs))
+        if sketched.every_sketch:
+            commands[name]["outcomes"] = entries(sketched, *sketched.others)
     return Draft(
         entries(CommandSketch(Layout(), list(shared))), commands, definitions.files()
     )
@@ -183,9 +189,8 @@ def outcome_entry(
     if sketch.exit != "any":
         entry["exit"] = exit_entry(sketch.exit)
     if sketch.prints != "json":
-        return entry | {
-            "stdout" if layout.channel == "stdout" else "prints": sketch.prints
-        }
+        key = "stdout" if layout.channel == "stdout" else "prints"
+        return entry | {key: sketch.prints}
     if schema == ONLY_NULL:  # left open, it would take every other outcome's output
         schema = {"type": "null"}
     if sketch.when:
@@ -208,28 +213,32 @@ def _bulk(value: Any) -> tuple[bool, int]:
     return not value, len(repr(value))
 
 
-def _layout_entry(plan: CommandSketch) -> Object:
-    channel, file = plan.layout.channel, plan.layout.file
+def _layout_entry(sketched: CommandSketch) -> Object:
+    channel, file = sketched.layout.channel, sketched.layout.file
     entry: Object = {} if channel == "stdout" else {"channel": channel}
-    if file and any(part.layout.channel == "file" for part in (plan, *plan.others)):
+    if file and any(
+        part.layout.channel == "file" for part in (sketched, *sketched.others)
+    ):
         entry["file"] = file_entry(file)
-    asides = [part for part in plan.others if part.layout.role == "aside"]
+    asides = [part for part in sketched.others if part.layout.role == "aside"]
     also = {part.layout.channel: _framing_entry(part) for part in asides}
-    return entry | _framing_entry(plan) | ({"also": also} if also else {})
+    return entry | _framing_entry(sketched) | ({"also": also} if also else {})
 
 
-def _framing_entry(plan: CommandSketch) -> Object:
-    keys = {key for s in plan.sketches if s.kind for key in s.kind.tags}
-    is_open = keys and plan.layout.is_stream
-    return plan.layout.entry() | ({"open": {"by": keys.pop()}} if is_open else {})
+def _framing_entry(sketched: CommandSketch) -> Object:
+    keys = {key for s in sketched.sketches if s.kind for key in s.kind.tags}
+    is_open = keys and sketched.layout.is_stream
+    return sketched.layout.entry() | ({"open": {"by": keys.pop()}} if is_open else {})
 
 
-def _take_shared(plans: Mapping[str, CommandSketch]) -> tuple[list[Sketch], set[str]]:
+def _take_shared(
+    sketched_commands: Mapping[str, CommandSketch],
+) -> tuple[list[Sketch], set[str]]:
     """Move out of the commands the one failure that most of them have in common."""
     groups: dict[object, list[tuple[str, Sketch]]] = {}
-    for command, plan in plans.items():
-        is_plain = plan.layout.channel == "stdout" and not plan.layout.is_stream
-        own = plan.sketches if is_plain else []
+    for command, sketched in sketched_commands.items():
+        is_plain = sketched.layout.channel == "stdout" and not sketched.layout.is_stream
+        own = sketched.sketches if is_plain else []
         for sketch in own:
             kind = sketch.kind
             if kind and sketch.exit == "nonzero" and not (kind.tags or sketch.twin):
@@ -243,7 +252,7 @@ def _take_shared(plans: Mapping[str, CommandSketch]) -> tuple[list[Sketch], set[
     if len(members) < 2:
         return [], set()
     for command, sketch in members:
-        plans[command].sketches.remove(sketch)
+        sketched_commands[command].sketches.remove(sketch)
     sketches = [sketch for _, sketch in members]
     objects = [value for sketch in sketches for value in sketch.values]
     exits = {code for sketch in sketches for code in sketch.exits}
@@ -251,12 +260,12 @@ def _take_shared(plans: Mapping[str, CommandSketch]) -> tuple[list[Sketch], set[
     return [failure], {command for command, _ in members}
 
 
-def _suits(failure: Sketch, plan: CommandSketch) -> bool:
+def _suits(failure: Sketch, sketched: CommandSketch) -> bool:
     """Whether a command can have the shared failure, and still read its own runs."""
-    by_exit = not plan.layout.is_stream
-    return plan.layout.channel == "stdout" and not any(
+    by_exit = not sketched.layout.is_stream
+    return sketched.layout.channel == "stdout" and not any(
         (sketch.prints == "text" and bool(sketch.values))
         or (sketch.kind is None and dict in map(type, sketch.values))
         or takes(sketch, failure, by_exit)
-        for sketch in plan.sketches
+        for sketch in sketched.sketches
     )

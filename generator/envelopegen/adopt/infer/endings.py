@@ -31,25 +31,21 @@ def take_back_finals(command: Command, runs: Sequence[Run], edits: Edits) -> Non
     """No record is final once a whole stream has gone on after it, or has ended without it."""
     for part in (command, *command.asides):
         finals = [o for o in part.outcomes if o.final and o.shape and not o.shared]
-        for run in runs if finals else ():
-            error = run.refusal(command, part)
-            if error and error.kind == "after-final":
-                why = "goes on after a record that was"
-            elif (
-                isinstance(error, Truncated)
-                and error.records
-                and not (error.kind or run.was_stopped)
-            ):
-                why = "ends with no record that was"
-            else:
-                continue
-            for outcome in finals:
-                said = f"{spell(outcome.name)} is no longer final, since {shown(run.path)} {why}."
-                edits.edit(
-                    outcome.place.at("final"),
-                    Editor.replace,
-                    False,
-                    "changed-framing",
-                    said,
-                )
-            break
+        reason = _why_not_final(command, part, runs) if finals else ""
+        if not reason:
+            continue
+        for outcome in finals:
+            said = f"{spell(outcome.name)} is no longer final, since {reason}."
+            place = outcome.place.at("final")
+            edits.edit(place, Editor.replace, False, "changed-framing", said)
+
+
+def _why_not_final(command: Command, part: Command, runs: Sequence[Run]) -> str:
+    for run in runs:
+        error = run.refusal(command, part)
+        if error and error.kind == "after-final":
+            return f"{shown(run.path)} goes on after a record that was"
+        has_no_end = isinstance(error, Truncated) and error.records and not error.kind
+        if has_no_end and not run.was_stopped:
+            return f"{shown(run.path)} ends with no record that was"
+    return ""

@@ -14,7 +14,7 @@ from envelopegen.adopt.infer.layouts import layouts_of
 from envelopegen.adopt.infer.learning import faults_by_run, learn_runs, stored_captures
 from envelopegen.adopt.infer.objects import Object
 from envelopegen.adopt.infer.runs import Run, alive, kept, read_runs
-from envelopegen.adopt.infer.sampling import goes_by_form
+from envelopegen.adopt.infer.sampling import goes_by_outline
 from envelopegen.adopt.infer.scenarios import add_scenarios
 from envelopegen.adopt.infer.varying import mark_what_differs
 from envelopegen.adopt.location import contract_place, next_step
@@ -53,9 +53,9 @@ def infer(
 ) -> Result:
     settings = project_settings([out] if out else [], look_below=False)
     name, folder = contract_place(name, out, settings)
-    before = (
-        load(folder, settings.roots, settings.references) if is_source(folder) else None
-    )
+    before = None
+    if is_source(folder):
+        before = load(folder, settings.roots, settings.references)
     findings: list[Finding] = []
     runs = _runs(paths, before, name, command, exit, findings, samples=not values)
     options = Options(framing, values)
@@ -65,9 +65,8 @@ def infer(
         else:
             with progress.stage("Drafting"):
                 files = _new_contract(name, folder, runs, framing, findings, values)
-            unsaved = UnsavedContract(
-                folder, settings, load_draft(folder, files, settings)
-            )
+            drafted = load_draft(folder, files, settings)
+            unsaved = UnsavedContract(folder, settings, drafted)
             unsaved.files = {path.resolve(): text for path, text in files.items()}
         _learn(unsaved, runs, options, findings, settings.root, is_drafted=not before)
     except RecursionError:
@@ -84,7 +83,10 @@ def infer(
     elif before:
         summary = f"{changes}Changed {counted(len(files), 'file')}. Review the changes."
     else:
-        summary = f"Drafted {shown(folder)} from {counted(len(runs), 'run')}: {_contents(contract)}. {next_step(folder, settings)}"
+        summary = (
+            f"Drafted {shown(folder)} from {counted(len(runs), 'run')}: "
+            f"{_contents(contract)}. {next_step(folder, settings)}"
+        )
     data = {
         "written": [] if dry_run else list(map(shown, files)),
         "commands": {
@@ -140,13 +142,11 @@ def _learn(
     ]
     # A run that taught nothing gets no scenario, so that one which was deleted stays away.
     is_scripted = any(run.capture and run.capture.argv for run in runs)
-    news = (
-        runs
-        if is_drafted or not is_scripted
-        else [run for run, _ in faults_by_run(unsaved.contract, runs)]
-    )
-    if is_drafted and goes_by_form(unsaved.contract):
-        # A line that has the form of a sampled one needs no check.
+    new_runs = runs
+    if is_scripted and not is_drafted:
+        new_runs = [run for run, _ in faults_by_run(unsaved.contract, runs)]
+    if is_drafted and goes_by_outline(unsaved.contract):
+        # A line that has the outline of a sampled one needs no check.
         runs = [
             run._replace(whole=None) if run.sample.is_complete else run for run in runs
         ]
@@ -157,11 +157,8 @@ def _learn(
     if unsaved.files and is_scripted:
         edits = Edits(unsaved, notes)
         refused = {error.place.file.path for error in errors if error.place}
-        add_scenarios(
-            edits,
-            [run for run in kept(news, notes) if run.path not in refused],
-            project,
-        )
+        learnt = [run for run in kept(new_runs, notes) if run.path not in refused]
+        add_scenarios(edits, learnt, project)
         mark_what_differs(edits, _repeats(kept(runs, notes)))
         edits.apply()
     findings += [
@@ -214,21 +211,24 @@ def _new_contract(
     by_command: dict[str, list[Run]] = {}
     for run in runs:
         by_command.setdefault(run.command, []).append(run)
-    plans = {}
+    sketched_commands = {}
     for command, some in sorted(by_command.items()):
-        plan = sketch_command(some, layouts_of(some, framing), findings)
-        if plan.every_sketch:
-            plans[command] = plan
-    if not any(
-        s.prints == "json" for plan in plans.values() for s in plan.every_sketch
-    ):
+        sketched = sketch_command(some, layouts_of(some, framing), findings)
+        if sketched.every_sketch:
+            sketched_commands[command] = sketched
+    sketches = (
+        sketch
+        for sketched in sketched_commands.values()
+        for sketch in sketched.every_sketch
+    )
+    if not any(sketch.prints == "json" for sketch in sketches):
         raise InputError(*findings, _no_output(runs))
-    shared, commands, shapes = draft(plans, values=values)
+    shared, commands, shapes = draft(sketched_commands, values=values)
     manifest: Object = {"format": 1, "name": name, "version": "0.1.0"}
     program = usual_program(runs)
     manifest |= {"program": list(program)} if program else {}
     commands = {
-        n: with_command_lines(entry, n, plans[n], program)
+        n: with_command_lines(entry, n, sketched_commands[n], program)
         for n, entry in commands.items()
     }
     manifest |= {"outcomes": shared} if shared else {}

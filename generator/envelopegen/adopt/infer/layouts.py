@@ -96,10 +96,9 @@ def _own_channel(holders: dict[Channel, list[Run]]) -> Channel:
         if any(run.exit == 0 for run in runs):
             return channel
     first: Channel = next(iter(holders), "stdout")
-    is_error = (
-        first == "stderr" and not _seen(first, "own", None, holders[first]).is_stream
-    )
-    return "stdout" if is_error else first
+    if first == "stderr" and not _seen(first, "own", None, holders[first]).is_stream:
+        return "stdout"
+    return first
 
 
 def _seen(
@@ -109,15 +108,14 @@ def _seen(
     is_stream = prose = spans_lines = False
     for run in runs:
         text = layout.text(run)
-        name = (
-            file.name_in(run.capture.argv)
-            if channel == "file" and file and run.capture
-            else run.path.name
-        )
+        name = run.path.name
+        if channel == "file" and file and run.capture:
+            name = file.name_in(run.capture.argv)
         found = _survey(text, prose=False)
         if not found.is_whole and holds_data(text):
             with_prose = _survey(text, prose=True)
-            prose, found = (True, with_prose) if with_prose.is_whole else (prose, found)
+            if with_prose.is_whole:
+                prose, found = True, with_prose
         is_stream |= found.values > 1 or name.lower().endswith(STREAM_SUFFIXES)
         spans_lines |= found.spans_lines
     framing: Framing = "concatenated" if spans_lines else "ndjson"
@@ -169,8 +167,10 @@ def file_of(runs: Iterable[Run]) -> OutputFile | None:
     ]
     options = dict.fromkeys(option for option, _ in same if option)
     unnamed = [name for option, name in same if not option]
+    if unnamed:
+        return OutputFile(*options, name=unnamed[0])
     has_rivals = any(len(capture.files) > 1 for capture in captures)
-    return OutputFile(*options, name=[*unnamed, names[0] if has_rivals else ""][0])
+    return OutputFile(*options, name=names[0] if has_rivals else "")
 
 
 def _option_for(name: str, argv: Sequence[str]) -> str:
@@ -185,8 +185,5 @@ def _option_for(name: str, argv: Sequence[str]) -> str:
 
 def file_entry(file: OutputFile) -> Object:
     option = file.options[0] if len(file.options) == 1 else list(file.options)
-    return {
-        key: value
-        for key, value in {"option": option, "name": file.name}.items()
-        if value
-    }
+    entry = {"option": option, "name": file.name}
+    return {key: value for key, value in entry.items() if value}

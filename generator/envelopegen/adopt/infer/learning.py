@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 from collections.abc import Sequence
+from contextlib import closing
 from itertools import count
 from pathlib import Path
 
@@ -40,29 +41,22 @@ def learn_runs(
     `is_drafted` says that the contract was just drafted from `runs`.
     """
 
-    def edit_for(some: Sequence[Run]) -> bool:
+    def edit_for(some: Sequence[Run], *, loosen_first: bool) -> bool:
         with progress.stage("Learning"):
-            return any(
-                unsaved.change(
-                    additions(unsaved, some, options, findings, loosen_first=first)
-                )
-                for first in (True, False)
+            files = additions(
+                unsaved, some, options, findings, loosen_first=loosen_first
             )
+            return unsaved.change(files)
 
-    if (
-        not is_drafted
-    ):  # A run that passes may still show a channel, or an unknown type.
-        with progress.stage("Learning"):
-            unsaved.change(
-                additions(unsaved, runs, options, findings, loosen_first=True)
-            )
+    if not is_drafted:
+        # A run that passes may still show a channel, or an unknown type.
+        edit_for(runs, loosen_first=True)
     for rounds in count():
         failing = faults_by_run(unsaved.contract, kept([*runs, *stored], findings))
-        if (
-            not failing
-            or rounds == _MOST_ROUNDS
-            or not edit_for([run for run, _ in failing])
-        ):
+        if not failing or rounds == _MOST_ROUNDS:
+            break
+        refused = [run for run, _ in failing]
+        if not any(edit_for(refused, loosen_first=first) for first in (True, False)):
             break
     return [
         not_learnt(run.path, fault) for run, fault in failing if kept([run], findings)
@@ -95,18 +89,16 @@ def faults_by_run(contract: Contract, runs: Sequence[Run]) -> list[tuple[Run, st
 
 
 def _breaches(checker: Checker, command: Command, run: Run) -> list[Breach]:
+    if run.capture:
+        output = output_of(command, run.capture)
+    else:
+        stream = run.whole() if run.whole else io.BytesIO(as_bytes(run.stdout))
+        output = Output(
+            {command.channel: stream}, run.exit, excerpt=bool(command.asides)
+        )
     try:
-        if run.capture:
-            return [
-                *checker.check(
-                    command, output_of(command, run.capture)
-                ).breaches.first.values()
-            ]
-        with run.whole() if run.whole else io.BytesIO(as_bytes(run.stdout)) as stream:
-            output = Output(
-                {command.channel: stream}, run.exit, excerpt=bool(command.asides)
-            )
-            return [*checker.check(command, output).breaches.first.values()]
+        with closing(output):
+            return list(checker.check(command, output).breaches.first.values())
     except InputError as error:
         if error.findings[0].rule != "usage":
             raise

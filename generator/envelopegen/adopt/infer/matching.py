@@ -32,29 +32,31 @@ class Matcher:
         for outcome in command.outcomes:
             if outcome.shape is None or type_of(value) not in types_of(outcome.shape):
                 continue
-            when_holds = (
-                judge.accepts(outcome.when, value) if outcome.when else not is_bound
-            )
-            is_bound = is_bound or (when_holds and outcome.when is not None)
+            if outcome.when:
+                when_holds = judge.accepts(outcome.when, value)
+                is_bound = is_bound or when_holds
+            else:
+                when_holds = not is_bound
             fits = when_holds and judge.accepts(outcome.shape, value)
             is_allowed = command.goes_on_after(outcome) or allows(outcome.exit, exit)
             if fits and is_allowed:
                 return outcome
             record = judge.meant_leaf(outcome.shape, value)
-            if isinstance(record, Record) and not (
-                when_holds
-                and self._may_become(outcome, record, value, exit, is_allowed)
-            ):
-                continue
-            if is_allowed or fits or (when_holds and outcome.when):
-                (damaged if is_allowed else at_other_status).append(outcome)
+            if isinstance(record, Record):
+                if not when_holds:
+                    continue
+                if not self._may_become(outcome, record, value, exit, is_allowed):
+                    continue
+            if is_allowed:
+                damaged.append(outcome)
+            elif fits or (when_holds and outcome.when):
+                at_other_status.append(outcome)
         candidates = damaged or at_other_status
         chosen = judge.meant_outcome(candidates, value) or next(iter(candidates), None)
         if chosen:
             self.loosens = True
-            if chosen.shape and _loosens_keys(
-                judge.meant_leaf(chosen.shape, value), value
-            ):
+            meant = chosen.shape and judge.meant_leaf(chosen.shape, value)
+            if _loosens_keys(meant, value):
                 self._remember(chosen, value)
         return chosen
 
@@ -73,40 +75,33 @@ class Matcher:
     ) -> bool:
         command = self._command
         tags = _tags(record, table_of(command).by)
-        if not all(
-            f.key in value and self._judge.accepts(f.shape, value[f.key]) for f in tags
-        ):
-            return False
+        for tag in tags:
+            if tag.key not in value or not self._judge.accepts(
+                tag.shape, value[tag.key]
+            ):
+                return False
         if outcome.when:
             return True
         # At another exit status, keys of its own make it another outcome.
-        if (
-            not is_allowed
-            and record.fields
-            and not value.keys() <= record.fields.keys()
-        ):
+        has_own_keys = record.fields and not value.keys() <= record.fields.keys()
+        if has_own_keys and not is_allowed:
             return False
         is_named = any(isinstance(value[field.key], str) for field in tags)
-        if not (
-            is_named
-            or resembles(value, {f.key for f in record.fields.values() if f.required})
-        ):
+        required = {field.key for field in record.fields.values() if field.required}
+        if not (is_named or resembles(value, required)):
             return False
         if is_allowed and not _loosens_keys(record, value):
             return True
         # Runs that are not at hand must keep their outcomes.
         values = [*self._misfits.get(outcome, ()), value]
         later = command.outcomes[command.outcomes.index(outcome) + 1 :]
-        return not any(
-            _could_take(record, values, other.shape)
-            for other in later
-            if other.shape
-            and (
-                command.is_stream
-                or overlap(outcome.exit, other.exit)
-                or allows(other.exit, exit)
+        if not command.is_stream:
+            later = tuple(
+                o
+                for o in later
+                if overlap(outcome.exit, o.exit) or allows(o.exit, exit)
             )
-        )
+        return not any(_could_take(record, values, o.shape) for o in later if o.shape)
 
 
 def _tags(record: Record, tag: str | None) -> list[Field]:
@@ -122,14 +117,14 @@ def _outline(value: Object) -> dict[str, str]:
 
 def _loosens_keys(record: Shape | None, value: Any) -> bool:
     """Whether a key of the record itself must become optional, or gain a type."""
-    return isinstance(record, Record) and any(
-        (
-            type_of(value[key]) not in types_of(field.shape)
-            if key in value
-            else field.required
-        )
-        for key, field in record.fields.items()
-    )
+    if not isinstance(record, Record):
+        return False
+    for key, field in record.fields.items():
+        if key not in value and field.required:
+            return True
+        if key in value and type_of(value[key]) not in types_of(field.shape):
+            return True
+    return False
 
 
 def _could_take(record: Record, values: list[Object], other: Shape) -> bool:

@@ -26,9 +26,8 @@ def name_outcomes(
             word = snake(words.get(sketch, "")) if sketch.kind else _json_type(sketch)
             alone = len(records if sketch.kind else some) == 1
             candidates[sketch] = _candidates(sketch, plain, word, alone=alone)
-    for sketch, name in settle(
-        candidates, {*taken, "unknown", f"unknown_{layout.channel}"}
-    ).items():
+    reserved = {*taken, "unknown", f"unknown_{layout.channel}"}
+    for sketch, name in settle(candidates, reserved).items():
         sketch.name = name
 
 
@@ -54,11 +53,8 @@ def _candidates(sketch: Sketch, plain: str, word: str, *, alone: bool) -> Iterat
 def _plain_name(sketch: Sketch, layout: Layout) -> str:
     is_aside = layout.role == "aside"
     if sketch.prints == "empty":
-        return (
-            f"no_{layout.channel}"
-            if is_aside or layout.channel == "file"
-            else "no_output"
-        )
+        names_its_channel = is_aside or layout.channel == "file"
+        return f"no_{layout.channel}" if names_its_channel else "no_output"
     if sketch.prints == "text":
         return f"{layout.channel}_text" if is_aside else "text"
     if layout.is_stream or is_aside:

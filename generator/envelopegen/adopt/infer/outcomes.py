@@ -103,8 +103,9 @@ def sketch_outcomes(
     texts = _texts(outputs, layout, sketches, findings)
     # Text such as "[error] ..." is read only at a status that no JSON outcome allows.
     bracketed = [text.text for text in texts if _is_like_json(text)]
-    for sketch in sketches if bracketed else ():
-        sketch.exact = True
+    if bracketed:
+        for sketch in sketches:
+            sketch.exact = True
     silent = [
         Sketch([], _exits(blank), prints="empty", exact=0 in _exits(blank)),
         Sketch(bracketed, _exits(texts), prints="text", exact=0 in _exits(texts)),
@@ -134,23 +135,30 @@ def _texts(
     for output in outputs:
         if not output.problem:
             continue
-        run, like_json = output.run, _is_like_json(output)
-        first_line = output.text.removesuffix(output.text.lstrip()).count("\n") + 1
-        is_broken = layout.is_stream and (output.problem.line or 0) > first_line
-        is_broken = (
-            is_broken
-            or layout.role == "fallback"
-            or (layout.prose and not output.is_prose)
-        )
-        is_broken = is_broken or (like_json and output.problem.kind == "cut-off")
-        rivalled = like_json and not taken.isdisjoint((run.exit, None))
-        if run.exit is None or is_broken or rivalled or (like_json and not run.exit):
+        if _is_broken_json(output, layout, taken):
             findings.append(not_json(output, layout.channel, left_out=True))
             continue
         if not output.is_prose:
             findings.append(not_json(output, layout.channel, left_out=False))
         texts.append(output)
     return texts
+
+
+def _is_broken_json(
+    output: Printed, layout: Layout, json_exits: set[int | None]
+) -> bool:
+    """Whether a text that is not JSON was meant to be, or could not be told from it."""
+    assert output.problem
+    exit, text = output.run.exit, output.text
+    if exit is None or layout.role == "fallback":
+        return True
+    if layout.prose and not output.is_prose:
+        return True
+    first_line = text.removesuffix(text.lstrip()).count("\n") + 1
+    if layout.is_stream and (output.problem.line or 0) > first_line:
+        return True
+    may_have_json = exit == 0 or not json_exits.isdisjoint((exit, None))
+    return _is_like_json(output) and (may_have_json or output.problem.kind == "cut-off")
 
 
 def _documents(outputs: Sequence[Printed]) -> list[Sketch]:
@@ -169,7 +177,8 @@ def _documents(outputs: Sequence[Printed]) -> list[Sketch]:
             parts.setdefault(ending, []).append(one)
         family: list[Sketch] = []
         for part in parts.values():
-            for kind in [Kind(part, whole.tags)] if whole.tags else by_keys(part):
+            kinds = [Kind(part, whole.tags)] if whole.tags else by_keys(part)
+            for kind in kinds:
                 exits = {exit_of[id(part[0])]}
                 new = Sketch(kind.objects, exits, kind, verdict=_verdict(part[0]))
                 _place(new, family)
@@ -271,7 +280,7 @@ def _is_final(sketch: Sketch, word: str, outputs: Sequence[Printed]) -> bool:
 
 def takes(one: Sketch, other: Sketch, by_exit: bool = True) -> bool:
     """Whether a run of the other outcome could be read as this one."""
-    if not (one.kind and other.kind) or by_exit and not overlap(one.exit, other.exit):
+    if not (one.kind and other.kind) or (by_exit and not overlap(one.exit, other.exit)):
         return False
     required = one.kind.required
     if one.twin and one.twin.kind:  # twins have one shape

@@ -57,9 +57,10 @@ def _printed(run: Run, layout: Layout) -> Printed:
     try:
         if layout.is_stream:
             return Printed(run, text, _records(text, layout))
-        return Printed(
-            run, text, [among_prose(text)[1][0] if layout.prose else loads(text)]
-        )
+        if layout.prose:
+            _, (value, _, _), _ = among_prose(text)
+            return Printed(run, text, [value])
+        return Printed(run, text, [loads(text)])
     except ContractError as error:
         if not (error.line or run.captured):
             error.line = getattr(error.__context__, "lineno", None)

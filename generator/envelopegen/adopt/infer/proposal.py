@@ -142,11 +142,11 @@ class Proposal(Edits):
             user = os.path.relpath(place.file.path.resolve(), folder)
             edit(definitions.schema(form, Path(user).as_posix()))
         new = definitions.files().get(file)
-        if new and not earlier:
+        if new and earlier:
+            for name, body in new["$defs"].items():
+                self.edit(earlier.at(name), Editor.add, body)
+        elif new:
             return {folder / file: to_yaml(new), **self.changed_files()}
-        for name, body in new["$defs"].items() if new else ():
-            assert earlier
-            self.edit(earlier.at(name), Editor.add, body)
         return self.changed_files()
 
 

@@ -34,11 +34,9 @@ class Reuse:
 
     def _file_of(self, place: Place) -> str:
         path = place.file.path.resolve()
-        return (
-            path.relative_to(self._folder).as_posix()
-            if path.is_relative_to(self._folder)
-            else ""
-        )
+        if not path.is_relative_to(self._folder):
+            return ""
+        return path.relative_to(self._folder).as_posix()
 
     def definitions_in(self, file: str) -> Place | None:
         places = (s.place for s in self._defined if self._file_of(s.place) == file)
@@ -47,12 +45,13 @@ class Reuse:
     def definition_of(self, node: Node) -> tuple[str, str] | None:
         """The file and name of a definition that has the node's keys, and allows its objects."""
         kind, names = node.kind, {snake(name) for _, name in node.names}
-        for record in () if node.is_outcome or kind.tags else self._records:
+        if node.is_outcome or kind.tags:
+            return None
+        for record in self._records:
             name = str(record.place.steps[-1])
             required = {key for key, field in record.fields.items() if field.required}
-            is_telling = len(required) >= (
-                1 if snake(name) in names else _KEYS_TO_BE_SURE
-            )
+            fewest = 1 if snake(name) in names else _KEYS_TO_BE_SURE
+            is_telling = len(required) >= fewest
             has_keys = required <= kind.required and kind.keys <= record.fields.keys()
             if (
                 is_telling

@@ -54,36 +54,27 @@ class Run(NamedTuple):
         return self.capture is not None
 
     @classmethod
-    def of(cls, capture: Capture) -> Run:
+    def of(cls, capture: Capture, *, samples: bool = True) -> Run:
         run = cls(capture.path, capture.command, capture.exit, capture.stdout, capture)
-        return (
-            run.sampled(lambda: io.BytesIO(as_bytes(capture.stdout))) or run
-            if len(run.stdout) > LONG
-            else run
-        )
+        if samples and len(run.stdout) > LONG:
+            return run.sampled(lambda: io.BytesIO(as_bytes(capture.stdout))) or run
+        return run
 
     def sampled(self, whole: Callable[[], IO[bytes]]) -> Run | None:
         with whole() as stream:
             sample = sample_of(stream)
-        return (
-            self._replace(
-                whole=whole, sample=sample, stdout="".join(sample.lines.values())
-            )
-            if sample
-            else None
-        )
+        return self._replace(whole=whole)._with_sample(sample) if sample else None
 
     def with_lines(self, numbers: Collection[int]) -> Run:
         """Add lines of the whole stream to its sample."""
         if self.whole is None or self.sample.lines.keys() >= set(numbers):
             return self
         with self.whole() as stream:
-            lines = dict(
-                sorted({**self.sample.lines, **lines_at(stream, numbers)}.items())
-            )
-        return self._replace(
-            sample=Sample(lines, is_complete=False), stdout="".join(lines.values())
-        )
+            lines = {**self.sample.lines, **lines_at(stream, numbers)}
+        return self._with_sample(Sample(dict(sorted(lines.items())), is_complete=False))
+
+    def _with_sample(self, sample: Sample) -> Run:
+        return self._replace(sample=sample, stdout="".join(sample.lines.values()))
 
     @property
     def was_stopped(self) -> bool:
@@ -125,7 +116,7 @@ def read_runs(
 ) -> list[Run]:
     """`command` and `exit` are for plain files, which say neither.
 
-    `samples` says that some lines of each form will do for a long stream.
+    `samples` says that some lines of each outline will do for a long stream.
     """
     runs, errors = [], list[Finding]()
     files = {file.resolve(): file for file in _files(paths)}
@@ -143,11 +134,7 @@ def read_runs(
         if capture is None:
             runs.append(Run(path, command, exit, text))
         elif capture.violates is None:
-            runs.append(
-                Run.of(capture)
-                if samples
-                else Run(path, capture.command, capture.exit, capture.stdout, capture)
-            )
+            runs.append(Run.of(capture, samples=samples))
         else:
             message = 'This capture is left out, since it is marked "violates".'
             findings.append(Finding("skipped", message, spot(path), "note"))
@@ -218,10 +205,8 @@ def _long_stream(run: Run, whole: Callable[[], IO[bytes]]) -> Run | None:
     with reporting_unreadable(run.path):
         with whole() as stream:
             stream.readline(LONG)
-            has_lines, is_long = (
-                stream.tell() < LONG,
-                stream.seek(0, os.SEEK_END) > LONG,
-            )
+            has_lines = stream.tell() < LONG
+            is_long = stream.seek(0, os.SEEK_END) > LONG
         return run.sampled(whole) if has_lines and is_long else None
 
 

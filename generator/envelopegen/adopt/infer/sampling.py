@@ -1,4 +1,4 @@
-"""Takes from a long stream some lines of each form, since the others teach nothing."""
+"""Takes from a long stream some lines of each outline, since the others teach nothing."""
 
 from __future__ import annotations
 
@@ -18,15 +18,15 @@ from envelopegen.verify.syntax import has_no_key_twice
 
 LONG = 500_000
 """In bytes. A shorter text is learnt whole."""
-_OF_EACH_FORM = 30
-_MOST_FORMS = 2000
+_OF_EACH_OUTLINE = 30
+_MOST_OUTLINES = 2000
 
 
-class _Forms:
-    """A value's form is its keys, its types and its tags."""
+class _Outlines:
+    """A value's outline is its keys, its types and its tags."""
 
     def __init__(self) -> None:
-        self._tags = lru_cache(maxsize=_MOST_FORMS)(
+        self._tags = lru_cache(maxsize=_MOST_OUTLINES)(
             lambda keys: list(filter(may_be_tag_name, keys))
         )
 
@@ -37,51 +37,51 @@ class _Forms:
         if type(value) is not dict:
             return type(value).__name__
         keys, types = tuple(value), tuple(map(type, value.values()))
-        form: list[Hashable] = [keys, types]
+        outline: list[Hashable] = [keys, types]
         for key in self._tags(keys):
             if type(value[key]) is str:
-                form.append(value[key])
+                outline.append(value[key])
         if dict in types or list in types:
-            form += [
+            outline += [
                 self.of(item) for item in value.values() if type(item) in (dict, list)
             ]
-        return tuple(form)
+        return tuple(outline)
 
 
 class Sample(NamedTuple):
     lines: Mapping[int, str]
     """By their numbers. The last line of the stream is among them."""
     is_complete: bool
-    """Whether each other line has the form of one of these, and no key twice."""
+    """Whether each other line has the outline of one of these, and no key twice."""
 
 
 def sample_of(stream: IO[bytes]) -> Sample | None:
     """Nothing unless each line is JSON or plain prose."""
-    forms, seen = _Forms(), Counter[Hashable]()
+    outlines, seen = _Outlines(), Counter[Hashable]()
     sample: dict[int, str] = {}
     number, line, is_complete = 0, "", True
     try:
         for number, raw in enumerate(stream, 1):
-            line, form = raw.decode(), None
+            line, outline = raw.decode(), None
             if line[0] in "{[":
                 value, end = scan(line, 0)
                 if line[end:].strip():
                     return None
-                form = forms.of(value)
+                outline = outlines.of(value)
                 is_complete = is_complete and has_no_key_twice(line, value)
             elif not _is_prose(line):
                 return None
-            count = seen[form]
-            if count < _OF_EACH_FORM and (count or len(seen) < _MOST_FORMS):
-                seen[form], sample[number] = count + 1, line
+            count = seen[outline]
+            if count < _OF_EACH_OUTLINE and (count or len(seen) < _MOST_OUTLINES):
+                seen[outline], sample[number] = count + 1, line
     except (ValueError, StopIteration, RecursionError):
         return None
-    is_complete = is_complete and len(seen) < _MOST_FORMS
+    is_complete = is_complete and len(seen) < _MOST_OUTLINES
     return Sample(sample | {number: line}, is_complete) if set(seen) - {None} else None
 
 
-def goes_by_form(contract: Contract) -> bool:
-    """Whether a new draft treats all values of one form alike: it has no other tags."""
+def goes_by_outline(contract: Contract) -> bool:
+    """Whether a new draft treats all values of one outline alike: it has no other tags."""
     shapes = reachable(
         [o.shape for c in contract.commands for o in c.all_outcomes if o.shape],
         neighbours,

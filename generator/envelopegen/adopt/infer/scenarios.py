@@ -44,18 +44,13 @@ def add_scenarios(edits: Edits, runs: Sequence[Run], project: Path) -> None:
         ]
         entries = dict(_entries(contract, command, own, project))
         # A failure may have other causes in a fresh folder, unless a run succeeds or has its files.
-        if command.scenarios or any(
-            entry["exit"] == 0 or "inputs" in entry for entry in entries.values()
-        ):
-            for name, entry in entries.items():
-                said = f"{spell(command.name)} gains the scenario {spell(name)}."
-                edits.edit(
-                    command.place.at("scenarios", name),
-                    Editor.add,
-                    entry,
-                    "new-scenario",
-                    said,
-                )
+        is_trusted = any(e["exit"] == 0 or "inputs" in e for e in entries.values())
+        if not (command.scenarios or is_trusted):
+            continue
+        for name, entry in entries.items():
+            said = f"{spell(command.name)} gains the scenario {spell(name)}."
+            place = command.place.at("scenarios", name)
+            edits.edit(place, Editor.add, entry, "new-scenario", said)
 
 
 def _entries(
@@ -75,9 +70,8 @@ def _entries(
     known = {scenario.args for scenario in command.scenarios}
     names = {slug(scenario.name).casefold() for scenario in command.scenarios}
     for run, (_, args) in lines:
-        name = run.path.stem.removeprefix(f"{command.slug}-").removeprefix(
-            f"{slug(command.name)}-"
-        )
+        name = run.path.stem.removeprefix(f"{command.slug}-")
+        name = name.removeprefix(f"{slug(command.name)}-")
         is_new = args not in known and slug(name).casefold() not in names
         if is_new and _can_repeat(run, args, project, contract):
             known.add(args)
@@ -140,9 +134,7 @@ def _reads_its_surroundings(
         text[:_TEXT_SEARCHED] for c in captures for text in Texts.of(c).every()
     )
     successes = (c.stdout[:_TEXT_SEARCHED] for c in captures if c.exit == 0)
-    if any(
-        name not in named for text in successes for name in _IN_PROJECT.findall(text)
-    ):
+    if any(not named.issuperset(_IN_PROJECT.findall(text)) for text in successes):
         return True
     for entry in (entry for entry in project.iterdir() if entry.name not in named):
         is_for_it = re.match(rf"\.?{re.escape(tool)}(rc)?(\.|$)", entry.name.lower())
@@ -165,26 +157,19 @@ def _can_repeat(
     assert run.capture
     if not is_whole_line(args, run.capture) or any("://" in word for word in args):
         return False
-    for name in (
-        name for name in possible_names(args) if name and name not in run.capture.files
-    ):
+    for name in set(possible_names(args)) - {"", *run.capture.files}:
         if name == "-" or "\0" in name:
             return False
-        exists = os.path.exists(project / name)
-        if exists and (
-            not is_inner_path(name)
-            or contract.source.resolve().is_relative_to((project / name).resolve())
-        ):
-            return False
-        is_gone = (
-            run.exit == 0
-            and name in args
-            and name[0] != "-"
-            and _LIKE_A_PATH.fullmatch(name)
-        )
-        if not exists and (
-            is_gone or ("*" in name and next(glob.iglob(name, root_dir=project), None))
-        ):
+        path = project / name
+        if os.path.exists(path):
+            holds_contract = contract.source.resolve().is_relative_to(path.resolve())
+            if holds_contract or not is_inner_path(name):
+                return False
+            continue
+        is_operand = name in args and name[0] != "-"
+        if run.exit == 0 and is_operand and _LIKE_A_PATH.fullmatch(name):
+            return False  # The run read a file that is gone.
+        if "*" in name and next(glob.iglob(name, root_dir=project), None):
             return False
     return True
 

@@ -61,9 +61,8 @@ def _outlines(node: Node) -> Iterator[Hashable]:
         return
     yield frozenset(node.kind.keys), frozenset(node.kind.required)
     keys = frozenset(node.kind.keys)
-    if len(keys) in _NEARLY_ALIKE and not (
-        node.is_outcome or kinds[0].tags or node.variants
-    ):
+    is_plain = not (node.is_outcome or kinds[0].tags or node.variants)
+    if is_plain and len(keys) in _NEARLY_ALIKE:
         yield keys
         yield from (keys - {key} for key in node.kind.columns)
     # Under one name, a place may have shown fewer of the optional keys, or of the tags.

@@ -43,15 +43,18 @@ class Unmatched:
         elif isinstance(meant, Array) and isinstance(value, list):
             for index, item in enumerate(value):
                 self.look(meant.item_at(index), item)
-        elif type_of(value) not in types_of(shape) or (
-            isinstance(meant, Constants | None)
-            and not self._judge.accepts(shape, value)
-        ):
+        elif self._is_stray(shape, meant, value):
             self.strays.setdefault((shape, holder, key), []).append(value)
         elif isinstance(meant, Scalar) and meant.known and value not in meant.known:
             about = holder.fields[key].about if holder else meant.about
             if not (meant.format or about.partial):
                 self.unlisted[meant][value] = None
+
+    def _is_stray(self, shape: Shape, meant: Shape | None, value: Any) -> bool:
+        if type_of(value) not in types_of(shape):
+            return True
+        may_miss_a_set = isinstance(meant, Constants | None)
+        return may_miss_a_set and not self._judge.accepts(shape, value)
 
     def _record(self, record: Record, value: dict[str, Any]) -> None:
         for key, field in record.fields.items():

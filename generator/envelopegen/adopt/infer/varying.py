@@ -13,6 +13,7 @@ from envelopegen.judge.faults import Judge
 from envelopegen.model.contract import Outcome
 from envelopegen.model.facts import is_constant, is_scalar, shapes_of_key
 from envelopegen.model.shapes import Array, Field, Record, Shape
+from envelopegen.plan.reader import Read
 from envelopegen.read.captures import Capture
 from envelopegen.runtime import spell
 from envelopegen.verify.cases import judge_capture
@@ -45,8 +46,10 @@ def mark_what_differs(edits: Edits, pairs: Iterable[tuple[Capture, Capture]]) ->
     checker, judge = Checker(edits.unsaved.contract), Judge()
     fields: dict[Field, None] = {}
     for pair in pairs:
+        if pair[0].exit != pair[1].exit:
+            continue
         first, second = (_values_by_outcome(checker, capture) for capture in pair)
-        for outcome, values in first.items() if pair[0].exit == pair[1].exit else ():
+        for outcome, values in first.items():
             if outcome.shape and len(values) == len(second.get(outcome, ())):
                 for one, other in zip(values, second[outcome], strict=True):
                     fields |= dict.fromkeys(
@@ -59,11 +62,11 @@ def mark_what_differs(edits: Edits, pairs: Iterable[tuple[Capture, Capture]]) ->
 
 def _values_by_outcome(checker: Checker, capture: Capture) -> dict[Outcome, list[Any]]:
     found: dict[Outcome, list[Any]] = {}
-    judge_capture(
-        checker,
-        capture,
-        lambda read: found.setdefault(read.outcome, []).append(read.value),
-    )
+
+    def note(read: Read) -> None:
+        found.setdefault(read.outcome, []).append(read.value)
+
+    judge_capture(checker, capture, note)
     return found
 
 

@@ -33,12 +33,9 @@ def widened(
     seen = {layout.channel: layout for layout in others}
     for part in command.asides:
         layout = as_aside(part.channel, command.file, runs)
-        if not part.is_stream:  # Only several values in one run make it a stream.
-            layout = (
-                layout._replace(framing="document")
-                if part.channel != "file"
-                else layout
-            )
+        if not part.is_stream and part.channel != "file":
+            # Only several values in one run make it a stream.
+            layout = layout._replace(framing="document")
         parts.append(editor.framed(part, layout, ("also", part.channel)))
     for part in command.fallbacks:
         parts.append(editor.fallback(part, seen.get(part.channel)))
@@ -65,9 +62,8 @@ class _Widening:
         options = dict.fromkeys((*known.options, *seen.options))
         file = OutputFile(*options, name=known.name or seen.name)
         entry, news = file_entry(file), "names its file in another way too"
-        if entry == file_entry(known) or not self._set(
-            command.place.at("file"), entry, news
-        ):
+        place = command.place.at("file")
+        if entry == file_entry(known) or not self._set(place, entry, news):
             return command
         fallbacks, asides = (
             [replace(part, file=file) for part in parts]

@@ -24,13 +24,7 @@ RESERVED_CLASSES = frozenset(
 RESERVED_ATTRIBUTES = frozenset(
     list(keyword.kwlist)
     + ["bool", "dict", "float", "int", "list", "str", "tuple"]  # they would hide a type
-    + [
-        "classmethod",
-        "field",
-        "frozenset",
-        "mro",
-        "remembered",
-    ]  # a class body uses these
+    + ["classmethod", "field", "frozenset", "mro", "remembered"]  # used in a class body
     + ["extra", "from_dict", "to_dict", "to_text"]
 )
 

@@ -66,18 +66,15 @@ def entry_of(command: Command, scope: Scope) -> Entry:
     import_for_entry(command, scope.imports, RUNTIME)
     readers = list(map(reader, read_parts(command)))
     doc = docstring(docstrings.of_parse(command), 4)
-    own, points, parsed = (
-        readers[0],
-        entry_points(command, scope.plan.contract.bare),
-        _parsed(command),
-    )
+    own = readers[0]
+    points = entry_points(command, scope.plan.contract.bare)
     return Entry(
         command.is_stream,
         own.result,
         own.table,
         doc,
         points,
-        parsed,
+        _parsed(command),
         readers,
         _tool(command, scope) if points.calls else "",
     )

@@ -65,15 +65,12 @@ class Scope:
             stem = stem.partition("_")[2]
         name = f"_{prefix}_{stem}".rstrip("_")
         name = name.upper() if constant and name.isascii() else name
-        while (
-            count := self._uses.get(name, 0)
-        ) and f"{name}_{count + 1}" in self._uses:
+        unique = name
+        while unique in self._uses:
             self._uses[name] += 1
-        self._uses[name] = count + 1
-        if count:
-            name = f"{name}_{count + 1}"
-            self._uses[name] = 1
-        return name
+            unique = f"{name}_{self._uses[name]}"
+        self._uses[unique] = 1
+        return unique
 
     def reader(self, shape: Shape) -> str:
         """A function that reads a value as the shape, or that at least checks it."""

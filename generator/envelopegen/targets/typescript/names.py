@@ -11,26 +11,13 @@ from envelopegen.targets.python.names import package_name
 from envelopegen.words import pascal
 
 RESERVED_TYPES = frozenset(
-    [
-        "Array",
-        "AsyncGenerator",
-        "Object",
-        "Set",
-        "Uint8Array",
-    ]  # generated code uses these
-    + ["AnyFile", "AnyOutcome", "AnyRun", "AnyStderr", "AnyStdout"]
-    + [
-        "ChunkSource",
-        "Concatenated",
-        "ContractError",
-        "DocumentReader",
-        "Fault",
-        "Lines",
-    ]
-    + ["JsonObject", "ParseOptions", "ProseLine", "RawRun", "StreamOptions"]
+    ["Array", "AsyncGenerator", "Object", "Set", "Uint8Array"]
+    + ["AnyFile", "AnyOutcome", "AnyRun", "AnyStderr", "AnyStdout", "Big"]
+    + ["ChunkSource", "Concatenated", "ContractError", "DocumentReader", "Fault"]
+    + ["JsonObject", "Lines", "ParseOptions", "ProseLine", "RawRun", "StreamOptions"]
     + ["StreamReader", "Truncated", "WithBigints", "WithProse"]
-    + ["Big"]  # a type parameter of `parse`
 )
+"""The names that a generated module uses itself."""
 
 
 def type_name(name: str) -> str:
