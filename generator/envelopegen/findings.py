@@ -135,10 +135,8 @@ def near(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
 
     folded = {name.lower(): name for name in known}
     swapped = (name for name in folded if sorted(name) == sorted(word.lower()))
-    close = next(swapped, None) or next(
-        iter(get_close_matches(word.lower(), folded, 1, cutoff)), None
-    )
-    return folded[close] if close else None
+    close = list(swapped) or get_close_matches(word.lower(), folded, 1, cutoff)
+    return folded[close[0]] if close else None
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

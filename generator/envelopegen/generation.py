@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path, PurePosixPath
@@ -35,7 +35,7 @@ from envelopegen.output.drafts import is_draft
 from envelopegen.output.stamps import stamped
 from envelopegen.settings import Settings
 from envelopegen.sources import load_contracts, project_settings, without_collection
-from envelopegen.targets import Job, renderer
+from envelopegen.targets import Job, Rendered, renderer
 from envelopegen.targets.templates import Templates
 
 _MESSAGES = {
@@ -85,26 +85,41 @@ def render(
                 continue
             findings += rendered.findings
             folder = settings.folder(target)
-            for name, body in rendered.files.items():
-                path = folder / name
-                try:
-                    if path in files:
-                        raise ValueError("another output has the same path")
-                    files[path] = stamped(
-                        PurePosixPath(name), body, contract.slug, target, with_path=True
-                    )
-                except ValueError as error:
-                    message = f"This cannot be written: {error}."
-                    findings.append(Finding("bad-output", message, spot(path)))
-            for parent in sorted({(folder / name).parent for name in rendered.files}):
-                if not _real(parent).is_relative_to(_real(folder)):
-                    message = (
-                        f"This leads out of {shown(folder)}, the folder of its target."
-                    )
-                    findings.append(Finding("bad-output", message, spot(parent)))
+            findings += _add_stamped(files, folder, rendered, contract, target)
+            findings += _leading_out(folder, rendered.files)
     if any(finding.severity == "error" for finding in findings):
         raise InputError(*findings)
     return files, findings
+
+
+def _add_stamped(
+    files: dict[Path, str],
+    folder: Path,
+    rendered: Rendered,
+    contract: Contract,
+    target: str,
+) -> list[Finding]:
+    """Add a target's files to `files`, and report those that cannot be written."""
+    findings = []
+    for name, body in rendered.files.items():
+        path = folder / name
+        try:
+            if path in files:
+                raise ValueError("another output has the same path")
+            files[path] = stamped(
+                PurePosixPath(name), body, contract.slug, target, with_path=True
+            )
+        except ValueError as error:
+            message = f"This cannot be written: {error}."
+            findings.append(Finding("bad-output", message, spot(path)))
+    return findings
+
+
+def _leading_out(folder: Path, names: Iterable[str]) -> Iterator[Finding]:
+    for parent in sorted({(folder / name).parent for name in names}):
+        if not _real(parent).is_relative_to(_real(folder)):
+            message = f"This leads out of {shown(folder)}, the folder of its target."
+            yield Finding("bad-output", message, spot(parent))
 
 
 def _real(path: Path) -> Path:
@@ -164,7 +179,10 @@ def generate(
 
 def refuse_edited(outputs: Outputs) -> None:
     """For a command that has no --force for outputs."""
-    advice = 'Nothing was written. Save what you need from it, and run "envelopegen generate --force".'
+    advice = (
+        "Nothing was written. Save what you need from it, and run "
+        '"envelopegen generate --force".'
+    )
     refuse_losses(outputs.differences, _finding, advice)
 
 

@@ -30,7 +30,7 @@ def as_json(value: Any) -> str:
 
 
 def code(text: str) -> str:
-    if "`" not in text and text.isprintable() and text.strip() == text != "":
+    if "`" not in text and text.isprintable() and text and text.strip() == text:
         return f"`{text}`"
     text = visible(text).replace("\n", " ")
     ticks = "`" * (_longest_ticks(text) + 1)
@@ -95,7 +95,8 @@ def inline(text: str) -> str:
         if marker and marker[1].startswith(fence):
             fence = "" if fence else marker[1]
         elif fence:
-            lines += [[code(line)], []] if line.strip() else []
+            if line.strip():
+                lines += [[code(line)], []]
         elif not line.strip() or _ITEM.match(line):
             lines.append(line.split())
         else:

@@ -26,8 +26,9 @@ def find_sources(settings: Settings) -> list[Path]:
     found: list[Path] = []
     for pattern in settings.sources:
         matches = sorted(glob.glob(pattern, root_dir=settings.root, recursive=True))
-        # A plain path that is missing is kept, to be reported.
-        for match in matches if glob.escape(pattern) != pattern else [pattern]:
+        if glob.escape(pattern) == pattern:
+            matches = [pattern]  # A plain path that is missing is kept, to be reported.
+        for match in matches:
             path = settings.root / match
             is_contract = not path.is_dir() or any(path.glob("contract.*"))
             if is_contract or match == pattern:
@@ -84,7 +85,10 @@ def _only_project_below() -> Path | None:
         {path.parent for path in files_named(FILES) if has_settings(path.parent)}
     )
     if len(folders) > 1:
-        message = f"Several projects are below this folder. Choose one with -C: {', '.join(map(shown, folders))}."
+        names = ", ".join(map(shown, folders))
+        message = (
+            f"Several projects are below this folder. Choose one with -C: {names}."
+        )
         raise bad_input("several-projects", message)
     return folders[0] if folders else None
 

@@ -211,7 +211,7 @@ class Suite:
     ) -> None:
         """These are the top-level keys that every run of the outcome is held to."""
         keys = top_level_keys(self._outcome(command, outcome))
-        changed = {*always} ^ {*keys.always} | {*optional} ^ {*keys.optional}
+        changed = ({*always} ^ {*keys.always}) | ({*optional} ^ {*keys.optional})
         if changed:
             raise _stale(f"The contract differs in the keys {sorted(changed)}.")
 

@@ -83,9 +83,8 @@ def digest(text: str) -> str:
 
 def slug(name: str) -> str:
     """A file's stem that is safe on any disk, and a Python identifier."""
-    stem = snake(name).encode()[:_LONGEST].decode(errors="ignore") or snake(
-        spelt_out(name)[:40]
-    )
+    stem = snake(name).encode()[:_LONGEST].decode(errors="ignore")
+    stem = stem or snake(spelt_out(name)[:40])
     stem = stem if stem.isidentifier() else f"x{stem or digest(name)}"
     return f"{stem}_" if _DEVICES.match(stem) else stem
 

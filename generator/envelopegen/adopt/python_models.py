@@ -41,13 +41,17 @@ def _model(reference: str, modules: dict[str, Any]) -> type:
     if ":" not in reference:
         raise ValueError("write it as package.module:Class or file.py:Class")
     _, model = _load_input_model_object(reference, modules, [])
-    if not isinstance(model, type) or not (
+    if isinstance(model, type) and _is_model(model):
+        return model
+    raise TypeError("it is not a dataclass, a TypedDict or a pydantic model")
+
+
+def _is_model(model: type) -> bool:
+    return (
         issubclass(model, BaseModel)
         or dataclasses.is_dataclass(model)
         or typing_extensions.is_typeddict(model)
-    ):
-        raise TypeError("it is not a dataclass, a TypedDict or a pydantic model")
-    return model
+    )
 
 
 def _adapter(model: type) -> TypeAdapter[Any]:

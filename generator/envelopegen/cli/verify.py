@@ -68,9 +68,8 @@ def command(stdin: bool, github: bool, junit: Path | None, **given: Any) -> Resu
     paths = {channel: given.pop(channel) for channel in get_args(Channel)}
     saved = {channel: path for channel, path in paths.items() if path}
     stdin = stdin or (given["exit"] is not None and not saved)
-    if (stdin or saved) and (
-        given["captures"] or given["scenarios"] or given["live"] is not None
-    ):
+    chooses_runs = given["captures"] or given["scenarios"] or given["live"] is not None
+    if (stdin or saved) and chooses_runs:
         raise click.UsageError("A piped output goes with no scenario or capture.")
     if stdin and (sys.stdin is None or sys.stdin.isatty()):
         raise click.UsageError("Pipe the program's output in.")

@@ -16,6 +16,14 @@ _LINK, _SUBMODULE = b"120000", b"160000"
 _OWN_FOLDER = "--work-tree=."
 """The repository of a submodule that was removed names a work tree that is gone."""
 _ABOUT_MISSING_FILES = ("dangling-ref", "bad-source", "unreadable")
+_CLONE_SUBMODULES = (
+    "Submodules are not fetched: clone the repository with --recurse-submodules, and "
+    "name that folder."
+)
+_UPDATE_SUBMODULES = (
+    'Run "git submodule update --init --recursive", and fetch that commit in the '
+    "submodule."
+)
 
 
 class _Tree(NamedTuple):
@@ -54,11 +62,7 @@ class Snapshot:
         """What stands for `top` in the temporary folder."""
         self.submodules: dict[Path, Finding | None] = {}
         """Each submodule that was met, in the copy, and why it cannot be read, if so."""
-        self._submodule_advice = (
-            "Submodules are not fetched: clone the repository with --recurse-submodules, and name that folder."
-            if bare
-            else 'Run "git submodule update --init --recursive", and fetch that commit in the submodule.'
-        )
+        self._submodule_advice = _CLONE_SUBMODULES if bare else _UPDATE_SUBMODULES
         self._trees = [_Tree(self.top, self.commit, PurePosixPath())]
         self._copied: set[str] = set()
 

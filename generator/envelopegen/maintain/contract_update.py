@@ -149,10 +149,8 @@ class ContractUpdate:
         first, second = self.pending.newest, self._scrubbed(again.values()).newest
         for ready, run in again.items():
             if run.exit != changed[ready].exit:
-                name, place = (
-                    full_name(ready.command, ready.scenario),
-                    ready.scenario.place,
-                )
+                name = full_name(ready.command, ready.scenario)
+                place = ready.scenario.place
                 message = (
                     f"The scenario {name} exited {changed[ready].exit}, and {run.exit} "
                     f"when it was repeated.{run.last_words}"

@@ -227,10 +227,8 @@ class _Translator:
             return chr(ord(match["control"]) % 32)
         try:
             if match["high"]:
-                high, low = (
-                    int(match["high"], 16) - 0xD800,
-                    int(match["low"], 16) - 0xDC00,
-                )
+                high = int(match["high"], 16) - 0xD800
+                low = int(match["low"], 16) - 0xDC00
                 return chr(0x10000 + (high << 10) + low)
             digits = match["x"] or match["u"] or match["braced"]
             return chr(int.from_bytes(bytes.fromhex(digits.zfill(16))))
@@ -259,10 +257,8 @@ class _Translator:
         if isinstance(found, _Spelt):
             return found._replace(portable=portable.members(found.portable)), True
         typed = self.source[start : self.at]
-        return (
-            _Spelt(_literal(found, "\\[]^-&~|"), portable.member(found, typed)),
-            False,
-        )
+        python = _literal(found, "\\[]^-&~|")
+        return _Spelt(python, portable.member(found, typed)), False
 
     def character_class(self) -> _Spelt:
         opener = "[^" if self.source.startswith("^", self.at) else "["

@@ -120,9 +120,8 @@ class Parser:
         anchors = (
             [value.get("$anchor"), value.get("$dynamicAnchor")] if draft > 7 else []
         )
-        if isinstance(value.get(word), str) and (
-            draft > 7 or "$ref" not in value or not schema.parent
-        ):
+        is_beside_old_ref = draft <= 7 and "$ref" in value and schema.parent
+        if isinstance(value.get(word), str) and not is_beside_old_ref:
             address, _, fragment = value[word].partition("#")
             anchors.append(None if fragment.startswith("/") else unquote(fragment))
             if address:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -101,26 +101,22 @@ def _walk(text: str) -> Iterator[tuple[Steps, str, int, int]]:
             steps[-1] = steps[-1] + 1 if isinstance(steps[-1], int) else None
 
 
-def _faults(text: str, path: Path) -> Iterator[Finding]:
+def _faults(text: str, path: Path) -> Sequence[Finding]:
     """Find what the decoder refused. The text is sound only up to the first fault."""
     keys: set[Steps] = set()
     for steps, token, line, column in _walk(text):
         place = spot(path, line, column)
         if len(steps) >= limits.DEPTH and token in "[{":
-            yield from limits.too_deep(place).findings
-        elif token == ":" and steps in keys:
-            yield Finding(
-                "duplicate-key", f"The key {spell(steps[-1])} is given twice.", place
-            )
-        elif token[0] in "NI-0123456789" and not _is_number(token):
-            yield Finding(
-                "syntax", f"{token[:30]} is not a number that JSON can hold.", place
-            )
-        else:
-            if token == ":":
-                keys.add(steps)
-            continue
-        return
+            return limits.too_deep(place).findings
+        if token[0] in "NI-0123456789" and not _is_number(token):
+            message = f"{token[:30]} is not a number that JSON can hold."
+            return [Finding("syntax", message, place)]
+        if token == ":":
+            if steps in keys:
+                message = f"The key {spell(steps[-1])} is given twice."
+                return [Finding("duplicate-key", message, place)]
+            keys.add(steps)
+    return []
 
 
 def _is_number(token: str) -> bool:

@@ -13,9 +13,8 @@ from envelopegen.runtime import RoundedFraction
 def rounded(value: Any, place: Place) -> Iterator[Finding]:
     """Each fraction in a keyword's value that binary64 would turn into an integer."""
     if isinstance(value, dict | list):
-        for step, item in (
-            value.items() if isinstance(value, dict) else enumerate(value)
-        ):
+        members = value.items() if isinstance(value, dict) else enumerate(value)
+        for step, item in members:
             if isinstance(item, dict | list | float):
                 yield from rounded(item, place.at(step))
     elif isinstance(value, RoundedFraction):

@@ -101,15 +101,14 @@ class Library:
         if found is None:
             return
         fragment = unquote(text.partition("#")[2])
+        root, value = found
         if fragment.startswith("/"):
-            if (found[0], fragment) not in self._targets:
-                self._targets[found[0], fragment] = self._pointed(*found, fragment)
-            target = self._targets[found[0], fragment]
+            if (root, fragment) not in self._targets:
+                self._targets[root, fragment] = self._pointed(root, value, fragment)
+            target = self._targets[root, fragment]
         elif not fragment:
-            target = found[0]
-        elif anchored := self.parser.identified.get(
-            f"{found[0].scope.base}#{fragment}"
-        ):
+            target = root
+        elif anchored := self.parser.identified.get(f"{root.scope.base}#{fragment}"):
             target = anchored[0]
         else:
             raise _Unresolved(

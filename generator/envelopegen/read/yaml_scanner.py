@@ -143,9 +143,8 @@ class _Parser(Reader, Scanner, Parser):
         while fold := _FOLD.match(self.text, end):
             words = line.match(self.text, fold.end())
             is_inside = self.flow_level or len(fold["indent"]) > self.indent
-            if not (words and is_inside) or _DOCUMENT_MARKER.match(
-                self.text, fold.end()
-            ):
+            ends_document = _DOCUMENT_MARKER.match(self.text, fold.end())
+            if not words or not is_inside or ends_document:
                 break
             empty_lines = len(_LINE_END.findall(fold[0])) - 1
             parts += ["\n" * empty_lines or " ", words[0]]

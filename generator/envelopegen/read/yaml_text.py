@@ -86,7 +86,8 @@ class _Builder:
                         "A second YAML document starts here. Give it its own file."
                     )
                     raise self.refuse(message, event)
-                values += [] if value is None else [value]
+                if value is not None:
+                    values.append(value)
         if self.duplicates:
             raise InputError(*self.duplicates)
         if not values:
@@ -194,7 +195,8 @@ class _Builder:
     ) -> dict[str, Any]:
         """What a `<<` adds to the keys that a mapping has so far."""
         added: dict[str, Any] = {}
-        for source in value if isinstance(value, list) else [value]:
+        sources = value if isinstance(value, list) else [value]
+        for source in sources:
             if not isinstance(source, dict):
                 message = (
                     'Only mappings can be merged. For a key, write "<<" in quotes.'
@@ -211,7 +213,10 @@ class _Builder:
         try:
             return scalar(event)
         except ValueError:
-            message = f"{event.value[:30]} is not a number that JSON can hold. If it is text, quote it."
+            message = (
+                f"{event.value[:30]} is not a number that JSON can hold. "
+                "If it is text, quote it."
+            )
             raise self.refuse(message, event) from None
 
 

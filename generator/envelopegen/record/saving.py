@@ -87,9 +87,10 @@ class PendingCaptures:
         errors = [finding for finding in findings if finding.severity == "error"]
         self.findings += explained(errors, run.last_words)
         may_stay = not self.force and run.path not in self.outdated
-        if old == new.capture or (
-            old and may_stay and self._keeps(old, new, scrubber, style, checker)
-        ):
+        stays = old == new.capture
+        if old and may_stay and not stays:
+            stays = self._keeps(old, new, scrubber, style, checker)
+        if stays:
             self.unchanged += 1
         else:
             text = json.dumps(new.capture.keys, indent=2, ensure_ascii=False)

@@ -88,28 +88,32 @@ class Call:
         return self._fixed + self._args
 
     def __enter__(self) -> None:
-        if file := self.tool.file:
-            option = file.options[0] if file.options else ":"
-            if not (file.name_in(self.argv) or option.endswith(":")):
-                from tempfile import TemporaryDirectory
+        file = self.tool.file
+        if not file:
+            return
+        option = file.options[0] if file.options else ""
+        # An option that ends with ":" is a prefix of another option's value.
+        if option and not option.endswith(":") and not file.name_in(self.argv):
+            self._name_a_temporary_file(option)
+        self.file_name = file.name_in(self.argv)
+        self.file_path = os.path.join(self.options["cwd"] or "", self.file_name)
+        self._file_before = file_state(self.file_path)
+        is_stream = any(r.channel == "file" and r.is_stream for r in self.tool.readers)
+        if self._file_before and is_stream:
+            with suppress(OSError), open(self.file_path, "rb") as earlier:
+                while chunk := earlier.read(CHUNK):
+                    self._earlier_records.add(chunk)
 
-                folder = self._stack.enter_context(TemporaryDirectory())
-                path = os.path.join(folder, "output.json")
-                words = [option + path] if option.endswith("=") else [option, path]
-                end = [*self._fixed, "--"].index(
-                    "--", len(self._fixed) - len(self.tool.args)
-                )
-                self._fixed[end:end] = words
-            self.file_name = file.name_in(self.argv)
-            self.file_path = os.path.join(self.options["cwd"] or "", self.file_name)
-            self._file_before = file_state(self.file_path)
-            is_stream = any(
-                r.channel == "file" and r.is_stream for r in self.tool.readers
-            )
-            if self._file_before and is_stream:
-                with suppress(OSError), open(self.file_path, "rb") as earlier:
-                    while chunk := earlier.read(CHUNK):
-                        self._earlier_records.add(chunk)
+    def _name_a_temporary_file(self, option: str) -> None:
+        """The option goes after the command's own arguments, but before a `--`."""
+        from tempfile import TemporaryDirectory
+
+        folder = self._stack.enter_context(TemporaryDirectory())
+        path = os.path.join(folder, "output.json")
+        words = [option + path] if option.endswith("=") else [option, path]
+        first_argument = len(self._fixed) - len(self.tool.args)
+        end = [*self._fixed, "--"].index("--", first_argument)
+        self._fixed[end:end] = words
 
     def __exit__(self, *_: object) -> None:
         self._stack.close()

@@ -95,9 +95,9 @@ class Child:
 
     def _ends_within(self, seconds: float | None) -> bool:
         """A run has ended when its program has, and no child holds its pipes open."""
-        deadline = time.monotonic() + (
-            threading.TIMEOUT_MAX if seconds is None else seconds
-        )
+        if seconds is None:
+            seconds = threading.TIMEOUT_MAX
+        deadline = time.monotonic() + seconds
         for worker in self._workers:
             worker.join(min(deadline - time.monotonic(), threading.TIMEOUT_MAX))
         return not any(worker.is_alive() for worker in self._workers)

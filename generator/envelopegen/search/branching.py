@@ -165,9 +165,8 @@ class Branching:
         if lead:
             for claim in branch.undecided:
                 subject = claim.subject
-                if (
-                    subject.shape if isinstance(subject, Contents) else subject
-                ) is lead:
+                shape = subject.shape if isinstance(subject, Contents) else subject
+                if shape is lead:
                     return claim
         unmet = None
         for claim in reversed(branch.undecided):

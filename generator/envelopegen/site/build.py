@@ -13,6 +13,7 @@ from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 from envelopegen import progress
 from envelopegen.findings import Finding, Result, bad_input, counted, shown
@@ -29,6 +30,9 @@ from envelopegen.targets.docs.pages import pages_of
 from envelopegen.targets.docs.translator import Translator
 from envelopegen.targets.templates import SHIPPED, Templates
 from envelopegen.translations.translation import language_names, translations_of
+
+if TYPE_CHECKING:
+    from envelopegen.site.zensical_project import Book
 
 _PUBLISHED = (".html", ".css", ".js", ".json", ".svg", "")
 
@@ -79,14 +83,7 @@ def _site(
                 Book(translation, pages, names)
             )
 
-    usual: dict[Contract, Book] = {}  # each in English, or else in its own language
-    for book in (book for some in books.values() for book in some):
-        translation = book.translation
-        if translation.language == "en" or (
-            translation.contract not in usual
-            and translation.language == translation.contract.languages[0]
-        ):
-            usual[translation.contract] = book
+    usual = _usual_books(books)
     templates = Templates(settings.templates)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         builds = {}
@@ -101,25 +98,47 @@ def _site(
         for tag, build in progress.through("Building languages", builds.items()):
             files |= {f"{tag}/{name}": text for name, text in build.result().items()}
 
+    files |= _root_pages(contracts, books, languages, templates)
+    first = contracts[0].languages[0]
+    files["llms.txt"] = files[f"{first}/llms.txt"].replace("](./", f"](./{first}/")
+    return files, findings, list(books)
+
+
+def _usual_books(books: Mapping[str, Sequence[Book]]) -> dict[Contract, Book]:
+    """Each contract in English, or else in its own language."""
+    usual: dict[Contract, Book] = {}
+    for language, some in books.items():
+        for book in some:
+            contract = book.translation.contract
+            if language == "en":
+                usual[contract] = book
+            elif language == contract.languages[0]:
+                usual.setdefault(contract, book)
+    return usual
+
+
+def _root_pages(
+    contracts: Sequence[Contract],
+    books: Mapping[str, Sequence[Book]],
+    languages: Mapping[str, str],
+    templates: Templates,
+) -> dict[str, str]:
+    """The pages that belong to no language."""
     first = contracts[0].languages[0]
     start = f"{contracts[0].slug}/index.html" if len(contracts) == 1 else "index.html"
-    view = {"language": first.replace("_", "-"), "start": f"{first}/{start}"}
-    files["index.html"] = templates.render(
-        "site/index.html.jinja", languages=languages, **view
-    )
-    lost = {
+    not_found = {
         tag: Translator(some[0].translation).phrase("not_found")
         for tag, some in books.items()
     }
-    files["404.html"] = templates.render(
-        "site/404.html.jinja",
-        languages=languages,
-        said=lost,
-        language=view["language"],
-        first=first,
-    )
-    files["llms.txt"] = files[f"{first}/llms.txt"].replace("](./", f"](./{first}/")
-    return files, findings, list(books)
+    view = {"languages": languages, "language": first.replace("_", "-")}
+    return {
+        "index.html": templates.render(
+            "site/index.html.jinja", start=f"{first}/{start}", **view
+        ),
+        "404.html": templates.render(
+            "site/404.html.jinja", said=not_found, first=first, **view
+        ),
+    }
 
 
 def _built(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 from envelopegen.markdown import code
 from envelopegen.site.html import Converter
@@ -32,13 +32,8 @@ def navigation_of(
         commands = [
             {title(code(c.name)): f"{slug}/{c.place.page}.md"} for c in group.commands
         ]
-        groups.append(
-            {
-                title(say(group.title) or say.phrase("commands_heading")): _folded(
-                    commands
-                )
-            }
-        )
+        heading = say(group.title) or say.phrase("commands_heading")
+        groups.append({title(heading): _folded(commands)})
     entries += _folded(groups)
     if pages.shapes:
         entries.append(
@@ -49,16 +44,20 @@ def navigation_of(
 
 def _folded(entries: Navigation) -> Navigation:
     """A long list becomes ranges, such as "add … list", of which a page opens only its own."""
-    ranges = [(name, name, entry) for entry in entries for name in entry]
+    ranges = [_Range(name, name, entry) for entry in entries for name in entry]
+    size = _MOST_IN_ONE // 2
     while len(ranges) > _MOST_IN_ONE:
-        size = _MOST_IN_ONE // 2
-        parts = (ranges[start : start + size] for start in range(0, len(ranges), size))
-        ranges = [
-            (
-                p[0][0],
-                p[-1][1],
-                {f"{p[0][0]} … {p[-1][1]}": [entry for _, _, entry in p]},
-            )
-            for p in parts
-        ]
-    return [entry for _, _, entry in ranges]
+        starts = range(0, len(ranges), size)
+        ranges = [_joined(ranges[start : start + size]) for start in starts]
+    return [one.entry for one in ranges]
+
+
+class _Range(NamedTuple):
+    first: str
+    last: str
+    entry: dict[str, Any]
+
+
+def _joined(ranges: list[_Range]) -> _Range:
+    first, last = ranges[0].first, ranges[-1].last
+    return _Range(first, last, {f"{first} … {last}": [one.entry for one in ranges]})

@@ -34,13 +34,14 @@ def completed_index(
         for page, some in rows.items()
         for row in some
     ]
-    for item in items if base_language(language) in _DOTTED else ():
-        # The search lowers letters by English rules, so it is given these words lowered too.
-        words = dict.fromkeys(
-            _WORD_WITH_CAPITAL_I.findall(f"{item['title']} {item['text']}")
-        )
-        if words:
-            item[
-                "text"
-            ] += f"<p>{' '.join(words).replace('İ', 'i').replace('I', 'ı').lower()}</p>"
+    if base_language(language) in _DOTTED:
+        for item in items:
+            item["text"] += _lowered_words(f"{item['title']} {item['text']}")
     return json.dumps(search, ensure_ascii=False, separators=(",", ":"))
+
+
+def _lowered_words(text: str) -> str:
+    """The search lowers letters by English rules, so it gets these words lowered too."""
+    words = " ".join(dict.fromkeys(_WORD_WITH_CAPITAL_I.findall(text)))
+    lowered = words.replace("İ", "i").replace("I", "ı").lower()
+    return f"<p>{lowered}</p>" if words else ""

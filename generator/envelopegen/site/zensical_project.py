@@ -97,7 +97,8 @@ def _page(
         {"tag": tag, "name": escape(name), "link": f"{up}{tag}/{page}.html"}
         for tag, name in languages.items()
     ]
-    front = f"title: {_yaml(title)}\ntool: {_yaml(escape(converter.text(tool)))}\nlanguages: {_yaml(links)}"
+    keys = {"title": title, "tool": escape(converter.text(tool)), "languages": links}
+    front = "\n".join(f"{key}: {_yaml(value)}" for key, value in keys.items())
     body, rows = converter.page(text)
     return f"---\n{front}\n---\n\n{body}", rows
 

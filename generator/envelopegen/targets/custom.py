@@ -37,8 +37,8 @@ def render(contract: Contract, job: Job) -> Rendered:
 def _holder(target: CustomTarget, job: Job) -> Templates:
     """The template is in the `templates` folder, or else under the project's."""
     folders = [*filter(None, [job.settings.templates]), job.settings.root]
-    for folder in folders if _stays_inside(target.template) else ():
-        if (folder / target.template).is_file():
+    for folder in folders:
+        if _stays_inside(target.template) and (folder / target.template).is_file():
             is_shared = folder == job.settings.templates
             return job.templates if is_shared else Templates(folder.absolute())
     where = " or ".join(spell(shown(folder)) for folder in folders)

@@ -15,6 +15,7 @@ from envelopegen.read.documents import read_text
 
 if TYPE_CHECKING:
     from jinja2 import Environment
+    from jinja2.nodes import Template
 
 SHIPPED = Path(envelopegen_templates.__file__).parent
 
@@ -23,6 +24,18 @@ def _body(lines: list[str], indent: int) -> str:
     """Join lines of code, indented."""
     margin = " " * indent
     return "\n".join([margin + line if line else "" for line in lines])
+
+
+def _templates_in(folder: Path) -> dict[str, Path]:
+    paths = sorted(folder.rglob("*.jinja"))
+    return {path.relative_to(folder).as_posix(): path for path in paths}
+
+
+def _blocks(tree: Template) -> dict[str, int]:
+    """The line of each block."""
+    from jinja2 import nodes
+
+    return {block.name: block.lineno for block in tree.find_all(nodes.Block)}
 
 
 class Templates:
@@ -58,40 +71,34 @@ class Templates:
         """Warn of the project's templates and blocks that replace nothing."""
         if self.overrides is None:
             return
-        from jinja2 import nodes
-
-        def parsed(path: Path) -> nodes.Template:
-            with self.placing_faults():
-                return self.environment.parse(read_text(path), filename=str(path))
-
-        def blocks(tree: nodes.Template) -> dict[str, int]:
-            return {block.name: block.lineno for block in tree.find_all(nodes.Block)}
-
-        def offered(name: str) -> set[str]:
-            tree = parsed(SHIPPED / name)
-            bases = (node.template.as_const() for node in tree.find_all(nodes.Extends))
-            return set(blocks(tree)).union(*map(offered, bases))
-
-        shipped = sorted(
-            p.relative_to(SHIPPED).as_posix() for p in SHIPPED.rglob("*.jinja")
-        )
-        for path in sorted(self.overrides.rglob("*.jinja")):
-            name = path.relative_to(self.overrides).as_posix()
-            if name in shipped and "extends" in read_text(path):
-                known = sorted(offered(name))
-                for block, line in blocks(parsed(path)).items():
-                    if block not in known:
-                        message = (
-                            f'{name} has no block "{block}".{suggestion(block, known)}'
-                        )
-                        yield Finding(
-                            "unused-template", message, spot(path, line), "warning"
-                        )
-            elif name not in (*shipped, *custom) and (
-                meant := near(name, shipped, 0.9)
-            ):
+        shipped = _templates_in(SHIPPED)
+        for name, path in _templates_in(self.overrides).items():
+            if name in shipped:
+                yield from self._unused_blocks(name, path)
+            elif name not in custom and (meant := near(name, shipped, 0.9)):
                 message = f'This replaces no template. Did you mean "{meant}"?'
                 yield Finding("unused-template", message, spot(path), "warning")
+
+    def _unused_blocks(self, name: str, path: Path) -> Iterator[Finding]:
+        if "extends" not in read_text(path):
+            return
+        known = sorted(self._shipped_blocks(name))
+        for block, line in _blocks(self._parsed(path)).items():
+            if block not in known:
+                message = f'{name} has no block "{block}".{suggestion(block, known)}'
+                yield Finding("unused-template", message, spot(path, line), "warning")
+
+    def _shipped_blocks(self, name: str) -> set[str]:
+        """Those of a shipped template, and of the templates that it extends."""
+        from jinja2 import nodes
+
+        tree = self._parsed(SHIPPED / name)
+        bases = (node.template.as_const() for node in tree.find_all(nodes.Extends))
+        return set(_blocks(tree)).union(*map(self._shipped_blocks, bases))
+
+    def _parsed(self, path: Path) -> Template:
+        with self.placing_faults():
+            return self.environment.parse(read_text(path), filename=str(path))
 
     def render(self, template: str, /, **view: Any) -> str:
         with self.placing_faults():

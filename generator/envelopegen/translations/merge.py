@@ -19,8 +19,9 @@ def merge(wanted: Iterable[Entry], old: Mapping[Key, Entry]) -> dict[Key, Entry]
     unused = {key: e for key, e in old.items() if key not in merged and e.text}
     by_place: dict[str, list[Entry]] = {}
     for key, entry in old.items():
-        for use in entry.uses if entry.text else ():
-            if key not in merged or use not in merged[key].uses:
+        for use in entry.uses:
+            has_left = key not in merged or use not in merged[key].uses
+            if entry.text and has_left:
                 by_place.setdefault(use, []).append(entry)
     for key, entry in merged.items():
         kept = old.get(key)

@@ -98,9 +98,8 @@ def _entries(lines: Iterable[tuple[int, str]], path: Path) -> Iterator[Entry]:
         if not match and line[0] != "#":
             raise _fault(_trouble(line), path, number)
         gone, earlier, keyword, string = match.groups() if match else ("", "", "", "")
-        if "msgstr" in draft.fields and (
-            earlier or not match or keyword in ("msgctxt", "msgid")
-        ):
+        opens_entry = earlier or not match or keyword in ("msgctxt", "msgid")
+        if opens_entry and "msgstr" in draft.fields:
             yield draft.entry(path)
             draft = _Draft()
         if not match:
@@ -205,9 +204,11 @@ def _entry_text(entry: Entry) -> str:
     lines = [f"# {comment}".rstrip() for comment in entry.comments]
     lines += [f"#. {use}" for use in entry.uses]
     lines += [f"#: {reference}" for reference in entry.references]
-    lines += [f"#, {', '.join(flags)}"] if flags else []
+    if flags:
+        lines.append(f"#, {', '.join(flags)}")
     if entry.fuzzy and entry.previous:
         lines.append(field("msgid", entry.previous, "#~| " if prefix else "#| "))
-    lines += [field("msgctxt", entry.context, prefix)] if entry.context else []
+    if entry.context:
+        lines.append(field("msgctxt", entry.context, prefix))
     lines += [field("msgid", entry.source, prefix), field("msgstr", entry.text, prefix)]
     return "\n".join(lines)

@@ -60,7 +60,7 @@ def translations_of(contract: Contract) -> list[Translation]:
 
 def language_names(translations: Sequence[Translation]) -> dict[str, str]:
     """What each language calls itself, or its tag where that is unknown or taken."""
-    names = {m.language: m.phrase(PHRASES["language_name"]) for m in translations}
+    names = {t.language: t.phrase(PHRASES["language_name"]) for t in translations}
     every = list(names.values())
     return {
         tag: name if name and every.count(name) == 1 else tag

@@ -15,7 +15,7 @@ from envelopegen.translations.translation import Translation, translations_of
 def translate(sources: Sequence[Path] = ()) -> Result:
     contracts = load_contracts(sources, project_settings(sources))
     translations = [
-        m for contract in contracts for m in translations_of(contract) if m.entries
+        t for contract in contracts for t in translations_of(contract) if t.entries
     ]
     changed = {
         translation.path: po.text_of(

@@ -216,9 +216,8 @@ def _bulk(value: Any) -> tuple[bool, int]:
 def _layout_entry(sketched: CommandSketch) -> Object:
     channel, file = sketched.layout.channel, sketched.layout.file
     entry: Object = {} if channel == "stdout" else {"channel": channel}
-    if file and any(
-        part.layout.channel == "file" for part in (sketched, *sketched.others)
-    ):
+    channels = {part.layout.channel for part in (sketched, *sketched.others)}
+    if file and "file" in channels:
         entry["file"] = file_entry(file)
     asides = [part for part in sketched.others if part.layout.role == "aside"]
     also = {part.layout.channel: _framing_entry(part) for part in asides}

@@ -100,7 +100,8 @@ def by_tag(objects: list[Object], *, whole: bool) -> list[Kind]:
 
 def of_one_tag(records: list[Object]) -> list[Kind]:
     """The one kind of a stream that names its kinds, and has shown no other."""
-    for key, tag in records[0].items() if records else ():
+    first = records[0] if records else {}
+    for key, tag in first.items():
         is_tag = (
             _RECORD_TAG.fullmatch(snake(key))
             and type(tag) is str

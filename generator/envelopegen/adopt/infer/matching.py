@@ -76,9 +76,9 @@ class Matcher:
         command = self._command
         tags = _tags(record, table_of(command).by)
         for tag in tags:
-            if tag.key not in value or not self._judge.accepts(
-                tag.shape, value[tag.key]
-            ):
+            if tag.key not in value:
+                return False
+            if not self._judge.accepts(tag.shape, value[tag.key]):
                 return False
         if outcome.when:
             return True

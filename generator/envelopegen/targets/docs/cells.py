@@ -13,7 +13,6 @@ from envelopegen.model.shapes import (
     Anything,
     Array,
     Constants,
-    Never,
     Record,
     Scalar,
     Shape,
@@ -23,7 +22,7 @@ from envelopegen.model.shapes import (
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.expectations import scalar_type
 from envelopegen.targets.docs.limits import limits
-from envelopegen.targets.docs.tables import Row, Table, Tables, has_keys
+from envelopegen.targets.docs.tables import Row, Table, Tables, has_keys, says_something
 from envelopegen.targets.docs.text import (
     Phrase,
     Words,
@@ -65,11 +64,9 @@ def fill(row: Row, shapes: Sequence[Shape], about: About, tables: Tables) -> Row
 
 
 def _partial(words: Words) -> Words:
-    is_said = isinstance(words, Phrase) and words.name in (
-        "unknown_type",
-        "partial_type",
-    )
-    return words if is_said else phrase("partial_type", type=words)
+    if isinstance(words, Phrase) and words.name in ("unknown_type", "partial_type"):
+        return words
+    return phrase("partial_type", type=words)
 
 
 def _contents(shape: Array | Record) -> tuple[str, Shape]:
@@ -130,9 +127,8 @@ class _Cell:
                 else:
                     some += limits(shape, self.link)
                     if isinstance(shape, Array | Record):
-                        inner.setdefault(
-                            (_contents(shape)[0], labels.names.get(shape)), []
-                        ).append(shape)
+                        kind = _contents(shape)[0], labels.names.get(shape)
+                        inner.setdefault(kind, []).append(shape)
                     elif isinstance(shape, Constants):
                         fixed += shape.values
                     else:
@@ -195,17 +191,11 @@ class _Cell:
             if isinstance(h, Array | Record) and not _is_empty(h)
         ]
         words: Words = "array" if is_array else "object"
-        if not all(
-            isinstance(s, Never) or (is_free(s) and s.about is NOTHING_SAID)
-            for s in shapes
-        ):
+        if any(map(says_something, shapes)):
             inner = bracketed(self._type(shapes, path + step, depth + 1))
             words = phrase("array_of" if is_array else "map_of", type=inner)
-        return (
-            _partial(words)
-            if any(holder.about.partial for holder in holders)
-            else words
-        )
+        is_partial = any(holder.about.partial for holder in holders)
+        return _partial(words) if is_partial else words
 
     def _simple(self, shape: Shape) -> Words:
         if isinstance(shape, Scalar):

@@ -14,6 +14,7 @@ from envelopegen.targets.docs.text import (
     Phrase,
     Words,
     both,
+    channel_name,
     joined,
     phrase,
 )
@@ -28,15 +29,26 @@ _RULES = {
     "exit": "exit-changed exit-narrowed",
     "status_added": "exit-code-added",
     "status_removed": "exit-code-removed",
-    "framing": "framing-changed framing-loosened framing-narrowed channel-changed file-renamed file-name-added stream-opened stream-closed",
+    "framing": (
+        "framing-changed framing-loosened framing-narrowed channel-changed "
+        "file-renamed file-name-added stream-opened stream-closed"
+    ),
     "key_added": "key-added key-added-to-closed-object",
     "key_removed": "key-removed",
     "optional": "key-made-optional",
     "required": "key-made-required",
     "type": "type-widened type-narrowed type-changed",
     "nullable": "made-nullable",
-    "more": "value-added known-value-added variant-added bound-loosened size-loosened pattern-loosened uniqueness-dropped condition-loosened constraint-loosened object-opened",
-    "fewer": "value-removed known-value-removed variant-removed null-removed bound-tightened size-tightened pattern-tightened uniqueness-added condition-tightened constraint-tightened object-closed",
+    "more": (
+        "value-added known-value-added variant-added bound-loosened size-loosened "
+        "pattern-loosened uniqueness-dropped condition-loosened constraint-loosened "
+        "object-opened"
+    ),
+    "fewer": (
+        "value-removed known-value-removed variant-removed null-removed "
+        "bound-tightened size-tightened pattern-tightened uniqueness-added "
+        "condition-tightened constraint-tightened object-closed"
+    ),
 }
 """The rules of `diff` that each phrase stands for."""
 _PHRASE_OF = {rule: name for name, rules in _RULES.items() for rule in rules.split()}
@@ -45,11 +57,8 @@ _GROUPS = "breaking", "compatible", "python"
 
 def page_name(contract: Contract) -> str:
     """No command's file has a hyphen in its name."""
-    return (
-        "changes"
-        if all(c.slug.casefold() != "changes" for c in contract.commands)
-        else "all-changes"
-    )
+    is_taken = any(c.slug.casefold() == "changes" for c in contract.commands)
+    return "all-changes" if is_taken else "changes"
 
 
 def changes_page(contract: Contract) -> ChangesPage | None:
@@ -65,11 +74,9 @@ def _release(release: Release, contract: Contract) -> ReleaseSection:
     anchor = "v-" + re.sub(r"[^\w.]", "-", release.version)
     lines: dict[str, dict[Words, None]] = {group: {} for group in _GROUPS}
     for change in release.changes:
-        group = (
-            "python"
-            if change.rule.startswith("python-")
-            else "breaking" if change.breaking else "compatible"
-        )
+        group = "breaking" if change.breaking else "compatible"
+        if change.rule.startswith("python-"):
+            group = "python"
         lines[group][_line(change, contract)] = None
     groups = [
         (f"{anchor}-{g}", Phrase(f"changes_{g}"), list(lines[g]))
@@ -111,16 +118,12 @@ def _command(name: str, contract: Contract) -> Words:
 
 
 def _owner(command: Words, outcomes: Sequence[Owner]) -> Words:
-    names = [
-        (
-            code(o.outcome)
-            if o.channel == "stdout"
-            else phrase(
-                "changes_channel",
-                outcome=code(o.outcome),
-                channel=Phrase("the_file") if o.channel == "file" else o.channel,
-            )
-        )
-        for o in outcomes
-    ]
-    return Joined((command, " (", joined(names, ", "), ")"), "") if names else command
+    names = joined(map(_outcome, outcomes), ", ")
+    return Joined((command, " (", names, ")"), "") if outcomes else command
+
+
+def _outcome(owner: Owner) -> Words:
+    if owner.channel == "stdout":
+        return code(owner.outcome)
+    channel = channel_name(owner.channel)
+    return phrase("changes_channel", outcome=code(owner.outcome), channel=channel)

@@ -136,7 +136,8 @@ def _of(path: str, name: str, **blanks: Words) -> Words:
 
 
 def _known(subject: Shape | None) -> dict[str, Field]:
-    records = [s for s in (leaves(subject) if subject else ()) if isinstance(s, Record)]
+    shapes = leaves(subject) if subject else ()
+    records = [shape for shape in shapes if isinstance(shape, Record)]
     return records[0].fields if len(records) == 1 else {}
 
 

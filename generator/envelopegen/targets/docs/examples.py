@@ -12,7 +12,15 @@ from envelopegen.model.facts import is_scalar
 from envelopegen.model.shapes import Shape
 from envelopegen.plan.reader import read_run
 from envelopegen.runtime import ContractError
-from envelopegen.targets.docs.text import Joined, Phrase, Words, joined, phrase, prose
+from envelopegen.targets.docs.text import (
+    Joined,
+    Phrase,
+    Words,
+    channel_name,
+    joined,
+    phrase,
+    prose,
+)
 
 _WIDTH = 80
 _DEEPEST = 12
@@ -59,7 +67,7 @@ def whole_runs(command: Command) -> Iterator[Listing]:
         )
         for channel in "stderr", "file":
             if text := run.printed.get(channel):
-                label = Phrase("the_file") if channel == "file" else channel
+                label = channel_name(channel)
                 yield Listing(Joined((label, ":"), ""), fenced(text, "text"))
 
 

@@ -23,7 +23,14 @@ from envelopegen.targets.docs.conditions import (
     key_present,
     step,
 )
-from envelopegen.targets.docs.text import Phrase, Words, both, either, phrase
+from envelopegen.targets.docs.text import (
+    Phrase,
+    Words,
+    both,
+    channel_name,
+    either,
+    phrase,
+)
 
 _MOST_TESTS = 3
 
@@ -56,7 +63,8 @@ class HowToTell:
         self._loose: dict[str, list[tuple[Outcome, Shape]]] = {}
         self._types: dict[str, set[Outcome]] = {}
         for outcome in self._order:
-            for variant in leaves(outcome.shape) if outcome.shape else ():
+            assert outcome.shape
+            for variant in leaves(outcome.shape):
                 self._note(outcome, variant)
 
     def _note(self, outcome: Outcome, shape: Shape) -> None:
@@ -87,8 +95,7 @@ class HowToTell:
             return Phrase(f"{prints}_stdout")
         if self._channel == "file" and prints == "empty":
             return Phrase("empty_file")
-        channel = Phrase("the_file") if self._channel == "file" else self._channel
-        return phrase(f"{prints}_channel", channel=channel)
+        return phrase(f"{prints}_channel", channel=channel_name(self._channel))
 
     def of(self, outcome: Outcome) -> Words:
         if outcome.shape is None:
@@ -170,7 +177,8 @@ class HowToTell:
                 yield _Test(key_is(step(key), values), loose.union(unlisted, *fixed))
         variants = leaves(shape)
         records = [variant for variant in variants if isinstance(variant, Record)]
-        for key in records[0].fields if len(records) == len(variants) else ():
+        keys = records[0].fields if len(records) == len(variants) else ()
+        for key in keys:
             if all(key in r.fields and r.fields[key].required for r in records):
                 yield _Test(
                     key_present(step(key)), self._keys.get(key, set()) | self._partial

@@ -43,17 +43,13 @@ from envelopegen.targets.docs.text import Joined, Phrase, Words, joined, phrase
 _KEYWORDS = {
     "if": ("if", "then", "else"),
     "contains": ("contains", "minContains", "maxContains"),
-    **{
-        word: (word,)
-        for word in (
-            "not",
-            "anyOf",
-            "oneOf",
-            "unevaluatedProperties",
-            "unevaluatedItems",
-        )
-    },
+    "not": ("not",),
+    "anyOf": ("anyOf",),
+    "oneOf": ("oneOf",),
+    "unevaluatedProperties": ("unevaluatedProperties",),
+    "unevaluatedItems": ("unevaluatedItems",),
 }
+"""The keywords that make a constraint, by the one that it is placed at."""
 
 
 def limits(
@@ -185,12 +181,9 @@ def _shows_as_presence(branch: Shape, shape: Shape, shown: Mapping[str, Words]) 
     record = as_record(branch)
     if not record or not isinstance(shape, Record):
         return False
-    forbids = not record.fields and record.constraints
-    if not (
-        keys_only_required(record)
-        or forbids
-        and all(map(ruled_out, record.constraints))
-    ):
+    has_only_constraints = record.constraints and not record.fields
+    only_forbids = has_only_constraints and all(map(ruled_out, record.constraints))
+    if not (only_forbids or keys_only_required(record)):
         return False
     return all(
         shown.get(key, DEPENDS) != DEPENDS

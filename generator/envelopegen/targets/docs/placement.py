@@ -51,9 +51,8 @@ class Flat:
     """The lines that others link to."""
 
     def add(self, path: str, line: Line, place: Destination | None) -> None:
-        ending = _NOT_IN_ANCHOR.sub(
-            "-", path.replace("[]", "").replace("*", "_")
-        ).rstrip("-")
+        ending = path.replace("[]", "").replace("*", "_")
+        ending = _NOT_IN_ANCHOR.sub("-", ending).rstrip("-")
         ending = ending if ending[:1] == "." else f".{ending.lstrip('-') or 'value'}"
         while ending in self.lines:
             ending = f"{ending}-{digest(path)[:4]}"

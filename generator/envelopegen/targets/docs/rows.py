@@ -15,12 +15,10 @@ from envelopegen.model.facts import (
     types_of,
 )
 from envelopegen.model.shapes import (
-    NOTHING_SAID,
     About,
     Array,
     Constants,
     Field,
-    Never,
     Record,
     Scalar,
     Shape,
@@ -38,7 +36,14 @@ from envelopegen.targets.docs.presence import (
     picking,
     presences,
 )
-from envelopegen.targets.docs.tables import EarlierKeys, Row, Table, Tables, has_keys
+from envelopegen.targets.docs.tables import (
+    EarlierKeys,
+    Row,
+    Table,
+    Tables,
+    has_keys,
+    says_something,
+)
 from envelopegen.targets.docs.text import Destination, Phrase, Words, joined, phrase
 
 _FEW_REPEATS = 3
@@ -95,18 +100,13 @@ def _unnamed(shape: Shape) -> Iterator[tuple[str, Words, Shape]]:
         for index, slot in enumerate(shape.prefix[: most or None]):
             yield f"[{index}]", ALWAYS if index < least else OPTIONAL, slot
         has_more = most is None or most > len(shape.prefix)
-        if has_more and _says_something(shape.items):
+        if has_more and says_something(shape.items):
             yield "[]", Phrase("later_items"), shape.items
     elif isinstance(shape, Record):
         for pattern, value in shape.patterns:
             yield ".*", phrase("matching_keys", pattern=code(pattern.source)), value
-        if _says_something(shape.rest):
+        if says_something(shape.rest):
             yield ".*", Phrase("other_keys"), shape.rest
-
-
-def _says_something(shape: Shape) -> bool:
-    is_silent = is_free(shape) and shape.about is NOTHING_SAID
-    return not is_silent and not isinstance(shape, Never)
 
 
 def _keys(
@@ -180,9 +180,8 @@ def _shapes(field: Field) -> Sequence[Shape]:
 def _by_meaning(fields: dict[Record, Field]) -> list[tuple[About, list[Record]]]:
     """Records that say the same of a key share its row."""
     groups: dict[object, list[Record]] = {}
-    is_tag = len(
-        {f.about.description for f in fields.values()}
-    ) > 1 and _each_has_own_value(fields)
+    descriptions = {field.about.description for field in fields.values()}
+    is_tag = len(descriptions) > 1 and _each_has_own_value(fields)
     pairs = {pair for field in fields.values() for pair in field.about.meanings}
     is_disputed = len(dict(pairs)) < len(pairs)
     for record, field in fields.items():
@@ -212,6 +211,5 @@ def _by_meaning(fields: dict[Record, Field]) -> list[tuple[About, list[Record]]]
 
 def _each_has_own_value(fields: dict[Record, Field]) -> bool:
     shapes = (field.shape for field in fields.values())
-    return len({meaning_key(s.values[0]) for s in shapes if is_constant(s)}) == len(
-        fields
-    )
+    values = {meaning_key(shape.values[0]) for shape in shapes if is_constant(shape)}
+    return len(values) == len(fields)

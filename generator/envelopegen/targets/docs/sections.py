@@ -84,9 +84,8 @@ def _repeats(table: Table) -> Words:
     """The keys that an earlier outcome of the page describes, and which of them are sure."""
     sentences = []
     for presence, name in (ALWAYS, "also_always"), (OPTIONAL, "also_optional"):
-        if places := [
-            row.place for own, row in table.repeats if own == presence and row.place
-        ]:
+        rows = [row for own, row in table.repeats if own == presence]
+        if places := [row.place for row in rows if row.place]:
             sentences.append(phrase(name, keys=joined(places, ", ")))
     return joined(sentences)
 
@@ -104,11 +103,11 @@ class Sections:
         """For each page, the place of each outcome that it lists."""
         roots = {OVERVIEW: self._tables_of(contract.shared, OVERVIEW)}
         for command in contract.commands:
-            places = self.places[command.slug] = outcome_places(
-                command.all_outcomes, command.slug
-            )
-            for place in places.values() if contract.bare else ():
-                place.anchor = "keys"
+            places = outcome_places(command.all_outcomes, command.slug)
+            self.places[command.slug] = places
+            if contract.bare:
+                for place in places.values():
+                    place.anchor = "keys"
             own = [outcome for outcome in command.all_outcomes if not outcome.shared]
             roots[command.slug] = self._tables_of(own, command.slug)
         roots[OVERVIEW] = roots.pop(OVERVIEW)
@@ -174,9 +173,8 @@ class Sections:
             self.examples(outcome, one_line),
             promises=[*map(remarks.promise, outcome.invariants)],
         )
-        if home is not place and (
-            home.page == page or len(flat.lines) > _MOST_REPEATED
-        ):
+        is_worth_a_link = home.page == page or len(flat.lines) > _MOST_REPEATED
+        if home is not place and is_worth_a_link:
             return section._replace(keys_elsewhere=phrase("same_keys", command=home))
         promises = [*dict.fromkeys([*section.promises, *flat.promises])]
         return section._replace(

@@ -67,11 +67,9 @@ def shape_anchors(
         names = [*map(class_name, shape.names or ["Value"])]
         return iter([*names, f"{names[0]}-{digest(where[shape])}"])
 
-    firsts = [
-        t
-        for page, some in roots.items()
-        for t in (some if page == "index" else some[:1])
-    ]
+    firsts: list[Table] = []
+    for page, some in roots.items():
+        firsts += some if page == "index" else some[:1]
     every = dict.fromkeys([*firsts, *tables])
     where = {
         t.first_use: f"{t.first_use.place.file.path.name}{t.first_use.place.steps}"

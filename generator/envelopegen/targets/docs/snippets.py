@@ -73,10 +73,8 @@ def _dullness(field: Field) -> tuple[bool, bool, bool]:
 
 def _is_verdict(field: Field) -> bool:
     """Whether a key says how it went, in more than one way."""
-    has_few_values = listed_values(field.shape) or types_of(field.shape) <= {
-        "boolean",
-        "null",
-    }
+    is_flag = types_of(field.shape) <= {"boolean", "null"}
+    has_few_values = is_flag or listed_values(field.shape)
     return bool(
         has_few_values
         and not is_constant(field.shape)
@@ -97,16 +95,16 @@ def _keys_to_print(command: Command) -> list[str]:
     ]
     for record in records:
         for field in record.fields.values():
-            verdicts += [field.key] if _is_verdict(field) else []
+            if _is_verdict(field):
+                verdicts.append(field.key)
             if field.required and is_constant(field.shape):
                 values.setdefault(field.key, set()).add(identity(field.shape.values[0]))
     telling = [key for key, some in values.items() if len(some) > 1]
     verdicts += [key for key in telling if _VERDICT.fullmatch(snake(key))]
     tag = table_of(command).by
     main = [field.key for _, _, field in islice(_telling_keys(command), 1)]
-    main += [
-        key for key in ("error",) if any(key in record.fields for record in records)
-    ]
+    if any("error" in record.fields for record in records):
+        main.append("error")
     chosen = [*dict.fromkeys([*filter(None, [tag]), *verdicts, *telling])][:_MOST_KEYS]
     return list(dict.fromkeys([*chosen, *main]))
 

@@ -5,7 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from envelopegen.model.shapes import Array, Field, Record, Shape, leaves
+from envelopegen.model.facts import is_free
+from envelopegen.model.shapes import (
+    NOTHING_SAID,
+    Array,
+    Field,
+    Never,
+    Record,
+    Shape,
+    leaves,
+)
 from envelopegen.plan.tags import decisive_tag
 from envelopegen.targets.docs.text import Destination, Words
 
@@ -65,6 +74,11 @@ def has_keys(shape: Shape) -> bool:
     if isinstance(shape, Record):
         return bool(shape.fields or shape.patterns)
     return isinstance(shape, Array) and bool(shape.prefix)
+
+
+def says_something(shape: Shape) -> bool:
+    is_silent = is_free(shape) and shape.about is NOTHING_SAID
+    return not is_silent and not isinstance(shape, Never)
 
 
 def is_small_tagged(shapes: Sequence[Shape]) -> bool:
@@ -127,9 +141,8 @@ class Tables:
         if len(shapes) == 1:
             return [self.of(shapes)]
         # Tables of overlapping sets of records could multiply without limit.
-        overlaps = tuple(shapes) not in self._made and not self._merged.isdisjoint(
-            shapes
-        )
+        is_new = tuple(shapes) not in self._made
+        overlaps = is_new and not self._merged.isdisjoint(shapes)
         if overlaps or not is_small_tagged(shapes):
             return list(map(self.apart, shapes))
         self._merged.update(shapes)

@@ -75,6 +75,10 @@ def anchored(anchor: str, words: Words) -> Words:
     return Joined((words, f'<a id="{anchor}"></a>'), "")
 
 
+def channel_name(channel: str) -> Words:
+    return Phrase("the_file") if channel == "file" else channel
+
+
 def prose(text: str) -> Words:
     return Prose(text.strip()) if text.strip() else ""
 

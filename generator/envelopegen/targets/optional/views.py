@@ -108,8 +108,9 @@ class Views:
 
     def _terms(self, unit: Unit) -> Iterator[Term]:
         prints_json = isinstance(unit, Shape) or unit.shape
-        for hint in self._declared[unit] if prints_json else ():
-            yield from terms_in(hint)
+        if prints_json:
+            for hint in self._declared[unit]:
+                yield from terms_in(hint)
 
     def _own_units_in(self, unit: Unit) -> list[Unit]:
         return [t.unit for t in self._terms(unit) if t.unit and t.unit in self._later]
@@ -126,12 +127,9 @@ class Views:
                 doc = docstring(outcome.about.description)
                 definitions.append(Definition("alias", name, doc, plan.names[unit]))
             for name, shape in plan.unnamed_definitions(command).items():
-                doc, hint = docstring(docstrings.of_alias(shape, plan)), self._hints.of(
-                    shape
-                )
-                definitions.append(
-                    Definition("alias", name, doc, self._hints.written(hint))
-                )
+                doc = docstring(docstrings.of_alias(shape, plan))
+                hint = self._hints.written(self._hints.of(shape))
+                definitions.append(Definition("alias", name, doc, hint))
             if not plan.contract.bare:
                 hint_of_tool = tool_hint(command, self._imports, RUNTIME)
                 tool = f"_TOOL: {hint_of_tool} = _runtime.tool(_readers._TOOL, parse)"
@@ -192,9 +190,8 @@ class Views:
         names = _pydantic_names(record)
         members = []
         presence = docstrings.presence_of_keys(record, self._plan)
-        for field, hint in zip(
-            attribute_fields(record), self._declared[record], strict=True
-        ):
+        fields, hints = attribute_fields(record), self._declared[record]
+        for field, hint in zip(fields, hints, strict=True):
             if self._is_pydantic:
                 name, text = names[field.key], self._hints.written(hint)
             else:
