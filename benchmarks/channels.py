@@ -104,9 +104,8 @@ def write_contract(folder: Path) -> None:
 
 
 def in_python(name: str, values: list[Any]) -> dict[str, Callable[[], object]]:
-    package, command = import_module("lint_output"), import_module(
-        f"lint_output.{name}"
-    )
+    package = import_module("lint_output")
+    command = import_module(f"lint_output.{name}")
     argv = ["sh", "-c", LAYOUTS[name].script]
     process = subprocess.run(argv, capture_output=True, check=True)
     result, compact = command.parse(process), json.dumps(values)

@@ -18,7 +18,8 @@ def test_the_example(project, repository):
     for line in blocks[""].splitlines():
         assert (project.root / line.split()[0]).exists()
     count = project.load("generated/python/tally_output")
-    assert repr(count.parse('{"lines": 3, "words": 9}', exit_code=0)) in blocks["pycon"]
+    assert repr(count.parse('{"lines": 3}', exit_code=0)) in blocks["pycon"]
+    assert repr(count.parse("", exit_code=2)) in blocks["pycon"]
     with pytest.raises(count.ContractError) as caught:
         count.parse('{"lines": "3"}', exit_code=0)
     assert f"ContractError: {caught.value}" in blocks["pycon"]

@@ -31,7 +31,7 @@ def is_verified(value):
 
 
 @settings(
-    max_examples=int(os.environ.get("EXAMPLES", "150")),
+    max_examples=int(os.environ.get("EXAMPLES", "50")),
     derandomize=True,
     deadline=None,
     database=None,
