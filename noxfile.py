@@ -1,4 +1,4 @@
-"""The project's tasks. `nox` alone runs every check that needs nothing but Python."""
+"""The project's tasks. `nox` alone runs the quick checks, which need nothing but Python."""
 
 from __future__ import annotations
 
@@ -90,8 +90,14 @@ def types(session: nox.Session) -> None:
 
 @nox.session
 def tests(session: nox.Session) -> None:
-    """Run the tests, the generated ones too."""
-    module(session, "pytest", "-q", "-n", "auto", *session.posargs)
+    """Run the tests, the generated ones too, but for the few slow ones."""
+    module(session, "pytest", "-q", "-n", "auto", "-m", "not slow", *session.posargs)
+
+
+@nox.session
+def slow(session: nox.Session) -> None:
+    """Run the tests that take several seconds each."""
+    module(session, "pytest", "-q", "-n", "auto", "-m", "slow", *session.posargs)
 
 
 @nox.session

@@ -229,6 +229,7 @@ def test_every_keyword_has_a_case():
     assert set(RULES) <= words
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", TARGETS)
 def test_the_readers_of_all_channels_pass_black_ruff_and_mypy(built, target):
     folder = Path(built["channels"][1][target].__file__).parent

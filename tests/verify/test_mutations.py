@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
+import pytest
 import yaml
 
 TALLY = Path(__file__).parent / "tally"
@@ -75,6 +76,7 @@ def faults_of(values, is_stream):
         yield "reorder", (0, "n"), "broken-invariant", []
 
 
+@pytest.mark.slow
 def test_verify_and_the_generated_tests_catch_every_lie_and_pass_the_truth(project):
     folder = shutil.copytree(TALLY, project.root / "schemas/tally")
     for name, text in FILES.items():

@@ -159,6 +159,7 @@ def test_a_key_that_must_be_null_is_kept(project):
     assert parsed.model_dump() == type(parsed)(a=None).to_dict() == {"a": None}
 
 
+@pytest.mark.slow
 @settings(
     max_examples=int(os.environ.get("EXAMPLES", "25")),
     derandomize=True,

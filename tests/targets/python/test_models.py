@@ -324,6 +324,7 @@ def test_each_draft_keeps_its_meaning(project, draft, schema, valid, invalid):
     assert refusal(models, invalid)
 
 
+@pytest.mark.slow
 def test_each_variant_may_narrow_a_long_list_of_described_tags(project):
     tags = [f"task{n}" for n in range(400)]
     described = [{"const": tag, "description": f"Runs {tag}."} for tag in tags]
@@ -389,6 +390,7 @@ def test_containers_nested_almost_to_the_limit(project, keyword):
     assert project.models(schema).parse(json.dumps(value)) == value
 
 
+@pytest.mark.slow
 def test_a_union_of_thousands_of_variants(project):
     variants = [
         {"type": "object", "required": ["t"], "properties": {"t": {"const": f"v{n}"}}}

@@ -93,6 +93,7 @@ def test_a_character_that_only_a_later_python_knows_is_not_escaped(project):
     assert tool.parse(json.dumps("e\u0301" * 50)) == "e\u0301" * 50
 
 
+@pytest.mark.slow
 def test_pyright_can_analyse_a_wide_record(project):
     keys = {f"k{n}": {"type": ["string", "null"], "minLength": 1} for n in range(200)}
     project.models({"type": "object", "properties": keys})
@@ -195,6 +196,7 @@ async def main() -> None:
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", [{"typeCheckingMode": "strict"}, {"strict": ["."]}])
 def test_a_strict_project_gets_no_error_and_exact_types(project, built_tool, setting):
     assert project.run("vendor", built_tool.root / "tool").status == 0

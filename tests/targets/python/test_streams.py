@@ -70,6 +70,15 @@ def test_records_round_trip(models):
     assert models.dumps(records) == text
 
 
+def test_a_long_text_loses_no_line_and_miscounts_none(read, models):
+    paths = ["é" * size for size in (*range(900), 200_000, *range(900))]
+    text = "".join(json.dumps({"type": "change", "path": p}) + "\n" for p in paths)
+    assert [record.path for record in read(text + SUMMARY)[:-1]] == paths
+    with pytest.raises(models.ContractError) as caught:
+        read(text + '{"type":"change"}\n')
+    assert caught.value.line == len(paths) + 1
+
+
 def test_lines_end_at_a_line_feed_alone(read):
     text = '\n {"type":"change","path":"a\u2028b"}\r\n\r\n' + SUMMARY.strip()
     assert [getattr(record, "path", None) for record in read(text)] == [
