@@ -111,3 +111,19 @@ def test_a_long_stream_is_learnt_from_a_sample_that_misses_nothing(
         == 0
     )
     assert project.run("verify", "--stdout", "long.ndjson", "--exit", "0").status == 0
+
+
+def test_a_long_array_is_learnt_from_a_sample_that_misses_nothing(project):
+    rows = [{"n": n, "at": {"line": n}} for n in range(3000)]
+    rows[2000]["n"], rows[2500]["at"]["rare"] = None, [1]
+    del rows[2999]["at"]
+    project.write("long.json", {"rows": rows})
+    project.write("short.json", {"rows": [*rows[:40], *rows[2000::500], rows[2999]]})
+    for name in "long", "short":
+        run = project.run("infer", f"{name}.json", "--name", "tool", "--out", name)
+        assert run.status == 0
+    assert project.read("long/tool.yaml") == project.read("short/tool.yaml")
+    assert (
+        project.run("verify", "long", "--stdout", "long.json", "--exit", "0").status
+        == 0
+    )

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Collection, Iterable, Iterator
-from itertools import chain
+from collections.abc import Callable, Collection, Iterator
 
 from envelopegen.masking import MASK
 
@@ -15,9 +14,19 @@ _WORD = r"true|false|null|NaN|-?Infinity"
 _TOKEN = re.compile(
     rf"(?P<text>{_STRING})(?P<colon>\s*:)?|(?P<number>{_NUMBER})|[\[\]{{}}]|{_WORD}"
 )
-_JSON_LINE = re.compile(rf"(?:{_STRING}|{_NUMBER}|{_WORD}|[\s\[\]{{}},:])*+")
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_JSON_TEXT = re.compile(rf"(?:{_STRING}|[\s\[\]{{}},:]++|{_NUMBER}|{_WORD})*+")
+_OPENING_LINE = re.compile(r"^[^\S\n]*+[\[{]", re.MULTILINE)
 _ESCAPE = re.compile(r"\\(?:u[0-9A-Fa-f]{4}|.)")
+
+
+def _in_brackets(depth: int) -> str:
+    """A pattern for an object or array that is nested no deeper than this."""
+    inner = f"|{_in_brackets(depth - 1)}" if depth > 1 else ""
+    return rf'[\[{{](?:[^"\[\]{{}}]++|{_STRING}{inner})*+[\]}}]'
+
+
+_OBJECT = re.compile(rf"(?=\{{\s*+{_STRING}\s*+:){_in_brackets(8)}")
+"""An object that opens with a key, so that no key outside it bears on its values."""
 
 
 class Level:
@@ -43,53 +52,64 @@ class Level:
 
 
 def pieces(
-    text: str, skipped: Iterable[tuple[int, int]] = ()
+    text: str, next_of_interest: Callable[[int], int] | None = None
 ) -> Iterator[tuple[int, int, str, str, Level]]:
     """Each piece's start, end, kind, decoded text and level.
 
-    The kind is "key", "string", "number" or "prose". `skipped` are the starts and ends of
-    lines of whole JSON values, in order.
+    The kind is "key", "string", "number" or "prose". An object may be passed over if it
+    ends before the position that `next_of_interest` gives for its start.
     """
     level = Level()
-    for is_json, start, end in _stretches(text, skipped):
+    for is_json, position, end in _stretches(text):
         if not is_json:
-            yield start, end, "prose", text[start:end], level
+            yield position, end, "prose", text[position:end], level
             continue
-        for token in _TOKEN.finditer(text, start, end):
-            kind = token.lastgroup
+        while token := _TOKEN.search(text, position, end):
+            kind, (start, position) = token.lastgroup, token.span()
             if kind == "colon":
                 level.key = key = decoded(token[1])
                 level.keys.append(key)
-                yield token.start(), token.end(1), "key", key, level
+                yield start, token.end(1), "key", key, level
             elif kind == "text":
-                yield token.start(), token.end(), "string", decoded(token[1]), level
+                yield start, position, "string", decoded(token[1]), level
             elif kind:
-                yield token.start(), token.end(), kind, token[0], level
-            elif (word := token[0]) in "[{":
-                level = Level(level, word == "[")
-            elif word in "]}":
+                yield start, position, kind, token[0], level
+            elif (word := token[0]) in "]}":
                 level = level.parent or level
+            elif word in "[{":
+                limit = min(next_of_interest(start), end) if next_of_interest else start
+                if passed_over := _OBJECT.match(text, start, limit):
+                    position = passed_over.end()
+                else:
+                    level = Level(level, word == "[")
 
 
-def _stretches(
-    text: str, skipped: Iterable[tuple[int, int]]
-) -> list[tuple[bool, int, int]]:
+def _stretches(text: str) -> list[tuple[bool, int, int]]:
     """Where runs of lines start and end, and whether each is JSON or prose."""
     found: list[tuple[bool, int, int]] = []
-    has_json, reached = False, 0
-    for start, end in chain(skipped, [(len(text), len(text))]):
-        has_json = has_json or start < end
-        for line in _LINE.finditer(text, reached, start):
-            is_json = bool(_JSON_LINE.fullmatch(text, *line.span()))
-            has_json = has_json or (is_json and line[0].lstrip()[:1] in ("{", "["))
-            if found and found[-1][::2] == (is_json, line.start()):
-                found[-1] = is_json, found[-1][1], line.end()
-            else:
-                found.append((is_json, *line.span()))
-        reached = end
+    has_json, start = False, 0
+    while start < len(text):
+        end = _end_of_json_lines(text, start)
+        if end > start:
+            has_json = has_json or bool(_OPENING_LINE.search(text, start, end))
+            found.append((True, start, end))
+        if end == len(text):
+            break
+        start = text.find("\n", end) + 1 or len(text)
+        if found and not found[-1][0]:  # The line before is prose too.
+            end = found.pop()[1]
+        found.append((False, end, start))
     if has_json or all(is_json for is_json, _, _ in found):
         return found
     return [(False, 0, len(text))]  # A number or a blank line among prose is prose.
+
+
+def _end_of_json_lines(text: str, start: int) -> int:
+    match = _JSON_TEXT.match(text, start)
+    reached = match.end() if match else start
+    if reached == len(text):
+        return reached
+    return text.rfind("\n", start, reached) + 1 or start
 
 
 def mask_under(text: str, keys: Collection[str]) -> tuple[str, list[str]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -18,7 +18,7 @@ from envelopegen.record.json_tokens import Level
 from envelopegen.record.machine import Folders, Names
 from envelopegen.record.public_values import PublicValues
 from envelopegen.record.stand_ins import StandIns
-from envelopegen.record.suspects import Suspects
+from envelopegen.record.suspects import Suspects, parts_with_at
 from envelopegen.record.texts import Texts
 from envelopegen.runtime import spell_path
 
@@ -90,14 +90,8 @@ class _Pass:
         self._keys: dict[str, _Change] = {}
         self._places: dict[tuple[str | None, ...], str] = {}
         self.learnt: set[str] = set()
-        lines = (
-            line
-            for text in self._texts.every()
-            if "@" in text
-            for line in text.split("\n")
-            if "@" in line
-        )
-        with_addresses = [*argv, *map(json_tokens.unescaped, lines)]
+        parts = (part for text in self._texts.every() for part in parts_with_at(text))
+        with_addresses = [*argv, *map(json_tokens.unescaped, parts)]
         self._stand_ins = StandIns("\n".join(with_addresses), style.keep_form)
 
     def run(self) -> Scrubbed:
@@ -132,8 +126,13 @@ class _Pass:
         """JSON keeps its layout and its types, and its keys stay distinct."""
         kept = self._scrubber.kept_keys
         edits: list[tuple[int, int, str, str, str, Level]] = []
-        skipped = self._harmless(text)
-        for start, end, kind, old, level in json_tokens.pieces(text, skipped):
+        next_suspect = self._suspects_in(text)
+        if next_suspect and next_suspect(0) == len(text):
+            return text
+        for start, end, kind, old, level in json_tokens.pieces(text, next_suspect):
+            is_harmless = next_suspect and next_suspect(start) >= end
+            if is_harmless and not is_secret_key(level.key):
+                continue
             if kind == "number":
                 if old not in self._secrets.values:
                     continue
@@ -163,7 +162,9 @@ class _Pass:
             reached = end
         return "".join(pieces) + text[reached:]
 
-    def _harmless(self, text: str) -> Iterable[tuple[int, int]]:
+    def _suspects_in(self, text: str) -> Callable[[int], int] | None:
+        """For a long text, what gives the next position that may need scrubbing."""
+
         def may_change(some: str) -> bool:
             return (
                 self._scrubber.folders.may_be_in(some)
@@ -181,8 +182,8 @@ class _Pass:
             return is_private or bool(self._text(word, True)[1])
 
         if len(text) <= _LONG_TEXT or self._secrets.has_patterns:
-            return ()
-        return Suspects(may_change, changes_alone).stretches(text)
+            return None
+        return Suspects(text, may_change, changes_alone).next_from
 
     def _string(self, text: str, key: str) -> _Change:
         is_name = text in self._names.all

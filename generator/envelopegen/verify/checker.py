@@ -224,7 +224,7 @@ class _Check:
         else:
             text, line = refusals.document_text(part, self.run), None
         found = self.checker.inspector.breaches(outcome.shape, value)
-        if not syntax.has_no_key_twice(text, value):
+        if syntax.has_key_twice(text, value):
             found = syntax.duplicate_keys(text, outcome.place) + found
         if outcome.invariants:
             found += map(Breach.of_invariant, broken(outcome.invariants, value))

@@ -65,8 +65,19 @@ def _count_keys(value: Any) -> int:
     return count
 
 
-def has_no_key_twice(text: str, value: Any) -> bool:
-    """A quick count, which is false if it cannot tell. `value` is that of the text."""
+def has_key_twice(text: str, value: Any) -> bool:
+    """`value` is that of the text. A count of the keys settles most texts."""
+    if _has_every_written_key(text, value):
+        return False
+    try:
+        _QUICK.decode(text)
+    except KeyError:
+        return True
+    return False
+
+
+def _has_every_written_key(text: str, value: Any) -> bool:
+    """False if the count cannot tell."""
     # Each key in the text ends in `":`, unless white space comes between them.
     written = text.count('":')
     if _SPACED_COLON.search(text):

@@ -21,6 +21,7 @@ from envelopegen.adopt.infer.outcomes import (
 from envelopegen.adopt.infer.printed import printed_by_layout
 from envelopegen.adopt.infer.reuse import Reuse
 from envelopegen.adopt.infer.runs import Run, kept
+from envelopegen.adopt.infer.sampling import shorten_long_arrays
 from envelopegen.adopt.infer.sharing import learn
 from envelopegen.adopt.infer.structure import Form, Learner
 from envelopegen.findings import Finding
@@ -113,19 +114,11 @@ def draft_commands(
         for name in sketched_commands
     }
     owners[common] = "common", list(shared)
+    if not values:
+        every = (sketch for _, sketches in owners.values() for sketch in sketches)
+        shorten_long_arrays(value for sketch in every for value in sketch.values)
 
-    unrivalled = {
-        sketch
-        for command in sketched_commands.values()
-        for sketched in (command, *command.others)
-        for sketch in sketched.sketches
-        if not any(
-            other is not sketch
-            and other.kind
-            and (sketched.layout.is_stream or overlap(other.exit, sketch.exit))
-            for other in (*sketched.sketches, *shared)
-        )
-    }
+    unrivalled = _unrivalled(sketched_commands.values(), shared)
 
     def lesson(learner: Learner) -> dict[Sketch, Form]:
         forms: dict[Sketch, Form] = {}
@@ -166,6 +159,24 @@ def draft_commands(
     return Draft(
         entries(CommandSketch(Layout(), list(shared))), commands, definitions.files()
     )
+
+
+def _unrivalled(
+    commands: Iterable[CommandSketch], shared: Sequence[Sketch]
+) -> set[Sketch]:
+    """The outcomes whose output no other object's outcome could take."""
+    return {
+        sketch
+        for command in commands
+        for sketched in (command, *command.others)
+        for sketch in sketched.sketches
+        if not any(
+            other is not sketch
+            and other.kind
+            and (sketched.layout.is_stream or overlap(other.exit, sketch.exit))
+            for other in (*sketched.sketches, *shared)
+        )
+    }
 
 
 def form_of(sketch: Sketch, holder: str, learner: Learner, *, alone: bool) -> Form:

@@ -1,9 +1,10 @@
-"""Takes from a long stream some lines of each outline, since the others teach nothing."""
+"""Takes from a long stream or array some values of each outline: the rest teach nothing."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Container, Hashable, Mapping
+from collections.abc import Container, Hashable, Iterable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import IO, Any, NamedTuple
 
@@ -14,10 +15,11 @@ from envelopegen.model.contract import Contract
 from envelopegen.model.facts import fixed_keys
 from envelopegen.model.walks import neighbours
 from envelopegen.runtime import scan
-from envelopegen.verify.syntax import has_no_key_twice
+from envelopegen.verify.syntax import has_key_twice
 
 LONG = 500_000
 """In bytes. A shorter text is learnt whole."""
+_LONG_ARRAY = 1000
 _OF_EACH_OUTLINE = 30
 _MOST_OUTLINES = 2000
 
@@ -68,7 +70,7 @@ def sample_of(stream: IO[bytes]) -> Sample | None:
                 if line[end:].strip():
                     return None
                 outline = outlines.of(value)
-                is_complete = is_complete and has_no_key_twice(line, value)
+                is_complete = is_complete and not has_key_twice(line, value)
             elif not _is_prose(line):
                 return None
             count = seen[outline]
@@ -78,6 +80,28 @@ def sample_of(stream: IO[bytes]) -> Sample | None:
         return None
     is_complete = is_complete and len(seen) < _MOST_OUTLINES
     return Sample(sample | {number: line}, is_complete) if set(seen) - {None} else None
+
+
+def shorten_long_arrays(values: Iterable[Any]) -> None:
+    """Leave in each long array, at any depth, only some items of each outline."""
+    outlines = _Outlines()
+    waiting = [value for value in values if type(value) in (dict, list)]
+    for value in waiting:
+        if type(value) is list and len(value) > _LONG_ARRAY:
+            with suppress(RecursionError):
+                value[:] = _some_of_each(value, outlines)
+        inner = value.values() if type(value) is dict else value
+        waiting += [item for item in inner if type(item) in (dict, list)]
+
+
+def _some_of_each(items: list[Any], outlines: _Outlines) -> list[Any]:
+    seen, kept = Counter[Hashable](), []
+    for item in items:
+        outline = outlines.of(item)
+        seen[outline] = count = seen[outline] + 1
+        if count <= _OF_EACH_OUTLINE:
+            kept.append(item)
+    return kept
 
 
 def goes_by_outline(contract: Contract) -> bool:
