@@ -30,6 +30,11 @@ def write_inputs(folder: Path) -> None:
         )
         (folder / f"{name}.ndjson").write_text("".join(lines))
     (folder / "rows.json").write_text(json.dumps(report(ROWS), indent=2))
+    private = history(EVENTS)
+    for record in private[:-1:100]:
+        record["name"] = "ann@example.org"
+    lines = (json.dumps(record, separators=(",", ":")) + "\n" for record in private)
+    (folder / "private.ndjson").write_text("".join(lines))
 
 
 class Races:
@@ -107,6 +112,7 @@ def main() -> None:
             )
         for tool, command, file, rounds in (
             ("hum", "events", events, 3),
+            ("hum", "events", "private.ndjson", 3),
             ("hum", "events", "long.ndjson", 1),
             ("footman", "run", rows, 3),
         ):
@@ -122,7 +128,7 @@ def main() -> None:
                 file,
             )
             races.show(
-                f"record {tool}",
+                f"record {file}",
                 file,
                 rounds,
                 verify=races.verify(tool, command, file),

@@ -186,5 +186,5 @@ def _is_setting(value: str) -> bool:
 def may_hold_secret(text: str) -> bool:
     """False only if `tokens` and `labelled` find nothing in any text that this one is part of."""
     lower = text.lower()
-    has_prefix = any(prefix in text for prefix in _PREFIXES)
-    return has_prefix or any(hint in lower for hint in _HINTS)
+    has_hint = any(hint in lower for hint in _HINTS)
+    return has_hint or any(prefix in text for prefix in _PREFIXES)
