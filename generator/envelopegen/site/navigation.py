@@ -35,7 +35,7 @@ def navigation_of(
         heading = say(group.title) or say.phrase("commands_heading")
         groups.append({title(heading): _folded(commands)})
     entries += _folded(groups)
-    if pages.shapes:
+    if pages.has_shapes:
         entries.append(
             {title(say.phrase("shared_shapes_heading")): f"{slug}/shapes.md"}
         )

@@ -41,6 +41,7 @@ PHRASES = {
     "legend_presence": "A nested key can be present only where its object is. A key that is absent is not the same as one that is `null`.",
     "legend_examples": "Every example is checked against the contract.",
     "shared_shapes": "Several commands print these shapes.",
+    "borrowed_shapes": "These are described on the page of a command:",
     "download": "Download the JSON Schema",
     "light_mode": "Switch to light mode",
     "dark_mode": "Switch to dark mode",

@@ -554,3 +554,12 @@ def test_a_synthetic_example_never_breaks_an_invariant(project, rule, example):
     assert project.run("generate", project.write("tool.json", schema)).status == 0
     page = project.read("generated/docs/en/tool/tool.md")
     assert example in page if example else "synthetic" not in page
+
+
+def test_the_shapes_page_leads_to_a_shared_shape_on_a_commands_page(project):
+    entry = {"title": "Entry", **record(name=STRING)}
+    schema = record(first=ref("Entry"), last=ref("Entry")) | {"$defs": {"Entry": entry}}
+    listing = {"outcomes": {"listed": {"schema": schema}}}
+    pages_of(project, commands={"list": listing, "status": {"like": "list"}})
+    shapes = project.read("generated/docs/en/tool/shapes.md")
+    assert '- [Entry](list.md#shape-entry)<a id="shape-entry"></a>' in shapes

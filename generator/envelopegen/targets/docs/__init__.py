@@ -72,14 +72,15 @@ def files_of(
 
     index = {
         "page": pages.overview,
-        "has_shapes": bool(pages.shapes),
+        "has_shapes": pages.has_shapes,
         "changes": pages.changes,
     }
     yield page(OVERVIEW, "docs/overview.md.jinja", **index)
     for command in pages.commands:
         yield page(command.name, "docs/command.md.jinja", page=command)
-    if pages.shapes:
-        yield page(SHAPES_PAGE, "docs/shapes.md.jinja", shapes=pages.shapes)
+    if pages.has_shapes:
+        shapes = {"shapes": pages.shapes, "borrowed": pages.borrowed}
+        yield page(SHAPES_PAGE, "docs/shapes.md.jinja", **shapes)
     if pages.changes:
         yield page(pages.changes.name, "docs/changes.md.jinja", page=pages.changes)
     say.turn_to("")

@@ -55,6 +55,7 @@ def pages_of(contract: Contract, settings: Settings) -> Pages:
             for c in contract.commands
         ],
         shapes=sections.of_shapes(SHAPES_PAGE),
+        borrowed=sections.borrowed_shapes(),
         changes=changes_page(contract),
     )
 

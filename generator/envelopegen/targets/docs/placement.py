@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from envelopegen.graphs import reachable
 from envelopegen.model.shapes import NOTHING_SAID
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.conditions import path_code
@@ -98,6 +99,17 @@ class Placement:
             for ending, place in self.flat[table].places.items():
                 place.page, place.anchor = table.page, table.anchor + ending
         self.sections.get(SHAPES_PAGE, []).sort(key=lambda table: table.anchor)
+        self.borrowed = self._borrowed(roots)
+        """The tables on one command's page that the pages of others lead to."""
+
+    def _borrowed(self, roots: Mapping[str, Sequence[Table]]) -> list[Table]:
+        found: dict[Table, None] = {}
+        for page, tables in roots.items():
+            links = (link for table in tables for link in self.flat[table].links)
+            for table in reachable(links, lambda table: self.flat[table].links):
+                if table.page not in (page, SHAPES_PAGE, "index"):
+                    found[table] = None
+        return sorted(found, key=lambda table: (table.label, table.page))
 
     def _flatten(self, table: Table, path: str, depth: int, flat: Flat) -> None:
         flat.promises += (_at(path, words) for words in table.promises)

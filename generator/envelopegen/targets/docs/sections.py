@@ -14,10 +14,10 @@ from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.examples import Listing, outcome_examples, shape_examples
 from envelopegen.targets.docs.key_order import key_orders
 from envelopegen.targets.docs.outcomes import description
-from envelopegen.targets.docs.placement import Placement
+from envelopegen.targets.docs.placement import SHAPES_PAGE, Placement
 from envelopegen.targets.docs.presence import ALWAYS, OPTIONAL
 from envelopegen.targets.docs.rows import fill_tables
-from envelopegen.targets.docs.shape_names import ShapeNames
+from envelopegen.targets.docs.shape_names import ShapeNames, possible_anchors
 from envelopegen.targets.docs.tables import (
     EarlierKeys,
     Table,
@@ -29,6 +29,7 @@ from envelopegen.targets.docs.text import (
     Destination,
     Phrase,
     Words,
+    anchored,
     joined,
     phrase,
     prose,
@@ -185,6 +186,22 @@ class Sections:
 
     def of_shapes(self, page: str) -> list[Section]:
         return list(map(self._of_shape, self._placement.sections.get(page, ())))
+
+    def borrowed_shapes(self) -> list[Words]:
+        """For the shapes' page: a link to each shared shape that is on a command's page.
+
+        It has the shape's anchors, so that links to the shapes' page keep working.
+        """
+        taken = {t.anchor for t in self._placement.sections.get(SHAPES_PAGE, ())}
+        lines = []
+        for table in self._placement.borrowed:
+            line: Words = table
+            for anchor in possible_anchors(table):
+                if anchor not in taken:
+                    taken.add(anchor)
+                    line = anchored(anchor, line)
+            lines.append(line)
+        return lines
 
     def _of_shape(self, table: Table) -> Section:
         shape, flat = table.subject, self._placement.flat[table]

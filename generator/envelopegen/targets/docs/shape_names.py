@@ -64,7 +64,7 @@ def shape_anchors(
     """They come from where a shape is written, so that no other edit or renaming moves one."""
 
     def candidates(shape: Shape) -> Iterator[str]:
-        names = [*map(class_name, shape.names or ["Value"])]
+        names = _possible_names(shape)
         return iter([*names, f"{names[0]}-{digest(where[shape])}"])
 
     firsts: list[Table] = []
@@ -79,4 +79,17 @@ def shape_anchors(
     names = settle(
         {table: candidates(table.first_use) for table in ordered}, fold=str.lower
     )
-    return {table: f"shape-{names[table].lower()}" for table in tables}
+    return {table: _anchor(names[table]) for table in tables}
+
+
+def possible_anchors(table: Table) -> list[str]:
+    """Those that a table may get if it has a section on the shapes' page."""
+    return list(map(_anchor, _possible_names(table.first_use)))
+
+
+def _possible_names(shape: Shape) -> list[str]:
+    return list(map(class_name, shape.names or ["Value"]))
+
+
+def _anchor(name: str) -> str:
+    return f"shape-{name.lower()}"

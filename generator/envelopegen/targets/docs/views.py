@@ -98,4 +98,10 @@ class Pages(NamedTuple):
     commands: Sequence[CommandPage]
     shapes: Sequence[Section]
     """Those that several pages use."""
+    borrowed: Sequence[Words]
+    """Links to more such shapes, each of which is described on a command's page."""
     changes: ChangesPage | None = None
+
+    @property
+    def has_shapes(self) -> bool:
+        return bool(self.shapes or self.borrowed)
