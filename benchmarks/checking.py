@@ -4,7 +4,7 @@ import json
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from benchmarks.inputs import history, report
@@ -24,17 +24,16 @@ for line in open(sys.argv[2]):
 def write_inputs(folder: Path) -> None:
     """Run in a process of its own, since a child's peak memory starts from its parent's."""
     for name, count in ("events", EVENTS), ("long", 5 * EVENTS):
-        lines = (
-            json.dumps(record, separators=(",", ":")) + "\n"
-            for record in history(count)
-        )
-        (folder / f"{name}.ndjson").write_text("".join(lines))
+        (folder / f"{name}.ndjson").write_text(_as_lines(history(count)))
     (folder / "rows.json").write_text(json.dumps(report(ROWS), indent=2))
     private = history(EVENTS)
     for record in private[:-1:100]:
         record["name"] = "ann@example.org"
-    lines = (json.dumps(record, separators=(",", ":")) + "\n" for record in private)
-    (folder / "private.ndjson").write_text("".join(lines))
+    (folder / "private.ndjson").write_text(_as_lines(private))
+
+
+def _as_lines(records: Iterable[object]) -> str:
+    return "".join(json.dumps(each, separators=(",", ":")) + "\n" for each in records)
 
 
 class Races:

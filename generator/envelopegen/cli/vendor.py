@@ -9,6 +9,7 @@ import click
 
 from envelopegen.cli import options
 from envelopegen.findings import Result
+from envelopegen.vendor.provenance import TARGETS
 
 _TAKEN_BY_CHECK = ("source", "check")
 _NOT_TAKEN_BY_UPDATE = ("contract", "out")
@@ -25,7 +26,7 @@ _NOT_TAKEN_BY_UPDATE = ("contract", "out")
 @options.commands
 @click.option(
     "--target",
-    type=click.Choice(["python", "pydantic", "typeddict", "typescript", "jsonschema"]),
+    type=click.Choice(TARGETS),
     help="The kind of models, or JSON Schemas. [default: as vendored, or python]",
 )
 @click.option(

@@ -32,10 +32,6 @@ def paired_parts(
     return [(reader, writer), *((p, others.get(p.channel)) for p in reader.parts[1:])]
 
 
-def where(part: Command) -> str:
-    return f"in {part.file}" if part.channel == "file" else f"on {part.channel}"
-
-
 def is_reframed(reader: Command, writer: Command) -> bool:
     """Whether the two differ so much that no run of the writer need be tried."""
     return any(gaps(reader, writer, writer.name))
@@ -60,7 +56,7 @@ def gaps(reader: Command, writer: Command, path: str) -> Iterator[Gap]:
         )
 
     if reader.channel != writer.channel:
-        yield gap("channel-changed", "channel", where(reader), where(writer))
+        yield gap("channel-changed", "channel", reader.location, writer.location)
     elif reader.channel == "file" and reader.file and writer.file:
         is_renamed = reader.file.name not in ("", writer.file.name)
         if is_renamed or not set(reader.file.options) <= set(writer.file.options):

@@ -122,8 +122,8 @@ class Commands:
                         Side(now, namesake),
                         edit=between("channel", outcome.place, namesake.place),
                         read_at=outcome.place,
-                        read=channels.where(part),
-                        written=channels.where(now),
+                        read=part.location,
+                        written=now.location,
                         proof="refused",
                     )
 
@@ -134,7 +134,7 @@ class Commands:
             for outcome in (o for o in part.outcomes if o.name not in moved):
                 readers = self._tools.readers
                 code = channels.refusing_status(reader, writer, outcome, readers)
-                hint = f"It is {channels.where(part)}, where they do not look."
+                hint = f"It is {part.location}, where they do not look."
                 if code is not None:
                     hint += f" That happens at exit status {code}."
                 yield self._gap(

@@ -8,6 +8,7 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from envelopegen.diff.history import contract_at
 from envelopegen.findings import bad_input, spot
 from envelopegen.git.commands import git
 from envelopegen.lower.releases import RELEASES
@@ -45,7 +46,15 @@ def baseline_file(
     return {contract.source / _LATEST: text + "\n"}
 
 
-def ref_of_last_release(contract: Contract, releasing: str | None = None) -> str | None:
+def baseline_in_git(
+    contract: Contract, settings: Settings, releasing: str | None = None
+) -> Contract | None:
+    """The contract at the last version in Git, other than the one being released."""
+    ref = _ref_of_last_release(contract, releasing)
+    return contract_at(ref, contract, settings) if ref else None
+
+
+def _ref_of_last_release(contract: Contract, releasing: str | None) -> str | None:
     """The tag of the latest version in Git, or else the commit that set that version."""
     if not shutil.which("git"):
         return None

@@ -17,8 +17,8 @@ from envelopegen.generation import outputs_of, refuse_edited, write_outputs
 from envelopegen.lower.releases import CHANGES_FILE, text_of_releases
 from envelopegen.maintain.baseline import (
     baseline_file,
+    baseline_in_git,
     is_shallow,
-    ref_of_last_release,
     stored_baseline,
 )
 from envelopegen.maintain.since import mark_what_is_new
@@ -102,16 +102,17 @@ def _only_folder(contracts: Sequence[Contract]) -> Contract:
 def _baseline(
     contract: Contract, settings: Settings, version: str, ref: str | None
 ) -> Contract | None:
-    if not ref and (stored := stored_baseline(contract)):
+    if ref:
+        return contract_at(ref, contract, settings)
+    if stored := stored_baseline(contract):
         return stored
-    if not ref and is_shallow(contract):
+    if is_shallow(contract):
         message = (
             'A shallow clone does not show the last release. Run "git fetch --unshallow", '
             "or name it with --against."
         )
         raise bad_input("shallow-clone", message)
-    ref = ref or ref_of_last_release(contract, version)
-    return contract_at(ref, contract, settings) if ref else None
+    return baseline_in_git(contract, settings, version)
 
 
 def _too_low(

@@ -52,8 +52,7 @@ def _new_entries(old: Contract, new: Contract) -> Iterator[Place]:
 
 
 def _fields(contract: Contract) -> Iterator[Field]:
-    shapes = [o.shape for c in contract.commands for o in c.all_outcomes if o.shape]
-    for shape in reachable(shapes, neighbours):
+    for shape in reachable(contract.outcome_shapes, neighbours):
         yield from shape.fields.values() if isinstance(shape, Record) else ()
 
 

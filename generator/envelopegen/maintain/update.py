@@ -7,13 +7,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from envelopegen.diff.comparison import Comparison
-from envelopegen.diff.history import contract_at
 from envelopegen.diff.report import result_of
 from envelopegen.findings import Finding, Result, bad_input, counted, shown
 from envelopegen.generation import outputs_of, refuse_edited, write_outputs
 from envelopegen.maintain.baseline import (
     baseline_file,
-    ref_of_last_release,
+    baseline_in_git,
     stored_baseline,
 )
 from envelopegen.maintain.contract_update import ContractUpdate
@@ -69,7 +68,7 @@ def _finish(
     comparisons: list[Comparison] = []
     lines: list[str] = []
     for each in updates:
-        released = _last_release(each.old, settings)
+        released = stored_baseline(each.old) or baseline_in_git(each.old, settings)
         if not released and each.unsaved.files:
             # Without a baseline, `release` could not tell what has changed.
             files |= baseline_file(each.old, settings)
@@ -111,13 +110,6 @@ def _finish(
     findings = [f for f in findings if not f.rule.startswith(("new-", "now-"))]
     data = {"contracts": entries, "written": written, "diff": changes}
     return Result([*findings, *verdict.findings], "\n".join(lines), data)
-
-
-def _last_release(contract: Contract, settings: Settings) -> Contract | None:
-    if stored := stored_baseline(contract):
-        return stored
-    ref = ref_of_last_release(contract)
-    return contract_at(ref, contract, settings) if ref else None
 
 
 def _verdict_line(

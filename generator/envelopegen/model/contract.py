@@ -166,6 +166,11 @@ class Command:
         return self.framing != "document"
 
     @property
+    def location(self) -> str:
+        """Its channel in words, such as "on stderr"."""
+        return f"in {self.file}" if self.channel == "file" else f"on {self.channel}"
+
+    @property
     def is_aside(self) -> bool:
         return self.role == "aside"
 
@@ -248,6 +253,15 @@ class Contract:
     """Its contract.yaml and schemas."""
     warnings: tuple[Finding, ...] = ()
     """Likely mistakes, which `generate` prints and `check` fails on."""
+
+    @property
+    def all_outcomes(self) -> list[Outcome]:
+        """The listed outcomes of all commands, each once."""
+        return list(dict.fromkeys(o for c in self.commands for o in c.all_outcomes))
+
+    @property
+    def outcome_shapes(self) -> list[Shape]:
+        return [outcome.shape for outcome in self.all_outcomes if outcome.shape]
 
     def documented_exits(self, command: Command) -> set[int]:
         return {*self.exit_codes, *command.exit_codes, *(command.known_exits or ())}

@@ -17,10 +17,9 @@ class PublicValues(NamedTuple):
 
     @classmethod
     def by(cls, contract: Contract) -> PublicValues:
-        outcomes = (o for command in contract.commands for o in command.all_outcomes)
         keys: set[str] = set()
         listed: list[object] = []
-        for shape in reachable((o.shape for o in outcomes if o.shape), neighbours):
+        for shape in reachable(contract.outcome_shapes, neighbours):
             if isinstance(shape, Record):
                 keys.update(shape.fields)
             listed += listed_values(shape)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping
-from itertools import chain
 
 from envelopegen.invariants import rules
 from envelopegen.run.processes import RunFailed
@@ -15,8 +14,7 @@ from envelopegen.runtime.concatenated import Concatenated
 
 def saved_from(stdout: bytes, paths: Mapping[str, str], subject: str) -> dict[str, str]:
     """Each path is tried on every JSON value of the output, and its last result counts."""
-    framing = Concatenated(prose=True)
-    pieces = chain(framing.feed([stdout.decode(errors="replace")]), framing.end())
+    pieces = Concatenated(prose=True).whole(stdout.decode(errors="replace"))
     values = [value for value, _, _ in pieces if isinstance(value, dict | list)]
     saved = {}
     for name, path in paths.items():

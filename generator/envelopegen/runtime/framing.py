@@ -52,6 +52,10 @@ class Framing:
         """Yield what is left once the stream has ended."""
         return iter(())
 
+    def whole(self, text: str) -> Iterator[Piece]:
+        """The pieces of a text that is all there."""
+        return chain(self.feed(self.parts(text)), self.end())
+
 
 class Lines(Framing):
     """One value on each line."""
@@ -66,7 +70,7 @@ class Lines(Framing):
         if isinstance(source, bytes):
             return io.BytesIO(source)
         if isinstance(source, str):  # A `StringIO` takes four bytes for each character.
-            blocks = (source[start:end] for start, end in blocks_of_lines(source))
+            blocks = _blocks_of_lines(source)
             return chain.from_iterable(io.StringIO(block, "\n") for block in blocks)
         return cast("Iterable[Any]", source)
 
@@ -107,10 +111,10 @@ class Lines(Framing):
         yield value, text, number
 
 
-def blocks_of_lines(text: str) -> Iterator[tuple[int, int]]:
-    """The start and end of each run of whole lines, of about `CHUNK` characters."""
+def _blocks_of_lines(text: str) -> Iterator[str]:
+    """Whole lines, in blocks of about `CHUNK` characters."""
     start = 0
     while start < len(text):
         end = text.find("\n", start + CHUNK) + 1 or len(text)
-        yield start, end
+        yield text[start:end]
         start = end

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain
 from typing import Any, Generic, TypeVar
 
 from ._documents import Document, Found
@@ -52,7 +51,7 @@ def among_prose(text: str) -> tuple[list[ProseLine], Piece, list[ProseLine]]:
     before: list[ProseLine] = []
     after: list[ProseLine] = []
     found: Piece | None = None
-    for piece in chain(framing.feed([text]), framing.end()):
+    for piece in framing.whole(text):
         value, its_text, line = piece
         if isinstance(value, ProseLine):
             (after if found else before).append(value)

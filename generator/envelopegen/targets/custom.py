@@ -11,12 +11,12 @@ from envelopegen.findings import InputError, bad_input, shown
 from envelopegen.judge.wording import expected
 from envelopegen.model.contract import Command, Contract
 from envelopegen.model.shapes import Record, Shape
-from envelopegen.plan.package import Plan
 from envelopegen.runtime import spell
 from envelopegen.settings import CustomTarget
 from envelopegen.targets import Job, Rendered
 from envelopegen.targets.jsonschema import bundle
-from envelopegen.targets.python.names import PYTHON, class_name
+from envelopegen.targets.python.names import class_name
+from envelopegen.targets.python.planning import python_plan
 from envelopegen.targets.templates import Templates
 from envelopegen.words import snake
 
@@ -73,7 +73,7 @@ def _paths(
 
 def _functions(contract: Contract) -> dict[str, Any]:
     """What a template may call. docs/templates.md describes each."""
-    plan = cache(partial(Plan, contract, PYTHON))
+    plan = cache(partial(python_plan, contract))
 
     def named(command: Command | None = None) -> list[Shape]:
         units = plan().reached[command] if command else plan().names

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator
 from functools import cached_property
 from hashlib import sha256
-from itertools import chain, zip_longest
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -147,7 +147,7 @@ def _is_same(printed: str, written: str, has_prose: bool) -> bool:
 def _pieces(text: str, has_prose: bool) -> Iterator[object]:
     """The values and the lines of prose."""
     framing = Concatenated(has_prose)
-    for value, its_text, _ in chain(framing.feed([text]), framing.end()):
+    for value, its_text, _ in framing.whole(text):
         is_json = not isinstance(value, ProseLine | Unreadable)
         yield [_as_written_back(value)] if is_json else its_text.strip()
 

@@ -67,8 +67,10 @@ def _count_keys(value: Any) -> int:
 
 def has_key_twice(text: str, value: Any) -> bool:
     """`value` is that of the text. A count of the keys settles most texts."""
-    if _has_every_written_key(text, value):
-        return False
+    return not _has_every_written_key(text, value) and _repeats_a_key(text)
+
+
+def _repeats_a_key(text: str) -> bool:
     try:
         _QUICK.decode(text)
     except KeyError:
@@ -88,11 +90,9 @@ def _has_every_written_key(text: str, value: Any) -> bool:
 
 def duplicate_keys(text: str, place: Place) -> list[Breach]:
     """For a text that is JSON."""
-    try:
-        _QUICK.decode(text)
-    except KeyError:
-        return list(_inside(_LENIENT.decode(text), (), place))
-    return []
+    if not _repeats_a_key(text):
+        return []
+    return list(_inside(_LENIENT.decode(text), (), place))
 
 
 def _inside(value: Any, path: Steps, place: Place) -> Iterator[Breach]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from envelopegen.adopt.infer.definitions import ONLY_NULL, Definitions
 from envelopegen.adopt.infer.endings import exits_of
 from envelopegen.adopt.infer.kinds import Kind
-from envelopegen.adopt.infer.layouts import Layout, file_entry
+from envelopegen.adopt.infer.layouts import Layout, file_entry, prints_key
 from envelopegen.adopt.infer.naming import name_outcomes
 from envelopegen.adopt.infer.objects import Object
 from envelopegen.adopt.infer.outcomes import (
@@ -200,8 +200,7 @@ def outcome_entry(
     if sketch.exit != "any":
         entry["exit"] = exit_entry(sketch.exit)
     if sketch.prints != "json":
-        key = "stdout" if layout.channel == "stdout" else "prints"
-        return entry | {key: sketch.prints}
+        return entry | {prints_key(layout.channel): sketch.prints}
     if schema == ONLY_NULL:  # left open, it would take every other outcome's output
         schema = {"type": "null"}
     if sketch.when:

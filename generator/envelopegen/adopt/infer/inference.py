@@ -191,10 +191,9 @@ def _unmet_expectations(
 
 
 def _contents(contract: Contract) -> str:
-    outcomes = {o for each in contract.commands for o in each.all_outcomes}
     counts = {
         "command": len(contract.commands),
-        "outcome": len(outcomes),
+        "outcome": len(contract.all_outcomes),
         "scenario": sum(len(c.scenarios) for c in contract.commands),
     }
     return ", ".join(counted(count, noun) for noun, count in counts.items() if count)

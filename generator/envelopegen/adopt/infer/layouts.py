@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from envelopegen.adopt.infer.objects import Object
@@ -135,7 +135,7 @@ class _Survey(NamedTuple):
 def _survey(text: str, prose: bool) -> _Survey:
     """The values of a text, up to the first thing that cannot be read."""
     framing, count, spans_lines, last_line = Concatenated(prose), 0, False, 0
-    for value, its_text, line in chain(framing.feed([text]), framing.end()):
+    for value, its_text, line in framing.whole(text):
         if isinstance(value, Unreadable):
             # A text that only opens with a number or a quoted word shows nothing.
             return _Survey(count if holds_data(text) else 0, False, is_whole=False)
@@ -181,6 +181,11 @@ def _option_for(name: str, argv: Sequence[str]) -> str:
         if lead not in (word, "") and (lead[-1] in "=:" or re.fullmatch(r"-\w", lead)):
             return lead.removesuffix("=")
     return ""
+
+
+def prints_key(channel: Channel) -> str:
+    """The key of an outcome that prints no JSON. On stdout, its other name reads best."""
+    return "stdout" if channel == "stdout" else "prints"
 
 
 def file_entry(file: OutputFile) -> Object:

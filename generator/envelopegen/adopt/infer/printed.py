@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import chain
 from typing import Any, NamedTuple
 
-from envelopegen.adopt.infer.layouts import Layout
+from envelopegen.adopt.infer.layouts import Layout, prints_key
 from envelopegen.adopt.infer.runs import Run
 from envelopegen.findings import Finding, spot
 from envelopegen.plan.reader import framing_of
@@ -70,7 +69,7 @@ def _printed(run: Run, layout: Layout) -> Printed:
 def _records(text: str, layout: Layout) -> list[Any]:
     framing = framing_of(layout.framing)(layout.prose)
     values = []
-    for value, _, line in chain(framing.feed(framing.parts(text)), framing.end()):
+    for value, _, line in framing.whole(text):
         if isinstance(value, Unreadable):
             value.error.line = line
             raise value.error
@@ -82,7 +81,7 @@ def _records(text: str, layout: Layout) -> list[Any]:
 def not_json(output: Printed, channel: Channel, *, left_out: bool) -> Finding:
     assert output.problem
     run, line = output.run, output.problem.line
-    key = "stdout" if channel == "stdout" else "prints"
+    key = prints_key(channel)
     consequence = "It is left out." if left_out else f'It counts as "{key}: text".'
     subject = {"stdout": "The output", "stderr": "Stderr", "file": "The file"}[channel]
     where = f" on line {line}" if line and run.captured else ""

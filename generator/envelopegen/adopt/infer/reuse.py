@@ -18,9 +18,7 @@ _KEYS_TO_BE_SURE = 3
 class Reuse:
     def __init__(self, contract: Contract) -> None:
         self._folder = contract.source.resolve()
-        outcomes = [
-            o.shape for c in contract.commands for o in c.all_outcomes if o.shape
-        ]
+        outcomes = contract.outcome_shapes
         self._defined = [
             s
             for s in reachable(outcomes, neighbours)

@@ -106,10 +106,7 @@ def _some_of_each(items: list[Any], outlines: _Outlines) -> list[Any]:
 
 def goes_by_outline(contract: Contract) -> bool:
     """Whether a new draft treats all values of one outline alike: it has no other tags."""
-    shapes = reachable(
-        [o.shape for c in contract.commands for o in c.all_outcomes if o.shape],
-        neighbours,
-    )
+    shapes = reachable(contract.outcome_shapes, neighbours)
     return all(map(may_be_tag_name, fixed_keys(shapes)))
 
 

@@ -11,7 +11,7 @@ from envelopegen.model.contract import Contract
 from envelopegen.targets import Job, Rendered
 from envelopegen.targets.docs.pages import pages_of
 from envelopegen.targets.docs.placement import SHAPES_PAGE
-from envelopegen.targets.docs.sections import OVERVIEW
+from envelopegen.targets.docs.text import OVERVIEW
 from envelopegen.targets.docs.translator import Translator
 from envelopegen.targets.docs.views import Pages
 from envelopegen.targets.templates import Templates

@@ -21,9 +21,10 @@ from envelopegen.targets.docs.outcomes import (
 )
 from envelopegen.targets.docs.placement import SHAPES_PAGE
 from envelopegen.targets.docs.presence import outcome_list
-from envelopegen.targets.docs.sections import OVERVIEW, Sections, is_partial
+from envelopegen.targets.docs.sections import Sections, is_partial
 from envelopegen.targets.docs.snippets import recipe_listings, snippets
 from envelopegen.targets.docs.text import (
+    OVERVIEW,
     Destination,
     Phrase,
     Words,

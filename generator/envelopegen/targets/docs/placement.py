@@ -14,6 +14,7 @@ from envelopegen.targets.docs.conditions import path_code
 from envelopegen.targets.docs.shape_names import ShapeNames, shape_anchors
 from envelopegen.targets.docs.tables import Row, Table
 from envelopegen.targets.docs.text import (
+    OVERVIEW,
     Destination,
     Phrase,
     Words,
@@ -107,7 +108,7 @@ class Placement:
         for page, tables in roots.items():
             links = (link for table in tables for link in self.flat[table].links)
             for table in reachable(links, lambda table: self.flat[table].links):
-                if table.page not in (page, SHAPES_PAGE, "index"):
+                if table.page not in (page, SHAPES_PAGE, OVERVIEW):
                     found[table] = None
         return sorted(found, key=lambda table: (table.label, table.page))
 
@@ -151,7 +152,7 @@ class Placement:
             while waiting:
                 table = waiting.pop()
                 if table not in placed and homes.get(table) not in (page, SHAPES_PAGE):
-                    is_first = table not in homes and page != "index"
+                    is_first = table not in homes and page != OVERVIEW
                     homes[table] = page if is_first else SHAPES_PAGE
                     waiting += self.flat[table].links
         return homes

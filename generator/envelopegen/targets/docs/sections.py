@@ -26,6 +26,7 @@ from envelopegen.targets.docs.tables import (
     is_small_tagged,
 )
 from envelopegen.targets.docs.text import (
+    OVERVIEW,
     Destination,
     Phrase,
     Words,
@@ -38,7 +39,6 @@ from envelopegen.targets.docs.values import Values
 from envelopegen.targets.docs.views import Section
 from envelopegen.words import slugs
 
-OVERVIEW = "index"
 _MOST_REPEATED = 60
 """A longer table that another page has too is linked to, and not repeated."""
 
@@ -93,9 +93,7 @@ def _repeats(table: Table) -> Words:
 
 class Sections:
     def __init__(self, contract: Contract) -> None:
-        self._tables = Tables(
-            key_orders(o for c in contract.commands for o in c.all_outcomes)
-        )
+        self._tables = Tables(key_orders(contract.all_outcomes))
         self._examples: dict[tuple[Outcome, bool], list[Listing]] = {}
         self._roots: dict[Outcome, Table] = {}
         self._homes: dict[Table, Destination] = {}

@@ -12,6 +12,7 @@ from envelopegen.model.facts import is_constant
 from envelopegen.model.shapes import Array, Shape
 from envelopegen.plan.types import Unit
 from envelopegen.targets.docs.tables import Table
+from envelopegen.targets.docs.text import OVERVIEW
 from envelopegen.targets.python.names import class_name
 from envelopegen.targets.python.planning import python_plan
 from envelopegen.words import digest, settle
@@ -69,7 +70,7 @@ def shape_anchors(
 
     firsts: list[Table] = []
     for page, some in roots.items():
-        firsts += some if page == "index" else some[:1]
+        firsts += some if page == OVERVIEW else some[:1]
     every = dict.fromkeys([*firsts, *tables])
     where = {
         t.first_use: f"{t.first_use.place.file.path.name}{t.first_use.place.steps}"

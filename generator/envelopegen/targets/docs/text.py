@@ -37,6 +37,9 @@ class Destination:
 Words: TypeAlias = str | Phrase | Prose | Joined | Destination
 """A string is Markdown that is the same in every language."""
 
+OVERVIEW = "index"
+"""The name of a contract's first page."""
+
 DASH = " – "
 """Parts sentences where a new line would seem to end what they are about."""
 

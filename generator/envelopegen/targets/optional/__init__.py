@@ -7,18 +7,18 @@ the package carries the dataclasses as `_readers`, and converts what those have 
 from __future__ import annotations
 
 from envelopegen.model.contract import Contract
-from envelopegen.plan.package import Plan
+from envelopegen.plan.package import Plan as Plan
 from envelopegen.targets import Job, Rendered
 from envelopegen.targets.code.line_breaks import with_lines_broken
 from envelopegen.targets.optional.declared import declare
 from envelopegen.targets.optional.views import RUNTIME, Views, module_name
 from envelopegen.targets.python import as_package, entry_files, reader_files
-from envelopegen.targets.python.names import PYTHON
 from envelopegen.targets.python.names import package_name as package_name
+from envelopegen.targets.python.planning import python_plan
 
 
 def render(contract: Contract, job: Job) -> Rendered:
-    style, plan = job.target, Plan(contract, PYTHON)
+    style, plan = job.target, python_plan(contract)
     declared = declare(plan, style)
     files = {f"_readers/{n}": text for n, text in reader_files(plan, job).items()}
     files["_readers/__init__.py"] = (

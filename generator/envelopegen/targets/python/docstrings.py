@@ -26,8 +26,8 @@ def of_parse(command: Command) -> str:
     legend = []
     for outcome, name in outcome_names(command, PYTHON).items():
         facts = [f"exit {spell_exit(outcome.exit)}"] if outcome.exit != "any" else []
-        if (channel := command.part_of(outcome).channel) != "stdout":
-            facts.append(f"in {command.file}" if channel == "file" else f"on {channel}")
+        if (part := command.part_of(outcome)).channel != "stdout":
+            facts.append(part.location)
         line = f"- `{name}` ({', '.join(facts)})" if facts else f"- `{name}`"
         about = (
             outcome.about
