@@ -5,7 +5,7 @@ version: "0.11.1"
 checked_against: ForgeLM 0.11.1
 languages: [en, tr]
 program: [forgelm]
-env: {HF_HUB_OFFLINE: "1", FORGELM_OPERATOR: release-desk}
+scenario_env: {HF_HUB_OFFLINE: "1", FORGELM_OPERATOR: release-desk}
 
 description: |
   ForgeLM fine-tunes language models. With `--output-format json`, a command prints one JSON object

@@ -3,7 +3,7 @@ name: restic
 version: "0.18"
 checked_against: restic 0.18.1
 program: [restic]
-env:
+scenario_env:
   RESTIC_REPOSITORY: repository
   RESTIC_PASSWORD: for-the-scenarios
   RESTIC_HOST: example

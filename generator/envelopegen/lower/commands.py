@@ -10,6 +10,7 @@ from typing import Any, get_args
 from envelopegen.findings import Finding, Place, suggestion
 from envelopegen.lower import channels
 from envelopegen.lower.about import about_entry, examples_of, invariants, layers
+from envelopegen.lower.environment import environment
 from envelopegen.lower.scenarios import scenario
 from envelopegen.lower.shapes import Shapes
 from envelopegen.model.contract import Command, Outcome, Recipe, RunExample
@@ -80,6 +81,7 @@ class Commands:
         self.schemas = schemas
         self.shapes = shapes
         self.findings = findings
+        self.environment = environment(top, place, findings)
         self.slugs = slugs(top["commands"], RESERVED)
         self.outcomes = {
             at: self._outcome(n, e, at) for n, e, at in outcome_entries(top, place)
@@ -177,7 +179,7 @@ class Commands:
         program = {**self.top, **group, **entry}.get("program", ())
         if not outcomes:
             self._error("bad-outcome", "The command has no outcome.", place)
-        usage, env = entry.get("usage", ()), self.top.get("env", {})
+        usage, env = entry.get("usage", ()), self.environment.of_scenarios
         command = Command(
             name=name,
             slug=self.slugs[name],
@@ -199,6 +201,7 @@ class Commands:
             unstable=entry.get("unstable", False),
             program=tuple(map(str, program)),
             args=tuple(map(str, entry.get("args", ()))),
+            env=self.environment.of_every_run,
         )
         command = channels.arranged(command, entry, written_at, self.findings)
         scenarios = tuple(

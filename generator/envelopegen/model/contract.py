@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -151,6 +151,8 @@ class Command:
     program: tuple[str, ...] = ()
     args: tuple[str, ...] = ()
     """The fixed words after `program`, for generated runners. A scenario has its own."""
+    env: Mapping[str, str] = field(default_factory=dict)
+    """The variables that generated runners set."""
     scenarios: tuple[Scenario, ...] = ()
     definitions: tuple[Shape, ...] = ()
     """A bare schema's `$defs`, which get classes even if nothing refers to them."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import stat
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
@@ -13,6 +14,8 @@ Content = str | bytes
 Stderr = Content | Callable[[], Content] | None
 ExitCode = int | Callable[[], int | None] | None
 Files = Mapping[str, Content]
+_BUNDLE = "-[A-Za-z]{1,3}"
+"""The short options that may stand before the last of a bundle."""
 
 
 class Process(Protocol):
@@ -36,28 +39,40 @@ class OutputFile:
         return f"the file of {self.options[0]}" if self.options else self.name
 
     def name_in(self, args: Sequence[str]) -> str:
-        """The file's name on a command line, or "". The last mention counts."""
-        found = self.name
+        """The file's name on a command line, or "". The last sure mention counts."""
+        sure, possible = self.mentions(args)
+        if not (sure or possible) and "--" in args:
+            # In `npm run test -- -o NAME`, the program's own options follow the `--`.
+            sure, _ = self.mentions(args[args.index("--") + 1 :])
+        return (sure or possible or [self.name])[-1]
+
+    def mentions(self, args: Sequence[str]) -> tuple[list[str], list[str]]:
+        """The names that the options surely give, and those that they possibly give.
+
+        Only the program knows its other options. `-qo NAME` may bundle `-q` with `-o`, or
+        give `-q` the value "o". `-old` may be an option of its own, but `-old.txt` is not.
+        """
+        sure: list[str] = []
+        possible: list[str] = []
         for index, word in enumerate(args):
+            if word == "--":
+                break
+            next_word = args[index + 1 : index + 2]
             for option in self.options:
                 is_short = len(option) == 2 and option[0] == "-"
-                # `-qo NAME` bundles `-q` with `-o NAME`.
-                is_bundled = (
-                    is_short
-                    and 2 < len(word) < 6
-                    and word[0] == "-"
-                    and word[1:].isalpha()
-                )
-                is_last = word == option or (
-                    is_bundled and word[1] != word[-1] == option[1]
-                )
-                if is_last and index + 1 < len(args):
-                    found = args[index + 1]
+                rest = word.removeprefix(option)
+                if word == option:
+                    sure += next_word
                 elif word.startswith(option + "="):
-                    found = word[len(option) + 1 :]
-                elif word.startswith(option) and (is_short or option[-1] in "=:"):
-                    found = word[len(option) :]
-        return found
+                    sure.append(rest[1:])
+                elif word.startswith(option) and option[-1] in "=:":
+                    sure.append(rest)
+                elif word.startswith(option) and is_short:
+                    is_path = re.match(r"[^=]*[./\\]", rest)
+                    (sure if is_path else possible).append(rest)
+                elif is_short and re.fullmatch(_BUNDLE + re.escape(option[1]), word):
+                    possible += next_word
+        return sure, possible
 
     def among(self, names: Sequence[str], args: Sequence[str] | None) -> str | None:
         """Which of a run's files it is. `args` is None if they are not known."""

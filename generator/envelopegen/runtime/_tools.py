@@ -29,6 +29,7 @@ class Tool(Generic[Result, Item]):
         *readers: ChannelReader[Item],
         program: Sequence[str] = (),
         args: Sequence[str] = (),
+        env: Mapping[str, str] | None = None,
         convert: Callable[[Any], Any] = anything,
     ) -> None:
         self.parse = parse
@@ -38,6 +39,7 @@ class Tool(Generic[Result, Item]):
         self.file = next((r.file for r in self.every_reader if r.file), None)
         self.program = program
         self.args = args
+        self.env = env or {}
         self.convert = convert
 
     @raising_at_caller

@@ -92,6 +92,8 @@ def _tool(command: Command, scope: Scope) -> str:
     arguments = ["parse", *map(reader_name, read_parts(command))]
     for name, words in ("program", command.program), ("args", command.args):
         arguments += [f"{name}={literal(list(words))}"] if words else []
+    if command.env:
+        arguments.append(f"env={literal(dict(command.env))}")
     hint = tool_hint(command, scope.imports, RUNTIME)
     return f"_TOOL: {hint} = {tool_class(command, scope.imports, RUNTIME)}({', '.join(arguments)})"
 
