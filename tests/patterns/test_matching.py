@@ -1,10 +1,13 @@
-"""No pattern hangs a command, and those that would hang other programs are reported."""
+"""No pattern hangs a command or the models, and those that would hang other programs are reported."""
 
 import json
 import random
 import runpy
 
 import pytest
+
+from envelopegen.patterns.characters import compiled
+from envelopegen.patterns.translation import translate
 
 NEARLY = "a" * 60 + "!"
 # A pattern that backtracks without end on NEARLY, and a string that it matches.
@@ -52,6 +55,33 @@ def test_a_slow_pattern_is_reported_at_its_line_and_still_judged(
     assert project.run("check", "tool.json").status == 1
     assert verdict(project, match) == []
     assert verdict(project, NEARLY) == ["broken-constraint"]
+    models = project.load("generated/python/tool_output")
+    assert models.parse(json.dumps(match)) == match
+    with pytest.raises(models.ContractError):
+        models.parse(json.dumps(NEARLY))
+
+
+@pytest.mark.parametrize(
+    ("pattern", "is_carried"),
+    [
+        ("^[0-9a-f]{64}$", False),
+        ("^[a-z]+(-[a-z]+)*-?$", False),
+        ("^[a-z]([a-z0-9-]*[a-z0-9])?$", False),
+        (r"\S+", False),
+        (r"\s+$", True),
+        ("^a*a*b", True),
+        ("^(?:a{1,10}b|a{7}b)*$", True),
+        ("^a(?:|){40}$", True),
+        ("^(?:(?!.*b).)*$", True),
+    ],
+)
+def test_a_package_carries_the_matcher_only_if_it_needs_it(
+    project, pattern, is_carried
+):
+    project.write("tool.json", {"type": "string", "pattern": pattern})
+    project.run("generate", "tool.json", "--target", "python", "--target", "typescript")
+    carried = list((project.root / "generated").rglob("linear_patterns.*"))
+    assert len(carried) == (2 if is_carried else 0)
 
 
 @pytest.mark.parametrize("pattern", QUICK)
@@ -64,6 +94,21 @@ def test_a_pattern_that_is_only_slow_on_long_text_does_not_hang(project):
     project.write("tool.json", {"type": "string", "pattern": "a*a*a*b"})
     assert verdict(project, "a" * 100_000) == ["broken-constraint"]
     assert verdict(project, "a" * 100_000 + "b") == []
+
+
+@pytest.mark.parametrize(
+    ("pattern", "match"),
+    [
+        ("(?<=(?=(a+)+$)a)", "!a"),
+        ("(?<=^(?:a|a){40}b)c", "a" * 40 + "bc"),
+        (r"^a*(?<!(?=(a+)+b|a!)\Ba)!", "a!"),
+    ],
+)
+def test_a_slow_lookbehind_does_not_hang(project, pattern, match):
+    models = project.models({"type": "string", "pattern": pattern})
+    assert models.parse(json.dumps(match)) == match
+    with pytest.raises(models.ContractError):
+        models.parse(json.dumps(NEARLY))
 
 
 def test_keys_examples_and_diff_do_not_hang(project):
@@ -110,25 +155,31 @@ def random_pattern(chance, depth):
     return written
 
 
-def test_verify_matches_as_the_models_do_without_backtracking(project):
+def random_cases(count):
+    """Patterns that are too slow to be left to an engine, and texts to try them on."""
     chance = random.Random(0)
-    # The last branch matches no text here, but is too slow to be left to `re`.
-    patterns = [f"^(a|b?){random_pattern(chance, 2)}|(?:z|z){{40}}" for _ in range(150)]
+    slow = "(?:z|z){40}"  # which matches no text here
+    patterns = [f"^(a|b?){random_pattern(chance, 2)}|{slow}" for _ in range(count)]
+    return patterns, ["".join(chance.choices("aab-é\n", k=n % 6)) for n in range(30)]
+
+
+def test_verify_and_the_models_match_as_a_backtracking_engine_does(project):
+    patterns, texts = random_cases(150)
     properties = {
         f"p{number}": {"items": {"pattern": pattern}}
         for number, pattern in enumerate(patterns)
     }
     models = project.models({"type": "object", "properties": properties})
-    texts = ["".join(chance.choices("aab-é\n", k=n % 6)) for n in range(30)]
     matched = {key: [] for key in properties}
     missed = {key: [] for key in properties}
-    for key in properties:
+    for key, pattern in zip(properties, patterns, strict=True):
+        engine = compiled(translate(pattern).python, "é")
         for text in texts:
-            try:
+            (matched if engine.search(text) else missed)[key].append(text)
+        for text in missed[key]:
+            with pytest.raises(models.ContractError):
                 models.parse(json.dumps({key: [text]}))
-                matched[key].append(text)
-            except models.ContractError:
-                missed[key].append(text)
+    models.parse(json.dumps(matched))
     assert min(sum(map(len, some.values())) for some in (matched, missed)) > 500
     assert verdict(project, matched) == []
     negated = {key: {"items": {"not": s["items"]}} for key, s in properties.items()}

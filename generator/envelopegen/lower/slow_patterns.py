@@ -1,4 +1,4 @@
-"""Warns of each pattern that can hang the programs that use a contract."""
+"""Warns of each pattern that can hang a validator that is given the exported schemas."""
 
 from __future__ import annotations
 
@@ -10,8 +10,9 @@ from envelopegen.read.schema import Schema
 from envelopegen.runtime import spell
 
 _ADVICE = (
-    "A repeated group in it can match one text in several ways, and most engines try "
-    "them all on a string that nearly fits. Leave one way only: for example, write "
+    "A repeated group in it can match one text in several ways, and a validator "
+    "that is given the exported schema may try them all on a string that nearly fits. "
+    "Leave one way only: for example, write "
     '"[a-z]+(-[a-z]+)*-?" for "([a-z]+-?)+".'
 )
 

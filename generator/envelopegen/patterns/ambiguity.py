@@ -1,7 +1,8 @@
-"""Finds patterns on which a backtracking engine takes exponential time.
+"""Finds patterns on which a backtracking engine takes exponential time, or only linear.
 
-That takes a repeat that can go round in two ways over the same text, and something after
-it that can fail. Each further round of that text then doubles the ways to try.
+Exponential time takes a repeat that can go round in two ways over the same text, and
+something after it that can fail. Each further round of that text doubles the ways to try.
+The time is linear if no two ways ever reach one place in the pattern after the same text.
 """
 
 from __future__ import annotations
@@ -15,7 +16,8 @@ from typing import NamedTuple
 
 from envelopegen.graphs import reachable
 from envelopegen.patterns.characters import alphabet, compiled, takes
-from envelopegen.patterns.syntax import (
+from envelopegen.runtime.linear_patterns import ANY_PREFIX
+from envelopegen.runtime.pattern_syntax import (
     UNBOUNDED,
     Assertion,
     Character,
@@ -28,6 +30,7 @@ from envelopegen.patterns.syntax import (
 )
 
 _MANY_ROUNDS = 20
+_FEW_ROUNDS = 3
 _MOST_STEPS = 20_000
 
 
@@ -37,9 +40,33 @@ def backtracks_without_end(pattern: str) -> bool:
     if not re.search(r"\)[*+{]", pattern):
         return False
     try:
-        return any(_Loop(r).is_ambiguous() for r in _exposed(parse(pattern), False))
+        loops = (Repeat(r.body, 0, UNBOUNDED) for r in _exposed(parse(pattern), False))
+        return any(_Graph(loop).meets_again_and_again() for loop in loops)
     except (_TooLarge, RecursionError):
         return False
+
+
+@cache
+def is_always_quick(pattern: str) -> bool:
+    """For a pattern spelt for `re`. True only if its time is sure to be linear."""
+    whole = parse(pattern)
+    for part in within(whole):
+        if isinstance(part, Reference) or (isinstance(part, Assertion) and part.inside):
+            return False
+    try:
+        return not _Graph(Group(((ANY_PREFIX, _loosened(whole)),))).may_meet()
+    except (_TooLarge, RecursionError):
+        return False
+
+
+def _loosened(part: Part) -> Part:
+    """With no limit on a repeat of more rounds than a graph has. That only adds ways."""
+    if isinstance(part, Group):
+        return Group(tuple(tuple(map(_loosened, branch)) for branch in part.branches))
+    if isinstance(part, Repeat):
+        most = part.most if part.most - part.least <= _FEW_ROUNDS else UNBOUNDED
+        return Repeat(_loosened(part.body), part.least, most)
+    return part
 
 
 class _TooLarge(Exception):
@@ -92,6 +119,8 @@ def _alphabet(part: Part) -> list[str]:
 _Assertions = frozenset[str]
 _Ends = Counter[tuple[int, _Assertions]]
 """Positions, each with the assertions on the way to or from it, and how many such ways."""
+_Moves = dict[str, Counter[int]]
+"""For each character, the positions that it leads to, and in how many ways."""
 
 
 class _Piece(NamedTuple):
@@ -105,15 +134,20 @@ def _nothing(*assertions: str) -> _Piece:
     return _Piece(Counter(), Counter(), Counter([frozenset(assertions)]))
 
 
-class _Loop:
-    """A repeat as a graph: a position for each character, and the ways between them."""
+class _Graph:
+    """A part of a pattern: a position for each character, and the ways between them."""
 
-    def __init__(self, repeat: Repeat) -> None:
+    def __init__(self, part: Part) -> None:
         self._sources: list[str] = []
         self._next: list[_Ends] = []
         self._steps = 0
-        self._alphabet = _alphabet(repeat)
-        self._piece(Repeat(repeat.body, 0, UNBOUNDED))
+        self._skips_in_two_ways = False
+        self._whole = self._piece(part)
+        characters = _alphabet(part)
+        taken = {s: [c for c in characters if takes(s, c)] for s in set(self._sources)}
+        self._taken = [taken[source] for source in self._sources]
+        self._moves = cache(self._find_moves)
+        self._onward = cache(self._find_onward)
 
     def _count(self, steps: int) -> None:
         self._steps += steps
@@ -135,6 +169,7 @@ class _Loop:
                 whole.first.update(piece.first)
                 whole.last.update(piece.last)
                 whole.empty.update(piece.empty)
+            self._skips_in_two_ways |= whole.empty.total() > 1
             return whole
         # The text of a back reference is not known, so no way is followed through it.
         self._sources.append("(?!)" if isinstance(part, Reference) else part.source)
@@ -150,7 +185,7 @@ class _Loop:
             if not repeat.least:
                 piece = piece._replace(empty=_nothing().empty)
         else:  # a few optional rounds show what any more would
-            for _ in range(min(repeat.most - least, 3)):
+            for _ in range(min(repeat.most - least, _FEW_ROUNDS)):
                 once = self._piece(repeat.body)._replace(empty=Counter())
                 piece = self._joined(once, piece)._replace(empty=_nothing().empty)
         for _ in range(least):
@@ -180,41 +215,60 @@ class _Loop:
             empty,
         )
 
-    def is_ambiguous(self) -> bool:
+    def meets_again_and_again(self) -> bool:
         """Whether two walks over one text can part, meet again, and get back to part again."""
-        taken = [
-            [character for character in self._alphabet if takes(source, character)]
-            for source in self._sources
+        starts = [
+            _Pair(position, position, character, False)
+            for position, characters in enumerate(self._taken)
+            for character in characters
         ]
-
-        @cache
-        def moves(position: int, before: str) -> dict[str, Counter[int]]:
-            found: dict[str, Counter[int]] = {}
-            for (target, passed), ways in self._next[position].items():
-                for character in taken[target]:
-                    if all(_holds(source, before, character) for source in passed):
-                        found.setdefault(character, Counter())[target] += ways
-            return found
-
-        @cache
-        def onward(pair: _Pair) -> list[_Pair]:
-            ours, theirs = moves(pair.one, pair.taken), moves(pair.other, pair.taken)
-            found = [
-                _Pair(one, other, character, _parted(pair, one, other, ways))
-                for character in ours
-                for (one, ways), other in product(
-                    ours[character].items(), theirs.get(character, ())
-                )
-            ]
-            self._count(1 + len(found) // 10)
-            return found
-
-        starts = [_Pair(p, p, c, False) for p, some in enumerate(taken) for c in some]
         return any(
-            pair in reachable(onward(pair), onward)
-            for pair in reachable(starts, onward)
-            if pair.parted and pair.one == pair.other
+            pair in reachable(self._onward(pair), self._onward)
+            for pair in reachable(starts, self._onward)
+            if pair.has_met
         )
+
+    def may_meet(self) -> bool:
+        """Whether a second walk can get to where a first one has been, and has failed."""
+        if self._skips_in_two_ways:
+            return True
+        # A walk that gets to one of these has matched, so no second walk is tried.
+        final = {position for position, passed in self._whole.last if not passed}
+
+        def untried(pairs: list[_Pair]) -> list[_Pair]:
+            return [pair for pair in pairs if not (pair.parted and pair.one in final)]
+
+        first = self._by_character(self._whole.first, None)
+        starts = untried(self._pairs(first, first, have_parted=False))
+        pairs = reachable(starts, lambda pair: untried(self._onward(pair)))
+        return any(pair.has_met for pair in pairs)
+
+    def _by_character(self, ends: _Ends, before: str | None) -> _Moves:
+        """At the start of a text nothing is `before`, and any assertion may hold."""
+        found: _Moves = {}
+        for (target, passed), ways in ends.items():
+            for character in self._taken[target]:
+                if before is None or all(_holds(s, before, character) for s in passed):
+                    found.setdefault(character, Counter())[target] += ways
+        return found
+
+    def _find_moves(self, position: int, before: str) -> _Moves:
+        return self._by_character(self._next[position], before)
+
+    def _find_onward(self, pair: _Pair) -> list[_Pair]:
+        ours, theirs = (self._moves(p, pair.taken) for p in (pair.one, pair.other))
+        return self._pairs(ours, theirs, have_parted=pair.one != pair.other)
+
+    def _pairs(self, ours: _Moves, theirs: _Moves, have_parted: bool) -> list[_Pair]:
+        found = [
+            _Pair(one, other, character, have_parted or one != other or ways > 1)
+            for character in ours
+            for (one, ways), other in product(
+                ours[character].items(), theirs.get(character, ())
+            )
+        ]
+        self._count(1 + len(found) // 10)
+        return found
 
 
 class _Pair(NamedTuple):
@@ -226,9 +280,9 @@ class _Pair(NamedTuple):
     parted: bool
     """Whether they took the last character in different ways."""
 
-
-def _parted(before: _Pair, one: int, other: int, ways: int) -> bool:
-    return before.one != before.other or one != other or ways > 1
+    @property
+    def has_met(self) -> bool:
+        return self.parted and self.one == self.other
 
 
 def _holds(assertion: str, before: str, after: str) -> bool:

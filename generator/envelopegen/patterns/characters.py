@@ -6,15 +6,11 @@ import re
 from collections.abc import Collection
 
 from envelopegen.runtime._unicode import category_runs, compiled
+from envelopegen.runtime.pattern_syntax import CATEGORY, takes
 
-__all__ = ["CATEGORY", "alphabet", "compiled", "takes"]
+__all__ = ["alphabet", "compiled", "takes"]
 _ALL_OF_UNICODE = 0x110000
 _CODE = re.compile(r"\\(?:x(\w{2})|u(\w{4})|U(\w{8}))")
-CATEGORY = re.compile(r"\\[pP]\{")
-
-
-def takes(source: str, character: str) -> bool:
-    return compiled(source, character).match(character) is not None
 
 
 def alphabet(sources: Collection[str], preferred: str = "") -> list[str]:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-from envelopegen.patterns.linear import LinearPattern
+from envelopegen.patterns.ambiguity import is_always_quick
+from envelopegen.runtime.linear_patterns import NEVER, LinearPattern
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,12 @@ class Pattern:
     @cached_property
     def _matcher(self) -> LinearPattern:
         return LinearPattern(self.python)
+
+    @cached_property
+    def slow_from(self) -> int | None:
+        """The length of text from which backtracking may take long, if it ever may."""
+        length = self._matcher.slow_from
+        return None if length == NEVER or is_always_quick(self.python) else length
 
     def matches(self, text: str) -> bool:
         return self._matcher.search(text)

@@ -5,9 +5,15 @@ from __future__ import annotations
 from functools import cache
 
 from envelopegen.patterns.characters import takes
-from envelopegen.patterns.linear import Position, Threads, first_threads, step
 from envelopegen.patterns.pattern import Pattern
-from envelopegen.patterns.syntax import Assertion, Character, Reference, parse, within
+from envelopegen.runtime.linear_patterns import Position, Threads, first_threads, step
+from envelopegen.runtime.pattern_syntax import (
+    Assertion,
+    Character,
+    Reference,
+    parse,
+    within,
+)
 
 
 class Automaton:

@@ -9,8 +9,8 @@ from itertools import islice
 
 from envelopegen.model.shapes import Matches
 from envelopegen.patterns.characters import alphabet, takes
-from envelopegen.patterns.linear import MATCHED
 from envelopegen.patterns.pattern import Pattern
+from envelopegen.runtime.linear_patterns import MATCHED
 from envelopegen.search.automata import Automaton
 from envelopegen.search.claims import Claim, excluded, span
 from envelopegen.search.goals import NONE, UNKNOWN, Answer, either, found

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import importlib.util
 import json
-import re
 import sys
 from collections.abc import Iterator
 from functools import cached_property
@@ -14,7 +13,6 @@ from pathlib import Path
 from typing import Any
 
 from envelopegen.model.contract import Command, Outcome
-from envelopegen.patterns.linear import LinearPattern
 from envelopegen.plan.reader import Read
 from envelopegen.runtime import ProseLine, identity, spell, spell_path
 from envelopegen.runtime.concatenated import Concatenated
@@ -37,7 +35,6 @@ class GeneratedFiles:
         self._models = models
         self._schemas = schemas
         self._validators: dict[tuple[Command, Outcome], Validator] = {}
-        self._guarded: set[Command] = set()
 
     @cached_property
     def _package(self) -> Any:
@@ -92,10 +89,6 @@ class GeneratedFiles:
         package = self._package
         if package is None:
             return
-        if command not in self._guarded:
-            self._guarded.add(command)
-            getattr(package, command.slug)
-            _guard_patterns(package)
         if command.asides and (output.stopped or output.excerpt):
             return  # The other channels are cut off, or are not there.
         run = output.run(
@@ -125,18 +118,6 @@ class GeneratedFiles:
             has_prose = part.gives_prose or any(o.prints == "text" for o in outcomes)
             if not _is_same(printed, written, has_prose):
                 raise _disagreement(f"The models write back {written[:300]}")
-
-
-def _guard_patterns(package: Any) -> None:
-    """Have the loaded models match their patterns without backtracking."""
-    for name, module in list(sys.modules.items()):
-        if name.startswith(f"{package.__name__}.") and "._runtime" not in name:
-            for key, value in list(vars(module).items()):
-                if (
-                    isinstance(value, re.Pattern)
-                    or type(value).__name__ == "UnicodePattern"
-                ):
-                    setattr(module, key, LinearPattern(value.pattern))
 
 
 def _is_same(printed: str, written: str, has_prose: bool) -> bool:

@@ -19,7 +19,7 @@ RESERVED_CLASSES = frozenset(
     + ["Literal", "NonArray", "NonObject", "TypeAlias", "UnicodePattern"]
     + ["AllChannels", "AnyFile", "AnyRun", "AnyStderr", "AnyStdout", "ContractError"]
     + ["AsyncIterable", "AsyncIterator"]
-    + ["ProseLine", "WithProse"]
+    + ["LinearPattern", "ProseLine", "WithProse"]
 )
 RESERVED_ATTRIBUTES = frozenset(
     list(keyword.kwlist)

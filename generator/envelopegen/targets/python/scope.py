@@ -107,7 +107,10 @@ class Scope:
             name = self.new_name("pattern", self.plan.words_for(owner), constant=True)
             self._names[pattern] = name
             source = f'r"{pattern.python}"'  # which holds only ASCII, and no quote
-            if pattern.unicode:
+            if pattern.slow_from is not None:
+                make = self.imports.name(f"{RUNTIME}.linear_patterns", "LinearPattern")
+                self.constants.append(f"{name} = {make}({source})")
+            elif pattern.unicode:
                 make = self.imports.name(f"{RUNTIME}._unicode", "UnicodePattern")
                 self.constants.append(f"{name} = {make}({source})")
             else:

@@ -15,7 +15,7 @@ RESERVED_TYPES = frozenset(
     + ["AnyFile", "AnyOutcome", "AnyRun", "AnyStderr", "AnyStdout", "Big"]
     + ["ChunkSource", "Concatenated", "ContractError", "DocumentReader", "Fault"]
     + ["JsonObject", "Lines", "ParseOptions", "ProseLine", "RawRun", "StreamOptions"]
-    + ["StreamReader", "Truncated", "WithBigints", "WithProse"]
+    + ["StreamReader", "LinearPattern", "Truncated", "WithBigints", "WithProse"]
 )
 """The names that a generated module uses itself."""
 

@@ -26,6 +26,7 @@ _RUNTIME = {
     "documents": "DocumentReader",
     "faults": "Fault mismatch missing notAmong",
     "framing": "Lines",
+    "linear_patterns": "LinearPattern",
     "numbers": "WithBigints asWritten isMultiple",
     "prose": "ProseLine WithProse",
     "runs": "ParseOptions RawRun runOf",
@@ -133,7 +134,11 @@ class Scope:
 
     def pattern(self, pattern: Pattern, owner: Shape) -> str:
         def declare(name: str) -> str:
-            return f"const {name} = {regular_expression(pattern)};"
+            native = regular_expression(pattern)
+            if pattern.slow_from is None:
+                return f"const {name} = {native};"
+            opening = f"const {name} = new {self.runtime('LinearPattern')}("
+            return enclosed(opening, [native, str(pattern.slow_from)], ");")
 
         return self._constant(pattern, "patternOf", owner, declare)
 

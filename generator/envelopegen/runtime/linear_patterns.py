@@ -19,8 +19,9 @@ from math import inf, prod
 from operator import getitem
 from typing import Any, NamedTuple, TypeAlias
 
-from envelopegen.patterns.characters import CATEGORY, compiled, takes
-from envelopegen.patterns.syntax import (
+from ._unicode import compiled
+from .pattern_syntax import (
+    CATEGORY,
     UNBOUNDED,
     Assertion,
     Character,
@@ -29,11 +30,14 @@ from envelopegen.patterns.syntax import (
     Reference,
     Repeat,
     parse,
+    takes,
     within,
 )
 
-_ANY_PREFIX = Repeat(Character(r"[\s\S]"), 0, UNBOUNDED)
-_LONGEST = 2**40
+ANY_PREFIX = Repeat(Character(r"[\s\S]"), 0, UNBOUNDED)
+NEVER = 2**40
+"""A length that no text has."""
+_FEW_WAYS = 300
 _REMEMBERED_THREADS = 100_000
 
 
@@ -71,15 +75,31 @@ class LinearPattern:
         self._remembered = 0
 
     def search(self, text: str) -> bool:
-        if len(text) < self._long:
+        if len(text) < self.slow_from:
             backtracking = self._plain or compiled(self.pattern, text)
             return backtracking.search(text) is not None
-        symbols: Iterable[object] = chain(text, [""])
-        if self._behind:
-            marks = (_marks(source, text) for source in self._behind)
-            symbols = zip(symbols, *marks, strict=True)
-        last: _State = reduce(getitem, symbols, self._start)
+        last: _State = reduce(getitem, self._symbols(text), self._start)
         return last.threads == MATCHED
+
+    def _symbols(self, text: str) -> Iterable[object]:
+        """Each character and the end, with a mark for each assertion that looks behind."""
+        characters = chain(text, [""])
+        if not self._behind:
+            return characters
+        marks = (_marks(source, text) for source in self._behind)
+        return zip(characters, *marks, strict=True)
+
+    def _starts(self, text: str) -> Iterator[int]:
+        """Each index where a match starts."""
+        symbols = list(self._symbols(text))
+        first = frozenset({_Thread((self._whole,))})
+        at_start, later = _State(self, first, is_start=True), _State(self, first)
+        for start in range(len(symbols)):
+            state, index = later if start else at_start, start
+            while index < len(symbols) and state.threads and state.threads != MATCHED:
+                state, index = state[symbols[index]], index + 1
+            if state.threads == MATCHED:
+                yield start
 
     @cached_property
     def _whole(self) -> Group:
@@ -92,7 +112,7 @@ class LinearPattern:
         return re.compile(self.pattern, re.ASCII)
 
     @cached_property
-    def _long(self) -> int:
+    def slow_from(self) -> int:
         """The least length at which `re` may try too many ways for each character."""
         whole = self._whole
         anchored = all(
@@ -100,29 +120,29 @@ class LinearPattern:
             for branch in whole.branches
         )
         # Threads that hold different texts cannot merge, so `re` is the quicker for longer.
-        allowed = 10**6 if _refers(whole) else 300
+        allowed = 10**6 if _refers(whole) else _FEW_WAYS
 
         def is_long(length: int) -> bool:
             return _ways(whole, length) > allowed * (length + 1 if anchored else 1)
 
         lengths = [0, *(2**power for power in range(41))]
         first = bisect_left(lengths, True, key=is_long)
-        return _LONGEST if first == len(lengths) else lengths[first] // 2
+        return NEVER if first == len(lengths) else lengths[first] // 2
 
     @cached_property
     def _behind(self) -> list[str]:
-        """The assertions that depend on earlier characters. `re` finds where they hold."""
+        """The assertions that depend on earlier characters."""
         sources = (p.source for p in within(self._whole) if isinstance(p, Assertion))
         return sorted({s for s in sources if s.startswith((r"\b", "(?<"))})
 
     @cached_property
     def _start(self) -> _State:
-        return _State(self, first_threads(self._whole))
+        return _State(self, first_threads(self._whole), is_start=True)
 
     def _follow(self, state: _State, symbol: Any) -> _State:
         character, *marks = symbol if self._behind else [symbol]
         holding = {s for s, mark in zip(self._behind, marks, strict=True) if mark}
-        if state is self._start:
+        if state.is_start:
             holding.add("^")
         if not character:
             holding.add(r"\Z")
@@ -138,8 +158,11 @@ class LinearPattern:
 class _State(dict[Any, "_State"]):
     """The threads that are alive, and the state that each symbol has led to."""
 
-    def __init__(self, pattern: LinearPattern, threads: Threads) -> None:
+    def __init__(
+        self, pattern: LinearPattern, threads: Threads, is_start: bool = False
+    ) -> None:
         self.pattern = pattern
+        self.is_start = is_start
         self.threads = threads
 
     def __missing__(self, symbol: Any) -> _State:
@@ -171,15 +194,37 @@ def _refers(part: Part | _EndOfGroup) -> bool:
 
 
 def _marks(assertion: str, text: str) -> bytearray:
+    """Where a word boundary or a lookbehind holds. `re` finds that, unless it is slow."""
     marks = bytearray(len(text) + 1)
-    for match in compiled(assertion, text).finditer(text):
-        marks[match.start()] = 1
-    return marks
+    inside = _inside(assertion)
+    if inside is None or _ways(inside._whole, len(text)) <= _FEW_WAYS:
+        for match in compiled(assertion, text).finditer(text):
+            marks[match.start()] = 1
+        return marks
+    width = _width(inside._whole)
+    for start in inside._starts(text):
+        marks[start + width] = 1
+    is_negative = assertion.startswith("(?<!")
+    return bytearray(not mark for mark in marks) if is_negative else marks
+
+
+@cache
+def _inside(assertion: str) -> LinearPattern | None:
+    return None if assertion == r"\b" else LinearPattern(assertion[len("(?<=") : -1])
+
+
+def _width(part: Part) -> int:
+    """Of a part of a lookbehind, whose matches are all equally long."""
+    if isinstance(part, Group):
+        return sum(map(_width, part.branches[0]))
+    if isinstance(part, Repeat):
+        return part.least * _width(part.body)
+    return 1 if isinstance(part, Character) else 0
 
 
 def first_threads(whole: Group) -> Threads:
     """A pattern may match anywhere in a text."""
-    return frozenset({_Thread((_ANY_PREFIX, whole))})
+    return frozenset({_Thread((ANY_PREFIX, whole))})
 
 
 def step(threads: Threads, position: Position) -> Threads:

@@ -7,7 +7,10 @@ import sys
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
+from ._unicode import compiled
+
 UNBOUNDED = sys.maxsize
+CATEGORY = re.compile(r"\\[pP]\{")
 _TOKEN = re.compile(
     r"""(?P<reference>\(\?\((?P<group>\d+)\)\\\d+\))
     | (?P<opener>\((?:\?<?[:=!])?)
@@ -51,6 +54,11 @@ class Reference:
 
 
 Part: TypeAlias = Character | Group | Repeat | Assertion | Reference
+
+
+def takes(source: str, character: str) -> bool:
+    """Whether the source of a `Character` matches a character."""
+    return compiled(source, character).match(character) is not None
 
 
 def parse(pattern: str) -> Group:
