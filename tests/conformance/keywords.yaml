@@ -188,3 +188,63 @@ shapes:
     schema: {$schema: "http://json-schema.org/draft-07/schema#", type: object, dependencies: {a: [b], c: {required: [d]}}}
     valid: [{a: 1, b: 1}, {d: 1}]
     invalid: [{value: {a: 1}, path: [b]}, {value: {c: 1}, path: [d]}]
+
+  nullable:
+    schema:
+      type: object
+      properties:
+        typed: {type: string, minLength: 2, nullable: true}
+        listed: {type: string, enum: [a], nullable: true}
+        referred: {$ref: "#/$defs/Job", nullable: true}
+        wrapped: {allOf: [{$ref: "#/$defs/Job"}], nullable: true}
+        member: {allOf: [{$ref: "#/$defs/Job"}, {nullable: true}]}
+        extended: {allOf: [{$ref: "#/$defs/Job"}], properties: {at: {type: string}}, nullable: true}
+        branch: {oneOf: [{$ref: "#/$defs/Job"}, {nullable: true}]}
+        both: {oneOf: [{type: string, nullable: true}, {type: integer, x-nullable: true}]}
+        plain: {$ref: "#/$defs/Job", nullable: false}
+        narrowed: {allOf: [{type: string, nullable: true}, {type: string}]}
+      $defs: {Job: {type: object, required: [id], properties: {id: {type: integer}}}}
+    valid:
+      - {typed: null, listed: null, referred: null, wrapped: null, member: null, extended: null, branch: null, both: null}
+      - {typed: ab, listed: a, referred: {id: 1}, wrapped: {id: 1}, member: {id: 1}, extended: {id: 1, at: x}, branch: {id: 1}, both: 1}
+    invalid:
+      - {value: {typed: a}, path: [typed]}
+      - {value: {listed: b}, path: [listed]}
+      - {value: {referred: {}}, path: [referred, id]}
+      - {value: {extended: {id: 1, at: 1}}, path: [extended, at]}
+      - {value: {branch: 1}, path: [branch]}
+      - {value: {plain: null}, path: [plain]}
+      - {value: {narrowed: null}, path: [narrowed]}
+  bounds with flags:
+    schema: {type: number, minimum: 1, exclusiveMinimum: true, maximum: 3, exclusiveMaximum: false}
+    valid: [1.5, 3]
+    invalid: [{value: 1}, {value: 3.5}]
+  oneOf by format:
+    schema:
+      type: object
+      properties:
+        named: {oneOf: [{type: string, enum: [wax]}, {type: string, format: uri}]}
+        beside: {type: string, oneOf: [{format: ipv4}, {format: ipv6}]}
+        width: {oneOf: [{type: integer, format: int32}, {type: integer, format: int64}]}
+        inside:
+          oneOf:
+            - {type: object, required: [at], properties: {at: {type: string, format: date}}}
+            - {type: object, required: [at], properties: {at: {type: string, format: date-time}}}
+            - {type: object, required: [id]}
+        same: {oneOf: [{type: string, format: uri}, {type: string, format: uri, maxLength: 5}]}
+    valid:
+      - {named: wax, beside: "::1", width: 1, inside: {at: "2027-01-02"}, same: "urn:a:b"}
+      - {named: "urn:a:b", inside: {id: 1}}
+    invalid:
+      - {value: {named: 1}, path: [named]}
+      - {value: {inside: {at: "2027-01-02", id: 1}}, path: [inside]}
+      - {value: {same: "a:b"}, path: [same]}
+  slow pattern:
+    schema:
+      type: object
+      properties: {name: {type: string, pattern: "^([a-z]+-?)+$"}}
+      patternProperties: {"^(a|aa)+$": {type: integer}}
+    valid: [{name: a-b, aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa_: x}]
+    invalid:
+      - {value: {name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa_}, path: [name]}
+      - {value: {aaa: x}, path: [aaa]}

@@ -48,6 +48,7 @@ class Parser:
         self.dynamic_anchors: dict[str, int] = {}
         self.references: list[tuple[Schema, str, str]] = []
         """The schemas that still wait for a target, with the keyword and its text."""
+        self.nullable: list[Schema] = []
         self._patterns: dict[str, Pattern] = {}
         self._misspelt: dict[str, str | None] = {}
 
@@ -75,6 +76,8 @@ class Parser:
             self.findings += numbers.rounded(value[word], schema.place.at(word))
         if draft < 2020:
             value = self._modernise(value, schema)
+        if "exclusiveMinimum" in value or "exclusiveMaximum" in value:
+            value = _with_exclusive_bounds(value)
         for word, given in value.items():
             if word in RULES:
                 kind, first, last = RULES[word]
@@ -91,6 +94,12 @@ class Parser:
                     self.findings.append(
                         _bad_value(word, NOTES[word], given, schema, "warning")
                     )
+            elif word in known.NULLABLE:
+                if given is True:
+                    self.nullable.append(schema)
+                elif isinstance(given, str):  # such as YAML 1.1's `yes`
+                    refusal = _bad_value(word, known.FLAG, given, schema, "error")
+                    self.findings.append(refusal)
             elif word in known.DEFINITIONS and isinstance(given, dict):
                 schema.definitions += tuple(
                     self._child(item, schema, "$defs", key, (word, key))
@@ -158,11 +167,6 @@ class Parser:
                     rest, schema, "items", "", ("additionalItems",)
                 )
         value.pop("additionalItems", None)
-        for bound in "minimum", "maximum":
-            exclusive = f"exclusive{bound.title()}"
-            is_flag = schema.scope.draft == 4 and isinstance(value.get(exclusive), bool)
-            if is_flag and value.pop(exclusive) and bound in value:
-                value[exclusive] = value.pop(bound)
         return value
 
     def _rule(self, word: str, kind: known.Kind, given: Any, schema: Schema) -> None:
@@ -247,14 +251,21 @@ class Parser:
             self._misspelt[word] = (
                 near(word, words, 0.82) if 2 < len(word) < 30 else None
             )
-        if word == "nullable":
-            advice = 'Add "null" to "type".'
-        elif self._misspelt[word] and word != f"x-{self._misspelt[word]}":
+        if self._misspelt[word] and word != f"x-{self._misspelt[word]}":
             advice = f'Did you mean "{self._misspelt[word]}"?'
-        else:
-            return
-        message = f"{spell(word)} is not a keyword, so it has no effect. {advice}"
-        self.warn("unknown-keyword", message, schema.place.at(word))
+            message = f"{spell(word)} is not a keyword, so it has no effect. {advice}"
+            self.warn("unknown-keyword", message, schema.place.at(word))
+
+
+def _with_exclusive_bounds(value: dict[str, Any]) -> dict[str, Any]:
+    """In draft 4 and OpenAPI 3.0, `exclusiveMinimum` is a flag on `minimum`."""
+    value = dict(value)
+    for bound in "minimum", "maximum":
+        exclusive = f"exclusive{bound.title()}"
+        is_flag = isinstance(value.get(exclusive), bool)
+        if is_flag and value.pop(exclusive) and bound in value:
+            value[exclusive] = value.pop(bound)
+    return value
 
 
 def _bad_value(

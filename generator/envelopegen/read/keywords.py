@@ -148,6 +148,8 @@ NOTES = {
     "x-warnings": TEXTS,
 }
 DEFINITIONS = ("$defs", "definitions")
+NULLABLE = ("nullable", "x-nullable")
+"""From OpenAPI 3.0, and from the tools for its version 2."""
 PASSED_OVER = frozenset(
     (
         "$schema",

@@ -17,7 +17,7 @@ from envelopegen.findings import (
     shown,
     suggestion,
 )
-from envelopegen.read import limits
+from envelopegen.read import format_variants, limits, nullable
 from envelopegen.read.dialects import Parser
 from envelopegen.read.documents import NOTHING_UNSAVED, Document, Unsaved
 from envelopegen.read.keywords import LATEST
@@ -72,7 +72,10 @@ class Library:
         return self.parser.parse(value, schema)
 
     def link(self) -> None:
-        """Give every reference its target, and refuse those that go round in a circle."""
+        """Give every reference its target, and refuse those that go round in a circle.
+
+        Then respell the keywords whose meaning depends on those targets.
+        """
         references = self.parser.references
         waiting = []
         for reference in references:  # which grows as files are read
@@ -94,6 +97,9 @@ class Library:
         lengths: dict[Schema, int] = {}
         for schema, _, _ in references:
             self._chain(schema, lengths, [])
+        every = self.parser.parsed.values()
+        format_variants.respell(every)
+        nullable.respell(self.parser.nullable, every)
 
     def _link(self, schema: Schema, word: str, text: str) -> None:
         uri = resolve(schema.scope.base, text)
