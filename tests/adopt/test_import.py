@@ -109,6 +109,10 @@ def test_paragraphs_and_named_groups_carry_over(project):
     ("annotation", "cause"),
     [
         ("'Later'", '"Later", which is not defined at run time'),
+        (
+            "Annotated[str, Field(pattern=__import__('re').compile('(?>a+)b'))]",
+            'the pattern "(?>a+)b" cannot be kept',
+        ),
         ("Opaque", "Opaque'> has no JSON form"),
         (
             "Annotated[str, Field(json_schema_extra={'pattern': '('})]",

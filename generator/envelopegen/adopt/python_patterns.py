@@ -20,7 +20,7 @@ Engine = Literal["rust-regex", "python-re"]
 
 _TOKEN = re.compile(
     r"""\(\?(?P<flags>[a-zA-Z-]+)(?P<scope>[:)])
-    | \(\?P=(?P<name>\w+)\) | (?P<reference>\\[1-9][0-9]*)
+    | (?P<comment>\(\?\#[^)]*\)) | \(\?P=(?P<name>\w+)\) | (?P<reference>\\[1-9][0-9]*)
     | (?P<opener>\((?:\?(?:[:=!]|<[=!]|P?<\w+>))?)
     | (?P<repeat>[*+?]|\{(?:[0-9]+|[0-9]*,[0-9]*)\})
     | \\[pPxuUN]\{[^}]*\} | \\(?:[pP].|x..|u.{4}|U.{8}|0[0-7]{0,2}|.) | .""",
@@ -35,17 +35,25 @@ _NAMES_MORE = re.compile(r"[^\x00-\x7f]|\\[pPuUN]|\\x[^0-7]|\\[23]")
 _OR_NOT_ASCII = r"|[^\x00-\x7f]"
 
 
-class _Untranslatable(Exception):
-    pass
+_IGNORED = {
+    "python-re": re.compile(r"(?:[ \t-\r]|#.*)+"),
+    "rust-regex": re.compile(r"(?:\s|#.*)+"),
+}
+"""What the flag `x` passes over."""
+_LINE_ANCHORS = {"^": r"(?<![^\n])", "$": r"(?![^\n])"}
 
 
-def respelt(pattern: str, engine: Engine, flags: str) -> str | None:
-    """Nothing if ECMA-262 cannot say it. `flags` are inline ones, such as "i"."""
+def _lacks(piece: str) -> PatternError:
+    return PatternError(f"ECMA-262 has nothing like {piece}")
+
+
+def respelt(pattern: str, engine: Engine, flags: str) -> str:
+    """`flags` are inline ones, such as "i". Raises if ECMA-262 cannot say the same."""
     source = f"(?{flags}){pattern}" if flags else pattern
     try:
         widened = _Respeller(engine, widen=True)
         written = widened.write(source)
-        if not (widened.must_be_exact or _is_slow(written)):
+        if not (_is_slow(written) or widened.must_be_exact):
             return written
         # Wider classes would overlap, or would make a negative lookaround refuse more.
         exact = _Respeller(engine, widen=False)
@@ -53,8 +61,11 @@ def respelt(pattern: str, engine: Engine, flags: str) -> str | None:
         if _is_slow(for_ascii) and not widened.must_be_exact:
             return written
         return for_ascii + _OR_NOT_ASCII if exact.is_unicode else for_ascii
-    except (_Untranslatable, PatternError):
-        return None
+    except PatternError as error:
+        raise PatternError(
+            f'the pattern "{pattern}" cannot be kept, since {error}. Rewrite it, or give '
+            "its field a schema with pydantic's WithJsonSchema"
+        ) from None
 
 
 def _is_slow(source: str) -> bool:
@@ -74,15 +85,23 @@ class _Respeller:
     def write(self, source: str) -> str:
         written, at = "", 0
         while token := _TOKEN.match(source, at):
+            if self._is_set("x") and (gap := _IGNORED[self._engine].match(source, at)):
+                at = gap.end()
+                continue
             text = self._class_at(source, at) if token[0] == "[" else token[0]
             written += self._piece(token, text)
             at += len(text)
         return written
 
+    def _is_set(self, flag: str) -> bool:
+        """The latest group of flags that names it decides, as "i" or as "-i"."""
+        naming = [flags for group in self._flags for flags in group if flag in flags]
+        return bool(naming) and flag in naming[-1].partition("-")[0]
+
     def _piece(self, token: re.Match[str], text: str) -> str:
+        if token["comment"]:
+            return ""
         if token["flags"]:
-            if not set(token["flags"]) <= set("isau-"):
-                raise _Untranslatable
             if token["scope"] == ")":
                 self._flags[-1].append(token["flags"])
                 return ""
@@ -93,15 +112,21 @@ class _Respeller:
             self.must_be_exact |= text.endswith("!")
             return text.replace("?P<", "?<")
         if token["name"] or token["reference"]:
-            if any(self._flags):
-                raise _Untranslatable
-            return rf"\k<{token['name']}>" if token["name"] else text
+            if self._is_set("i"):
+                raise _lacks("a back reference that ignores case")
+            return rf"\k<{token['name']}>" if token["name"] else f"(?:{text})"
         if token["repeat"]:
             return text.replace("{,", "{0,")
+        if text == "{" and self._engine == "rust-regex":
+            raise _lacks("a count with spaces in it")
         if text == ")":
             self._flags.pop()
         if text in (r"\b", r"\B"):
             self.is_unicode = self.must_be_exact = True
+        if text in _LINE_ANCHORS and self._is_set("m"):
+            if self._is_set("R"):
+                raise _lacks(f'"{text}" under the flags m and R')
+            return _LINE_ANCHORS[text]
         if text in (")", "|", "^", r"\b", r"\B"):
             return text
         if text == "$" and self._engine == "python-re":
@@ -114,7 +139,7 @@ class _Respeller:
         for end in re.compile(r"\]").finditer(source, start):
             if self._validator(source[start : end.end()]):
                 return source[start : end.end()]
-        raise _Untranslatable
+        raise _lacks(f'the class in "{source[start:]}"')
 
     def _validator(self, atom: str) -> SchemaValidator | None:
         for flags in reversed([flags for group in self._flags for flags in group]):
@@ -129,7 +154,7 @@ class _Respeller:
         validator = self._validator(atom)
         is_word_edge = atom in (r"\<", r"\>") and self._engine == "rust-regex"
         if validator is None or is_word_edge:
-            raise _Untranslatable
+            raise _lacks(f'"{atom}"')
         takes = validator.isinstance_python
         members = list(filter(takes, _ASCII))
         folded = "".join(filter(takes, _FOLDED))
@@ -137,7 +162,7 @@ class _Respeller:
         is_plain = not (_SHORTHAND.search(atom) or (names_more and any(self._flags)))
         if is_plain and _reads_alike(atom, [*members, *folded]):
             return atom
-        if atom == ".":
+        if atom == "." and takes("\r"):
             return r"[\s\S]" if takes("\n") else r"[^\n]"
         if names_more or takes("é") or takes("€"):
             beyond = r"\x80-\u{10ffff}"

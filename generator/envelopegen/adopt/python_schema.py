@@ -188,8 +188,8 @@ class Printed(GenerateJsonSchema):
         if isinstance(pattern, re.Pattern):
             flags += "".join(v for flag, v in _FLAGS.items() if pattern.flags & flag)
             pattern, engine = pattern.pattern, "python-re"
-        pattern = respelt(pattern, engine, "".join(sorted(set(flags))))
-        return written if pattern is None else written | {"pattern": pattern}
+        flags = "".join(sorted(set(flags)))
+        return written | {"pattern": respelt(pattern, engine, flags)}
 
     def bytes_schema(self, schema: Any) -> Any:
         """Its bounds count bytes, and not the characters that are printed."""
