@@ -68,7 +68,7 @@ def assert_output(
     assert_output("schemas/tally", run, command="count", outcome="counted")
     """
     run = Run(_as_process(output), exit_code, stderr, files)
-    with _as_failure():
+    with _explaining_mixed_streams(output), _as_failure():
         contract = _contract(Path(source).resolve(), Path.cwd())
         chosen = selection.choose([contract], [] if command is None else [command])
         _, found = selection.only_one(chosen)
@@ -80,6 +80,20 @@ def assert_output(
         wanted = Wanted(found.place, outcome, needs_result=True)
         checker, secrets = Checker(contract), Secrets(os.environ, [run.args or ()])
         _demand(cases.judge(checker, subject, found, printed, wanted, secrets=secrets))
+
+
+@contextmanager
+def _explaining_mixed_streams(output: Any) -> Iterator[None]:
+    """Before click 8.2, a `CliRunner` writes stderr into stdout unless it is told not to."""
+    try:
+        yield
+    except (AssertionError, TypeError) as error:
+        if getattr(output, "stderr_bytes", b"") is not None:
+            raise
+        raise AssertionError(
+            "This CliRunner mixed stderr into stdout, so the fault may not be the tool's. "
+            f"Use CliRunner(mix_stderr=False), or click 8.2 or later.\nOf the mixture: {error}"
+        ) from None
 
 
 def _as_process(output: Any) -> Process | str | bytes:

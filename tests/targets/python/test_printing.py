@@ -2,6 +2,7 @@
 
 import json
 import sys
+from types import SimpleNamespace
 
 import click
 import pytest
@@ -142,3 +143,20 @@ def test_a_test_runners_own_options_name_no_file(package, monkeypatch):
     outcome = package.bench.parse(package.fakes.example("bench"))
     with pytest.raises(TypeError, match="pass file="):
         package.bench.emit(outcome)
+
+
+def test_assert_output_says_when_the_runner_has_mixed_the_streams(package, built_tool):
+    def checked(stdout, stderr):
+        """Before click 8.2, a result has no `stderr_bytes` unless it is asked to."""
+        result = SimpleNamespace(exit_code=0, stdout_bytes=stdout, stderr_bytes=stderr)
+        assert_output(built_tool.root / "tool", result, command="count")
+
+    printed = json.dumps(
+        COUNT | {"files": [{"lines": 3}, {"lines": 4}], "host": "h"}
+    ).encode()
+    checked(printed, None)
+    with pytest.raises(AssertionError, match=r"^This CliRunner.*mix_stderr=False"):
+        checked(b"counting\n" + printed, None)
+    with pytest.raises(AssertionError) as failure:
+        checked(b"counting\n" + printed, b"")
+    assert "CliRunner" not in str(failure.value)
