@@ -52,6 +52,9 @@ $defs:
           - If `--skip-if-unchanged` makes no snapshot, this is a large negative number, and `backup_end` is in the year 1.
       snapshot_id: {$ref: "common.yaml#/$defs/Id", description: The new snapshot. It is left out if `--skip-if-unchanged` makes none.}
       dry_run: {const: true, description: "Nothing was stored, so `snapshot_id` names no snapshot."}
+    x-invariants:
+      - rule: total_files_processed == sum([files_new, files_changed, files_unmodified])
+        description: Each file is new, changed or unmodified.
 
   ItemFailed:
     type: object

@@ -35,11 +35,8 @@ $defs:
       tree_blobs: {$ref: "#/$defs/Count", description: New folder listings.}
       data_added: {$ref: "#/$defs/Count", x-varies: true, description: "New bytes, before compression."}
       data_added_packed: {$ref: "#/$defs/Count", x-varies: true, description: "New bytes, as stored."}
-      total_files_processed: {$ref: "#/$defs/Count", description: All files that were looked at.}
+      total_files_processed: {$ref: "#/$defs/Count", description: "All files that were looked at. In a copy that `restic rewrite` made, only those that it kept."}
       total_bytes_processed: {$ref: "#/$defs/Count", description: Their size.}
-    x-invariants:
-      - rule: total_files_processed == sum([files_new, files_changed, files_unmodified])
-        description: Each file is new, changed or unmodified.
 
   Snapshot:
     type: object
@@ -49,7 +46,7 @@ $defs:
       short_id: {type: string, x-varies: true, description: The first eight characters of `id`.}
       time: {$ref: "#/$defs/Time", description: When the backup began.}
       parent: {$ref: "#/$defs/Id", description: The snapshot that files were compared with.}
-      original: {$ref: "#/$defs/Id", description: "The snapshot that this is an edited copy of, as after `restic tag`."}
+      original: {$ref: "#/$defs/Id", description: "The snapshot that this is an edited copy of, as after `restic tag` or `restic rewrite`."}
       tree: {$ref: "#/$defs/Id", description: The listing of the top folder.}
       paths: {type: array, items: {type: string}, description: "What was saved, as absolute paths."}
       hostname: {type: string, description: The machine that made it.}

@@ -18,12 +18,14 @@ exit_codes:
   10: There is no repository at that place.
   11: The repository could not be locked.
   12: The password is wrong.
+  130: The command was interrupted.
 
 outcomes:
   fatal:
     description: The command could not finish.
     channel: stderr
     exit: nonzero
+    prose: true
     exit_key: code
     schema: {$ref: "common.yaml#/$defs/Fatal"}
 
@@ -51,9 +53,10 @@ commands:
         final: true
         exit: [0, 3]
         schema: {$ref: "backup.yaml#/$defs/Summary"}
-      not_started:
-        description: The backup failed before it began. Stderr says why.
-        exit: nonzero
+      failed:
+        description: The backup failed or was interrupted, perhaps after some progress. Stderr says why.
+        final: true
+        exit: [1, 10, 11, 12, 130]
         prints: empty
       item_failed:
         description: One file or folder could not be read.
@@ -75,6 +78,12 @@ commands:
         args: [backup, --json, missing]
         outcome: fatal
         exit: 1
+      fails_after_progress:
+        setup: [[init]]
+        env: {RESTIC_PROGRESS_FPS: "1"}
+        args: [backup, --json, --stdin-from-command, --, sh, -c, "echo half; sleep 1.5; exit 4"]
+        outcome: failed
+        exit: 1
       wrong_password:
         files: *files
         setup: &under_another_password
@@ -85,22 +94,37 @@ commands:
 
   snapshots:
     args: [snapshots, --json]
-    usage: restic snapshots --json [--tag TAG] [--latest N]
+    usage: restic snapshots --json [--tag TAG] [--latest N] [--group-by host,paths,tags]
     description: Lists the snapshots, oldest first.
-    notes:
-      - With `--group-by`, the array holds groups, which this contract does not cover.
     outcomes:
       listed:
         exit: 0
         schema:
           type: array
           items: {$ref: "common.yaml#/$defs/Snapshot"}
+      grouped:
+        description: With `--group-by`, unless there is no snapshot.
+        exit: 0
+        schema:
+          type: array
+          minItems: 1
+          items: {$ref: "snapshots.yaml#/$defs/Group"}
     scenarios:
       two:
         files: *files
         setup: [[init], [backup, --tag, daily, --exclude, "*.tmp", data], [backup, data]]
         args: [snapshots, --json]
         outcome: listed
+      rewritten:
+        files: *files
+        setup: [[init], [backup, data], [rewrite, --exclude, b.txt]]
+        args: [snapshots, --json]
+        outcome: listed
+      by_host:
+        files: *files
+        setup: [[init], [backup, data]]
+        args: [snapshots, --json, --group-by, host]
+        outcome: grouped
       no_repository: {args: [snapshots, --json], outcome: fatal, exit: 10}
       wrong_password:
         setup: *under_another_password
@@ -133,6 +157,11 @@ commands:
       unknown_id:
         setup: [[init]]
         args: [ls, --json, "0000"]
+        outcome: fatal
+      warning_then_error:
+        files: *files
+        setup: [[init]]
+        args: [ls, --json, --cache-dir, data/a.txt, "0000"]
         outcome: fatal
 
   diff:

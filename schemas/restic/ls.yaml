@@ -14,7 +14,7 @@ $defs:
       message_type: {const: node}
       struct_type: {const: node, x-deprecated: Use `message_type`.}
       name: {type: string, description: The last part of `path`.}
-      type: {type: string, x-extensible-enum: [file, dir, symlink], description: What it is.}
+      type: {type: string, x-extensible-enum: [file, dir, symlink, dev, chardev, fifo, socket, irregular], description: What it is.}
       path: {type: string, description: "Its path in the snapshot, from `/`."}
       size: {$ref: "common.yaml#/$defs/Count", description: Only a file has one.}
       uid: {$ref: "common.yaml#/$defs/Count", x-varies: true, description: Its owner's number.}

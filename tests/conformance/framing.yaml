@@ -45,6 +45,23 @@ commands:
       - {stdout: "{\"type\":\"done\"}\n", exit: 1, error: [], line: 1}
       - {stdout: "{\"type\":\"done\"}\n{\"type\":\"tick\",\"n\":1}\n", exit: 0, error: [], line: 2}
       - {stdout: "{\"type\":\"new\"}\n", exit: 0, error: [type], line: 1}
+  stopping early:
+    framing: ndjson
+    outcomes:
+      tick: *tick
+      done:
+        final: true
+        exit: 0
+        schema: {type: object, required: [type], properties: {type: {const: done}}}
+      gave_up: {prints: empty, final: true, exit: 4}
+      usage: {prints: empty, exit: 5}
+    runs:
+      - {stdout: "{\"type\":\"tick\",\"n\":1}\n", exit: 4, outcome: [tick, gave_up]}
+      - {stdout: "", exit: 4, outcome: [gave_up]}
+      - {stdout: "{\"type\":\"tick\",\"n\":1}\n", exit: 5, error: []}
+      - {stdout: "{\"type\":\"tick\",\"n\":1}\n", exit: -9, error: []}
+      - {stdout: "{\"type\":\"tick\",\"n\":1}\n", error: []}
+      - {stdout: "{\"type\":\"tick\",\"n\":1}\n{\"ty", exit: 4, error: [], line: 2}
   open:
     framing: ndjson
     open: {by: type}

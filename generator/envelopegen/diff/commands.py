@@ -220,7 +220,7 @@ class Commands:
         if read.prints != written.prints:
             words = [_PRINTS[o.prints] for o in outcomes]
             yield gap("framing-changed", "stdout", words)
-        elif streams and read.shape and read.final != written.final:
+        elif streams and (read.shape or written.final) and read.final != written.final:
             words = ["a final record" if o.final else "not final" for o in outcomes]
             yield gap("framing-changed", "final", words)
         elif streams and read.final and not read.shared and no_longer_ends:

@@ -128,7 +128,7 @@ class Commands:
             when=self.shapes.shape([when], types) if when else None,
             exit=exit,
             exit_key=tuple(entry["exit_key"].split(".")) if "exit_key" in entry else (),
-            final=shared or entry.get("final", False),
+            final=(shared and bool(schema)) or entry.get("final", False),
             shared=shared,
             invariants=invariants(entry.get("invariants", ()), place.at("invariants")),
             examples=outcome_examples(schema, self.shapes) if schema else (),

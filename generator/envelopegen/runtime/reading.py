@@ -204,6 +204,9 @@ class Reading(Generic[T_co]):
             if code is None and rivals and not stream.ends:
                 raise ambiguous([silence, *rivals])
             return silence.read("")
+        stop = None if code is None else stream.outcomes.without_json("empty", code)
+        if stop and stop.final:
+            return stop.read("")
         is_file = stream.channel == "file"
         if not (seen or self._has_prose) and is_file:
             raise stream.nothing("a record", self.is_missing)

@@ -74,6 +74,7 @@ PHRASES = {
     "any_exit": "any",
     "nonzero_exit": "not 0",
     "exit_equals": "{status}, equal to {key}",
+    "no_final_record": "the stream ends without a final record",
     "empty_stdout": "stdout is empty",
     "text_stdout": "stdout is text, not JSON",
     "json_stdout": "stdout is JSON",

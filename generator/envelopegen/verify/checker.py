@@ -193,7 +193,8 @@ class _Check:
         if last and last.final and last.shared and is_own and records < 2:
             return  # The command failed before its stream began.
         if records or not last:
-            is_complete = bool(last and last.final and is_own and not last.shared)
+            is_final = last and last.final and last.shape
+            is_complete = bool(last and is_final and is_own and not last.shared)
             whole = self.verdict.readable and (is_complete or not self.command.ends)
             self._add(map(Breach.of_invariant, across.broken(whole)), self.command)
 

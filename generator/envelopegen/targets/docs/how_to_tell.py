@@ -105,6 +105,8 @@ class HowToTell:
                 for o in earlier
             )
             sign = self.holding(outcome.prints)
+            if self._is_stream and outcome.final and outcome.prints == "empty":
+                sign = Phrase("no_final_record")
             return self._as_last(sign) if is_rivalled else sign
         if outcome.when and (words := _in_full(outcome.when, outcome.shape)):
             # Once it holds, only outcomes with a `when` are tried after those before it.

@@ -152,6 +152,8 @@ export class Reading {
       }
       return silence.ofText("");
     }
+    const stop = code === undefined ? undefined : stream.outcomes.withoutJson("empty", code);
+    if (stop?.final) return stop.ofText("");
     if (isEmpty && !this.#hasProse && stream.channel === "file") {
       throw stream.nothing("a record", run);
     }
