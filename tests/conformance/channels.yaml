@@ -14,6 +14,7 @@ commands:
       - {stdout: "[1]", stderr: '{"code": "a log, which is never judged"}', exit: 0, outcome: listed}
       - {stderr: '{"code": 12}', exit: 12, outcome: fatal}
       - {stderr: '{"code": 12}', outcome: fatal}
+      - {stdout: "\ufeff", stderr: "\ufeff{\"code\": 12}", exit: 12, outcome: fatal}
       - {stderr: '{"code": "12"}', exit: 12, error: [code], "on": stderr}
       - {stderr: '{"code": 1', exit: 1, error: [], "on": stderr}
       - {stderr: "", exit: 1, error: [], "on": stderr}
@@ -54,6 +55,7 @@ commands:
       aborted: {exit: 1, prints: empty}
     runs:
       - {stdout: "3 runs", files: {a.json: "[1]"}, exit: 0, outcome: listed}
+      - {files: {a.json: "\ufeff[1]\r\n"}, exit: 0, outcome: listed}
       - {files: {a.json: "[true]"}, exit: 0, error: [0], "on": file}
       - {files: {a.json: "[1,"}, exit: 0, error: [], "on": file}
       - {files: {a.json: ""}, exit: 0, error: [], "on": file}
@@ -106,6 +108,7 @@ commands:
       - {stdout: "{\"type\":\"tick\",\"n\":1}\n{\n\"type\":\"tick\",\n", exit: 0, error: [], line: 2, "on": stdout}
       - {stdout: "{\"type\":\"tick\",\"n\":1},{\"type\":\"tick\",\"n\":1}", exit: 0, error: [], line: 1}
       - {stdout: "{\"type\":\"tick\",\"n\":1}\nbye\n", exit: 2, error: [], line: 2}
+      - {stdout: "\ufeff{\n \"type\": \"tick\",\n \"n\": 1\n}", exit: 0, outcome: [tick]}
       - {stdout: "2 errors\nin all\n", exit: 2, outcome: [complaint]}
       - {stdout: "", exit: 0, outcome: []}
   concatenated scalars:
@@ -129,7 +132,7 @@ commands:
       - {stdout: "start\n{\"type\":\"tick\",\"n\":\"1\"}\n", exit: 0, error: [n], line: 2}
       - {stdout: "start\n{\"type\":\"tick\",\"n\":1,}\n{\"type\":\"done\"}\n", exit: 0, error: [], line: 2}
       - {stdout: "start\n[1, 2]\n{\"type\":\"done\"}\n", exit: 0, error: [], line: 2}
-      - {stdout: "\ufeff{\"type\":\"tick\",\"n\":1}\n{\"type\":\"done\"}\n", exit: 0, error: [], line: 1}
+      - {stdout: "\ufeff{\"type\":\"tick\",\"n\":1}\n{\"type\":\"done\"}\n", exit: 0, outcome: [tick, done]}
       - {stdout: "\e[2K{\"type\":\"tick\",\"n\":1}\n{\"type\":\"done\"}\n", exit: 0, error: [], line: 1}
       - {stdout: "{\"type\":\"done\"}\nbye\n{\"type\":\"tick\",\"n\":1}\n", exit: 0, error: [], line: 3}
       - {stdout: "start\n{", exit: 0, error: [], line: 2}

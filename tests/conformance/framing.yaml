@@ -13,7 +13,10 @@ commands:
       - {stdout: " [1,\r\n 2]\n\n", exit: 0, outcome: value}
       - {stdout: "[] []", exit: 0, error: []}
       - {stdout: "warning\n[]", exit: 0, error: []}
-      - {stdout: "\ufeff[]", exit: 0, error: []}
+      - {stdout: "\ufeff[]", exit: 0, outcome: value}
+      - {stdout: "\ufeff\ufeff[]", exit: 0, error: []}
+      - {stdout: "\ufeff", exit: 0, error: []}
+      - {stdout: "\e[1;39m[]\e[0m", exit: 0, error: []}
       - {stdout: "[1,]", exit: 0, error: []}
       - {stdout: "[NaN]", exit: 0, error: []}
       - {stdout: "[1e999]", exit: 0, error: []}
@@ -26,6 +29,9 @@ commands:
     runs:
       - {stdout: "", exit: 0, outcome: []}
       - {stdout: "", exit: 1, error: []}
+      - {stdout: "\ufeff", exit: 0, outcome: []}
+      - {stdout: "\ufeff{\"type\":\"tick\",\"n\":1}\n", exit: 0, outcome: [tick]}
+      - {stdout: "\n\ufeff{\"type\":\"tick\",\"n\":1}\n", exit: 0, error: [], line: 2}
       - {stdout: "{\"type\":\"tick\",\"n\":1}\r\n\n{\"type\":\"tick\",\"n\":2}", exit: 0, outcome: [tick, tick]}
       - {stdout: "{\"type\":\"tick\",\"n\":1}\n", exit: -9, error: []}
       - {stdout: "{\"type\":\"tick\",\"n\":1}\n{\"type\":\"tick\",\"n\":\"2\"}\n", exit: 0, error: [n], line: 2}

@@ -131,6 +131,7 @@ def judged(readers, command, run):
 
 def values_in(text):
     decoder, values = json.JSONDecoder(), []
+    text = text.removeprefix("\ufeff")
     while text := text.lstrip():
         value, end = decoder.raw_decode(text)
         values, text = [*values, value], text[end:]

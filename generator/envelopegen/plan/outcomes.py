@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from envelopegen.judge.relations import includes
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.model.facts import fixed_values, is_scalar, listed_values
-from envelopegen.model.shapes import Record, Shape, leaves
+from envelopegen.model.shapes import Array, Record, Shape, leaves
 from envelopegen.plan.tags import ranked_tags
 
 
@@ -73,6 +73,22 @@ def _listed(records: list[Shape], key: str) -> list[str]:
         v for f in fields for leaf in leaves(f.shape) for v in listed_values(leaf)
     )
     return list(dict.fromkeys(value for value in values if isinstance(value, str)))
+
+
+def keys_of(command: Command) -> list[str]:
+    """The keys by which a record is known inside other text, if the channel may hold any.
+
+    An array is known by the keys of its items.
+    """
+    has_text = any(outcome.prints == "text" for outcome in command.outcomes)
+    if not (command.prose or has_text or command.role == "fallback"):
+        return []
+    shapes = [
+        leaf for o in command.every_outcome if o.shape for leaf in leaves(o.shape)
+    ]
+    items = [leaf for s in shapes if isinstance(s, Array) for leaf in leaves(s.items)]
+    records = (shape for shape in (*shapes, *items) if isinstance(shape, Record))
+    return sorted({key for record in records for key in record.fields})
 
 
 def typed_outcomes(command: Command) -> list[Outcome]:

@@ -10,7 +10,7 @@ from envelopegen.judge.faults import Judge
 from envelopegen.model.contract import Command, Framing, Outcome
 from envelopegen.model.facts import is_constant
 from envelopegen.model.shapes import Record, Shape
-from envelopegen.plan.outcomes import table_of
+from envelopegen.plan.outcomes import keys_of, table_of
 from envelopegen.runtime import ContractError, framing
 from envelopegen.runtime.concatenated import Concatenated
 from envelopegen.runtime.framing import Lines
@@ -72,6 +72,7 @@ def reader_of(command: Command, check: MakeCheck = judged) -> CommandReader:
         "channel": command.channel,
         "file": command.file if command.channel == "file" else None,
         "prose": command.prose,
+        "keys": keys_of(command),
         "fallbacks": [reader_of(part, check) for part in command.fallbacks],
     }
     if not command.is_stream:

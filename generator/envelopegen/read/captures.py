@@ -9,9 +9,19 @@ from typing import Any, NamedTuple
 
 from envelopegen.findings import Finding, InputError, bad_input, spot
 from envelopegen.read.documents import Document, read_text
-from envelopegen.runtime import Channel, Run, fits, loads
+from envelopegen.runtime import (
+    Channel,
+    Run,
+    as_text,
+    fits,
+    loads,
+    without_terminal_codes,
+)
 
 STDERR_WAS_PROSE = "stderr_was_prose"
+_OBJECT = r'(?:\[\s*)?\{\s*["}]'
+_PROGRESS = r'(?:^(?:[^\w"{\n]|\d)*(?:[^\w\s"{}\[,]|\d)|\.\.\.|…|%) *'
+"""A spinner, a count or a text that announces more. A log message would have words."""
 _NEEDED = {
     "command": (str, "a string"),
     "exit": (int, "an integer"),
@@ -114,8 +124,13 @@ def holds_data(text: str) -> bool:
 
     A log may well hold `[1]`, and a help text may show an indented example. So a line must
     open an object or an array of objects, or else the text must open with a whole array.
+    Terminal codes and a sign of progress may stand before the object.
     """
-    if re.search(r'(?m)^(?:\[\s*)?\{\s*["}]', text):
+    text = as_text(text)
+    if re.search(f"(?m)^{_OBJECT}", text):
+        return True
+    shown = "\n".join(without_terminal_codes(text))
+    if re.search(rf'(?m)^{_OBJECT}|{_PROGRESS}(?:\[\s*)?\{{\s*"', shown):
         return True
     first_line = text.partition("\n")[0]
     return text.startswith("[") and (fits(loads, first_line) or fits(loads, text))

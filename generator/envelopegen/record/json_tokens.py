@@ -14,8 +14,8 @@ _WORD = r"true|false|null|NaN|-?Infinity"
 _TOKEN = re.compile(
     rf"(?P<text>{_STRING})(?P<colon>\s*:)?|(?P<number>{_NUMBER})|[\[\]{{}}]|{_WORD}"
 )
-_JSON_TEXT = re.compile(rf"(?:{_STRING}|[\s\[\]{{}},:]++|{_NUMBER}|{_WORD})*+")
-_OPENING_LINE = re.compile(r"^[^\S\n]*+[\[{]", re.MULTILINE)
+_JSON_TEXT = re.compile(rf"(?:{_STRING}|[\s\ufeff\[\]{{}},:]++|{_NUMBER}|{_WORD})*+")
+_OPENING_LINE = re.compile(r"^\ufeff?[^\S\n]*+[\[{]", re.MULTILINE)
 _ESCAPE = re.compile(r"\\(?:u[0-9A-Fa-f]{4}|.)")
 
 

@@ -10,7 +10,7 @@ from envelopegen.record.judging import Judged
 from envelopegen.record.machine import from_project
 from envelopegen.record.scrubbing import Scrubber
 from envelopegen.record.texts import Texts
-from envelopegen.runtime import spell
+from envelopegen.runtime import as_text, spell
 
 
 def difference(old: Judged, new: Judged, scrubber: Scrubber) -> str | None:
@@ -70,7 +70,7 @@ def _are_open_ended(old: Judged, new: Judged) -> bool:
 
 
 def kind_of_output(capture: Capture) -> str:
-    first, others = capture.stdout.lstrip()[:1], Texts.of(capture).every()[1:]
+    first, others = as_text(capture.stdout).lstrip()[:1], Texts.of(capture).every()[1:]
     if first in ("{", "[") or any(map(holds_data, others)):
         return "JSON"
     return "text" if first else "nothing"

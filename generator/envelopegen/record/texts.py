@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from envelopegen.model.contract import Command
+from envelopegen.plan.reader import reader_of
 from envelopegen.read.captures import STDERR_WAS_PROSE, Capture, holds_data
 from envelopegen.runtime import allows, holds_json
 
@@ -54,7 +55,7 @@ def keys_to_save(
         matters, is_saved = True, holds_data(_text(stderr))
     elif part and part.role == "fallback":
         matters = exit != 0 or any(allows(o.exit, 0) for o in part.outcomes)
-        is_saved = matters and holds_json(stderr)
+        is_saved = matters and holds_json(stderr, reader_of(part).outcomes.may_print)
     else:
         matters = is_saved = part is not None
     if finds_json:

@@ -46,7 +46,7 @@ from ._json import (
 )
 from ._numbers import EXACT_INTEGERS, RoundedFraction, as_written, read_decimal
 from ._outcomes import Outcome
-from ._prose import ProseLine, holds_json
+from ._prose import ProseLine, holds_json, without_terminal_codes
 from ._runs import (
     Content,
     ExitCode,
@@ -167,5 +167,6 @@ __all__ = [
     "unknown",
     "was_killed",
     "with_extra",
+    "without_terminal_codes",
     "wrong_tag",
 ]

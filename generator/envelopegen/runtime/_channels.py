@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from ._errors import Channel, ContractError, TooDeep, unexpected
@@ -31,10 +31,11 @@ class ChannelReader(Generic[T_co]):
         channel: Channel = "stdout",
         file: OutputFile | None = None,
         prose: bool = False,
+        keys: Collection[str] = (),
         fallbacks: Sequence[Document[T_co]] = (),
     ) -> None:
         self.name = name
-        self.outcomes = Outcomes(outcomes)
+        self.outcomes = Outcomes(outcomes, keys)
         self.channel: Channel = channel
         self.file = file
         self.prose = prose
@@ -65,7 +66,7 @@ class ChannelReader(Generic[T_co]):
                     return other  # It raises the error that asks for stderr.
             elif is_allowed or is_needed:
                 content = run.content(other.channel, other.file)
-                if content and holds_json(content):
+                if content and holds_json(content, other.outcomes.may_print):
                     return other
         if is_needed and not self.outcomes.allow(code):
             return next((o for o in self.fallbacks if o.outcomes.allow(code)), None)

@@ -33,7 +33,7 @@ class Document(ChannelReader[T_co]):
         try:
             content = run.content(self.channel, self.file)
             text = as_text(content or "")
-            if self.prose and holds_json(text):
+            if self.prose and holds_json(text, self.outcomes.may_print):
                 return self._among_prose(text, code)
             plain = self._without_json(text, code)
             has_no_json = plain is not None or self.prose or is_blank(text)

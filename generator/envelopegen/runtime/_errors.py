@@ -8,7 +8,9 @@ from functools import wraps
 from typing import Any, Literal, TypeVar, cast
 
 F = TypeVar("F", bound=Callable[..., Any])
-Kind = Literal["", "exit", "killed", "ambiguous", "after-final", "cut-off", "not-utf8"]
+Kind = Literal[
+    "", "exit", "killed", "ambiguous", "after-final", "cut-off", "not-utf8", "mixed"
+]
 Channel = Literal["stdout", "stderr", "file"]
 
 

@@ -11,6 +11,7 @@ from ._errors import ContractError, TooDeep, describe, spell, unexpected
 from ._numbers import read_decimal
 
 T = TypeVar("T")
+BYTE_ORDER_MARK = "\ufeff"
 
 NonObject = list[Any] | str | float | bool | None
 NonArray = dict[str, Any] | str | float | bool | None
@@ -96,6 +97,11 @@ scan: Callable[[str, int], tuple[Any, int]] = _DECODER.scan_once
 
 
 def as_text(stdout: str | bytes) -> str:
+    """All that a channel holds, without a leading byte-order mark."""
+    return decoded(stdout).removeprefix(BYTE_ORDER_MARK)
+
+
+def decoded(stdout: str | bytes) -> str:
     if isinstance(stdout, str):
         return stdout
     try:
@@ -131,7 +137,7 @@ def loads(text: str, first_line: int = 1) -> Any:
 
 def _explain(error: json.JSONDecodeError, first_line: int) -> ContractError:
     rest = error.doc[error.pos : error.pos + 40]
-    if rest.startswith("\ufeff"):
+    if rest.startswith(BYTE_ORDER_MARK):
         return unexpected("JSON", "a byte-order mark")
     if is_blank(error.doc):
         return unexpected("JSON", "no output")
@@ -142,7 +148,8 @@ def _explain(error: json.JSONDecodeError, first_line: int) -> ContractError:
     number = first_line + error.lineno - 1
     line = f"line {number}, " if "\n" in error.doc.rstrip() else ""
     expected = "nothing after the value" if error.msg == "Extra data" else "JSON"
-    return unexpected(expected, f"{spell(rest)} at {line}column {error.colno}")
+    cause = "a terminal code in " if rest.startswith("\x1b") else ""
+    return unexpected(expected, f"{cause}{spell(rest)} at {line}column {error.colno}")
 
 
 def _is_unfinished(error: json.JSONDecodeError) -> bool:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, Generic, Literal, TypeVar
 
 from ._errors import ContractError, closest, describe, either, spell, unexpected
 from ._exits import Exit, allows, killed, overlap, spell_exit, was_killed
 from ._json import is_blank, loads
+from ._prose import holds_record
 from ._values import Reader
 from ._variants import attempt, fits
 
@@ -68,9 +69,12 @@ class Outcome(Generic[T_co]):
 
 
 class Outcomes(Generic[T_co]):
-    """The outcomes of one channel, in the order to try them."""
+    """The outcomes of one channel, in the order to try them, and the keys that they list."""
 
-    def __init__(self, outcomes: Iterable[Outcome[T_co]]) -> None:
+    def __init__(
+        self, outcomes: Iterable[Outcome[T_co]], keys: Collection[str] = ()
+    ) -> None:
+        self._keys = frozenset(keys)
         self.every = tuple(outcomes)
         self.json = [outcome for outcome in self.every if outcome.prints == "json"]
 
@@ -131,6 +135,11 @@ class Outcomes(Generic[T_co]):
             return closest(errors, value)
         return ContractError(f"no outcome prints {describe(value)}")
 
+    def may_print(self, value: Any) -> bool:
+        """Whether a value fits an outcome, or has one of their keys."""
+        has_key = isinstance(value, dict) and not self._keys.isdisjoint(value)
+        return has_key or any(fits(outcome.read, value) for outcome in self.json)
+
     def allow(self, code: int | None) -> bool:
         return any(outcome.allows(code) for outcome in self.every)
 
@@ -150,8 +159,8 @@ class Outcomes(Generic[T_co]):
         if not any(o.prints == prints and o.allows(code) for o in self.every):
             return None
         if prints == "text" and any(allows(o.exit, code) for o in self.json):
-            opening = text.removeprefix("\ufeff").lstrip()
-            if opening.startswith(("{", "[")) or fits(loads, text):
+            is_json = text.lstrip().startswith(("{", "[")) or fits(loads, text)
+            if is_json or holds_record(text, self.may_print):
                 return None
         outcome = self.without_json(prints, code)
         return outcome.read(text) if outcome else None

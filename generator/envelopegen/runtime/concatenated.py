@@ -9,8 +9,8 @@ from itertools import accumulate
 from typing import Any
 
 from ._errors import ContractError
-from ._json import loads, not_utf8, scan
-from ._prose import SURELY_JSON, ProseLine, opens_json
+from ._json import BYTE_ORDER_MARK, loads, not_utf8, scan
+from ._prose import SURELY_JSON, MayBeRecord
 from .framing import CHUNK, Framing, Piece, Unreadable
 
 _SPACE = r"[ \t\r\n]*"
@@ -54,8 +54,11 @@ class Concatenated(Framing):
 
     allows_indent = True
 
-    def __init__(self, prose: bool = False) -> None:
-        super().__init__(prose)
+    def __init__(
+        self, prose: bool = False, may_be_record: MayBeRecord | None = None
+    ) -> None:
+        super().__init__(prose, may_be_record)
+        self._has_begun = False
         self._decode = codecs.getincrementaldecoder("utf-8")().decode
         self._line = 1
         self._pending: list[str] = []
@@ -105,8 +108,10 @@ class Concatenated(Framing):
 
     def _pieces(self, at_end: bool) -> Iterator[Piece]:
         text, self._nesting, self._room = "".join(self._pending), None, 0
+        if text and not self._has_begun:
+            text, self._has_begun = text.removeprefix(BYTE_ORDER_MARK), True
         skip_space: Any = re.compile(_SPACE).match
-        is_sure = re.compile(SURELY_JSON).match
+        is_sure, check = re.compile(SURELY_JSON).match, self._check
         done = counted = 0
         json_until = 0  # the end of a line that is known to be JSON
         while True:
@@ -117,14 +122,19 @@ class Concatenated(Framing):
             counted = start
             if self._is_lost or start == len(text):
                 break
-            if self.prose and start >= json_until and not is_sure(text, start):
+            if (
+                self.prose
+                and start >= json_until
+                and (check.json_depth or not is_sure(text, start))
+            ):
                 json_until = text.find("\n", start)
                 if json_until < 0 and not at_end:
                     break
                 json_until = len(text) if json_until < 0 else json_until
                 line = text[done:json_until].rpartition("\n")[2]
-                if not opens_json(line):
-                    yield ProseLine(line.rstrip("\r")), line, self._line
+                prose = self._as_prose(line + text[json_until : json_until + 1])
+                if prose is not None:
+                    yield prose, line, self._line
                     done = json_until
                     continue
             found = self._value(text, start, at_end)

@@ -8,8 +8,8 @@ from itertools import chain
 from typing import Any, cast
 
 from ._errors import ContractError
-from ._json import as_text, is_blank, loads, scan
-from ._prose import ProseLine, opens_json
+from ._json import as_text, decoded, is_blank, loads, scan
+from ._prose import MayBeRecord, ProseCheck, ProseLine, mixed, opens_json
 
 Piece = tuple[Any, str, int]
 """A JSON value, a `ProseLine` or an `Unreadable`, then its text and its first line."""
@@ -33,8 +33,11 @@ class Framing:
 
     allows_indent = False
 
-    def __init__(self, prose: bool = False) -> None:
+    def __init__(
+        self, prose: bool = False, may_be_record: MayBeRecord | None = None
+    ) -> None:
         self.prose = prose
+        self._check = ProseCheck(may_be_record)
 
     def parts(self, source: Any) -> Iterable[Any]:
         """Turn a whole text, an open file or some lines into what `feed` takes."""
@@ -56,12 +59,24 @@ class Framing:
         """The pieces of a text that is all there."""
         return chain(self.feed(self.parts(text)), self.end())
 
+    def _as_prose(self, line: str) -> ProseLine | Unreadable | None:
+        """None for a line that is to be read as JSON."""
+        if not self._check.json_depth and (not self.prose or opens_json(line)):
+            return None
+        text, fault = line.rstrip("\r\n"), self._check.fault_in(line)
+        if self.prose and not fault:
+            return ProseLine(text)
+        fault = fault or mixed("a part of a larger JSON value", text)
+        return Unreadable(fault, may_be_cut=not line.endswith("\n"))
+
 
 class Lines(Framing):
     """One value on each line."""
 
-    def __init__(self, prose: bool = False) -> None:
-        super().__init__(prose)
+    def __init__(
+        self, prose: bool = False, may_be_record: MayBeRecord | None = None
+    ) -> None:
+        super().__init__(prose, may_be_record)
         self._count = 0
         self._open_line = bytearray()
 
@@ -83,16 +98,21 @@ class Lines(Framing):
         return io.BytesIO(whole)
 
     def feed(self, parts: Iterable[Any]) -> Iterator[Piece]:
-        prose, number = self.prose, self._count
+        prose, number, is_inside = self.prose, self._count, self._check.json_depth
         for number, line in enumerate(parts, self._count + 1):
             try:
                 if type(line) is not str:
                     line = line.decode()
                 value, end = scan(line, 0)
-                if line[end:] not in _ENDINGS or (prose and line[0] not in "{["):
+                if (
+                    line[end:] not in _ENDINGS
+                    or is_inside
+                    or (prose and line[0] not in "{[")
+                ):
                     raise ValueError
             except (AttributeError, StopIteration, ValueError, RecursionError):
                 yield from self._unusual(line, number)
+                is_inside = self._check.json_depth
             else:
                 yield value, line, number
         self._count = number
@@ -101,12 +121,16 @@ class Lines(Framing):
         value: Any
         text = ""
         try:
-            text = as_text(line)
+            text = as_text(line) if number == 1 else decoded(line)
             if is_blank(text):
                 return
-            is_prose = self.prose and not opens_json(text)
-            value = ProseLine(text.rstrip("\r\n")) if is_prose else loads(text)
+            value = self._as_prose(text)
+            if value is None:
+                value = loads(text)
         except ContractError as error:
+            # A reader that goes on must not take the lines of an indented value for records.
+            if text.rstrip().endswith(("{", "[")):
+                self._check.fault_in(text)
             value = Unreadable(error, may_be_cut=line[-1:] not in ("\n", b"\n"))
         yield value, text, number
 

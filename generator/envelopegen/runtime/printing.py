@@ -195,7 +195,7 @@ class Printer:
     def _reads_back(self, printable: Printable, text: str, code: int) -> bool:
         reader, outcome, data, _ = printable
         if outcome.prints != "json":
-            if reader.prose and not holds_json(text):
+            if reader.prose and not holds_json(text, reader.outcomes.may_print):
                 return reader.outcomes.without_json(outcome.prints, code) is outcome
             read = reader.outcomes.read_text(text, code)
             return type(read) is type(outcome.read(text))
@@ -215,7 +215,7 @@ class Printer:
 
     def _print_prose(self, line: ProseLine) -> None:
         reader = next((r for r in self._tool.every_reader if r.prose), None)
-        if reader is None or holds_json(line):
+        if reader is None or holds_json(line, reader.outcomes.may_print):
             problem = (
                 "this line would be read as JSON" if reader else "it prints no prose"
             )

@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 from ._documents import Document, Found
 from ._errors import spell, unexpected
 from ._json import Several
-from ._prose import ProseLine
+from ._prose import MayBeRecord, ProseLine
 from ._runs import Run
 from .concatenated import Concatenated
 from .framing import Piece, Unreadable
@@ -41,13 +41,15 @@ class ProseDocument(Document[T_co]):
         return WithProse(value, list(before), list(after))
 
     def _among_prose(self, text: str, code: int | None) -> Found[T_co]:
-        before, (value, _, _), after = among_prose(text)
+        before, (value, _, _), after = among_prose(text, self.outcomes.may_print)
         return self.outcomes.choose(value, code)[1], before, after
 
 
-def among_prose(text: str) -> tuple[list[ProseLine], Piece, list[ProseLine]]:
+def among_prose(
+    text: str, may_be_record: MayBeRecord | None = None
+) -> tuple[list[ProseLine], Piece, list[ProseLine]]:
     """Find the one value in a text that holds JSON, and the prose on each side of it."""
-    framing = Concatenated(prose=True)
+    framing = Concatenated(prose=True, may_be_record=may_be_record)
     before: list[ProseLine] = []
     after: list[ProseLine] = []
     found: Piece | None = None

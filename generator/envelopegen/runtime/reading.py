@@ -38,7 +38,7 @@ class Reading(Generic[T_co]):
     ) -> None:
         self._stream, self.run, self._on_fault = stream, run, on_fault
         self.is_missing = is_missing
-        self.framing = stream.framing(stream.prose)
+        self.framing = stream.framing(stream.prose, stream.outcomes.may_print)
         self.recent: deque[T_co] = deque(maxlen=100)
         """For a `Truncated`, where records are given one by one."""
         self.text, self.line = "", 0

@@ -49,6 +49,8 @@ class Refusal:
         self._outcome = {o.name: o for o in part.outcomes}.get(error.outcome or "")
 
     def of_document(self) -> list[Breach]:
+        if self._error.kind == "mixed":
+            return [self._unreadable(self._error)]
         try:
             return self._of_text(document_text(self._part, self._run))
         except TooDeep:
@@ -61,7 +63,7 @@ class Refusal:
         error = self._error
         if error.kind == "after-final":
             return [Breach.of_error("record-after-final", error, self._place)]
-        if error.kind == "not-utf8":
+        if error.kind in ("not-utf8", "mixed"):
             return [self._unreadable(error)]
         if isinstance(error, Truncated) and last and not error.line:
             found = "the end of the stream"
@@ -81,6 +83,8 @@ class Refusal:
     def _unreadable(self, error: ContractError) -> Breach:
         if error.kind == "cut-off":
             return Breach("cut-off", "more JSON", "the end of the text", self._place)
+        if error.kind == "mixed":
+            return Breach.of_error("stray-text", error, self._place)
         if error.found.startswith("a second"):
             return Breach.of_error("two-documents", error, self._place)
         if error.kind == "not-utf8":

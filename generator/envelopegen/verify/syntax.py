@@ -14,7 +14,7 @@ from envelopegen.runtime import ContractError, describe, is_blank, spell
 from envelopegen.verify.breaches import Breach
 
 _OPENING = re.compile(r'\{\s*["}]|^\[', re.MULTILINE)
-_NOT_BLANK = re.compile(r"[^ \t\r\n\ufeff]")
+_NOT_BLANK = re.compile(r"[^ \t\r\n]")
 _SPACED_COLON = re.compile(r":(?<=\s:)")
 _TRIES = 50
 """Openings that are tried in search of a document among prose."""
@@ -156,8 +156,7 @@ def not_json(text: str, refusal: ContractError, place: Place) -> list[Breach]:
 
 def _around(before: str, after: str, place: Place) -> Iterator[Breach]:
     if before:
-        is_mark = before == "\ufeff"
-        found = "a byte-order mark" if is_mark else spell(before[:80].strip())
+        found = spell(before[:80].strip())
         yield Breach("stray-text", "nothing before the JSON", found, place)
     if after := after.strip(" \t\r\n"):
         if _opens_with_document(after):

@@ -150,7 +150,7 @@ def _is_broken_json(
     """Whether a text that is not JSON was meant to be, or could not be told from it."""
     assert output.problem
     exit, text = output.run.exit, output.text
-    if exit is None or layout.role == "fallback":
+    if exit is None or layout.role == "fallback" or output.problem.kind == "mixed":
         return True
     if layout.prose and not output.is_prose:
         return True

@@ -9,6 +9,7 @@ from envelopegen.adopt.infer.layouts import Layout, prints_key
 from envelopegen.adopt.infer.runs import Run
 from envelopegen.findings import Finding, spot
 from envelopegen.plan.reader import framing_of
+from envelopegen.read.captures import holds_data
 from envelopegen.runtime import (
     Channel,
     ContractError,
@@ -18,6 +19,7 @@ from envelopegen.runtime import (
     is_blank,
     loads,
 )
+from envelopegen.runtime.concatenated import Concatenated
 from envelopegen.runtime.framing import Unreadable
 from envelopegen.runtime.prose_documents import among_prose
 
@@ -40,7 +42,9 @@ def printed_by_layout(
     answered = set()
     for layout, outputs in zip(layouts[1:], others, strict=True):
         if layout.role == "fallback":
-            outputs[:] = [o for o in outputs if holds_json(o.text)]
+            outputs[:] = [
+                o for o in outputs if holds_json(o.text) or holds_data(o.text)
+            ]
             answered |= {output.run.path for output in outputs}
         elif layout.is_stream and layout.channel != "file":
             outputs[:] = [o for o in outputs if o.text.strip() and not o.is_prose]
@@ -52,6 +56,8 @@ def _printed(run: Run, layout: Layout) -> Printed:
     if is_blank(text):
         return Printed(run, text, [])
     if layout.prose and not holds_json(text):
+        if hidden := _hidden_record(text):
+            return Printed(run, text, [], hidden)
         return Printed(run, text, [], ContractError("it is only prose"), is_prose=True)
     try:
         if layout.is_stream:
@@ -63,7 +69,19 @@ def _printed(run: Run, layout: Layout) -> Printed:
     except ContractError as error:
         if not (error.line or run.captured):
             error.line = getattr(error.__context__, "lineno", None)
-        return Printed(run, text, [], error)
+        return Printed(run, text, [], _hidden_record(text) or error)
+
+
+def _hidden_record(text: str) -> ContractError | None:
+    """The error for data that is mixed with other text. Any object may be a record."""
+    if not holds_data(text):
+        return None
+    framing = Concatenated(prose=True, may_be_record=lambda value: type(value) is dict)
+    for value, _, line in framing.whole(text):
+        if isinstance(value, Unreadable):
+            value.error.line = line
+            return value.error if value.error.kind == "mixed" else None
+    return None
 
 
 def _records(text: str, layout: Layout) -> list[Any]:

@@ -55,7 +55,8 @@ class Run(NamedTuple):
 
     @classmethod
     def of(cls, capture: Capture, *, samples: bool = True) -> Run:
-        run = cls(capture.path, capture.command, capture.exit, capture.stdout, capture)
+        stdout = as_text(capture.stdout)
+        run = cls(capture.path, capture.command, capture.exit, stdout, capture)
         if samples and len(run.stdout) > LONG:
             return run.sampled(lambda: io.BytesIO(as_bytes(capture.stdout))) or run
         return run

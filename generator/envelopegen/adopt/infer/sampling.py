@@ -14,7 +14,7 @@ from envelopegen.graphs import reachable
 from envelopegen.model.contract import Contract
 from envelopegen.model.facts import fixed_keys
 from envelopegen.model.walks import neighbours
-from envelopegen.runtime import scan
+from envelopegen.runtime import as_text, scan
 from envelopegen.verify.syntax import has_key_twice
 
 LONG = 500_000
@@ -64,7 +64,7 @@ def sample_of(stream: IO[bytes]) -> Sample | None:
     number, line, is_complete = 0, "", True
     try:
         for number, raw in enumerate(stream, 1):
-            line, outline = raw.decode(), None
+            line, outline = raw.decode() if number > 1 else as_text(raw), None
             if line[0] in "{[":
                 value, end = scan(line, 0)
                 if line[end:].strip():

@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.plan.names import outcome_names
-from envelopegen.plan.outcomes import table_of
+from envelopegen.plan.outcomes import keys_of, table_of
 from envelopegen.plan.reader import framing_of
 from envelopegen.runtime import Channel, OutputFile
 from envelopegen.runtime.framing import Lines
@@ -127,6 +127,8 @@ def _table(part: Command, names: Mapping[Outcome, str], scope: Scope) -> str:
         arguments.append(f"framing={module}.{framing.__name__}")
     if part.prose:
         arguments.append("prose=True")
+    if keys := keys_of(part):
+        arguments.append(f"keys={literal(tuple(keys))}")
     if part.is_stream and part.is_aside:
         arguments.append("aside=True")
     if part.is_stream and part.ends:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.plan.names import outcome_names
-from envelopegen.plan.outcomes import table_of
+from envelopegen.plan.outcomes import keys_of, table_of
 from envelopegen.plan.reader import framing_of
 from envelopegen.runtime import spell_exit
 from envelopegen.targets.python.entry_points import alias_of, item_of, read_parts
@@ -138,6 +138,8 @@ def _table(part: Command, scope: Scope, type_argument: str, indent: int) -> str:
         members.append(f"file: {literal({'options': part.file.options, **name})}")
     if part.prose:
         members.append("prose: true")
+    if keys := keys_of(part):
+        members.append(enclosed("keys: [", list(map(string, keys)), "]", inner))
     members.append(enclosed("outcomes: [", rows, "]", inner))
     if part.is_stream:
         members += _about_stream(part, scope, inner)

@@ -26,6 +26,8 @@ export interface ChannelTable {
   readonly file?: OutputFile;
   /** Whether prose may stand beside the JSON. */
   readonly prose?: boolean;
+  /** The keys by which a record is known inside other text. */
+  readonly keys?: readonly string[];
   readonly fallbacks?: readonly Fallback[];
 }
 
@@ -40,7 +42,7 @@ export abstract class ChannelReader {
 
   constructor(table: ChannelTable) {
     this.command = table.command;
-    this.outcomes = new Outcomes(table.outcomes);
+    this.outcomes = new Outcomes(table.outcomes, table.keys);
     this.channel = table.channel ?? "stdout";
     this.file = table.file;
     this.prose = table.prose ?? false;
@@ -67,8 +69,8 @@ export abstract class ChannelReader {
       if (other.channel !== "file" && run[other.channel] === undefined) {
         // It throws the error that asks for stderr.
         if (isAllowed && code !== undefined && other.channel === "stderr") return other;
-      } else if ((isAllowed || isNeeded) && holdsJson(asLossyText(other.content(run) ?? ""))) {
-        return other;
+      } else if (isAllowed || isNeeded) {
+        if (holdsJson(asLossyText(other.content(run) ?? ""), other.outcomes.mayPrint)) return other;
       }
     }
     if (!isNeeded || this.outcomes.allow(code)) return undefined;

@@ -1,11 +1,19 @@
 /** The framing of values that follow one another, and may span lines or share one. */
 
 import { asContractError } from "./errors.ts";
-import type { Framing, Piece } from "./framing.ts";
+import { Framing, type Piece } from "./framing.ts";
 import { lineEndsIn, readJson } from "./json.ts";
-import { isSurelyJson, opensJson, withoutLineEnd } from "./prose.ts";
+import { isSurelyJson } from "./prose.ts";
 import { afterSpace, matchAt, scan } from "./scanner.ts";
-import { type Content, asText, finishedLength, joinedBytes, notUtf8, validLength } from "./text.ts";
+import {
+  type Content,
+  decoded,
+  finishedLength,
+  joinedBytes,
+  notUtf8,
+  validLength,
+  withoutByteOrderMark,
+} from "./text.ts";
 
 /** A number or a word. It takes the next word too, so "2 errors" is not the number 2. */
 const BARE = /[^ \t\r\n[\]{}"]+(?:[ \t]+(?!true|false|null)[\p{L}_][\p{L}\p{N}_]*)?|./uy;
@@ -39,9 +47,8 @@ class Nesting {
  * A long unfinished value is scanned again only once it closes or has doubled in size, so time
  * stays linear, and a broken one is still found early.
  */
-export class Concatenated implements Framing {
-  readonly #prose: boolean;
-  readonly #bigints: boolean;
+export class Concatenated extends Framing {
+  #hasBegun = false;
   #pending = "";
   /** The line on which `#pending` starts. */
   #line = 1;
@@ -50,18 +57,13 @@ export class Concatenated implements Framing {
   /** How long `#pending` may grow before it is tried again. */
   #limit = 0;
 
-  constructor(prose: boolean, bigints: boolean) {
-    this.#prose = prose;
-    this.#bigints = bigints;
-  }
-
   *feed(chunk: Content): Iterable<Piece> {
     if (typeof chunk === "string") return yield* this.#add(chunk);
     const bytes = joinedBytes([this.#unfinishedCharacter, chunk]);
     const finished = finishedLength(bytes);
     const valid = validLength(bytes.subarray(0, finished));
     this.#unfinishedCharacter = bytes.subarray(finished);
-    yield* this.#add(asText(bytes.subarray(0, valid)));
+    yield* this.#add(decoded(bytes.subarray(0, valid)));
     if (valid < finished) {
       const error = notUtf8(bytes, valid);
       yield { is: "unreadable", error, mayBeCut: false, text: "", line: this.#line };
@@ -74,7 +76,8 @@ export class Concatenated implements Framing {
   }
 
   #add(text: string): Iterable<Piece> {
-    this.#pending += text;
+    this.#pending += this.#hasBegun ? text : withoutByteOrderMark(text);
+    this.#hasBegun ||= text !== "";
     const isClosed = this.#nesting ? this.#nesting.endsIn(text) : text.includes("\n");
     return isClosed || this.#pending.length > this.#limit ? this.#pieces(false) : [];
   }
@@ -91,12 +94,12 @@ export class Concatenated implements Framing {
       this.#line += lineEndsIn(blankLines);
       done += blankLines.lastIndexOf("\n") + 1;
       if (start === text.length) break;
-      if (this.#prose && start >= jsonUntil && !isSurelyJson(text, start)) {
+      if (this.prose && start >= jsonUntil && (this.check.jsonDepth || !isSurelyJson(text, start))) {
         jsonUntil = endOfLine(text, start);
         if (jsonUntil === text.length && !atEnd) break;
-        const line = text.slice(done, jsonUntil);
-        if (!opensJson(line)) {
-          yield { is: "prose", text: withoutLineEnd(line), line: this.#line };
+        const prose = this.asProse(text.slice(done, jsonUntil + 1), this.#line);
+        if (prose) {
+          yield prose;
           done = jsonUntil;
           continue;
         }
@@ -140,7 +143,7 @@ export class Concatenated implements Framing {
   #read(text: string, mayBeCut: boolean, source = text): Piece {
     const line = this.#line;
     try {
-      return { is: "value", value: readJson(source, this.#bigints, line), text, line };
+      return { is: "value", value: readJson(source, this.bigints, line), text, line };
     } catch (error) {
       return { is: "unreadable", error: asContractError(error), mayBeCut, text, line };
     }

@@ -38,7 +38,7 @@ export class DocumentReader<Result extends Read> extends ChannelReader {
     const code = run.exitCode;
     try {
       const text = asText(this.content(run) ?? "");
-      if (this.prose && holdsJson(text)) return this.#amongProse(text, run);
+      if (this.prose && holdsJson(text, this.outcomes.mayPrint)) return this.#amongProse(text, run);
       const plain = this.#withoutJson(text, code);
       const hasNoJson = plain !== undefined || this.prose || isBlank(text);
       const other = hasNoJson ? this.fallback(run, plain === undefined) : undefined;
@@ -73,7 +73,7 @@ export class DocumentReader<Result extends Read> extends ChannelReader {
   }
 
   #amongProse(text: string, run: RawRun): Found {
-    const framing = new Concatenated(true, run.bigints ?? false);
+    const framing = new Concatenated(true, run.bigints ?? false, this.outcomes.mayPrint);
     const before: string[] = [];
     const after: string[] = [];
     const values: unknown[] = [];

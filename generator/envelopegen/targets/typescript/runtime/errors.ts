@@ -6,7 +6,15 @@ export type Channel = "stdout" | "stderr" | "file";
 
 /** Tells apart the faults that are not a value's failure to fit its shape. */
 export type Kind =
-  "exit" | "killed" | "ambiguous" | "after-final" | "cut-off" | "not-utf8" | "inexact" | "too-deep";
+  | "exit"
+  | "killed"
+  | "ambiguous"
+  | "after-final"
+  | "cut-off"
+  | "not-utf8"
+  | "mixed"
+  | "inexact"
+  | "too-deep";
 
 export interface Details {
   readonly path?: readonly Step[];

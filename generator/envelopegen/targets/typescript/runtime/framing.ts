@@ -2,8 +2,8 @@
 
 import { type ContractError, asContractError } from "./errors.ts";
 import { isBlank, readJson } from "./json.ts";
-import { opensJson, withoutLineEnd } from "./prose.ts";
-import { type Content, asText, joined } from "./text.ts";
+import { type MayBeRecord, ProseCheck, mixed, opensJson, withoutLineEnd } from "./prose.ts";
+import { type Content, asText, decoded, joined } from "./text.ts";
 
 interface Printed {
   readonly text: string;
@@ -27,27 +27,41 @@ export interface Unreadable extends Printed {
 export type Piece = Value | Unreadable | (Printed & { readonly is: "prose" });
 
 /** Reads one stream. */
-export interface Framing {
+export abstract class Framing {
+  /** Whether prose may stand between the values. */
+  protected readonly prose: boolean;
+  protected readonly bigints: boolean;
+  protected readonly check: ProseCheck;
+
+  constructor(prose: boolean, bigints: boolean, mayBeRecord: MayBeRecord) {
+    this.prose = prose;
+    this.bigints = bigints;
+    this.check = new ProseCheck(mayBeRecord);
+  }
+
   /** Yields each piece that the chunks so far complete. */
-  feed(chunk: Content): Iterable<Piece>;
+  abstract feed(chunk: Content): Iterable<Piece>;
   /** Yields what is left once the stream has ended. */
-  end(): Iterable<Piece>;
+  abstract end(): Iterable<Piece>;
+
+  /** Nothing for a line that is to be read as JSON. */
+  protected asProse(printed: string, line: number): Piece | undefined {
+    if (!this.check.jsonDepth && (!this.prose || opensJson(printed))) return undefined;
+    const text = withoutLineEnd(printed);
+    const fault = this.check.faultIn(printed);
+    if (this.prose && !fault) return { is: "prose", text, line };
+    const error = fault ?? mixed("a part of a larger JSON value", text);
+    return { is: "unreadable", error, mayBeCut: !printed.endsWith("\n"), text, line };
+  }
 }
 
 const LINE_FEED = 0x0a;
 
 /** One value on each line. */
-export class Lines implements Framing {
-  readonly #prose: boolean;
-  readonly #bigints: boolean;
+export class Lines extends Framing {
   #count = 0;
   /** Bytes are decoded line by line, so a cut inside a character loses no record. */
   #openLine: Content[] = [];
-
-  constructor(prose: boolean, bigints: boolean) {
-    this.#prose = prose;
-    this.#bigints = bigints;
-  }
 
   *feed(chunk: Content): Iterable<Piece> {
     const isText = typeof chunk === "string";
@@ -75,11 +89,13 @@ export class Lines implements Framing {
     this.#openLine = [];
     let text = "";
     try {
-      text = asText(content);
+      text = line === 1 ? asText(content) : decoded(content);
       if (isBlank(text)) return undefined;
-      if (this.#prose && !opensJson(text)) return { is: "prose", text: withoutLineEnd(text), line };
-      return { is: "value", value: readJson(text, this.#bigints), text, line };
+      const prose = this.asProse(text, line);
+      return prose ?? { is: "value", value: readJson(text, this.bigints), text, line };
     } catch (error) {
+      // A reader that goes on must not take the lines of an indented value for records.
+      if (/[[{]\s*$/.test(text)) this.check.faultIn(text);
       return { is: "unreadable", error: asContractError(error), mayBeCut: false, text, line };
     }
   }

@@ -85,7 +85,8 @@ function faultIn(text: string, firstLine: number): ContractError | undefined {
   const column = characterCount(before.slice(before.lastIndexOf("\n") + 1)) + 1;
   const expected = stop.found === "value" ? "nothing after the value" : "JSON";
   const rest = firstCharacters(text.slice(at), 40);
-  return unexpected(expected, `${spell(rest)} at ${line}column ${column}`);
+  const cause = rest.startsWith("\x1b") ? "a terminal code in " : "";
+  return unexpected(expected, `${cause}${spell(rest)} at ${line}column ${column}`);
 }
 
 /** Whether the text ends where the fault is, or in the middle of that token. */

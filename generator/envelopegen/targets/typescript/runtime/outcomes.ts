@@ -4,12 +4,13 @@ import { ContractError, unexpected } from "./errors.ts";
 import { type Exit, allows, killed, overlap, wasKilled } from "./exits.ts";
 import { type Check, Fault, closest } from "./faults.ts";
 import { isBlank, isJson } from "./json.ts";
+import { holdsRecord } from "./prose.ts";
 import { anything, isObject, own } from "./values.ts";
 import { describe, either, spell } from "./wording.ts";
 
 type Prints = "json" | "empty" | "text";
 
-const OPENS_CONTAINER = /^\ufeff?\p{White_Space}*[[{]/u;
+const OPENS_CONTAINER = /^\p{White_Space}*[[{]/u;
 
 /** A row of a command's table of outcomes. */
 export interface OutcomeRow {
@@ -87,8 +88,11 @@ export class Outcome {
 export class Outcomes {
   readonly every: readonly Outcome[];
   readonly json: readonly Outcome[];
+  /** The keys that the outcomes list. */
+  readonly #keys: readonly string[];
 
-  constructor(rows: readonly OutcomeRow[]) {
+  constructor(rows: readonly OutcomeRow[], keys: readonly string[] = []) {
+    this.#keys = keys;
     this.every = rows.map((row) => new Outcome(row));
     this.json = this.every.filter((outcome) => outcome.prints === "json");
   }
@@ -146,6 +150,12 @@ export class Outcomes {
     return new Fault(() => `no outcome prints ${describe(value)}`);
   }
 
+  /** Whether a value fits an outcome, or has one of their keys. */
+  readonly mayPrint = (value: unknown): boolean => {
+    const hasKey = isObject(value) && this.#keys.some((key) => Object.hasOwn(value, key));
+    return hasKey || this.json.some(({ check }) => !check(value));
+  };
+
   allow(code: number | undefined): boolean {
     return this.every.some((outcome) => outcome.allows(code));
   }
@@ -165,6 +175,7 @@ export class Outcomes {
     if (this.#printing(prints, code).length === 0) return undefined;
     const mayBeJson = prints === "text" && this.#printing("json", code).length > 0;
     if (mayBeJson && (OPENS_CONTAINER.test(text) || isJson(text))) return undefined;
+    if (mayBeJson && holdsRecord(text, this.mayPrint)) return undefined;
     return this.withoutJson(prints, code)?.ofText(text);
   }
 

@@ -1,6 +1,10 @@
-/** Tells lines of JSON from lines of prose. */
+/** Tells lines of JSON from lines of prose, and finds the JSON that prose would hide. */
 
+import { type ContractError, unexpected } from "./errors.ts";
+import { isJson } from "./json.ts";
 import { afterSpace, matchAt, scan } from "./scanner.ts";
+import { withoutByteOrderMark } from "./text.ts";
+import { spell } from "./wording.ts";
 
 /** A line of prose that stands beside JSON, without its line end. */
 export interface ProseLine {
@@ -14,13 +18,37 @@ export interface WithProse {
   readonly after: string[];
 }
 
-const SURELY_JSON =
-  /(?:\ufeff|\x1b\[[0-9;?]*[A-Za-z]|[ \t])*(?:(?:\[[[\p{White_Space}]*)?\{|\[)\p{White_Space}*"/uy;
+/** Whether a JSON value could be one of a channel's records, or its document. */
+export type MayBeRecord = (value: unknown) => boolean;
 
-/**
- * Whether an object's first key or an array's first string opens here. A byte-order mark or a
- * colour code in front of it makes it damaged JSON, and not prose.
- */
+const SURELY_JSON = /[ \t]*(?:(?:\[[[\p{White_Space}]*)?\{|\[)\p{White_Space}*"/uy;
+
+const COLOUR = /\x1b\[[0-9;:]*m/g;
+const TERMINAL_CODE = /* @__PURE__ */ anyOf(
+  /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-z]/.source, // moves the cursor or erases
+  /\x1b[\]PX^_][^\x07\x1b]*(?:\x07|\x1b\\)/.source, // carries a text, such as a title
+  /\x1b[ -/]*[0-z]/.source,
+  /[\x00-\x08\x0a-\x1f\x7f\ufeff]/.source,
+);
+
+const STRING = /(?<!\\)"[^"\\]*(?:\\.[^"\\]*)*"/.source;
+const SCALAR = /(?:-?[0-9][0-9.eE+-]*|true|false|null)/.source;
+/** An `opening` is a bracket that JSON follows, unlike that of `[INFO]` or `{name}`. */
+const TOKEN = /* @__PURE__ */ anyOf(
+  String.raw`(?<key>${STRING})[ \t]*:(?=[ \t]*(?:["[{]|${SCALAR}|$))`,
+  String.raw`${STRING}(?=[ \t]*(?:[,\]}]|$))`, // Its brackets do not count.
+  String.raw`(?<opening>\{(?=[ \t]*["}])`,
+  String.raw`\[(?=[ \t]*(?:${SCALAR}[ \t]*(?:,[ \t]*|(?=\]|$)))*(?:["[\]{]|$))`,
+  String.raw`^\[(?![^\]]*\]))`,
+  String.raw`[[\]{}]`,
+);
+const REST_OF_A_VALUE = /^[ \t]*(?:,|[\]}][ \t\]},]*$)/;
+
+function anyOf(...patterns: string[]): RegExp {
+  return new RegExp(patterns.join("|"), "gs");
+}
+
+/** Whether an object's first key or an array's first string opens here. */
 export function isSurelyJson(text: string, at: number): boolean {
   return matchAt(SURELY_JSON, text, at) !== "";
 }
@@ -39,9 +67,102 @@ export function opensJson(printed: string): boolean {
   return end > start && end === line.length;
 }
 
-/** Whether any line opens JSON. */
-export function holdsJson(text: string): boolean {
-  return text.split("\n").some(opensJson);
+/** The stretches of a line. A code that is no colour may put the cursor anywhere. */
+function withoutTerminalCodes(line: string): string[] {
+  return line.replace(COLOUR, "").split(TERMINAL_CODE);
+}
+
+/**
+ * Follows the lines of prose on one channel, so that they hide no JSON.
+ *
+ * Nothing in the text tells a record that is glued to "Scanning... " from a value that a log
+ * message quotes. So prose may quote only JSON that could not be a record.
+ */
+export class ProseCheck {
+  readonly #mayBeRecord: MayBeRecord;
+  /** The brackets that would close the open ones. */
+  readonly #closers: string[] = [];
+  /** How many brackets were open once the unfinished JSON had begun, or else 0. */
+  jsonDepth = 0;
+  /** The text of that JSON so far. */
+  #quoted = "";
+
+  constructor(mayBeRecord: MayBeRecord) {
+    this.#mayBeRecord = mayBeRecord;
+  }
+
+  /** Why the next line, with any line end, is not prose. */
+  faultIn(line: string): ContractError | undefined {
+    const isOpen = this.#closers.length > 0;
+    if (!isOpen && !/[[\]{}]|^[ \t]*[",]/.test(line)) return undefined;
+    const text = withoutLineEnd(line);
+    const stretches = withoutTerminalCodes(text);
+    const visible = stretches.join("");
+    const wasInside = this.jsonDepth > 0;
+    const isRest = !isOpen && REST_OF_A_VALUE.test(visible);
+    const hasRecord = this.hasRecord(visible);
+    const showsJson = opensJson(visible) || stretches.some((stretch) => isSurelyJson(stretch, 0));
+    if (isRest || (wasInside && showsJson)) return mixed("a part of a larger JSON value", text);
+    if (showsJson || hasRecord) {
+      return mixed(`JSON mixed with ${visible === text ? "other text" : "terminal codes"}`, text);
+    }
+    if (this.jsonDepth && !line.endsWith("\n")) return mixed("JSON that is cut off", text);
+    return undefined;
+  }
+
+  /** Follows the brackets of the next line, which has no terminal codes. */
+  hasRecord(visible: string): boolean {
+    const closers = this.#closers;
+    const line = withoutLast(" \t", visible).replace(/^[ \t]+/, "");
+    let start = 0;
+    let found = false;
+    for (const { 0: token, index, groups: { key, opening } = {} } of line.matchAll(TOKEN)) {
+      if (key && (closers.length > 0 || index === 0)) {
+        // A key gives away a record that is torn, or that misses its shape.
+        found ||= this.#mayBeRecord({ [key.slice(1, -1)]: null });
+        if (closers.length > 0 && !this.jsonDepth) {
+          [this.jsonDepth, this.#quoted, start] = [closers.length, "{", index];
+        }
+      } else if (opening && !this.jsonDepth) {
+        closers.push(token === "{" ? "}" : "]");
+        [this.jsonDepth, this.#quoted, start] = [closers.length, "", index];
+      } else if (token === "{" || (token === "[" && this.jsonDepth)) {
+        closers.push(token === "{" ? "}" : "]");
+      } else if (token === closers.at(-1)) {
+        closers.pop();
+        if (closers.length >= this.jsonDepth) continue;
+        this.jsonDepth = 0;
+        const quoted = this.#quoted + line.slice(start, index + 1);
+        // Before more words, `[1]` and `[ ]` are a footnote and a tick box.
+        if (quoted.includes('"') || index + 1 === line.length) {
+          found ||= isJson(quoted) && this.#mayBeRecord(JSON.parse(quoted));
+        }
+      }
+    }
+    if (this.jsonDepth) this.#quoted += line.slice(start);
+    return found;
+  }
+}
+
+export function mixed(what: string, line: string): ContractError {
+  const found = `${what}: ${spell(line)}`;
+  return unexpected("each JSON value on its own", found, { kind: "mixed" });
+}
+
+/** Whether any line is not prose. */
+export function holdsJson(text: string, mayBeRecord: MayBeRecord): boolean {
+  const check = new ProseCheck(mayBeRecord);
+  return linesOf(text).some((line) => opensJson(line) || check.faultIn(line));
+}
+
+/** Whether a text has, anywhere in it, JSON that could be a record. */
+export function holdsRecord(text: string, mayBeRecord: MayBeRecord): boolean {
+  const check = new ProseCheck(mayBeRecord);
+  return linesOf(text).some((line) => check.hasRecord(withoutTerminalCodes(line).join("")));
+}
+
+function linesOf(text: string): string[] {
+  return withoutByteOrderMark(text).match(/[^\n]+\n?/g) ?? [];
 }
 
 export function withoutLineEnd(line: string): string {

@@ -28,7 +28,7 @@ export class Reading {
 
   constructor(stream: StreamReader<Read>, hasStatus: boolean, bigints = false) {
     this.#stream = stream;
-    this.#framing = new stream.framing(stream.prose, bigints);
+    this.#framing = new stream.framing(stream.prose, bigints, stream.outcomes.mayPrint);
     this.#hasStatus = hasStatus;
     const hasTextOutcome = stream.outcomes.every.some(({ prints }) => prints === "text");
     if (hasTextOutcome && !stream.prose) this.#opening = [];

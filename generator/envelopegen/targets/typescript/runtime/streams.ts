@@ -5,6 +5,7 @@ import { type ContractError, Truncated } from "./errors.ts";
 import type { Framing } from "./framing.ts";
 import type { NumberOptions } from "./numbers.ts";
 import type { Read } from "./outcomes.ts";
+import type { MayBeRecord } from "./prose.ts";
 import { Reading } from "./reading.ts";
 import { type RecordTable, Records } from "./records.ts";
 import { type RawRun, runOf } from "./runs.ts";
@@ -23,7 +24,7 @@ export interface StreamOptions<Big extends boolean = false> extends NumberOption
 }
 
 export interface StreamTable extends ChannelTable, RecordTable {
-  readonly framing: new (prose: boolean, bigints: boolean) => Framing;
+  readonly framing: new (prose: boolean, bigints: boolean, mayBeRecord: MayBeRecord) => Framing;
   /** It stands beside the command's own channel, and may be empty at any exit status. */
   readonly aside?: boolean;
   /** Without a final record, it is cut off. */

@@ -1,4 +1,4 @@
-/** Bytes to text. Only UTF-8 is read, and a byte-order mark is kept so that it can be refused. */
+/** Bytes to text. Only UTF-8 is read. */
 
 import { type ContractError, unexpected } from "./errors.ts";
 
@@ -7,7 +7,16 @@ export type Content = string | Uint8Array;
 const strict = /* @__PURE__ */ new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 const lenient = /* @__PURE__ */ new TextDecoder("utf-8", { ignoreBOM: true });
 
+/** All that a channel holds, without a leading byte-order mark. */
 export function asText(content: Content): string {
+  return withoutByteOrderMark(decoded(content));
+}
+
+export function withoutByteOrderMark(text: string): string {
+  return text.startsWith("\ufeff") ? text.slice(1) : text;
+}
+
+export function decoded(content: Content): string {
   if (typeof content === "string") return content;
   try {
     return strict.decode(content);
