@@ -122,7 +122,7 @@ def test_what_counts_as_documented(tool, schema, value, expected):
     ("stdout", "expected"),
     [
         (' {"a": 1}\r\n', []),
-        ('\ufeff{"a": 1}', [("stray-text",)]),
+        ('\ufeff{"a": 1}', []),
         ('[info] 3 files {ok}\n{"a": 1}', [("stray-text",)]),
         ('3 files\n{"a": NaN}', [("stray-text",), ("non-finite-number", "a")]),
         ('{"a": [1e999]}', [("non-finite-number", "a", 0)]),

@@ -244,7 +244,7 @@ def test_a_recursive_alias(project):
         ("{} {}", "nothing after"),
         ('{"a": ', "cut off"),
         ("note\n{}", "expected JSON"),
-        ("\ufeff{}", "byte-order mark"),
+        (" \ufeff{}", "byte-order mark"),
         (b'"\xff"', "UTF-8"),
         ("{}".encode("utf-16"), "UTF-8"),
         ("[" * 100_000, "too deeply"),

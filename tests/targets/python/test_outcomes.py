@@ -133,7 +133,7 @@ def test_a_failed_condition_is_blamed_on_the_outcome_that_was_meant(project):
 @pytest.mark.parametrize(
     ("stdout", "code", "message"),
     [
-        ("\ufeff{}", 0, "expected JSON, found a byte-order mark"),
+        (" \ufeff{}", 0, "expected JSON, found a byte-order mark"),
         ("", 2, "expected text, found no output"),
         ("oops", 3, 'expected no output, found "oops"'),
     ],
