@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from envelopegen.record import scrubbing, suspects
+from envelopegen.masking import parts
+from envelopegen.record import scrubbing
 
 SECRET = 'hun"ter2-Hunter2'
 PRIVATE = [
@@ -15,6 +16,11 @@ PRIVATE = [
     {"a": "ann%40corp.example.org"},
     {"password": "s3cr3tValue9"},
     {"nested": {"auth": ["s3cr3tValue9x8y7"]}},
+    {"credentials": {"a": {"b": "plain"}}},
+    {"value": {"a": "plain"}, "name": "DB_PASSWORD"},
+    {"value": "plain", "sensitive": True},
+    {"a": ["db", "-u", "ann", "-p", "plain"]},
+    {"a": "db -uann -pplain"},
     {"a": f"given {SECRET} here"},
     {"a": "aHVuInRlcjItSHVudGVyMg=="},
     {"pin": 90210555},
@@ -70,7 +76,7 @@ def test_private_values_at_any_depth_of_whole_or_broken_json(
     project, monkeypatch, seed
 ):
     monkeypatch.setenv("TOOL_TOKEN", SECRET)
-    monkeypatch.setattr(suspects, "_CHUNK", 50)
+    monkeypatch.setattr(parts, "_CHUNK", 50)
     rng = random.Random(seed)
     values = [[random_value(rng, rng.choice([3, 11])), PRIVATE[0]] for _ in range(8)]
     texts = [json.dumps(value, indent=rng.choice([None, 1])) for value in values]

@@ -54,10 +54,18 @@ def test_a_secret_argument_is_masked_wherever_it_turns_up(record, args, expected
     assert json.loads(capture["stdout"]) == {"echo": "got ***."}
 
 
-def test_ordinary_arguments_stay(record):
-    line = (
-        "--max-tokens 100 --key name --token-file t.txt --auth none -u 1000:1000 -p 80"
-    )
+@pytest.mark.parametrize(
+    "line",
+    [
+        "--max-tokens 100 --key name --token-file t.txt --auth none -u 1000:1000 -p 80",
+        "-u ann -p 127.0.0.1:80:80/tcp",
+        "-U ann -p 5432",
+        "-p no:cacheprovider -p serde_json -p python3.12 -p 3.12 -p new/folder",
+        "-print -pthread -p:Configuration=Release -p --all",
+        "--password-stdin Registry1 --credentials ./a",
+    ],
+)
+def test_ordinary_arguments_stay(record, line):
     assert record({}, args=line.split())[1]["argv"][3:] == line.split()
 
 
@@ -114,8 +122,14 @@ def test_ordinary_values_stay_as_printed(record, monkeypatch, user):
         "dev": ["/dev/null", "1.2.0-dev", "ubuntu:24.04", "test", "disabled", 12345678],
         "at": ["git@github.com:a/b.git", "left-pad@1.3.0", "icon@2x.png", "a@b"],
         "jsonwebtoken": "^9.0.0-beta.12",
-        "token": "identifier",
-        "password": "must not be empty",
+        "dependencies": {"cookie": {"version": "0.5.0"}, "auth-token": "^4.0.0"},
+        "files": {"src/token.py": {"sha": "0a1b2c3d4e5f6a7b"}},
+        "counts": {"github_token": 2, "tokens": 123456, "pass": 6, "password": None},
+        "tokens": ["def", "main"],
+        "tags": [{"Key": "team", "Value": "a1b2c3d4e5"}],
+        "tests": [{"name": "it rejects a short password", "value": "ok"}],
+        "log": ["auth: fix the login form", "password: must not be empty"],
+        "steps": ["mkdir -p /var/lib/App", "docker run -u 1000 -p 80:80 web"],
         "cache_key": "0a1b2c3d4e5f6a7b",
         "help": "--token is required, as in --token=TOKEN",
     }
@@ -154,6 +168,32 @@ def test_a_kept_key_stays_kept(record):
     value = {"support": "help@a.example", "by": "al@a.example"}
     for options in ["--keep=support"], ["--force"]:
         assert saved(record, value, *options) == value | {"by": "user1@example.com"}
+
+
+def test_a_kept_option_stays(record):
+    for options, expected in ([], "***"), (["--keep=-p", "--force"], "sha2"):
+        _, capture = record(["sha2"], *options, args=["-p", "sha2"])
+        assert capture["argv"][-1] == json.loads(capture["stdout"])[0] == expected
+
+
+def test_under_a_secret_key_only_what_the_contract_spells_out_stays(tool):
+    value = {"kind": "basic", "word": "abc", "until": "2031-05-06T07:08:09Z", "n": 2468}
+    properties = {
+        "kind": {"enum": ["basic"]},
+        "word": {"pattern": "^[a-z]+$"},
+        "until": {"type": "string", "format": "date-time"},
+        "n": {"minimum": 1},
+    }
+    schema = {"properties": {"credentials": {"properties": properties}}}
+    project = tool(f"print(json.dumps(dict(credentials={value})))", schema)
+    assert project.run("record").status == project.run("verify").status == 0
+    capture = json.loads(project.read("schemas/tool/captures/go-plain.json"))
+    assert json.loads(capture["stdout"])["credentials"] == {
+        "kind": "basic",
+        "word": "aaa",
+        "until": "1111-11-11T11:11:11Z",
+        "n": 1000,
+    }
 
 
 def test_a_secret_keeps_its_form_if_the_contract_needs_that(tool):

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
-from envelopegen.masking import MASK, formats
+from envelopegen.masking import MASK, formats, labels, places
 from envelopegen.masking.addresses import replace_addresses
 from envelopegen.masking.formats import Span
 from envelopegen.masking.secrets import LONG, Secrets, replace_spans
@@ -38,6 +40,27 @@ def masked_excerpt(text: str, secrets: Secrets) -> str:
     return _CUT_ADDRESS.sub(_ADDRESS, text)
 
 
+def placed_in(output: str, quotes: str) -> list[str]:
+    """The secrets that have their place in an output, and may be among these quotes of it."""
+    return [
+        secret
+        for secret in _placed_secrets(output)
+        if secret[:3] in quotes or _escaped(secret[:3]) in quotes
+    ]
+
+
+@lru_cache(maxsize=1)
+def _placed_secrets(output: str) -> list[str]:
+    """Each as a value, and as it is written in the output."""
+    found = places.secrets_in(output).values()
+    values = {each.text[span.start : span.end] for each in found for span in each.spans}
+    return sorted(values | set(map(_escaped, values)))
+
+
+def _escaped(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)[1:-1]
+
+
 def _pieces(text: str, secrets: Secrets) -> Iterator[Span]:
     known = "\0".join(secrets.spellings)
     for start in range(len(text) - LONG + 1):
@@ -53,6 +76,6 @@ def _cut_short(text: str, secrets: Secrets) -> Iterator[Span]:
                 yield Span(end - len(spelling[:length]), end)
     for ending in _ENDINGS:
         whole = text + ending
-        for span in (*formats.tokens(whole), *formats.labelled(whole)):
+        for span in (*formats.tokens(whole), *labels.labelled(whole)):
             if span.start + span.prefix < end < span.end:
                 yield Span(span.start, end)

@@ -5,25 +5,20 @@ from __future__ import annotations
 import json
 import re
 from base64 import b64decode, b64encode, urlsafe_b64decode
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain
 from urllib.parse import quote, quote_plus, unquote
 
-from envelopegen.masking import MASK, formats, names
+from envelopegen.masking import MASK, formats, labels, names, places
+from envelopegen.masking.arguments import SCHEME, in_arguments, is_value_of
 from envelopegen.masking.formats import Span
 from envelopegen.masking.vocabulary import is_ordinary
 
 LONG = 8
 """A secret of this length is sought inside words too, and a shorter one only as a word."""
-_LOGIN_OPTIONS = ("-u", "-U", "--user", "--proxy-user")
-_OPTION = re.compile(r"--?[A-Za-z][\w-]*")
-_PAIR = re.compile(
-    r"(?:--?[\w-]+=)??(?P<name>[\w.-]+)(?:=|: +)(?P<value>.+)", re.DOTALL
-)
 _BASE64 = re.compile(r"[A-Za-z0-9+/_-]{16,}={0,2}")
-_SCHEME = re.compile(r"(?i)(basic|bearer|digest|negotiate|token) +")
 
 
 class Secrets:
@@ -45,6 +40,17 @@ class Secrets:
         given = self._variables, self._command_lines, self._patterns
         return Secrets(*given, {*self._more, *more})
 
+    def keeping(self, options: Collection[str]) -> Secrets:
+        """Without the secrets that were given as the values of these options."""
+        lines = (
+            [
+                "" if is_value_of(options, argv, i) else word
+                for i, word in enumerate(argv)
+            ]
+            for argv in self._command_lines
+        )
+        return Secrets(self._variables, lines, self._patterns, self._more)
+
     @cached_property
     def values(self) -> frozenset[str]:
         """Each secret as it was given, trimmed and decoded. Common words are left out."""
@@ -55,7 +61,7 @@ class Secrets:
             if names.holds_secret(name, value.strip()):
                 given.add(value)
             if "://" in value or "=" in value:
-                given.update(_texts(value, formats.labelled(value, is_input=True)))
+                given.update(_texts(value, labels.labelled(value, is_input=True)))
         for argv in self._command_lines:
             for word, spans in zip(argv, in_arguments(argv), strict=True):
                 given.update(_texts(word, spans))
@@ -78,7 +84,7 @@ class Secrets:
 
     def may_be_in(self, text: str) -> bool:
         """False only if `spans` finds nothing but by patterns, whatever quoted text is around."""
-        if formats.may_hold_secret(text) or self.has_part_in(text):
+        if formats.may_be_in(text) or labels.may_be_in(text) or self.has_part_in(text):
             return True
         return self._has_long_value and any(
             self._is_encoded(word) for word in _BASE64.findall(text)
@@ -102,7 +108,7 @@ class Secrets:
         return any(len(s) >= LONG and s in inside for s in self.spellings)
 
     def spans(self, text: str) -> list[Span]:
-        found = [*formats.tokens(text), *formats.labelled(text)]
+        found = [*formats.tokens(text), *labels.labelled(text), *places.embedded(text)]
         if self._any_spelling.search(text):
             found += self._spelt_out(text)
         if self._has_long_value:
@@ -147,42 +153,6 @@ def replace_spans(
     return "".join(pieces) + text[reached:]
 
 
-def in_arguments(argv: Sequence[str]) -> Iterator[list[Span]]:
-    """For each argument, the secrets that their place gives away, however short."""
-    for before, word in zip(("", *argv), argv, strict=False):
-        spans = list(formats.labelled(word, is_input=True))
-        option, _, attached = word.partition("=")
-        if option in _LOGIN_OPTIONS:
-            spans += _password_of(attached, word)
-        elif before in _LOGIN_OPTIONS:
-            spans += _password_of(word, word)
-        if _OPTION.fullmatch(before) and not re.fullmatch(r"--.*|-\w?", word):
-            spans += _value_of(before, word, 0)
-        if pair := _PAIR.fullmatch(word):
-            spans += _value_of(pair["name"], word, pair.start("value"))
-        yield spans
-
-
-def _password_of(login: str, word: str) -> list[Span]:
-    """`login` ends the word. It may be `user:password`, but also `uid:gid` or a URL."""
-    user, _, password = login.partition(":")
-    is_other = (user + password).isdigit() or password.startswith("//")
-    if is_other or is_ordinary(password) or names.is_placeholder(password):
-        return []
-    return [Span(len(word) - len(password), len(word))]
-
-
-def _value_of(name: str, word: str, start: int) -> list[Span]:
-    if scheme := _SCHEME.match(word, start):
-        start = scheme.end()
-    value = word[start:]
-    is_switch = value.lower() in ("0", "1") or is_ordinary(value)
-    is_setting = is_switch and "passw" not in name.lower()
-    if is_setting or not names.holds_secret(name, value):
-        return []
-    return [Span(start, len(word))]
-
-
 def spellings(text: str) -> set[str]:
     """As it stands in plain text, in JSON strings and in URLs."""
     escaped = {json.dumps(text, ensure_ascii=only)[1:-1] for only in (True, False)}
@@ -198,7 +168,7 @@ def _texts(text: str, spans: Iterable[Span]) -> Iterator[str]:
 def _forms(secret: str) -> set[str]:
     """What a program may make of a secret before it prints it."""
     trimmed = secret.strip().strip("\"'")
-    forms = {trimmed, unquote(trimmed), _SCHEME.sub("", trimmed, 1)}
+    forms = {trimmed, unquote(trimmed), SCHEME.sub("", trimmed, 1)}
     with suppress(ValueError):  # Basic authentication is base64 of "user:password".
         if ":" in (login := b64decode(trimmed, validate=True).decode()):
             forms.add(login.partition(":")[2])

@@ -38,8 +38,19 @@ _NOUNS = """
     state status storage store support sync tag target task team temp testing text time
     tmp token tool tools type update usr value var version warning will
 """
+_AFTER_A_NAME = """
+    and are argument as but by can cannot false flag for from has if in instead is may
+    must needs none not null on option or parameter requires required should str string
+    takes that the to true was when which will with
+"""
+_SENTENCE_WORDS = frozenset(_AFTER_A_NAME.split())
 _ORDINARY = frozenset(f"{_ACCOUNTS} {_TOOLS} {_SETTINGS} {_NOUNS}".split())
 
 
 def is_ordinary(word: str) -> bool:
     return word.lower() in _ORDINARY
+
+
+def continues_a_sentence(word: str) -> bool:
+    """As in "--password is required", or "password: str"."""
+    return word.lower() in _SENTENCE_WORDS

@@ -24,4 +24,5 @@ class PublicValues(NamedTuple):
                 keys.update(shape.fields)
             listed += listed_values(shape)
         values = frozenset(value for value in listed if isinstance(value, str))
+        values |= {str(value) for value in listed if type(value) is int}
         return cls(values | keys, values)  # `propertyNames` lists keys as values.

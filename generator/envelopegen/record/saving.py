@@ -17,6 +17,7 @@ from envelopegen.record import overwriting
 from envelopegen.record.judging import Judged, judged
 from envelopegen.record.public_values import PublicValues
 from envelopegen.record.scrubbing import Scrubbed, Scrubber, Style
+from envelopegen.record.stand_ins import Form
 from envelopegen.record.texts import Texts, earlier_keys_that_go
 from envelopegen.runtime import spell_path
 from envelopegen.verify.cases import explained
@@ -25,10 +26,10 @@ from envelopegen.words import digest
 
 _OWN_KEYS = ("scenario", "stopped_after", "argv_digest", STDERR_WAS_PROSE)
 _OPTION_KEYS = ("masked_keys", "masked_text", "kept_keys")
+_FORMS: tuple[Form, ...] = ("mask", "length", "characters")
 _STYLES = (
-    *(Style(names) for names in ("everywhere", "values")),
-    *(Style(names, keep_form=True) for names in ("everywhere", "values")),
-    *(Style("nowhere", keep_form) for keep_form in (False, True)),
+    *(Style(names, form) for form in _FORMS for names in ("everywhere", "values")),
+    *(Style("nowhere", form) for form in _FORMS),
 )
 """From the one that takes out most."""
 
@@ -71,6 +72,7 @@ class PendingCaptures:
             self._public[checker] = PublicValues.by(checker.contract)
         scrubber = replace(
             run.scrubber,
+            secrets=run.scrubber.secrets.keeping(options.get("kept_keys", ())),
             masked_keys=options.get("masked_keys", ()),
             kept_keys=options.get("kept_keys", ()),
             public=self._public[checker] if checker else PublicValues(),

@@ -3,22 +3,26 @@
 from __future__ import annotations
 
 import json
+import os
+import re
+import sys
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from envelopegen.masking import formats
+from envelopegen.masking import json_tokens, places
 from envelopegen.masking.addresses import replace_addresses
+from envelopegen.masking.arguments import in_arguments, is_value_of
 from envelopegen.masking.formats import Span
-from envelopegen.masking.names import is_secret_entry, is_secret_key, looks_random
-from envelopegen.masking.secrets import Secrets, in_arguments, replace_spans
-from envelopegen.record import json_tokens
-from envelopegen.record.json_tokens import Level
+from envelopegen.masking.json_tokens import Level
+from envelopegen.masking.names import looks_random
+from envelopegen.masking.parts import Cursor, parts_with_at
+from envelopegen.masking.secrets import Secrets, replace_spans
 from envelopegen.record.machine import Folders, Names
 from envelopegen.record.public_values import PublicValues
-from envelopegen.record.stand_ins import StandIns
-from envelopegen.record.suspects import Suspects, parts_with_at
+from envelopegen.record.stand_ins import Form, StandIns
+from envelopegen.record.suspects import suspects_in
 from envelopegen.record.texts import Texts
 from envelopegen.runtime import spell_path
 
@@ -27,7 +31,9 @@ _Change = tuple[str, tuple[Kind, ...]]
 """A text once scrubbed, and what was replaced in it."""
 _LONG_TEXT = 20_000
 _MOST_LEARNT = 100
-"""Secrets that are found in an output, and then sought in the rest of it."""
+"""Secrets that are found in an output, and then sought in every spelling in the rest of
+it. Any more are sought only as words, which takes one search for all of them."""
+_WORD = re.compile(r"""[^\s"',;]{8,}""")
 
 
 class Style(NamedTuple):
@@ -35,8 +41,7 @@ class Style(NamedTuple):
 
     names: Literal["everywhere", "values", "nowhere"] = "everywhere"
     """Where the names of the user and the host are replaced."""
-    keep_form: bool = False
-    """See `StandIns`."""
+    form: Form = "mask"
 
 
 class Scrubbed(NamedTuple):
@@ -59,7 +64,11 @@ class Scrubber:
     def run(self, argv: Sequence[str], texts: Texts, style: Style) -> Scrubbed:
         first = _Pass(self, self.secrets, style, argv, texts)
         scrubbed = first.run()
-        learnt = self.secrets.including(first.learnt) if first.learnt else self.secrets
+        found = list(first.learnt)
+        sought, others = found[:_MOST_LEARNT], set(found[_MOST_LEARNT:])
+        for text in scrubbed.texts.every() if others else ():
+            sought += others.intersection(word[0] for word in _WORD.finditer(text))
+        learnt = self.secrets.including(sought) if sought else self.secrets
         new = learnt.spellings - self.secrets.spellings
         if any(secret in text for text in scrubbed.texts.every() for secret in new):
             return _Pass(self, learnt, style, argv, texts).run()
@@ -67,6 +76,14 @@ class Scrubber:
 
     def arguments(self, argv: Sequence[str], addresses: bool = True) -> list[str]:
         return _Pass(self, self.secrets, Style(), argv, Texts(""), addresses).run().argv
+
+
+def without_secrets(output: str, public: PublicValues) -> str:
+    """An output that `record` has not saved, scrubbed as if it had."""
+    scrubber = Scrubber(
+        Secrets(os.environ), Folders(sys.executable, None), public=public
+    )
+    return scrubber.run((), Texts(output), Style("nowhere")).texts.stdout
 
 
 class _Pass:
@@ -89,10 +106,10 @@ class _Pass:
         self._strings: dict[str, _Change] = {}
         self._keys: dict[str, _Change] = {}
         self._places: dict[tuple[str | None, ...], str] = {}
-        self.learnt: set[str] = set()
+        self.learnt: dict[str, None] = {}
         parts = (part for text in self._texts.every() for part in parts_with_at(text))
         with_addresses = [*argv, *map(json_tokens.unescaped, parts)]
-        self._stand_ins = StandIns("\n".join(with_addresses), style.keep_form)
+        self._stand_ins = StandIns("\n".join(with_addresses), style.form)
 
     def run(self) -> Scrubbed:
         argv, (stdout, stderr, written) = self._arguments(), self._texts
@@ -112,6 +129,9 @@ class _Pass:
     def _arguments(self) -> list[str]:
         argv: list[str] = []
         for word, spans in zip(self._argv, in_arguments(self._argv), strict=True):
+            if is_value_of(self._scrubber.kept_keys, self._argv, len(argv)):
+                argv.append(word)
+                continue
             hidden = replace_spans(word, spans and spans + self._secrets.spans(word))
             option = argv[-1] if argv and argv[-1].startswith("-") else ""
             new, kinds = self._text(hidden, self._style.names != "nowhere", option)
@@ -126,24 +146,24 @@ class _Pass:
         """JSON keeps its layout and its types, and its keys stay distinct."""
         kept = self._scrubber.kept_keys
         edits: list[tuple[int, int, str, str, str, Level]] = []
-        next_suspect = self._suspects_in(text)
-        if next_suspect and next_suspect(0) == len(text):
+        suspects = self._suspects_in(text)
+        if not suspects:
             return text
+        placed = places.secrets_in(text, suspects)
+        suspects += ((start, found.end) for start, found in placed.items())
+        next_suspect = Cursor(sorted(suspects), len(text)).next_from
         for start, end, kind, old, level in json_tokens.pieces(text, next_suspect):
-            is_harmless = next_suspect and next_suspect(start) >= end
-            if is_harmless and not is_secret_key(level.key):
+            if next_suspect(start) >= end:
                 continue
-            if kind == "number":
-                if old not in self._secrets.values:
-                    continue
-                change: _Change = "0", ("secret",)
-            elif kind == "string":
-                change = self._string(old, level.key)
-            elif kind == "key":
-                change = self._key(old, level.parent.key if level.parent else "")
-            else:
-                change = self._text(old, self._style.names != "nowhere")
-            if change[1] and not (kept and any(k in kept for k in level.path())):
+            if kept and any(key in kept for key in level.path()):
+                continue
+            is_placed = start in placed and kind != "prose"
+            change = self._piece(
+                kind, old, level, placed[start].spans if is_placed else ()
+            )
+            if change[1]:
+                if kind == "key" and is_placed:
+                    self._keys[old] = change  # The places that are reported hold keys.
                 edits.append((start, end, kind, old, change[0], level))
                 place = "the text" if kind == "prose" else self._place(level)
                 for replaced in change[1]:
@@ -162,44 +182,42 @@ class _Pass:
             reached = end
         return "".join(pieces) + text[reached:]
 
-    def _suspects_in(self, text: str) -> Callable[[int], int] | None:
-        """For a long text, what gives the next position that may need scrubbing."""
-
-        def may_change(some: str) -> bool:
-            return (
-                self._scrubber.folders.may_be_in(some)
-                or any(name in some for name in self._names.all)
-                or "%40" in some
-                or self._secrets.may_be_in(some)
-            )
-
-        def changes_alone(word: str) -> bool:
-            is_private = (
-                word in self._names.all
-                or is_secret_key(word)
-                or self._secrets.has_part_in(word)
-            )
-            return is_private or bool(self._text(word, True)[1])
-
+    def _suspects_in(self, text: str) -> list[tuple[int, int]]:
         if len(text) <= _LONG_TEXT or self._secrets.has_patterns:
-            return None
-        return Suspects(text, may_change, changes_alone).next_from
+            return [(0, len(text))]
+        known = self._secrets, self._scrubber.folders, self._names
+        return suspects_in(text, *known, lambda word: bool(self._text(word, True)[1]))
+
+    def _piece(
+        self, kind: str, old: str, level: Level, spans: Sequence[Span]
+    ) -> _Change:
+        """`spans` are the secrets that the place of the piece gives away."""
+        public, names = self._scrubber.public, self._style.names != "nowhere"
+        if old in (public.keys if kind == "key" else public.values):
+            spans = ()
+        if kind == "number":
+            is_secret = spans or old in self._secrets.values
+            new = self._stand_ins.number(old) if is_secret else old
+            return new, ("secret",) if new != old else ()
+        if spans:
+            return self._text(old, names, level.key, spans)
+        if kind == "key":
+            return self._key(old, level.parent.key if level.parent else "")
+        return (
+            self._string(old, level.key) if kind == "string" else self._text(old, names)
+        )
 
     def _string(self, text: str, key: str) -> _Change:
         is_name = text in self._names.all
-        if not (is_name or is_secret_key(key)) and text in self._strings:
-            return self._strings[text]
-        names = self._style.names != "nowhere"
-        if text in self._scrubber.public.values:
-            self._name_stays |= is_name and self._names.replace(text, key) != text
-            change: _Change = text, ()
-        elif is_secret_key(key) and is_secret_entry(key, text):
-            spans = [Span(0, len(text)), *formats.tokens(text)]
-            return self._without_secrets(text, spans), ("secret",)
-        else:
-            change = self._text(text, names, key)
-        self._strings[text] = change
-        return change
+        if is_name or text not in self._strings:
+            if text in self._scrubber.public.values:
+                self._name_stays |= is_name and self._names.replace(text, key) != text
+                self._strings[text] = text, ()
+            else:
+                self._strings[text] = self._text(
+                    text, self._style.names != "nowhere", key
+                )
+        return self._strings[text]
 
     def _key(self, key: str, above: str) -> _Change:
         if key not in self._keys or key in self._names.all:
@@ -210,11 +228,17 @@ class _Pass:
             )
         return self._keys[key]
 
-    def _text(self, text: str, names: bool, key: str = "") -> _Change:
+    def _text(
+        self, text: str, names: bool, key: str = "", placed: Sequence[Span] = ()
+    ) -> _Change:
         kinds: tuple[Kind, ...] = ()
+        if placed:
+            new = self._without_secrets(text, [*placed, *self._secrets.spans(text)])
+            if new != text:
+                text, kinds = new, ("secret",)
         if (new := self._scrubber.folders.replace(text)) != text:
-            text, kinds = new, ("path",)
-        spans = self._secrets.spans(text)
+            text, kinds = new, (*kinds, "path")
+        spans = [] if placed else self._secrets.spans(text)
         if spans and (new := self._without_secrets(text, spans)) != text:
             text, kinds = new, (*kinds, "secret")
         if self._addresses and (new := replace_addresses(text, self._address)) != text:
@@ -225,9 +249,8 @@ class _Pass:
 
     def _without_secrets(self, text: str, spans: list[Span]) -> str:
         for start, end, prefix in spans:
-            is_new = not prefix and len(self.learnt) < _MOST_LEARNT
-            if is_new and looks_random(text[start:end]):
-                self.learnt.add(text[start:end])
+            if not prefix and looks_random(text[start:end]):
+                self.learnt[text[start:end]] = None
         return replace_spans(text, spans, self._stand_ins.secret)
 
     def _address(self, address: str) -> str:

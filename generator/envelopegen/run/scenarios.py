@@ -16,8 +16,9 @@ from pathlib import Path
 from typing import IO, NamedTuple, TypeVar
 
 from envelopegen import progress
+from envelopegen.masking.arguments import in_arguments
 from envelopegen.masking.messages import masked
-from envelopegen.masking.secrets import Secrets, in_arguments, replace_spans
+from envelopegen.masking.secrets import Secrets, replace_spans
 from envelopegen.model.contract import Command, Contract, Scenario, Step
 from envelopegen.run import isolation
 from envelopegen.run.folders import furnish

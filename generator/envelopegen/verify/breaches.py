@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
@@ -11,15 +10,12 @@ from envelopegen.findings import Finding, Place, Steps
 from envelopegen.invariants.rules import Broken
 from envelopegen.judge.faults import Fault
 from envelopegen.masking import MASK
-from envelopegen.masking.messages import masked, masked_excerpt
-from envelopegen.masking.names import is_secret_key
+from envelopegen.masking.messages import masked, masked_excerpt, placed_in
 from envelopegen.masking.secrets import Secrets
-from envelopegen.runtime import Channel, ContractError, describe, spell_path
+from envelopegen.runtime import Channel, ContractError, describe, spell, spell_path
 
 MOST = 100
 """Distinct breaches that are listed for one output."""
-_VALUE = re.compile(r'(?<=^the string ").{6,}(?="$)|(?<=^the number )\S{6,}$')
-"""A value, as `describe` words it, that is long enough to be a password."""
 _RULES = {
     "type": "wrong-type",
     "value": "wrong-value",
@@ -43,6 +39,8 @@ class Breach(NamedTuple):
     channel: Channel = "stdout"
     file: str = ""
     """For the channel "file", its name."""
+    source: str = ""
+    """The document or record that it is in, which shows what is a secret there."""
 
     @classmethod
     def of_error(cls, rule: str, error: ContractError, place: Place) -> Breach:
@@ -69,10 +67,13 @@ class Breach(NamedTuple):
 
     def masked(self, secrets: Secrets) -> Breach:
         """Without the secrets that it quotes. What is expected comes from the contract."""
-        keys = [step for step in self.path if isinstance(step, str)]
-        found = self.found
-        if keys and is_secret_key(keys[-1]):
-            found = _VALUE.sub(MASK, found)
+        quotes = " ".join([self.found, *map(str, self.path)])
+        found, placed = self.found, placed_in(self.source, quotes)
+        for secret in placed:  # Even a short or common one is masked where it is whole.
+            found = found.replace(spell(secret), spell(MASK))
+            if found == f"the number {secret}":
+                found = f"the number {MASK}"
+        secrets = secrets.including(placed) if placed else secrets
         path = tuple(masked(s, secrets) if isinstance(s, str) else s for s in self.path)
         found, hint = masked_excerpt(found, secrets), masked(self.hint, secrets)
         return self._replace(

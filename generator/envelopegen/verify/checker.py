@@ -199,13 +199,18 @@ class _Check:
             self._add(map(Breach.of_invariant, across.broken(whole)), self.command)
 
     def _add(
-        self, breaches: Iterable[Breach], part: Command, line: int | None = None
+        self,
+        breaches: Iterable[Breach],
+        part: Command,
+        line: int | None = None,
+        source: str = "",
     ) -> None:
         file = ""
         if part.channel == "file":
             file = self.output.file_name or str(part.file)
         self.verdict.breaches.add(
-            b._replace(channel=part.channel, file=file, line=line) for b in breaches
+            b._replace(channel=part.channel, file=file, line=line, source=source)
+            for b in breaches
         )
 
     def _accept(self, read: Read, reading: Reading[Read] | None = None) -> None:
@@ -235,7 +240,7 @@ class _Check:
             tag, place = describe(value[by]), outcome.place
             found.append(Breach("undocumented-record", wanted, tag, place, (str(by),)))
         if found:
-            self._add(found, part, line)
+            self._add(found, part, line, text)
 
     def _refuse(self, error: ContractError, record: str = "") -> None:
         self.verdict.readable = self._went_on = False
@@ -251,7 +256,8 @@ class _Check:
             found = refusal.of_stream(record, self.last)
         else:
             found = refusal.of_document()
-        self._add(found, part, error.line)
+            record = self.output.read(part.channel).decode(errors="replace")
+        self._add(found, part, error.line, record)
 
 
 class _Done(Exception):

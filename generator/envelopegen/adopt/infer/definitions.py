@@ -12,6 +12,7 @@ from envelopegen.adopt.infer.objects import Object
 from envelopegen.adopt.infer.reuse import Reuse
 from envelopegen.adopt.infer.structure import Form, Node
 from envelopegen.adopt.infer.varying import looks_volatile
+from envelopegen.masking import MASK
 from envelopegen.runtime import RoundedFraction
 from envelopegen.words import digest, settle, snake, words
 
@@ -142,7 +143,7 @@ def _known(scalars: list[Any]) -> list[str]:
     uses = Counter(value for value in scalars if value is not None)
     few = len(uses) <= min(_MOST_VALUES, uses.total() / 2)
     short = all(0 < len(value) <= _LONGEST_VALUE for value in uses)
-    return sorted(uses) if few and short else []
+    return sorted(uses) if few and short and MASK not in "".join(uses) else []
 
 
 def _reachable(

@@ -34,6 +34,7 @@ from envelopegen.lower.releases import RELEASES
 from envelopegen.model.contract import Contract, Framing
 from envelopegen.output.write import write_files
 from envelopegen.read.captures import Capture
+from envelopegen.record.public_values import PublicValues
 from envelopegen.sources import project_settings, without_collection
 from envelopegen.verify.cases import judge_capture
 from envelopegen.verify.checker import Checker
@@ -58,6 +59,9 @@ def infer(
         before = load(folder, settings.roots, settings.references)
     findings: list[Finding] = []
     runs = _runs(paths, before, name, command, exit, findings, samples=not values)
+    if values:
+        public = PublicValues.by(before) if before else PublicValues()
+        runs = [run.without_secrets(public) for run in runs]
     options = Options(framing, values)
     try:
         if before and runs:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import chain
 from typing import Any
 
 from envelopegen.adopt.infer.objects import Object, families, objects_in
+from envelopegen.masking import formats, names
 from envelopegen.words import singular, snake
 
 _NAME = re.compile(r"[_$@#]{0,2}[^\W\d][\w .:()%?-]*")
@@ -33,7 +34,7 @@ _MANY_SCALARS = 40
 def is_map(objects: Sequence[Object], name: str) -> bool:
     """`name` is the key that the objects stand under, if there is one."""
     uses = Counter(chain.from_iterable(objects))
-    if not uses:
+    if not uses or _has_secret(uses, name):
         return True
     data = sum(map(_is_data, uses))
     values = [value for one in objects for value in one.values()]
@@ -60,6 +61,13 @@ def is_map(objects: Sequence[Object], name: str) -> bool:
         return True
     scattered = len(uses) > 2 and 2 * len(values) <= len(uses) * len(objects)
     return not fixed and (scattered or (bool(name) and not all(objects)))
+
+
+def _has_secret(keys: Collection[str], name: str) -> bool:
+    """A record's keys are written into the draft, and a secret must not be."""
+    if names.key_secrecy(name) != "plain" and any(map(names.is_secret_itself, keys)):
+        return True
+    return any(formats.tokens(" ".join(keys)))
 
 
 def _is_data(key: str) -> bool:

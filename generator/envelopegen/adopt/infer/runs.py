@@ -21,6 +21,8 @@ from envelopegen.model.contract import Command
 from envelopegen.plan.reader import reader_of
 from envelopegen.read.captures import Capture, read_capture
 from envelopegen.read.documents import reporting_unreadable
+from envelopegen.record.public_values import PublicValues
+from envelopegen.record.scrubbing import without_secrets
 from envelopegen.runtime import (
     Channel,
     ContractError,
@@ -76,6 +78,12 @@ class Run(NamedTuple):
 
     def _with_sample(self, sample: Sample) -> Run:
         return self._replace(sample=sample, stdout="".join(sample.lines.values()))
+
+    def without_secrets(self, public: PublicValues) -> Run:
+        """A capture has lost them already, but for those that its author kept."""
+        if self.capture:
+            return self
+        return self._replace(stdout=without_secrets(self.stdout, public))
 
     @property
     def was_stopped(self) -> bool:

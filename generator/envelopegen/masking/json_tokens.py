@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Callable, Collection, Iterator
+from typing import NamedTuple
 
 from envelopegen.masking import MASK
 
@@ -16,6 +17,7 @@ _TOKEN = re.compile(
 )
 _JSON_TEXT = re.compile(rf"(?:{_STRING}|[\s\ufeff\[\]{{}},:]++|{_NUMBER}|{_WORD})*+")
 _OPENING_LINE = re.compile(r"^\ufeff?[^\S\n]*+[\[{]", re.MULTILINE)
+_COLOUR = re.compile(r"\x1b\[[0-?]*[@-z]")
 _ESCAPE = re.compile(r"\\(?:u[0-9A-Fa-f]{4}|.)")
 
 
@@ -26,7 +28,7 @@ def _in_brackets(depth: int) -> str:
 
 
 _OBJECT = re.compile(rf"(?=\{{\s*+{_STRING}\s*+:){_in_brackets(8)}")
-"""An object that opens with a key, so that no key outside it bears on its values."""
+"""An object that opens with a key, and can be passed over whole."""
 
 
 class Level:
@@ -82,6 +84,73 @@ def pieces(
                     position = passed_over.end()
                 else:
                     level = Level(level, word == "[")
+
+
+class Member(NamedTuple):
+    """A value in an object or array."""
+
+    key: str | None
+    start: int
+    end: int
+    string: str | None = None
+    """The value, if it is a string."""
+
+
+def containers(
+    text: str, next_of_interest: Callable[[int], int]
+) -> Iterator[tuple[str, list[Member]]]:
+    """Each object and array, as the key that it stands under and its members.
+
+    Those inside a line of prose count too, and one that is cut off ends with the text.
+    An object may be passed over, as in `pieces`.
+    """
+    opened: list[tuple[Member, list[Member]]] = []
+    members: list[Member] = []
+    key, position = None, 0
+
+    def close(end: int) -> tuple[str, list[Member]]:
+        nonlocal members
+        inner, (container, members) = members, opened.pop()
+        members.append(container._replace(end=end))
+        return container.key or "", inner
+
+    while token := _TOKEN.search(text, position):
+        start, position = token.span()
+        if token["colon"]:
+            key = decoded(token["text"])
+            continue
+        if token[0] in ("]", "}"):
+            if opened:
+                yield close(position)
+        elif token[0] not in ("[", "{"):
+            string = token["text"] and decoded(token["text"])
+            members.append(Member(key, start, position, string))
+        elif passed_over := _OBJECT.match(text, start, next_of_interest(start)):
+            position = passed_over.end()
+            if key is not None or opened:
+                members.append(Member(key, start, position))
+        else:
+            opened.append((Member(key, start, start), members))
+            members = []
+        key = None
+    while opened:
+        yield close(len(text))
+    yield "", [member for member in members if member.key is not None]
+
+
+def scalars(text: str, start: int, end: int) -> Iterator[tuple[int, int, str, str]]:
+    """The start, end, kind and decoded text of each key, string and number in a range."""
+    for token in _TOKEN.finditer(text, start, end):
+        if token["text"]:
+            kind = "key" if token["colon"] else "string"
+            yield *token.span("text"), kind, decoded(token["text"])
+        elif token["number"]:
+            yield *token.span(), "number", token[0]
+
+
+def without_colours(text: str) -> str:
+    """With spaces for the codes, so that every token stays where it is."""
+    return _COLOUR.sub(lambda code: " " * len(code[0]), text)
 
 
 def _stretches(text: str) -> list[tuple[bool, int, int]]:
