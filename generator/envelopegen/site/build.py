@@ -22,9 +22,7 @@ from envelopegen.model.contract import Contract
 from envelopegen.output.apply import removal_lines
 from envelopegen.output.write import write_files
 from envelopegen.settings import Settings
-from envelopegen.site.html import KeyRow
 from envelopegen.site.publish import publish
-from envelopegen.site.search_index import completed_index
 from envelopegen.sources import load_contracts, project_settings, without_collection
 from envelopegen.targets.docs.pages import pages_of
 from envelopegen.targets.docs.translator import Translator
@@ -32,6 +30,7 @@ from envelopegen.targets.templates import SHIPPED, Templates
 from envelopegen.translations.translation import language_names, translations_of
 
 if TYPE_CHECKING:
+    from envelopegen.site.html import KeyRow
     from envelopegen.site.zensical_project import Book
 
 _PUBLISHED = (".html", ".css", ".js", ".json", ".svg", "")
@@ -41,8 +40,11 @@ def build_site(
     sources: Sequence[Path] = (), folder: Path | None = None, force: bool = False
 ) -> Result:
     """Build from the contracts themselves, so that the site cannot be out of date."""
-    if not find_spec("zensical"):
-        message = 'The site needs Zensical. Run: pip install "envelopegen[site]"'
+    if not (find_spec("zensical") and find_spec("pygments")):
+        message = (
+            "The site needs Zensical and Pygments. Install envelopegen again with its "
+            '"site" extra, as envelopegen[site].'
+        )
         raise bad_input("missing-extra", message)
     settings = project_settings(sources)
     folder = folder or settings.root / "site"
@@ -145,6 +147,8 @@ def _built(
     project: Mapping[str, str], rows: Mapping[str, Sequence[KeyRow]], language: str
 ) -> dict[str, str]:
     """Build in a scratch folder, since Zensical empties the folder that it builds in."""
+    from envelopegen.site.search_index import completed_index
+
     with TemporaryDirectory(prefix="envelopegen-") as temporary:
         root = Path(temporary)
         write_files({root / name: text for name, text in project.items()})
