@@ -18,15 +18,26 @@ _CALENDAR = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_SEMVER = re.compile(r"(v?\d+(?:\.\d+)*)-([\w.-]+)(?:\+[\w.-]+)?", re.ASCII)
+_DASHED_DATE = re.compile(r"v?\d{4}(?:-\d\d?){1,2}(?!\w)", re.IGNORECASE)
+_LABELLED = re.compile(r"(v?\d+(?:\.\d+)*)-([\w.-]+)", re.ASCII | re.IGNORECASE)
 
 
 class _Version(NamedTuple):
     number: Version
-    """Without the label, if that is a pre-release which PEP 440 cannot spell."""
+    """As PEP 440 reads it. Where that differs from SemVer, it lacks the label."""
     label: str
-    """What follows the hyphen of a pre-release: "rc.1"."""
-    is_pre_release: bool
+    """What marks a pre-release, such as "rc.1". Empty for any other version."""
+    is_semver: bool = False
+
+    @property
+    def base(self) -> Version:
+        return Version(self.number.base_version)
+
+    @property
+    def may_still_break(self) -> bool:
+        """Whether it is a pre-release of the first version of a series, such as 2.0.0."""
+        later_parts = self.number.release[2 if self.number.major == 0 else 1 :]
+        return bool(self.label) and not any(later_parts)
 
     @property
     def series(self) -> tuple[int, int, int]:
@@ -41,7 +52,9 @@ def allows_breaks(old: str | None, new: str | None) -> bool:
         return False
     if _is_calendar(old):  # PEP 440's way to leave the calendar is a new epoch
         return after.number.epoch > before.number.epoch
-    return after.series > before.series or _follows_pre_release(before, after)
+    if before.may_still_break and after.base == before.base:
+        return _precedes(before, after)
+    return after.series > before.series
 
 
 def fell(old: str | None, new: str | None) -> bool:
@@ -54,7 +67,7 @@ def called_for(old: str, *, breaks: bool) -> str | None:
     before = _read(old)
     if before is None or _is_calendar(old):
         return None
-    if before.is_pre_release:
+    if before.may_still_break or (before.label and not breaks):
         return before.number.base_version
     parts = list(before.number.release)
     # Under 1.0, each part has the job of the one before it.
@@ -72,7 +85,7 @@ def is_later(old: str, new: str) -> bool:
     before, after = _read(old), _read(new)
     if before is None or after is None:
         return old != new
-    return after.number > before.number or _follows_pre_release(before, after)
+    return _precedes(before, after)
 
 
 def is_enough(old: str, new: str, *, breaks: bool) -> bool:
@@ -82,7 +95,7 @@ def is_enough(old: str, new: str, *, breaks: bool) -> bool:
         return True
     if breaks:
         return allows_breaks(old, new)
-    return after is not None and Version(after.number.base_version) >= lowest.number
+    return after is not None and after.base >= lowest.number
 
 
 def advice(old: str, new: str) -> str:
@@ -95,7 +108,7 @@ def advice(old: str, new: str) -> str:
         return f"{unreadable} cannot be read as a version, so add a waiver."
     number = before.number
     epoch = f"{number.epoch}!" if number.epoch else ""
-    if before.is_pre_release:
+    if before.may_still_break:
         step = f"the version to a later pre-release of {number.base_version}"
     elif number.major == 0 and len(number.release) > 1:
         step = f"the minor version to {epoch}0.{number.minor + 1}"
@@ -111,13 +124,21 @@ def _is_calendar(text: str | None) -> bool:
 def _read(text: str | None) -> _Version | None:
     if text is None:
         return None
-    semver = _SEMVER.fullmatch(text.strip())
-    label = semver[2] if semver else ""
-    if number := _pep_440(text.partition("+")[0]):  # build metadata has no order
-        return _Version(number, label, number.is_prerelease)
-    if semver and (number := _pep_440(semver[1])):
-        return _Version(number, label, True)
-    return None
+    text = text.strip().partition("+")[0]  # build metadata has no order
+    if _is_calendar(text) and (date := _DASHED_DATE.match(text)):
+        text = date[0].replace("-", ".") + text[date.end() :]
+    number, labelled = _pep_440(text), _LABELLED.fullmatch(text)
+    is_early = number is not None and number < Version(number.base_version)
+    # 2.0.0-1 comes before 2.0.0 in SemVer, and after it in PEP 440. Python's tools
+    # write that as 2.0.0.post1, so three numbers and a hyphen are taken for SemVer.
+    is_semver = labelled is not None and labelled[1].count(".") == 2
+    if labelled and (is_semver or number is None):
+        number = number if is_early else _pep_440(labelled[1])
+        return _Version(number, labelled[2], is_semver) if number else None
+    if number is None:
+        return None
+    label = str(number).removeprefix(number.base_version).lstrip(".")
+    return _Version(number, label if is_early else "")
 
 
 def _pep_440(text: str) -> Version | None:
@@ -127,18 +148,15 @@ def _pep_440(text: str) -> Version | None:
         return None
 
 
-def _follows_pre_release(before: _Version, after: _Version) -> bool:
-    """Whether a pre-release gave way to a later pre-release, or to its own release."""
-    releases = {Version(version.number.base_version) for version in (before, after)}
-    if not before.is_pre_release or len(releases) > 1:
-        return False
-    if not after.is_pre_release:
-        return True
-    if before.number.is_prerelease and after.number.is_prerelease:
-        return after.number > before.number
-    if not (before.label and after.label):
-        return False
-    return _precedence(after.label) > _precedence(before.label)
+def _precedes(first: _Version, second: _Version) -> bool:
+    if first.base != second.base:
+        return first.base < second.base
+    if not (first.label and second.label):
+        return bool(first.label) or (not second.label and first.number < second.number)
+    are_pep_440 = first.number.is_prerelease and second.number.is_prerelease
+    if are_pep_440 and not (first.is_semver and second.is_semver):
+        return first.number < second.number
+    return _precedence(first.label) < _precedence(second.label)
 
 
 def _precedence(label: str) -> list[tuple[bool, int, str]]:
