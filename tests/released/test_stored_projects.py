@@ -2,7 +2,9 @@
 
 Each archive holds two folders as that release wrote them. `tool` has a contract, its
 captures and .po file, generated/, and the site less its HTML and theme. `app` vendors
-the models. 0.1.0.tar.gz is from commit c89c2cd, and its Turkish is model-made.
+the models. 0.1.0.tar.gz is from commit c89c2cd. 0.1.0+18c9bc0.tar.gz adds releases/,
+stamps with a digest of the path, and format 2 of the vendor's record. The Turkish is
+model-made.
 """
 
 import shutil
@@ -81,3 +83,16 @@ def test_its_vendor_record_shows_a_break(stored):
     stored.write(schema, stored.read(schema).replace('"integer"', '"number"'))
     run = stored.run("vendor", "--update", "app")
     assert run.status == 1 and "lines" in run.output
+
+
+def test_its_releases_go_on(tool):
+    if not (tool.root / "schemas/tally/releases").exists():
+        pytest.skip("That release had no release command.")
+    assert tool.run("generate").status == 0
+    assert tool.run("release", "1.4.0", "--json").rules == ["version-too-low"]
+    drop_the_watch_command(tool)
+    assert tool.run("release", "1.5.0", "--json").rules[-1] == "version-too-low"
+    assert "1 change since 1.4.0, 1 breaking" in tool.run("release", "2.0.0").stdout
+    page = tool.read("generated/docs/en/tally/changes.md")
+    assert page.index("`watch`") < page.index("1.4.0") < page.index("`unit` was added")
+    assert "Added in 1.4.0." in tool.read("generated/docs/en/tally/count.md")
