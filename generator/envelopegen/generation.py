@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from envelopegen import progress
 from envelopegen.findings import (
@@ -32,8 +32,10 @@ from envelopegen.output.apply import (
 from envelopegen.output.compare import Difference, compare
 from envelopegen.output.conflicts import first_handwritten_line
 from envelopegen.output.drafts import is_draft
-from envelopegen.output.stamps import stamped
-from envelopegen.settings import Settings
+from envelopegen.output.orphans import orphans
+from envelopegen.output.stamps import read_output, stamped
+from envelopegen.read.seen import remembering_files
+from envelopegen.settings import BUILT_IN, Settings
 from envelopegen.sources import load_contracts, project_settings, without_collection
 from envelopegen.targets import Job, Rendered, renderer
 from envelopegen.targets.templates import Templates
@@ -62,6 +64,10 @@ def settings_for(
     settings = project_settings(sources)
     if out is not None:
         settings = replace(settings, out=out, folders={})
+    return _with_targets(settings, targets)
+
+
+def _with_targets(settings: Settings, targets: Sequence[str]) -> Settings:
     if targets:
         settings = replace(settings, only={}, underlying=settings)
     return replace(settings, targets=tuple(dict.fromkeys(targets or settings.targets)))
@@ -127,16 +133,6 @@ def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def _outputs(
-    sources: Sequence[Path], out: Path | None, targets: Sequence[str]
-) -> Outputs:
-    settings = settings_for(sources, out, targets)
-    with without_collection():
-        return outputs_of(
-            load_contracts(sources, settings), settings, are_all=not sources
-        )
-
-
 def outputs_of(
     contracts: Sequence[Contract], settings: Settings, *, are_all: bool
 ) -> Outputs:
@@ -144,14 +140,18 @@ def outputs_of(
     if are_all:
         _refuse_unknown_contracts(contracts, settings)
     files, findings = render(contracts, settings)
-    # A target that was moved by a setting may have left files in its usual folder.
-    folders = {
-        (t, f): None
-        for t in settings.targets
-        for f in (settings.folder(t), settings.out / t)
-    }
+    folders = _folders(settings.targets, settings)
     only = None if are_all else {contract.slug for contract in contracts}
     return Outputs(settings, files, compare(files, folders, only), findings)
+
+
+def _folders(targets: Iterable[str], settings: Settings) -> list[tuple[str, Path]]:
+    """A target that was moved by a setting may have left files in its usual folder."""
+    return [
+        (target, folder)
+        for target in targets
+        for folder in dict.fromkeys((settings.folder(target), settings.out / target))
+    ]
 
 
 def _refuse_unknown_contracts(
@@ -164,6 +164,7 @@ def _refuse_unknown_contracts(
             raise bad_input("bad-setting", message + suggestion(name, known))
 
 
+@remembering_files()
 def generate(
     sources: Sequence[Path] = (),
     out: Path | None = None,
@@ -171,7 +172,10 @@ def generate(
     force: bool = False,
 ) -> Result:
     """Write the outputs that differ, and remove the orphans."""
-    outputs = _outputs(sources, out, targets)
+    settings = settings_for(sources, out, targets)
+    with without_collection():
+        contracts = load_contracts(sources, settings)
+        outputs = outputs_of(contracts, settings, are_all=not sources)
     if not force:
         refuse_losses(outputs.differences, _finding)
     return write_outputs(outputs)
@@ -208,11 +212,17 @@ def check(
     sources: Sequence[Path] = (), out: Path | None = None, targets: Sequence[str] = ()
 ) -> Result:
     """Report all that `generate` would change or warn of, and write nothing."""
-    _, files, differences, findings = _outputs(sources, out, targets)
+    settings = settings_for(sources, out, targets)
+    with without_collection():
+        contracts = load_contracts(sources, settings)
+        outputs = outputs_of(contracts, settings, are_all=not sources)
+    _, files, differences, findings = outputs
     findings = [
         replace(f, severity="error") if f.severity == "warning" else f for f in findings
     ]
     findings += map(_finding, differences)
+    if not targets:
+        findings += _unlisted_targets(contracts, settings, are_all=not sources)
     if not differences:
         errors = sum(finding.severity == "error" for finding in findings)
         rest = f", but {counted(errors, 'finding')} to mend" if errors else ""
@@ -225,6 +235,45 @@ def check(
         words.append("--force")
     summary = f"{counted(len(differences), 'output')} to mend. Run: {shlex.join(words)}"
     return Result(findings, summary, {"checked": len(files), "mend": shlex.join(words)})
+
+
+def _unlisted_targets(
+    contracts: Sequence[Contract], settings: Settings, *, are_all: bool
+) -> Iterator[Finding]:
+    """Name the outputs of each target that the settings leave out.
+
+    `generate` leaves them alone, since someone may have asked for them with --target.
+    """
+    # A custom target that is gone from the settings is known only by its folder.
+    in_out = (path.name for path in settings.out.glob("[!.]*") if path.is_dir())
+    names = {*BUILT_IN, *settings.custom, *in_out} - {*settings.targets}
+    only = None if are_all else {contract.slug for contract in contracts}
+    for target, folder in _folders(sorted(names), settings):
+        paths = [p for p in orphans(target, folder, (), only) if not is_draft(p.name)]
+        if not paths:
+            continue
+        is_current = _are_current(paths, target, contracts, settings)
+        state = "will not be kept up to date" if is_current else "are out of date"
+        message = (
+            f'The outputs of the target "{target}" in this folder {state}, since it is '
+            'not among the "targets" of the settings. Add it there, or delete them.'
+        )
+        severity: Literal["warning", "error"] = "warning" if is_current else "error"
+        yield Finding("unlisted-target", message, spot(folder), severity)
+
+
+def _are_current(
+    paths: Iterable[Path],
+    target: str,
+    contracts: Sequence[Contract],
+    settings: Settings,
+) -> bool:
+    """Whether a run with --target would leave these files as they are."""
+    try:
+        files, _ = render(contracts, _with_targets(settings, [target]))
+    except InputError:
+        return False
+    return all(files.get(path) == read_output(path) for path in paths)
 
 
 def _finding(difference: Difference) -> Finding:

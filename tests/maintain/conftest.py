@@ -58,5 +58,7 @@ def undrafted(project, tmp_path_factory, monkeypatch):
 def tally(undrafted):
     undrafted.record("good", "notes.txt")
     undrafted.record("missing", "nothing.txt")
-    undrafted.succeed("infer", "schemas/tally/captures", "--name", "tally")
+    undrafted.succeed(
+        "infer", "schemas/tally/captures", "--name", "tally", "--scenarios"
+    )
     return undrafted

@@ -1,6 +1,11 @@
 """`release`, and the page of changes."""
 
+import itertools
+import json
+import os
+import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -38,6 +43,7 @@ def write(project, version, keys, more=""):
         ("0.4.2", SIZE + INODE, "0.4.1", "0.4.3"),
         ("0.4.2", "", "0.4.3", "0.5.0"),
         ("1", "", "1.1", "2"),
+        ("1.5.0-rc.1", "", "1.5.0", "2.0.0"),
         ("2026.11", "", "2026.10", "2026.12"),
     ],
 )
@@ -107,3 +113,86 @@ def test_a_damaged_file_of_changes_is_reported_at_its_place(project):
         "schemas/tool/releases/changes.json", '{"format": 1,\n"releases": [3]}'
     )
     assert "changes.json:2:14: error[bad-value]" in project.run("generate").output
+
+
+def stop_at(monkeypatch, project, moves, *words):
+    """Press Ctrl-C once so many files are in place. Return whether the run got that far."""
+    move, moved = os.replace, []
+
+    def replace(draft, path):
+        if Path(path).absolute().is_relative_to(project.root):
+            if len(moved) == moves:
+                raise KeyboardInterrupt
+            moved.append(path)
+        move(draft, path)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "replace", replace)
+        return project.run(*words).status == 130
+
+
+@pytest.mark.parametrize("baseline", ["none", "of this version", "earlier"])
+def test_an_interrupted_release_is_finished_by_the_next(project, monkeypatch, baseline):
+    def start():
+        for folder in "schemas", "generated":
+            shutil.rmtree(folder, ignore_errors=True)
+        write(project, "1.0.0", SIZE)
+        if baseline == "earlier":
+            project.run("release", "1.0.0")
+            write(project, "1.0.0", INODE)
+        elif baseline == "of this version":
+            project.run("release", "2.0.0")
+            Path("schemas/tool/releases/changes.json").unlink()
+            shutil.rmtree("generated")
+
+    def files():
+        return {p: p.read_bytes() for p in Path().rglob("*") if p.is_file()}
+
+    start()
+    assert project.run("release", "2.0.0").status == 0
+    finished = files()
+    for moves in itertools.count():
+        start()
+        if not stop_at(monkeypatch, project, moves, "release", "2.0.0"):
+            break
+        was_finished = files() == finished
+        assert project.run("release", "2.0.0").status == (1 if was_finished else 0)
+        assert files() == finished
+    assert moves > 3
+
+
+def test_an_interrupted_release_comes_before_any_other(project, monkeypatch):
+    write(project, "1.0.0", SIZE)
+    project.run("release", "1.0.0")
+    write(project, "1.0.0", SIZE + INODE)
+    assert stop_at(monkeypatch, project, 2, "release", "1.1.0")
+    assert project.run("release", "1.2.0", "--json").rules == ["unfinished-release"]
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        (
+            "1.0.0-0 1.0.0-9 1.0.0-10 1.0.0-alpha 1.0.0-alpha.1 1.0.0-alpha.beta "
+            "1.0.0-beta.2 1.0.0-beta.11 1.0.0-dev.1 1.0.0-next.1 1.0.0-post.1 "
+            "1.0.0-preview.2 1.0.0-rc.1+b.7 1.0.0 1.0.1-0"
+        ),
+        (
+            "1.dev0 1.0.dev456 1.0a1 1.0a2.dev456 1.0a12 1.0b2 1.0b2.post345 1.0rc1 1.0 "
+            "1.0-1 1.0.post456.dev34 1.0.post456 1.0.15 1.1.dev1 1!0.1"
+        ),
+        "2.0.0-0 2.0.0a1 2.0.0-beta.1 2.0.0-next.1 2.0.0rc1 v2.0.0 2.0.0.post1",
+        "2026-09 2026-9-30 2026-10-01-rc.1 2026-10-01 2026-11 2027-01-02",
+    ],
+)
+def test_versions_come_in_the_order_of_their_standard(project, order):
+    write(project, "0.0.1", SIZE)
+    project.write("envelopegen.toml", 'targets = ["jsonschema"]')
+    project.run("release", "0.0.1")
+    for before, after in itertools.pairwise(["0.0.1", *order.split()]):
+        assert project.run("release", after).status == 0, after
+        # With the earlier version forgotten, the order alone must refuse it.
+        Path("schemas/tool/releases/changes.json").write_text(
+            json.dumps({"format": 1, "releases": [{"version": after, "changes": []}]})
+        )
+        assert project.run("release", before, "--json").rules == ["version-too-low"]

@@ -37,25 +37,28 @@ def test_a_draft_is_ready_to_run(tally):
 
 
 @pytest.mark.parametrize(
-    "args, variable, settings",
+    "args, variable, settings, why",
     [
-        (["."], "", ""),
-        (["/etc/passwd"], "", ""),
-        (["--token", "hunter2hunter2", "notes.txt"], "", ""),
-        (["notes.txt"], "TALLY_HOME", ""),
-        (["notes.txt"], "", ".tallyrc"),
+        (["."], "", "", "holds the contract"),
+        (["/etc/passwd"], "", "", "outside the project"),
+        (["--token", "hunter2hunter2", "notes.txt"], "", "", "private parts"),
+        (["https://tally.example", "notes.txt"], "", "", "a URL"),
+        (["notes.txt"], "TALLY_HOME", "", "the variable TALLY_HOME"),
+        (["notes.txt"], "", ".tallyrc", "may read .tallyrc"),
     ],
 )
 def test_a_line_that_needs_its_surroundings_gets_no_scenario(
-    undrafted, monkeypatch, args, variable, settings
+    undrafted, monkeypatch, args, variable, settings, why
 ):
     if variable:
         monkeypatch.setenv(variable, "x")
     if settings:
         Path(settings).touch()
     undrafted.record("one", *args)
-    undrafted.succeed("infer", "schemas/tally/captures", "--name", "tally")
-    assert "scenarios" not in count_of(undrafted)
+    run = undrafted.succeed(
+        "infer", "schemas/tally/captures", "--name", "tally", "--scenarios"
+    )
+    assert "scenarios" not in count_of(undrafted) and why in run.stdout
 
 
 def test_what_differs_between_runs_is_marked(undrafted):
@@ -159,3 +162,11 @@ def test_stored_command_lines_run_only_when_asked(tally):
     assert not Path("ran").exists()
     tally.project.run("update", "--rerun")
     assert Path("ran").exists() and "words" in tally.capture("here")["stdout"]
+
+
+def test_an_edit_that_is_saved_during_the_run_stays(tally):
+    path = Path(CONTRACT).absolute()
+    before = path.read_text()
+    tally.becomes(f"open({str(path)!r}, 'a').write('# Mine.')" + SECOND)
+    assert tally.project.run("update", "--json").rules == ["changed-meanwhile"]
+    assert path.read_text().startswith(before + "# Mine.")

@@ -240,3 +240,40 @@ def test_half_a_file_that_a_killed_run_left_is_removed(tally):
     draft = "generated/python/tally_output/.123.0.tmp"
     tally.write(draft, tally.read(MODULE)[:200].encode())
     assert tally.run("generate", "--json").json["removed"] == [draft]
+
+
+@pytest.mark.parametrize("folders", ["", 'folders = {python = "src"}'])
+def test_a_dropped_target_is_named_and_fails_once_it_is_stale(tally, folders):
+    tally.write("envelopegen.toml", f'targets = ["python"]\n{folders}')
+    shutil.rmtree("generated")
+    tally.run("generate")
+    tally.write("envelopegen.toml", f'targets = ["jsonschema"]\n{folders}')
+    assert tally.run("generate", "--json").json["removed"] == []
+    run = tally.run("check", "--json")
+    assert (run.status, run.rules) == (0, ["unlisted-target"])
+    assert run.json["findings"][0]["file"] == ("src" if folders else "generated/python")
+    edit(tally, SOURCE, "integer", "string")
+    tally.run("generate")
+    run = tally.run("check", "--json")
+    assert (run.status, run.rules) == (1, ["unlisted-target"])
+    assert tally.run("check", "--target", "jsonschema", "--json").rules == []
+
+
+def test_a_dropped_custom_target_is_named_and_a_copy_is_not(tally):
+    tally.write("name.jinja", "{{ contract.name }}\n")
+    tally.write(
+        "envelopegen.toml", 'custom.names = {template="name.jinja", path="a.txt"}'
+    )
+    tally.run("generate")
+    tally.write("envelopegen.toml", "")
+    shutil.copytree("generated/python", "generated/python_old")
+    tally.write("generated/typescript/mine.ts", "// Mine.")
+    run = tally.run("check", "--json")
+    assert run.status == 1
+    assert [finding["file"] for finding in run.json["findings"]] == ["generated/names"]
+
+
+def test_a_contract_that_only_drops_loses_that_target(tally):
+    tally.write("schemas/second/contract.yaml", CONTRACT.replace("NAME", "second"))
+    tally.write("envelopegen.toml", 'only = {python = ["second"]}')
+    assert MODULE in tally.run("generate", "--json").json["removed"]

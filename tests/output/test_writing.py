@@ -195,3 +195,62 @@ def test_an_output_that_is_a_link_leaves_its_target_alone(tally):
     output.symlink_to(mine)
     assert tally.run("generate", "--force").status == 0
     assert tally.read("mine.py") == "mine = 1\n" and not output.is_symlink()
+
+
+@pytest.mark.parametrize(
+    "words, name",
+    [
+        (["infer", "schemas/tally/captures"], SOURCE),
+        (["release", "2"], SOURCE),
+        (["release", "2"], "schemas/tally/releases/changes.json"),
+        (["translate"], "schemas/tally/locales/tr.po"),
+        (["generate"], "generated/docs/en/tally/count.md"),
+        (["generate", "--force"], "generated/docs/en/tally/other.md"),
+        (["init"], "envelopegen.toml"),
+        ([*RECORD, "echo", "{}"], "schemas/tally/captures/count-one.json"),
+    ],
+)
+def test_an_edit_that_is_saved_meanwhile_stays(tally, monkeypatch, words, name):
+    tally.run("translate"), tally.run("generate")
+    changed = CONTRACT.replace("Counts.", "Sums.").replace("words", "bytes")
+    tally.write(SOURCE, changed.partition("  other:")[0])
+    path, write, expected = tally.root / name, Path.write_bytes, {}
+
+    def files():
+        paths = set(tally.root.rglob("*")) - {tally.root / d for d in drafts()}
+        return {p: p.read_bytes() for p in paths if p.is_file()}
+
+    def edit_before_the_first_draft(draft, data):
+        if not expected and draft.absolute().is_relative_to(tally.root):
+            with path.open("a") as file:
+                file.write("# Mine.\n")
+            expected.update(files())
+        return write(draft, data)
+
+    monkeypatch.setattr(Path, "write_bytes", edit_before_the_first_draft)
+    run = tally.run(words[0], "--json", *words[1:])
+    assert (run.status, run.rules) == (2, ["changed-meanwhile"])
+    assert run.json["findings"][0]["file"] == name
+    assert files() == expected and not drafts()
+
+
+def test_a_report_is_replaced_unread(tally):
+    tally.write("report.xml", "old")
+    tally.run("verify", "--junit", "report.xml")
+    assert "<testsuites" in tally.read("report.xml")
+
+
+def test_a_second_release_cannot_write_during_the_first(tally):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(interrupted("pause", 0, "release", "2"), **pipes) as first:
+        assert first.stdout.readline().strip() == b"paused"
+        assert tally.run("release", "3", "--json").rules == ["busy"]
+        first.communicate()
+    assert first.returncode == 0 == tally.run("release", "3").status
+    releases = json.loads(tally.read("schemas/tally/releases/changes.json"))["releases"]
+    assert [release["version"] for release in releases] == ["3", "2"]
+
+
+def test_a_killed_release_leaves_no_lock(tally):
+    kill(1, "release", "2")
+    assert tally.run("release", "2").status == 0 and not drafts()

@@ -16,6 +16,7 @@ import click
 from envelopegen import progress
 from envelopegen.cli.report import emit, say
 from envelopegen.findings import Finding, InputError, Result, printable
+from envelopegen.read.seen import remembering_files
 
 # Freeing a large contract, object by object, only delays the exit.
 atexit.register(gc.freeze)
@@ -107,8 +108,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(args: list[str]) -> int:
     as_json = "--json" in (args[: args.index("--")] if "--" in args else args)
     try:
-        with progress.on_terminal():
-            result = _envelopegen.main(args, "envelopegen", standalone_mode=False)
+        with progress.on_terminal(), remembering_files():
+            result = _envelopegen.main(
+                args, "envelopegen", standalone_mode=False, obj={"json": as_json}
+            )
         if not isinstance(result, Result):  # --help or --version
             return int(result or 0)
         status = 0 if result.ok else 1

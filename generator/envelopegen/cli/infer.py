@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from envelopegen.cli import options
+from envelopegen.cli import consent, options
 from envelopegen.findings import Result
 
 
@@ -24,9 +24,10 @@ from envelopegen.findings import Result
 @click.option(
     "--values", is_flag=True, help="Copy examples and sets of strings into the draft."
 )
+@consent.option
 @options.dry_run
 @options.json
-def command(**given: Any) -> Result:
+def command(scenarios: bool, **given: Any) -> Result:
     """Draft a contract from a tool's real output.
 
     A PATH is a capture, a file of JSON or NDJSON output, a folder of them, or - for
@@ -38,4 +39,4 @@ def command(**given: Any) -> Result:
     """
     from envelopegen.adopt.infer.inference import infer
 
-    return infer(**given)
+    return infer(consent=consent.given(scenarios, given["dry_run"]), **given)

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from envelopegen.cli import options
+from envelopegen.cli import consent, options
 from envelopegen.findings import Result
 
 
@@ -15,6 +15,7 @@ from envelopegen.findings import Result
 @options.commands
 @options.programs
 @options.jobs
+@consent.option
 @click.option(
     "--rerun",
     is_flag=True,
@@ -25,7 +26,7 @@ from envelopegen.findings import Result
 @click.option("--force", is_flag=True, help="Learn runs that look like failures, too.")
 @options.dry_run
 @options.json
-def command(**given: Any) -> Result:
+def command(scenarios: bool, **given: Any) -> Result:
     """After the tool has changed: record, learn, generate and compare.
 
     It runs the scenarios, saves their captures, adds what is new to the contract, and
@@ -38,4 +39,4 @@ def command(**given: Any) -> Result:
     from envelopegen.maintain.running import Request
     from envelopegen.maintain.update import update
 
-    return update(Request(**given))
+    return update(Request(consent=consent.given(scenarios, given["dry_run"]), **given))

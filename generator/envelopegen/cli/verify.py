@@ -49,6 +49,11 @@ from envelopegen.findings import Result
     metavar="PERCENT",
     help="Fail if the runs show less of the contract.",
 )
+@click.option(
+    "--require-program",
+    is_flag=True,
+    help="Fail if a contract has a program, and no scenario runs it.",
+)
 @click.option("--junit", type=options.PATH, metavar="FILE", help="Write JUnit XML too.")
 @options.github
 @options.json

@@ -14,7 +14,7 @@ from envelopegen.findings import Finding, Result, spot
 from envelopegen.maintain.expectations import follow_new_endings, sign_of_failure
 from envelopegen.maintain.running import Request, rerun, run_scenarios
 from envelopegen.maintain.unseen import no_longer_shown
-from envelopegen.model.contract import Command, Contract, Scenario
+from envelopegen.model.contract import Command, Scenario
 from envelopegen.read.captures import Capture
 from envelopegen.record.recorded_runs import RecordedRun, capture_name
 from envelopegen.record.saving import PendingCaptures
@@ -28,17 +28,17 @@ class ContractUpdate:
 
     def __init__(
         self,
-        contract: Contract,
+        unsaved: UnsavedContract,
         commands: Sequence[Command],
         ready_scenarios: Sequence[ReadyScenario],
         request: Request,
         settings: Settings,
         findings: list[Finding],
     ) -> None:
-        self.old = contract
+        self.unsaved = unsaved
+        self.old = contract = unsaved.contract
         self.scenarios = [s for s in ready_scenarios if s.contract is contract]
         self._request, self._project, self._findings = request, settings.root, findings
-        self.unsaved = UnsavedContract(contract.source, settings, contract)
         self._stored = {capture.path: capture for capture in stored_captures(contract)}
         covered = {capture_name(s.command, s.scenario) for s in self.scenarios}
         self.command_lines = [

@@ -26,6 +26,7 @@ from envelopegen.maintain.stored_changes import stored_changes
 from envelopegen.maintain.verdict import changes_since, has_breaks, in_numbers
 from envelopegen.model.contract import Contract
 from envelopegen.model.releases import Release
+from envelopegen.output.locks import locked
 from envelopegen.output.write import write_files
 from envelopegen.runtime import spell
 from envelopegen.settings import Settings
@@ -48,7 +49,11 @@ def release(
     settings = project_settings(sources)
     contracts = load_contracts(sources, settings)
     contract = _only_folder(contracts)
-    old = _baseline(contract, settings, version, against)
+    stored = stored_baseline(contract)
+    if against:
+        old: Contract | None = contract_at(against, contract, settings)
+    else:
+        old = stored or _baseline_in_git(contract, settings, version)
     comparison = changes_since(old or contract, contract)
     changes = comparison.changes
     data = {
@@ -58,7 +63,9 @@ def release(
         "breaking": any(c.is_breaking for c in changes),
     }
     unwritten = {"contracts": [data], "written": []}
-    if problem := _too_low(contract, comparison, version, allow_breaking):
+    released = Release(version, stored_changes(changes, old or contract))
+    earlier = _earlier_releases(contract, stored, released, settings)
+    if problem := _too_low(earlier, comparison, version, allow_breaking):
         findings = [finding_of(change, contract.name) for change in changes]
         refusal = Finding("version-too-low", problem, contract.place.at("version"))
         return Result([*findings, refusal], "Nothing was written.", unwritten)
@@ -67,10 +74,9 @@ def release(
     edits = Edits(unsaved, [])
     edits.set(contract.place.at("version"), version)
     mark_what_is_new(edits, old or contract, changes, version)
-    released = Release(version, stored_changes(changes, old or contract))
-    notes = text_of_releases([released, *contract.releases])
-    unsaved.change(edits.changed_files() | {contract.source / CHANGES_FILE: notes})
-    files = unsaved.files | baseline_file(unsaved.contract, settings, unsaved.files)
+    notes = text_of_releases([released, *earlier])
+    unsaved.change({contract.source / CHANGES_FILE: notes} | edits.changed_files())
+    baseline = baseline_file(unsaved.contract, settings, unsaved.files)
     outputs = outputs_of([unsaved.contract], settings, are_all=False)
     refuse_edited(outputs)
     what = in_numbers(comparison) if old else "the first release"
@@ -78,9 +84,12 @@ def release(
     if dry_run:
         preview = release_notes([comparison._replace(new_version=version)])
         return Result([], f"{preview}\n\n{summary} Nothing was written.", unwritten)
-    write_files(files)
-    generated = write_outputs(outputs)
-    written = [*map(shown, files), *generated.data["written"]]
+    # The changes come first and the baseline last, so that an interruption shows.
+    with locked(contract.source):
+        write_files(unsaved.files)
+        generated = write_outputs(outputs)
+        write_files(baseline)
+    written = [*map(shown, unsaved.files | baseline), *generated.data["written"]]
     summary += f" Wrote {counted(len(written), 'file')}. Review and commit them."
     return Result(generated.findings, summary, unwritten | {"written": written})
 
@@ -99,13 +108,9 @@ def _only_folder(contracts: Sequence[Contract]) -> Contract:
     return folders[0]
 
 
-def _baseline(
-    contract: Contract, settings: Settings, version: str, ref: str | None
+def _baseline_in_git(
+    contract: Contract, settings: Settings, version: str
 ) -> Contract | None:
-    if ref:
-        return contract_at(ref, contract, settings)
-    if stored := stored_baseline(contract):
-        return stored
     if is_shallow(contract):
         message = (
             'A shallow clone does not show the last release. Run "git fetch --unshallow", '
@@ -115,17 +120,44 @@ def _baseline(
     return baseline_in_git(contract, settings, version)
 
 
+def _earlier_releases(
+    contract: Contract, stored: Contract | None, new: Release, settings: Settings
+) -> Sequence[Release]:
+    """The contract's releases, less an interrupted one that `new` is to finish."""
+    if not contract.releases:
+        return ()
+    last, *others = contract.releases
+    if stored and versions.is_later(str(stored.version), last.version):
+        if last.version != new.version:
+            message = (
+                f"The release of {last.version} is not finished. Nothing was written. "
+                f'First run "envelopegen release {last.version}" again.'
+            )
+            raise bad_input("unfinished-release", message, contract.place.at("version"))
+        return others
+    if last != new:
+        return contract.releases
+    # A first release may have no earlier baseline, or one that has its version already.
+    if stored is None or stored.version != last.version:
+        return others
+    has_stale_outputs = outputs_of([contract], settings, are_all=False).differences
+    return others if has_stale_outputs else contract.releases
+
+
 def _too_low(
-    contract: Contract, comparison: Comparison, version: str, allow_breaking: bool
+    earlier: Sequence[Release],
+    comparison: Comparison,
+    version: str,
+    allow_breaking: bool,
 ) -> str:
     """Why the version will not do, or nothing."""
     old = str(comparison.old_version)
     breaks = has_breaks(comparison) and not allow_breaking
-    if not (contract.releases or comparison.changes):
+    if not (earlier or comparison.changes):
         return ""
     lowest = versions.called_for(old, breaks=breaks) if comparison.changes else None
     advice = f" The changes call for {lowest} or later." if lowest else ""
-    is_taken = any(release.version == version for release in contract.releases)
+    is_taken = any(release.version == version for release in earlier)
     if is_taken or not versions.is_later(old, version):
         return f"{version} does not come after the last release, {old}.{advice}"
     if comparison.changes and not versions.is_enough(old, version, breaks=breaks):

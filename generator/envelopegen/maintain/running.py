@@ -11,7 +11,7 @@ from pathlib import Path
 from envelopegen import progress
 from envelopegen.adopt.infer.command_lines import CommandLine
 from envelopegen.adopt.infer.runs import Run
-from envelopegen.adopt.infer.scenarios import is_whole_line
+from envelopegen.adopt.infer.scenarios import Consent, is_whole_line
 from envelopegen.findings import Finding, spot
 from envelopegen.model.contract import Contract
 from envelopegen.read.captures import Capture
@@ -32,6 +32,7 @@ class Request:
     programs: Sequence[str] = ()
     jobs: int | None = None
     mask_text: Sequence[re.Pattern[str]] = ()
+    consent: Consent
     rerun: bool = False
     """Whether to run the command lines of captures that have no scenario."""
     timeout: float = 30

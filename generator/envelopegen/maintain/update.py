@@ -6,9 +6,13 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from envelopegen.adopt.infer.learning import stored_captures
+from envelopegen.adopt.infer.runs import Run, alive
+from envelopegen.adopt.infer.scenarios import Consent, add_scenarios
+from envelopegen.adopt.unsaved import Edits, UnsavedContract
 from envelopegen.diff.comparison import Comparison
 from envelopegen.diff.report import result_of
-from envelopegen.findings import Finding, Result, bad_input, counted, shown
+from envelopegen.findings import Finding, InputError, Result, counted, shown
 from envelopegen.generation import outputs_of, refuse_edited, write_outputs
 from envelopegen.maintain.baseline import (
     baseline_file,
@@ -18,9 +22,10 @@ from envelopegen.maintain.baseline import (
 from envelopegen.maintain.contract_update import ContractUpdate
 from envelopegen.maintain.running import Request
 from envelopegen.maintain.verdict import called_for, changes_since, in_numbers
-from envelopegen.model.contract import Contract
+from envelopegen.model.contract import Command, Contract
 from envelopegen.output.write import write_files
 from envelopegen.record import replacements
+from envelopegen.run.scenarios import ReadyScenario
 from envelopegen.settings import Settings
 from envelopegen.sources import load_contracts, project_settings
 from envelopegen.verify import selection
@@ -29,14 +34,25 @@ from envelopegen.verify import selection
 def update(request: Request) -> Result:
     settings = project_settings(request.sources)
     contracts = load_contracts(request.sources, settings)
-    chosen = selection.choose([c for c in contracts if not c.bare], request.commands)
-    ready = selection.ready_scenarios(chosen, (), request.programs, settings.root)
+    folders = [contract for contract in contracts if not contract.bare]
     findings: list[Finding] = []
+    saved = selection.choose(folders, request.commands)
+    drafts = {
+        contract: _with_new_scenarios(contract, commands, request, settings, findings)
+        for contract, commands in saved.items()
+    }
+    contracts = [drafts[c].contract if c in drafts else c for c in contracts]
+    chosen = selection.choose([d.contract for d in drafts.values()], request.commands)
+    ready = selection.ready_scenarios(chosen, (), request.programs, settings.root)
+    if request.dry_run:  # It shows the scenarios that it would draft, and runs none.
+        ready = [scenario for scenario in ready if _is_saved(scenario, saved)]
     updates = [
-        ContractUpdate(contract, commands, ready, request, settings, findings)
-        for contract, commands in chosen.items()
+        ContractUpdate(
+            draft, chosen[draft.contract], ready, request, settings, findings
+        )
+        for draft in drafts.values()
     ]
-    _demand_something_to_run(updates, request)
+    _demand_something_to_run(updates, request, findings)
     for each in updates:
         each.work_out()
     if errors := [finding for finding in findings if finding.severity == "error"]:
@@ -45,16 +61,53 @@ def update(request: Request) -> Result:
     return _finish(updates, contracts, request, settings, findings)
 
 
+def _with_new_scenarios(
+    contract: Contract,
+    commands: Sequence[Command],
+    request: Request,
+    settings: Settings,
+    findings: list[Finding],
+) -> UnsavedContract:
+    unsaved = UnsavedContract(contract.source, settings, contract)
+    consent = request.consent
+    if request.rerun or any(command.scenarios for command in contract.commands):
+        consent = Consent(consent.to_all)  # The user has chosen what is to run.
+    runs = [
+        Run.of(capture, samples=False)
+        for capture in stored_captures(contract)
+        if capture.violates is None and contract.command(capture.command) in commands
+    ]
+    edits = Edits(unsaved, findings)
+    findings += add_scenarios(edits, alive(runs, []), settings.root, consent)
+    edits.apply()
+    return unsaved
+
+
+def _is_saved(ready: ReadyScenario, saved: selection.Chosen) -> bool:
+    return any(
+        (contract.name, command.name, scenario.name)
+        == (ready.contract.name, ready.command.name, ready.scenario.name)
+        for contract, commands in saved.items()
+        for command in commands
+        for scenario in command.scenarios
+    )
+
+
 def _demand_something_to_run(
-    updates: Sequence[ContractUpdate], request: Request
+    updates: Sequence[ContractUpdate], request: Request, notes: Sequence[Finding]
 ) -> None:
     has_lines = any(each.command_lines for each in updates)
-    if any(each.scenarios for each in updates) or (has_lines and request.rerun):
+    has_scenarios = any(each.scenarios or each.unsaved.files for each in updates)
+    if has_scenarios or (has_lines and request.rerun):
         return
     advice = "Add some, or record a command line."
     if has_lines:
-        advice = "To run the command lines of the captures, in the project's folder, add --rerun."
-    raise bad_input("nothing-to-record", f'No command has "scenarios". {advice}')
+        advice = (
+            "If the command lines of the captures are safe to repeat, add --scenarios "
+            "or, to run them once in the project's folder, --rerun."
+        )
+    refusal = Finding("nothing-to-record", f'No command has "scenarios". {advice}')
+    raise InputError(*notes, refusal)
 
 
 def _finish(
@@ -107,7 +160,11 @@ def _finish(
         entry["calls_for"] = called_for(comparison)
         lines.append(_verdict_line(comparison, each.old, len(contracts) > 1))
     # The verdict names each addition again.
-    findings = [f for f in findings if not f.rule.startswith(("new-", "now-"))]
+    findings = [
+        f
+        for f in findings
+        if f.rule == "new-scenario" or not f.rule.startswith(("new-", "now-"))
+    ]
     data = {"contracts": entries, "written": written, "diff": changes}
     return Result([*findings, *verdict.findings], "\n".join(lines), data)
 

@@ -17,6 +17,7 @@ from envelopegen.output.conflicts import is_plain_conflict
 from envelopegen.output.drafts import abandoned_drafts, is_draft
 from envelopegen.output.orphans import orphans
 from envelopegen.output.stamps import read_output, stamp_of
+from envelopegen.read import seen
 
 _Standing = Literal["current", "stale", "edited", "foreign"]
 _Judge = Callable[[Path, str, str | None], _Standing]
@@ -93,6 +94,7 @@ def _differences(
         except FileNotFoundError:
             yield Difference(path, "missing", "", text)
             continue
+        seen.remember(path, found)
         standing = judge(path, found, text)
         if standing != "current":
             precious = standing != "stale" and found != ""
@@ -103,6 +105,7 @@ def _differences(
                 yield Difference(path, "orphaned", "", None)
             else:
                 found = read_output(path)
+                seen.remember(path, found)
                 precious = judge(path, found, None) != "stale"
                 yield Difference(path, "orphaned", found, None, precious)
 

@@ -1,15 +1,18 @@
-"""Writes files so that a failed or interrupted run leaves each one whole."""
+"""Writes files so that each one is always whole, and no edit is overwritten."""
 
 from __future__ import annotations
 
+import io
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from envelopegen.findings import bad_input, shown, spot
+from envelopegen.findings import Finding, InputError, bad_input, shown, spot
 from envelopegen.lower.contract import MANIFESTS
-from envelopegen.output.drafts import abandoned_drafts, draft_for
+from envelopegen.output.drafts import abandoned_drafts, draft_for, is_draft
+from envelopegen.output.stamps import read_output
+from envelopegen.read import seen
 
 _STREAM_FOLDERS = (Path("/dev"), Path("/dev/fd"))
 
@@ -34,6 +37,13 @@ def write_files(files: Mapping[Path, str]) -> None:
             stream.write(_encoded(files[path]))
 
 
+def write_report(path: Path, text: str) -> None:
+    """Write a file that the user has named to be replaced, whatever it holds."""
+    if not _is_stream(path) and (found := _text_at(path)) is not None:
+        seen.remember(path, found)
+    write_files({path: text})
+
+
 def clear_drafts(folders: Iterable[Path]) -> None:
     """Remove what killed runs left in these folders."""
     for draft in abandoned_drafts(folders):
@@ -42,12 +52,15 @@ def clear_drafts(folders: Iterable[Path]) -> None:
 
 
 def replace_files(
-    files: Mapping[Path, str], removed: Iterable[Path] = (), keep: Collection[Path] = ()
+    files: Mapping[Path, str],
+    removed: Collection[Path] = (),
+    keep: Collection[Path] = (),
 ) -> None:
     """Draft every file, then remove files, and only then move the drafts in, in order.
 
     So once the last file is in place, all is done. A symbolic link is itself replaced.
     A folder that the removal empties goes too, unless it is one to `keep`.
+    Nothing is done if any of the files has changed since the command read it.
     """
     drafts = {path: draft_for(path) for path in files}
     try:
@@ -57,6 +70,7 @@ def replace_files(
         for path, draft in drafts.items():
             with _reported("written", path):
                 _write_draft(draft, path, files[path])
+        _refuse_changed({**dict.fromkeys(removed), **files})
         for path in removed:
             with _reported("removed", path):
                 _remove(path, keep)
@@ -64,10 +78,43 @@ def replace_files(
             with _reported("written", path):
                 _move_in(drafts[path], path, files[path])
             del drafts[path]
+            seen.forget(path)
+            seen.remember(path, _as_read(files[path]))
     finally:
         for draft in drafts.values():
             with suppress(OSError):
                 draft.unlink()
+
+
+def _refuse_changed(wanted: Mapping[Path, str | None]) -> None:
+    """A file that is wanted as None is to be removed."""
+    message = (
+        "This file has changed since the command began, so the command stopped and "
+        "left it as it is. Run the command again."
+    )
+    findings = []
+    for path, text in wanted.items():
+        if is_draft(path.name):
+            continue
+        found = _text_at(path)
+        is_as_wanted = found == (None if text is None else _as_read(text))
+        if seen.has_changed(path, found) and not is_as_wanted:
+            findings.append(Finding("changed-meanwhile", message, spot(path)))
+    if findings:
+        raise InputError(*findings)
+
+
+def _text_at(path: Path) -> str | None:
+    with _reported("written", path):
+        try:
+            return read_output(path)
+        except FileNotFoundError:
+            return None
+
+
+def _as_read(text: str) -> str:
+    """The text that `read_output` gives for a file that was written with this one."""
+    return io.TextIOWrapper(io.BytesIO(_encoded(text)), "utf-8-sig").read()
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from envelopegen.findings import Place, Steps, bad_input, spot
-from envelopegen.read import json_text, limits
+from envelopegen.read import json_text, limits, seen
 
 if TYPE_CHECKING:
     from envelopegen.read.yaml_nodes import Node
@@ -29,7 +29,9 @@ def read_text(path: Path, limit: int | None = limits.FILE_BYTES) -> str:
         if limit is not None and path.stat().st_size > limit:
             message = f"The file is larger than the limit of {limit // 2**20} MB."
             raise bad_input("too-large", message, spot(path))
-        return path.read_text(encoding="utf-8-sig")
+        text = path.read_text(encoding="utf-8-sig")
+    seen.remember(path, text)
+    return text
 
 
 @contextmanager

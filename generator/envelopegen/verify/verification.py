@@ -13,7 +13,7 @@ from typing import IO
 from envelopegen import progress
 from envelopegen.findings import Finding, Result, bad_input, counted, shown
 from envelopegen.model.contract import Command, Contract
-from envelopegen.output.write import write_files
+from envelopegen.output.write import write_report
 from envelopegen.read.documents import reporting_unreadable
 from envelopegen.run.scenarios import ReadyScenario, side_by_side
 from envelopegen.runtime import Channel, spell
@@ -49,6 +49,8 @@ class Request:
     exit: int | None = None
     list_unseen: bool = False
     min_coverage: float | None = None
+    require_program: bool = False
+    """Whether to fail for a contract that has a program, unless a scenario runs it."""
     junit: Path | None = None
 
 
@@ -90,7 +92,7 @@ def verify(request: Request) -> Result:
     covered = coverage.Coverage(
         item for c, some in chosen.items() for item in coverage.items(checkers[c], some)
     )
-    return _result(request, cases, covered)
+    return _result(request, chosen, cases, covered)
 
 
 def _one_output(request: Request, checker: Checker, command: Command) -> Case:
@@ -151,7 +153,28 @@ def _next_step(cases: list[Case], request: Request) -> str:
     return f"\nMend the tool or, if it has changed on purpose, run: {line}{advice}"
 
 
-def _result(request: Request, cases: list[Case], covered: coverage.Coverage) -> Result:
+def _why_not_run(contract: Contract, commands: Sequence[Command]) -> str:
+    has_scenarios = any(command.scenarios for command in commands)
+    why = "its scenarios were left out" if has_scenarios else "there is no scenario"
+    return f"The program of {contract.name} was not run: {why}."
+
+
+def _program_not_run(contract: Contract) -> Finding:
+    message = (
+        "Captures alone do not show that this program still keeps its contract. Give it "
+        'a scenario that is safe to repeat, by hand or with "envelopegen update".'
+    )
+    return Finding("program-not-run", message, contract.place.at("program"))
+
+
+def _result(
+    request: Request,
+    chosen: selection.Chosen,
+    cases: list[Case],
+    covered: coverage.Coverage,
+) -> Result:
+    ran = {case.subject.contract for case in cases if case.subject.kind != "capture"}
+    not_run = {c: commands for c, commands in chosen.items() if c not in ran}
     low = []
     if request.min_coverage is not None and covered.percent < request.min_coverage:
         message = (
@@ -159,13 +182,18 @@ def _result(request: Request, cases: list[Case], covered: coverage.Coverage) -> 
             f"{request.min_coverage:g}%."
         )
         low.append(Finding("low-coverage", message))
+    unmet = low + [
+        _program_not_run(contract)
+        for contract, commands in not_run.items()
+        if request.require_program and any(command.program for command in commands)
+    ]
     if request.junit:
         from envelopegen.verify.junit import junit_xml
 
-        write_files({request.junit: junit_xml(cases, low)})
+        write_report(request.junit, junit_xml(cases, unmet))
     findings = [finding for case in cases for finding in case.findings]
     listed = request.list_unseen or low
-    findings += [*(covered.notes() if listed else ()), *low]
+    findings += [*(covered.notes() if listed else ()), *unmet]
     kinds = Counter(case.subject.kind for case in cases)
     statuses = Counter(case.status for case in cases)
     results = [f"{statuses['passed']:,} passed"]
@@ -177,6 +205,8 @@ def _result(request: Request, cases: list[Case], covered: coverage.Coverage) -> 
     summary = f"{what}: {', '.join(results)}.\n{covered}"
     if covered.unseen and not listed:
         summary += " List the rest with --coverage."
+    for contract, commands in not_run.items():
+        summary += f"\n{_why_not_run(contract, commands)}"
     summary += _next_step(cases, request)
     data = {"cases": [case.to_json() for case in cases], "coverage": covered.to_json()}
     return Result(findings, summary, data)

@@ -11,11 +11,11 @@ from envelopegen.adopt.infer.additions import Options
 from envelopegen.adopt.infer.command_lines import usual_program, with_command_lines
 from envelopegen.adopt.infer.draft import MANIFEST, draft, sketch_command
 from envelopegen.adopt.infer.layouts import layouts_of
-from envelopegen.adopt.infer.learning import faults_by_run, learn_runs, stored_captures
+from envelopegen.adopt.infer.learning import learn_runs, stored_captures
 from envelopegen.adopt.infer.objects import Object
 from envelopegen.adopt.infer.runs import Run, alive, kept, read_runs
 from envelopegen.adopt.infer.sampling import goes_by_outline
-from envelopegen.adopt.infer.scenarios import add_scenarios
+from envelopegen.adopt.infer.scenarios import Consent, add_scenarios
 from envelopegen.adopt.infer.varying import mark_what_differs
 from envelopegen.adopt.location import contract_place, next_step
 from envelopegen.adopt.unsaved import Edits, UnsavedContract, load_draft
@@ -51,6 +51,7 @@ def infer(
     framing: Framing | None = None,
     values: bool = False,
     dry_run: bool = False,
+    consent: Consent,
 ) -> Result:
     settings = project_settings([out] if out else [], look_below=False)
     name, folder = contract_place(name, out, settings)
@@ -72,7 +73,8 @@ def infer(
             drafted = load_draft(folder, files, settings)
             unsaved = UnsavedContract(folder, settings, drafted)
             unsaved.files = {path.resolve(): text for path, text in files.items()}
-        _learn(unsaved, runs, options, findings, settings.root, is_drafted=not before)
+        root = settings.root
+        _learn(unsaved, runs, options, findings, root, consent, is_drafted=not before)
     except RecursionError:
         message = "The output is nested too deeply to learn from."
         raise bad_input("too-deep", message) from None
@@ -134,6 +136,7 @@ def _learn(
     options: Options,
     findings: list[Finding],
     project: Path,
+    consent: Consent,
     *,
     is_drafted: bool,
 ) -> None:
@@ -144,11 +147,6 @@ def _learn(
         for c in captures
         if c.violates is None and c.path.resolve() not in given
     ]
-    # A run that taught nothing gets no scenario, so that one which was deleted stays away.
-    is_scripted = any(run.capture and run.capture.argv for run in runs)
-    new_runs = runs
-    if is_scripted and not is_drafted:
-        new_runs = [run for run, _ in faults_by_run(unsaved.contract, runs)]
     if is_drafted and goes_by_outline(unsaved.contract):
         # A line that has the outline of a sampled one needs no check.
         runs = [
@@ -158,16 +156,17 @@ def _learn(
     errors = learn_runs(
         unsaved, runs, alive(stored, notes), options, notes, is_drafted=is_drafted
     )
-    if unsaved.files and is_scripted:
-        edits = Edits(unsaved, notes)
-        refused = {error.place.file.path for error in errors if error.place}
-        learnt = [run for run in kept(new_runs, notes) if run.path not in refused]
-        add_scenarios(edits, learnt, project)
+    edits = Edits(unsaved, notes)
+    refused = {error.place.file.path for error in errors if error.place}
+    learnt = [run for run in kept(runs, notes) if run.path not in refused]
+    without_scenario = add_scenarios(edits, learnt, project, consent)
+    if unsaved.files and any(run.capture and run.capture.argv for run in runs):
         mark_what_differs(edits, _repeats(kept(runs, notes)))
-        edits.apply()
+    edits.apply()
     findings += [
         f for f in notes[len(findings) :] if not (is_drafted and f.severity == "note")
     ]
+    findings += without_scenario
     findings += errors or _unmet_expectations(unsaved.contract, captures)
 
 

@@ -1,19 +1,21 @@
-"""Drafts a scenario for each capture whose command line would do the same in a fresh folder."""
+"""Drafts scenarios from the command lines of captures, if the user agrees to repeat them."""
 
 from __future__ import annotations
 
 import glob
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+import shlex
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from envelopegen.adopt.edits import Editor
 from envelopegen.adopt.infer.command_lines import CommandLine
 from envelopegen.adopt.infer.objects import Object
 from envelopegen.adopt.infer.runs import Run
 from envelopegen.adopt.unsaved import Edits
-from envelopegen.findings import InputError
+from envelopegen.findings import Finding, InputError, spot
 from envelopegen.lower.scenarios import is_inner_path
 from envelopegen.model.contract import Command, Contract
 from envelopegen.read.captures import Capture
@@ -32,8 +34,22 @@ _IN_PROJECT = re.compile(r"(?<![\w.-])/project/([\w.-]*\w)")
 _TEXT_SEARCHED = 100_000
 
 
-def add_scenarios(edits: Edits, runs: Sequence[Run], project: Path) -> None:
-    contract = edits.unsaved.contract
+class Consent(NamedTuple):
+    """Which command lines may be repeated. By default none may, since any could do harm."""
+
+    to_all: bool = False
+    ask: Callable[[str], bool] | None = None
+    """Puts a command line to a person, where there is one."""
+
+    def covers(self, line: str) -> bool:
+        return self.to_all or (self.ask is not None and self.ask(line))
+
+
+def add_scenarios(
+    edits: Edits, runs: Sequence[Run], project: Path, consent: Consent
+) -> list[Finding]:
+    """Return a note for each command line that is left without a scenario."""
+    contract, notes = edits.unsaved.contract, []
     for command in contract.commands:
         own = [
             r
@@ -42,42 +58,67 @@ def add_scenarios(edits: Edits, runs: Sequence[Run], project: Path) -> None:
             and r.capture
             and "scenario" not in r.capture.keys
         ]
-        entries = dict(_entries(contract, command, own, project))
-        # A failure may have other causes in a fresh folder, unless a run succeeds or has its files.
-        is_trusted = any(e["exit"] == 0 or "inputs" in e for e in entries.values())
-        if not (command.scenarios or is_trusted):
-            continue
-        for name, entry in entries.items():
-            said = f"{spell(command.name)} gains the scenario {spell(name)}."
+        for run, name, entry, obstacle in _candidates(contract, command, own, project):
+            line = shlex.join([*command.program, *entry["args"]])
+            if not obstacle and not consent.covers(line):
+                obstacle = f"nobody chose to repeat it. If that is safe, add --scenarios: {line}"
+            if obstacle:
+                message = f"This run has no scenario, since {obstacle}"
+                notes.append(Finding("no-scenario", message, spot(run.path), "note"))
+                continue
+            said = f"{spell(command.name)} gains the scenario {spell(name)}: {line}"
             place = command.place.at("scenarios", name)
-            edits.edit(place, Editor.add, entry, "new-scenario", said)
+            written = {key: value for key, value in entry.items() if value != []}
+            edits.edit(place, Editor.add, written, "new-scenario", said)
+    return notes
 
 
-def _entries(
+class _Candidate(NamedTuple):
+    run: Run
+    name: str
+    """That of its capture, so that `record` saves the scenario's runs in the same file."""
+    entry: Object
+    obstacle: str
+    """Why it would not do the same in a fresh folder, as the end of a sentence."""
+
+
+def _candidates(
     contract: Contract, command: Command, runs: Sequence[Run], project: Path
-) -> Iterator[tuple[str, Object]]:
-    """Each is named after its capture, so that `record` saves its runs in the same file."""
-    lines = [
-        (run, line)
-        for run in runs
-        if (line := CommandLine.of(run)) and line.program == command.program
-    ]
-    if not lines or not _is_installed(contract, command, project):
-        return
+) -> list[_Candidate]:
+    """One for each command line that no scenario runs yet."""
+    lines = [(run, line) for run in runs if (line := CommandLine.of(run))]
+    if not lines:
+        return []
     inputs = {run.path: _inputs(line, run, command, project) for run, line in lines}
-    if _reads_its_surroundings(command, runs, inputs, project):
-        return
-    known = {scenario.args for scenario in command.scenarios}
+    if _is_installed(contract, command, project):
+        for_all = _need_of_surroundings(command, runs, inputs, project)
+    else:
+        for_all = 'the contract has no "program" that is installed here.'
+    known = {CommandLine(command.program, s.args) for s in command.scenarios}
     names = {slug(scenario.name).casefold() for scenario in command.scenarios}
-    for run, (_, args) in lines:
+    found = []
+    for run, line in lines:
+        if line in known:
+            continue
         name = run.path.stem.removeprefix(f"{command.slug}-")
         name = name.removeprefix(f"{slug(command.name)}-")
-        is_new = args not in known and slug(name).casefold() not in names
-        if is_new and _can_repeat(run, args, project, contract):
-            known.add(args)
+        if command.program and line.program != command.program:
+            obstacle = "it started another program than the contract's."
+        elif slug(name).casefold() in names:
+            obstacle = f"a scenario with other arguments is named {spell(name)}."
+        else:
+            obstacle = for_all or _obstacle(run, line.args, project, contract)
+        if not obstacle:
+            known.add(line)
             names.add(slug(name).casefold())
-            entry = {"args": list(args), "inputs": inputs[run.path], "exit": run.exit}
-            yield name, {key: value for key, value in entry.items() if value != []}
+        entry = {"args": list(line.args), "inputs": inputs[run.path], "exit": run.exit}
+        found.append(_Candidate(run, name, entry, obstacle))
+    # A failure may have other causes in a fresh folder, unless a run succeeds or has its files.
+    entries = (candidate.entry for candidate in found if not candidate.obstacle)
+    if command.scenarios or any(e["exit"] == 0 or e["inputs"] for e in entries):
+        return found
+    failed = "it failed, and no run of its command that can be repeated succeeded."
+    return [c._replace(obstacle=c.obstacle or failed) for c in found]
 
 
 def _is_installed(contract: Contract, command: Command, project: Path) -> bool:
@@ -112,16 +153,19 @@ def _inputs(line: CommandLine, run: Run, command: Command, project: Path) -> lis
     ]
 
 
-def _reads_its_surroundings(
+def _need_of_surroundings(
     command: Command,
     runs: Sequence[Run],
     inputs: Mapping[Path, list[str]],
     project: Path,
-) -> bool:
-    """Whether there is a sign that it needs variables, or files that no argument names."""
+) -> str:
+    """A sign that the program needs variables, or files that no argument names."""
     tool = Path(command.program[-1]).stem.lower()
-    if any(name.lower().startswith(f"{tool}_") for name in os.environ):
-        return True
+    for variable in sorted(os.environ):
+        if variable.lower().startswith(f"{tool}_"):
+            return (
+                f"the program may read the variable {variable}, which a scenario lacks."
+            )
     named = {
         Path(path).parts[0]
         for paths in (*inputs.values(), command.program)
@@ -135,11 +179,12 @@ def _reads_its_surroundings(
     )
     successes = (c.stdout[:_TEXT_SEARCHED] for c in captures if c.exit == 0)
     if any(not named.issuperset(_IN_PROJECT.findall(text)) for text in successes):
-        return True
-    for entry in (entry for entry in project.iterdir() if entry.name not in named):
+        return "the program prints paths of the project that no argument names."
+    for entry in sorted(e for e in project.iterdir() if e.name not in named):
+        may_read = f"the program may read {entry.name}, which no argument names."
         is_for_it = re.match(rf"\.?{re.escape(tool)}(rc)?(\.|$)", entry.name.lower())
         if is_for_it and _SETTINGS_FILE.fullmatch(entry.name):
-            return True
+            return may_read
         ending = "/" if entry.is_dir() else r"(?![\w-]|\.\w)"
         mention = rf"(?:/project/|(?<![\w./-])(?:\./)?){re.escape(entry.name)}{ending}"
         if (
@@ -147,31 +192,33 @@ def _reads_its_surroundings(
             and entry.name in printed
             and re.search(mention, printed)
         ):
-            return True
-    return False
+            return may_read
+    return ""
 
 
-def _can_repeat(
-    run: Run, args: Sequence[str], project: Path, contract: Contract
-) -> bool:
+def _obstacle(run: Run, args: Sequence[str], project: Path, contract: Contract) -> str:
     assert run.capture
-    if not is_whole_line(args, run.capture) or any("://" in word for word in args):
-        return False
-    for name in set(possible_names(args)) - {"", *run.capture.files}:
-        if name == "-" or "\0" in name:
-            return False
+    if not is_whole_line(args, run.capture):
+        return "private parts of its command line were replaced."
+    if any("://" in word for word in args):
+        return "its command line has a URL."
+    for name in sorted(set(possible_names(args)) - {"", *run.capture.files}):
+        if name == "-":
+            return "it read stdin, which a capture does not hold."
+        if "\0" in name:
+            return "an argument has a null character."
         path = project / name
         if os.path.exists(path):
             holds_contract = contract.source.resolve().is_relative_to(path.resolve())
             if holds_contract or not is_inner_path(name):
-                return False
+                return f"{spell(name)} is outside the project, or holds the contract."
             continue
         is_operand = name in args and name[0] != "-"
         if run.exit == 0 and is_operand and _LIKE_A_PATH.fullmatch(name):
-            return False  # The run read a file that is gone.
+            return f"it read {spell(name)}, which is gone."
         if "*" in name and next(glob.iglob(name, root_dir=project), None):
-            return False
-    return True
+            return f"{spell(name)} matches files that a fresh folder lacks."
+    return ""
 
 
 def is_whole_line(args: Sequence[str], capture: Capture) -> bool:
