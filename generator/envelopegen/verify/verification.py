@@ -162,7 +162,8 @@ def _why_not_run(contract: Contract, commands: Sequence[Command]) -> str:
 def _program_not_run(contract: Contract) -> Finding:
     message = (
         "Captures alone do not show that this program still keeps its contract. Give it "
-        'a scenario that is safe to repeat, by hand or with "envelopegen update".'
+        "a scenario that is safe to repeat. To draft one from each capture, run "
+        '"envelopegen update --scenarios".'
     )
     return Finding("program-not-run", message, contract.place.at("program"))
 
