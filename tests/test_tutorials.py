@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import site
 import subprocess
 import sys
 import sysconfig
@@ -76,7 +75,8 @@ def environment(tmp_path_factory):
     # Dependencies are borrowed. Python reads no .pth file in a folder that is added this
     # way, so an editable install of envelopegen there stays out of sight.
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(prefix)}))
-    (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    borrowed = [folder for folder in sys.path if folder.endswith("-packages")]
+    (packages / "borrowed.pth").write_text("\n".join(borrowed))
     ours = "PYT", "GIT_"
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(ours)}
     path = f"{python.parent}{os.pathsep}{os.environ['PATH']}"
