@@ -13,7 +13,7 @@ import pytest
 
 ENGINES = {
     "node": ["node", "--no-warnings"],
-    "deno": ["deno", "run", "--allow-read", "--allow-write"],
+    "deno": ["deno", "run", "--allow-all"],
     "bun": ["bun", "run"],
 }
 STRICTEST = """

@@ -51,7 +51,7 @@ def given(project, name, command, run):
         "package": project.root / f"out/typescript/{name}_output",
         "command": command,
         "stdout": run.get("stdout", ""),
-        "exitCode": run.get("exit"),
+        **({} if run.get("exit") is None else {"exitCode": run["exit"]}),
         "stderr": run.get("stderr", ""),
         "files": run.get("files"),
         "bigints": True,

@@ -43,6 +43,7 @@ class RunnerView(NamedTuple):
     """The import from the command's module."""
     program: str
     args: str
+    env: str
     readers: list[str]
     item: str
     """The type of what `follow` yields, or nothing if the command prints no stream."""
@@ -87,6 +88,7 @@ def runner_view(contract: Contract, command: Command) -> RunnerView:
         enclosed("import {", names, f'}} from "./{exports.module}";'),
         literal(command.program),
         literal(command.args),
+        literal(dict(command.env)),
         readers,
         " | ".join([*items, "ProseLine"] if has_prose else items),
         has_prose,

@@ -86,6 +86,7 @@ def entry_of(command: Command, scope: Scope, types: Types) -> Entry:
 
     # The template itself names these.
     scope.runtime("runOf")
+    scope.runtime("statusOf")
     streaming = ["ChunkSource", "StreamOptions"] if exports.streams else []
     for name in "ParseOptions", "RawRun", "WithBigints", *streaming:
         scope.runtime(name, is_type=True)

@@ -29,7 +29,7 @@ _RUNTIME = {
     "linear_patterns": "LinearPattern",
     "numbers": "WithBigints asWritten isMultiple",
     "prose": "ProseLine WithProse",
-    "runs": "ParseOptions RawRun runOf",
+    "runs": "ParseOptions RawRun runOf statusOf",
     "streams": "ChunkSource StreamOptions StreamReader",
     "values": "JsonObject anything characterCount forbidden isAmong isArray isInteger "
     "isNumber isObject isUnique own someKey strings",

@@ -1,7 +1,7 @@
 /** What the readers of documents and of streams share. */
 
 import { type Channel, ContractError, asContractError, unexpected } from "./errors.ts";
-import { killed, wasKilled } from "./exits.ts";
+import { SOME_SIGNAL, killed, wasKilled } from "./exits.ts";
 import { type OutcomeRow, Outcomes, type Read } from "./outcomes.ts";
 import { holdsJson } from "./prose.ts";
 import { type OutputFile, type RawRun, contentOf, fileNameIn } from "./runs.ts";
@@ -95,7 +95,9 @@ export abstract class ChannelReader {
       error = error.with({ channel: this.channel, file: this.file && spellFile(this.file, run) });
     }
     const stderr = run.stderr === undefined ? undefined : asLossyText(run.stderr);
-    return error.with({ command: this.command, exitCode, stderr });
+    const stdout = () => (run.stdout === undefined ? undefined : asLossyText(run.stdout));
+    const status = exitCode === SOME_SIGNAL ? undefined : exitCode;
+    return error.with({ command: this.command, exitCode: status, stdout, stderr });
   }
 }
 

@@ -22,6 +22,7 @@ export interface Details {
   readonly command?: string | undefined;
   readonly outcome?: string | undefined;
   readonly exitCode?: number | undefined;
+  readonly stdout?: (() => string | undefined) | undefined;
   readonly stderr?: string | undefined;
   readonly channel?: Channel | undefined;
   readonly kind?: Kind | undefined;
@@ -65,6 +66,11 @@ export class ContractError extends Error {
     this.channel = details.channel;
     this.kind = details.kind;
     this.#details = details;
+  }
+
+  /** What the program printed, where the reader had it. From `follow`, the last 4 MiB. */
+  get stdout(): string | undefined {
+    return this.#details.stdout?.(); // A getter, so that logging the error does not print it all.
   }
 
   /** A copy that says more. It is a new error because a stack trace fixes the message. */

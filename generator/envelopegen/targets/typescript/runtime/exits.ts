@@ -5,6 +5,8 @@ import { ContractError } from "./errors.ts";
 export type Exit = readonly number[] | "any" | "nonzero";
 
 const WINDOWS_CRASHES = 0xc0000000;
+/** Stands for Node's status null: a signal has killed the program, and its number is not known. */
+export const SOME_SIGNAL = -Infinity;
 
 /** A shell or a container reports a signal as 128 plus its number: SIGINT to SIGTERM. */
 function isShellSignal(code: number): boolean {
@@ -38,6 +40,7 @@ export function killed(code: number, errorClass = ContractError): ContractError 
   let cause = `a crash with code 0x${code.toString(16).toUpperCase()}`;
   if (code < 0) cause = `killed by signal ${-code}`;
   if (isShellSignal(code)) cause = `a shell's report of signal ${code - 128}`;
-  const problem = `expected the program to end by itself, found exit status ${code} (${cause})`;
+  const status = code === SOME_SIGNAL ? "null (killed, or still running)" : `${code} (${cause})`;
+  const problem = `expected the program to end by itself, found exit status ${status}`;
   return new errorClass(problem, { kind: "killed" });
 }

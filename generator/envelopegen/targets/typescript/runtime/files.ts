@@ -7,6 +7,8 @@ import { join, resolve } from "node:path";
 import { ContractError } from "./errors.ts";
 import { type OutputFile, fileNameIn } from "./runs.ts";
 
+type Files = { [name: string]: Uint8Array };
+
 export class WrittenFile {
   /** The words to add to a command line that names no file. */
   readonly addedArgs: readonly string[] = [];
@@ -15,6 +17,7 @@ export class WrittenFile {
   readonly #scratch: string | undefined;
   readonly #stateBefore: string | undefined;
   readonly #earlierRecords: Buffer | undefined;
+  #files: Files | undefined;
 
   constructor(file: OutputFile, argv: readonly string[], cwd: string, isStream: boolean) {
     this.#name = fileNameIn(file, argv);
@@ -30,7 +33,18 @@ export class WrittenFile {
   }
 
   /** The file by its name, unless it is missing or an earlier run has left it. */
-  read(): { [name: string]: Uint8Array } {
+  read(): Files {
+    return (this.#files ??= this.#readNow());
+  }
+
+  /** Removes a temporary file. `read` still gives what it held. */
+  close(): void {
+    if (!this.#scratch) return;
+    this.read();
+    rmSync(this.#scratch, { recursive: true, force: true });
+  }
+
+  #readNow(): Files {
     const state = this.#state();
     if (!state || state === this.#stateBefore) return {};
     const content = readFileSync(this.#path);
@@ -43,10 +57,6 @@ export class WrittenFile {
       );
     }
     return { [this.#name]: content };
-  }
-
-  removeIfTemporary(): void {
-    if (this.#scratch) rmSync(this.#scratch, { recursive: true, force: true });
   }
 
   /** Something that changes whenever a regular file is written, or nothing for no such file. */

@@ -1,14 +1,17 @@
 /** Follows one run's stream from its first record to its exit status. */
 
 import { flattened } from "./channels.ts";
-import { Truncated, asContractError, unexpected } from "./errors.ts";
-import { allows, killed, overlap, wasKilled } from "./exits.ts";
-import type { Framing, Piece, Unreadable, Value } from "./framing.ts";
+import { type ContractError, Truncated, asContractError, unexpected } from "./errors.ts";
+import { SOME_SIGNAL, allows, killed, overlap, wasKilled } from "./exits.ts";
+import { type Framing, Lines, type Piece, type Unreadable, type Value } from "./framing.ts";
 import { type Read, ambiguous } from "./outcomes.ts";
 import type { RawRun } from "./runs.ts";
 import type { StreamReader } from "./streams.ts";
 import { type Content, asText, joined } from "./text.ts";
 import { spell, stripped, strippedEnd } from "./wording.ts";
+
+/** A record, or the error in place of one that is refused. */
+export type Verdict = Read | ContractError;
 
 export class Reading {
   readonly #stream: StreamReader<Read>;
@@ -18,6 +21,9 @@ export class Reading {
   /** The names of the outcomes of the records so far. */
   readonly #seen = new Set<string>();
   #hasProse = false;
+  #hasRefused = false;
+  /** Broken JSON that may span lines, so that the start of the next record cannot be told. */
+  #broken: ContractError | undefined;
   /** All that has come, for as long as it may turn out to be an outcome that prints text. */
   #opening: Content[] | undefined;
   /** Something that the end may explain. */
@@ -34,19 +40,26 @@ export class Reading {
     if (hasTextOutcome && !stream.prose) this.#opening = [];
   }
 
+  get hasFinal(): boolean {
+    return this.#final !== undefined;
+  }
+
   /** Yields the records that this chunk completes. */
-  feed(chunk: Content): Iterable<Read> {
+  feed(chunk: Content): Iterable<Verdict> {
+    if (this.#broken) return [this.#broken];
     this.#opening?.push(typeof chunk === "string" ? chunk : new Uint8Array(chunk));
     return this.#unreadable ? [] : this.#records(this.#framing.feed(chunk));
   }
 
   /** Yields the records that only the end of the text completes. */
-  flush(): Iterable<Read> {
-    return this.#unreadable ? [] : this.#records(this.#framing.end());
+  flush(): Iterable<Verdict> {
+    return this.#unreadable || this.#broken ? [] : this.#records(this.#framing.end());
   }
 
   /** Judges the end of the stream and the exit status, and returns any last records. */
-  end(run: RawRun): Read[] {
+  end(run: RawRun): Iterable<Verdict> {
+    if (run.exitCode === SOME_SIGNAL) throw killed(SOME_SIGNAL, Truncated);
+    if (this.#broken) throw this.#broken;
     const last = this.#unreadable ?? this.#final;
     if (!last) return this.#orFallback(run, () => this.#runOut(run));
     try {
@@ -58,21 +71,35 @@ export class Reading {
       return this.#isWithheld ? [read] : [];
     } catch (caught) {
       const error = asContractError(caught);
+      const wasNoText = last.is === "unreadable" && !last.mayBeCut && error === last.error;
+      if (wasNoText && this.#opening) return this.#asRecords(joined(this.#opening), run);
       const isFromFallback = error.channel !== undefined;
       throw isFromFallback ? error : error.with({ line: last.line });
     }
   }
 
-  *#records(pieces: Iterable<Piece>): Iterable<Read> {
+  /** Reads again what was held back because it might have been an outcome that prints text. */
+  *#asRecords(content: Content, run: RawRun): Iterable<Verdict> {
+    const again = new Reading(this.#stream, this.#hasStatus, run.bigints);
+    again.#opening = undefined;
+    yield* again.feed(content);
+    yield* again.flush();
+    yield* again.end(run);
+  }
+
+  *#records(pieces: Iterable<Piece>): Iterable<Verdict> {
     for (const piece of pieces) {
-      let read;
+      let verdict: Verdict | undefined;
       try {
-        read = this.#take(piece);
+        verdict = this.#take(piece);
       } catch (error) {
-        throw asContractError(error).with({ line: piece.line });
+        const refusal = asContractError(error).with({ line: piece.line });
+        this.#hasRefused = true;
+        if (piece.is === "unreadable" && !(this.#framing instanceof Lines)) this.#broken = refusal;
+        verdict = refusal;
       }
-      if (read) yield read;
-      if (this.#unreadable) return;
+      if (verdict) yield verdict;
+      if (this.#unreadable || this.#broken) return;
     }
   }
 
@@ -141,7 +168,7 @@ export class Reading {
   #runOut(run: RawRun): Read | undefined {
     const stream = this.#stream;
     const code = run.exitCode;
-    const isEmpty = this.#seen.size === 0;
+    const isEmpty = this.#seen.size === 0 && !this.#hasRefused;
     const seen = stream.records.kinds.filter(({ name }) => this.#seen.has(name));
     const kinds = seen.length > 0 ? seen : stream.records.kinds;
     const silence = isEmpty && stream.outcomes.withoutJson(this.#hasProse ? "text" : "empty", code);

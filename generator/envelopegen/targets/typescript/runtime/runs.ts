@@ -1,19 +1,21 @@
 /** A run of a program: its exit status, and what it printed on each channel. */
 
 import { type Channel, ContractError } from "./errors.ts";
+import { SOME_SIGNAL } from "./exits.ts";
 import type { NumberOptions } from "./numbers.ts";
 import type { Content } from "./text.ts";
 
 /** The rest of a run, besides its stdout. */
 export interface ParseOptions<Big extends boolean = false> extends NumberOptions<Big> {
-  /** For a program that a signal has killed, the signal's number with a minus sign. */
-  readonly exitCode?: number | undefined;
+  /** For a program that a signal has killed, the signal's number with a minus sign, or null. */
+  readonly exitCode?: number | null | undefined;
   readonly stderr?: Content | undefined;
   /** What the program wrote, by the name of the file. */
   readonly files?: { readonly [name: string]: Content } | undefined;
 }
 
 export interface RawRun extends ParseOptions<boolean> {
+  readonly exitCode?: number | undefined;
   readonly stdout?: Content | undefined;
   /** The command line, if it is known. */
   readonly args?: readonly string[] | undefined;
@@ -25,14 +27,15 @@ export interface OutputFile {
   readonly name?: string;
 }
 
-/** Callers in plain JavaScript may give null for what they do not know. */
 export function runOf(stdout: Content | undefined, options: ParseOptions<boolean> = {}): RawRun {
-  const exitCode = options.exitCode ?? undefined;
-  if (exitCode !== undefined && !Number.isInteger(exitCode)) {
-    throw new TypeError(`exitCode must be an integer, not the ${typeof exitCode} ${exitCode}`);
-  }
-  const { stderr, files, bigints } = options;
-  return { stdout, exitCode, stderr: stderr ?? undefined, files, bigints };
+  const { exitCode, stderr, files, bigints } = options;
+  return { stdout, exitCode: statusOf(exitCode), stderr: stderr ?? undefined, files, bigints };
+}
+
+export function statusOf(exitCode: number | null | undefined): number | undefined {
+  if (exitCode === null) return SOME_SIGNAL;
+  if (exitCode === undefined || Number.isInteger(exitCode)) return exitCode;
+  throw new TypeError(`exitCode must be an integer, not the ${typeof exitCode} ${exitCode}`);
 }
 
 /** A command's entry in a table by name. */
@@ -57,29 +60,44 @@ export function contentOf(run: RawRun, channel: Channel, file?: OutputFile): Con
   throw new TypeError(`${channel} must be a string or a Uint8Array, not ${typeof content}`);
 }
 
-/** The file's name on a command line, or "". The last mention counts. */
+/** The file's name on a command line, or "". The last sure mention counts. */
 export function fileNameIn(file: OutputFile, args: readonly string[] = []): string {
-  let found = file.name ?? "";
+  const { sure, possible } = mentions(file, args);
+  // In `npm run test -- -o NAME`, the program's own options follow the `--`.
+  const later = mentions(file, args.slice(args.indexOf("--") + 1));
+  return sure.at(-1) ?? possible.at(-1) ?? later.sure.at(-1) ?? file.name ?? "";
+}
+
+/**
+ * The names that the options surely give, and those that they possibly give.
+ *
+ * Only the program knows its other options. `-qo NAME` may bundle `-q` with `-o`, or give `-q`
+ * the value "o". `-old` may be an option of its own, but `-old.txt` is not.
+ */
+function mentions(file: OutputFile, args: readonly string[]) {
+  const sure: string[] = [];
+  const possible: string[] = [];
   for (const [index, word] of args.entries()) {
+    if (word === "--") break;
+    const nextWord = args.slice(index + 1, index + 2);
     for (const option of file.options) {
       const isShort = /^-.$/.test(option);
-      // `-qo NAME` bundles `-q` with `-o NAME`.
-      const endsBundle =
-        isShort &&
-        /^-\p{L}{2,4}$/u.test(word) &&
-        word[1] !== option[1] &&
-        word.at(-1) === option[1];
-      const next = args[index + 1];
-      if ((word === option || endsBundle) && next !== undefined) {
-        found = next;
+      const rest = word.slice(option.length);
+      if (word === option) {
+        sure.push(...nextWord);
       } else if (word.startsWith(`${option}=`)) {
-        found = word.slice(option.length + 1);
-      } else if (word.startsWith(option) && (isShort || /[=:]$/.test(option))) {
-        found = word.slice(option.length);
+        sure.push(rest.slice(1));
+      } else if (word.startsWith(option) && /[=:]$/.test(option)) {
+        sure.push(rest);
+      } else if (word.startsWith(option) && isShort) {
+        const isPath = /^[^=]*[./\\]/.test(rest);
+        (isPath ? sure : possible).push(rest);
+      } else if (isShort && /^-[A-Za-z]{1,3}.$/.test(word) && word.at(-1) === option[1]) {
+        possible.push(...nextWord);
       }
     }
   }
-  return found;
+  return { sure, possible };
 }
 
 /** Which of a run's files is the command's. */

@@ -1,0 +1,299 @@
+"""`run`, `follow` and `stream` on whole runs, in each engine."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+from tests.targets.typescript import engines
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+
+
+def having(key):
+    properties = {key: {"type": "integer"}}
+    return {"type": "object", "required": [key], "properties": properties}
+
+
+TICK = {"tick": {"schema": having("n")}}
+SUMMARY = {"summary": {"final": True, "exit": 0, "schema": having("saved")}}
+USAGE = {"usage": {"exit": 2, "prints": "text"}}
+COMMANDS = {
+    "count": {"outcomes": TICK},
+    "watch": {"framing": "ndjson", "outcomes": TICK | USAGE},
+    "pretty": {"framing": "concatenated", "outcomes": TICK},
+    "save": {"framing": "ndjson", "outcomes": TICK | SUMMARY},
+    "report": {"channel": "file", "file": {"option": "-o"}, "outcomes": TICK},
+    "log": {
+        "framing": "ndjson",
+        "channel": "file",
+        "file": {"option": "-o"},
+        "outcomes": TICK,
+    },
+}
+OPENING = """
+    import { existsSync, readFileSync } from "node:fs";
+    import { setTimeout as sleep } from "node:timers/promises";
+    import * as models from "./generated/typescript/tool_output/index.ts";
+
+    const sh = (script, options) => ({ program: ["bash", "-c", script, "tool"], ...options });
+    const value = (result) => result.then(({ value }) => value, ({ name }) => name);
+    const isAlive = (file) => {
+      const stat = `/proc/${readFileSync(file, "utf8").trim()}/stat`;
+      return existsSync(stat) && !readFileSync(stat, "utf8").includes(") Z");
+    };
+    async function readOn(records) {
+      const seen = [];
+      for (;;) {
+        try {
+          for await (const { value } of records) seen.push(value.n ?? "summary");
+          return seen;
+        } catch (error) {
+          seen.push(error.name);
+        }
+      }
+    }
+"""
+
+
+@pytest.fixture(params=engines.ENGINES)
+def caller(request, project, generate):
+    """Gives the command line of a caller with this source. It runs in the project."""
+    engines.require(request.param)
+    generate(COMMANDS, program=["tool"], env={"TOOL_FORMAT": "json"})
+    imports = "".join(
+        f'import * as {name} from "./generated/typescript/tool_output/{name}.node.ts";'
+        for name in COMMANDS
+    )
+
+    def argv_of(source):
+        path = project.write("caller.mjs", imports + OPENING + source)
+        return [*engines.ENGINES[request.param], path]
+
+    return argv_of
+
+
+@pytest.fixture
+def check(project, caller):
+    """Runs the bodies of async functions side by side. Each must return its value."""
+
+    def run(cases):
+        calls = ",".join(f"(async () => {{ {body} }})()" for body, _ in cases.values())
+        argv = caller(f"console.log(JSON.stringify(await Promise.all([{calls}])));")
+        env = os.environ | {"TOOL_FORMAT": "table"}
+        printed = subprocess.check_output(argv, cwd=project.root, env=env, timeout=25)
+        found = dict(zip(cases, json.loads(printed), strict=True))
+        assert found == {name: wanted for name, (_, wanted) in cases.items()}
+
+    return run
+
+
+def wait_for(path):
+    deadline = time.monotonic() + 15
+    while not path.exists():
+        assert time.monotonic() < deadline, f"{path.name} was never written"
+        time.sleep(0.02)
+
+
+def test_what_the_program_is_given(check):
+    check(
+        {
+            "no input is the null device": (
+                """return value(count.run([], sh(`[ -c /dev/stdin ] && echo '{"n": 1}'`)));""",
+                {"n": 1},
+            ),
+            "input": (
+                """return value(count.run([], sh("cat", { input: '{"n": 2}' })));""",
+                {"n": 2},
+            ),
+            "the contract's variables": (
+                """const script = `printf '{"n": 0, "is": "%s"}' $TOOL_FORMAT`;
+                const envs = [undefined, process.env, { ...process.env, TOOL_FORMAT: "mine" }];
+                const runs = envs.map((env) => count.run([], sh(script, { env })));
+                return (await Promise.all(runs)).map(({ value }) => value.is);""",
+                ["json", "json", "mine"],
+            ),
+            "timeouts": (
+                """const script = `sleep 0.2; echo '{"n": 1}'`;
+                const run = (timeout) => value(count.run([], sh(script, { timeout })));
+                return Promise.all(["5", NaN, -1, 2 ** 40].map(run));""",
+                ["TypeError", "TypeError", "TypeError", {"n": 1}],
+            ),
+            "the file of a sure mention": (
+                """const script = `echo '{"n": 1}' > out.json; echo '{"n": 2}' | tee a.go ld.txt`;
+                const args = ["-o", "out.json", "-tgo", "a.go", "--", "-old.txt"];
+                return value(report.run(args, sh(script)));""",
+                {"n": 1},
+            ),
+        }
+    )
+
+
+def test_errors_tell_of_the_whole_run(check):
+    check(
+        {
+            "a null status": (
+                """const killed = { exitCode: null }, text = '{"n": 1}\\n';
+                const ways = [
+                  () => models.count.parse(text, killed),
+                  () => models.watch.parse(text, killed),
+                  () => models.count.fromValue({ n: 1 }, null),
+                  () => models.watch.fromValue({ n: 1 }, null),
+                  () => Array.fromAsync(models.watch.stream([text], killed)),
+                  () => Array.fromAsync(models.watch.stream([text], { exitCode: async () => null })),
+                ];
+                return Promise.all(ways.map(async (way) => way()).map((p) => p.catch((e) => e.kind)));""",
+                ["killed"] * 6,
+            ),
+            "a missing program": (
+                """return value(count.run([], { program: "./absent" }));""",
+                "CannotStart",
+            ),
+            "stdout": (
+                """return count.run([], sh("echo '[1]'")).catch((error) => error.stdout);""",
+                "[1]\n",
+            ),
+            "the end of a followed stdout": (
+                """const script = `for i in {1..9}; do printf '{"n": 1}%1000000s\\\\n'; done; echo no`;
+                const { stdout } = await Array.fromAsync(watch.follow([], sh(script))).catch((e) => e);
+                return [stdout.length, stdout.slice(-3)];""",
+                [4 * 2**20, "no\n"],
+            ),
+        }
+    )
+
+
+def test_a_busy_caller_does_not_time_out_a_finished_run(check):
+    body = """const seen = [], script = `echo '{"n": 1}'; sleep 0.1; echo '{"n": 2}'`;
+        for await (const { value } of watch.follow([], sh(script, { timeout: 1000 }))) {
+          if (seen.push(value.n) === 1) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1200);
+        }
+        return seen;"""
+    check({"busy": (body, [1, 2])})
+
+
+def test_a_helper_that_holds_a_pipe(check):
+    def case(command, script, wanted):
+        body = f"""const result = await {command}.run([], sh(`{script}`, {{ timeout: 4000 }}));
+            return [result].flat().map(({{ value }}) => value?.n ?? "summary");"""
+        return body, wanted
+
+    one, two = """echo '{"n": 1}'""", """echo '{"n": 2}'"""
+    summary = """echo '{"saved": 1}'"""
+    check(
+        {
+            "a whole document": case("count", f"sleep 6 & {one}", [1]),
+            "a final record": case("save", f"sleep 6 & {summary}", ["summary"]),
+            "only stderr": case("watch", f"sleep 6 >/dev/null & {one}", [1]),
+            "a daemon": case("watch", f"setsid sleep 6 & {one}", [1]),
+            "a late record": case("watch", f"{one}; (sleep 0.5; {two}) &", [1, 2]),
+            "a late document": case("count", f"exec > >(sleep 0.5; cat); {one}", [1]),
+            "a followed final record": (
+                f"return readOn(save.follow([], sh(`sleep 6 & {summary}`, {{ timeout: 4000 }})));",
+                ["summary"],
+            ),
+            "it is left alone": (
+                f"""await count.run([], sh(`(sleep 0.4; echo more; touch went-on) & {one}`));
+                for (let tries = 0; tries < 100 && !existsSync("went-on"); tries++) await sleep(50);
+                return existsSync("went-on");""",
+                True,
+            ),
+            "it is stopped at the timeout": (
+                """const run = watch.run([], sh("sleep 20 & echo $! > holder", { timeout: 500 }));
+                return [await value(run), isAlive("holder")];""",
+                ["TimedOut", False],
+            ),
+        }
+    )
+
+
+@pytest.mark.slow
+def test_children_are_stopped_with_the_same_grace(check):
+    body = """const script = `
+          (trap 'sleep 0.5; touch cleaned; exit' TERM; touch ready; sleep 20 & wait) &
+          (trap '' TERM; echo $BASHPID > stubborn; exec sleep 20) &
+          until [ -s stubborn -a -e ready ]; do sleep 0.05; done; echo '{"n": 1}'; wait`;
+        for await (const _ of watch.follow([], sh(script))) break;
+        return [existsSync("cleaned"), isAlive("stubborn")];"""
+    check({"leaving early": (body, [True, False])})
+
+
+def test_reading_on_after_a_refused_record(check):
+    lines = """'{"n": 1}' '{"n": 1.5}' '{oops' '{"n": 2}'"""
+    seen = [1, "ContractError", "ContractError", 2]
+    check(
+        {
+            "follow": (
+                f"""const records = watch.follow([], sh(`printf '%s\\\\n' {lines}; exit 3`));
+                return [await readOn(records), records.exitCode];""",
+                [seen, 3],
+            ),
+            "a first line that might have opened a text": (
+                """return readOn(watch.follow([], sh(`echo oops; echo '{"n": 1}'`)));""",
+                ["ContractError", 1],
+            ),
+            "a file": (
+                f"""return readOn(log.follow([], sh(`printf '%s\\\\n' {lines} > $2`)));""",
+                seen,
+            ),
+            "stream": (
+                """return readOn(models.watch.stream(['{"n": 1}\\n[]\\n{oops\\n{"n"', ': 2}']));""",
+                seen,
+            ),
+            "broken JSON that may span lines never ends as a whole run": (
+                """return readOn(models.pretty.stream(['{"n": 1} {oops,\\n "a":\\n{"n": 9}}']));""",
+                [1, "ContractError", "ContractError"],
+            ),
+            "a job finishes before the error": (
+                """const script = `echo '[]'; sleep 0.3; touch saved; echo '{"saved": 1}'`;
+                const records = save.follow([], sh(script));
+                const isSaved = await records.next().catch(() => existsSync("saved"));
+                return [isSaved, await readOn(records), records.exitCode];""",
+                [True, ["summary"], 0],
+            ),
+        }
+    )
+
+
+@pytest.mark.slow
+def test_an_endless_program_is_stopped_if_nothing_reads_on(check):
+    body = """const records = watch.follow([], sh("echo $$ > pid; echo '[]'; exec sleep 20"));
+        await records.next().catch(() => {});
+        while (isAlive("pid")) await sleep(50);
+        return records.next().catch(({ problem }) => problem);"""
+    problem = "nothing read on within 2 s of a refused record, so the run was stopped"
+    check({"abandoned": (body, problem)})
+
+
+@pytest.mark.parametrize(
+    "send, sent, trapped",
+    [(os.killpg, signal.SIGINT, "INT"), (os.kill, 9, "TERM")],
+    ids=["Ctrl-C", "killed alone"],
+)
+def test_the_end_of_the_caller_reaches_the_program(
+    project, caller, send, sent, trapped
+):
+    project.write(
+        "tool.py",
+        f"""
+        import signal, time
+        def clean_up(*_):
+            time.sleep(0.2)
+            open("cleaned", "w").close()
+            raise SystemExit
+        signal.signal(signal.SIG{trapped}, clean_up)
+        time.sleep(0.2)
+        open("started", "w").close()
+        time.sleep(20)
+        """,
+    )
+    argv = caller(f"await count.run([], sh('{sys.executable} tool.py; true'));")
+    # A shell's background job, as the tests may be, ignores SIGINT.
+    argv = ["env", "--default-signal=INT", *argv]
+    with subprocess.Popen(argv, cwd=project.root, start_new_session=True) as process:
+        wait_for(project.root / "started")
+        send(process.pid, sent)
+    wait_for(project.root / "cleaned")
