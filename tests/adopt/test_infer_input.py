@@ -23,6 +23,7 @@ def test_a_plain_file_gives_one_draft_however_it_was_saved(project, encoding):
         (b'{"a": 1', "cut off"),
         (b'{"a": NaN}', "NaN"),
         (b'\x1b[1m{"a": 1}', "colour"),
+        (b'start\n50% {"a": 1}\n', "JSON mixed with other text"),
         (b'{"a": 1}\n{"a": 2}\n{"a": done\n', "out.json:3:"),
         (b'{\n"a": 1,\n}\n', "out.json:3:"),
         (b"\n", "is empty"),

@@ -68,6 +68,8 @@ commands:
       said: {prints: text}
     runs:
       - {stdout: "[ ] see [1] below\n[2]\n", exit: 0, outcome: ["> [ ] see [1] below", listed]}
+      - {stdout: "[1, NaN]\n", exit: 0, error: [], line: 1}
+      - {stdout: "\e[1m[\e[0m1\e[1m]\e[0m\n", exit: 0, error: [], line: 1}
       - {stdout: "Scanning... []\n", exit: 0, error: [], line: 1}
       - {stdout: "Scanning... [\n 1,\n 2\n]\n", exit: 0, error: [], line: 4}
   text:

@@ -103,9 +103,22 @@ def test_the_error_names_the_cause(reader, text, cause):
 
 @pytest.mark.parametrize(
     "unit",
-    ["[", "[1,", "[1] ", '{"a":', '{"a" x} ', '\\"', '"', "\x1b]", "\x1b[1", " "],
+    [
+        "[",
+        "[1,",
+        "[1] ",
+        "[b] ",
+        "\x1b[1m[b]",
+        '{"a":',
+        '{"a" x} ',
+        '\\"',
+        '"',
+        "\x1b]",
+        "\x1b[1",
+        " ",
+    ],
 )
 def test_a_long_line_of_prose_takes_linear_time(reader, unit):
     go, start = reader("lines"), time.process_time()
-    assert len(go.parse(Run(f"see [a] {unit * 30_000} x\n", 0))) == 1
+    assert len(go.parse(Run(f"see [b] {unit * 30_000} {{x}}\n", 0))) == 1
     assert time.process_time() - start < 3

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Any
 
 from ._errors import ContractError, spell, unexpected
@@ -34,6 +35,13 @@ _TOKEN = (
     r"|[\[\]{}]"
 )
 """An `opening` is a bracket that JSON follows, unlike that of `[INFO]` or `{name}`."""
+_LABEL = r'\[[-+.,0-9 \tEINaefilnrstuy]*[^-+.,0-9 \tEINaefilnrstuy\[\]{}"\x00-\x1f][^\[\]{}"]*\]'
+"""Such as `[INFO]` or `[1/2]`: it has a character that JSON has only in strings."""
+_PLAIN = (
+    rf'(?!(?:[ \t\r]|{_COLOUR})*[",])'
+    rf"[^\[\]{{}}]*(?:(?:(?<=\x1b)\[|(?<!\x1b){_LABEL})[^\[\]{{}}]*)*"
+)
+"""Most prose: its only brackets are those of labels and terminal codes."""
 _REST_OF_A_VALUE = r"[ \t]*(?:,|[\]}][ \t\]},]*$)"
 
 
@@ -88,10 +96,16 @@ class ProseCheck:
         self._quoted: list[str] = []
         """The text of that JSON so far."""
 
+    @cached_property
+    def _plain(self) -> re.Pattern[str]:
+        return re.compile(_PLAIN)
+
+    def is_plain(self, line: str) -> bool:
+        """A quick test. A line that passes is prose, and needs no other."""
+        return not self._closers and self._plain.fullmatch(line) is not None
+
     def fault_in(self, line: str) -> ContractError | None:
         """Why the next line, with any line end, is not prose."""
-        if not self._closers and not re.search(r'[\[\]{}]|^[ \t]*[",]', line):
-            return None
         text = line.rstrip("\r\n")
         stretches = without_terminal_codes(text)
         visible = "".join(stretches)
@@ -155,14 +169,15 @@ def holds_json(content: str | bytes, may_be_record: MayBeRecord | None = None) -
     """Whether any line is not prose."""
     text = content if isinstance(content, str) else content.decode(errors="replace")
     check = ProseCheck(may_be_record)
-    return any(opens_json(line) or check.fault_in(line) for line in _lines(text))
+    doubtful = (line for line in _lines(text) if not check.is_plain(line))
+    return any(opens_json(line) or check.fault_in(line) for line in doubtful)
 
 
 def holds_record(text: str, may_be_record: MayBeRecord) -> bool:
     """Whether a text has, anywhere in it, JSON that could be a record."""
     check = ProseCheck(may_be_record)
-    lines = ("".join(without_terminal_codes(line)) for line in _lines(text))
-    return any(map(check.has_record, lines))
+    doubtful = (line for line in _lines(text) if not check.is_plain(line))
+    return any(check.has_record("".join(without_terminal_codes(d))) for d in doubtful)
 
 
 def _lines(text: str) -> Iterator[str]:

@@ -61,6 +61,8 @@ class Framing:
 
     def _as_prose(self, line: str) -> ProseLine | Unreadable | None:
         """None for a line that is to be read as JSON."""
+        if self.prose and self._check.is_plain(line):
+            return ProseLine(line.rstrip("\r\n"))
         if not self._check.json_depth and (not self.prose or opens_json(line)):
             return None
         text, fault = line.rstrip("\r\n"), self._check.fault_in(line)

@@ -14,7 +14,7 @@ from typing import Any
 
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.plan.reader import Read
-from envelopegen.runtime import ProseLine, identity, spell, spell_path
+from envelopegen.runtime import ProseLine, as_text, identity, spell, spell_path
 from envelopegen.runtime.concatenated import Concatenated
 from envelopegen.runtime.framing import Unreadable
 from envelopegen.verify.checker import Verdict
@@ -112,7 +112,7 @@ class GeneratedFiles:
             printed = output.read(part.channel).decode(errors="replace")
             outcomes = [o for o in verdict.outcomes if o in part.all_outcomes]
             if outcomes and outcomes[0] not in part.outcomes:  # It is a fallback's.
-                other = output.read(part.part_of(outcomes[0]).channel).decode()
+                other = as_text(output.read(part.part_of(outcomes[0]).channel))
                 printed = f"{printed}\n{other}" if part.is_stream else other
             written = package.dumps(read)
             has_prose = part.gives_prose or any(o.prints == "text" for o in outcomes)

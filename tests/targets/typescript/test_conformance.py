@@ -12,6 +12,7 @@ from tests.conformance.test_conformance import (
     expected,
     named,
 )
+from tests.conformance.test_prose import random_run
 from tests.conftest import Project
 from tests.targets.typescript import engines
 
@@ -19,6 +20,7 @@ from envelopegen import api
 from envelopegen.lower.contract import load
 
 DAMAGE = [*'{}[]",:\\\n 1e-.tx\ufeff\U0001f600\0', "\\u12", "NaN", "1e999", "null"]
+DAMAGE += ["\r", "\x1b[1m", "\x1b[2K", "\nslow\n", "50% "]
 EXITS = [None, 0, 1, 2, 12, 137, -9, 0xC0000005]
 
 
@@ -129,6 +131,10 @@ def damaged(run, random):
 def test_damaged_runs_get_the_verdict_and_the_words_of_python(project):
     random = Random(0)
     runs = [(n, c, damaged(run, random)) for n, c, run in cases() for _ in range(8)]
+    for command in ("lines", "values", "document") * 200:
+        runs.append(
+            ("prose", command, {"stdout": random_run(random, command)[0], "exit": 0})
+        )
     results = engines.read_runs([given(project, *case) for case in runs])
     packages = {name: project.load(f"out/python/{name}_output") for name in CONTRACTS}
     contracts = {name: load(project.root / name) for name in CONTRACTS}

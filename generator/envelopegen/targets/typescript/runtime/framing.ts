@@ -46,8 +46,9 @@ export abstract class Framing {
 
   /** Nothing for a line that is to be read as JSON. */
   protected asProse(printed: string, line: number): Piece | undefined {
-    if (!this.check.jsonDepth && (!this.prose || opensJson(printed))) return undefined;
     const text = withoutLineEnd(printed);
+    if (this.prose && this.check.isPlain(printed)) return { is: "prose", text, line };
+    if (!this.check.jsonDepth && (!this.prose || opensJson(printed))) return undefined;
     const fault = this.check.faultIn(printed);
     if (this.prose && !fault) return { is: "prose", text, line };
     const error = fault ?? mixed("a part of a larger JSON value", text);

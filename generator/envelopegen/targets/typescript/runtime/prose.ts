@@ -42,6 +42,14 @@ const TOKEN = /* @__PURE__ */ anyOf(
   String.raw`^\[(?![^\]]*\]))`,
   String.raw`[[\]{}]`,
 );
+/** Such as `[INFO]` or `[1/2]`: it has a character that JSON has only in strings. */
+const LABEL =
+  /\[[-+.,0-9 \tEINaefilnrstuy]*[^-+.,0-9 \tEINaefilnrstuy[\]{}"\x00-\x1f][^[\]{}"]*\]/.source;
+/** Most prose: its only brackets are those of labels and terminal codes. */
+const PLAIN = /* @__PURE__ */ new RegExp(
+  String.raw`^(?!(?:[ \t\r]|${COLOUR.source})*[",])` +
+    String.raw`[^[\]{}]*(?:(?:(?<=\x1b)\[|(?<!\x1b)${LABEL})[^[\]{}]*)*$`,
+);
 const REST_OF_A_VALUE = /^[ \t]*(?:,|[\]}][ \t\]},]*$)/;
 
 function anyOf(...patterns: string[]): RegExp {
@@ -91,15 +99,18 @@ export class ProseCheck {
     this.#mayBeRecord = mayBeRecord;
   }
 
+  /** A quick test. A line that passes is prose, and needs no other. */
+  isPlain(line: string): boolean {
+    return this.#closers.length === 0 && PLAIN.test(line);
+  }
+
   /** Why the next line, with any line end, is not prose. */
   faultIn(line: string): ContractError | undefined {
-    const isOpen = this.#closers.length > 0;
-    if (!isOpen && !/[[\]{}]|^[ \t]*[",]/.test(line)) return undefined;
     const text = withoutLineEnd(line);
     const stretches = withoutTerminalCodes(text);
     const visible = stretches.join("");
     const wasInside = this.jsonDepth > 0;
-    const isRest = !isOpen && REST_OF_A_VALUE.test(visible);
+    const isRest = this.#closers.length === 0 && REST_OF_A_VALUE.test(visible);
     const hasRecord = this.hasRecord(visible);
     const showsJson = opensJson(visible) || stretches.some((stretch) => isSurelyJson(stretch, 0));
     if (isRest || (wasInside && showsJson)) return mixed("a part of a larger JSON value", text);
@@ -152,13 +163,15 @@ export function mixed(what: string, line: string): ContractError {
 /** Whether any line is not prose. */
 export function holdsJson(text: string, mayBeRecord: MayBeRecord): boolean {
   const check = new ProseCheck(mayBeRecord);
-  return linesOf(text).some((line) => opensJson(line) || check.faultIn(line));
+  const isNotProse = (line: string) => opensJson(line) || check.faultIn(line);
+  return linesOf(text).some((line) => !check.isPlain(line) && isNotProse(line));
 }
 
 /** Whether a text has, anywhere in it, JSON that could be a record. */
 export function holdsRecord(text: string, mayBeRecord: MayBeRecord): boolean {
   const check = new ProseCheck(mayBeRecord);
-  return linesOf(text).some((line) => check.hasRecord(withoutTerminalCodes(line).join("")));
+  const hasRecord = (line: string) => check.hasRecord(withoutTerminalCodes(line).join(""));
+  return linesOf(text).some((line) => !check.isPlain(line) && hasRecord(line));
 }
 
 function linesOf(text: string): string[] {
