@@ -5,7 +5,6 @@
 
 from __future__ import annotations
 
-import io
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -31,7 +30,6 @@ from envelopegen.verify.cases import Case, Subject, Wanted
 from envelopegen.verify.checker import Checker, OnRead
 from envelopegen.verify.generated_files import GeneratedFiles
 from envelopegen.verify.keys import top_level_keys
-from envelopegen.verify.outputs import Output
 
 __all__ = ["Suite", "assert_output"]
 __tracebackhide__ = True  # pytest then points at the test, and not in here
@@ -74,7 +72,7 @@ def assert_output(
         _, found = selection.only_one(chosen)
         subject = Subject(contract, found.name, "output", found.name)
         try:
-            printed = Output.of(found, run)
+            printed = cases.described_channels(found, run)
         except ContractError as error:
             raise TypeError(f"stderr: {error}") from None
         wanted = Wanted(found.place, outcome, needs_result=True)
@@ -233,23 +231,24 @@ class Suite:
         owner, found = self._command(command), self._outcome(command, outcome)
         example = _pick("example", number, enumerate(found.examples, 1))
         part = owner.part_of(found)
-        printed = io.BytesIO(json.dumps(example.value).encode() + b"\n")
-        stopped = part.is_stream and not found.final
-        exit = _exit_for(part, found, example.value)
-        output = Output({part.channel: printed}, exit, stopped, excerpt=True)
-        self._check_example(owner, output, Wanted(example.place, outcome))
+        printed = json.dumps(example.value).encode() + b"\n"
+        goes_on = part.is_stream and not found.final
+        exit = None if goes_on else _exit_for(part, found, example.value)
+        run = owner.run_of({part.channel: printed}, exit)
+        run.was_stopped, run.excerpt_of = goes_on, part.channel
+        self._check_example(owner, run, Wanted(example.place, outcome))
 
     def check_run_example(self, command: str, number: int) -> None:
         owner = self._command(command)
         example = _pick("example", number, enumerate(owner.examples, 1))
-        output = Output.of(owner, owner.run_of(example.printed, example.exit))
-        self._check_example(owner, output, Wanted(example.place))
+        run = owner.run_of(example.printed, example.exit)
+        self._check_example(owner, run, Wanted(example.place))
 
-    def _check_example(self, command: Command, output: Output, wanted: Wanted) -> None:
+    def _check_example(self, command: Command, run: Run, wanted: Wanted) -> None:
         contract = self._checker.contract
         subject = Subject(contract, command.name, "output", f"example {wanted.place}")
-        judge = partial(cases.judge, self._checker, subject, command, output, wanted)
-        self._check(judge, command, output, Secrets({}))
+        judge = partial(cases.judge, self._checker, subject, command, run, wanted)
+        self._check(judge, command, run, Secrets({}))
 
     def check_capture(self, name: str) -> None:
         with _as_failure():
@@ -259,8 +258,8 @@ class Suite:
             return _demand(cases.judge_capture(self._checker, capture))
         judge = partial(cases.judge_capture, self._checker, capture)
         with _as_failure():
-            output = cases.output_of(command, capture)
-        self._check(judge, command, output, cases.secrets_of(capture))
+            run = cases.run_of_capture(command, capture)
+        self._check(judge, command, run, cases.secrets_of(capture))
 
     def check_scenario(self, command: str, name: str) -> None:
         """Skip if the program is not installed, unless ENVELOPEGEN_REQUIRE_PROGRAM=1."""
@@ -277,16 +276,19 @@ class Suite:
         ready = scenarios.ReadyScenario(
             contract, owner, scenario, program, self._project
         )
-        run = scenarios.until_interrupted(partial(scenarios.run, ready))
-        with closing(run):
-            judge = partial(cases.judge_run, self._checker, run)
-            self._check(judge, owner, cases.output_of_run(run), run.secrets)
+        attempt = scenarios.until_interrupted(partial(scenarios.attempt, ready))
+        with closing(attempt):
+            judge = partial(cases.judge_attempt, self._checker, attempt)
+            if isinstance(attempt.result, Run):
+                self._check(judge, owner, attempt.result, attempt.secrets)
+            else:
+                _demand(judge())
 
     def _check(
         self,
         judge: Callable[[OnRead], Case],
         command: Command,
-        output: Output,
+        run: Run,
         secrets: Secrets,
     ) -> None:
         """The independent validator sees each value that the checker reads."""
@@ -296,7 +298,7 @@ class Suite:
                 partial(_masking_failures, generated.validate, secrets, command)
             )
         _demand(case)
-        _masking_failures(generated.parse, secrets, command, output, case.verdict)
+        _masking_failures(generated.parse, secrets, command, run, case.verdict)
 
 
 def _exit_for(command: Command, outcome: Outcome, value: Any) -> int:

@@ -194,7 +194,7 @@ shapes:
       type: object
       properties:
         typed: {type: string, minLength: 2, nullable: true}
-        listed: {type: string, enum: [a], nullable: true}
+        listed: {type: string, enum: [a], nullable: yes}
         referred: {$ref: "#/$defs/Job", nullable: true}
         wrapped: {allOf: [{$ref: "#/$defs/Job"}], nullable: true}
         member: {allOf: [{$ref: "#/$defs/Job"}, {nullable: true}]}

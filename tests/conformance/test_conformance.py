@@ -17,8 +17,8 @@ from envelopegen.read.documents import Document
 from envelopegen.read.keywords import RULES
 from envelopegen.runtime import ContractError, Records, Run
 from envelopegen.runtime.asides import AllChannels
+from envelopegen.verify.cases import described_channels
 from envelopegen.verify.checker import Checker
-from envelopegen.verify.outputs import Output
 
 HERE = Path(__file__).parent
 TARGETS = ("python", "pydantic", "typeddict")
@@ -157,7 +157,7 @@ def test_verify_refuses_what_readers_refuse(built, name, command_name):
     contract, command, _, runs = cases_of(built, name, command_name)
     for run in (run for run in runs if "exit" in run):
         verdict = Checker(contract).check(
-            command, Output.of(command, Run(**given(run)))
+            command, described_channels(command, Run(**given(run)))
         )
         assert verdict.readable == ("outcome" in run), run
         if "on" in run:

@@ -112,7 +112,6 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(
         ("a.yaml", "anyOf:\n- $ref: '#'", r"2:3: error\[circular-ref"),
         ("a.yaml", "$ref: https://example.invalid/a", r"1:1: error\[remote-ref"),
         ("a.yaml", "$ref: ../a.yaml", r"1:1: error\[outside-ref"),
-        ("a.yaml", "\nnullable: yes", r"2:1: error\[bad-keyword.*true or false"),
         ("a.yaml", "\npattern: '(a'", r"2:1: error\[bad-pattern"),
         ("a.yaml", "$schema: urn:mine", r"1:1: error\[unknown-draft"),
     ],

@@ -64,7 +64,7 @@ def is_gone(pid):
 
 
 @pytest.mark.parametrize(
-    ("child", "parent"), [("os.setsid()", "time.sleep(20)"), ("pass", "print(1)")]
+    ("child", "parent"), [("os.setsid()", "time.sleep(20)"), ("pass", "pass")]
 )
 def test_a_hung_program_is_stopped_with_its_children(tool, tmp_path, child, parent):
     script = f"""
@@ -150,3 +150,24 @@ def test_a_signal_stops_the_program(tool, tmp_path, monkeypatch, name, arguments
     assert process.returncode == 130
     assert is_gone(int(pid.read_text()))
     assert not list(temporary.iterdir())
+
+
+def test_a_helper_that_keeps_the_pipes_holds_up_no_whole_result(tool, tmp_path):
+    script = f"""
+        import subprocess
+        helper = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"], stdout=sys.stdout)
+        open({str(tmp_path / "pid")!r}, "w").write(str(helper.pid))
+        print(1)
+    """
+    project = tool(script)
+    assert project.run("verify").status == 0
+    assert is_gone(int(project.read("pid")))
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="These are Windows's variables.")
+def test_a_scenario_has_a_user_and_fresh_folders_for_its_data(tool):
+    script = """
+        folders = [os.listdir(os.environ[name]) for name in ("APPDATA", "LOCALAPPDATA")]
+        print(json.dumps([folders, "USERNAME" in os.environ]))
+    """
+    assert tool(script, {"const": [[[], []], True]}).run("verify").status == 0

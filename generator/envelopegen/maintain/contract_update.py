@@ -16,7 +16,7 @@ from envelopegen.maintain.running import Request, rerun, run_scenarios
 from envelopegen.maintain.unseen import no_longer_shown
 from envelopegen.model.contract import Command, Scenario
 from envelopegen.read.captures import Capture
-from envelopegen.record.recorded_runs import RecordedRun, capture_name
+from envelopegen.record.recorded_runs import Recording, capture_name
 from envelopegen.record.saving import PendingCaptures
 from envelopegen.run.scenarios import ReadyScenario, full_name
 from envelopegen.settings import Settings
@@ -63,7 +63,9 @@ class ContractUpdate:
             )
         fresh = self._scrubbed(runs, finds_json=True).newest
         if not request.force:
-            scenarios = {run.path: ready.scenario for ready, run in by_scenario.items()}
+            scenarios = {
+                run.capture.path: ready.scenario for ready, run in by_scenario.items()
+            }
             self._refuse_accidents(runs, fresh, scenarios)
         if not Result(findings).ok:
             return
@@ -80,7 +82,9 @@ class ContractUpdate:
 
         self.pending = self._scrubbed(runs)
         to_write = self.pending.files
-        changed = {s: run for s, run in by_scenario.items() if run.path in to_write}
+        changed = {
+            s: run for s, run in by_scenario.items() if run.capture.path in to_write
+        }
         if self._mark_varying(changed):
             self.pending = self._scrubbed(runs)
         findings += self.pending.findings
@@ -89,7 +93,7 @@ class ContractUpdate:
         findings += no_longer_shown(self.unsaved.contract, earlier, latest)
 
     def _scrubbed(
-        self, runs: Iterable[RecordedRun], *, finds_json: bool = False
+        self, runs: Iterable[Recording], *, finds_json: bool = False
     ) -> PendingCaptures:
         """The runs as captures of the contract as it now is."""
         pending = PendingCaptures(
@@ -102,27 +106,29 @@ class ContractUpdate:
         )
         checker = Checker(self.unsaved.contract)
         for run in runs:
-            command = checker.contract.command(run.keys["command"])
-            pending.add(run.to_save(command, finds_json=finds_json), checker)
+            pending.add(run, checker, finds_json=finds_json)
         return pending
 
     def _refuse_accidents(
         self,
-        runs: Iterable[RecordedRun],
+        runs: Iterable[Recording],
         fresh: Mapping[Path, Capture],
         scenarios: Mapping[Path, Scenario],
     ) -> None:
         checker = Checker(self.old)
         for run in runs:
-            new, old = fresh[run.path], self._stored.get(run.path)
-            scenario = scenarios.get(run.path)
-            _, stderr, _ = run.printed
-            sign = sign_of_failure(checker, new, old, scenario, stderr)
+            path = run.capture.path
+            new, old, scenario = (
+                fresh[path],
+                self._stored.get(path),
+                scenarios.get(path),
+            )
+            sign = sign_of_failure(checker, new, old, scenario, run.capture.stderr)
             if not sign:
                 continue
-            subject, place = "This command line", spot(run.path)
+            subject, place = "This command line", spot(path)
             if scenario:
-                subject = f"The scenario {run.keys['command']}/{scenario.name}"
+                subject = f"The scenario {new.command}/{scenario.name}"
                 place = scenario.place
             message = (
                 f"{subject} seems to have failed. {sign}{run.last_words} "
@@ -143,17 +149,17 @@ class ContractUpdate:
         follow_new_endings(edits, self.old, fresh.values(), force=self._request.force)
         edits.apply()
 
-    def _mark_varying(self, changed: Mapping[ReadyScenario, RecordedRun]) -> bool:
+    def _mark_varying(self, changed: Mapping[ReadyScenario, Recording]) -> bool:
         """A second run tells what varies from what the new release has changed."""
         again = run_scenarios(list(changed), self._request, self._findings)
         first, second = self.pending.newest, self._scrubbed(again.values()).newest
         for ready, run in again.items():
-            if run.exit != changed[ready].exit:
+            if run.capture.exit != changed[ready].capture.exit:
                 name = full_name(ready.command, ready.scenario)
                 place = ready.scenario.place
                 message = (
-                    f"The scenario {name} exited {changed[ready].exit}, and {run.exit} "
-                    f"when it was repeated.{run.last_words}"
+                    f"The scenario {name} exited {changed[ready].capture.exit}, and "
+                    f"{run.capture.exit} when it was repeated.{run.last_words}"
                 )
                 self._findings.append(Finding("run-failed", message, place))
         edits = Edits(self.unsaved, self._findings)

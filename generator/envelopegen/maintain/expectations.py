@@ -20,8 +20,8 @@ from envelopegen.verify.checker import Checker
 _CRASH_STATUSES = (126, 127, *range(129, 144))
 """Those of a shell that cannot start a program, or reports a signal."""
 _CRASH = re.compile(
-    rb"(?m)^Traceback \(most recent|panicked|^panic: |^Exception in thread"
-    rb"|Segmentation fault|^ +at .+:\d+:\d+\)?$"
+    r"(?m)^Traceback \(most recent|panicked|^panic: |^Exception in thread"
+    r"|Segmentation fault|^ +at .+:\d+:\d+\)?$"
 )
 """What Python, Rust, Go, Java, a shell and Node print when a program crashes."""
 
@@ -31,7 +31,7 @@ def sign_of_failure(
     new: Capture,
     old: Capture | None,
     scenario: Scenario | None,
-    stderr: bytes,
+    stderr: str,
 ) -> str:
     """Why a run looks like an accident, which must not be learnt. Empty if it does not."""
     case = judge_capture(checker, new)

@@ -16,12 +16,12 @@ from envelopegen.findings import Finding, spot
 from envelopegen.model.contract import Contract
 from envelopegen.read.captures import Capture
 from envelopegen.record.machine import from_project
-from envelopegen.record.recorded_runs import RecordedRun, of_command_line, of_scenario
+from envelopegen.record.recorded_runs import Recording, of_command_line, of_scenario
 from envelopegen.run import scenarios
 from envelopegen.run.processes import RunFailed
 from envelopegen.run.programs import locate, overrides_from
 from envelopegen.run.scenarios import ReadyScenario
-from envelopegen.verify.cases import judge_run
+from envelopegen.verify.cases import judge_attempt
 from envelopegen.verify.checker import Checker
 
 
@@ -42,21 +42,21 @@ class Request:
 
 def run_scenarios(
     ready_scenarios: Sequence[ReadyScenario], request: Request, findings: list[Finding]
-) -> dict[ReadyScenario, RecordedRun]:
+) -> dict[ReadyScenario, Recording]:
     """A scenario that could not be run to its end gets a finding in place of a run."""
     done = {}
     originals = {ready._replace(keeps_stderr=True): ready for ready in ready_scenarios}
     with scenarios.side_by_side(
         list(originals), request.jobs, request.mask_text
-    ) as runs:
-        for run in runs:
-            contract = run.ready.contract
-            with closing(run):
-                if run.failure:
-                    findings += judge_run(Checker(contract), run).findings
+    ) as attempts:
+        for attempt in attempts:
+            contract, run = attempt.ready.contract, attempt.result
+            with closing(attempt):
+                if isinstance(run, RunFailed):
+                    findings += judge_attempt(Checker(contract), attempt).findings
                 else:
                     folder = contract.source / "captures"
-                    done[originals[run.ready]] = of_scenario(run, folder)
+                    done[originals[attempt.ready]] = of_scenario(attempt, run, folder)
     return {ready: done[ready] for ready in ready_scenarios if ready in done}
 
 
@@ -66,7 +66,7 @@ def rerun(
     request: Request,
     project: Path,
     findings: list[Finding],
-) -> list[RecordedRun]:
+) -> list[Recording]:
     """Run stored command lines one by one, in the project's folder."""
     done = []
     for capture in progress.through("Running command lines", captures):
@@ -98,5 +98,6 @@ def rerun(
         except RunFailed as error:
             findings.append(Finding(error.rule, str(error), spot(capture.path)))
         else:
-            done.append(run._replace(keys={**run.keys, "argv": capture.argv}))
+            run.capture.keys["argv"] = capture.argv
+            done.append(run)
     return done

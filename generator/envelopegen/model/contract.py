@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from envelopegen.findings import Finding, Place
 from envelopegen.model.releases import Release
 from envelopegen.model.shapes import About, Example, Invariant, Shape
 from envelopegen.read.schema import Schema
-from envelopegen.runtime import Channel, Content, Exit, OutputFile, Run
+from envelopegen.runtime import Channel, Exit, OutputFile, Run
 
 Framing = Literal["document", "ndjson", "concatenated"]
 Role = Literal["own", "fallback", "aside"]
@@ -193,12 +193,15 @@ class Command:
             f"{self.slug}.json" if part is self else f"{self.slug}.{part.channel}.json"
         )
 
-    def run_of(self, printed: Mapping[Channel, Content], exit: int | None) -> Run:
+    def run_of(
+        self, printed: Mapping[Channel, Any], exit: int | None, file_name: str = ""
+    ) -> Run:
         """A run of the command that prints this, and nothing on its other channels."""
-        files = {}
-        if self.file and "file" in printed:
-            files[self.file.name or "file"] = printed["file"]
-        return Run(printed.get("stdout", ""), exit, printed.get("stderr", ""), files)
+        name = file_name or str(self.file or "")
+        files = {name: printed["file"]} if "file" in printed else {}
+        run = Run(printed.get("stdout", ""), exit, printed.get("stderr", ""), files)
+        run.file_name = name
+        return run
 
     @property
     def all_outcomes(self) -> tuple[Outcome, ...]:

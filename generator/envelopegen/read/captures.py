@@ -11,6 +11,7 @@ from envelopegen.findings import Finding, InputError, bad_input, spot
 from envelopegen.read.documents import Document, read_text
 from envelopegen.runtime import (
     Channel,
+    Content,
     Run,
     as_text,
     fits,
@@ -84,8 +85,18 @@ class Capture(NamedTuple):
                 message = f'"{key}" must be {expected}.'
                 raise bad_input("bad-capture", message, spot(self.path))
         run = Run(self.stdout, self.exit, self.stderr, self.files)
-        run.args = self.argv or None
+        run.args, run.was_stopped = self.argv or None, self.was_stopped
         return run
+
+
+def as_bytes(content: Content) -> bytes:
+    """In a capture, a byte that is not UTF-8 stands as a lone surrogate."""
+    if isinstance(content, bytes):
+        return content
+    try:
+        return content.encode(errors="surrogateescape")
+    except UnicodeEncodeError:
+        return content.encode(errors="surrogatepass")
 
 
 def capture_files(paths: Iterable[Path]) -> list[Path]:

@@ -95,11 +95,9 @@ class Parser:
                         _bad_value(word, NOTES[word], given, schema, "warning")
                     )
             elif word in known.NULLABLE:
-                if given is True:
+                # OpenAPI files are often written in YAML 1.1, where `yes` is true.
+                if str(given).lower() in ("true", "yes", "on"):
                     self.nullable.append(schema)
-                elif isinstance(given, str):  # such as YAML 1.1's `yes`
-                    refusal = _bad_value(word, known.FLAG, given, schema, "error")
-                    self.findings.append(refusal)
             elif word in known.DEFINITIONS and isinstance(given, dict):
                 schema.definitions += tuple(
                     self._child(item, schema, "$defs", key, (word, key))

@@ -8,40 +8,41 @@ import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from threading import Event
 from typing import Any, NamedTuple
 
 from envelopegen.findings import bad_input
 from envelopegen.masking.messages import masked
 from envelopegen.masking.secrets import Secrets
 from envelopegen.model.contract import Command, Scenario
+from envelopegen.read.captures import Capture, as_bytes
 from envelopegen.record.machine import Folders
-from envelopegen.record.saving import RawRun
 from envelopegen.record.scrubbing import Scrubber
-from envelopegen.record.texts import keys_to_save
-from envelopegen.run import scenarios
-from envelopegen.run.processes import Process
+from envelopegen.run.processes import Program, awaiting
+from envelopegen.run.scenarios import Attempt
+from envelopegen.run.signals import interruptible
 from envelopegen.run.sinks import Sink
 from envelopegen.run.written_files import WatchedFiles, possible_names
-from envelopegen.runtime import Channel
-from envelopegen.verify.cases import output_of_run
+from envelopegen.runtime import Channel, Content, Files, Run
 from envelopegen.words import slugs
 
 
-class RecordedRun(NamedTuple):
-    path: Path
-    """That of its capture."""
-    keys: Mapping[str, Any]
-    """Those of its capture that are not what it printed."""
-    exit: int | None
-    printed: tuple[bytes, bytes, Mapping[str, bytes]]
-    """Stdout, stderr and the files."""
+class Recording(NamedTuple):
+    capture: Capture
+    """It has all that was printed, and nothing is scrubbed yet."""
     scrubber: Scrubber
     last_words: str
 
-    def to_save(self, command: Command | None, *, finds_json: bool = False) -> RawRun:
-        texts = keys_to_save(command, self.exit, *self.printed, finds_json=finds_json)
-        return RawRun(self.path, {**self.keys, **texts}, self.scrubber, self.last_words)
+
+def _capture(path: Path, keys: Mapping[str, Any], run: Run, files: Files) -> Capture:
+    def text(content: Content | None) -> str:
+        return as_bytes(content or b"").decode(errors="surrogateescape")
+
+    printed = {
+        "stdout": text(run.content("stdout", None)),
+        "stderr": text(run.content("stderr", None)),
+        "files": {name: text(content) for name, content in files.items()},
+    }
+    return Capture.of(path, {**keys, **printed})
 
 
 def capture_name(command: Command, scenario: Scenario) -> str:
@@ -49,26 +50,25 @@ def capture_name(command: Command, scenario: Scenario) -> str:
     return f"{command.slug}-{stems[scenario.name]}.json"
 
 
-def of_scenario(run: scenarios.Run, folder: Path) -> RecordedRun:
-    _, command, scenario, program, *_ = run.ready
-    output = output_of_run(run)
-    files = {run.file_name: output.read("file")} if "file" in run.channels else {}
+def of_scenario(attempt: Attempt, run: Run, folder: Path) -> Recording:
+    _, command, scenario, program, *_ = attempt.ready
+    written = run.content("file", command.file) if command.file else None
     keys = {
         "command": command.name,
         "scenario": scenario.name,
         "argv": [*command.program, *scenario.args],
-        "exit": run.exit or 0,
-        "stopped_after": scenario.stop_after if run.exit is None else None,
+        "exit": run.exit_code or 0,
+        "stopped_after": scenario.stop_after if run.was_stopped else None,
         "violates": scenario.violates,
     }
-    return RecordedRun(
+    capture = _capture(
         folder / capture_name(command, scenario),
         {key: value for key, value in keys.items() if value is not None},
-        run.exit,
-        (output.read("stdout"), output.read("stderr"), files),
-        Scrubber(run.secrets, Folders(program[0], run.sandbox)),
-        run.last_words,
+        run,
+        {} if written is None else {run.file_name: written},
     )
+    scrubber = Scrubber(attempt.secrets, Folders(program[0], attempt.sandbox))
+    return Recording(capture, scrubber, attempt.last_words)
 
 
 def of_command_line(
@@ -81,7 +81,7 @@ def of_command_line(
     files: Sequence[str] = (),
     masks: Sequence[re.Pattern[str]] = (),
     keeps_stderr: bool = False,
-) -> RecordedRun:
+) -> Recording:
     """Run it in the current folder, with this environment. May raise `RunFailed`.
 
     `files` are those that it writes, and that no argument names.
@@ -101,24 +101,20 @@ def of_command_line(
             stack.callback(made.file.close)
             return made
 
-        def run(cancelled: Event) -> tuple[int | None, Process]:
-            with Process(argv, None, None, None, secrets, sinks) as process:
-                return process.finish(timeout, cancelled), process
-
         sinks: dict[Channel, Sink] = {"stdout": sink()}
         if keeps_stderr or command is None or command.part("stderr"):
             sinks["stderr"] = sink()
-        exit, process = scenarios.until_interrupted(run)
+        with interruptible():
+            awaits = awaiting(command, sinks)
+            started = Program(argv, sinks, awaits, secrets, timeout=timeout)
+            exit = started.finish()
         written = {}
         for file in watched.written():
             if command or watched.may_hold_json(file):
                 watched.copy(file, copy := sink())
                 written[file] = copy.read()
-        printed = (
-            sinks["stdout"].read(),
-            sinks["stderr"].read() if "stderr" in sinks else b"",
-            written,
-        )
+        stderr = sinks["stderr"].read() if "stderr" in sinks else b""
+        run = Run(sinks["stdout"].read(), exit, stderr)
     keys = {"command": name, "argv": list(argv), "exit": exit}
     scrubber = Scrubber(secrets, Folders(os.path.abspath(program), None))
-    return RecordedRun(path, keys, exit, printed, scrubber, process.last_words)
+    return Recording(_capture(path, keys, run, written), scrubber, started.last_words)

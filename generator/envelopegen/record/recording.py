@@ -27,7 +27,7 @@ from envelopegen.run.processes import RunFailed
 from envelopegen.settings import Settings
 from envelopegen.sources import find_sources, load_contracts, project_settings
 from envelopegen.verify import selection
-from envelopegen.verify.cases import judge_run
+from envelopegen.verify.cases import judge_attempt
 from envelopegen.verify.checker import Checker
 from envelopegen.words import digest, slug, slugs
 
@@ -91,15 +91,18 @@ def _scenarios(request: Request, settings: Settings, pending: PendingCaptures) -
     checkers = {contract: Checker(contract) for contract in chosen}
     with scenarios.side_by_side(
         ready_scenarios, request.jobs, request.mask_text
-    ) as runs:
-        for run in runs:
-            contract, command, *_ = run.ready
-            with closing(run):
-                if run.failure:
-                    pending.findings += judge_run(checkers[contract], run).findings
+    ) as attempts:
+        for attempt in attempts:
+            contract, run = attempt.ready.contract, attempt.result
+            with closing(attempt):
+                if isinstance(run, RunFailed):
+                    pending.findings += judge_attempt(
+                        checkers[contract], attempt
+                    ).findings
                     continue
-                recorded = of_scenario(run, _folder(request, contract, len(chosen) > 1))
-            pending.add(recorded.to_save(command), checkers[contract])
+                folder = _folder(request, contract, len(chosen) > 1)
+                recording = of_scenario(attempt, run, folder)
+            pending.add(recording, checkers[contract])
 
 
 def _meant(request: Request, settings: Settings) -> tuple[Contract, Command] | None:
@@ -139,9 +142,8 @@ def _command_line(
         return
     stem = command.slug if command else slugs([name], RESERVED)[name]
     path = folder / f"{stem}-{_label(request, recorded.scrubber.folders)}.json"
-    run = recorded._replace(path=path).to_save(command)
-    del recorded  # It holds the output a second time, as bytes.
-    pending.add(run, Checker(contract) if contract else None)
+    recorded = recorded._replace(capture=recorded.capture._replace(path=path))
+    pending.add(recorded, Checker(contract) if contract else None)
 
 
 def _label(request: Request, folders: Folders) -> str:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from envelopegen import progress
 from envelopegen.findings import Finding, bad_input, spot
@@ -16,9 +16,10 @@ from envelopegen.read.captures import STDERR_WAS_PROSE, Capture, read_capture
 from envelopegen.record import overwriting
 from envelopegen.record.judging import Judged, judged
 from envelopegen.record.public_values import PublicValues
+from envelopegen.record.recorded_runs import Recording
 from envelopegen.record.scrubbing import Scrubbed, Scrubber, Style
 from envelopegen.record.stand_ins import Form
-from envelopegen.record.texts import Texts, earlier_keys_that_go
+from envelopegen.record.texts import Texts, earlier_keys_that_go, worth_saving
 from envelopegen.runtime import spell_path
 from envelopegen.verify.cases import explained
 from envelopegen.verify.checker import Checker
@@ -32,16 +33,6 @@ _STYLES = (
     *(Style("nowhere", form) for form in _FORMS),
 )
 """From the one that takes out most."""
-
-
-class RawRun(NamedTuple):
-    """A run that is about to be saved."""
-
-    path: Path
-    keys: Mapping[str, Any]
-    """The keys of its capture, with nothing scrubbed yet."""
-    scrubber: Scrubber
-    last_words: str
 
 
 @dataclass
@@ -65,19 +56,25 @@ class PendingCaptures:
     _public: dict[Checker, PublicValues] = field(default_factory=dict)
 
     @progress.stage("Scrubbing a run")
-    def add(self, run: RawRun, checker: Checker | None) -> None:
+    def add(
+        self, recording: Recording, checker: Checker | None, *, finds_json: bool = False
+    ) -> None:
+        """With `finds_json`, stderr that holds JSON is saved under any contract."""
+        command = (
+            checker.contract.command(recording.capture.command) if checker else None
+        )
+        run = worth_saving(recording.capture, command, finds_json)
         old = read_capture(run.path) if run.path.exists() else None
         options = self._options(old)
         if checker and checker not in self._public:
             self._public[checker] = PublicValues.by(checker.contract)
         scrubber = replace(
-            run.scrubber,
-            secrets=run.scrubber.secrets.keeping(options.get("kept_keys", ())),
+            recording.scrubber,
+            secrets=recording.scrubber.secrets.keeping(options.get("kept_keys", ())),
             masked_keys=options.get("masked_keys", ()),
             kept_keys=options.get("kept_keys", ()),
             public=self._public[checker] if checker else PublicValues(),
         )
-        command = checker.contract.command(run.keys["command"]) if checker else None
         by_hand = _added_by_hand(old, run, command)
         raw = Capture.of(run.path, {**run.keys, **by_hand, **options})
         new, scrubbed, style = _scrubbed(raw, scrubber, checker)
@@ -87,7 +84,7 @@ class PendingCaptures:
             self._tell("name-kept", message, raw, "warning")
         findings = new.case.findings if new.case else []
         errors = [finding for finding in findings if finding.severity == "error"]
-        self.findings += explained(errors, run.last_words)
+        self.findings += explained(errors, recording.last_words)
         may_stay = not self.force and run.path not in self.outdated
         stays = old == new.capture
         if old and may_stay and not stays:
@@ -155,7 +152,7 @@ def _listed(value: object) -> list[str]:
 
 
 def _added_by_hand(
-    old: Capture | None, run: RawRun, command: Command | None
+    old: Capture | None, run: Capture, command: Command | None
 ) -> dict[str, Any]:
     """The free keys of the earlier capture."""
     ours = {*run.keys, *_OWN_KEYS, *_OPTION_KEYS}

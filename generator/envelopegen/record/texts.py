@@ -33,36 +33,29 @@ class Texts(NamedTuple):
         }
 
 
-def keys_to_save(
-    command: Command | None,
-    exit: int | None,
-    stdout: bytes,
-    stderr: bytes,
-    files: Mapping[str, bytes],
-    *,
-    finds_json: bool = False,
-) -> dict[str, Any]:
+def worth_saving(whole: Capture, command: Command | None, finds_json: bool) -> Capture:
     """Stderr and files are saved where the contract describes them or, with none, where
     they hold JSON. Any other stderr is a log, and the likeliest place for a leak.
-
-    With `finds_json`, stderr that holds JSON is saved under any contract.
     """
-    texts = {name: _text(content) for name, content in files.items()}
+    exit, stderr, texts = whole.exit, whole.stderr, whole.files
     part = command.part("stderr") if command else None
     if command is None:
         # An empty file shows how a failed run leaves it.
         texts = {n: text for n, text in texts.items() if not text or holds_data(text)}
-        matters, is_saved = True, holds_data(_text(stderr))
+        matters, is_saved = True, holds_data(stderr)
     elif part and part.role == "fallback":
         matters = exit != 0 or any(allows(o.exit, 0) for o in part.outcomes)
         is_saved = matters and holds_json(stderr, reader_of(part).outcomes.may_print)
     else:
         matters = is_saved = part is not None
     if finds_json:
-        matters, is_saved = True, is_saved or holds_data(_text(stderr))
-    keys = Texts(_text(stdout), _text(stderr) if is_saved else "", texts).as_keys()
+        matters, is_saved = True, is_saved or holds_data(stderr)
+    keys = {k: value for k, value in whole.keys.items() if k not in ("stderr", "files")}
+    keys |= Texts(whole.stdout, stderr if is_saved else "", texts).as_keys()
     is_left_out = matters and stderr.strip() and not is_saved
-    return keys | ({STDERR_WAS_PROSE: True} if is_left_out else {})
+    if is_left_out:
+        keys[STDERR_WAS_PROSE] = True
+    return Capture.of(whole.path, keys)
 
 
 def earlier_keys_that_go(old: Capture, command: Command | None) -> set[str]:
@@ -72,7 +65,3 @@ def earlier_keys_that_go(old: Capture, command: Command | None) -> set[str]:
         return {key for key, part in parts.items() if part}
     texts = {"stderr": [old.stderr], "files": list(old.files.values())}
     return {key for key, some in texts.items() if any(map(holds_data, some))}
-
-
-def _text(content: bytes) -> str:
-    return content.decode(errors="surrogateescape")

@@ -11,7 +11,8 @@ from pathlib import Path
 
 INHERITED = (
     *("LANG", "LC_ALL", "LC_CTYPE", "LD_LIBRARY_PATH"),
-    *("COMSPEC", "PATHEXT", "SYSTEMROOT", "WINDIR"),
+    *("COMSPEC", "PATHEXT", "SYSTEMDRIVE", "SYSTEMROOT", "WINDIR"),
+    *("PROGRAMDATA", "PROGRAMFILES", "PROGRAMFILES(X86)", "USERNAME"),
 )
 _NOT_FOUND = re.compile(
     r"(?i)(?:no module named|cannot find (?:module|package)|can't locate"
@@ -25,6 +26,10 @@ def environment(sandbox: Path) -> dict[str, str]:
     env = {"PATH": os.pathsep.join(map(os.path.abspath, os.get_exec_path()))}
     env |= dict.fromkeys(("HOME", "USERPROFILE"), str(sandbox / "home"))
     env |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(sandbox / "temp"))
+    if os.name == "nt":
+        for name, part in ("APPDATA", "Roaming"), ("LOCALAPPDATA", "Local"):
+            env[name] = str(sandbox / "home" / "AppData" / part)
+            os.makedirs(env[name], exist_ok=True)
     return env | inherited()
 
 

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from envelopegen import progress
 from envelopegen.masking.arguments import in_arguments
@@ -22,12 +22,12 @@ from envelopegen.masking.secrets import Secrets, replace_spans
 from envelopegen.model.contract import Command, Contract, Scenario, Step
 from envelopegen.run import isolation
 from envelopegen.run.folders import furnish
-from envelopegen.run.processes import Process, RunFailed
+from envelopegen.run.processes import Program, RunFailed, awaiting
 from envelopegen.run.saved_values import filled_in, saved_from
 from envelopegen.run.signals import interruptible
 from envelopegen.run.sinks import Sink, sinks_for
 from envelopegen.run.written_files import WatchedFiles
-from envelopegen.runtime import Channel
+from envelopegen.runtime import Channel, Run
 
 _Result = TypeVar("_Result")
 
@@ -48,33 +48,28 @@ def full_name(command: Command, scenario: Scenario) -> str:
     return f"{command.name}/{scenario.name}"
 
 
-class Run(NamedTuple):
+class Attempt(NamedTuple):
+    """What came of starting a scenario: its run, or why there is none."""
+
     ready: ReadyScenario
-    channels: Mapping[Channel, IO[bytes]]
-    """Temporary files, for stdout and the other channels that the command describes."""
-    file_name: str
-    exit: int | None
-    """Nothing if the run was stopped or has failed."""
-    failure: RunFailed | None
+    result: Run | RunFailed
     last_words: str
     sandbox: Path
     """The folder that the run had, now removed."""
     seconds: float
     secrets: Secrets
-
-    def close(self) -> None:
-        for file in self.channels.values():
-            file.close()
+    close: Callable[[], None]
+    """Removes the temporary files that hold the run's channels."""
 
 
-def run(
+def attempt(
     ready: ReadyScenario,
     cancelled: threading.Event,
     masks: Sequence[re.Pattern[str]] = (),
-) -> Run:
+) -> Attempt:
     """`masks` match more text to keep out of messages, besides the secrets."""
     started = time.monotonic()
-    printed, failure = Printed({}, "", None, ""), None
+    result: Run | RunFailed
     with ExitStack() as stack:
         made = tempfile.TemporaryDirectory(
             prefix="envelopegen-", ignore_cleanup_errors=True
@@ -82,29 +77,13 @@ def run(
         sandbox = Path(stack.enter_context(made)).resolve()
         steps = _Steps(ready, sandbox, masks, stack, cancelled)
         try:
-            printed = steps.run()
+            result, last_words = steps.run()
         except RunFailed as error:
-            failure = error
-    channels, file_name, exit, last_words = printed
+            result, last_words = error, ""
     seconds = time.monotonic() - started
-    return Run(
-        ready,
-        channels,
-        file_name,
-        exit,
-        failure,
-        last_words,
-        sandbox,
-        seconds,
-        steps.secrets,
+    return Attempt(
+        ready, result, last_words, sandbox, seconds, steps.secrets, steps.close_sinks
     )
-
-
-class Printed(NamedTuple):
-    channels: dict[Channel, IO[bytes]]
-    file_name: str
-    exit: int | None
-    last_words: str
 
 
 class _Steps:
@@ -122,12 +101,18 @@ class _Steps:
         self._stack, self._cancelled = stack, cancelled
         self._saved: dict[str, str] = {}
         self._masks = masks
+        self._sinks: dict[Channel, Sink] = {}
         self._known = list((isolation.inherited() | dict(ready.scenario.env)).items())
         """Every variable and saved value so far, since any of them may be a secret."""
         self._lines = [(*ready.program, *ready.scenario.args)]
         self.secrets = Secrets(self._known, self._lines, masks)
 
-    def run(self) -> Printed:
+    def close_sinks(self) -> None:
+        for sink in self._sinks.values():
+            sink.file.close()
+
+    def run(self) -> tuple[Run, str]:
+        """The run, and the end of its stderr as a sentence."""
         command, scenario = self._ready.command, self._ready.scenario
         folder = furnish(
             self._sandbox, scenario, self._ready.contract.source, self._ready.project
@@ -138,25 +123,18 @@ class _Steps:
         name = command.file.name_in([*command.program, *args]) if command.file else ""
         watched = WatchedFiles(folder, [name])
         records = scenario.stop_after if command.is_stream else None
-        sinks = sinks_for(command, records)
+        sinks = self._sinks = sinks_for(command, records)
         if self._ready.keeps_stderr and "stderr" not in sinks:
             sinks["stderr"] = Sink()
         stdin = scenario.stdin.encode(errors="surrogatepass")
-        try:
-            process, env = self._start(scenario.args, {}, folder, stdin, sinks)
-            exit = process.finish(scenario.timeout, self._cancelled)
-            for written in watched.written():
-                sinks["file"] = Sink(command.part("file"))
-                watched.copy(written, sinks["file"])
-        except BaseException:
-            for sink in sinks.values():
-                sink.file.close()
-            raise
-        for sink in sinks.values():
-            sink.file.seek(0)
-        channels = {channel: sink.file for channel, sink in sinks.items()}
-        last_words = self._last_words(process, env) if exit else process.last_words
-        return Printed(channels, name, exit, last_words)
+        program, env = self._start(scenario.args, {}, folder, stdin, sinks, command)
+        exit = program.finish(self._cancelled)
+        for written in watched.written():
+            sinks["file"] = Sink(command.part("file"))
+            watched.copy(written, sinks["file"])
+        run = command.run_of({c: sink.file for c, sink in sinks.items()}, exit, name)
+        run.was_stopped = exit is None
+        return run, self._last_words(program, env) if exit else program.last_words
 
     def _start(
         self,
@@ -165,7 +143,8 @@ class _Steps:
         folder: Path,
         stdin: bytes,
         sinks: Mapping[Channel, Sink],
-    ) -> tuple[Process, dict[str, str]]:
+        command: Command | None = None,
+    ) -> tuple[Program, dict[str, str]]:
         given = {**self._ready.scenario.env, **own_env}
         given = {name: filled_in(value, self._saved) for name, value in given.items()}
         argv = (*self._ready.program, *(filled_in(word, self._saved) for word in args))
@@ -173,25 +152,35 @@ class _Steps:
         self._known += [*given.items(), *self._saved.items()]
         self.secrets = Secrets([*self._known], self._lines, self._masks)
         env = isolation.environment(self._sandbox) | given
-        process = Process(argv, folder, env, stdin, self.secrets, dict(sinks))
-        return self._stack.enter_context(process), env
+        program = Program(
+            argv,
+            sinks,
+            awaiting(command, sinks),
+            self.secrets,
+            timeout=self._ready.scenario.timeout,
+            folder=folder,
+            env=env,
+            stdin=stdin,
+        )
+        self._stack.callback(program.child.stop)
+        return program, env
 
-    def _last_words(self, process: Process, env: Mapping[str, str]) -> str:
-        hint = isolation.hint(process.end_of_stderr, env, self._sandbox)
-        return process.last_words + masked(hint, self.secrets)
+    def _last_words(self, program: Program, env: Mapping[str, str]) -> str:
+        hint = isolation.hint(program.end_of_stderr, env, self._sandbox)
+        return program.last_words + masked(hint, self.secrets)
 
     def _set_up(self, step: Step, folder: Path) -> None:
         sinks: dict[Channel, Sink] = {"stdout": Sink()} if step.save else {}
         for sink in sinks.values():
             self._stack.callback(sink.file.close)
-        process, env = self._start(step.args, step.env, folder, b"", sinks)
+        program, env = self._start(step.args, step.env, folder, b"", sinks)
         subject = f"The setup step `{_shown_step(step.args, self.secrets)}`"
         try:
-            status = process.finish(self._ready.scenario.timeout, self._cancelled)
+            status = program.finish(self._cancelled)
         except RunFailed as error:
             raise RunFailed(error.rule, f"{subject} hung. {error}") from None
         if status != 0:
-            message = f"{subject} exited {status}.{self._last_words(process, env)}"
+            message = f"{subject} exited {status}.{self._last_words(program, env)}"
             raise RunFailed("setup-failed", message)
         if step.save:
             self._saved |= saved_from(sinks["stdout"].read(), step.save, subject)
@@ -229,12 +218,12 @@ def side_by_side(
     ready_scenarios: Sequence[ReadyScenario],
     jobs: int | None,
     masks: Sequence[re.Pattern[str]] = (),
-) -> Iterator[Iterator[Run]]:
-    """Give each run as it ends."""
+) -> Iterator[Iterator[Attempt]]:
+    """Give each attempt as it ends."""
     workers = _workers(jobs or max(_processors(), 2))
     with workers as (pool, cancelled):
         futures = [
-            pool.submit(run, ready, cancelled, masks) for ready in ready_scenarios
+            pool.submit(attempt, ready, cancelled, masks) for ready in ready_scenarios
         ]
         runs = (future.result() for future in as_completed(futures))
         yield progress.through_total(len(ready_scenarios), "Running scenarios", runs)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import re
 import tempfile
-from typing import IO
 
 from envelopegen.model.contract import Command
 from envelopegen.plan.reader import framing_of
@@ -24,7 +24,10 @@ class Sink:
     """A temporary file, for the caller to close. `records` is how many are wanted."""
 
     def __init__(self, part: Command | None = None, records: int | None = None) -> None:
-        self.file: IO[bytes] = tempfile.TemporaryFile()  # noqa: SIM115
+        with (
+            tempfile.TemporaryFile() as made
+        ):  # On Windows, that is no plain file object.
+            self.file = open(os.dup(made.fileno()), "r+b")  # noqa: SIM115
         self.most_bytes = most_bytes(part)
         self._size = 0
         self._records = records
@@ -41,6 +44,7 @@ class Sink:
         return self._size > self.most_bytes
 
     def write(self, chunk: bytes) -> None:
+        self.file.seek(0, os.SEEK_END)
         if self._framing is None:
             self._size += self.file.write(chunk)
             return

@@ -9,7 +9,7 @@ from ._errors import Channel, ContractError, TooDeep, unexpected
 from ._exits import killed, was_killed
 from ._outcomes import Outcome, Outcomes
 from ._prose import holds_json
-from ._runs import OutputFile, Run
+from ._runs import Content, OutputFile, Run
 
 if TYPE_CHECKING:
     from ._documents import Document
@@ -52,6 +52,39 @@ class ChannelReader(Generic[T_co]):
         """Begin to read a stream."""
         raise NotImplementedError
 
+    def holds_result(self, content: Content) -> bool:
+        """Whether a whole document or a final record has come, so that no more can."""
+        raise NotImplementedError
+
+    def awaits(self, run: Run, open_pipes: Collection[Channel]) -> bool:
+        """Whether its result may yet come, from a child of a program that has exited."""
+        readers = [
+            self,
+            *(r for r in self.fallbacks if r.outcomes.allow(run.exit_code)),
+        ]
+        if not any(r.channel in ("file", *open_pipes) for r in readers):
+            return False
+        return not any(r.holds_result(r.content(run) or "") for r in readers)
+
+    def content(self, run: Run) -> Content | None:
+        """What its channel holds, or None for a file that is missing.
+
+        A file on the disk may be an earlier run's. Only a run that succeeded, and that
+        must then have written the file, shows otherwise.
+        """
+        content, code = run.content(self.channel, self.file), run.exit_code
+        if self.channel != "file" or run.folder is None or content is None:
+            return content
+        possible = {o.prints for o in self.outcomes.every if o.allows(code)}
+        if possible <= {"empty"} and code:
+            return None
+        if code or "empty" in possible:
+            raise ContractError(
+                "it may be an earlier run's: use run, or remove the file before the "
+                "run and pass its text in files="
+            )
+        return content
+
     def fallback(self, run: Run, is_needed: bool) -> Document[T_co] | None:
         """The reader of another channel that has the run's outcome.
 
@@ -65,7 +98,7 @@ class ChannelReader(Generic[T_co]):
                 if is_allowed and code is not None and other.channel == "stderr":
                     return other  # It raises the error that asks for stderr.
             elif is_allowed or is_needed:
-                content = run.content(other.channel, other.file)
+                content = other.content(run)
                 if content and holds_json(content, other.outcomes.may_print):
                     return other
         if is_needed and not self.outcomes.allow(code):
@@ -80,7 +113,7 @@ class ChannelReader(Generic[T_co]):
 
     def refusal(self, error: Exception, run: Run) -> ContractError:
         """The error to raise for a run. That the program was killed explains all else."""
-        code, stderr = run.exit_code, run.stderr
+        code = run.exit_code
         refusal = error if isinstance(error, ContractError) else TooDeep()
         readers = (self, *self.fallbacks)
         if (
@@ -92,9 +125,8 @@ class ChannelReader(Generic[T_co]):
         elif refusal.channel is None and refusal.kind != "killed":
             refusal.channel = self.channel
             if self.file:
-                refusal.file = self.file.name_in(run.args or ()) or str(self.file)
+                name = run.file_name or self.file.name_in(run.args or ())
+                refusal.file = name or str(self.file)
         refusal.command, refusal.exit_code = self.name, code
-        if isinstance(stderr, bytes):
-            stderr = stderr.decode(errors="replace")
-        refusal.stderr = stderr
+        refusal.printed = {"stdout": run.stdout, "stderr": run.stderr}
         return refusal

@@ -10,7 +10,8 @@ from ._errors import ContractError, spell, unexpected
 from ._exits import allows, killed, was_killed
 from ._json import as_text, is_blank, loads
 from ._prose import ProseLine, holds_json
-from ._runs import Run
+from ._runs import Content, Run
+from ._variants import fits
 
 T_co = TypeVar("T_co", covariant=True)
 Found = tuple[T_co, Sequence[ProseLine], Sequence[ProseLine]]
@@ -25,13 +26,16 @@ class Document(ChannelReader[T_co]):
         value, before, after = self._parse(run)
         return [*before, value, *after]
 
+    def holds_result(self, content: Content) -> bool:
+        return fits(lambda content: loads(as_text(content)), content)
+
     def _among_prose(self, text: str, code: int | None) -> Found[T_co]:
         raise NotImplementedError
 
     def _parse(self, run: Run) -> Found[T_co]:
         code = run.exit_code
         try:
-            content = run.content(self.channel, self.file)
+            content = self.content(run)
             text = as_text(content or "")
             if self.prose and holds_json(text, self.outcomes.may_print):
                 return self._among_prose(text, code)

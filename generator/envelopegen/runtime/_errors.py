@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import wraps
 from typing import Any, Literal, TypeVar, cast
 
@@ -28,8 +28,8 @@ class ContractError(ValueError):
     """The outcome that the output came closest to."""
     exit_code: int | None = None
     """The run's exit status, if it was given and the program has ended."""
-    stderr: str | None = None
-    """The run's stderr, if it was given and the program has ended."""
+    printed: Mapping[str, Any] = {}
+    """What `stdout` and `stderr` give, not yet decoded."""
     channel: Channel | None = None
     """Where the fault is."""
     quotes_stderr = False
@@ -50,6 +50,22 @@ class ContractError(ValueError):
         super().__init__(problem)
         self.problem = problem
         self.path = path
+
+    @property
+    def stdout(self) -> str | None:
+        """What the program printed, where the reader had it."""
+        return self._text("stdout")
+
+    @property
+    def stderr(self) -> str | None:
+        """The run's stderr, where the reader had it."""
+        return self._text("stderr")
+
+    def _text(self, channel: str) -> str | None:
+        content = self.printed.get(channel)
+        if isinstance(content, (bytes, bytearray, memoryview)):
+            return str(content, "utf-8", "replace")
+        return content if isinstance(content, str) else None
 
     def __str__(self) -> str:
         is_plain = self.channel == "stdout" and self.kind != "cut-off"

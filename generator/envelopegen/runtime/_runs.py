@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import re
 import stat
@@ -14,6 +15,8 @@ Content = str | bytes
 Stderr = Content | Callable[[], Content] | None
 ExitCode = int | Callable[[], int | None] | None
 Files = Mapping[str, Content]
+CHUNK = 2**16
+"""The most bytes that are read from a pipe at once."""
 _BUNDLE = "-[A-Za-z]{1,3}"
 """The short options that may stand before the last of a bundle."""
 
@@ -45,6 +48,15 @@ class OutputFile:
             # In `npm run test -- -o NAME`, the program's own options follow the `--`.
             sure, _ = self.mentions(args[args.index("--") + 1 :])
         return (sure or possible or [self.name])[-1]
+
+    def to_write(self, args: Sequence[str]) -> str:
+        """The file's name on a command line. It is never a guess, which could be an input."""
+        sure, possible = self.mentions(args)
+        if not sure and (possible or not self.name):
+            raise TypeError(
+                f"the command line does not clearly name {self}: pass file="
+            )
+        return sure[-1] if sure else self.name
 
     def mentions(self, args: Sequence[str]) -> tuple[list[str], list[str]]:
         """The names that the options surely give, and those that they possibly give.
@@ -91,11 +103,20 @@ class OutputFile:
 
 
 class Run:
-    """`exit_code` and `stderr` may be functions, for a program that has yet to end."""
+    """`exit_code` and `stderr` may be functions, for a program that has yet to end.
+
+    A channel may be an open binary file, so that a long stream needs no memory.
+    """
 
     args: Sequence[str] | None = None
     folder: str | None = None
     """Where the program ran, if its file is to be read from the disk."""
+    file_name = ""
+    """Which of `files` is the command's, if that is known."""
+    was_stopped = False
+    """Whether a stream was ended from outside, so that it has no end or exit status."""
+    excerpt_of: Channel | None = None
+    """If only one channel was taken out of a run, that channel."""
 
     def __init__(
         self,
@@ -134,12 +155,22 @@ class Run:
         """Whether the caller has given this channel. A file that is not given is missing."""
         return channel == "file" or getattr(self, channel) is not None
 
+    def source(self, channel: Channel, file: OutputFile | None) -> Any:
+        """A channel as it was given. An open file is turned back to its start."""
+        found = (
+            self._file(file) if channel == "file" and file else getattr(self, channel)
+        )
+        if isinstance(found, io.IOBase) and found.seekable():
+            found.seek(0)
+        return found
+
     def content(self, channel: Channel, file: OutputFile | None) -> Content | None:
         """What a channel holds, or None for a file that is missing."""
-        if channel == "file":
-            assert file
-            return self._file(file)
-        found = self.stdout if channel == "stdout" else self.stderr
+        found = self.source(channel, file)
+        if isinstance(found, io.BufferedIOBase):
+            return found.read()
+        if found is None and channel == "file":
+            return None
         if isinstance(found, (str, bytes)):
             return found
         if isinstance(found, (bytearray, memoryview)):
@@ -152,8 +183,8 @@ class Run:
 
     def _file(self, file: OutputFile) -> Content | None:
         if self.folder is None:
-            name = file.among(list(self.files), self.args)
-            return None if name is None else self.files[name]
+            name = self.file_name or file.among(list(self.files), self.args)
+            return None if name is None else self.files.get(name)
         name = file.name_in(self.args or ())
         try:
             with open(os.path.join(self.folder, name), "rb") as opened:

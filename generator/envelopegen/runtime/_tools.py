@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from ._channels import ChannelReader
 from ._errors import ContractError, raising_at_caller
@@ -56,10 +56,13 @@ class Tool(Generic[Result, Item]):
 
         `program` replaces the contract's. The other options are as in `subprocess.run`.
         """
-        from . import calling, children
+        from .calling import Call
 
-        call = calling.Call(self, args, program, cwd, env, input, timeout)
-        return self.parse_call(children.run(call))
+        call = Call(self, args, program, cwd, env, input, timeout)
+        with call.started():
+            while not call.child.is_done:
+                call.take()
+            return cast("Result", call.result())
 
     async def arun(
         self,
@@ -71,20 +74,16 @@ class Tool(Generic[Result, Item]):
         timeout: float | None = None,
     ) -> Result:
         """`run`, for asyncio. A cancellation stops the program."""
-        from . import async_calling, calling
+        from .calling import Call
 
+        call = Call(self, args, program, cwd, env, input, timeout)
         try:
-            call = calling.Call(self, args, program, cwd, env, input, timeout)
-            return self.parse_call(await async_calling.run(call))
+            async with call.async_started():
+                while not call.child.is_done:
+                    await call.async_take()
+                return cast("Result", call.result())
         except ContractError as error:
             error.__traceback__ = None
-            raise
-
-    def parse_call(self, process: Any) -> Result:
-        try:
-            return self.parse(process)
-        except ContractError as error:
-            error.quotes_stderr = True
             raise
 
     @raising_at_caller
@@ -99,7 +98,7 @@ class Tool(Generic[Result, Item]):
         """Check an outcome, print it on its channel, and return its exit status.
 
         `exit_code` chooses among the statuses that it allows. `file` is where an outcome in
-        a file goes, if `sys.argv` does not say.
+        a file goes. If the command has no file, it takes the place of its channel.
         """
         from . import printing
 

@@ -2,20 +2,33 @@
 
 from __future__ import annotations
 
+import json
 import os
+import re
 import subprocess
 import zlib
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, suppress
-from typing import Any, AnyStr, TypeVar
+from collections.abc import (
+    AsyncIterator,
+    Callable,
+    Collection,
+    Iterator,
+    Mapping,
+    Sequence,
+)
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
+from typing import Any, AnyStr
 
-from ._errors import CannotStart, Channel, ContractError, TimedOut, spell
-from ._runs import Files, file_state
+from ._errors import Channel, ContractError, spell
+from ._runs import CHUNK, Files, Run, file_state
 from ._tools import Program, Tool, Word
+from .launcher import POLL, Child, Chunk
 
-E = TypeVar("E", bound=ContractError)
-CHUNK = 2**16
-_END_OF_STDERR = 2**16
+_END_KEPT = 2**22
+"""How many bytes are kept of a pipe that is followed, or that holds no JSON."""
+STAND_INS = (
+    f"ENVELOPEGEN_STAND_INS_{zlib.crc32(os.fsencode(os.path.realpath(__file__))):X}"
+)
+"""The variable in which this package's `fakes.on_path` lists its programs."""
 
 
 class Finished(subprocess.CompletedProcess[AnyStr]):
@@ -43,7 +56,9 @@ class FileStart:
 
 
 class Call:
-    """One start of a program. As a context, it holds a folder for the program's file."""
+    """One start of a program."""
+
+    child: Child
 
     def __init__(
         self,
@@ -65,20 +80,16 @@ class Call:
         self._fixed = [*(os.fspath(word) for word in words), *tool.args]
         self._args = [os.fspath(word) for word in args]
         data = input.encode() if isinstance(input, str) else input
-        self.input = None if data is None else memoryview(data).cast("B")
-        self.options: dict[str, Any] = {
+        self._options: dict[str, Any] = {
             "cwd": cwd,
-            "env": env,
-            "stdin": subprocess.DEVNULL if input is None else subprocess.PIPE,
-            "stdout": subprocess.PIPE,
-            "stderr": subprocess.PIPE,
-            "start_new_session": True,  # so that its children can be stopped with it
+            "env": _environment(tool.env, env),
+            "input": b"" if data is None else memoryview(data).cast("B"),
+            "timeout": timeout,
         }
-        self.timeout = timeout
         self.file_name = self.file_path = ""
         self._file_before: object = None
         self._earlier_records = FileStart()
-        self._stack = ExitStack()
+        self._cleanup = ExitStack()
         self._kept = {"stdout": bytearray(), "stderr": bytearray()}
         self.whole = {reader.channel for reader in tool.every_reader}
         """The pipes that are kept whole. Of any other, only the end is kept."""
@@ -87,7 +98,86 @@ class Call:
     def argv(self) -> list[str]:
         return self._fixed + self._args
 
-    def __enter__(self) -> None:
+    @contextmanager
+    def started(self) -> Iterator[None]:
+        with self._cleanup:
+            self._start(lambda: None)
+            try:
+                yield
+            except BaseException as cause:
+                self.child.close(cause)
+                raise
+            self.child.close()
+
+    def take(self) -> Chunk:
+        return self._take(self._longest_wait)
+
+    @asynccontextmanager
+    async def async_started(self) -> AsyncIterator[None]:
+        """asyncio's own subprocesses are not used: one that is cancelled as it starts
+        leaves its children running."""
+        import asyncio
+
+        loop, self._news = asyncio.get_running_loop(), asyncio.Event()
+
+        def wake() -> None:
+            with suppress(RuntimeError):  # The loop may have closed.
+                loop.call_soon_threadsafe(self._news.set)
+
+        with self._cleanup:
+            self._start(wake)
+            try:
+                yield
+            except BaseException as cause:
+                await asyncio.shield(
+                    loop.run_in_executor(None, self.child.close, cause)
+                )
+                raise
+            await asyncio.shield(loop.run_in_executor(None, self.child.close))
+
+    async def async_take(self) -> Chunk:
+        import asyncio
+
+        await asyncio.sleep(0)  # A flood of output must not starve other tasks.
+        self._news.clear()
+        if not self.child.has_news:
+            wait, loop = self._longest_wait, asyncio.get_running_loop()
+            alarm = loop.call_later(wait, self._news.set) if wait else None
+            await self._news.wait()
+            if alarm:
+                alarm.cancel()
+        return self._take(0)
+
+    @property
+    def _longest_wait(self) -> float | None:
+        """A file gives no sign when it grows, and on Windows Ctrl-C ends no wait."""
+        return POLL if self.file_name or os.name == "nt" else None
+
+    def _start(self, wake: Callable[[], object]) -> None:
+        self._watch_file()
+        argv = [*(_stand_in(self.tool) or self.argv[:1]), *self.argv[1:]]
+        try:
+            self.child = Child(argv, awaits=self._awaits, wake=wake, **self._options)
+        except ContractError as error:
+            raise self.explained(error) from None
+
+    def _take(self, wait: float | None) -> Chunk:
+        try:
+            channel, chunk = self.child.take(wait)
+        except ContractError as error:
+            raise self.explained(error) from None
+        if chunk:
+            kept = self._kept[channel]
+            kept += chunk
+            if channel not in self.whole:
+                del kept[:-_END_KEPT]
+        return channel, chunk
+
+    def _awaits(self, held: Collection[Channel]) -> bool:
+        run = Run(self._so_far())
+        return any(reader.awaits(run, held) for reader in self.tool.readers)
+
+    def _watch_file(self) -> None:
         file = self.tool.file
         if not file:
             return
@@ -96,7 +186,7 @@ class Call:
         if option and not option.endswith(":") and not file.name_in(self.argv):
             self._name_a_temporary_file(option)
         self.file_name = file.name_in(self.argv)
-        self.file_path = os.path.join(self.options["cwd"] or "", self.file_name)
+        self.file_path = os.path.join(self._options["cwd"] or "", self.file_name)
         self._file_before = file_state(self.file_path)
         is_stream = any(r.channel == "file" and r.is_stream for r in self.tool.readers)
         if self._file_before and is_stream:
@@ -108,15 +198,12 @@ class Call:
         """The option goes after the command's own arguments, but before a `--`."""
         from tempfile import TemporaryDirectory
 
-        folder = self._stack.enter_context(TemporaryDirectory())
-        path = os.path.join(folder, "output.json")
+        made = TemporaryDirectory(ignore_cleanup_errors=True)
+        path = os.path.join(self._cleanup.enter_context(made), "output.json")
         words = [option + path] if option.endswith("=") else [option, path]
         first_argument = len(self._fixed) - len(self.tool.args)
         end = [*self._fixed, "--"].index("--", first_argument)
         self._fixed[end:end] = words
-
-    def __exit__(self, *_: object) -> None:
-        self._stack.close()
 
     def has_written(self) -> bool:
         """Whether its file is there, and is not one that an earlier run has left."""
@@ -127,24 +214,17 @@ class Call:
         earlier = self._earlier_records
         return earlier.size > 0 and earlier.is_in(self.file_path)
 
-    def timed_out(self, is_finished: bool) -> TimedOut:
-        late = (
-            "a child of the program kept its output open for"
-            if is_finished
-            else "the program did not end within"
-        )
-        return self.explained(TimedOut(f"{late} {self.timeout:g} s, and was stopped"))
-
-    def keep(self, channel: Channel, chunk: bytes) -> None:
-        if chunk:
-            kept = self._kept[channel]
-            kept += chunk
-            if channel not in self.whole:
-                del kept[:-_END_OF_STDERR]
-
-    def finished(self, code: int) -> Finished[bytes]:
+    def _so_far(self) -> Finished[bytes]:
         stdout, stderr = map(bytes, self._kept.values())
-        process = Finished(self.argv, code, stdout, stderr)
+        process = Finished(self.argv, self.child.process.returncode, stdout, stderr)
+        if self.has_written():
+            with open(self.file_path, "rb") as file:
+                if "file" not in self.whole:
+                    file.seek(max(0, os.fstat(file.fileno()).st_size - _END_KEPT))
+                process.files = {self.file_name: file.read()}
+        return process
+
+    def finished(self) -> Finished[bytes]:
         if (
             self.has_written()
             and self.may_hold_earlier_records()
@@ -155,20 +235,39 @@ class Call:
                 "records may be an earlier run's: remove the file first"
             )
             raise self.explained(ContractError(problem))
-        if "file" in self.whole and self.has_written():
-            with open(self.file_path, "rb") as file:
-                process.files = {self.file_name: file.read()}
-        return process
+        return self._so_far()
 
-    def explained(self, error: E) -> E:
+    def result(self) -> Any:
+        try:
+            return self.tool.parse(self.finished())
+        except ContractError as error:
+            raise self.explained(error) from None
+
+    def explained(self, error: ContractError) -> ContractError:
         error.command, error.quotes_stderr = self.tool.name, True
-        error.stderr = self._kept["stderr"].decode(errors="replace")
+        error.printed = self._kept
         return error
 
-    def cannot_start(self, cause: OSError) -> CannotStart:
-        name = str(cause.filename or self.argv[0])
-        verb = "start" if name == self.argv[0] else f"start {self.argv[0]} in"
-        error = self.explained(CannotStart(f"cannot {verb} {name}: {cause.strerror}"))
-        is_missing = isinstance(cause, FileNotFoundError) and verb == "start"
-        error.exit_code = 127 if is_missing else 126
-        return error
+
+def _environment(
+    of_contract: Mapping[str, str], given: Mapping[str, str] | None
+) -> Mapping[str, str] | None:
+    """The contract's variables replace inherited values, and not those that the caller chose."""
+    if not of_contract:
+        return given
+    base = os.environ if given is None else given
+    chosen = {name: base[name] for name in base if base[name] != os.environ.get(name)}
+    return {**base, **of_contract, **chosen}
+
+
+def program_name(word: str) -> str:
+    """A program's name, without its folder or an ending that only Windows needs."""
+    name = os.path.normcase(os.path.basename(word.strip('"')))
+    return re.sub(r"\.(exe|cmd|bat)$", "", name) if os.name == "nt" else name
+
+
+def _stand_in(tool: Tool[Any, Any]) -> list[str]:
+    """Inside `fakes.on_path`, the words that start the stand-in for any real program."""
+    by_name: dict[str, list[str]] = json.loads(os.environ.get(STAND_INS, "{}"))
+    name = program_name(tool.program[0] if tool.program else tool.name)
+    return by_name.get(name) or next(reversed(by_name.values()), [])

@@ -3,133 +3,205 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, Generic, TypeVar
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from typing import Any, Generic, TypeVar, cast
 
 from ._errors import Channel, ContractError, Truncated
 from ._json import Records
-from ._runs import Run
-from .calling import CHUNK, Call, FileStart
-from .children import Child, started
+from ._runs import CHUNK, Run
+from .calling import Call, FileStart
 from .streams import Stream
 
 T = TypeVar("T")
 
 
-class Follower:
-    """Turns a call's chunks into records."""
+class _Follower:
+    """Turns a call's chunks into records, with a `ContractError` for each that is refused."""
 
     def __init__(self, call: Call) -> None:
-        self._call, self._convert = call, call.tool.convert
+        self._call = call
         self.exit_code: int | None = None
+        """None until the program has ended by itself."""
         self._run = Run(None, lambda: self.exit_code)
         self._run.args = call.argv
-        self._streams = {
-            r.channel: r for r in call.tool.readers if isinstance(r, Stream)
-        }
+        readers = call.tool.readers
+        self._streams = {r.channel: r for r in readers if isinstance(r, Stream)}
         self._readings = {c: s.start(self._run) for c, s in self._streams.items()}
         call.whole -= self._streams.keys()
         self._taken = FileStart()
         self._inode = 0
+        self._pending: Iterator[Any] = iter(())
+        self._refusal: ContractError | None = None
+        """The last thing that the caller was given, if that was an error."""
+        self._is_closed = False
 
-    def feed(self, channel: Channel, chunk: bytes) -> Iterator[Any]:
-        with self._explaining():
-            if chunk and channel in self._streams:
-                yield from self._read(channel, chunk)
-            yield from self._read_file()
+    def _give(self, record: Any) -> Any:
+        convert = self._call.tool.convert
+        if not isinstance(record, ContractError):
+            self._refusal = None
+            return convert(record)
+        if isinstance(record, Truncated):
+            record.records = Records(map(convert, record.records))
+        self._refusal = self._call.explained(record)
+        raise record
 
-    def end(self, exit_code: int) -> Iterator[Any]:
+    def _has_more(self) -> bool:
+        """Whether another chunk may come."""
+        if self._is_closed:
+            raise ValueError("the records can be read only inside the with block")
+        return not self._call.child.is_done
+
+    def _must_finish(self) -> bool:
+        """A caller who leaves at a refused record has not chosen to stop the program.
+
+        But a stream with no final record may never end.
+        """
+        is_known_to_end = not self._call.tool.readers[0].is_stream or any(
+            stream.ends for stream in self._streams.values()
+        )
+        return bool(self._refusal) and is_known_to_end and self._has_more()
+
+    def _add(self, channel: Channel, chunk: bytes) -> None:
+        if not self._call.child.is_done:
+            self._pending = self._feed(channel, chunk)
+            return
+        self.exit_code = self._call.child.process.returncode
+        self._pending = self._end()
+        if self._refusal:
+            self._refusal.exit_code = self.exit_code
+
+    def _close(self) -> None:
+        self._is_closed, self._pending = True, iter(())
+
+    def _feed(self, channel: Channel, chunk: bytes) -> Iterator[Any]:
+        if chunk and channel in self._streams:
+            yield from self._read(channel, chunk)
+        yield from self._read_file()
+
+    def _end(self) -> Iterator[Any]:
         """The command's own channel ends last."""
-        process, run = self._call.finished(exit_code), self._run
+        process, run = self._call.finished(), self._run
         run.stdout, run.stderr = process.stdout, process.stderr
         run.files = process.files
-        self.exit_code = exit_code
-        with self._explaining():
-            yield from self._read_file()
-            run.finish()
-            for reader in reversed(self._call.tool.readers):
-                if not isinstance(reader, Stream):
-                    yield from map(self._convert, reader.in_order(run))
-                    continue
+        yield from self._read_file()
+        run.finish()
+        for reader in reversed(self._call.tool.readers):
+            if not isinstance(reader, Stream):
+                try:
+                    yield from reader.in_order(run)
+                except ContractError as error:
+                    yield error
+            elif reading := self._readings.get(reader.channel):
                 yield from self._read(reader.channel, b"")
-                reading = self._readings[reader.channel]
                 reading.is_missing = not self._call.has_written()
-                yield from map(self._convert, reader.guarded(reading.end(), reading))
+                yield from reader.guarded(reading.end(), reading)
 
     def _read(self, channel: Channel, chunk: bytes) -> Iterator[Any]:
         reading = self._readings[channel]
         records = reading.feed(reading.framing.parts_of_chunk(chunk))
-        return map(self._convert, self._streams[channel].guarded(records, reading))
+        return self._streams[channel].guarded(records, reading)
 
     def _read_file(self) -> Iterator[Any]:
         """What has been added to a stream in a file."""
         call, taken, has_ended = self._call, self._taken, self.exit_code is not None
-        if "file" not in self._streams or not call.has_written():
+        if "file" not in self._readings or not call.has_written():
             return
         if not (taken.size or has_ended) and call.may_hold_earlier_records():
             return
-        with open(call.file_path, "rb") as file:
-            now = os.fstat(file.fileno())
-            is_doubtful = (
-                has_ended or now.st_ino != self._inode or now.st_size < taken.size
+        now = os.stat(call.file_path)
+        is_doubtful = has_ended or now.st_ino != self._inode or now.st_size < taken.size
+        if is_doubtful and not taken.is_in(call.file_path):
+            del self._readings["file"]
+            yield ContractError(
+                f"{call.file_name} was rewritten after some of its records were read: use run"
             )
-            if is_doubtful and not taken.is_in(call.file_path):
-                raise ContractError(
-                    f"{call.file_name} was rewritten after some of its records were read: use run"
-                )
-            self._inode = now.st_ino
-            file.seek(taken.size)
-            while chunk := file.read(CHUNK):
-                taken.add(chunk)
-                yield from self._read("file", chunk)
+            return
+        self._inode = now.st_ino
+        while chunk := self._next_chunk_of_file():
+            taken.add(chunk)
+            yield from self._read("file", chunk)
 
-    @contextmanager
-    def _explaining(self) -> Iterator[None]:
-        try:
-            yield
-        except ContractError as error:
-            if isinstance(error, Truncated):
-                error.records = Records(map(self._convert, error.records))
-            raise self._call.explained(error) from None
+    def _next_chunk_of_file(self) -> bytes:
+        """The file is not kept open: on Windows, nobody could then replace or remove it."""
+        with suppress(FileNotFoundError), open(self._call.file_path, "rb") as file:
+            if os.fstat(file.fileno()).st_ino == self._inode:
+                file.seek(self._taken.size)
+                return file.read(CHUNK)
+        return b""
 
 
-class Following(Generic[T]):
-    """The records of a running program."""
-
-    def __init__(self, child: Child, follower: Follower) -> None:
-        self._follower = follower
-        self._records = self._all(child)
-        self.is_closed = False
-
-    @property
-    def exit_code(self) -> int | None:
-        """None until the program has ended by itself."""
-        return self._follower.exit_code
+class Following(_Follower, Generic[T]):
+    """The records of a running program. After one is refused, the next can be read."""
 
     def __iter__(self) -> Following[T]:
         return self
 
     def __next__(self) -> T:
-        if self.is_closed:
-            raise ValueError("the records can be read only inside the with block")
         try:
-            return next(self._records)
+            while True:
+                for record in self._pending:
+                    return cast("T", self._give(record))
+                if not self._has_more():
+                    raise StopIteration
+                self._add(*self._call.take())
         except ContractError as error:
             error.__traceback__ = None
             raise
 
-    def _all(self, child: Child) -> Iterator[T]:
-        for channel, chunk in child.chunks():
-            yield from self._follower.feed(channel, chunk)
-        yield from self._follower.end(child.process.returncode)
+    def _finish(self) -> None:
+        while self._must_finish():
+            self._add(*self._call.take())
+
+    @classmethod
+    @contextmanager
+    def of(cls, call: Call) -> Iterator[Following[Any]]:
+        records = cls(call)
+        with call.started():
+            try:
+                yield records
+            except (Exception, SystemExit):
+                records._finish()
+                raise
+            else:
+                records._finish()
+            finally:
+                records._close()
 
 
-@contextmanager
-def follow(call: Call) -> Iterator[Following[Any]]:
-    with started(call) as child:
-        records: Following[Any] = Following(child, Follower(call))
+class AsyncFollowing(_Follower, Generic[T]):
+    """`Following`, for `async for`."""
+
+    def __aiter__(self) -> AsyncFollowing[T]:
+        return self
+
+    async def __anext__(self) -> T:
         try:
-            yield records
-        finally:
-            records.is_closed = True
+            while True:
+                for record in self._pending:
+                    return cast("T", self._give(record))
+                if not self._has_more():
+                    raise StopAsyncIteration
+                self._add(*await self._call.async_take())
+        except ContractError as error:
+            error.__traceback__ = None
+            raise
+
+    async def _finish(self) -> None:
+        while self._must_finish():
+            self._add(*await self._call.async_take())
+
+    @classmethod
+    @asynccontextmanager
+    async def of(cls, call: Call) -> AsyncIterator[AsyncFollowing[Any]]:
+        records = cls(call)
+        async with call.async_started():
+            try:
+                yield records
+            except (Exception, SystemExit):
+                await records._finish()
+                raise
+            else:
+                await records._finish()
+            finally:
+                records._close()

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import errno
+import os
 import re
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from typing import IO, Any, NamedTuple
@@ -20,6 +23,9 @@ from ._variants import attempt
 
 Write = Callable[[Channel, str], object]
 _USUAL_STATUSES = range(126)
+_STATUS_OF_SIGPIPE = 141
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
+_WRITING = threading.RLock()
 
 
 class Printable(NamedTuple):
@@ -151,7 +157,9 @@ class Printer:
             if reader.channel in self._ended:
                 continue
             if reading := self._readings.get(reader.channel):
-                list(reader.guarded(reading.end(), reading))
+                for last in reader.guarded(reading.end(), reading):
+                    if isinstance(last, ContractError):
+                        raise last
             else:
                 reader.parse(run)
 
@@ -251,29 +259,61 @@ def emit(
     indent: int | None,
     file: Word | None,
 ) -> int:
+    own = tool.readers[0].channel
+    in_file = "file" if tool.file else own if file is not None else None
     with ExitStack() as stack:
-        opened: dict[Channel, IO[str]] = {"stdout": sys.stdout, "stderr": sys.stderr}
+        opened: dict[Channel, IO[Any]] = {}
 
         def write(channel: Channel, text: str) -> None:
-            if channel not in opened:
-                path = _path(tool, given, file)
-                opened[channel] = stack.enter_context(open(path, "w", encoding="utf-8"))
-            opened[channel].write(text)
-            opened[channel].flush()
+            if channel not in opened and channel == in_file:
+                opened[channel] = _open(_path(tool, given, file, channel), stack)
+            standard = sys.stderr if channel == "stderr" else sys.stdout
+            _write_whole(opened.get(channel, standard), text)
 
         return print_run(Printer(tool, write, exit_code, indent), tool, given)
 
 
-def _path(tool: Tool[Any, Any], given: Any, file: Word | None) -> Word:
-    assert tool.file
-    if is_one_value(given) and any(r.file and r.is_stream for r in tool.readers):
+def _path(
+    tool: Tool[Any, Any], given: Any, file: Word | None, channel: Channel
+) -> Word:
+    if is_one_value(given) and any(
+        reader.channel == channel and reader.is_stream for reader in tool.readers
+    ):
         raise TypeError(
             "give all the records of a file at once, as a list or a generator"
         )
+    if file is not None:
+        return file
     # A test runner has options of its own, such as pytest's -o.
-    is_tested = re.search(
+    if re.search(
         r"(pytest|unittest)(\.exe|[/\\]__main__\.py)?$", "".join(sys.argv[:1])
-    )
-    if not (path := file or (not is_tested and tool.file.name_in(sys.argv[1:]))):
-        raise TypeError(f"sys.argv does not name {tool.file}: pass file=")
-    return path
+    ):
+        raise TypeError("sys.argv is that of the test runner: pass file=")
+    assert tool.file
+    return tool.file.to_write(sys.argv[1:])
+
+
+def _open(path: Word, stack: ExitStack) -> IO[Any]:
+    if path == "-":
+        return sys.stdout
+    return stack.enter_context(open(path, "w", encoding="utf-8"))
+
+
+def _write_whole(stream: IO[Any], text: str) -> None:
+    """Write UTF-8 whatever the stream's encoding, and let no other thread cut in."""
+    with _WRITING:
+        try:
+            stream.flush()
+            if binary := getattr(stream, "buffer", None):
+                rest = memoryview(text.encode(errors="backslashreplace"))
+                while rest:  # An unbuffered stream may take only a part.
+                    rest = rest[binary.write(rest) :]
+            else:
+                stream.write(text)
+            stream.flush()
+        except OSError as error:
+            if error.errno not in _CLOSED_PIPE:
+                raise
+            # Python flushes the stream once more as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            raise SystemExit(_STATUS_OF_SIGPIPE) from None

@@ -8,9 +8,10 @@ from typing import Any, Generic, TypeVar
 
 from ._documents import Document, Found
 from ._errors import spell, unexpected
-from ._json import Several
-from ._prose import MayBeRecord, ProseLine
-from ._runs import Run
+from ._json import Several, as_text
+from ._prose import MayBeRecord, ProseLine, holds_json
+from ._runs import Content, Run
+from ._variants import fits
 from .concatenated import Concatenated
 from .framing import Piece, Unreadable
 
@@ -39,6 +40,12 @@ class ProseDocument(Document[T_co]):
     def parse_with_prose(self, run: Run) -> WithProse[T_co]:
         value, before, after = self._parse(run)
         return WithProse(value, list(before), list(after))
+
+    def holds_result(self, content: Content) -> bool:
+        may_print = self.outcomes.may_print
+        if not (self.prose and holds_json(content, may_print)):
+            return super().holds_result(content)
+        return fits(lambda content: among_prose(as_text(content), may_print), content)
 
     def _among_prose(self, text: str, code: int | None) -> Found[T_co]:
         before, (value, _, _), after = among_prose(text, self.outcomes.may_print)

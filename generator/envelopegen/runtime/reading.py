@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -27,13 +27,17 @@ def _raise(error: ContractError) -> None:
 
 
 class Reading(Generic[T_co]):
-    """One run's stream, while it is read. If `on_fault` returns, the reading goes on."""
+    """One run's stream, while it is read.
+
+    If `on_fault` returns, the reading goes on, and any value that it returns is given in
+    the record's place.
+    """
 
     def __init__(
         self,
         stream: Stream[T_co],
         run: Run,
-        on_fault: Callable[[ContractError], None] = _raise,
+        on_fault: Callable[[ContractError], object] = _raise,
         is_missing: bool = False,
     ) -> None:
         self._stream, self.run, self._on_fault = stream, run, on_fault
@@ -81,10 +85,12 @@ class Reading(Generic[T_co]):
             value, self.text, self.line = piece
             try:
                 is_plain = type(value) is dict and self._last is None
-                if not (is_plain or self._is_record(piece)):
-                    if type(value) is ProseLine:
-                        yield value
-                    continue
+                if not is_plain:
+                    yield from self._unexplained_fault(piece)
+                    if not self._is_record(piece):
+                        if type(value) is ProseLine:
+                            yield value
+                        continue
                 try:
                     outcome = direct[None if by is None else value[by]]
                     record = outcome.read(value)
@@ -95,26 +101,37 @@ class Reading(Generic[T_co]):
                         yield from self._final(piece, record)
                         continue
             except ContractError as error:
-                self._fault(error, piece)
+                yield from self._fault(error, piece)
                 continue
             seen.add(outcome)
             yield record
 
-    def _fault(self, error: ContractError, piece: Piece) -> None:
+    def _fault(self, error: ContractError, piece: Piece) -> Sequence[Any]:
         self._may_be_text = False
         _, self.text, error.line = piece
-        self._on_fault(error)
+        given = self._on_fault(error)
+        return () if given is None else (given,)
+
+    def _unexplained_fault(self, piece: Piece) -> Sequence[Any]:
+        """What could not be read was no cut, since another piece has come."""
+        held, may_be_text = self._last, self._may_be_text and not self.seen
+        if held is None or type(held[0]) is not Unreadable or may_be_text:
+            return ()
+        self._last = None
+        given = self._fault(held[0].error, held)
+        _, self.text, self.line = piece
+        return given
+
+    @property
+    def has_final_record(self) -> bool:
+        return self._last is not None and type(self._last[0]) is not Unreadable
 
     def _is_record(self, piece: Piece) -> bool:
         """Deal with prose, with what cannot be read, and with what follows the end."""
         value, text, _ = piece
         may_be_text = self._may_be_text and not self.seen
-        if self._last and type(self._last[0]) is Unreadable:
-            if may_be_text:
-                return False
-            held, self._last = self._last, None
-            self._fault(held[0].error, held)
-            _, self.text, self.line = piece
+        if self._last and not self.has_final_record:
+            return False
         if type(value) is ProseLine:
             self._has_prose = True
             return False
@@ -162,7 +179,7 @@ class Reading(Generic[T_co]):
         except ContractError as error:
             if error.channel:  # It is a fallback's.
                 raise
-            self._fault(error, self._last)
+            yield from self._fault(error, self._last)
 
     def _or_fallback(self, own_end: Callable[[], T_co | None]) -> Iterator[Any]:
         """A stream with no final record may have its last one on another channel."""

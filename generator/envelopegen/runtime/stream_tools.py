@@ -11,8 +11,7 @@ from ._prose import ProseLine
 from ._tools import Item, Program, Result, Tool, Word
 
 if TYPE_CHECKING:
-    from .async_following import AsyncFollowing
-    from .following import Following
+    from .following import AsyncFollowing, Following
 
 
 class StreamTool(Tool[Result, Item]):
@@ -27,13 +26,13 @@ class StreamTool(Tool[Result, Item]):
     ) -> AbstractContextManager[Following[Item]]:
         """Start the command as `run` does, and give each record as it is printed.
 
-        Leaving the `with` block stops the program.
+        Leaving the `with` block stops the program. But at a refused record, a program
+        that is known to end may finish first.
         """
-        from . import calling, following
+        from .calling import Call
+        from .following import Following
 
-        return following.follow(
-            calling.Call(self, args, program, cwd, env, input, timeout)
-        )
+        return Following.of(Call(self, args, program, cwd, env, input, timeout))
 
     def afollow(
         self,
@@ -45,11 +44,10 @@ class StreamTool(Tool[Result, Item]):
         timeout: float | None = None,
     ) -> AbstractAsyncContextManager[AsyncFollowing[Item]]:
         """`follow`, for `async with` and `async for`."""
-        from . import async_following, calling
+        from .calling import Call
+        from .following import AsyncFollowing
 
-        return async_following.follow(
-            calling.Call(self, args, program, cwd, env, input, timeout)
-        )
+        return AsyncFollowing.of(Call(self, args, program, cwd, env, input, timeout))
 
     @raising_at_caller
     def emit(
@@ -63,7 +61,7 @@ class StreamTool(Tool[Result, Item]):
         """Check and print one record, or a whole run's as they come. Return the exit status.
 
         `exit_code` chooses among the statuses that are allowed. `file` is where records in
-        a file go, if `sys.argv` does not say.
+        a file go. If the command has no file, it takes the place of its channel.
         """
         from . import printing
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import (
     AsyncIterable,
     AsyncIterator,
@@ -17,11 +18,12 @@ from ._channels import ChannelReader
 from ._errors import ContractError, TooDeep, Truncated, unexpected
 from ._json import Records
 from ._outcomes import Outcome, Outcomes
-from ._runs import Run, Stderr
+from ._runs import Content, Run, Stderr
 from ._variants import wrong_tag
 from .framing import CHUNK, Framing, Lines
 from .reading import Reading
 
+T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 AsyncExitCode = int | Callable[[], Awaitable[int | None] | int | None] | None
 
@@ -86,7 +88,7 @@ class Stream(ChannelReader[T_co]):
     def parse(self, run: Run) -> Records[T_co]:
         records: Records[T_co] = Records()
         try:
-            content = run.content(self.channel, self.file)
+            content = self.content(run)
             reading = Reading(self, run, is_missing=content is None)
             records.extend(reading.whole(content or ""))
         except (ContractError, RecursionError) as error:
@@ -99,11 +101,16 @@ class Stream(ChannelReader[T_co]):
                 "stream takes lines, such as a file; give whole output to parse"
             )
         reading = self.start(run)
-        return self.guarded(reading.whole(lines), reading)
+        return map(_unless_refused, self.guarded(reading.whole(lines), reading))
 
-    async def astream(
+    def astream(
         self, lines: AsyncIterable[Any], exit_code: AsyncExitCode, stderr: Stderr
     ) -> AsyncIterator[T_co]:
+        return _AsyncRecords(self._guarded_async(lines, exit_code, stderr))
+
+    async def _guarded_async(
+        self, lines: AsyncIterable[Any], exit_code: AsyncExitCode, stderr: Stderr
+    ) -> AsyncIterator[T_co | ContractError]:
         status = None if callable(exit_code) else exit_code
         run = Run(None, (lambda: status) if callable(exit_code) else status, stderr)
         reading = self.start(run)
@@ -119,24 +126,32 @@ class Stream(ChannelReader[T_co]):
     def in_order(self, run: Run) -> Records[T_co]:
         return self.parse(run)
 
+    def holds_result(self, content: Content) -> bool:
+        reading = self.start(Run())
+        deque(reading.feed(reading.framing.parts(content)), maxlen=0)
+        return reading.has_final_record
+
     def start(self, run: Run) -> Reading[T_co]:
-        return Reading(self, run)
+        """Its reading gives the error in place of each record that it refuses."""
+        return Reading(self, run, on_fault=lambda error: error)
 
     def guarded(
         self, records: Iterator[T_co], reading: Reading[T_co]
-    ) -> Iterator[T_co]:
-        """Pass on some of a reading's records, and complete any error that it raises."""
+    ) -> Iterator[T_co | ContractError]:
+        """Pass on some of a reading's records and errors, and the error that ends it."""
         recent, run = reading.recent, reading.run
         try:
             for record in records:
-                recent.append(record)
-                yield record
+                if isinstance(record, ContractError):
+                    yield self.failure(record, recent, run)
+                else:
+                    recent.append(record)
+                    yield record
         except UnicodeDecodeError as error:  # from a file that is open as text
             found = f"the byte 0x{error.object[error.start]:02x}"
-            undecoded = unexpected(error.encoding.upper(), found)
-            raise self.failure(undecoded, recent, run) from None
+            yield self.failure(unexpected(error.encoding.upper(), found), recent, run)
         except (ContractError, RecursionError) as error:
-            raise self.failure(error, recent, run).with_traceback(None) from None
+            yield self.failure(error, recent, run)
 
     def failure(
         self, error: Exception, records: Iterable[T_co], run: Run
@@ -175,6 +190,24 @@ class Stream(ChannelReader[T_co]):
                 raise every from None
             raise
         return self._named[outcome.name], record
+
+
+def _unless_refused(record: T | ContractError) -> T:
+    """A generator would end at its first error. `map` with this function goes on."""
+    if isinstance(record, ContractError):
+        raise record.with_traceback(None)
+    return record
+
+
+class _AsyncRecords(Generic[T]):
+    def __init__(self, records: AsyncIterator[T | ContractError]) -> None:
+        self._records = records
+
+    def __aiter__(self) -> _AsyncRecords[T]:
+        return self
+
+    async def __anext__(self) -> T:
+        return _unless_refused(await anext(self._records))
 
 
 async def _parts(source: Any, framing: Framing) -> AsyncIterator[Iterable[Any]]:

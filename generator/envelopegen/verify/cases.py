@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import os
 import time
-from contextlib import closing
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 from envelopegen.findings import Finding, Place, bad_input, shown, spot, suggestion
 from envelopegen.masking.secrets import Secrets
 from envelopegen.model.contract import Command, Contract, Scenario
-from envelopegen.read.captures import Capture
-from envelopegen.run.scenarios import Run
-from envelopegen.runtime import ContractError, spell, was_killed
+from envelopegen.plan.reader import reader_of
+from envelopegen.read.captures import Capture, as_bytes
+from envelopegen.run.processes import RunFailed
+from envelopegen.run.scenarios import Attempt
+from envelopegen.runtime import Channel, ContractError, Run, spell, was_killed
 from envelopegen.verify.breaches import Breach
 from envelopegen.verify.checker import Checker, OnRead, Verdict
-from envelopegen.verify.outputs import Output
 
 Kind = Literal["scenario", "capture", "output"]
 _SILENCE = ("empty-stdout", "empty-stderr", "empty-file", "missing-file")
@@ -93,18 +93,18 @@ def judge(
     checker: Checker,
     subject: Subject,
     command: Command,
-    output: Output,
+    run: Run,
     wanted: Wanted,
     on_read: OnRead | None = None,
     secrets: Secrets | None = None,
 ) -> Case:
     """`secrets` are kept out of the findings. The default is those of the environment."""
     started = time.monotonic()
-    verdict = checker.check(command, output, on_read)
-    verdict.breaches.add(_unmet(wanted, verdict, output))
+    verdict = checker.check(command, run, on_read)
+    verdict.breaches.add(_unmet(wanted, verdict, run))
     details, secrets = {"case": subject.to_json()}, secrets or Secrets(os.environ)
     findings = verdict.breaches.findings(str(subject), details, secrets)
-    if _has_no_result(wanted, verdict, output):
+    if _has_no_result(wanted, verdict, run):
         keys = '"outcome" or "exit"' if wanted.violates is None else '"exit"'
         advice = f"give the scenario its {keys}"
         if subject.kind == "output":
@@ -123,18 +123,18 @@ def judge(
         )
         place = wanted.place.at("violates")
         findings = [subject.finding("fault-not-caught", message, place)]
-    if output.exit is not None and not output.stopped:
-        findings = _with_status(findings, output.exit)
+    if run.exit_code is not None:
+        findings = _with_status(findings, run.exit_code)
     return Case(subject, findings, verdict, time.monotonic() - started)
 
 
-def _has_no_result(wanted: Wanted, verdict: Verdict, output: Output) -> bool:
+def _has_no_result(wanted: Wanted, verdict: Verdict, run: Run) -> bool:
     """Whether a run would pass although its program may be dead.
 
     A missing script looks just like a usage error that the contract allows, and its
     empty output would also do for any known fault.
     """
-    if not wanted.needs_result or output.stopped or output.exit in (0, wanted.exit):
+    if not wanted.needs_result or run.was_stopped or run.exit_code in (0, wanted.exit):
         return False
     rules = {breach.rule for breach in verdict.breaches.first.values()}
     printed_json = any(outcome.shape for outcome in verdict.outcomes)
@@ -142,11 +142,11 @@ def _has_no_result(wanted: Wanted, verdict: Verdict, output: Output) -> bool:
         is_silent = not printed_json and (
             verdict.readable or not rules.isdisjoint(_SILENCE)
         )
-        return is_silent or was_killed(output.exit, finished=printed_json)
+        return is_silent or was_killed(run.exit_code, finished=printed_json)
     return not (printed_json or rules or wanted.outcome)
 
 
-def _unmet(wanted: Wanted, verdict: Verdict, output: Output) -> list[Breach]:
+def _unmet(wanted: Wanted, verdict: Verdict, run: Run) -> list[Breach]:
     found = []
     name = verdict.outcome and verdict.outcome.name
     names = [outcome.name for outcome in verdict.outcomes]
@@ -155,22 +155,27 @@ def _unmet(wanted: Wanted, verdict: Verdict, output: Output) -> list[Breach]:
         actual, place = spell(name) if name else "no record", wanted.place.at("outcome")
         found.append(Breach("wrong-outcome", expected, actual, place))
     said = any(b.rule == "wrong-exit" for b in verdict.breaches.first.values())
-    if wanted.exit not in (None, output.exit) and not (output.stopped or said):
+    if wanted.exit not in (None, run.exit_code) and not (run.was_stopped or said):
         expected, place = f"exit status {wanted.exit}", wanted.place.at("exit")
-        found.append(Breach("wrong-exit", expected, str(output.exit), place))
+        found.append(Breach("wrong-exit", expected, str(run.exit_code), place))
     return found
 
 
-def judge_run(checker: Checker, run: Run, on_read: OnRead | None = None) -> Case:
-    contract, command, scenario, *_ = run.ready
-    subject = Subject(contract, command.name, "scenario", scenario.name)
-    if run.failure:
-        failed = subject.finding(run.failure.rule, str(run.failure), scenario.place)
-        return Case(subject, [failed], seconds=run.seconds)
-    output, wanted = output_of_run(run), Wanted.of(scenario)
-    case = judge(checker, subject, command, output, wanted, on_read, run.secrets)
-    findings = explained(case.findings, run.last_words)
-    return case._replace(findings=findings, seconds=run.seconds + case.seconds)
+def judge_attempt(
+    checker: Checker, attempt: Attempt, on_read: OnRead | None = None
+) -> Case:
+    contract, command, scenario, *_ = attempt.ready
+    subject, run = (
+        Subject(contract, command.name, "scenario", scenario.name),
+        attempt.result,
+    )
+    if isinstance(run, RunFailed):
+        failed = subject.finding(run.rule, str(run), scenario.place)
+        return Case(subject, [failed], seconds=attempt.seconds)
+    wanted = Wanted.of(scenario)
+    case = judge(checker, subject, command, run, wanted, on_read, attempt.secrets)
+    findings = explained(case.findings, attempt.last_words)
+    return case._replace(findings=findings, seconds=attempt.seconds + case.seconds)
 
 
 def explained(findings: list[Finding], sentence: str) -> list[Finding]:
@@ -190,15 +195,26 @@ def _with_status(findings: list[Finding], exit: int) -> list[Finding]:
     return explained(findings, f" It exited {exit}.")
 
 
-def output_of_run(run: Run) -> Output:
-    return Output(run.channels, run.exit, run.exit is None, file_name=run.file_name)
+def described_channels(command: Command, run: Run) -> Run:
+    """The run as bytes. Raises `ContractError` if it lacks a channel of the command."""
+    printed: dict[Channel, bytes] = {}
+    for part in command.parts:
+        if part in command.fallbacks and not run.has(part.channel):
+            continue
+        if (content := reader_of(part).content(run)) is not None:
+            printed[part.channel] = as_bytes(content)
+    name = command.file.name_in(run.args or ()) if command.file else ""
+    described = command.run_of(
+        printed, None if run.was_stopped else run.exit_code, name
+    )
+    described.was_stopped = run.was_stopped
+    return described
 
 
-def output_of(command: Command, capture: Capture) -> Output:
+def run_of_capture(command: Command, capture: Capture) -> Run:
     try:
-        return Output.of(
-            command, capture.run(p.channel for p in command.parts), capture.was_stopped
-        )
+        run = capture.run(part.channel for part in command.parts)
+        return described_channels(command, run)
     except ContractError as error:
         message = f'"files" does not show which is {command.file}. Keep only that one.'
         raise bad_input("bad-capture", message, spot(capture.path)) from error
@@ -223,6 +239,5 @@ def judge_capture(
         has_own_fault = capture.violates not in (None, scenario.violates)
         if scenario.name == capture.keys.get("scenario") and not has_own_fault:
             wanted = Wanted.of(scenario)
-    output, secrets = output_of(command, capture), secrets_of(capture)
-    with closing(output):
-        return judge(checker, subject, command, output, wanted, on_read, secrets)
+    run, secrets = run_of_capture(command, capture), secrets_of(capture)
+    return judge(checker, subject, command, run, wanted, on_read, secrets)

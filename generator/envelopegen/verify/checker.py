@@ -15,13 +15,20 @@ from envelopegen.model.contract import Command, Contract, Outcome
 from envelopegen.model.shapes import Shape
 from envelopegen.plan.outcomes import table_of
 from envelopegen.plan.reader import CommandReader, Read, judged, reader_of
-from envelopegen.runtime import ContractError, Document, TooDeep, describe, spell_choice
+from envelopegen.read.captures import as_bytes
+from envelopegen.runtime import (
+    ContractError,
+    Document,
+    Run,
+    TooDeep,
+    describe,
+    spell_choice,
+)
 from envelopegen.runtime.reading import Reading
 from envelopegen.runtime.streams import Stream
 from envelopegen.verify import refusals, syntax
 from envelopegen.verify.breaches import Breach, Breaches
 from envelopegen.verify.inspection import Inspector
-from envelopegen.verify.outputs import Output
 
 _FRAMES = 8000
 """Judging takes several frames for each level that a generated reader takes in one."""
@@ -79,23 +86,23 @@ class Checker:
         return self._readers[command]
 
     def check(
-        self, command: Command, output: Output, on_read: OnRead | None = None
+        self, command: Command, run: Run, on_read: OnRead | None = None
     ) -> Verdict:
         verdict = Verdict()
         parts = [command, *command.asides]
-        if output.excerpt:
-            parts = [part for part in command.parts if part.channel in output.channels]
+        if run.excerpt_of:
+            parts = [part for part in command.parts if part.channel == run.excerpt_of]
         for part in parts:
-            if output.stopped and not part.is_stream:
+            if run.was_stopped and not part.is_stream:
                 continue
-            check = _Check(self, part, output, verdict, on_read)
+            check = _Check(self, part, run, verdict, on_read)
             check.read_with(self.reader(part))
             if not part.is_aside:
                 verdict.outcome = check.last
             elif check.last:
                 verdict.asides.append(check.last)
-        if verdict.readable and not (output.stopped or output.excerpt):
-            verdict.breaches.add(self._undocumented_exit(command, output.exit))
+        if verdict.readable and not run.excerpt_of:
+            verdict.breaches.add(self._undocumented_exit(command, run.exit_code))
         return verdict
 
     def _undocumented_exit(self, command: Command, exit: int | None) -> list[Breach]:
@@ -116,19 +123,17 @@ class _Check:
         self,
         checker: Checker,
         command: Command,
-        output: Output,
+        run: Run,
         verdict: Verdict,
         on_read: OnRead | None,
     ) -> None:
         self.checker = checker
         self.command = command
-        self.output = output
+        self.run = run
         self.verdict = verdict
         self.on_read = on_read
         parts = (command, *command.fallbacks)
         self.part_of = {o: part for part in parts for o in part.every_outcome}
-        whole = [part.channel for part in parts if not part.is_stream]
-        self.run = output.run(command, () if output.stopped else whole)
         self.last: Outcome | None = None
         self._went_on = True
         """Whether a sound record has come since the last fault."""
@@ -155,21 +160,24 @@ class _Check:
             self._accept(read)
 
     def _stream(self, reader: Stream[Read]) -> None:
-        output, channel = self.output, self.command.channel
+        run = self.run
+        source = run.source(self.command.channel, self.command.file)
 
         def on_fault(error: ContractError) -> None:
             is_cut = error.kind == "cut-off" or not reading.text.endswith("\n")
-            if not (output.stopped and self.command.is_aside and is_cut):
+            if not (run.was_stopped and self.command.is_aside and is_cut):
                 self._refuse(reader.refusal(error, self.run), reading.text)
             if error.kind == "after-final":
                 raise _Done
 
-        reading = Reading(reader, self.run, on_fault, channel not in output.channels)
-        across = StreamInvariants(() if output.excerpt else self.command.invariants)
+        # What a stopped program has left on its other channels stands in for nothing.
+        ending = self.command.run_of({}, None) if run.was_stopped else run
+        reading = Reading(reader, ending, on_fault, is_missing=source is None)
+        across = StreamInvariants(() if run.excerpt_of else self.command.invariants)
         records = 0
         own = {outcome for outcome in self.command.every_outcome if outcome.shape}
         try:
-            for read in reading.whole(output.channels.get(channel, b"")):
+            for read in reading.whole(source or b""):
                 if type(read) is not Read:  # Prose is not judged.
                     continue
                 outcome, value = read
@@ -183,7 +191,7 @@ class _Check:
             pass
         except ContractError as error:
             # The end is judged only if it is known, and no earlier fault explains it.
-            if isinstance(error, TooDeep) or (self._went_on and not output.stopped):
+            if isinstance(error, TooDeep) or (self._went_on and not run.was_stopped):
                 self._refuse(reader.refusal(error, self.run))
         self._across(across, records)
 
@@ -207,7 +215,7 @@ class _Check:
     ) -> None:
         file = ""
         if part.channel == "file":
-            file = self.output.file_name or str(part.file)
+            file = self.run.file_name or str(part.file)
         self.verdict.breaches.add(
             b._replace(channel=part.channel, file=file, line=line, source=source)
             for b in breaches
@@ -256,7 +264,8 @@ class _Check:
             found = refusal.of_stream(record, self.last)
         else:
             found = refusal.of_document()
-            record = self.output.read(part.channel).decode(errors="replace")
+            content = as_bytes(self.run.content(part.channel, part.file) or b"")
+            record = content.decode(errors="replace")
         self._add(found, part, error.line, record)
 
 

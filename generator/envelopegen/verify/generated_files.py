@@ -14,11 +14,11 @@ from typing import Any
 
 from envelopegen.model.contract import Command, Outcome
 from envelopegen.plan.reader import Read
-from envelopegen.runtime import ProseLine, as_text, identity, spell, spell_path
+from envelopegen.read.captures import as_bytes
+from envelopegen.runtime import ProseLine, Run, identity, spell, spell_path
 from envelopegen.runtime.concatenated import Concatenated
 from envelopegen.runtime.framing import Unreadable
 from envelopegen.verify.checker import Verdict
-from envelopegen.verify.outputs import Output
 from envelopegen.verify.validator import Validator
 
 _ADVICE = "If the contract has changed, run: envelopegen generate"
@@ -84,23 +84,29 @@ class GeneratedFiles:
             f"{spell_path(error.instance_path) or 'the top'}: {error.message[:300]}"
         )
 
-    def parse(self, command: Command, output: Output, verdict: Verdict) -> None:
+    def parse(self, command: Command, run: Run, verdict: Verdict) -> None:
         """The models accept just what the checker's reader does, and lose nothing."""
         package = self._package
         if package is None:
             return
-        if command.asides and (output.stopped or output.excerpt):
+        if command.asides and (run.was_stopped or run.excerpt_of):
             return  # The other channels are cut off, or are not there.
-        run = output.run(
-            command, [command.channel] if output.stopped else output.channels
-        )
-        given = {"exit_code": run.exit_code, "stderr": run.stderr, "files": run.files}
+        parts = [command] if run.was_stopped else command.parts
+        printed = {p.channel: run.content(p.channel, command.file) for p in parts}
+        file = printed.get("file")
+        name = command.file.name if command.file else ""
         try:
-            parsed = package.parse(run.stdout, command=command.name, **given)
+            parsed = package.parse(
+                printed.get("stdout", ""),
+                command=command.name,
+                exit_code=run.exit_code,
+                stderr=printed.get("stderr", ""),
+                files={} if file is None else {name: file},
+            )
         except package.ContractError as error:
             if not verdict.readable:
                 return
-            if not (output.stopped and isinstance(error, package.Truncated)):
+            if not (run.was_stopped and isinstance(error, package.Truncated)):
                 problem = f"The generated models refuse it: {error}"
                 raise _disagreement(problem) from None
             parsed = error.records
@@ -109,15 +115,19 @@ class GeneratedFiles:
             raise _disagreement(problem)
         for part in command, *command.asides:
             read = getattr(parsed, part.channel) if command.asides else parsed
-            printed = output.read(part.channel).decode(errors="replace")
+            text = _text(printed.get(part.channel))
             outcomes = [o for o in verdict.outcomes if o in part.all_outcomes]
             if outcomes and outcomes[0] not in part.outcomes:  # It is a fallback's.
-                other = as_text(output.read(part.part_of(outcomes[0]).channel))
-                printed = f"{printed}\n{other}" if part.is_stream else other
+                other = _text(printed.get(part.part_of(outcomes[0]).channel))
+                text = f"{text}\n{other}" if part.is_stream else other
             written = package.dumps(read)
             has_prose = part.gives_prose or any(o.prints == "text" for o in outcomes)
-            if not _is_same(printed, written, has_prose):
+            if not _is_same(text, written, has_prose):
                 raise _disagreement(f"The models write back {written[:300]}")
+
+
+def _text(content: str | bytes | None) -> str:
+    return as_bytes(content or b"").decode("utf-8-sig", "replace")
 
 
 def _is_same(printed: str, written: str, has_prose: bool) -> bool:

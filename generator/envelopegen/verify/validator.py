@@ -5,12 +5,13 @@ from __future__ import annotations
 import json
 import re
 from functools import cache
-from typing import Any, cast
-
-import jsonschema_rs
+from typing import TYPE_CHECKING, Any, cast
 
 from envelopegen.patterns.translation import translate
 from envelopegen.runtime import RoundedFraction, as_written
+
+if TYPE_CHECKING:
+    import jsonschema_rs
 
 _UNSURE = re.compile(r"\(\?<?[=!]|\\[1-9pP]|\\ud[89a-f]")
 """jsonschema-rs backtracks on a lookaround or a back reference, and takes its own limit
@@ -41,7 +42,7 @@ class Validator:
             return None
         while error and error.kind.name == "anyOf" and len(error.kind.context) == 1:
             error = error.kind.context[0][0]
-        return cast(jsonschema_rs.ValidationError | None, error)
+        return cast("jsonschema_rs.ValidationError | None", error)
 
     def _settled(self, strings: set[str]) -> Any:
         """The validator, with envelopegen's verdicts on the patterns that it is unsure of."""
@@ -69,6 +70,8 @@ def _exact(digits: str) -> float:
 
 
 def _compile(schema: dict[str, Any]) -> Any:
+    import jsonschema_rs
+
     return jsonschema_rs.validator_for(schema, validate_formats=False, offline=True)
 
 

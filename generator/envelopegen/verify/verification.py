@@ -24,11 +24,10 @@ from envelopegen.verify.cases import (
     Subject,
     Wanted,
     judge,
+    judge_attempt,
     judge_capture,
-    judge_run,
 )
 from envelopegen.verify.checker import Checker
-from envelopegen.verify.outputs import Output
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,8 +108,11 @@ def _one_output(request: Request, checker: Checker, command: Command) -> Case:
                 with reporting_unreadable(path):
                     channels[channel] = stack.enter_context(path.open("rb"))
         file = request.saved.get("file")
-        output = Output(channels, request.exit, file_name=shown(file) if file else "")
-        return judge(checker, subject, command, output, Wanted(command.place))
+        # A document is looked at twice, and a pipe can be read only once.
+        streams = {part.channel for part in command.parts if part.is_stream}
+        printed = {c: f if c in streams else f.read() for c, f in channels.items()}
+        run = command.run_of(printed, request.exit, shown(file) if file else "")
+        return judge(checker, subject, command, run, Wanted(command.place))
 
 
 def _live(
@@ -119,10 +121,11 @@ def _live(
     jobs: int | None,
 ) -> list[Case]:
     done = {}
-    with side_by_side(ready_scenarios, jobs) as runs:
-        for run in runs:
-            with closing(run):
-                done[run.ready] = judge_run(checkers[run.ready.contract], run)
+    with side_by_side(ready_scenarios, jobs) as attempts:
+        for attempt in attempts:
+            with closing(attempt):
+                checker = checkers[attempt.ready.contract]
+                done[attempt.ready] = judge_attempt(checker, attempt)
     return [done[ready] for ready in ready_scenarios]
 
 

@@ -1,5 +1,6 @@
 """A tool that uses every channel and framing, and its package for each Python target."""
 
+import asyncio
 import sys
 
 import pytest
@@ -101,3 +102,34 @@ def script():
         "    while not os.path.exists(name): time.sleep(0.01)\n"
     )
     return lambda body: [sys.executable, "-S", "-c", head + body]
+
+
+@pytest.fixture(params=["sync", "async"])
+def run(request):
+    def call(module, *args, **options):
+        if request.param == "sync":
+            return module.run(*args, **options)
+        return asyncio.run(module.arun(*args, **options))
+
+    return call
+
+
+@pytest.fixture(params=["sync", "async"])
+def follow(request):
+    """Call `each` with every record, until it returns true. Return the exit status."""
+
+    def in_sync(module, each, **options):
+        with module.follow(**options) as records:
+            any(map(each, records))
+        return records.exit_code
+
+    async def in_async(module, each, **options):
+        async with module.afollow(**options) as records:
+            async for record in records:
+                if each(record):
+                    break
+        return records.exit_code
+
+    if request.param == "sync":
+        return in_sync
+    return lambda *args, **options: asyncio.run(in_async(*args, **options))

@@ -2,67 +2,16 @@
 
 import asyncio
 import json
+import os
 import subprocess
 import sys
-import time
 import traceback
+from datetime import timedelta
 from pathlib import Path
 
-import psutil
 import pytest
 
 COUNT = "{'lines': 7, 'size': 2, 'files': []}"
-LINGER = """
-child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)'])
-open('pids', 'w').write(f'{os.getpid()} {child.pid}')
-say('working', sys.stderr); tick(1); time.sleep(60)
-"""
-
-
-@pytest.fixture(params=["sync", "async"])
-def run(request):
-    def call(module, *args, **options):
-        if request.param == "sync":
-            return module.run(*args, **options)
-        return asyncio.run(module.arun(*args, **options))
-
-    return call
-
-
-@pytest.fixture(params=["sync", "async"])
-def follow(request):
-    """Call `each` with every record, until it returns true. Return the exit status."""
-
-    def in_sync(module, each, **options):
-        with module.follow(**options) as records:
-            any(map(each, records))
-        return records.exit_code
-
-    async def in_async(module, each, **options):
-        async with module.afollow(**options) as records:
-            async for record in records:
-                if each(record):
-                    break
-        return records.exit_code
-
-    if request.param == "sync":
-        return in_sync
-    return lambda *args, **options: asyncio.run(in_async(*args, **options))
-
-
-def are_stopped():
-    def is_running(pid):
-        try:
-            return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
-
-    deadline = time.monotonic() + 10
-    while any(map(is_running, Path("pids").read_text().split())):
-        if time.monotonic() > deadline:
-            return False
-        time.sleep(0.01)
-    return True
 
 
 def test_words_reach_the_program_as_they_are(any_package, script, run, project):
@@ -121,37 +70,6 @@ def test_a_missing_program(package, run, project):
     assert caught.value.exit_code == 127
     with pytest.raises(package.CannotStart, match="126"):
         run(package.count, program=project.write("plain", ""))
-
-
-def test_a_timeout_stops_all_that_was_started(package, script, run):
-    with pytest.raises(TimeoutError, match="within 1.5 s.*working") as caught:
-        run(package.watch, program=script(LINGER), timeout=1.5)
-    assert isinstance(caught.value, package.TimedOut) and are_stopped()
-
-
-def test_a_cancellation_stops_it(package, script):
-    async def cancel():
-        task = asyncio.create_task(package.watch.arun(program=script(LINGER)))
-        while not (Path("pids").exists() and Path("pids").read_text()):
-            await asyncio.sleep(0.01)
-        task.cancel()
-        with pytest.raises(asyncio.CancelledError):
-            await task
-
-    asyncio.run(cancel())
-    assert are_stopped()
-
-
-def test_leaving_the_block_stops_it_even_if_it_ignores_sigterm(package, script, follow):
-    program = script("signal.signal(signal.SIGTERM, signal.SIG_IGN)" + LINGER)
-    assert follow(package.watch, lambda _: True, program=program) is None
-    assert are_stopped()
-
-
-def test_a_program_that_is_stopped_may_clean_up(package, script, follow):
-    body = "try:\n signal.signal(15, lambda *_: sys.exit())\n while True: tick(1)\nfinally: open('clean', 'w')"
-    follow(package.watch, lambda _: True, program=script(body))
-    assert Path("clean").exists()
 
 
 def test_a_file_is_given_a_name_and_a_stale_one_is_not_read(
@@ -311,48 +229,121 @@ def test_a_files_option_goes_before_the_end_of_options(project, script, run):
     assert run(project.contract(FILE_STREAM).log, program=program)[0].value == 1
 
 
-def test_a_slow_consumer_does_not_time_a_program_out(package, script, follow):
-    program = script("tick(1); say({'type': 'done'})")
-    assert (
-        follow(package.watch, lambda _: time.sleep(0.8), program=program, timeout=1.5)
-        == 0
-    )
-
-
-def test_a_timeout_stops_the_program_while_the_consumer_is_busy(
-    package, script, follow
-):
-    stopped = []
-    with pytest.raises(package.TimedOut):
-        each = lambda _: stopped.append(are_stopped())
-        follow(package.watch, each, program=script(LINGER), timeout=1.5)
-    assert stopped == [True]
-
-
-def test_children_get_time_to_clean_up(package, script, follow):
-    worker = script(
-        "def clean(*_): time.sleep(0.2); open('clean', 'w'); sys.exit()\n"
-        "signal.signal(signal.SIGTERM, clean); tick(1); time.sleep(60)"
-    )
-    follow(
-        package.watch, lambda _: True, program=["sh", "-c", '"$@"; true', "sh", *worker]
-    )
-    assert Path("clean").exists()
-
-
-def test_a_cancellation_at_the_very_start_stops_it(package, script):
-    async def cancel():
-        task = asyncio.create_task(package.watch.arun(program=script(LINGER)))
-        await asyncio.sleep(0)
-        while not (Path("pids").exists() and Path("pids").read_text()):
-            time.sleep(0.01)  # noqa: ASYNC251
-        task.cancel()
-        await asyncio.gather(task, return_exceptions=True)
-
-    asyncio.run(cancel())
-    assert are_stopped()
-
-
 def test_input_of_another_type_is_refused_at_once(package, script, run):
     with pytest.raises(TypeError, match="bytes-like"):
         run(package.watch, program=script(""), input={"a": 1})
+
+
+def test_the_contracts_variables_replace_only_inherited_values(
+    project, script, run, monkeypatch
+):
+    package = project.contract("""
+        env: {COLOUR: never, PAGER: none}
+        scenario_env: {STORE: for-tests}
+        commands: {show: {outcomes: {shown: {schema: {type: array}}}}}
+    """)
+    monkeypatch.setenv("COLOUR", "always")
+    monkeypatch.setenv("STORE", "mine")
+    program = script("say([os.environ[name] for name in ('COLOUR', 'PAGER', 'STORE')])")
+    assert run(package.show, program=program) == ["never", "none", "mine"]
+    chosen = os.environ | {"PAGER": "less"}
+    assert run(package.show, program=program, env=chosen) == ["never", "less", "mine"]
+
+
+def test_variables_that_set_up_tests_stay_out_of_real_runs(
+    project, script, monkeypatch
+):
+    package = project.contract("""
+        env: {STORE: for-tests, STORE_PASSWORD: not-for-packages}
+        commands: {show: {outcomes: {shown: {schema: {type: array}}}}}
+    """)
+    monkeypatch.setenv("STORE", "mine")
+    assert package.show.run(program=script("say([os.environ['STORE']])")) == ["mine"]
+    assert "not-for-packages" not in project.read(
+        "generated/python/tool_output/show.py"
+    )
+    checked = project.run("check", "--target", "python", "--json")
+    assert (checked.status, checked.rules) == (0, ["secret-in-env"])
+
+
+def test_a_refused_run_keeps_what_was_printed(any_package, script, run):
+    with pytest.raises(any_package.ContractError) as caught:
+        run(any_package.count, program=script("say({'ticket': 17})"))
+    assert json.loads(caught.value.stdout) == {"ticket": 17}
+    with pytest.raises(any_package.ContractError) as caught:
+        any_package.watch.parse(b"[\xff]", exit_code=0)
+    assert caught.value.stdout == "[\ufffd]"
+
+
+@pytest.mark.parametrize("timeout", ["5", timedelta(seconds=5), -1, float("nan")])
+def test_a_bad_timeout_starts_nothing(package, script, run, timeout):
+    with pytest.raises((TypeError, ValueError), match="timeout must be"):
+        run(package.count, program=script("open('ran', 'w')"), timeout=timeout)
+    assert not Path("ran").exists()
+
+
+BAD_SECOND = "tick(1); tick('two'); tick(3); say({'type': 'done'})"
+
+
+def kinds_and_lines(package, take):
+    """Read on to the end. An error stands as its line."""
+    seen = []
+    while True:
+        try:
+            record = take()
+        except package.ContractError as error:
+            seen.append(error.line)
+        except (StopIteration, StopAsyncIteration):
+            return seen
+        else:
+            seen.append(json.loads(package.dumps(record))["type"])
+
+
+def test_a_caller_reads_on_after_a_refused_record(any_package, script):
+    watch, expected = any_package.watch, ["tick", 2, "tick", "done"]
+    with watch.follow(program=script(BAD_SECOND)) as records:
+        assert kinds_and_lines(any_package, records.__next__) == expected
+    assert records.exit_code == 0
+
+    lines = [
+        '{"type": "tick", "n": 1}',
+        "{no",
+        '{"type": "tick", "n": 3}',
+        '{"type": "done"}',
+    ]
+    assert kinds_and_lines(any_package, watch.stream(lines).__next__) == expected
+
+    async def async_lines():
+        for line in lines:
+            yield line
+
+    with asyncio.Runner() as runner:
+        records = watch.astream(async_lines())
+        assert (
+            kinds_and_lines(any_package, lambda: runner.run(anext(records))) == expected
+        )
+
+
+def test_a_wait_that_is_given_up_loses_no_record(package, script):
+    async def read():
+        program = script("wait_for('go'); tick(1); say({'type': 'done'})")
+        async with package.watch.afollow(program=program) as records:
+            with pytest.raises(asyncio.TimeoutError):
+                await asyncio.wait_for(anext(records), 0.01)
+            Path("go").touch()
+            return [record.type async for record in records]
+
+    assert asyncio.run(read()) == ["tick", "done"]
+
+
+@pytest.mark.skipif(os.name != "nt", reason="Only Windows has batch files.")
+def test_a_batch_file_gets_its_arguments_as_text(package, project):
+    project.write("bin/say.py", "import json, sys; print(json.dumps(sys.argv[1:]))")
+    project.write("bin/tool.cmd", f'@"{sys.executable}" "%~dp0say.py" %*')
+    env = os.environ | {"PATH": str(project.root / "bin")}
+    words = ["a b", "x&echo>ran", "(1|2)", "", "c:\\a b\\", "--n=1,2"]
+    assert package.logged.run(*words, env=env).stdout == words
+    for word in '"&echo>ran&"', "%PATH%":
+        with pytest.raises(package.CannotStart, match="as code"):
+            package.logged.run(word, env=env)
+    assert not Path("ran").exists()

@@ -189,3 +189,24 @@ def test_any_values_in_any_chunks(models):
             cut = data.rstrip()[: -rng.randint(1, len(texts[-1].encode()) - 1)]
             with pytest.raises(models.ContractError, match="^stdout: .*cut off"):
                 list(models.values.stream(Trickle(cut, rng)))
+
+
+def test_a_file_on_the_disk_is_read_only_after_a_run_that_must_have_written_it(project):
+    package = project.contract("""
+        commands:
+          lint: &lint
+            channel: file
+            file: {name: report.json}
+            outcomes:
+              found: &found {exit: [0, 1], schema: {type: array}}
+              usage: {exit: 2, prints: empty}
+          quiet: {<<: *lint, outcomes: {found: *found, clean: {exit: 0, prints: empty}}}
+    """)
+    project.write("report.json", [7])
+    for command, code in (package.lint, "raise OSError"), (package.quiet, ""):
+        with pytest.raises(package.ContractError, match="may be an earlier run's"):
+            command.parse(python(code))
+    assert package.lint.parse(python("raise SystemExit(2)")) == package.lint.Usage()
+    assert package.lint.parse(
+        python("raise OSError"), files={"report.json": "[8]"}
+    ) == [8]

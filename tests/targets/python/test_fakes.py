@@ -4,6 +4,7 @@ import importlib
 import json
 import os
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -117,3 +118,36 @@ def test_the_stand_in_can_be_killed_and_started_many_times_at_once(package):
     with package.fakes.on_path(*runs), ThreadPoolExecutor(6) as pool:
         results = pool.map(lambda _: package.count.run().lines, runs)
         assert sorted(results) == list(range(7, 13))
+
+
+@pytest.mark.parametrize("spelling", ["./tool", "{root}/tool", "bin/../tool", "tool"])
+def test_the_real_program_never_starts(project, script, spelling):
+    project.write("real.py", "open('ran', 'w')")
+    real = project.write("tool", f"#!{sys.executable}\nopen('ran', 'w')")
+    real.chmod(0o755)
+    program = spelling.format(root=project.root.as_posix())
+    package = project.contract(f"""
+        program: [{json.dumps(program)}]
+        commands: {{go: {{outcomes: {{ok: {{schema: {{type: array}}}}}}}}}}
+    """)
+    with package.fakes.on_path(*[package.fakes.example("go", value=[5])] * 5) as tool:
+        assert package.go.run() == [5]
+        assert package.go.run(program=[sys.executable, "real.py"]) == [5]
+        assert json.loads(subprocess.check_output([program, "a b"])) == [5]
+        assert json.loads(subprocess.check_output(real)) == [5]
+        assert json.loads(subprocess.check_output("tool", shell=True)) == [5]
+        with pytest.raises(ValueError, match="would start the real"):
+            subprocess.run("./tool", shell=True, check=False)
+    assert tool.calls[2] == ["a b"] and not (project.root / "ran").exists()
+    subprocess.run(script("open('ran', 'w')"), check=True)
+    assert (project.root / "ran").exists()
+
+
+def test_other_uses_of_the_programs_interpreter_are_left_alone(project):
+    package = project.contract(f"""
+        program: [{json.dumps(sys.executable)}, tool.py]
+        commands: {{go: {{outcomes: {{ok: {{schema: {{type: array}}}}}}}}}}
+    """)
+    with package.fakes.on_path(package.fakes.example("go", value=[5])):
+        assert int(subprocess.check_output([sys.executable, "-c", "print(1)"])) == 1
+        assert json.loads(subprocess.check_output([sys.executable, "tool.py"])) == [5]

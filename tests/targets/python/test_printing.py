@@ -1,6 +1,8 @@
 """`emit`, `dumps` and the models' repr."""
 
 import json
+import os
+import subprocess
 import sys
 from types import SimpleNamespace
 
@@ -160,3 +162,72 @@ def test_assert_output_says_when_the_runner_has_mixed_the_streams(package, built
     with pytest.raises(AssertionError) as failure:
         checked(b"counting\n" + printed, b"")
     assert "CliRunner" not in str(failure.value)
+
+
+@pytest.mark.parametrize(
+    "words, written",
+    [
+        ("-o out.json -tgo main.go", "out.json"),
+        ("-o out.json -- -omain.go", "out.json"),
+        ("-oout.json -only", "out.json"),
+        ("-- -o main.go", "default.json"),
+        ("-tgo main.go", None),
+        ("-only main.go", None),
+    ],
+)
+def test_a_file_that_is_only_guessed_is_not_written(
+    project, monkeypatch, words, written
+):
+    go = project.contract("""
+        commands:
+          go:
+            channel: file
+            file: {option: -o, name: default.json}
+            outcomes: {ok: {schema: {type: array}}}
+    """).go
+    project.write("main.go", "my work")
+    monkeypatch.setattr(sys, "argv", ["tool", *words.split()])
+    if written:
+        go.emit(go.Ok([1]))
+    else:
+        with pytest.raises(TypeError, match="does not clearly name the file of -o"):
+            go.emit(go.Ok([1]))
+    files = {path.name for path in project.root.iterdir() if path.is_file()}
+    assert files == {"main.go", written} - {None}
+    assert project.read("main.go") == "my work"
+
+
+def test_a_file_takes_the_place_of_stdout(package, project, capsys):
+    count = package.count
+    count.emit(count.Counted(**COUNT), file="out.json")
+    count.emit(count.Fatal(code=3), file="out.json")
+    assert json.loads(project.read("out.json")) == COUNT
+    assert capsys.readouterr() == ("", '{"code":3}\n')
+
+
+def start_tool(built_tool, code, **env):
+    return subprocess.Popen(
+        [sys.executable, "-c", f"from tool_output import ProseLine, values\n{code}"],
+        cwd=built_tool.root / "python",
+        env=os.environ | env,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+    )
+
+
+def test_threads_print_whole_records_in_utf8(package, built_tool):
+    code = (
+        "from concurrent.futures import ThreadPoolExecutor\n"
+        "def emit(n): values.emit([ProseLine('caf\\xe9'), values.Tick(n=n, extra={'s': 'x' * 10**5})])\n"
+        "list(ThreadPoolExecutor(4).map(emit, range(60)))"
+    )
+    tool = start_tool(built_tool, code, PYTHONUNBUFFERED="1", PYTHONIOENCODING="cp1252")
+    read = package.values.parse(tool.communicate()[0], exit_code=tool.returncode)
+    assert sorted(r.n for r in read if r != "caf\xe9") == list(range(60))
+
+
+def test_a_closed_pipe_ends_the_tool_quietly(built_tool):
+    with start_tool(built_tool, "while True: values.emit(values.Tick(n=1))") as tool:
+        tool.stdout.readline()
+        tool.stdout.close()
+        assert (tool.stderr.read(), tool.wait()) == (b"", 141)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import os
 from collections.abc import Sequence
-from contextlib import closing
 from itertools import count
 from pathlib import Path
 
@@ -16,12 +15,11 @@ from envelopegen.adopt.unsaved import UnsavedContract
 from envelopegen.findings import Finding, InputError, spot
 from envelopegen.masking.secrets import Secrets
 from envelopegen.model.contract import Command, Contract
-from envelopegen.read.captures import Capture, read_capture
+from envelopegen.read.captures import Capture, as_bytes, read_capture
 from envelopegen.verify import selection
 from envelopegen.verify.breaches import Breach
-from envelopegen.verify.cases import no_such_command, output_of
+from envelopegen.verify.cases import no_such_command, run_of_capture
 from envelopegen.verify.checker import Checker
-from envelopegen.verify.outputs import Output, as_bytes
 
 _MOST_ROUNDS = 12
 
@@ -89,16 +87,19 @@ def faults_by_run(contract: Contract, runs: Sequence[Run]) -> list[tuple[Run, st
 
 
 def _breaches(checker: Checker, command: Command, run: Run) -> list[Breach]:
+    stream = (
+        run.whole()
+        if run.whole and not run.capture
+        else io.BytesIO(as_bytes(run.stdout))
+    )
     if run.capture:
-        output = output_of(command, run.capture)
+        checked = run_of_capture(command, run.capture)
     else:
-        stream = run.whole() if run.whole else io.BytesIO(as_bytes(run.stdout))
-        output = Output(
-            {command.channel: stream}, run.exit, excerpt=bool(command.asides)
-        )
+        checked = command.run_of({command.channel: stream}, run.exit)
+        checked.excerpt_of = command.channel if command.asides else None
     try:
-        with closing(output):
-            return list(checker.check(command, output).breaches.first.values())
+        with stream:
+            return list(checker.check(command, checked).breaches.first.values())
     except InputError as error:
         if error.findings[0].rule != "usage":
             raise

@@ -19,7 +19,7 @@ from envelopegen.adopt.infer.sampling import LONG, Sample, lines_at, sample_of
 from envelopegen.findings import Finding, InputError, spot
 from envelopegen.model.contract import Command
 from envelopegen.plan.reader import reader_of
-from envelopegen.read.captures import Capture, read_capture
+from envelopegen.read.captures import Capture, as_bytes, read_capture
 from envelopegen.read.documents import reporting_unreadable
 from envelopegen.record.public_values import PublicValues
 from envelopegen.record.scrubbing import without_secrets
@@ -32,7 +32,6 @@ from envelopegen.runtime import (
     loads,
     was_killed,
 )
-from envelopegen.verify.outputs import as_bytes
 
 _STDIN = Path("-")
 STREAM_SUFFIXES = (".jsonl", ".ndjson")

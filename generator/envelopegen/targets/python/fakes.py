@@ -20,6 +20,7 @@ class FakesView(NamedTuple):
     """The name and the expression of each outcome's example."""
     examples: str
     """The dict of those by command and outcome."""
+    programs: str
     files: str
     """The files that commands write."""
 
@@ -41,9 +42,11 @@ def fakes_view(contract: Contract) -> FakesView:
     files = dict.fromkeys(
         file_expression(c.file, "OutputFile") for c in contract.commands if c.file
     )
+    programs = dict.fromkeys(c.program for c in contract.commands if c.program)
     return FakesView(
         [(names[outcome], _example(outcome)) for outcome in ordered],
         f"{{{', '.join(by_command)}}}",
+        literal([list(program) for program in programs]),
         f"[{', '.join(files)}]",
     )
 
