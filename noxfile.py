@@ -31,6 +31,15 @@ LIVE_PROGRAMS = {
     "fm": [["footman==0.52.1"]],
     "forgelm": [["--no-deps", "forgelm==0.11.1"], ["pydantic", "pyyaml", "requests"]],
 }
+WINDOWS_TESTS = [
+    "tests/conformance/test_conformance.py",
+    "tests/maintain/test_release.py::test_an_interrupted_release_is_finished_by_the_next",
+    "tests/run/test_running.py",
+    *(
+        f"tests/targets/python/test_{topic}.py"
+        for topic in ("calling", "channels", "fakes", "printing", "stopping")
+    ),
+]
 
 
 def module(session: nox.Session, *args: str, env: dict[str, str] | None = None) -> None:
@@ -162,6 +171,41 @@ def live(session: nox.Session) -> None:
         "tests/test_real_programs.py",
         env=env,
     )
+
+
+@nox.session
+def windows(session: nox.Session) -> None:
+    """Run the conformance cases and the runners' tests on Windows's Python, under Wine.
+
+    It needs wine and micromamba.
+    """
+    cache = session.cache_dir.resolve()
+    module(session, "mypy", "--platform", "win32", "--cache-dir", str(cache / "mypy"))
+    folder = cache / "windows"
+    if not (folder / "python.exe").exists():
+        create = "micromamba create -q -y --platform win-64 -c conda-forge python=3.11"
+        session.run(*create.split(), "-p", folder, external=True)
+    project = tomllib.loads(Path("pyproject.toml").read_text("utf-8"))["project"]
+    module(
+        session,
+        *("pip", "install", "-q", "--upgrade", "--only-binary", ":all:"),
+        *("--platform", "win_amd64", "--python-version", "3.11"),
+        *("--target", str(folder / "Lib/site-packages")),
+        *(*project["dependencies"], "colorama", "pytest"),
+    )
+    env = {
+        "PYTHONPATH": "generator;templates",
+        "WINEPREFIX": str(cache / "wine"),
+        "WINEDEBUG": "-all",
+    }
+    # Formats are checked by jsonschema-rs, which Wine 8 cannot load.
+    left_out = "not shipped_contract and not black_ruff_and_mypy"
+    pytest = folder / "python.exe", "-m", "pytest", "-q", "-k", left_out
+    # Python under Wine cannot start with every kind of stdout, but it can with a pipe.
+    printed = session.run(
+        "wine", *pytest, *WINDOWS_TESTS, env=env, external=True, silent=True
+    )
+    print(printed)
 
 
 @nox.session

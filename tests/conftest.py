@@ -6,6 +6,7 @@ import importlib.util
 import io
 import itertools
 import json
+import os
 import sys
 import textwrap
 from pathlib import Path
@@ -16,6 +17,12 @@ import pytest
 from envelopegen.cli import main
 
 REPOSITORY = Path(__file__).parent.parent
+PYTHON_TARGETS = ["python"]
+if importlib.util.find_spec(
+    "datamodel_code_generator"
+):  # The Windows session lacks it.
+    PYTHON_TARGETS += ["pydantic", "typeddict"]
+posix_only = pytest.mark.skipif(os.name == "nt", reason="It needs signals or fork.")
 _package_numbers = itertools.count()
 
 

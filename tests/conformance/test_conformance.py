@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from tests.conftest import Project, remove_tool_comments
+from tests.conftest import PYTHON_TARGETS, Project, remove_tool_comments
 
 from envelopegen import api
 from envelopegen.lower.contract import load
@@ -21,7 +21,6 @@ from envelopegen.verify.cases import described_channels
 from envelopegen.verify.checker import Checker
 
 HERE = Path(__file__).parent
-TARGETS = ("python", "pydantic", "typeddict")
 JUDGES = {
     "judge": lambda contract, part: reader_of(part),
     "quick judge": lambda contract, part: Checker(contract).reader(part),
@@ -73,8 +72,10 @@ def built(tmp_path_factory):
         head = {"format": 1, "name": name, "version": 1}
         manifest = project.write(f"{name}/contract.yaml", b"")
         manifest.write_text(json.dumps(head | cases | {"commands": commands}))
-        assert api.generate(manifest, out=project.root / "out", targets=TARGETS).ok
-        packages = {t: project.load(f"out/{t}/{name}_output") for t in TARGETS}
+        assert api.generate(
+            manifest, out=project.root / "out", targets=PYTHON_TARGETS
+        ).ok
+        packages = {t: project.load(f"out/{t}/{name}_output") for t in PYTHON_TARGETS}
         found[name] = load(manifest), packages
     return found
 
@@ -164,7 +165,7 @@ def test_verify_refuses_what_readers_refuse(built, name, command_name):
             assert next(iter(verdict.breaches.first.values())).channel == run["on"], run
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("target", PYTHON_TARGETS)
 @pytest.mark.parametrize("name, command_name", COMMANDS)
 def test_generated_readers(built, target, name, command_name):
     _, command, packages, runs = cases_of(built, name, command_name)
@@ -231,7 +232,7 @@ def test_every_keyword_has_a_case():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("target", PYTHON_TARGETS)
 def test_the_readers_of_all_channels_pass_black_ruff_and_mypy(built, target):
     folder = Path(built["channels"][1][target].__file__).parent
     remove_tool_comments(folder)

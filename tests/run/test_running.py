@@ -5,6 +5,7 @@ import time
 
 import psutil
 import pytest
+from tests.conftest import posix_only
 
 ROWS = {"framing": "ndjson", "outcomes": {"row": {"schema": {"type": "integer"}}}}
 
@@ -66,6 +67,7 @@ def is_gone(pid):
 @pytest.mark.parametrize(
     ("child", "parent"), [("os.setsid()", "time.sleep(20)"), ("pass", "pass")]
 )
+@posix_only
 def test_a_hung_program_is_stopped_with_its_children(tool, tmp_path, child, parent):
     script = f"""
         if not (pid := os.fork()):
@@ -100,6 +102,7 @@ def test_a_failed_setup_step_is_reported_with_its_stderr(tool):
     assert "The setup step `init` exited 1. Its stderr ends: no disk" in run.stdout
 
 
+@posix_only
 def test_a_link_out_of_the_contract_is_not_copied(tool):
     project = tool("print(1)", scenarios={"a": {"copy": ["files"]}})
     folder = project.write("schemas/tool/files/a.txt", "a").parent
@@ -119,6 +122,7 @@ def test_a_missing_program_is_an_error_and_its_path_can_be_given(tool, monkeypat
     assert project.run("verify").status == 0
 
 
+@posix_only
 def test_a_program_that_a_signal_killed_is_said_to_be(tool):
     run = tool("os.kill(os.getpid(), 9)").run("verify")
     assert "exit status -9 (killed by signal 9)." in run.stdout
@@ -132,6 +136,7 @@ def test_a_program_that_a_signal_killed_is_said_to_be(tool):
         ("SIGQUIT", ["record", "--", sys.executable, "schemas/tool/tool.py"]),
     ],
 )
+@posix_only
 def test_a_signal_stops_the_program(tool, tmp_path, monkeypatch, name, arguments):
     pid, temporary = tmp_path / "pid", tmp_path / "temporary"
     temporary.mkdir()

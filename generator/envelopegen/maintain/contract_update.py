@@ -7,7 +7,7 @@ from pathlib import Path
 
 from envelopegen.adopt.infer.additions import Options
 from envelopegen.adopt.infer.learning import faults_by_run, learn_runs, stored_captures
-from envelopegen.adopt.infer.runs import Run, alive
+from envelopegen.adopt.infer.runs import RunFile, alive
 from envelopegen.adopt.infer.varying import mark_what_differs
 from envelopegen.adopt.unsaved import Edits, UnsavedContract
 from envelopegen.findings import Finding, Result, spot
@@ -70,7 +70,7 @@ class ContractUpdate:
         if not Result(findings).ok:
             return
 
-        refused = faults_by_run(self.old, list(map(Run.of, fresh.values())))
+        refused = faults_by_run(self.old, list(map(RunFile.of, fresh.values())))
         self._outdated = {
             run.path
             for run, _ in refused
@@ -139,8 +139,10 @@ class ContractUpdate:
     def _learn(self, fresh: Mapping[Path, Capture]) -> None:
         findings = self._findings
 
-        def sound(captures: Iterable[Capture]) -> list[Run]:
-            return alive([Run.of(c) for c in captures if c.violates is None], findings)
+        def sound(captures: Iterable[Capture]) -> list[RunFile]:
+            return alive(
+                [RunFile.of(c) for c in captures if c.violates is None], findings
+            )
 
         runs = sound(fresh.values())
         stored = sound(c for path, c in self._stored.items() if path not in fresh)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from envelopegen import progress
 from envelopegen.adopt.infer.command_lines import CommandLine
-from envelopegen.adopt.infer.runs import Run
+from envelopegen.adopt.infer.runs import RunFile
 from envelopegen.adopt.infer.scenarios import Consent, is_whole_line
 from envelopegen.findings import Finding, spot
 from envelopegen.model.contract import Contract
@@ -70,7 +70,7 @@ def rerun(
     """Run stored command lines one by one, in the project's folder."""
     done = []
     for capture in progress.through("Running command lines", captures):
-        line = CommandLine.of(Run.of(capture))
+        line = CommandLine.of(RunFile.of(capture))
         command = contract.command(capture.command)
         assert line and command
         program, args = line.program, [from_project(word) for word in line.args]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from envelopegen.adopt.infer.learning import stored_captures
-from envelopegen.adopt.infer.runs import Run, alive
+from envelopegen.adopt.infer.runs import RunFile, alive
 from envelopegen.adopt.infer.scenarios import Consent, add_scenarios
 from envelopegen.adopt.unsaved import Edits, UnsavedContract
 from envelopegen.diff.comparison import Comparison
@@ -73,7 +73,7 @@ def _with_new_scenarios(
     if request.rerun or any(command.scenarios for command in contract.commands):
         consent = Consent(consent.to_all)  # The user has chosen what is to run.
     runs = [
-        Run.of(capture, samples=False)
+        RunFile.of(capture, samples=False)
         for capture in stored_captures(contract)
         if capture.violates is None and contract.command(capture.command) in commands
     ]

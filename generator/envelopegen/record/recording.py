@@ -151,5 +151,5 @@ def _label(request: Request, folders: Folders) -> str:
     if request.name:
         secrets = Secrets(os.environ, [request.argv], request.mask_text)
         return slug(masked(request.name, secrets).replace(MASK, " masked "))
-    scrubber = Scrubber(Secrets(os.environ, [request.argv]), folders)
+    scrubber = Scrubber(Secrets(os.environ, [request.argv], request.mask_text), folders)
     return digest(json.dumps(scrubber.arguments(request.argv, addresses=False)[1:]))

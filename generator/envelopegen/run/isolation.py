@@ -27,8 +27,8 @@ def environment(sandbox: Path) -> dict[str, str]:
     env |= dict.fromkeys(("HOME", "USERPROFILE"), str(sandbox / "home"))
     env |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(sandbox / "temp"))
     if os.name == "nt":
-        for name, part in ("APPDATA", "Roaming"), ("LOCALAPPDATA", "Local"):
-            env[name] = str(sandbox / "home" / "AppData" / part)
+        for name in "APPDATA", "LOCALAPPDATA":
+            env[name] = str(sandbox / name.lower())
             os.makedirs(env[name], exist_ok=True)
     return env | inherited()
 

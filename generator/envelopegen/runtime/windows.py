@@ -41,6 +41,7 @@ class Family:
     """
 
     def __init__(self, argv: Sequence[str], is_apart: bool, **options: Any) -> None:
+        self._is_apart = is_apart
         self.pipes: dict[Channel, IO[bytes]] = {}
         with ExitStack() as write_ends:
             channel: Channel
@@ -88,8 +89,14 @@ class Family:
             self.process.kill()
         self._wait(grace)  # Until then, their files cannot be removed.
         self.process.wait()
+        self._close_job()
 
     def release(self) -> None:
+        """A program that is apart keeps its job, so that `stop` finds what it has left."""
+        if not self._is_apart:
+            self._close_job()
+
+    def _close_job(self) -> None:
         if self._job:
             self._set_limits(_BREAKAWAY_OK)
             _kernel.CloseHandle(self._job)
@@ -101,7 +108,7 @@ class Family:
 
     def _wait(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds
-        while self._running() and time.monotonic() < deadline:
+        while self._job and self._running() and time.monotonic() < deadline:
             time.sleep(0.01)
 
     def _running(self) -> int:

@@ -4,7 +4,7 @@ import asyncio
 import sys
 
 import pytest
-from tests.conftest import Project
+from tests.conftest import PYTHON_TARGETS, Project
 
 from envelopegen import api
 
@@ -68,7 +68,6 @@ $defs:
       note: {type: [string, "null"]}
       host: {type: string}
 """
-TARGETS = ("python", "pydantic", "typeddict")
 
 
 @pytest.fixture(scope="session")
@@ -76,7 +75,7 @@ def built_tool(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("tool"))
     source = project.write("tool/contract.yaml", CONTRACT).parent
     project.write("tool/shapes.yaml", SHAPES)
-    assert api.generate(source, out=project.root, targets=TARGETS).ok
+    assert api.generate(source, out=project.root, targets=PYTHON_TARGETS).ok
     return project
 
 
@@ -85,7 +84,7 @@ def package(built_tool, project):
     return built_tool.load("python/tool_output")
 
 
-@pytest.fixture(params=TARGETS)
+@pytest.fixture(params=PYTHON_TARGETS)
 def any_package(built_tool, project, request):
     return built_tool.load(f"{request.param}/tool_output")
 

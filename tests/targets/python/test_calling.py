@@ -10,6 +10,7 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from tests.conftest import posix_only
 
 COUNT = "{'lines': 7, 'size': 2, 'files': []}"
 
@@ -34,7 +35,10 @@ def test_words_reach_the_program_as_they_are(any_package, script, run, project):
 
 def test_the_fixed_words_come_first(package, script, run):
     program = script("say(' '.join(sys.argv[1:])); sys.exit(2)")
-    assert run(package.count, "a.txt", program=program).text == "count --json a.txt\n"
+    assert (
+        run(package.count, "a.txt", program=program).text.strip()
+        == "count --json a.txt"
+    )
 
 
 def test_full_pipes_block_nothing(package, script, run):
@@ -50,7 +54,10 @@ def test_an_error_on_stderr_is_an_outcome(package, script, run):
 
 @pytest.mark.parametrize(
     "body, status",
-    [("raise OSError('no disk')", 1), ("say('no disk', sys.stderr); os.abort()", -6)],
+    [
+        ("raise OSError('no disk')", 1),
+        pytest.param("say('no disk', sys.stderr); os.abort()", -6, marks=posix_only),
+    ],
 )
 def test_a_crash_gives_the_status_and_the_end_of_stderr(
     package, script, run, body, status
@@ -63,9 +70,7 @@ def test_a_crash_gives_the_status_and_the_end_of_stderr(
 
 
 def test_a_missing_program(package, run, project):
-    with pytest.raises(
-        package.CannotStart, match="cannot start tool: No such"
-    ) as caught:
+    with pytest.raises(package.CannotStart, match="cannot start tool: .*127") as caught:
         run(package.count, env={"PATH": "/nowhere"})
     assert caught.value.exit_code == 127
     with pytest.raises(package.CannotStart, match="126"):
@@ -124,6 +129,7 @@ def test_records_come_while_the_program_runs(
     assert (" ".join(seen), status) == (expected, 4 if "Fatal" in expected else 0)
 
 
+@posix_only
 def test_a_stream_that_is_cut_off(any_package, script, follow):
     program = script(
         "tick(1); say('out of memory', sys.stderr); os.kill(os.getpid(), 9)"
@@ -199,7 +205,7 @@ commands:
 @pytest.mark.parametrize(
     "rewrite",
     [
-        "open('new', 'w').write('7\\n8\\n'); os.rename('new', 'f')",
+        "open('new', 'w').write('7\\n8\\n'); os.replace('new', 'f')",
         "open('f', 'w').write('3')",
     ],
 )

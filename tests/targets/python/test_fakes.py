@@ -111,7 +111,7 @@ def test_the_stand_in_can_be_killed_and_started_many_times_at_once(package):
     killed = subprocess.CompletedProcess(["tool"], -9, b'{"lines": \xff', b"")
     with (
         package.fakes.on_path(killed),
-        pytest.raises(package.ContractError, match="signal 9"),
+        pytest.raises(package.ContractError, match="to end by itself"),
     ):
         package.count.run()
     runs = [package.fakes.example("count", lines=n) for n in range(7, 13)]

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import psutil
 import pytest
+from tests.conftest import posix_only
 
-posix_only = pytest.mark.skipif(os.name == "nt", reason="Windows has no signals.")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="It needs /proc.")
 LINGER = """
 child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)'])

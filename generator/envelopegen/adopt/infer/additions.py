@@ -27,7 +27,7 @@ from envelopegen.adopt.infer.outcomes import Sketch, sketch_outcomes
 from envelopegen.adopt.infer.printed import Printed, printed_by_layout
 from envelopegen.adopt.infer.proposal import Proposal
 from envelopegen.adopt.infer.reuse import Reuse
-from envelopegen.adopt.infer.runs import Run, kept
+from envelopegen.adopt.infer.runs import RunFile, kept
 from envelopegen.adopt.infer.unmatched import Unmatched
 from envelopegen.adopt.infer.widening import widened
 from envelopegen.adopt.unsaved import UnsavedContract
@@ -48,7 +48,7 @@ class Options(NamedTuple):
 
 def additions(
     unsaved: UnsavedContract,
-    runs: Sequence[Run],
+    runs: Sequence[RunFile],
     options: Options,
     findings: list[Finding],
     *,
@@ -60,7 +60,7 @@ def additions(
     they may then take its values.
     """
     found = _Additions(unsaved, findings, options.values, loosen_first)
-    groups: dict[Command | str, list[Run]] = {}
+    groups: dict[Command | str, list[RunFile]] = {}
     for run in runs:
         known = unsaved.contract.command(run.command)
         groups.setdefault(known or run.command, []).append(run)
@@ -89,7 +89,9 @@ class _Additions:
         self.sketched_commands: dict[str, CommandSketch] = {}
         self.exits: dict[Outcome, set[int]] = {}
 
-    def add_command(self, name: str, runs: list[Run], framing: Framing | None) -> None:
+    def add_command(
+        self, name: str, runs: list[RunFile], framing: Framing | None
+    ) -> None:
         shared = self.contract.shared
         bare = Command(
             name=name,
@@ -113,7 +115,7 @@ class _Additions:
             )
 
     def extend_command(
-        self, command: Command, runs: list[Run], framing: Framing | None
+        self, command: Command, runs: list[RunFile], framing: Framing | None
     ) -> None:
         parts = widened(command, runs, framing, self.proposal)
         outputs = printed_by_layout(runs, [layout for _, layout in parts])
@@ -123,7 +125,7 @@ class _Additions:
                 and command.part(part.channel) in command.fallbacks
             ):
                 # Its outcomes no longer account for a failure that prints nothing.
-                silent = Run(runs[0].path, command.name, 1, "")
+                silent = RunFile(runs[0].path, command.name, 1, "")
                 outputs[0].append(Printed(silent, "", []))
         taken = [outcome.name for outcome in command.all_outcomes]
         for (part, layout), some in zip(parts, outputs, strict=True):
@@ -231,7 +233,7 @@ class _Additions:
         return files | self.proposal.files(taken, reuse, values=self.values)
 
 
-def _reads(command: Command, run: Run) -> bool:
+def _reads(command: Command, run: RunFile) -> bool:
     return run.refusal(command) is None
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from envelopegen.adopt.infer.draft import CommandSketch
 from envelopegen.adopt.infer.objects import Object
-from envelopegen.adopt.infer.runs import Run
+from envelopegen.adopt.infer.runs import RunFile
 from envelopegen.record.machine import from_project
 from envelopegen.runtime import OutputFile
 from envelopegen.words import slug
@@ -34,7 +34,7 @@ class CommandLine(NamedTuple):
     args: tuple[str, ...]
 
     @classmethod
-    def of(cls, run: Run) -> CommandLine | None:
+    def of(cls, run: RunFile) -> CommandLine | None:
         first, *rest = (run.capture and run.capture.argv) or [""]
         if not first:
             return None
@@ -52,7 +52,7 @@ class CommandLine(NamedTuple):
         return cls((name, *map(from_project, rest[:length])), tuple(rest[length:]))
 
 
-def usual_program(runs: Iterable[Run]) -> tuple[str, ...]:
+def usual_program(runs: Iterable[RunFile]) -> tuple[str, ...]:
     lines = filter(None, map(CommandLine.of, runs))
     programs = Counter(line.program for line in lines)
     return max(programs, key=programs.__getitem__, default=())

@@ -20,7 +20,7 @@ from envelopegen.adopt.infer.outcomes import (
 )
 from envelopegen.adopt.infer.printed import printed_by_layout
 from envelopegen.adopt.infer.reuse import Reuse
-from envelopegen.adopt.infer.runs import Run, kept
+from envelopegen.adopt.infer.runs import RunFile, kept
 from envelopegen.adopt.infer.sampling import shorten_long_arrays
 from envelopegen.adopt.infer.sharing import learn
 from envelopegen.adopt.infer.structure import Form, Learner
@@ -38,7 +38,7 @@ class CommandSketch(NamedTuple):
     sketches: list[Sketch]
     others: Sequence[CommandSketch] = ()
     """Those on its other channels."""
-    runs: Sequence[Run] = ()
+    runs: Sequence[RunFile] = ()
 
     @property
     def every_sketch(self) -> list[Sketch]:
@@ -55,7 +55,7 @@ class CommandSketch(NamedTuple):
 
 
 def sketch_command(
-    runs: Sequence[Run], layouts: Sequence[Layout], findings: list[Finding]
+    runs: Sequence[RunFile], layouts: Sequence[Layout], findings: list[Finding]
 ) -> CommandSketch:
     printed = printed_by_layout(runs, layouts)
     own, *others = (

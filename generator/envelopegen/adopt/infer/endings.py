@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from envelopegen.adopt.edits import Editor
-from envelopegen.adopt.infer.runs import Run
+from envelopegen.adopt.infer.runs import RunFile
 from envelopegen.adopt.unsaved import Edits
 from envelopegen.findings import shown
 from envelopegen.model.contract import Command
 from envelopegen.runtime import Truncated, spell
 
 
-def list_new_exits(command: Command, runs: Sequence[Run], edits: Edits) -> None:
+def list_new_exits(command: Command, runs: Sequence[RunFile], edits: Edits) -> None:
     if command.known_exits is None:
         return
     known = edits.unsaved.contract.documented_exits(command)
@@ -23,11 +23,11 @@ def list_new_exits(command: Command, runs: Sequence[Run], edits: Edits) -> None:
         )
 
 
-def exits_of(runs: Sequence[Run]) -> set[int]:
+def exits_of(runs: Sequence[RunFile]) -> set[int]:
     return {run.exit for run in runs if run.exit is not None and not run.was_stopped}
 
 
-def take_back_finals(command: Command, runs: Sequence[Run], edits: Edits) -> None:
+def take_back_finals(command: Command, runs: Sequence[RunFile], edits: Edits) -> None:
     """No record is final once a whole stream has gone on after it, or has ended without it."""
     for part in (command, *command.asides):
         finals = [o for o in part.outcomes if o.final and o.shape and not o.shared]
@@ -40,7 +40,7 @@ def take_back_finals(command: Command, runs: Sequence[Run], edits: Edits) -> Non
             edits.edit(place, Editor.replace, False, "changed-framing", said)
 
 
-def _why_not_final(command: Command, part: Command, runs: Sequence[Run]) -> str:
+def _why_not_final(command: Command, part: Command, runs: Sequence[RunFile]) -> str:
     for run in runs:
         error = run.refusal(command, part)
         if error and error.kind == "after-final":

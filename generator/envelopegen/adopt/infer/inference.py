@@ -13,7 +13,7 @@ from envelopegen.adopt.infer.draft import MANIFEST, draft, sketch_command
 from envelopegen.adopt.infer.layouts import layouts_of
 from envelopegen.adopt.infer.learning import learn_runs, stored_captures
 from envelopegen.adopt.infer.objects import Object
-from envelopegen.adopt.infer.runs import Run, alive, kept, read_runs
+from envelopegen.adopt.infer.runs import RunFile, alive, kept, read_runs
 from envelopegen.adopt.infer.sampling import goes_by_outline
 from envelopegen.adopt.infer.scenarios import Consent, add_scenarios
 from envelopegen.adopt.infer.varying import mark_what_differs
@@ -112,7 +112,7 @@ def _runs(
     findings: list[Finding],
     *,
     samples: bool,
-) -> list[Run]:
+) -> list[RunFile]:
     only = before.commands[0].name if before and len(before.commands) == 1 else name
     runs = read_runs(paths, command or only, exit, findings, samples=samples)
     if before:  # a folder may hold the contract's own JSON files, beside its captures
@@ -132,7 +132,7 @@ def _runs(
 
 def _learn(
     unsaved: UnsavedContract,
-    runs: list[Run],
+    runs: list[RunFile],
     options: Options,
     findings: list[Finding],
     project: Path,
@@ -143,7 +143,7 @@ def _learn(
     given = {run.path.resolve() for run in runs}
     captures = stored_captures(unsaved.contract)
     stored = [
-        Run.of(c)
+        RunFile.of(c)
         for c in captures
         if c.violates is None and c.path.resolve() not in given
     ]
@@ -170,7 +170,7 @@ def _learn(
     findings += errors or _unmet_expectations(unsaved.contract, captures)
 
 
-def _repeats(runs: Sequence[Run]) -> Iterator[tuple[Capture, Capture]]:
+def _repeats(runs: Sequence[RunFile]) -> Iterator[tuple[Capture, Capture]]:
     """Pairs of runs of one command line."""
     latest: dict[tuple[str, ...], Capture] = {}
     for capture in (run.capture for run in runs if run.capture and run.capture.argv):
@@ -205,12 +205,12 @@ def _contents(contract: Contract) -> str:
 def _new_contract(
     name: str,
     folder: Path,
-    runs: list[Run],
+    runs: list[RunFile],
     framing: Framing | None,
     findings: list[Finding],
     values: bool,
 ) -> dict[Path, str]:
-    by_command: dict[str, list[Run]] = {}
+    by_command: dict[str, list[RunFile]] = {}
     for run in runs:
         by_command.setdefault(run.command, []).append(run)
     sketched_commands = {}
@@ -244,7 +244,7 @@ def _new_contract(
     return files
 
 
-def _no_output(runs: Sequence[Run]) -> Finding:
+def _no_output(runs: Sequence[RunFile]) -> Finding:
     if runs and not any(run.stdout.strip() for run in runs):
         message = (
             "The output is empty. If the tool prints its JSON to stderr or a file, save a "

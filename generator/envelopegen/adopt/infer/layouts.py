@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from envelopegen.adopt.infer.objects import Object
-from envelopegen.adopt.infer.runs import STREAM_SUFFIXES, Run
+from envelopegen.adopt.infer.runs import STREAM_SUFFIXES, RunFile
 from envelopegen.model.contract import Command, Framing, Role
 from envelopegen.read.captures import holds_data
 from envelopegen.runtime import Channel, OutputFile, ProseLine, fits, holds_json, loads
@@ -38,7 +38,7 @@ class Layout(NamedTuple):
     def is_stream(self) -> bool:
         return self.framing != "document"
 
-    def text(self, run: Run) -> str:
+    def text(self, run: RunFile) -> str:
         if self.role != "own" and not run.captured:
             return ""
         return run.text(self.channel, self.file)
@@ -50,7 +50,7 @@ class Layout(NamedTuple):
 
 
 def layouts_of(
-    runs: Sequence[Run], framing: Framing | None, known: Command | None = None
+    runs: Sequence[RunFile], framing: Framing | None, known: Command | None = None
 ) -> list[Layout]:
     """That of the command's own channel, then those of the others that hold JSON."""
     file = known.file if known and known.file else file_of(runs)
@@ -75,7 +75,9 @@ def layouts_of(
     return layouts
 
 
-def as_aside(channel: Channel, file: OutputFile | None, runs: Sequence[Run]) -> Layout:
+def as_aside(
+    channel: Channel, file: OutputFile | None, runs: Sequence[RunFile]
+) -> Layout:
     """An aside is judged in every run. On a pipe it is a log, which may have any length."""
     layout = _seen(channel, "aside", file, runs)
     if channel == "file":
@@ -90,7 +92,7 @@ def _is_json(text: str) -> bool:
     return holds_data(text) or fits(loads, text)
 
 
-def _own_channel(holders: dict[Channel, list[Run]]) -> Channel:
+def _own_channel(holders: dict[Channel, list[RunFile]]) -> Channel:
     """Where runs that succeed print. A lone value on stderr at a failure is only an error."""
     for channel, runs in holders.items():
         if any(run.exit == 0 for run in runs):
@@ -102,7 +104,7 @@ def _own_channel(holders: dict[Channel, list[Run]]) -> Channel:
 
 
 def _seen(
-    channel: Channel, role: Role, file: OutputFile | None, runs: Iterable[Run]
+    channel: Channel, role: Role, file: OutputFile | None, runs: Iterable[RunFile]
 ) -> Layout:
     layout = Layout(channel, role=role, file=file)
     is_stream = prose = spans_lines = False
@@ -146,7 +148,7 @@ def _survey(text: str, prose: bool) -> _Survey:
     return _Survey(count, spans_lines, is_whole=True)
 
 
-def file_of(runs: Iterable[Run]) -> OutputFile | None:
+def file_of(runs: Iterable[RunFile]) -> OutputFile | None:
     """The file that holds JSON most often, by the options that name it or else by its name."""
     captures = [run.capture for run in runs if run.capture]
     found = [

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from envelopegen import progress
 from envelopegen.adopt.infer.additions import Options, additions
-from envelopegen.adopt.infer.runs import Run, kept
+from envelopegen.adopt.infer.runs import RunFile, kept
 from envelopegen.adopt.unsaved import UnsavedContract
 from envelopegen.findings import Finding, InputError, spot
 from envelopegen.masking.secrets import Secrets
@@ -26,8 +26,8 @@ _MOST_ROUNDS = 12
 
 def learn_runs(
     unsaved: UnsavedContract,
-    runs: Sequence[Run],
-    stored: Sequence[Run],
+    runs: Sequence[RunFile],
+    stored: Sequence[RunFile],
     options: Options,
     findings: list[Finding],
     *,
@@ -39,7 +39,7 @@ def learn_runs(
     `is_drafted` says that the contract was just drafted from `runs`.
     """
 
-    def edit_for(some: Sequence[Run], *, loosen_first: bool) -> bool:
+    def edit_for(some: Sequence[RunFile], *, loosen_first: bool) -> bool:
         with progress.stage("Learning"):
             files = additions(
                 unsaved, some, options, findings, loosen_first=loosen_first
@@ -69,7 +69,9 @@ def not_learnt(path: Path, fault: str) -> Finding:
     return Finding("not-learnt", message, spot(path))
 
 
-def faults_by_run(contract: Contract, runs: Sequence[Run]) -> list[tuple[Run, str]]:
+def faults_by_run(
+    contract: Contract, runs: Sequence[RunFile]
+) -> list[tuple[RunFile, str]]:
     """Each run that `verify` refuses, whatever its scenario expects, with its first fault."""
     checker = Checker(contract)
     failing = []
@@ -86,7 +88,7 @@ def faults_by_run(contract: Contract, runs: Sequence[Run]) -> list[tuple[Run, st
     return failing
 
 
-def _breaches(checker: Checker, command: Command, run: Run) -> list[Breach]:
+def _breaches(checker: Checker, command: Command, run: RunFile) -> list[Breach]:
     stream = (
         run.whole()
         if run.whole and not run.capture

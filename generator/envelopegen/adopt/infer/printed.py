@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from envelopegen.adopt.infer.layouts import Layout, prints_key
-from envelopegen.adopt.infer.runs import Run
+from envelopegen.adopt.infer.runs import RunFile
 from envelopegen.findings import Finding, spot
 from envelopegen.plan.reader import framing_of
 from envelopegen.read.captures import holds_data
@@ -25,7 +25,7 @@ from envelopegen.runtime.prose_documents import among_prose
 
 
 class Printed(NamedTuple):
-    run: Run
+    run: RunFile
     text: str
     values: list[Any]
     problem: ContractError | None = None
@@ -35,7 +35,7 @@ class Printed(NamedTuple):
 
 
 def printed_by_layout(
-    runs: Sequence[Run], layouts: Sequence[Layout]
+    runs: Sequence[RunFile], layouts: Sequence[Layout]
 ) -> list[list[Printed]]:
     """For each layout, the outputs that its outcomes must account for."""
     own, *others = [[_printed(run, layout) for run in runs] for layout in layouts]
@@ -51,7 +51,7 @@ def printed_by_layout(
     return [[o for o in own if o.text.strip() or o.run.path not in answered], *others]
 
 
-def _printed(run: Run, layout: Layout) -> Printed:
+def _printed(run: RunFile, layout: Layout) -> Printed:
     text = layout.text(run)
     if is_blank(text):
         return Printed(run, text, [])

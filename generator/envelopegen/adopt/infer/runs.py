@@ -38,7 +38,9 @@ STREAM_SUFFIXES = (".jsonl", ".ndjson")
 _SUFFIXES = (".json", *STREAM_SUFFIXES, ".txt", ".out", ".log", "")
 
 
-class Run(NamedTuple):
+class RunFile(NamedTuple):
+    """A file to learn from: a capture, or plain output."""
+
     path: Path
     command: str
     exit: int | None
@@ -55,19 +57,19 @@ class Run(NamedTuple):
         return self.capture is not None
 
     @classmethod
-    def of(cls, capture: Capture, *, samples: bool = True) -> Run:
+    def of(cls, capture: Capture, *, samples: bool = True) -> RunFile:
         stdout = as_text(capture.stdout)
         run = cls(capture.path, capture.command, capture.exit, stdout, capture)
         if samples and len(run.stdout) > LONG:
             return run.sampled(lambda: io.BytesIO(as_bytes(capture.stdout))) or run
         return run
 
-    def sampled(self, whole: Callable[[], IO[bytes]]) -> Run | None:
+    def sampled(self, whole: Callable[[], IO[bytes]]) -> RunFile | None:
         with whole() as stream:
             sample = sample_of(stream)
         return self._replace(whole=whole)._with_sample(sample) if sample else None
 
-    def with_lines(self, numbers: Collection[int]) -> Run:
+    def with_lines(self, numbers: Collection[int]) -> RunFile:
         """Add lines of the whole stream to its sample."""
         if self.whole is None or self.sample.lines.keys() >= set(numbers):
             return self
@@ -75,10 +77,10 @@ class Run(NamedTuple):
             lines = {**self.sample.lines, **lines_at(stream, numbers)}
         return self._with_sample(Sample(dict(sorted(lines.items())), is_complete=False))
 
-    def _with_sample(self, sample: Sample) -> Run:
+    def _with_sample(self, sample: Sample) -> RunFile:
         return self._replace(sample=sample, stdout="".join(sample.lines.values()))
 
-    def without_secrets(self, public: PublicValues) -> Run:
+    def without_secrets(self, public: PublicValues) -> RunFile:
         """A capture has lost them already, but for those that its author kept."""
         if self.capture:
             return self
@@ -121,7 +123,7 @@ def read_runs(
     findings: list[Finding],
     *,
     samples: bool,
-) -> list[Run]:
+) -> list[RunFile]:
     """`command` and `exit` are for plain files, which say neither.
 
     `samples` says that some lines of each outline will do for a long stream.
@@ -131,7 +133,9 @@ def read_runs(
     for path in progress.through("Reading runs", files.values()):
         try:
             whole = _opener(path)
-            if samples and (run := _long_stream(Run(path, command, exit, ""), whole)):
+            if samples and (
+                run := _long_stream(RunFile(path, command, exit, ""), whole)
+            ):
                 runs.append(run)
                 continue
             text = _text(path, whole)
@@ -140,9 +144,9 @@ def read_runs(
             errors += error.findings
             continue
         if capture is None:
-            runs.append(Run(path, command, exit, text))
+            runs.append(RunFile(path, command, exit, text))
         elif capture.violates is None:
-            runs.append(Run.of(capture, samples=samples))
+            runs.append(RunFile.of(capture, samples=samples))
         else:
             message = 'This capture is left out, since it is marked "violates".'
             findings.append(Finding("skipped", message, spot(path), "note"))
@@ -151,13 +155,13 @@ def read_runs(
     return alive(runs, findings)
 
 
-def alive(runs: Sequence[Run], findings: list[Finding]) -> list[Run]:
+def alive(runs: Sequence[RunFile], findings: list[Finding]) -> list[RunFile]:
     """The runs whose program was not killed, with a finding for each of the others."""
     findings += [_killed(run) for run in runs if _was_killed(run)]
     return kept(runs, findings)
 
 
-def kept(runs: Sequence[Run], findings: Sequence[Finding]) -> list[Run]:
+def kept(runs: Sequence[RunFile], findings: Sequence[Finding]) -> list[RunFile]:
     """The runs that no finding has left out."""
     left_out = {
         f.place.file.path for f in findings if f.place and f.details.get("left_out")
@@ -165,12 +169,12 @@ def kept(runs: Sequence[Run], findings: Sequence[Finding]) -> list[Run]:
     return [run for run in runs if run.path not in left_out]
 
 
-def _was_killed(run: Run) -> bool:
+def _was_killed(run: RunFile) -> bool:
     could_be = was_killed(run.exit, finished=False)
     return could_be and was_killed(run.exit, finished=fits(loads, run.stdout))
 
 
-def _killed(run: Run) -> Finding:
+def _killed(run: RunFile) -> Finding:
     message = (
         f"This run is left out, since exit status {run.exit} means that the program was "
         'killed. If that is how it ends, list the status in the "exit" of an outcome.'
@@ -209,7 +213,7 @@ def _opener(path: Path) -> Callable[[], IO[bytes]]:
     return opener
 
 
-def _long_stream(run: Run, whole: Callable[[], IO[bytes]]) -> Run | None:
+def _long_stream(run: RunFile, whole: Callable[[], IO[bytes]]) -> RunFile | None:
     with reporting_unreadable(run.path):
         with whole() as stream:
             stream.readline(LONG)

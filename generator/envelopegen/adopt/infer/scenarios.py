@@ -13,7 +13,7 @@ from typing import NamedTuple
 from envelopegen.adopt.edits import Editor
 from envelopegen.adopt.infer.command_lines import CommandLine
 from envelopegen.adopt.infer.objects import Object
-from envelopegen.adopt.infer.runs import Run
+from envelopegen.adopt.infer.runs import RunFile
 from envelopegen.adopt.unsaved import Edits
 from envelopegen.findings import Finding, InputError, spot
 from envelopegen.lower.scenarios import is_inner_path
@@ -46,7 +46,7 @@ class Consent(NamedTuple):
 
 
 def add_scenarios(
-    edits: Edits, runs: Sequence[Run], project: Path, consent: Consent
+    edits: Edits, runs: Sequence[RunFile], project: Path, consent: Consent
 ) -> list[Finding]:
     """Return a note for each command line that is left without a scenario."""
     contract, notes = edits.unsaved.contract, []
@@ -74,7 +74,7 @@ def add_scenarios(
 
 
 class _Candidate(NamedTuple):
-    run: Run
+    run: RunFile
     name: str
     """That of its capture, so that `record` saves the scenario's runs in the same file."""
     entry: Object
@@ -83,7 +83,7 @@ class _Candidate(NamedTuple):
 
 
 def _candidates(
-    contract: Contract, command: Command, runs: Sequence[Run], project: Path
+    contract: Contract, command: Command, runs: Sequence[RunFile], project: Path
 ) -> list[_Candidate]:
     """One for each command line that no scenario runs yet."""
     lines = [(run, line) for run in runs if (line := CommandLine.of(run))]
@@ -132,7 +132,9 @@ def _is_installed(contract: Contract, command: Command, project: Path) -> bool:
     )
 
 
-def _inputs(line: CommandLine, run: Run, command: Command, project: Path) -> list[str]:
+def _inputs(
+    line: CommandLine, run: RunFile, command: Command, project: Path
+) -> list[str]:
     """The project's files and folders that a command line names, and does not write."""
     assert run.capture
     names = list(
@@ -155,7 +157,7 @@ def _inputs(line: CommandLine, run: Run, command: Command, project: Path) -> lis
 
 def _need_of_surroundings(
     command: Command,
-    runs: Sequence[Run],
+    runs: Sequence[RunFile],
     inputs: Mapping[Path, list[str]],
     project: Path,
 ) -> str:
@@ -196,7 +198,9 @@ def _need_of_surroundings(
     return ""
 
 
-def _obstacle(run: Run, args: Sequence[str], project: Path, contract: Contract) -> str:
+def _obstacle(
+    run: RunFile, args: Sequence[str], project: Path, contract: Contract
+) -> str:
     assert run.capture
     if not is_whole_line(args, run.capture):
         return "private parts of its command line were replaced."

@@ -14,7 +14,7 @@ from envelopegen.adopt.infer.layouts import (
     layouts_of,
 )
 from envelopegen.adopt.infer.proposal import Proposal
-from envelopegen.adopt.infer.runs import Run
+from envelopegen.adopt.infer.runs import RunFile
 from envelopegen.findings import Place
 from envelopegen.model.contract import Command, Framing
 from envelopegen.runtime import OutputFile, spell
@@ -23,7 +23,10 @@ Part = tuple[Command, Layout]
 
 
 def widened(
-    command: Command, runs: Sequence[Run], framing: Framing | None, proposal: Proposal
+    command: Command,
+    runs: Sequence[RunFile],
+    framing: Framing | None,
+    proposal: Proposal,
 ) -> list[Part]:
     """Each part of the command once it is edited, with its own first."""
     command = _Widening(command, proposal).with_file_names(file_of(runs))
