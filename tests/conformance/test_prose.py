@@ -87,6 +87,19 @@ def test_a_reader_that_goes_on_takes_no_inner_object(reader, command):
     assert faults[0].line == 2
 
 
+@pytest.mark.parametrize("size", [1, 7, 1000])
+@pytest.mark.parametrize("opening", ["[\n", '{"in": [\n', '[{"n": 1},\n'])
+def test_nor_an_item_of_a_broken_value_that_is_not_indented(reader, opening, size):
+    closing = "]}" if opening[0] == "{" else "]"
+    text = opening + '{"n": 2},\nx\n{"n": 3},\n{"n": 4}\n' + closing + '\n{"n": 5}\n'
+    faults = []
+    reading = Reading(reader("values"), Run(text, 0), faults.append)
+    chunks = [text[at : at + size] for at in range(0, len(text), size)]
+    reads = [*reading.feed(chunks), *reading.end()]
+    assert [read.value for read in reads if type(read) is Read] == [{"n": 5}]
+    assert [fault.line for fault in faults] == [1]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

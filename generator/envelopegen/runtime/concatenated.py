@@ -16,6 +16,8 @@ from .framing import CHUNK, Framing, Piece, Unreadable
 _SPACE = r"[ \t\r\n]*"
 _BARE = r'[^ \t\r\n\[\]{}"]+(?:[ \t]+(?!true|false|null)[^\W\d]\w*)?|.'
 """A number or a word. It takes the next word too, so "2 errors" is not the number 2."""
+_UNINDENTED = r"(?:.*[\[{]|\[.*,)\r?\n\S"
+"""Opens a value whose items start their lines, as the next value would."""
 _STEPS = {"[": 1, "{": 1, "]": -1, "}": -1}
 _LONGEST_TOKEN = len("\\ud83d\\ude00")
 
@@ -67,6 +69,8 @@ class Concatenated(Framing):
         """How much more text may come before what is pending is tried again."""
         self._is_lost = False
         """After a broken value, nothing is read until a line opens another."""
+        self._broken: _Nesting | None = None
+        """A broken value that must close first, since its items are not indented."""
         self._is_undecodable = False
 
     def parts(self, source: Any) -> Iterable[Any]:
@@ -151,6 +155,14 @@ class Concatenated(Framing):
 
     def _next_opening(self, text: str, start: int) -> int:
         """Where the next line opens an object or array, or else the last character."""
+        while self._broken:
+            if start == len(text):
+                return start
+            end = text.find("\n", start + 1)
+            end = len(text) if end < 0 else end
+            if self._broken.ends_in(text[start:end]):
+                self._broken = None
+            start = end
         opening = re.compile(r"\n[\[{]").search(text, start)
         self._is_lost = opening is None
         return opening.start() if opening else max(start, len(text) - 1)
@@ -180,11 +192,15 @@ class Concatenated(Framing):
         return self._read(text, start, end, at_end), end
 
     def _read(self, text: str, start: int, end: int, at_end: bool) -> Any:
+        is_container = text[start] in "{["
         try:
-            is_container = text[start] in "{["
             return loads(text[start:] if is_container else text[start:end], self._line)
         except ContractError as error:
             self._is_lost = True
+            if is_container and re.compile(_UNINDENTED).match(text, start):
+                nesting = _Nesting(text[start])
+                if not nesting.ends_in(text[start + 1 : end]):
+                    self._broken = nesting
             return Unreadable(error, may_be_cut=at_end and end == len(text))
 
 

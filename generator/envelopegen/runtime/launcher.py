@@ -6,6 +6,7 @@ import queue
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import IO, Any
@@ -137,6 +138,9 @@ class Child:
         self._is_overdue = True
         if self.process.poll() is None:
             self._ran_too_long = True
+            # If the caller is slow, what was printed in time still waits in the pipes.
+            self._room.release(2 * _READS_TO_EMPTY)
+            time.sleep(POLL)
             self.stop()
 
     def _read_pipes(self) -> None:

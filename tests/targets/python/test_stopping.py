@@ -85,6 +85,23 @@ def test_a_timeout_stops_the_program_while_the_consumer_is_busy(
     assert stopped == [True]
 
 
+@pytest.mark.slow
+def test_a_timeout_loses_no_record_that_a_busy_consumer_has_not_read(
+    package, script, follow
+):
+    seen = []
+    program = script("for n in range(40): tick(n); time.sleep(0.005)" + LINGER)
+
+    def each(record):
+        if not seen:
+            time.sleep(2)
+        seen.append(record.n)
+
+    with pytest.raises(package.TimedOut):
+        follow(package.watch, each, program=program, timeout=1.5)
+    assert seen == [*range(40), 1]
+
+
 @posix_only
 def test_children_get_time_to_clean_up(package, script, follow):
     worker = script(
