@@ -175,6 +175,19 @@ def test_a_busy_caller_does_not_time_out_a_finished_run(check):
     check({"busy": (body, [1, 2])})
 
 
+def test_a_timeout_loses_no_record_that_a_slow_caller_has_not_read(check):
+    body = """const script = `for n in {1..40}; do echo '{"n": 1}'; sleep 0.005; done; sleep 9`;
+        let count = 0;
+        try {
+          for await (const _ of watch.follow([], sh(script, { timeout: 1000 }))) {
+            if (++count === 1) await sleep(1300);
+          }
+        } catch ({ name }) {
+          return [count, name];
+        }"""
+    check({"slow": (body, [40, "TimedOut"])})
+
+
 def test_a_helper_that_holds_a_pipe(check):
     def case(command, script, wanted):
         body = f"""const result = await {command}.run([], sh(`{script}`, {{ timeout: 4000 }}));

@@ -151,13 +151,17 @@ export class Child {
   #timeOutAfter(delay: number): void {
     const expire = () => {
       this.#isLate = true;
+      this.#isCatchingUp = false;
       if (this.exitCode !== undefined) return;
       const time = `${this.#timeout / 1000} s`;
       void this.stop(new TimedOut(`the program did not end within ${time}, and was stopped`));
     };
     const next = () => {
-      if (delay > LONGEST_DELAY) this.#timeOutAfter(delay - LONGEST_DELAY);
-      else this.#timer = afterPendingEvents(expire);
+      if (delay > LONGEST_DELAY) return this.#timeOutAfter(delay - LONGEST_DELAY);
+      // If the caller is slow, what was printed in time still waits in the pipes.
+      this.#isCatchingUp = true;
+      for (const pipe of this.#open) this.#process[pipe]?.resume();
+      this.#timer = afterPendingEvents(expire);
     };
     this.#timer = setTimeout(next, Math.min(delay, LONGEST_DELAY));
   }
