@@ -12,11 +12,11 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from glob import iglob
-from typing import IO, Any, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from ._errors import Channel
 
-assert sys.platform != "win32"
+assert sys.platform != "win32" or not TYPE_CHECKING  # Type checkers skip the rest.
 
 _WATCHDOG = """
 family() {

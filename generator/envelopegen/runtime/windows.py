@@ -2,28 +2,30 @@
 
 from __future__ import annotations
 
-import sys
-
-assert sys.platform == "win32"
-
-import _winapi
 import ctypes
 import errno
-import msvcrt
 import os
 import re
 import struct
 import subprocess
+import sys
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from ctypes import wintypes
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from ._errors import Channel
 
-_kernel, _nt = ctypes.WinDLL("kernel32"), ctypes.WinDLL("ntdll")
-_kernel.CreateJobObjectW.restype = wintypes.HANDLE
+assert sys.platform == "win32" or not TYPE_CHECKING  # Type checkers skip the rest.
+
+if sys.platform == "win32":
+    import _winapi
+    import msvcrt
+
+    _kernel, _nt = ctypes.WinDLL("kernel32"), ctypes.WinDLL("ntdll")
+    _kernel.CreateJobObjectW.restype = wintypes.HANDLE
+
 _CREATE_SUSPENDED = 0x4
 _BREAKAWAY_OK, _KILL_ON_JOB_CLOSE = 0x800, 0x2000
 _ACCOUNTING, _LIMITS = 1, 9
