@@ -33,8 +33,8 @@ LIVE_PROGRAMS = {
 }
 WINDOWS_TESTS = [
     "tests/conformance/test_conformance.py",
-    "tests/maintain/test_release.py::test_an_interrupted_release_is_finished_by_the_next",
-    "tests/run/test_running.py",
+    "tests/workflows/maintain/test_release.py::test_an_interrupted_release_is_finished_by_the_next",
+    "tests/runs/running/test_running.py",
     *(
         f"tests/targets/python/test_{topic}.py"
         for topic in ("calling", "channels", "fakes", "printing", "stopping")

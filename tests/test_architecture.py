@@ -59,7 +59,7 @@ def test_the_runtime_is_imported_by_its_public_names():
         if steps[0] == "runtime" and steps[-2:] != steps and steps[1].startswith("_")
     }
     # Generated packages load `_unicode` only if they need it, so it is not exported.
-    assert private == {"patterns/characters.py"}
+    assert private == {"contract/patterns/characters.py"}
 
 
 @pytest.mark.parametrize("path", re.findall(r"`(\w+/[\w/]*\w\.py)`", PAGE))

@@ -10,9 +10,9 @@ from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
-from envelopegen import generation
 from envelopegen.findings import Finding, InputError, Result
-from envelopegen.sources import project_settings
+from envelopegen.project.sources import project_settings
+from envelopegen.workflows import generation
 
 __all__ = [
     "Finding",
@@ -59,7 +59,7 @@ def verify(
 
     Without `captures` this starts the contract's program, unless `live` is false.
     """
-    from envelopegen.verify import verification
+    from envelopegen.runs.verify import verification
 
     request = verification.Request(
         sources=_paths(sources),

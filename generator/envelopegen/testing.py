@@ -15,21 +15,21 @@ from subprocess import CompletedProcess
 from typing import Any, Protocol, TypeVar
 from unittest import SkipTest
 
+from envelopegen.contract.model.contract import Command, Contract, Outcome
+from envelopegen.contract.read.captures import capture_files, read_capture
 from envelopegen.findings import InputError, printable
-from envelopegen.masking.messages import masked_excerpt
-from envelopegen.masking.secrets import Secrets
-from envelopegen.model.contract import Command, Contract, Outcome
-from envelopegen.read.captures import capture_files, read_capture
-from envelopegen.run import scenarios
-from envelopegen.run.programs import NotInstalled, locate
+from envelopegen.project.settings import load_settings
+from envelopegen.project.sources import load_contracts
+from envelopegen.runs.running import scenarios
+from envelopegen.runs.running.programs import NotInstalled, locate
+from envelopegen.runs.verify import cases, selection
+from envelopegen.runs.verify.cases import Case, Subject, Wanted
+from envelopegen.runs.verify.checker import Checker, OnRead
+from envelopegen.runs.verify.generated_files import GeneratedFiles
+from envelopegen.runs.verify.keys import top_level_keys
 from envelopegen.runtime import ContractError, Files, Process, Run, allows
-from envelopegen.settings import load_settings
-from envelopegen.sources import load_contracts
-from envelopegen.verify import cases, selection
-from envelopegen.verify.cases import Case, Subject, Wanted
-from envelopegen.verify.checker import Checker, OnRead
-from envelopegen.verify.generated_files import GeneratedFiles
-from envelopegen.verify.keys import top_level_keys
+from envelopegen.text.masking.messages import masked_excerpt
+from envelopegen.text.masking.secrets import Secrets
 
 __all__ = ["Suite", "assert_output"]
 __tracebackhide__ = True  # pytest then points at the test, and not in here

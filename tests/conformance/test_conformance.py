@@ -11,14 +11,14 @@ import pytest
 from tests.conftest import PYTHON_TARGETS, Project, remove_tool_comments
 
 from envelopegen import api
-from envelopegen.lower.contract import load
-from envelopegen.plan.reader import reader_of
-from envelopegen.read.documents import Document
-from envelopegen.read.keywords import RULES
+from envelopegen.contract.fitting.reader import reader_of
+from envelopegen.contract.lower.contract import load
+from envelopegen.contract.read.documents import Document
+from envelopegen.contract.read.keywords import RULES
+from envelopegen.runs.verify.cases import described_channels
+from envelopegen.runs.verify.checker import Checker
 from envelopegen.runtime import ContractError, Records, Run
 from envelopegen.runtime.asides import AllChannels
-from envelopegen.verify.cases import described_channels
-from envelopegen.verify.checker import Checker
 
 HERE = Path(__file__).parent
 JUDGES = {

@@ -7,8 +7,8 @@ from random import Random
 import pytest
 from tests.conformance.test_conformance import CONTRACTS
 
-from envelopegen.lower.contract import load
-from envelopegen.plan.reader import Read, reader_of, values_read
+from envelopegen.contract.fitting.reader import Read, reader_of, values_read
+from envelopegen.contract.lower.contract import load
 from envelopegen.runtime import ContractError, Run
 from envelopegen.runtime.reading import Reading
 

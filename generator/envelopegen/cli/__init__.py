@@ -13,10 +13,10 @@ from importlib import import_module
 
 import click
 
-from envelopegen import progress
 from envelopegen.cli.report import emit, say
+from envelopegen.contract.read.seen import remembering_files
 from envelopegen.findings import Finding, InputError, Result, printable
-from envelopegen.read.seen import remembering_files
+from envelopegen.text import progress
 
 # Freeing a large contract, object by object, only delays the exit.
 atexit.register(gc.freeze)

@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 from envelopegen.findings import Finding, printable, shown
-from envelopegen.settings import repository_top
+from envelopegen.project.settings import repository_top
 
 _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})

@@ -26,6 +26,6 @@ def command(
     Example:
       envelopegen check schemas/tally
     """
-    from envelopegen.generation import check
+    from envelopegen.workflows.generation import check
 
     return check(sources, out, targets)

@@ -10,7 +10,7 @@ import click
 from envelopegen.findings import printable
 
 if TYPE_CHECKING:
-    from envelopegen.adopt.infer.scenarios import Consent
+    from envelopegen.learn.infer.scenarios import Consent
 
 option = click.option(
     "--scenarios",
@@ -21,7 +21,7 @@ option = click.option(
 
 
 def given(scenarios: bool, dry_run: bool) -> Consent:
-    from envelopegen.adopt.infer.scenarios import Consent
+    from envelopegen.learn.infer.scenarios import Consent
 
     streams = sys.stdin, sys.stdout, sys.stderr
     is_terminal = all(stream and stream.isatty() for stream in streams)

@@ -43,7 +43,7 @@ def command(
     from envelopegen.diff.comparison import compare_sources
     from envelopegen.diff.release_notes import release_notes
     from envelopegen.diff.report import result_of
-    from envelopegen.sources import project_settings
+    from envelopegen.project.sources import project_settings
 
     if against is None:
         comparisons = [

@@ -37,13 +37,13 @@ def command(
     Example:
       envelopegen generate report.schema.json --target python
     """
-    from envelopegen.generation import generate
+    from envelopegen.workflows.generation import generate
 
     if not watch:
         return generate(sources, out, targets, force)
 
     from envelopegen.cli.report import emit, say
-    from envelopegen.watch import watch as results
+    from envelopegen.workflows.watch import watch as results
 
     last = None
     with suppress(KeyboardInterrupt):

@@ -37,6 +37,6 @@ def command(scenarios: bool, **given: Any) -> Result:
     Example:
       tally count --json a.txt | envelopegen infer - --name tally --command count
     """
-    from envelopegen.adopt.infer.inference import infer
+    from envelopegen.learn.infer.inference import infer
 
     return infer(consent=consent.given(scenarios, given["dry_run"]), **given)

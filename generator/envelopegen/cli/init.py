@@ -26,6 +26,6 @@ def command(name: str | None, install_from: str | None) -> Result:
     Example:
       envelopegen init --name tally && envelopegen generate
     """
-    from envelopegen.adopt.init import init
+    from envelopegen.learn.init import init
 
     return init(name, install_from)

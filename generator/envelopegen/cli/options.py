@@ -13,7 +13,7 @@ PATH = click.Path(path_type=Path)
 def _complete_target(
     ctx: click.Context, param: click.Parameter, typed: str
 ) -> list[str]:
-    from envelopegen.settings import BUILT_IN
+    from envelopegen.project.settings import BUILT_IN
 
     return [target for target in BUILT_IN if target.startswith(typed)]
 

@@ -79,7 +79,7 @@ def command(**given: Any) -> Result:
       envelopegen record schemas/tally
       envelopegen record --command count --name big -- tally count --json big.txt
     """
-    from envelopegen.record.recording import Request, record
+    from envelopegen.runs.record.recording import Request, record
 
     if given["argv"] and (given["scenarios"] or given["programs"]):
         raise click.UsageError("A command line takes no --scenario or --program.")

@@ -33,6 +33,6 @@ def command(**given: Any) -> Result:
     Example:
       envelopegen release 1.5.0
     """
-    from envelopegen.maintain.release import release
+    from envelopegen.workflows.maintain.release import release
 
     return release(**given)

@@ -35,6 +35,6 @@ def command(
     Example:
       envelopegen site --site public
     """
-    from envelopegen.site.build import build_site
+    from envelopegen.workflows.site.build import build_site
 
     return build_site(sources, folder or (out and out / "site"), force)

@@ -23,6 +23,6 @@ def command(sources: tuple[Path, ...]) -> Result:
     Example:
       envelopegen translate schemas/tally
     """
-    from envelopegen.translations.update import translate
+    from envelopegen.targets.translations.update import translate
 
     return translate(sources)

@@ -36,7 +36,7 @@ def command(scenarios: bool, **given: Any) -> Result:
     Example:
       envelopegen update --program target/debug/tally
     """
-    from envelopegen.maintain.running import Request
-    from envelopegen.maintain.update import update
+    from envelopegen.workflows.maintain.running import Request
+    from envelopegen.workflows.maintain.update import update
 
     return update(Request(consent=consent.given(scenarios, given["dry_run"]), **given))

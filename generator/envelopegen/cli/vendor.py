@@ -9,7 +9,7 @@ import click
 
 from envelopegen.cli import options
 from envelopegen.findings import Result
-from envelopegen.vendor.provenance import TARGETS
+from envelopegen.workflows.vendor.provenance import TARGETS
 
 _TAKEN_BY_CHECK = ("source", "check")
 _NOT_TAKEN_BY_UPDATE = ("contract", "out")
@@ -60,8 +60,8 @@ def command(
       envelopegen vendor ../tally --ref v1.4.0 --command count --out src/app
       envelopegen vendor --update --ref v1.5.0
     """
-    from envelopegen import vendor
-    from envelopegen.vendor.options import Options
+    from envelopegen.workflows import vendor
+    from envelopegen.workflows.vendor.options import Options
 
     context = click.get_current_context()
     for option in context.command.params:

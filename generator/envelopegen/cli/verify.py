@@ -67,8 +67,8 @@ def command(stdin: bool, github: bool, junit: Path | None, **given: Any) -> Resu
       envelopegen verify schemas/tally --program target/debug/tally
       tally count --json a.txt | envelopegen verify --stdin --command count --exit 0
     """
+    from envelopegen.runs.verify.verification import Request, verify
     from envelopegen.runtime import Channel
-    from envelopegen.verify.verification import Request, verify
 
     paths = {channel: given.pop(channel) for channel in get_args(Channel)}
     saved = {channel: path for channel, path in paths.items() if path}

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from envelopegen.judge.relations import disjoint, includes
-from envelopegen.model.facts import types_of
-from envelopegen.model.shapes import (
+from envelopegen.contract.fitting.relations import disjoint, includes
+from envelopegen.contract.model.facts import types_of
+from envelopegen.contract.model.shapes import (
     Choice,
     Conditional,
     Constants,
@@ -17,7 +17,7 @@ from envelopegen.model.shapes import (
     Shape,
     leaves,
 )
-from envelopegen.search.sameness import Sameness
+from envelopegen.contract.search.sameness import Sameness
 
 
 class Refinement(NamedTuple):

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from envelopegen.contract.model.contract import Contract
+from envelopegen.contract.model.releases import Owner
 from envelopegen.diff.commands import Commands, Paired, paired
 from envelopegen.diff.definitions import unused_definitions
 from envelopegen.diff.documented import DocumentedLosses
@@ -17,8 +19,6 @@ from envelopegen.diff.values import Values
 from envelopegen.diff.walk import Walk
 from envelopegen.diff.witnesses import Witnesses
 from envelopegen.findings import Place
-from envelopegen.model.contract import Contract
-from envelopegen.model.releases import Owner
 
 Verdict = Literal["safe", "breaks", "undecided"]
 _VERDICTS: dict[str, Verdict] = {

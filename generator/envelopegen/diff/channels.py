@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from envelopegen.contract.model.contract import Command, Outcome
 from envelopegen.diff import outcome_goals
 from envelopegen.diff.gaps import Gap, between
 from envelopegen.diff.readers import Readers
-from envelopegen.model.contract import Command, Outcome
 from envelopegen.runtime import OutputFile, spell
 
 _FRAMINGS = {

@@ -6,6 +6,12 @@ from collections.abc import Container, Iterator
 from dataclasses import replace
 from typing import Any
 
+from envelopegen.contract.fitting.outcome_table import table_of
+from envelopegen.contract.invariants import implication
+from envelopegen.contract.model.contract import Command, Contract, Outcome
+from envelopegen.contract.model.facts import fixed_values
+from envelopegen.contract.model.shapes import Record, Shape
+from envelopegen.contract.search import built
 from envelopegen.diff import channels, outcome_goals
 from envelopegen.diff.gaps import Gap, between
 from envelopegen.diff.routing import Routing
@@ -13,13 +19,7 @@ from envelopegen.diff.tools import Tools
 from envelopegen.diff.variants import variants_of
 from envelopegen.diff.walk import Root, Side
 from envelopegen.findings import Place
-from envelopegen.invariants import implication
-from envelopegen.model.contract import Command, Contract, Outcome
-from envelopegen.model.facts import fixed_values
-from envelopegen.model.shapes import Record, Shape
-from envelopegen.plan.outcomes import table_of
 from envelopegen.runtime import spell, spell_exit, spell_path
-from envelopegen.search import built
 
 Paired = list[tuple[Command, Command]]
 _PRINTS = {"json": "JSON", "empty": "no output", "text": "text"}

@@ -7,14 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from envelopegen.contract.model.contract import Contract
 from envelopegen.diff import versions
 from envelopegen.diff.changes import Change, changes, said
 from envelopegen.diff.commands import Paired, paired
 from envelopegen.diff.rules import RULES
 from envelopegen.findings import Finding, Place, suggestion
-from envelopegen.model.contract import Contract
-from envelopegen.settings import Settings
-from envelopegen.sources import load_contracts, without_collection
+from envelopegen.project.settings import Settings
+from envelopegen.project.sources import load_contracts, without_collection
 
 
 class Comparison(NamedTuple):

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from envelopegen.contract.graphs import reachable
+from envelopegen.contract.model.contract import Command
+from envelopegen.contract.model.shapes import Shape
+from envelopegen.contract.model.walks import parts
 from envelopegen.diff.commands import Paired
 from envelopegen.diff.walk import Root, Side
-from envelopegen.graphs import reachable
-from envelopegen.model.contract import Command
-from envelopegen.model.shapes import Shape
-from envelopegen.model.walks import parts
-from envelopegen.plan.types import deserves_alias, is_record
+from envelopegen.targets.plan.types import deserves_alias, is_record
 
 
 def unused_definitions(pairs: Paired) -> list[Root]:

@@ -8,20 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from envelopegen.diff import scalars
-from envelopegen.diff.branches import refinements
-from envelopegen.diff.gaps import Gap, Loss, between
-from envelopegen.diff.locating import Locator
-from envelopegen.diff.tools import Tools
-from envelopegen.diff.values import key_edit, most_items
-from envelopegen.diff.variants import lost_its_type
-from envelopegen.diff.walk import Pair, Root, Step, Walk, key_step
-from envelopegen.findings import near
-from envelopegen.graphs import reachable
-from envelopegen.invariants import implication
-from envelopegen.judge.relations import disjoint
-from envelopegen.model.facts import is_free, types_of
-from envelopegen.model.shapes import (
+from envelopegen.contract.fitting.relations import disjoint
+from envelopegen.contract.graphs import reachable
+from envelopegen.contract.invariants import implication
+from envelopegen.contract.model.facts import is_free, types_of
+from envelopegen.contract.model.shapes import (
     Array,
     Choice,
     Constants,
@@ -35,8 +26,17 @@ from envelopegen.model.shapes import (
     Union,
     leaves,
 )
+from envelopegen.contract.search import built
+from envelopegen.diff import scalars
+from envelopegen.diff.branches import refinements
+from envelopegen.diff.gaps import Gap, Loss, between
+from envelopegen.diff.locating import Locator
+from envelopegen.diff.tools import Tools
+from envelopegen.diff.values import key_edit, most_items
+from envelopegen.diff.variants import lost_its_type
+from envelopegen.diff.walk import Pair, Root, Step, Walk, key_step
+from envelopegen.findings import near
 from envelopegen.runtime import spell
-from envelopegen.search import built
 
 _FEW_KEYS = 20
 _ANY_KEY = Step(".*", "")

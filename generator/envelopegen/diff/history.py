@@ -11,14 +11,14 @@ from dataclasses import replace
 from fnmatch import fnmatch
 from pathlib import Path, PurePath
 
+from envelopegen.contract.lower.contract import is_source
+from envelopegen.contract.model.contract import Contract
 from envelopegen.diff.comparison import Comparison, added, compare, removed
 from envelopegen.findings import InputError, bad_input, shown
-from envelopegen.git.commands import repository_for
-from envelopegen.git.snapshot import Snapshot, snapshot
-from envelopegen.lower.contract import is_source
-from envelopegen.model.contract import Contract
-from envelopegen.settings import Settings, load_settings
-from envelopegen.sources import find_sources, load_contracts, without_collection
+from envelopegen.project.git.commands import repository_for
+from envelopegen.project.git.snapshot import Snapshot, snapshot
+from envelopegen.project.settings import Settings, load_settings
+from envelopegen.project.sources import find_sources, load_contracts, without_collection
 
 _SCHEMA_FILES = (".json", ".yaml", ".yml")
 

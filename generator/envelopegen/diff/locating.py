@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from envelopegen.contract.model.shapes import Record, Shape, leaves
 from envelopegen.diff.gaps import Gap, Loss, between
 from envelopegen.diff.walk import Pair, Walk, key_step
 from envelopegen.findings import Place, Steps
-from envelopegen.model.shapes import Record, Shape, leaves
 
 
 class Locator:

@@ -11,12 +11,12 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations
 from typing import Any, NamedTuple
 
+from envelopegen.contract.model.contract import Command, Outcome
+from envelopegen.contract.search import built
+from envelopegen.contract.search.goals import NONE, Goal, either, unshared
 from envelopegen.diff import outcome_goals
 from envelopegen.diff.readers import printed
 from envelopegen.diff.tools import Tools
-from envelopegen.model.contract import Command, Outcome
-from envelopegen.search import built
-from envelopegen.search.goals import NONE, Goal, either, unshared
 
 _NOT_JSON = "", "text\n", "[text\n"
 """Readers tell only these apart: nothing, prose, and prose that opens as JSON does."""

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from envelopegen.contract.model.releases import Owner
 from envelopegen.diff.changes import Change
-from envelopegen.model.releases import Owner
 
 
 class NoteLine(NamedTuple):

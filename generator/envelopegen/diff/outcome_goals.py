@@ -7,17 +7,27 @@ from copy import copy
 from functools import lru_cache
 from math import floor
 
+from envelopegen.contract.fitting.outcome_table import table_of
+from envelopegen.contract.fitting.relations import disjoint
+from envelopegen.contract.graphs import reachable
+from envelopegen.contract.model.contract import Command, Outcome
+from envelopegen.contract.model.facts import (
+    declares_keys,
+    describes_the_rest,
+    shapes_of_key,
+)
+from envelopegen.contract.model.shapes import (
+    Bound,
+    Constants,
+    MultipleOf,
+    Record,
+    Shape,
+)
+from envelopegen.contract.model.walks import neighbours
+from envelopegen.contract.search import built
+from envelopegen.contract.search.goals import Goal
 from envelopegen.diff.variants import variants_of
-from envelopegen.graphs import reachable
-from envelopegen.judge.relations import disjoint
-from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.facts import declares_keys, describes_the_rest, shapes_of_key
-from envelopegen.model.shapes import Bound, Constants, MultipleOf, Record, Shape
-from envelopegen.model.walks import neighbours
-from envelopegen.plan.outcomes import table_of
 from envelopegen.runtime import allows
-from envelopegen.search import built
-from envelopegen.search.goals import Goal
 
 are_apart = lru_cache(maxsize=1024)(disjoint)
 """Commands share outcomes, so the same questions come again for each command."""

@@ -9,9 +9,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 
-from envelopegen.model.facts import fixed_values, types_of
-from envelopegen.model.shapes import Array, Constants, Record, Shape
-from envelopegen.plan.tags import TagIndex
+from envelopegen.contract.fitting.tags import TagIndex
+from envelopegen.contract.model.facts import fixed_values, types_of
+from envelopegen.contract.model.shapes import Array, Constants, Record, Shape
 from envelopegen.runtime import identity, spell
 
 Counterparts = dict[Shape, list[Shape]]

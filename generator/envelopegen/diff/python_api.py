@@ -5,16 +5,16 @@ from __future__ import annotations
 import shlex
 from collections.abc import Iterator, Sequence
 
+from envelopegen.contract.model.contract import Command, Contract
+from envelopegen.contract.model.shapes import Record, Shape
 from envelopegen.diff.commands import Paired
 from envelopegen.diff.gaps import Gap, Loss, between
 from envelopegen.diff.locating import Locator
 from envelopegen.diff.values import key_edit
 from envelopegen.diff.walk import Pair, Walk
-from envelopegen.model.contract import Command, Contract
-from envelopegen.model.shapes import Record, Shape
-from envelopegen.plan.names import outcome_names
-from envelopegen.plan.package import Plan
-from envelopegen.plan.types import Unit, default_of
+from envelopegen.targets.plan.names import outcome_names
+from envelopegen.targets.plan.package import Plan
+from envelopegen.targets.plan.types import Unit, default_of
 from envelopegen.targets.python.entry_points import entry_points
 from envelopegen.targets.python.names import (
     PYTHON,

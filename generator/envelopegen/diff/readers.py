@@ -6,8 +6,8 @@ import json
 from itertools import islice
 from typing import Any
 
-from envelopegen.model.contract import Command, Outcome
-from envelopegen.plan.reader import CommandReader, reader_of, values_read
+from envelopegen.contract.fitting.reader import CommandReader, reader_of, values_read
+from envelopegen.contract.model.contract import Command, Outcome
 from envelopegen.runtime import ContractError
 from envelopegen.runtime.streams import Stream
 

@@ -6,11 +6,11 @@ import re
 from collections.abc import Sequence
 from itertools import starmap
 
+from envelopegen.contract.model.releases import Owner, by_command
 from envelopegen.diff.changes import Change
 from envelopegen.diff.comparison import Comparison
 from envelopegen.diff.note_lines import NoteLine, note_lines
 from envelopegen.diff.report import why_allowed
-from envelopegen.model.releases import Owner, by_command
 
 _HEADINGS = ("Breaking changes", "Compatible changes", "Python models")
 _CODE_OR_MARKUP = re.compile(r"(`+)[^`].*?(?<!`)\1(?!`)|([\\`*_\[\]<>&~|$@#])")

@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Any
 
+from envelopegen.contract.fitting.faults import accepts
+from envelopegen.contract.fitting.outcome_table import table_of
+from envelopegen.contract.model.contract import Command, Outcome
 from envelopegen.diff import outcome_goals
 from envelopegen.diff.gaps import Gap, between
 from envelopegen.diff.misreadings import Misreading, Misreadings
@@ -12,9 +15,6 @@ from envelopegen.diff.tools import Tools
 from envelopegen.diff.walk import Side
 from envelopegen.diff.witnesses import witness_of
 from envelopegen.findings import Place
-from envelopegen.judge.faults import accepts
-from envelopegen.model.contract import Command, Outcome
-from envelopegen.plan.outcomes import table_of
 
 
 class Routing:

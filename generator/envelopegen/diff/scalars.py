@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Sequence
 
+from envelopegen.contract.fitting.faults import accepts
+from envelopegen.contract.model.facts import listed_values, type_of, types_of
+from envelopegen.contract.model.shapes import Anything, Choice, Constants, Scalar, Shape
+from envelopegen.contract.search.goals import NONE, Goal
+from envelopegen.contract.search.solver import Solver
 from envelopegen.diff.gaps import Loss, between
 from envelopegen.diff.variants import variants_of
-from envelopegen.judge.faults import accepts
-from envelopegen.model.facts import listed_values, type_of, types_of
-from envelopegen.model.shapes import Anything, Choice, Constants, Scalar, Shape
 from envelopegen.runtime import identity, spell, spell_choice
-from envelopegen.search.goals import NONE, Goal
-from envelopegen.search.solver import Solver
 
 _WIDER_FORMATS = {
     "uri": ("uri-reference", "iri", "iri-reference"),

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from envelopegen.contract.model.shapes import Shape
+from envelopegen.contract.search.sameness import Sameness
+from envelopegen.contract.search.solver import Solver
 from envelopegen.diff.readers import Readers
 from envelopegen.diff.variants import VariantMatcher
-from envelopegen.model.shapes import Shape
-from envelopegen.search.sameness import Sameness
-from envelopegen.search.solver import Solver
 
 
 class Tools:

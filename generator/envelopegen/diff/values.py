@@ -11,18 +11,18 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from typing import NamedTuple
 
-from envelopegen.diff import outcome_goals
-from envelopegen.diff.branches import paired_branches
-from envelopegen.diff.gaps import Loss, between
-from envelopegen.diff.tools import Tools
-from envelopegen.diff.variants import described, lost_its_type, variants_of
-from envelopegen.diff.walk import STAY, Pair, Root, Step, Walk, key_step, namesakes
-from envelopegen.graphs import reachable
-from envelopegen.judge import wording
-from envelopegen.judge.faults import accepts
-from envelopegen.model import shapes
-from envelopegen.model.facts import is_free, shapes_of_key, size_of, type_of, types_of
-from envelopegen.model.shapes import (
+from envelopegen.contract.fitting import wording
+from envelopegen.contract.fitting.faults import accepts
+from envelopegen.contract.graphs import reachable
+from envelopegen.contract.model import shapes
+from envelopegen.contract.model.facts import (
+    is_free,
+    shapes_of_key,
+    size_of,
+    type_of,
+    types_of,
+)
+from envelopegen.contract.model.shapes import (
     Array,
     Constants,
     Constraint,
@@ -31,12 +31,18 @@ from envelopegen.model.shapes import (
     Shape,
     Union,
 )
-from envelopegen.model.walks import parts
+from envelopegen.contract.model.walks import parts
+from envelopegen.contract.search import built
+from envelopegen.contract.search.claims import unlisted_keys
+from envelopegen.contract.search.goals import NONE, Goal
+from envelopegen.contract.search.solver import apart_from
+from envelopegen.diff import outcome_goals
+from envelopegen.diff.branches import paired_branches
+from envelopegen.diff.gaps import Loss, between
+from envelopegen.diff.tools import Tools
+from envelopegen.diff.variants import described, lost_its_type, variants_of
+from envelopegen.diff.walk import STAY, Pair, Root, Step, Walk, key_step, namesakes
 from envelopegen.runtime import spell_choice
-from envelopegen.search import built
-from envelopegen.search.claims import unlisted_keys
-from envelopegen.search.goals import NONE, Goal
-from envelopegen.search.solver import apart_from
 
 _CONSTRAINTS: list[tuple[str, str, tuple[type, ...]]] = [
     # The rule, the words for having none or for the keyword, and the constraints.

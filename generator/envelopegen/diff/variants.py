@@ -5,18 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from copy import copy
 
-from envelopegen.diff.pairing import Counterparts, Pairing
-from envelopegen.diff.walk import STAY, Step
-from envelopegen.findings import Place
-from envelopegen.judge import wording
-from envelopegen.model.facts import (
+from envelopegen.contract.fitting import wording
+from envelopegen.contract.fitting.tags import TagIndex
+from envelopegen.contract.model.facts import (
     ALL_TYPES,
     fixed_keys,
     fixed_values,
     is_free,
     types_of,
 )
-from envelopegen.model.shapes import (
+from envelopegen.contract.model.shapes import (
     Anything,
     Array,
     Never,
@@ -25,10 +23,12 @@ from envelopegen.model.shapes import (
     Union,
     leaves,
 )
-from envelopegen.plan.tags import TagIndex
+from envelopegen.contract.search import built
+from envelopegen.contract.search.sameness import Sameness
+from envelopegen.diff.pairing import Counterparts, Pairing
+from envelopegen.diff.walk import STAY, Step
+from envelopegen.findings import Place
 from envelopegen.runtime import spell
-from envelopegen.search import built
-from envelopegen.search.sameness import Sameness
 
 
 class VariantMatcher:

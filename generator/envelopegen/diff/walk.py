@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from envelopegen.contract.graphs import components, picked, reached_by
+from envelopegen.contract.model.contract import Command, Outcome
+from envelopegen.contract.model.shapes import Record, Shape
+from envelopegen.contract.search.branching import DEEPEST
 from envelopegen.findings import Place
-from envelopegen.graphs import components, picked, reached_by
-from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.shapes import Record, Shape
 from envelopegen.runtime import spell_path
-from envelopegen.search.branching import DEEPEST
 
 
 class Side(NamedTuple):

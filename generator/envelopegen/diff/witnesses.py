@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 from typing import Any
 
+from envelopegen.contract.model.contract import Command, Contract, Outcome
+from envelopegen.contract.model.shapes import Shape
+from envelopegen.contract.search import built
+from envelopegen.contract.search.goals import NONE, UNKNOWN, Answer, Goal, unshared
 from envelopegen.diff import outcome_goals
 from envelopegen.diff.gaps import Gap, Loss, Proof, Witness
 from envelopegen.diff.locating import Locator
 from envelopegen.diff.tools import Tools
 from envelopegen.diff.values import Values
 from envelopegen.diff.walk import Pair, Root
-from envelopegen.model.contract import Command, Contract, Outcome
-from envelopegen.model.shapes import Shape
-from envelopegen.search import built
-from envelopegen.search.goals import NONE, UNKNOWN, Answer, Goal, unshared
 
 _ROUTES = 30
 _SECOND_LOOK = 3000

@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 from typing import NamedTuple
 
+from envelopegen.contract.model.contract import Contract
 from envelopegen.findings import Finding, bad_input, suggestion
 from envelopegen.findings import InputError as InputError
-from envelopegen.model.contract import Contract
-from envelopegen.settings import BUILT_IN, Settings
+from envelopegen.project.settings import BUILT_IN, Settings
 from envelopegen.targets.templates import Templates
 
 

@@ -7,18 +7,18 @@ from functools import cache, partial
 from pathlib import PureWindowsPath
 from typing import Any
 
+from envelopegen.contract.fitting.wording import expected
+from envelopegen.contract.model.contract import Command, Contract
+from envelopegen.contract.model.shapes import Record, Shape
 from envelopegen.findings import InputError, bad_input, shown
-from envelopegen.judge.wording import expected
-from envelopegen.model.contract import Command, Contract
-from envelopegen.model.shapes import Record, Shape
+from envelopegen.project.settings import CustomTarget
 from envelopegen.runtime import spell
-from envelopegen.settings import CustomTarget
 from envelopegen.targets import Job, Rendered
 from envelopegen.targets.jsonschema import bundle
 from envelopegen.targets.python.names import class_name
 from envelopegen.targets.python.planning import python_plan
 from envelopegen.targets.templates import Templates
-from envelopegen.words import snake
+from envelopegen.text.words import snake
 
 
 def render(contract: Contract, job: Job) -> Rendered:

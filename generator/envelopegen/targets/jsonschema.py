@@ -6,15 +6,15 @@ import json
 import re
 from typing import Any
 
-from envelopegen.graphs import reachable
-from envelopegen.lower.about import open_set
-from envelopegen.model.contract import Command, Contract, Outcome
-from envelopegen.patterns.pattern import Pattern
-from envelopegen.patterns.translation import exported
-from envelopegen.plan.outcomes import table_of
-from envelopegen.read.schema import Schema
+from envelopegen.contract.fitting.outcome_table import table_of
+from envelopegen.contract.graphs import reachable
+from envelopegen.contract.lower.about import open_set
+from envelopegen.contract.model.contract import Command, Contract, Outcome
+from envelopegen.contract.patterns.pattern import Pattern
+from envelopegen.contract.patterns.translation import exported
+from envelopegen.contract.read.schema import Schema
 from envelopegen.targets import Job, Rendered
-from envelopegen.words import digest, settle, slug, words
+from envelopegen.text.words import digest, settle, slug, words
 
 _LEADING = ("title", "description")
 _INVISIBLE = re.compile(

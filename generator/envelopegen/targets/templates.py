@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import envelopegen_templates
+from envelopegen.contract.read.documents import read_text
 from envelopegen.findings import Finding, InputError, bad_input, near, spot, suggestion
-from envelopegen.read.documents import read_text
 
 if TYPE_CHECKING:
     from jinja2 import Environment

@@ -14,7 +14,7 @@ from types import SimpleNamespace
 import pytest
 
 from envelopegen.cli import main
-from envelopegen.lower.contract import load
+from envelopegen.contract.lower.contract import load
 
 CONTRACTS = ["footman", "forgelm", "hum", "restic", "scribe"]
 

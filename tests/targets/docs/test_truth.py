@@ -6,10 +6,10 @@ import re
 
 import pytest
 
-from envelopegen.lower.contract import load
-from envelopegen.read.captures import Capture, read_capture
-from envelopegen.verify.cases import judge_capture
-from envelopegen.verify.checker import Checker
+from envelopegen.contract.lower.contract import load
+from envelopegen.contract.read.captures import Capture, read_capture
+from envelopegen.runs.verify.cases import judge_capture
+from envelopegen.runs.verify.checker import Checker
 
 from .claims import false_presences, false_signs
 

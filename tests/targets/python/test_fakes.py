@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from envelopegen.lower.contract import load
+from envelopegen.contract.lower.contract import load
 from envelopegen.testing import assert_output
 
 

@@ -7,8 +7,8 @@ import jsonschema_rs
 from hypothesis import HealthCheck, given, settings
 from tests.strategies import cases
 
-from envelopegen.judge.faults import accepts
-from envelopegen.lower.contract import load
+from envelopegen.contract.fitting.faults import accepts
+from envelopegen.contract.lower.contract import load
 from envelopegen.testing import assert_output
 
 

@@ -17,7 +17,7 @@ from tests.conftest import Project
 from tests.targets.typescript import engines
 
 from envelopegen import api
-from envelopegen.lower.contract import load
+from envelopegen.contract.lower.contract import load
 
 DAMAGE = [*'{}[]",:\\\n 1e-.tx\ufeff\U0001f600\0', "\\u12", "NaN", "1e999", "null"]
 DAMAGE += ["\r", "\x1b[1m", "\x1b[2K", "\nslow\n", "50% "]

@@ -2,7 +2,7 @@
 
 import json
 
-from tests.patterns.test_matching import NEARLY, SLOW, random_cases
+from tests.contract.patterns.test_matching import NEARLY, SLOW, random_cases
 
 
 def test_a_slow_pattern_gets_its_verdict(read):

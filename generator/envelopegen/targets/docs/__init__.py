@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from envelopegen.contract.model.contract import Contract
 from envelopegen.findings import Finding
-from envelopegen.markdown import plain
-from envelopegen.model.contract import Contract
 from envelopegen.targets import Job, Rendered
 from envelopegen.targets.docs.pages import pages_of
 from envelopegen.targets.docs.placement import SHAPES_PAGE
@@ -15,11 +14,12 @@ from envelopegen.targets.docs.text import OVERVIEW
 from envelopegen.targets.docs.translator import Translator
 from envelopegen.targets.docs.views import Pages
 from envelopegen.targets.templates import Templates
-from envelopegen.translations.translation import (
+from envelopegen.targets.translations.translation import (
     Translation,
     language_names,
     translations_of,
 )
+from envelopegen.text.markdown import plain
 
 
 def render(contract: Contract, job: Job) -> Rendered:

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from envelopegen.model.facts import is_free, listed_values, size_of, types_of
-from envelopegen.model.shapes import (
+from envelopegen.contract.model.facts import is_free, listed_values, size_of, types_of
+from envelopegen.contract.model.shapes import (
     NOTHING_SAID,
     About,
     Anything,

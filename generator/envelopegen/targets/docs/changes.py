@@ -5,9 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from envelopegen.markdown import code, plain
-from envelopegen.model.contract import Contract
-from envelopegen.model.releases import Owner, Release, ReleasedChange, by_command
+from envelopegen.contract.model.contract import Contract
+from envelopegen.contract.model.releases import (
+    Owner,
+    Release,
+    ReleasedChange,
+    by_command,
+)
 from envelopegen.targets.docs.text import (
     Destination,
     Joined,
@@ -19,6 +23,7 @@ from envelopegen.targets.docs.text import (
     phrase,
 )
 from envelopegen.targets.docs.views import ChangesPage, ReleaseSection
+from envelopegen.text.markdown import code, plain
 
 _RULES = {
     "command_added": "command-added",

@@ -5,9 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from envelopegen.markdown import as_json, code, literal
-from envelopegen.model.facts import is_bare, is_free, keys_only_required, types_of
-from envelopegen.model.shapes import (
+from envelopegen.contract.model.facts import (
+    is_bare,
+    is_free,
+    keys_only_required,
+    types_of,
+)
+from envelopegen.contract.model.shapes import (
     Anything,
     Array,
     Choice,
@@ -28,6 +32,7 @@ from envelopegen.targets.docs.expectations import (
     possible,
 )
 from envelopegen.targets.docs.text import Phrase, Words, both, bracketed, either, phrase
+from envelopegen.text.markdown import as_json, code, literal
 
 Link = Callable[[Shape], Words]
 """Gives a shape a section of its own, and names it."""

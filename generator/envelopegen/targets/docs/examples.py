@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from envelopegen.judge.faults import accepts
-from envelopegen.markdown import as_json, fenced
-from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.facts import is_scalar
-from envelopegen.model.shapes import Shape
-from envelopegen.plan.reader import read_run
+from envelopegen.contract.fitting.faults import accepts
+from envelopegen.contract.fitting.reader import read_run
+from envelopegen.contract.model.contract import Command, Outcome
+from envelopegen.contract.model.facts import is_scalar
+from envelopegen.contract.model.shapes import Shape
 from envelopegen.runtime import ContractError
 from envelopegen.targets.docs.text import (
     Joined,
@@ -21,6 +20,7 @@ from envelopegen.targets.docs.text import (
     phrase,
     prose,
 )
+from envelopegen.text.markdown import as_json, fenced
 
 _WIDTH = 80
 _DEEPEST = 12
@@ -41,7 +41,7 @@ def outcome_examples(outcome: Outcome, one_line: bool) -> list[Listing]:
     values = [v for v, _ in outcome.examples if all(accepts(t, v) for t in tests)]
     caption: Words = ""
     if not values:
-        from envelopegen.search.examples import made_up
+        from envelopegen.contract.search.examples import made_up
 
         values = list(made_up(outcome))
         caption = Phrase("synthetic")

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from envelopegen.judge.wording import limit_of
-from envelopegen.markdown import code, literal, plain
-from envelopegen.model.facts import ALL_TYPES, is_bare, is_free, types_of
-from envelopegen.model.shapes import (
+from envelopegen.contract.fitting.wording import limit_of
+from envelopegen.contract.model.facts import ALL_TYPES, is_bare, is_free, types_of
+from envelopegen.contract.model.shapes import (
     Array,
     Constants,
     Constraint,
@@ -17,6 +16,7 @@ from envelopegen.model.shapes import (
     leaves,
 )
 from envelopegen.targets.docs.text import Phrase, Words, both, bracketed, either, phrase
+from envelopegen.text.markdown import code, literal, plain
 
 MOST_PARTS = 8
 """A test with more keys, values or branches is too long for a sentence."""

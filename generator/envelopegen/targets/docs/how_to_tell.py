@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from envelopegen.judge.faults import accepts
-from envelopegen.model.contract import Outcome, Prints
-from envelopegen.model.facts import (
+from envelopegen.contract.fitting.faults import accepts
+from envelopegen.contract.model.contract import Outcome, Prints
+from envelopegen.contract.model.facts import (
     describes_the_rest,
     fixed_keys,
     fixed_values,
     types_of,
 )
-from envelopegen.model.shapes import Constants, Record, Shape, leaves
+from envelopegen.contract.model.shapes import Constants, Record, Shape, leaves
 from envelopegen.runtime import Channel, identity, overlap
 from envelopegen.targets.docs.conditions import (
     as_record,

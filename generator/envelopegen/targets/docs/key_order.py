@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from envelopegen.model.contract import Outcome
-from envelopegen.model.shapes import Array, Record, Shape, leaves
+from envelopegen.contract.model.contract import Outcome
+from envelopegen.contract.model.shapes import Array, Record, Shape, leaves
 
 
 def key_orders(outcomes: Iterable[Outcome]) -> dict[Shape, list[str]]:

@@ -5,11 +5,9 @@ from __future__ import annotations
 from collections.abc import Container, Iterator, Mapping
 from typing import Any
 
-from envelopegen.findings import Place
-from envelopegen.judge.wording import limit_of
-from envelopegen.markdown import code, literal
-from envelopegen.model.facts import keys_only_required, size_of
-from envelopegen.model.shapes import (
+from envelopegen.contract.fitting.wording import limit_of
+from envelopegen.contract.model.facts import keys_only_required, size_of
+from envelopegen.contract.model.shapes import (
     Array,
     Choice,
     Conditional,
@@ -25,7 +23,8 @@ from envelopegen.model.shapes import (
     Unevaluated,
     Union,
 )
-from envelopegen.read.documents import written_at
+from envelopegen.contract.read.documents import written_at
+from envelopegen.findings import Place
 from envelopegen.targets.docs.conditions import (
     Link,
     as_record,
@@ -39,6 +38,7 @@ from envelopegen.targets.docs.conditions import (
 from envelopegen.targets.docs.expectations import amount, expectation
 from envelopegen.targets.docs.presence import ALWAYS, DEPENDS, demands
 from envelopegen.targets.docs.text import Joined, Phrase, Words, joined, phrase
+from envelopegen.text.markdown import code, literal
 
 _KEYWORDS = {
     "if": ("if", "then", "else"),

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from envelopegen.markdown import code
-from envelopegen.model.contract import Command, Contract, Outcome
+from envelopegen.contract.model.contract import Command, Contract, Outcome
 from envelopegen.runtime import allows
 from envelopegen.targets.docs.conditions import path_code, step
 from envelopegen.targets.docs.how_to_tell import HowToTell
@@ -20,6 +19,7 @@ from envelopegen.targets.docs.text import (
     phrase,
     prose,
 )
+from envelopegen.text.markdown import code
 
 
 class OutcomeLine(NamedTuple):

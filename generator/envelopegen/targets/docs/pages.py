@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from envelopegen.markdown import code, fenced, plain
-from envelopegen.model.contract import Command, Contract, Outcome
-from envelopegen.settings import Settings
+from envelopegen.contract.model.contract import Command, Contract, Outcome
+from envelopegen.project.settings import Settings
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.changes import changes_page
 from envelopegen.targets.docs.examples import whole_runs
@@ -41,7 +40,8 @@ from envelopegen.targets.docs.views import (
     Pages,
 )
 from envelopegen.targets.python.names import package_name
-from envelopegen.words import slugs
+from envelopegen.text.markdown import code, fenced, plain
+from envelopegen.text.words import slugs
 
 
 def pages_of(contract: Contract, settings: Settings) -> Pages:

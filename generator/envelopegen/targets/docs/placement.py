@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from envelopegen.graphs import reachable
-from envelopegen.model.shapes import NOTHING_SAID
+from envelopegen.contract.graphs import reachable
+from envelopegen.contract.model.shapes import NOTHING_SAID
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.conditions import path_code
 from envelopegen.targets.docs.shape_names import ShapeNames, shape_anchors
@@ -24,7 +24,7 @@ from envelopegen.targets.docs.text import (
     phrase,
 )
 from envelopegen.targets.docs.variant_labels import of_type
-from envelopegen.words import digest
+from envelopegen.text.words import digest
 
 _NOT_IN_ANCHOR = re.compile(r"[^\w.-]+")
 SHAPES_PAGE = "shapes"

@@ -4,11 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from envelopegen.markdown import code
-from envelopegen.model.contract import Contract
-from envelopegen.model.facts import fixed_values
-from envelopegen.model.shapes import Choice, Conditional, Constraint, Record, Shape
-from envelopegen.plan.tags import decisive_tag, ranked_tags
+from envelopegen.contract.fitting.tags import decisive_tag, ranked_tags
+from envelopegen.contract.model.contract import Contract
+from envelopegen.contract.model.facts import fixed_values
+from envelopegen.contract.model.shapes import (
+    Choice,
+    Conditional,
+    Constraint,
+    Record,
+    Shape,
+)
 from envelopegen.targets.docs.conditions import (
     Link,
     as_record,
@@ -27,7 +32,8 @@ from envelopegen.targets.docs.text import (
     phrase,
 )
 from envelopegen.targets.docs.translator import Translator
-from envelopegen.translations.translation import Translation
+from envelopegen.targets.translations.translation import Translation
+from envelopegen.text.markdown import code
 
 ALWAYS, OPTIONAL, NEVER = Phrase("always"), Phrase("optional"), Phrase("never")
 DEPENDS = Phrase("depends")

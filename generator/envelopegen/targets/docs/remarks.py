@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from envelopegen.judge.faults import accepts
-from envelopegen.markdown import as_json, code, literal, plain
-from envelopegen.model.shapes import About, Invariant, Shape
-from envelopegen.plan.tags import decisive_tag
+from envelopegen.contract.fitting.faults import accepts
+from envelopegen.contract.fitting.tags import decisive_tag
+from envelopegen.contract.model.shapes import About, Invariant, Shape
 from envelopegen.targets.docs.presence import outcome_list, picking
 from envelopegen.targets.docs.text import (
     DASH,
@@ -20,6 +19,7 @@ from envelopegen.targets.docs.text import (
     phrase,
     prose,
 )
+from envelopegen.text.markdown import as_json, code, literal, plain
 
 _LONGEST_EXAMPLE = 80
 _OPENINGS = ("scoped", "in_case", "as_type", "each_item", "each_value")

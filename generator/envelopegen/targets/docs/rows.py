@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from envelopegen.markdown import code
-from envelopegen.model.facts import (
+from envelopegen.contract.model.facts import (
     is_constant,
     is_free,
     listed_values,
@@ -14,7 +13,7 @@ from envelopegen.model.facts import (
     size_of,
     types_of,
 )
-from envelopegen.model.shapes import (
+from envelopegen.contract.model.shapes import (
     About,
     Array,
     Constants,
@@ -45,6 +44,7 @@ from envelopegen.targets.docs.tables import (
     says_something,
 )
 from envelopegen.targets.docs.text import Destination, Phrase, Words, joined, phrase
+from envelopegen.text.markdown import code
 
 _FEW_REPEATS = 3
 """So few keys read better as rows again than as links to an earlier outcome."""

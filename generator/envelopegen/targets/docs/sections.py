@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from envelopegen.graphs import reachable
-from envelopegen.markdown import code
-from envelopegen.model.contract import Command, Contract, Outcome
-from envelopegen.model.facts import listed_values
-from envelopegen.model.shapes import Shape, Union, leaves
-from envelopegen.model.walks import parts
+from envelopegen.contract.graphs import reachable
+from envelopegen.contract.model.contract import Command, Contract, Outcome
+from envelopegen.contract.model.facts import listed_values
+from envelopegen.contract.model.shapes import Shape, Union, leaves
+from envelopegen.contract.model.walks import parts
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.examples import Listing, outcome_examples, shape_examples
 from envelopegen.targets.docs.key_order import key_orders
@@ -37,7 +36,8 @@ from envelopegen.targets.docs.text import (
 )
 from envelopegen.targets.docs.values import Values
 from envelopegen.targets.docs.views import Section
-from envelopegen.words import slugs
+from envelopegen.text.markdown import code
+from envelopegen.text.words import slugs
 
 _MOST_REPEATED = 60
 """A longer table that another page has too is linked to, and not repeated."""

@@ -6,16 +6,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 
-from envelopegen.markdown import as_json, code, plain
-from envelopegen.model.contract import Contract
-from envelopegen.model.facts import is_constant
-from envelopegen.model.shapes import Array, Shape
-from envelopegen.plan.types import Unit
+from envelopegen.contract.model.contract import Contract
+from envelopegen.contract.model.facts import is_constant
+from envelopegen.contract.model.shapes import Array, Shape
 from envelopegen.targets.docs.tables import Table
 from envelopegen.targets.docs.text import OVERVIEW
+from envelopegen.targets.plan.types import Unit
 from envelopegen.targets.python.names import class_name
 from envelopegen.targets.python.planning import python_plan
-from envelopegen.words import digest, settle
+from envelopegen.text.markdown import as_json, code, plain
+from envelopegen.text.words import digest, settle
 
 
 class ShapeNames:

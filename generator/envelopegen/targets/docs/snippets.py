@@ -7,19 +7,19 @@ import shlex
 from collections.abc import Hashable, Iterable, Iterator
 from itertools import islice
 
-from envelopegen.markdown import as_json, code, fenced
-from envelopegen.model.contract import Command, Contract, Outcome, Recipe
-from envelopegen.model.facts import is_constant, listed_values, types_of
-from envelopegen.model.shapes import Array, Constants, Field, Record, leaves
-from envelopegen.plan.names import outcome_names
-from envelopegen.plan.outcomes import table_of
+from envelopegen.contract.fitting.outcome_table import table_of
+from envelopegen.contract.model.contract import Command, Contract, Outcome, Recipe
+from envelopegen.contract.model.facts import is_constant, listed_values, types_of
+from envelopegen.contract.model.shapes import Array, Constants, Field, Record, leaves
 from envelopegen.runtime import identity
 from envelopegen.targets.docs.examples import Listing
 from envelopegen.targets.docs.text import Phrase, phrase, prose
+from envelopegen.targets.plan.names import outcome_names
 from envelopegen.targets.python.names import PYTHON, attribute_names, package_name
 from envelopegen.targets.typescript.names import exports_of
 from envelopegen.targets.typescript.text import string
-from envelopegen.words import snake
+from envelopegen.text.markdown import as_json, code, fenced
+from envelopegen.text.words import snake
 
 _BUILTINS = ("dict", "filter", "format", "id", "list", "map", "open", "print", "set")
 """Those that commands are often named like, and that a script should not lose."""

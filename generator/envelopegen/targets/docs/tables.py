@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from envelopegen.model.facts import is_free
-from envelopegen.model.shapes import (
+from envelopegen.contract.fitting.tags import decisive_tag
+from envelopegen.contract.model.facts import is_free
+from envelopegen.contract.model.shapes import (
     NOTHING_SAID,
     Array,
     Field,
@@ -15,7 +16,6 @@ from envelopegen.model.shapes import (
     Shape,
     leaves,
 )
-from envelopegen.plan.tags import decisive_tag
 from envelopegen.targets.docs.text import Destination, Words
 
 _MOST_VARIANTS = 6

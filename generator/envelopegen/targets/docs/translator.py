@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from envelopegen import markdown
 from envelopegen.targets.docs.text import Destination, Joined, Phrase, Prose, Words
-from envelopegen.translations.phrases import PHRASES
-from envelopegen.translations.translation import Translation
+from envelopegen.targets.translations.phrases import PHRASES
+from envelopegen.targets.translations.translation import Translation
+from envelopegen.text import markdown
 
 _BLANK = re.compile(r"\{([a-z]+)\}")
 

@@ -6,11 +6,16 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from envelopegen.markdown import literal
-from envelopegen.model.facts import listed_values, meaning_key, type_of, types_of
-from envelopegen.model.shapes import Anything, Scalar, Shape, Union
+from envelopegen.contract.model.facts import (
+    listed_values,
+    meaning_key,
+    type_of,
+    types_of,
+)
+from envelopegen.contract.model.shapes import Anything, Scalar, Shape, Union
 from envelopegen.runtime import identity
 from envelopegen.targets.docs.text import Joined, Phrase, Words, joined, prose
+from envelopegen.text.markdown import literal
 
 _SHOWN_AS_TYPE = 3
 

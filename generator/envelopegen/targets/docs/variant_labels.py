@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from envelopegen.markdown import literal
-from envelopegen.model.facts import is_bare, types_of
-from envelopegen.model.shapes import (
+from envelopegen.contract.model.facts import is_bare, types_of
+from envelopegen.contract.model.shapes import (
     Anything,
     Array,
     Constants,
@@ -19,6 +18,7 @@ from envelopegen.model.shapes import (
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.expectations import type_name
 from envelopegen.targets.docs.text import DASH, Words, as_sentences, either
+from envelopegen.text.markdown import literal
 
 
 class VariantLabels:

@@ -6,12 +6,12 @@ the package carries the dataclasses as `_readers`, and converts what those have 
 
 from __future__ import annotations
 
-from envelopegen.model.contract import Contract
-from envelopegen.plan.package import Plan as Plan
+from envelopegen.contract.model.contract import Contract
 from envelopegen.targets import Job, Rendered
 from envelopegen.targets.code.line_breaks import with_lines_broken
 from envelopegen.targets.optional.declared import declare
 from envelopegen.targets.optional.views import RUNTIME, Views, module_name
+from envelopegen.targets.plan.package import Plan as Plan
 from envelopegen.targets.python import as_package, entry_files, reader_files
 from envelopegen.targets.python.names import package_name as package_name
 from envelopegen.targets.python.planning import python_plan

@@ -6,12 +6,12 @@ import ast
 import warnings
 from collections.abc import Iterator, Mapping
 
+from envelopegen.contract.model.contract import Command
 from envelopegen.findings import bad_input
-from envelopegen.model.contract import Command
-from envelopegen.plan.package import Plan
-from envelopegen.plan.types import Unit
 from envelopegen.targets.code.text import literal
 from envelopegen.targets.optional.outline import FIELDS, Outline, Use, placeholder
+from envelopegen.targets.plan.package import Plan
+from envelopegen.targets.plan.types import Unit
 from envelopegen.targets.python.hints import ANY, Hint, Term, joined
 
 Declared = Mapping[Unit | Command, list[Hint]]

@@ -10,11 +10,11 @@ import json
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.shapes import Record
-from envelopegen.plan.package import Plan
-from envelopegen.plan.types import Unit, attribute_fields
+from envelopegen.contract.model.contract import Command, Outcome
+from envelopegen.contract.model.shapes import Record
 from envelopegen.targets.code.imports import Imports
+from envelopegen.targets.plan.package import Plan
+from envelopegen.targets.plan.types import Unit, attribute_fields
 from envelopegen.targets.python.entry_points import read_parts
 from envelopegen.targets.python.hints import ANY, Hint, Hints, Term, joined
 

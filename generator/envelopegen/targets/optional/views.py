@@ -7,14 +7,14 @@ from keyword import iskeyword
 from typing import NamedTuple
 from unicodedata import is_normalized
 
-from envelopegen.graphs import components, on_cycles
-from envelopegen.model.contract import Outcome
-from envelopegen.model.shapes import Record, Shape
-from envelopegen.plan.package import Module, Plan
-from envelopegen.plan.types import Unit, attribute_fields
+from envelopegen.contract.graphs import components, on_cycles
+from envelopegen.contract.model.contract import Outcome
+from envelopegen.contract.model.shapes import Record, Shape
 from envelopegen.targets.code.imports import Imports, in_order
 from envelopegen.targets.code.text import docstring, literal
 from envelopegen.targets.optional.declared import Declared, terms_in
+from envelopegen.targets.plan.package import Module, Plan
+from envelopegen.targets.plan.types import Unit, attribute_fields
 from envelopegen.targets.python import docstrings
 from envelopegen.targets.python.entry_points import (
     EntryPoints,
@@ -26,7 +26,7 @@ from envelopegen.targets.python.entry_points import (
 from envelopegen.targets.python.hints import Hints, Term
 from envelopegen.targets.python.names import attribute_names
 from envelopegen.targets.python.views import exported
-from envelopegen.words import settle
+from envelopegen.text.words import settle
 
 RUNTIME = "._readers._runtime"
 # Listed, since the output must not depend on the version of pydantic that is installed.

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from envelopegen import runtime as runtime
-from envelopegen.model.contract import Contract
-from envelopegen.plan.package import Plan
+from envelopegen.contract.model.contract import Contract
 from envelopegen.targets import Job, Rendered
 from envelopegen.targets.code.imports import Imports, in_order
 from envelopegen.targets.code.line_breaks import with_lines_broken
 from envelopegen.targets.code.text import docstring, literal, with_tool_comments
+from envelopegen.targets.plan.package import Plan
 from envelopegen.targets.python.entry_points import entry_points, import_classes
 from envelopegen.targets.python.names import PYTHON as PYTHON
 from envelopegen.targets.python.names import package_name

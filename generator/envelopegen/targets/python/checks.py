@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from envelopegen.model.facts import types_of
-from envelopegen.model.shapes import (
+from envelopegen.contract.model.facts import types_of
+from envelopegen.contract.model.shapes import (
     Bound,
     Constraint,
     Contains,
@@ -17,7 +17,9 @@ from envelopegen.model.shapes import (
     Unevaluated,
     Unique,
 )
-from envelopegen.plan.checks import (
+from envelopegen.runtime import EXACT_INTEGERS
+from envelopegen.targets.code.text import literal
+from envelopegen.targets.plan.checks import (
     Branch,
     Check,
     Limit,
@@ -28,8 +30,6 @@ from envelopegen.plan.checks import (
     checks_of,
     test_of,
 )
-from envelopegen.runtime import EXACT_INTEGERS
-from envelopegen.targets.code.text import literal
 from envelopegen.targets.python.conditions import fails, passes
 from envelopegen.targets.python.scope import Scope
 from envelopegen.targets.python.statements import If, Statement, only_if

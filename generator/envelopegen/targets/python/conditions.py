@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from envelopegen.model.shapes import Shape
-from envelopegen.plan.checks import HasKey, KeyIs, Test
+from envelopegen.contract.model.shapes import Shape
 from envelopegen.targets.code.text import literal
+from envelopegen.targets.plan.checks import HasKey, KeyIs, Test
 from envelopegen.targets.python.scope import Scope
 
 

@@ -5,12 +5,20 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.shapes import About, Array, Field, Record, Shape, Union, leaves
-from envelopegen.plan.names import outcome_names
-from envelopegen.plan.package import Plan
-from envelopegen.plan.types import Unit
+from envelopegen.contract.model.contract import Command, Outcome
+from envelopegen.contract.model.shapes import (
+    About,
+    Array,
+    Field,
+    Record,
+    Shape,
+    Union,
+    leaves,
+)
 from envelopegen.runtime import spell, spell_exit
+from envelopegen.targets.plan.names import outcome_names
+from envelopegen.targets.plan.package import Plan
+from envelopegen.targets.plan.types import Unit
 from envelopegen.targets.python.names import PYTHON
 
 

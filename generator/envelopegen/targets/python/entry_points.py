@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple, get_args
 
-from envelopegen.model.contract import Command
+from envelopegen.contract.model.contract import Command
 from envelopegen.runtime import Channel
 from envelopegen.targets.code.imports import Imports
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 import json
 from typing import NamedTuple
 
-from envelopegen.model.contract import Command, Contract, Outcome
-from envelopegen.model.shapes import Record, leaves
-from envelopegen.plan.outcomes import typed_outcomes
-from envelopegen.search.examples import example_of
+from envelopegen.contract.fitting.outcome_table import typed_outcomes
+from envelopegen.contract.model.contract import Command, Contract, Outcome
+from envelopegen.contract.model.shapes import Record, leaves
+from envelopegen.contract.search.examples import example_of
 from envelopegen.targets.code.text import literal
 from envelopegen.targets.python.names import attribute_names
 from envelopegen.targets.python.outcomes import file_expression
-from envelopegen.words import digest, settle, snake
+from envelopegen.text.words import digest, settle, snake
 
 
 class FakesView(NamedTuple):

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Container, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from envelopegen.judge.relations import is_nullable
-from envelopegen.model.contract import Command
-from envelopegen.model.shapes import (
+from envelopegen.contract.fitting.relations import is_nullable
+from envelopegen.contract.model.contract import Command
+from envelopegen.contract.model.shapes import (
     Array,
     Constants,
     Field,
@@ -17,11 +17,11 @@ from envelopegen.model.shapes import (
     Shape,
     Union,
 )
-from envelopegen.plan.names import outcome_names
-from envelopegen.plan.package import Module, Plan
-from envelopegen.plan.types import Unit, is_tuple
 from envelopegen.targets.code.imports import STANDARD, Imports
 from envelopegen.targets.code.text import literal
+from envelopegen.targets.plan.names import outcome_names
+from envelopegen.targets.plan.package import Module, Plan
+from envelopegen.targets.plan.types import Unit, is_tuple
 from envelopegen.targets.python.names import PYTHON
 
 

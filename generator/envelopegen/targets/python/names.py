@@ -8,10 +8,10 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
-from envelopegen.model.contract import Contract
-from envelopegen.model.shapes import Field, Record
-from envelopegen.plan.names import NamingRules
-from envelopegen.words import digest, pascal, settle, snake, spelt_out
+from envelopegen.contract.model.contract import Contract
+from envelopegen.contract.model.shapes import Field, Record
+from envelopegen.targets.plan.names import NamingRules
+from envelopegen.text.words import digest, pascal, settle, snake, spelt_out
 
 RESERVED_CLASSES = frozenset(
     [name for name in dir(builtins) if name[0].isupper()]

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple, get_args
 
-from envelopegen.model.contract import Command, Outcome
-from envelopegen.plan.names import outcome_names
-from envelopegen.plan.outcomes import keys_of, table_of
-from envelopegen.plan.reader import framing_of
+from envelopegen.contract.fitting.outcome_table import keys_of, table_of
+from envelopegen.contract.fitting.reader import framing_of
+from envelopegen.contract.model.contract import Command, Outcome
 from envelopegen.runtime import Channel, OutputFile
 from envelopegen.runtime.framing import Lines
 from envelopegen.targets.code.text import docstring, literal
+from envelopegen.targets.plan.names import outcome_names
 from envelopegen.targets.python import docstrings
 from envelopegen.targets.python.entry_points import (
     EntryPoints,

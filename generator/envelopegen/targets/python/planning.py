@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from envelopegen.model.contract import Contract
-from envelopegen.plan.package import Plan
+from envelopegen.contract.model.contract import Contract
+from envelopegen.targets.plan.package import Plan
 from envelopegen.targets.python.names import PYTHON
 
 

@@ -6,15 +6,15 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from envelopegen.judge import wording
-from envelopegen.model.facts import (
+from envelopegen.contract.fitting import wording
+from envelopegen.contract.model.facts import (
     has_only_rest,
     is_free,
     is_scalar,
     keys_only_required,
     types_of,
 )
-from envelopegen.model.shapes import (
+from envelopegen.contract.model.shapes import (
     Anything,
     Array,
     Constants,
@@ -25,10 +25,14 @@ from envelopegen.model.shapes import (
     Union,
     Unique,
 )
-from envelopegen.plan.checks import RequireKeys, fields_in_order
-from envelopegen.plan.dispatch import plain_types, takes_as_it_is, variant_beside_null
-from envelopegen.plan.types import is_tuple
 from envelopegen.targets.code.text import literal
+from envelopegen.targets.plan.checks import RequireKeys, fields_in_order
+from envelopegen.targets.plan.dispatch import (
+    plain_types,
+    takes_as_it_is,
+    variant_beside_null,
+)
+from envelopegen.targets.plan.types import is_tuple
 from envelopegen.targets.python.checks import checks, printed
 from envelopegen.targets.python.conditions import differs, is_like_a_bool
 from envelopegen.targets.python.scope import Scope, is_plain_scalar

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from envelopegen import runtime
-from envelopegen.graphs import reachable
+from envelopegen.contract.graphs import reachable
 
 _IMPORT = re.compile(r"^ *from \.(\w*) import (.*)", re.MULTILINE)
 

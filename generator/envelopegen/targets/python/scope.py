@@ -6,15 +6,15 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from envelopegen.model.facts import is_free
-from envelopegen.model.shapes import Constants, Never, Scalar, Shape
-from envelopegen.patterns.pattern import Pattern
-from envelopegen.plan.package import Module, Plan
+from envelopegen.contract.model.facts import is_free
+from envelopegen.contract.model.shapes import Constants, Never, Scalar, Shape
+from envelopegen.contract.patterns.pattern import Pattern
 from envelopegen.targets.code.imports import Imports
 from envelopegen.targets.code.text import literal
+from envelopegen.targets.plan.package import Module, Plan
 from envelopegen.targets.python.hints import ANY, NONE, Hint, Hints, Term
 from envelopegen.targets.python.statements import If
-from envelopegen.words import snake
+from envelopegen.text.words import snake
 
 RUNTIME = "._runtime"
 _LONGEST_NAME = 44

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from envelopegen.judge import wording
-from envelopegen.model.facts import ALL_TYPES, types_of
-from envelopegen.model.shapes import Constants, Shape, Union
-from envelopegen.plan.dispatch import (
+from envelopegen.contract.fitting import wording
+from envelopegen.contract.model.facts import ALL_TYPES, types_of
+from envelopegen.contract.model.shapes import Constants, Shape, Union
+from envelopegen.targets.code.text import literal
+from envelopegen.targets.plan.dispatch import (
     ByTag,
     Dispatch,
     Try,
@@ -15,7 +16,6 @@ from envelopegen.plan.dispatch import (
     only_variant,
     takes_as_it_is,
 )
-from envelopegen.targets.code.text import literal
 from envelopegen.targets.python.checks import checks
 from envelopegen.targets.python.conditions import equals, passes
 from envelopegen.targets.python.hints import ANY

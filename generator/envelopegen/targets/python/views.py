@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.shapes import Array, Record, Shape
-from envelopegen.plan.package import Module, Plan
-from envelopegen.plan.types import Unit, attribute_fields, default_of
+from envelopegen.contract.model.contract import Command, Outcome
+from envelopegen.contract.model.shapes import Array, Record, Shape
 from envelopegen.targets.code.imports import in_order
 from envelopegen.targets.code.text import docstring, literal
+from envelopegen.targets.plan.package import Module, Plan
+from envelopegen.targets.plan.types import Unit, attribute_fields, default_of
 from envelopegen.targets.python import docstrings
 from envelopegen.targets.python.entry_points import entry_names
 from envelopegen.targets.python.hints import joined

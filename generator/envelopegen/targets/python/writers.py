@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from envelopegen.model.shapes import Array, Record, Shape, leaves
-from envelopegen.plan.types import is_tuple
+from envelopegen.contract.model.shapes import Array, Record, Shape, leaves
 from envelopegen.targets.code.text import literal
+from envelopegen.targets.plan.types import is_tuple
 from envelopegen.targets.python.readers import Attribute
 from envelopegen.targets.python.scope import Scope
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from envelopegen.model.contract import Contract
-from envelopegen.plan.package import Plan
+from envelopegen.contract.model.contract import Contract
 from envelopegen.targets import Job, Rendered
+from envelopegen.targets.plan.package import Plan
 from envelopegen.targets.python.names import package_name
 from envelopegen.targets.typescript.entry_points import index_view, runner_view
 from envelopegen.targets.typescript.names import TYPESCRIPT, exports_of

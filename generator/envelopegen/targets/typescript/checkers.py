@@ -5,9 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from envelopegen.judge import wording
-from envelopegen.model.facts import ALL_TYPES, keys_only_required, size_of, types_of
-from envelopegen.model.shapes import (
+from envelopegen.contract.fitting import wording
+from envelopegen.contract.model.facts import (
+    ALL_TYPES,
+    keys_only_required,
+    size_of,
+    types_of,
+)
+from envelopegen.contract.model.shapes import (
     Array,
     Constants,
     Field,
@@ -17,8 +22,12 @@ from envelopegen.model.shapes import (
     Shape,
     Union,
 )
-from envelopegen.plan.checks import RequireKeys, fields_in_order
-from envelopegen.plan.dispatch import plain_types, takes_as_it_is, variant_beside_null
+from envelopegen.targets.plan.checks import RequireKeys, fields_in_order
+from envelopegen.targets.plan.dispatch import (
+    plain_types,
+    takes_as_it_is,
+    variant_beside_null,
+)
 from envelopegen.targets.typescript.checks import EACH_KEY, Checks, each_index
 from envelopegen.targets.typescript.scope import Scope, accepts_all
 from envelopegen.targets.typescript.statements import (

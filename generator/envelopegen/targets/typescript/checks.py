@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from envelopegen.model.shapes import (
+from envelopegen.contract.model.shapes import (
     Array,
     Bound,
     Constraint,
@@ -17,7 +17,7 @@ from envelopegen.model.shapes import (
     Unevaluated,
     Unique,
 )
-from envelopegen.plan.checks import (
+from envelopegen.targets.plan.checks import (
     Branch,
     Check,
     HasKey,

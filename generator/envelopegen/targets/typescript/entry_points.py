@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from envelopegen.model.contract import Command, Contract
+from envelopegen.contract.model.contract import Command, Contract
 from envelopegen.targets.python.entry_points import alias_of, read_parts
 from envelopegen.targets.typescript.names import exports_of
 from envelopegen.targets.typescript.outcomes import reader_name
@@ -15,7 +15,7 @@ from envelopegen.targets.typescript.text import (
     string,
     tsdoc,
 )
-from envelopegen.words import digest, pascal, settle
+from envelopegen.text.words import digest, pascal, settle
 
 
 class Listed(NamedTuple):

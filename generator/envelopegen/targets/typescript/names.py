@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from envelopegen.model.contract import Command, Contract
-from envelopegen.plan.names import NamingRules
+from envelopegen.contract.model.contract import Command, Contract
+from envelopegen.targets.plan.names import NamingRules
 from envelopegen.targets.python.entry_points import read_parts
 from envelopegen.targets.python.names import package_name
-from envelopegen.words import pascal
+from envelopegen.text.words import pascal
 
 RESERVED_TYPES = frozenset(
     ["Array", "AsyncGenerator", "Object", "Set", "Uint8Array"]

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from envelopegen.model.contract import Command, Outcome
-from envelopegen.plan.names import outcome_names
-from envelopegen.plan.outcomes import keys_of, table_of
-from envelopegen.plan.reader import framing_of
+from envelopegen.contract.fitting.outcome_table import keys_of, table_of
+from envelopegen.contract.fitting.reader import framing_of
+from envelopegen.contract.model.contract import Command, Outcome
 from envelopegen.runtime import spell_exit
+from envelopegen.targets.plan.names import outcome_names
 from envelopegen.targets.python.entry_points import alias_of, item_of, read_parts
 from envelopegen.targets.typescript.names import TYPESCRIPT, exports_of
 from envelopegen.targets.typescript.scope import Scope

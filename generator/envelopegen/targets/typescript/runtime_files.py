@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from envelopegen.graphs import reachable
+from envelopegen.contract.graphs import reachable
 
 _FOLDER = Path(__file__).with_name("runtime")
 _IMPORT = re.compile(r' from "\./(\w+)\.ts";$', re.MULTILINE)

@@ -5,11 +5,18 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 
-from envelopegen.model.facts import ALL_TYPES, is_bare, is_free, types_of
-from envelopegen.model.shapes import Array, Constants, Never, Record, Shape, Union
-from envelopegen.patterns.pattern import Pattern
-from envelopegen.plan.dispatch import dispatch_of, only_variant, takes_as_it_is
-from envelopegen.plan.package import Module, Plan
+from envelopegen.contract.model.facts import ALL_TYPES, is_bare, is_free, types_of
+from envelopegen.contract.model.shapes import (
+    Array,
+    Constants,
+    Never,
+    Record,
+    Shape,
+    Union,
+)
+from envelopegen.contract.patterns.pattern import Pattern
+from envelopegen.targets.plan.dispatch import dispatch_of, only_variant, takes_as_it_is
+from envelopegen.targets.plan.package import Module, Plan
 from envelopegen.targets.typescript.statements import If, Statement
 from envelopegen.targets.typescript.text import (
     enclosed,
@@ -19,7 +26,7 @@ from envelopegen.targets.typescript.text import (
     regular_expression,
     string,
 )
-from envelopegen.words import pascal
+from envelopegen.text.words import pascal
 
 _RUNTIME = {
     "concatenated": "Concatenated",

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from envelopegen.model.facts import is_scalar
-from envelopegen.patterns.pattern import Pattern
-from envelopegen.patterns.translation import exported
+from envelopegen.contract.model.facts import is_scalar
+from envelopegen.contract.patterns.pattern import Pattern
+from envelopegen.contract.patterns.translation import exported
 from envelopegen.runtime import EXACT_INTEGERS, as_written
 
 WIDTH = 100

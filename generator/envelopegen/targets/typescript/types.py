@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from envelopegen.model.facts import is_free, size_of
-from envelopegen.model.shapes import (
+from envelopegen.contract.model.facts import is_free, size_of
+from envelopegen.contract.model.shapes import (
     Array,
     Constants,
     Never,
@@ -15,7 +15,7 @@ from envelopegen.model.shapes import (
     Shape,
     Union,
 )
-from envelopegen.plan.types import Unit, attribute_fields
+from envelopegen.targets.plan.types import Unit, attribute_fields
 from envelopegen.targets.typescript.scope import Scope
 from envelopegen.targets.typescript.text import WIDTH, is_large, key_in_type, literal
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from envelopegen.judge import wording
-from envelopegen.model.facts import ALL_TYPES, types_of
-from envelopegen.model.shapes import Shape, Union
-from envelopegen.plan.dispatch import (
+from envelopegen.contract.fitting import wording
+from envelopegen.contract.model.facts import ALL_TYPES, types_of
+from envelopegen.contract.model.shapes import Shape, Union
+from envelopegen.targets.plan.dispatch import (
     ByTag,
     Dispatch,
     Try,

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from envelopegen.model.contract import Command, Outcome
-from envelopegen.model.shapes import About, Record, Shape
-from envelopegen.plan.package import Module, Plan
-from envelopegen.plan.types import Unit, attribute_fields
+from envelopegen.contract.model.contract import Command, Outcome
+from envelopegen.contract.model.shapes import About, Record, Shape
+from envelopegen.targets.plan.package import Module, Plan
+from envelopegen.targets.plan.types import Unit, attribute_fields
 from envelopegen.targets.python import docstrings
 from envelopegen.targets.typescript.checkers import Checkers, Function
 from envelopegen.targets.typescript.outcomes import Entry, entry_of

@@ -1,0 +1,1 @@
+"""Reads a contract into its model, and answers questions about that."""

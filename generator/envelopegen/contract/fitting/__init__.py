@@ -1,0 +1,1 @@
+"""Which variant or outcome a value is, and how two shapes relate."""

@@ -1,0 +1,96 @@
+"""A command's table of outcomes: what a reader needs to choose among them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from envelopegen.contract.fitting.relations import includes
+from envelopegen.contract.fitting.tags import ranked_tags
+from envelopegen.contract.model.contract import Command, Outcome
+from envelopegen.contract.model.facts import fixed_values, is_scalar, listed_values
+from envelopegen.contract.model.shapes import Array, Record, Shape, leaves
+
+
+class OutcomeTable(NamedTuple):
+    """Outcomes are tried in the command's order. A stream can go by a tag first."""
+
+    by: str | None = None
+    """The key that tells records apart."""
+    tags: Mapping[str, str | None] = {}
+    """Each listed value of that key, with the outcome to try first. None is named where
+    an earlier outcome or a `when` has a say."""
+    untagged: tuple[str, ...] = ()
+    """The outcomes that take no record which has the key."""
+
+
+@lru_cache(maxsize=256)
+def table_of(command: Command) -> OutcomeTable:
+    if not command.is_stream:
+        return OutcomeTable()
+    kinds = {outcome: outcome.shape for outcome in command.outcomes if outcome.shape}
+    records = [leaf for shape in kinds.values() for leaf in leaves(shape)]
+    by = command.open_by
+    if by is None:
+        keys = (tag.key for tag in ranked_tags(records))
+        by = next((key for key in keys if len(_listed(records, key)) > 1), None)
+        if by is None:
+            return OutcomeTable()
+    listed = _listed(records, by)
+    first: dict[Any, str | None] = {}
+    for outcome, shape in kinds.items():
+        is_plain = outcome.when is None or includes(outcome.when, shape)
+        possible = fixed_values(outcome.when or shape, by)
+        values = listed if possible is None else filter(is_scalar, possible)
+        for value in values:
+            first.setdefault(value, outcome.name if is_plain else None)
+    tags = {value: first.get(value) for value in listed}
+    untagged = tuple(o.name for o in command.outcomes if _is_untagged(command, o))
+    return OutcomeTable(by, tags, untagged)
+
+
+def _is_untagged(command: Command, outcome: Outcome) -> bool:
+    """Whether it is a final outcome of an open stream that says nothing of the tag.
+
+    If it took tagged records, the shared failure would pass a damaged record, or end the
+    stream at a new kind of record that happens to have its keys.
+    """
+    if not (command.open_by and outcome.final and outcome.shape) or outcome.when:
+        return False
+    return not any(
+        isinstance(leaf, Record) and command.open_by in leaf.fields
+        for leaf in leaves(outcome.shape)
+    )
+
+
+def _listed(records: list[Shape], key: str) -> list[str]:
+    """The strings that the records list for a key, in a closed set or an open one."""
+    fields = (
+        r.fields[key] for r in records if isinstance(r, Record) and key in r.fields
+    )
+    values = (
+        v for f in fields for leaf in leaves(f.shape) for v in listed_values(leaf)
+    )
+    return list(dict.fromkeys(value for value in values if isinstance(value, str)))
+
+
+def keys_of(command: Command) -> list[str]:
+    """The keys by which a record is known inside other text, if the channel may hold any.
+
+    An array is known by the keys of its items.
+    """
+    has_text = any(outcome.prints == "text" for outcome in command.outcomes)
+    if not (command.prose or has_text or command.role == "fallback"):
+        return []
+    shapes = [
+        leaf for o in command.every_outcome if o.shape for leaf in leaves(o.shape)
+    ]
+    items = [leaf for s in shapes if isinstance(s, Array) for leaf in leaves(s.items)]
+    records = (shape for shape in (*shapes, *items) if isinstance(shape, Record))
+    return sorted({key for record in records for key in record.fields})
+
+
+def typed_outcomes(command: Command) -> list[Outcome]:
+    """The outcomes that get a type: those of all channels, and each `unknown`."""
+    return [outcome for part in command.parts for outcome in part.every_outcome]

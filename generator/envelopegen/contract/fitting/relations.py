@@ -1,0 +1,81 @@
+"""Quick, cautious answers about pairs of shapes. "No" may mean "cannot tell"."""
+
+from __future__ import annotations
+
+from envelopegen.contract.fitting.faults import accepts
+from envelopegen.contract.model.facts import is_free, shapes_of_key, types_of
+from envelopegen.contract.model.shapes import (
+    Array,
+    Constants,
+    Never,
+    Record,
+    Scalar,
+    Shape,
+    Union,
+    leaves,
+)
+
+_DEPTH = 4
+
+
+def is_nullable(shape: Shape) -> bool:
+    if isinstance(shape, Constants):
+        return None in shape.values
+    return "null" in types_of(shape) and accepts(shape, None)
+
+
+def disjoint(one: Shape, other: Shape, depth: int = _DEPTH) -> bool:
+    """Whether it is plain that no value fits both."""
+    if not types_of(one) & types_of(other):
+        return True
+    for a, b in (one, other), (other, one):
+        if isinstance(a, Constants):
+            return not any(accepts(b, value) for value in a.values)
+        if isinstance(a, Union):
+            return all(disjoint(variant, b, depth) for variant in leaves(a))
+    if depth and isinstance(one, Record) and isinstance(other, Record):
+        return any(
+            disjoint(field.shape, shape, depth - 1)
+            for a, b in ((one, other), (other, one))
+            for key, field in a.fields.items()
+            if field.required
+            for shape in shapes_of_key(b, key)
+        )
+    return False
+
+
+def includes(wide: Shape, narrow: Shape, depth: int = _DEPTH) -> bool:
+    """Whether it is plain that every value of `narrow` fits `wide`."""
+    if wide is narrow or is_free(wide) or isinstance(narrow, Never):
+        return True
+    if isinstance(narrow, Constants):
+        return all(accepts(wide, value) for value in narrow.values)
+    if isinstance(narrow, Union):
+        return all(includes(wide, variant, depth) for variant in leaves(narrow))
+    if wide.constraints or not depth:
+        return False
+    if isinstance(wide, Union):
+        return not wide.exclusive and any(
+            includes(v, narrow, depth) for v in wide.variants
+        )
+    if isinstance(wide, Record) and isinstance(narrow, Record):
+        return _includes_record(wide, narrow, depth - 1)
+    if isinstance(wide, Array) and isinstance(narrow, Array):
+        slots = (*narrow.prefix, narrow.items)
+        return not wide.prefix and all(
+            includes(wide.items, s, depth - 1) for s in slots
+        )
+    return isinstance(wide, Scalar) and types_of(narrow) <= types_of(wide)
+
+
+def _includes_record(wide: Record, narrow: Record, depth: int) -> bool:
+    if wide.patterns or narrow.patterns and not is_free(wide.rest):
+        return False
+    for key, field in wide.fields.items():
+        is_always_there = key in narrow.fields and narrow.fields[key].required
+        if field.required and not is_always_there:
+            return False
+    return includes(wide.rest, narrow.rest, depth) and all(
+        includes(shapes_of_key(wide, key)[0], shapes_of_key(narrow, key)[0], depth)
+        for key in wide.fields | narrow.fields
+    )

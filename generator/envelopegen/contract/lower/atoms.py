@@ -1,0 +1,95 @@
+"""Sees through `$ref` and `allOf` to the schema objects that say something."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from functools import cache
+from typing import Any, NamedTuple
+
+from envelopegen.contract.model.facts import ALL_TYPES
+from envelopegen.contract.model.shapes import JsonType
+from envelopegen.contract.read.schema import Schema
+from envelopegen.runtime import as_written, identity
+
+Types = frozenset[JsonType]
+TRANSPARENT = frozenset(("$ref", "allOf", "type"))
+"""Keywords that give a schema no identity of its own."""
+AS_SET: dict[str, Types] = {name: frozenset((name,)) for name in ALL_TYPES}
+AS_SET["number"] = frozenset(("integer", "number"))
+
+
+class Essence(NamedTuple):
+    """A schema with its wrappers taken off."""
+
+    head: Schema
+    """What owns the shape: `{$ref: A, description: ...}` is just A."""
+    atoms: tuple[Schema, ...]
+    """Every schema object that applies and says more than a type, bases first."""
+    types: Types
+
+
+def is_fixed(atom: Schema) -> bool:
+    return "enum" in atom.rules or "const" in atom.rules
+
+
+def _values(atom: Schema) -> dict[Hashable, Any]:
+    rules = atom.rules
+    listed = rules["enum"] if "enum" in rules else [rules["const"]]
+    return {
+        identity(value): as_written(value)
+        for value in listed
+        if "const" not in rules or identity(value) == identity(rules["const"])
+    }
+
+
+class Atoms:
+    """It remembers its answers, since each variant of a union asks about their base."""
+
+    def __init__(self) -> None:
+        self._essences: dict[Schema, Essence] = {}
+        self.values = cache(_values)
+        """What a fixed atom allows, by identity."""
+        self.lists = cache(self._lists)
+        self.branch_types = cache(self._branch_types)
+
+    def _lists(self, atom: Schema, word: str) -> bool:
+        """Whether each branch of a union has fixed values."""
+        return all(any(map(is_fixed, self.essence(b).atoms)) for b in atom.rules[word])
+
+    def _branch_types(self, atom: Schema, word: str) -> Types:
+        return frozenset().union(*(self.essence(b).types for b in atom.rules[word]))
+
+    def essence(self, schema: Schema) -> Essence:
+        found = self._essences.get(schema)
+        if found is None:
+            found = self._essences[schema] = self._work_out(schema)
+        return found
+
+    def of(self, schemas: Iterable[Schema]) -> list[Schema]:
+        return list(
+            dict.fromkeys(a for schema in schemas for a in self.essence(schema).atoms)
+        )
+
+    def _work_out(self, schema: Schema) -> Essence:
+        rules = schema.rules
+        types = ALL_TYPES
+        if "type" in rules:
+            names = rules["type"]
+            types = (
+                AS_SET[names[0]]
+                if len(names) == 1
+                else frozenset().union(*map(AS_SET.__getitem__, names))
+            )
+        if "not" in rules and self.essence(rules["not"])[1:] == ((), ALL_TYPES):
+            types = frozenset()  # zod writes `undefined` so
+        own = () if TRANSPARENT.issuperset(rules) else (schema,)
+        if "$ref" not in rules and "allOf" not in rules:
+            return Essence(schema, own, types)
+        parts = [self.essence(part) for part in schema.conjuncts()]
+        types = types.intersection(*(part.types for part in parts))
+        speaking = [part for part in parts if part.atoms] or parts[:1]
+        renamed = schema.notes.get("x-python-name", "")[:1].isupper()
+        if len(speaking) == 1 and not own and not renamed:
+            return Essence(speaking[0].head, speaking[0].atoms, types)
+        atoms = dict.fromkeys(atom for part in parts for atom in part.atoms)
+        return Essence(schema, (*atoms, *own), types)

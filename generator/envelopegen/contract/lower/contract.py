@@ -1,0 +1,237 @@
+"""Loads a source, a contract's folder or a bare schema, as a `Contract`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from envelopegen.contract.graphs import reachable
+from envelopegen.contract.invariants import checking
+from envelopegen.contract.lower import manifest, review, slow_patterns
+from envelopegen.contract.lower.about import about_entry, examples_of
+from envelopegen.contract.lower.commands import (
+    RESERVED,
+    Commands,
+    exit_codes,
+    outcome_entries,
+    outcome_examples,
+    recipes,
+)
+from envelopegen.contract.lower.releases import read_releases
+from envelopegen.contract.lower.shapes import Shapes
+from envelopegen.contract.model.contract import (
+    Command,
+    Contract,
+    Group,
+    Outcome,
+    Waiver,
+)
+from envelopegen.contract.model.shapes import About, Shape
+from envelopegen.contract.model.walks import neighbours
+from envelopegen.contract.read.documents import NOTHING_UNSAVED, Document, Unsaved
+from envelopegen.contract.read.references import Library
+from envelopegen.contract.read.schema import Schema
+from envelopegen.findings import Finding, InputError, Place, bad_input, in_order, spot
+from envelopegen.text.words import slug, slugs
+
+MANIFESTS = ("contract.yaml", "contract.yml")
+
+
+def is_source(path: Path) -> bool:
+    """Whether a path is a file, or a folder with a contract.yaml."""
+    return path.is_file() or any((path / name).exists() for name in MANIFESTS)
+
+
+def manifest_of(source: Path) -> Path | None:
+    """The contract.yaml that a source means, if it is not a bare schema."""
+    if source.is_dir():
+        found = [source / name for name in MANIFESTS if (source / name).exists()]
+        if len(found) != 1:
+            count = "both contract.yml and" if found else "no"
+            message = f"The folder holds {count} contract.yaml."
+            raise bad_input("bad-source", message, spot(source))
+        return found[0]
+    return source if source.name in MANIFESTS else None
+
+
+def load(
+    source: Path,
+    roots: Sequence[Path] = (),
+    references: Mapping[str, Path] | None = None,
+    unsaved: Unsaved = NOTHING_UNSAVED,
+) -> Contract:
+    """Read and lower one source, or raise an `InputError` with all that is wrong."""
+    drafted = source / MANIFESTS[0]
+    path = drafted if unsaved and drafted.resolve() in unsaved else manifest_of(source)
+    document = Document.of(path or source, unsaved)
+    findings: list[Finding] = []
+    library = Library(
+        [document.path.parent, *roots], references or {}, findings, unsaved
+    )
+    try:
+        contract = (_folder if path else _bare)(document, library, findings)
+    except RecursionError:
+        message = "The schemas or their examples are nested too deeply."
+        raise bad_input("too-deep", message, document.place) from None
+    _stop_on_errors(findings)
+    files = dict.fromkeys([document.path.resolve(), *library.files])
+    releases = read_releases(path.parent, unsaved) if path else ()
+    return replace(
+        contract,
+        releases=releases,
+        files=tuple(files),
+        warnings=tuple(in_order(findings)),
+    )
+
+
+def _stop_on_errors(findings: list[Finding]) -> None:
+    if any(finding.severity == "error" for finding in findings):
+        raise InputError(*in_order(findings))
+
+
+def _link(library: Library, findings: list[Finding]) -> Shapes:
+    library.link()
+    if any(finding.rule == "circular-ref" for finding in findings):
+        _stop_on_errors(findings)
+    return Shapes(len(library.parser.parsed))
+
+
+def _review(
+    commands: Iterable[Command],
+    library: Library,
+    shapes: Shapes,
+    findings: list[Finding],
+    sound: bool,
+) -> None:
+    exemplified = [s for s in library.parser.parsed.values() if s.notes.get("examples")]
+    examples = [
+        (e, shapes.shape([schema]))
+        for schema in exemplified
+        for e in examples_of(schema)
+    ]
+    shapes.finish()
+    findings += slow_patterns.find(library.parser.parsed.values())
+    if not sound:  # a shape with a part left out would only give false alarms
+        return
+    for example, shape in examples:
+        findings += review.review_example(example, shape)
+    outcomes = dict.fromkeys(
+        outcome for command in commands for outcome in command.all_outcomes
+    )
+    for outcome in outcomes:
+        findings += review.review_outcome(outcome)
+    for command in commands:
+        findings += review.review_command(command)
+    if any("x-invariants" in schema.rules for schema in library.parser.parsed.values()):
+        # The variants of a union share its invariants, and any of them may have the key.
+        holders: dict[object, list[Shape]] = {}
+        for shape in reachable([o.shape for o in outcomes if o.shape], neighbours):
+            for invariant in shape.invariants:
+                holders.setdefault(invariant, []).append(shape)
+        for key, some in holders.items():
+            findings += checking.check(
+                [i for i in some[0].invariants if i == key], some
+            )
+
+
+def _is_sound(findings: list[Finding]) -> bool:
+    return all(finding.severity != "error" for finding in findings)
+
+
+def _bare(document: Document, library: Library, findings: list[Finding]) -> Contract:
+    name, place = document.path.stem, document.place
+    schema = library.add_file(document)
+    shapes = _link(library, findings)
+    shape = shapes.shape([schema])
+    about = About(
+        title=schema.notes.get("title") or name, description=shape.about.description
+    )
+    examples = outcome_examples(schema, shapes)
+    outcome = Outcome(
+        name=name,
+        place=place,
+        about=About(),
+        shape=shape,
+        examples=examples,
+        schema=schema,
+    )
+    command = Command(
+        name=name,
+        slug=slugs([name], RESERVED)[name],
+        place=place,
+        about=About(),
+        outcomes=(outcome,),
+        exit_codes={},
+        definitions=tuple(
+            shapes.shape([definition]) for definition in schema.definitions
+        ),
+        definition_places=tuple(definition.place for definition in schema.definitions),
+    )
+    _review([command], library, shapes, findings, _is_sound(findings))
+    return Contract(
+        name=name,
+        slug=slug(name),
+        source=document.path,
+        place=place,
+        about=about,
+        commands=(command,),
+        bare=True,
+        exit_codes={},
+    )
+
+
+def _folder(document: Document, library: Library, findings: list[Finding]) -> Contract:
+    top, place = document.value, document.place
+    findings += manifest.check(document)
+    malformed = {f.place for f in findings if f.rule != "unknown-key"}
+    schemas: dict[Place, Schema] = {
+        at.at(key): library.add_inline(entry[key], at.at(key), name)
+        for name, entry, at in outcome_entries(top, place)
+        for key in ("schema", "when")
+        if key in entry and at.at(key) not in malformed
+    }
+    shapes = _link(library, findings)
+    if malformed:
+        _stop_on_errors(findings)
+    _name_files_after_outcomes(schemas, shapes)
+    lowered = Commands(top, place, schemas, shapes, findings)
+    commands = lowered.all()
+    _review(commands, library, shapes, findings, _is_sound(findings))
+    about = about_entry(top)
+    return Contract(
+        name=top["name"],
+        slug=slug(top["name"]),
+        source=document.path.parent,
+        place=place,
+        about=about._replace(title=about.title or top["name"]),
+        commands=commands,
+        version=str(top["version"]),
+        program=tuple(map(str, top.get("program", ()))),
+        compatibility=top.get("compatibility", "").strip(),
+        checked_against=top.get("checked_against"),
+        languages=tuple(top.get("languages", ["en"])),
+        in_progress=tuple(top.get("in_progress", ())),
+        exit_codes=exit_codes(top),
+        shared=tuple(lowered.shared.values()),
+        groups=tuple(
+            Group(name, about_entry(e)) for name, e in top.get("groups", {}).items()
+        ),
+        recipes=recipes(top),
+        waivers=tuple(
+            Waiver(w["rule"], w["path"], w["reason"], place.at("waivers", index))
+            for index, w in enumerate(top.get("waivers", ()))
+        ),
+    )
+
+
+def _name_files_after_outcomes(schemas: Mapping[Place, Schema], shapes: Shapes) -> None:
+    """A file that is one outcome's whole schema is named after that outcome."""
+    users: dict[Schema, set[str | int]] = {}
+    for place, schema in schemas.items():
+        head = shapes.atoms.essence(schema).head
+        if place.steps[-1] == "schema" and head.parent is None:
+            users.setdefault(head, set()).add(schema.key)
+    for head, names in users.items():
+        if len(names) == 1:
+            head.key = names.pop()

@@ -1,0 +1,50 @@
+"""Checks contract.yaml against its published schema, with envelopegen's own model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from envelopegen.contract import read
+from envelopegen.contract.fitting.faults import faults
+from envelopegen.contract.lower.shapes import Shapes
+from envelopegen.contract.model.shapes import Record, Shape
+from envelopegen.contract.read.documents import Document
+from envelopegen.contract.read.references import Library
+from envelopegen.findings import Finding, suggestion
+from envelopegen.runtime import spell, spell_path
+
+
+@cache
+def _format(name: str) -> Shape:
+    library = Library([], {}, [])
+    schema = library.add_file(Document(Path(read.__file__).with_name(name)))
+    library.link()
+    shapes = Shapes(0)
+    shape = shapes.shape([schema])
+    shapes.finish()
+    return shape
+
+
+def check(
+    document: Document, schema: str = "contract.schema.json"
+) -> Iterator[Finding]:
+    for fault in faults(_format(schema), document.value):
+        place = document.place.at(*fault.path)
+        if fault.kind == "forbidden" and isinstance(fault.shape, Record):
+            key = str(fault.path[-1])
+            message = (
+                f"{spell(key)} is not a key here.{suggestion(key, fault.shape.fields)}"
+            )
+            yield Finding("unknown-key", message, place)
+        elif fault.kind == "missing":
+            yield Finding(
+                "missing-key", f"{spell(fault.path[-1])} is required here.", place
+            )
+        else:
+            quote = "a string" in fault.expected and fault.kind == "type"
+            hint = " Put it in quotes." if quote and fault.found[:2] != "an" else ""
+            what = spell_path(fault.path) or "The contract"
+            message = f"{what} must be {fault.expected}, not {fault.found}.{hint}"
+            yield Finding("bad-value", message, place)

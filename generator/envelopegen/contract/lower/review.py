@@ -1,0 +1,125 @@
+"""Finds the mistakes that show only once a whole contract is lowered."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from envelopegen.contract.fitting.faults import faults
+from envelopegen.contract.fitting.reader import read_run
+from envelopegen.contract.fitting.relations import includes
+from envelopegen.contract.fitting.tags import TagIndex
+from envelopegen.contract.invariants import checking
+from envelopegen.contract.model.contract import Command, Outcome
+from envelopegen.contract.model.facts import types_of
+from envelopegen.contract.model.shapes import Example, Shape
+from envelopegen.findings import Finding, Place
+from envelopegen.runtime import ContractError, Exit, allows, spell
+
+
+def _bad_example(cause: object, place: Place) -> Finding:
+    return Finding(
+        "bad-example", f"The example does not fit: {cause}.", place, "warning"
+    )
+
+
+def review_example(example: Example, shape: Shape) -> Iterator[Finding]:
+    for fault in faults(shape, example.value)[:1]:
+        yield _bad_example(fault, example.place.at(*fault.path))
+
+
+def review_outcome(outcome: Outcome) -> Iterator[Finding]:
+    if outcome.shape is None:
+        return
+    yield from checking.check(outcome.invariants, [outcome.shape])
+    if outcome.when:
+        for example in outcome.examples:
+            yield from review_example(example, outcome.when)
+    shapes = [outcome.shape]
+    for key in outcome.exit_key:
+        if not checking.key_in(shapes, key):
+            message = f'"exit_key" {checking.no_such_key(shapes, key)}'
+            yield Finding("bad-outcome", message, outcome.place.at("exit_key"))
+            break
+        shapes = checking.key_in(shapes, key)
+
+
+def review_command(command: Command) -> Iterator[Finding]:
+    for part in command.parts:
+        yield from _review_part(part)
+    for example in command.examples:
+        try:
+            read_run(command, command.run_of(example.printed, example.exit))
+        except ContractError as error:
+            yield _bad_example(error, example.place)
+
+
+def _review_part(command: Command) -> Iterator[Finding]:
+    shapes = [outcome.shape for outcome in command.outcomes if outcome.shape]
+    for invariant in command.invariants:
+        yield from checking.check([invariant], [checking.list_of(shapes, invariant)])
+    if command.open_by and not checking.key_in(shapes, command.open_by):
+        message = f'"open" {checking.no_such_key(shapes, command.open_by)}'
+        yield Finding("bad-framing", message, command.place.at("open"))
+    for later, rivals in _rivals(command.outcomes):
+        by_schema = command.is_stream and later.shape is not None
+        for earlier in rivals:
+            before = (
+                command.outcomes[: command.outcomes.index(earlier)]
+                if later.when
+                else ()
+            )
+            if not earlier.when and any(outcome.when for outcome in before):
+                continue  # It is skipped wherever one of those holds.
+            ignore_exit = by_schema and not (earlier.final and later.final)
+            if _hides(earlier, later, ignore_exit):
+                way = 'choose with "shared"' if later.shared else "put it later"
+                message = (
+                    f"{spell(command.name)} can never have the outcome {spell(later.name)}: "
+                    f"{spell(earlier.name)} comes first and takes all its outputs. "
+                    f"Narrow that one, or {way}."
+                )
+                place = earlier.place if later.shared else later.place
+                yield Finding("hidden-outcome", message, place)
+                break
+    if not command.prose:
+        return
+    for outcome in command.outcomes:
+        if outcome.shape and not types_of(outcome.shape) & {"object", "array"}:
+            message = "Among prose, only objects and arrays are read as JSON."
+            yield Finding("bad-framing", message, outcome.place.at("schema"))
+
+
+def _rivals(outcomes: Sequence[Outcome]) -> Iterator[tuple[Outcome, list[Outcome]]]:
+    """Each outcome with the earlier ones, short of those that have another tag."""
+    index = TagIndex([outcome.shape for outcome in outcomes if outcome.shape])
+    for position, outcome in enumerate(outcomes):
+        shape = outcome.shape
+        alike = set(
+            index.meeting(shape) if shape and not outcome.when else index.shapes
+        )
+        earlier = outcomes[:position]
+        yield outcome, [o for o in earlier if o.when or not o.shape or o.shape in alike]
+
+
+def _covers(wide: Exit, narrow: Exit, finished: bool) -> bool:
+    if isinstance(narrow, tuple):
+        return all(allows(wide, code, finished=finished) for code in narrow)
+    return wide in ("any", narrow)
+
+
+def _hides(earlier: Outcome, later: Outcome, ignore_exit: bool) -> bool:
+    finished = earlier.prints == "json"
+    same_exits = ignore_exit or (
+        _covers(earlier.exit, later.exit, finished) and not earlier.exit_key
+    )
+    if earlier.shape is None or later.shape is None:
+        return earlier.prints == later.prints and same_exits
+
+    def takes_all(shape: Shape) -> bool:
+        return any(includes(shape, own) for own in (later.shape, later.when) if own)
+
+    if earlier.when and not takes_all(earlier.when):
+        return False
+    return bool(earlier.when and not later.when) or (
+        same_exits and takes_all(earlier.shape)
+    )

@@ -1,0 +1,102 @@
+"""Lowers a command's scenarios, keeping their files inside their roots."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from envelopegen.contract.invariants import rules
+from envelopegen.contract.model.contract import Command, Scenario, Step
+from envelopegen.findings import Finding, Place, suggestion
+from envelopegen.runtime import spell
+
+
+def scenario(
+    name: str,
+    entry: Mapping[str, Any],
+    place: Place,
+    env: Mapping[str, Any],
+    command: Command,
+    findings: list[Finding],
+) -> Scenario:
+    def refuse(message: str, *steps: str | int) -> None:
+        findings.append(Finding("bad-scenario", message, place.at(*steps)))
+
+    for index, path in enumerate(entry.get("inputs", ())):
+        if not is_inner_path(path):
+            refuse(
+                f"{spell(path)} is not inside the project's folder.", "inputs", index
+            )
+    files: dict[str, bytes] = {}
+    for path, content in entry.get("files", {}).items():
+        if not is_inner_path(path):
+            refuse(f"{spell(path)} is not inside the scenario's folder.", "files", path)
+        try:
+            is_text = isinstance(content, str)
+            files[path] = content.encode() if is_text else _decode(content["base64"])
+        except ValueError:
+            refuse("This is neither text nor valid base64.", "files", path)
+    root = place.file.path.parent.resolve()
+    folders: list[Path] = []
+    for index, folder in enumerate(entry.get("copy", ())):
+        folders.append((root / folder.replace("\0", "?")).resolve())
+        if not folders[-1].is_relative_to(root):
+            refuse(
+                f"{spell(folder)} is not inside the contract's folder.", "copy", index
+            )
+        elif not folders[-1].is_dir():
+            refuse(f"{spell(folder)} is not a folder.", "copy", index)
+    outcome = entry.get("outcome")
+    outcomes = [o.name for part in command.parts for o in part.every_outcome]
+    if outcome is not None and outcome not in outcomes:
+        refuse(
+            f"The command has no outcome {spell(outcome)}.{suggestion(outcome, outcomes)}",
+            "outcome",
+        )
+    if "stop_after" in entry and command.channel == "file":
+        refuse("A stream in a file cannot be stopped after some records.", "stop_after")
+    setup = tuple(map(_step, entry.get("setup", ())))
+    for index, step in enumerate(setup):
+        for key, path in step.save.items():
+            try:
+                rules.parsed(path)
+            except ValueError:
+                refuse(f"{spell(path)} is not JMESPath.", "setup", index, "save", key)
+    return Scenario(
+        name=name,
+        place=place,
+        description=entry.get("description", "").strip(),
+        args=tuple(map(str, entry.get("args", ()))),
+        files=files,
+        copy=tuple(folders),
+        inputs=tuple(entry.get("inputs", ())),
+        env={key: str(value) for key, value in {**env, **entry.get("env", {})}.items()},
+        stdin=entry.get("stdin", ""),
+        setup=setup,
+        timeout=entry.get("timeout", 30),
+        stop_after=entry.get("stop_after"),
+        outcome=outcome,
+        exit=entry.get("exit"),
+        violates=entry.get("violates"),
+    )
+
+
+def is_inner_path(path: str) -> bool:
+    """Whether a path leads to something below the folder that it starts from."""
+    parsed = PureWindowsPath(path)  # which knows both kinds of separator
+    return not (
+        parsed.anchor or ".." in parsed.parts or not parsed.parts or "\0" in path
+    )
+
+
+def _step(entry: Any) -> Step:
+    entry = {"args": entry} if isinstance(entry, list) else entry
+    env = {name: str(value) for name, value in entry.get("env", {}).items()}
+    return Step(tuple(map(str, entry["args"])), env, entry.get("save", {}))
+
+
+def _decode(text: str) -> bytes:
+    from base64 import b64decode
+
+    return b64decode("".join(text.split()), validate=True)

@@ -1,0 +1,168 @@
+"""Plain facts about one shape, which take no value to judge."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from typing import Any, TypeGuard
+
+from envelopegen.contract.model.shapes import (
+    Anything,
+    Array,
+    Constants,
+    JsonType,
+    Record,
+    Scalar,
+    Shape,
+    Size,
+    Unevaluated,
+    Union,
+    leaves,
+)
+from envelopegen.runtime import RoundedFraction
+
+ALL_TYPES: frozenset[JsonType] = frozenset(
+    ("null", "boolean", "integer", "number", "string", "array", "object")
+)
+"""As a set, "number" stands for the numbers that are not integers."""
+_TYPES: dict[type, JsonType] = {
+    type(None): "null",
+    bool: "boolean",
+    int: "integer",
+    float: "number",
+    RoundedFraction: "number",
+    str: "string",
+    list: "array",
+    dict: "object",
+}
+
+
+def type_of(value: Any) -> JsonType:
+    """The narrowest JSON type: 1.0 is an integer."""
+    found = _TYPES[type(value)]
+    return "integer" if found == "number" and value.is_integer() else found
+
+
+def types_of(shape: Shape) -> frozenset[JsonType]:
+    """The JSON types that a shape may accept."""
+    if isinstance(shape, Scalar):
+        return frozenset(
+            ("integer", "number") if shape.type == "number" else (shape.type,)
+        )
+    if isinstance(shape, Record):
+        return frozenset(("object",))
+    if isinstance(shape, Array):
+        return frozenset(("array",))
+    if isinstance(shape, Constants):
+        return frozenset(map(type_of, shape.values))
+    if isinstance(shape, Union):
+        return frozenset().union(*map(types_of, leaves(shape)))
+    return ALL_TYPES if isinstance(shape, Anything) else frozenset()
+
+
+def is_free(shape: Shape) -> bool:
+    """Whether a shape accepts every value."""
+    return type(shape) is Anything and not shape.constraints
+
+
+def holds_anything(shape: Shape | None) -> bool:
+    """Whether a shape is an object or an array that says nothing of its members."""
+    if isinstance(shape, Record):
+        return not (shape.fields or shape.patterns) and is_free(shape.rest)
+    return isinstance(shape, Array) and not shape.prefix and is_free(shape.items)
+
+
+def is_bare(shape: Shape) -> bool:
+    """Whether a shape asks for one JSON type, and no more."""
+    if shape.constraints:
+        return False
+    return isinstance(shape, Scalar) or holds_anything(shape)
+
+
+def shapes_of_key(record: Record, key: str) -> list[Shape]:
+    """Every shape that the value of a key must fit."""
+    if key in record.fields:
+        return [record.fields[key].shape]
+    matching = [shape for pattern, shape in record.patterns if pattern.matches(key)]
+    return matching or [record.rest]
+
+
+def fixed_values(shape: Shape, key: str) -> tuple[Any, ...] | None:
+    """The values that a key must have, if the shape requires it and fixes them."""
+    if isinstance(shape, Union):
+        each = [fixed_values(variant, key) for variant in leaves(shape)]
+        return (
+            None if None in each else tuple(tag for some in each for tag in some or ())
+        )
+    field = shape.fields.get(key) if isinstance(shape, Record) else None
+    if field and field.required and isinstance(field.shape, Constants):
+        return field.shape.values
+    return None
+
+
+def fixed_keys(shapes: Iterable[Shape]) -> list[str]:
+    """The keys that any of the shapes requires with fixed values."""
+    found: dict[str, None] = {}
+    for shape in shapes:
+        if isinstance(shape, Union):
+            found |= dict.fromkeys(fixed_keys(leaves(shape)))
+        elif isinstance(shape, Record):
+            found |= {key: None for key in shape.fields if fixed_values(shape, key)}
+    return list(found)
+
+
+def keys_only_required(shape: Shape | None) -> tuple[str, ...]:
+    """The keys of a record that asks for nothing but their presence."""
+    if not isinstance(shape, Record) or not has_only_fields(shape):
+        return ()
+    only_presence = all(f.required and is_free(f.shape) for f in shape.fields.values())
+    return tuple(shape.fields) if only_presence else ()
+
+
+def has_only_fields(record: Record) -> bool:
+    """Whether a record says nothing but what its fields do."""
+    return not record.constraints and not record.patterns and is_free(record.rest)
+
+
+def has_only_rest(record: Record) -> bool:
+    """Whether a record is a map that says nothing but what its values are."""
+    return not (record.fields or record.patterns or record.constraints)
+
+
+def is_constant(shape: Shape) -> TypeGuard[Constants]:
+    """Whether a shape allows just one value."""
+    return type(shape) is Constants and len(shape.values) == 1
+
+
+def is_scalar(value: Any) -> bool:
+    return not isinstance(value, list | dict)
+
+
+def listed_values(shape: Shape) -> tuple[Any, ...]:
+    """The values of a closed set, or the known values of an open one."""
+    if isinstance(shape, Constants):
+        return shape.values
+    return shape.known if isinstance(shape, Scalar) else ()
+
+
+def declares_keys(record: Record) -> bool:
+    """A key that only `required` names does not turn a map into a record."""
+    return any("properties" in f.place.steps[-2:-1] for f in record.fields.values())
+
+
+def describes_the_rest(record: Record) -> bool:
+    rests = [c.shape for c in record.constraints if isinstance(c, Unevaluated)]
+    return any(
+        not is_free(rest) or rest.about.description or rest.about.partial
+        for rest in (record.rest, *rests)
+    )
+
+
+def meaning_key(value: Any) -> str:
+    """The key under which `About.meanings` has a value."""
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def size_of(shape: Shape) -> Size | None:
+    """Lowering joins all of a shape's limits on its length into one."""
+    return next((c for c in shape.constraints if isinstance(c, Size)), None)

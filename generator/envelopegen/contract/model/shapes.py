@@ -1,0 +1,261 @@
+"""Shapes, which decide the type of a value, and the constraints that narrow them.
+
+Shapes form a graph, with a cycle wherever a schema is recursive. They compare by
+identity: a definition is one object, however often it is used. Only `lower` writes them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from envelopegen.contract.patterns.pattern import Pattern
+from envelopegen.findings import Place
+
+JsonType = Literal["null", "boolean", "integer", "number", "string", "array", "object"]
+
+
+class Example(NamedTuple):
+    value: Any
+    place: Place
+
+
+class Invariant(NamedTuple):
+    rule: str | None
+    """JMESPath, or nothing for a promise that is not checked."""
+    description: str
+    place: Place
+
+
+class About(NamedTuple):
+    """What is said of a shape, key, outcome or command. It changes no reader's verdict."""
+
+    title: str = ""
+    description: str = ""
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    since: str = ""
+    deprecated: str | None = None
+    """What to use instead. Empty if deprecated with no advice."""
+    meanings: tuple[tuple[str, str], ...] = ()
+    """The meaning of each value. A value that is not a string is spelt as JSON."""
+    default: tuple[Any, ...] = ()
+    """Empty, or the one documented default."""
+    examples: tuple[Example, ...] = ()
+    partial: bool = False
+    varies: bool = False
+    python_name: str = ""
+
+
+NOTHING_SAID = About()
+
+
+@dataclass(eq=False, slots=True, kw_only=True, repr=False)
+class Shape:
+    place: Place
+    names: tuple[str, ...] = ()
+    """Words to name it by, best first. They come from where it is written."""
+    defined: bool = False
+    """Whether it is a definition or a whole schema, rather than a part of one."""
+    about: About = NOTHING_SAID
+    constraints: tuple[Constraint, ...] = ()
+    invariants: tuple[Invariant, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.place.steps}>"
+
+
+@dataclass(eq=False, slots=True, kw_only=True, repr=False)
+class Anything(Shape):
+    """Any JSON value."""
+
+
+@dataclass(eq=False, slots=True, kw_only=True, repr=False)
+class Never(Shape):
+    """No value: a forbidden key, or the rest of a closed object."""
+
+
+@dataclass(eq=False, slots=True, kw_only=True, repr=False)
+class Scalar(Shape):
+    type: JsonType
+    """Neither "array" nor "object". A "number" may be an integer."""
+    known: tuple[Any, ...] = ()
+    """The listed values of an open set."""
+    format: str = ""
+
+
+@dataclass(eq=False, slots=True, kw_only=True, repr=False)
+class Constants(Shape):
+    """A closed set of JSON values."""
+
+    values: tuple[Any, ...]
+
+
+@dataclass(eq=False, slots=True, kw_only=True, repr=False)
+class Array(Shape):
+    """A list or, with `prefix`, a tuple. `Size` says how many items it must have."""
+
+    prefix: tuple[Shape, ...] = ()
+    items: Shape = field(init=False)
+    """The items after the prefix."""
+
+    def item_at(self, index: int) -> Shape:
+        return self.prefix[index] if index < len(self.prefix) else self.items
+
+
+@dataclass(eq=False, slots=True, kw_only=True)
+class Field:
+    key: str
+    shape: Shape
+    required: bool
+    place: Place
+    about: About = NOTHING_SAID
+    """What is said at the key, filled up with what its definition says."""
+    always: bool = False
+    """Optional for readers, but the program must print it."""
+    conditional: tuple[Shape, ...] = ()
+    """For a key that only conditions describe: the shapes that they give it."""
+
+
+@dataclass(eq=False, slots=True, kw_only=True, repr=False)
+class Record(Shape):
+    """An object. One with no fields is a map."""
+
+    fields: dict[str, Field] = field(default_factory=dict)
+    patterns: tuple[tuple[Pattern, Shape], ...] = ()
+    """A key that is no field must fit the shape of each pattern that it matches."""
+    rest: Shape = field(init=False)
+    """The shape of a key that is no field and matches no pattern."""
+
+
+@dataclass(eq=False, slots=True, kw_only=True, repr=False)
+class Union(Shape):
+    variants: tuple[Shape, ...]
+    exclusive: bool = False
+    """Whether a value that fits two variants is refused."""
+    implicit: bool = False
+    """The schema has no `type`. Its keywords describe the first variants, and the others
+    are the JSON types that it is silent on."""
+    flattened: tuple[Shape, ...] = ()
+    """What `leaves` has worked out."""
+
+
+def record_of(
+    keys: Mapping[str, Shape],
+    place: Place,
+    *,
+    required: bool,
+    rest: Shape | None = None,
+) -> Record:
+    """A record that no schema spells out."""
+    record = Record(place=place)
+    record.rest = rest or Anything(place=place)
+    for key, shape in keys.items():
+        record.fields[key] = Field(key=key, shape=shape, required=required, place=place)
+    return record
+
+
+def leaves(shape: Shape) -> tuple[Shape, ...]:
+    """A shape or, for a union, each variant once, with unions among them opened."""
+    if not isinstance(shape, Union):
+        return (shape,)
+    if not shape.flattened:
+        every = (leaf for variant in shape.variants for leaf in leaves(variant))
+        shape.flattened = tuple(dict.fromkeys(every))
+    return shape.flattened
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Constraint:
+    """A check on a value that already has its shape's type."""
+
+    place: Place
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Bound(Constraint):
+    operator: Literal[">=", ">", "<=", "<"]
+    limit: float
+
+    @property
+    def opposite(self) -> str:
+        """The comparison that a value outside the bound passes."""
+        return {">=": "<", ">": "<=", "<=": ">", "<": ">="}[self.operator]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class MultipleOf(Constraint):
+    step: float
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Size(Constraint):
+    """How many characters, items or keys."""
+
+    least: int
+    most: int | None
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Matches(Constraint):
+    pattern: Pattern
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Unique(Constraint):
+    """No two items are equal."""
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Contains(Constraint):
+    shape: Shape
+    least: int
+    most: int | None
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class KeyNames(Constraint):
+    shape: Shape
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Not(Constraint):
+    shape: Shape
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Conditional(Constraint):
+    """`if`, and the `dependent*` keywords, whose test is that a key is present."""
+
+    test: Shape
+    then: Shape | None
+    otherwise: Shape | None
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Choice(Constraint):
+    """A union that only constrains: one of the shapes must fit as well."""
+
+    shapes: tuple[Shape, ...]
+    exclusive: bool = False
+
+
+class Cover(NamedTuple):
+    """The keys or items that a schema evaluates."""
+
+    everything: bool = False
+    keys: tuple[str, ...] = ()
+    patterns: tuple[Pattern, ...] = ()
+    prefix: int = 0
+    contains: tuple[Shape, ...] = ()
+    branches: tuple[tuple[Shape, bool, Cover], ...] = ()
+    """More cover, for a value that fits (true) or does not fit (false) a shape."""
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Unevaluated(Constraint):
+    """The keys or items outside the cover must fit the shape."""
+
+    cover: Cover
+    shape: Shape

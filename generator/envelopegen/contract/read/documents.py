@@ -1,0 +1,112 @@
+"""A JSON or YAML file, as plain values."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from envelopegen.contract.read import json_text, limits, seen
+from envelopegen.findings import Place, Steps, bad_input, spot
+
+if TYPE_CHECKING:
+    from envelopegen.contract.read.yaml_nodes import Node
+
+
+Unsaved = Mapping[Path, str]
+"""The text that some files are about to have, by their real paths."""
+NOTHING_UNSAVED: Unsaved = {}
+
+
+def read_text(path: Path, limit: int | None = limits.FILE_BYTES) -> str:
+    """Read a UTF-8 file, or raise an `InputError` that says why not."""
+    with reporting_unreadable(path):
+        if path.exists() and not path.is_file():
+            raise bad_input("unreadable", "This is not a file.", spot(path))
+        if limit is not None and path.stat().st_size > limit:
+            message = f"The file is larger than the limit of {limit // 2**20} MB."
+            raise bad_input("too-large", message, spot(path))
+        text = path.read_text(encoding="utf-8-sig")
+    seen.remember(path, text)
+    return text
+
+
+@contextmanager
+def reporting_unreadable(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = f"The file cannot be read: {error.strerror}."
+        raise bad_input("unreadable", message, spot(path)) from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        message = "The file is not UTF-8. Save it as UTF-8."
+        raise bad_input("not-utf8", message, spot(path, line)) from None
+
+
+class Document:
+    """The value of a file. Reading it again for positions waits until one is needed."""
+
+    def __init__(self, path: Path, text: str | None = None) -> None:
+        self.path = path
+        self.text = read_text(path) if text is None else text
+        if not self.text.strip():
+            raise bad_input("empty-file", "The file is empty.", spot(path))
+        if self.text.startswith("```"):
+            message = "The file starts with a Markdown code fence. Remove the fences."
+            raise bad_input("syntax", message, spot(path))
+        self._is_json = path.suffix.lower() == ".json"
+        if self._is_json:
+            self.value: Any = json_text.load(self.text, path)
+        else:
+            from envelopegen.contract.read import yaml_text
+
+            self.value = yaml_text.load(self.text, path)
+
+    @classmethod
+    def of(cls, path: Path, unsaved: Unsaved) -> Document:
+        text = unsaved.get(path.resolve()) if unsaved else None
+        if text is not None:
+            text = io.StringIO(text.removeprefix("\ufeff"), newline=None).read()
+        return cls(path, text)
+
+    @property
+    def place(self) -> Place:
+        return Place(self)
+
+    @cached_property
+    def _json_positions(self) -> dict[Steps, tuple[int, int]]:
+        return json_text.positions(self.text)
+
+    @cached_property
+    def _yaml_tree(self) -> Node:
+        from envelopegen.contract.read.yaml_nodes import compose
+
+        return compose(self.text, self.path)
+
+    def spelling(self, steps: Steps) -> str | None:
+        """A YAML scalar as the file has it, such as `007`."""
+        trail, rest = ([], steps) if self._is_json else self._yaml_tree.find(steps)
+        return None if rest else trail[-1].text
+
+    def position(self, steps: Steps) -> tuple[int, int]:
+        """Where a value's key, or else the value, starts. For an alias, where that stands."""
+        if not self._is_json:
+            return self._yaml_tree.position(steps)
+        while steps and steps not in self._json_positions:
+            steps = steps[:-1]
+        return self._json_positions.get(steps, (1, 1))
+
+
+def written_at(place: Place) -> Any:
+    """The value that a file has at a place, or None."""
+    value: Any = place.file.value if isinstance(place.file, Document) else None
+    try:
+        for step in place.steps:
+            value = value[step]
+    except (LookupError, TypeError):
+        return None
+    return value

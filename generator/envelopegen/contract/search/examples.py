@@ -1,0 +1,160 @@
+"""Makes up a value for an outcome: it fits the shape, and meets every invariant."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+from envelopegen.contract.fitting.faults import Judge, accepts
+from envelopegen.contract.invariants.rules import count_false_parts
+from envelopegen.contract.model.contract import Outcome
+from envelopegen.contract.model.facts import shapes_of_key
+from envelopegen.contract.model.shapes import Array, Record, Shape, Union
+from envelopegen.contract.search.goals import Goal, unshared
+from envelopegen.contract.search.solver import Solver
+from envelopegen.runtime import EXACT_INTEGERS
+
+_LONGEST_LIST = 50
+_MOST_SUMMED = 8
+_MOST_TRIES = 500
+"""Changes that are tried for each invariant that is broken."""
+
+
+def example_of(outcome: Outcome) -> tuple[Any, ...]:
+    """One value of an outcome, or nothing: its first example that fits, or else a made-up one."""
+    shapes = list(filter(None, [outcome.shape, outcome.when]))
+    given = (
+        v for v, _ in outcome.examples if all(accepts(shape, v) for shape in shapes)
+    )
+    if found := tuple(islice(given, 1)) or made_up(outcome):
+        return found
+    plain = sample(*shapes)
+    fuller = (_with_usual_keys(shapes[0], value) for value in plain)
+    return (
+        tuple(v for v in fuller if all(accepts(shape, v) for shape in shapes)) or plain
+    )
+
+
+@lru_cache(maxsize=1024)
+def made_up(outcome: Outcome) -> tuple[Any, ...]:
+    """One value, or nothing if no change of counts, lists and flags meets the invariants."""
+    shape = outcome.shape
+    if shape is None:
+        return ()
+    shapes = [shape, *filter(None, [outcome.when])]
+
+    def fits(value: Any) -> bool:
+        return all(accepts(each, value) for each in shapes)
+
+    def count_broken(value: Any) -> int:
+        own = count_false_parts(outcome.invariants, value)
+        return own + _broken_inside(shape, value)
+
+    for smallest in sample(*shapes):
+        for value in filter(fits, _starting_points(shape, smallest)):
+            left = count_broken(value)
+            while left:
+                numbers = _likely_numbers(value)
+                tries = islice(_changed(value, numbers), _MOST_TRIES)
+                better = next(
+                    (v for v in tries if count_broken(v) < left and fits(v)), None
+                )
+                if better is None:
+                    break
+                value, left = better, count_broken(better)
+            if not left:
+                return (value,)
+    return ()
+
+
+def _starting_points(shape: Shape, smallest: Any) -> Iterator[Any]:
+    usual = _with_usual_keys(shape, smallest)
+    yield usual
+    yield _with_usual_keys(shape, _with_items(shape, usual))
+
+
+def _with_usual_keys(shape: Shape, value: Any) -> Any:
+    """The value with the keys that readers can do without, and `verify` demands."""
+    meant = Judge().meant(shape.variants, value) if isinstance(shape, Union) else shape
+    if isinstance(meant, Record):
+        lacking = (f for f in meant.fields.values() if f.always and f.key not in value)
+        value = value | {f.key: found for f in lacking for found in sample(f.shape)}
+    inner = {
+        step: _with_usual_keys(s, value[step]) for step, s in _members(shape, value)
+    }
+    if not inner:
+        return value
+    return inner if isinstance(value, dict) else list(inner.values())
+
+
+def _members(shape: Shape, value: Any) -> Iterator[tuple[Any, Shape]]:
+    """Each key or index of a value, with its shape."""
+    if isinstance(shape, Record):
+        yield from ((key, shapes_of_key(shape, key)[0]) for key in value)
+    elif isinstance(shape, Array):
+        yield from ((index, shape.item_at(index)) for index in range(len(value)))
+    elif isinstance(shape, Union) and (variant := Judge().meant(shape.variants, value)):
+        yield from _members(variant, value)
+
+
+def _broken_inside(shape: Shape, value: Any) -> int:
+    inner = (_broken_inside(s, value[step]) for step, s in _members(shape, value))
+    return count_false_parts(shape.invariants, value) + sum(inner)
+
+
+def _with_items(shape: Shape, value: Any) -> Any:
+    """The value with an item in each empty list, so that a sum need not be zero."""
+    if isinstance(shape, Array) and not value:
+        return list(sample(shape.items))
+    inner = {step: _with_items(s, value[step]) for step, s in _members(shape, value)}
+    if not inner:
+        return value
+    return inner if isinstance(value, dict) else list(inner.values())
+
+
+def _likely_numbers(value: Any) -> list[float]:
+    """Small numbers, those in the value, and the sums that some of those make."""
+    present = list(_numbers(value))
+    sums = {0.0}
+    for number in [number for number in present if number][:_MOST_SUMMED]:
+        sums |= {number + other for other in sums}
+    found = {0, 1, 2, 3, *present, sum(present), *sums}
+    return sorted(int(number) if number == int(number) else number for number in found)
+
+
+def _numbers(value: Any) -> Iterator[float]:
+    """Each number in a value, and the length of each list."""
+    if isinstance(value, list):
+        yield len(value)
+    if isinstance(value, dict | list):
+        items = value.values() if isinstance(value, dict) else value
+        for item in items:
+            yield from _numbers(item)
+    elif type(value) in (int, float) and abs(value) < EXACT_INTEGERS:
+        yield value
+
+
+def _changed(value: Any, numbers: list[float]) -> Iterator[Any]:
+    """Copies of a value, each with one flag, number or list changed."""
+    if isinstance(value, bool):
+        yield not value
+    elif isinstance(value, int | float):
+        yield from (number for number in numbers if number != value)
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield from (value | {key: other} for other in _changed(item, numbers))
+    elif isinstance(value, list):
+        lengths = (n for n in numbers if type(n) is int and 0 < n <= _LONGEST_LIST)
+        for length in (n for n in lengths if value and n != len(value)):
+            yield (value + value[-1:] * int(length))[: int(length)]
+        for index, item in enumerate(value):
+            for other in _changed(item, numbers):
+                yield [*value[:index], other, *value[index + 1 :]]
+
+
+def sample(*shapes: Shape) -> tuple[Any, ...]:
+    """One small value that all the shapes accept, or nothing. It is the same every time."""
+    answer = Solver().find(Goal(shapes))
+    return (unshared(answer.value),) if answer.found else ()

@@ -1,0 +1,196 @@
+"""Works out where a command prints its JSON, and in which framing."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from envelopegen.contract.model.contract import Command, Framing, Role
+from envelopegen.contract.read.captures import holds_data
+from envelopegen.learn.infer.objects import Object
+from envelopegen.learn.infer.runs import STREAM_SUFFIXES, RunFile
+from envelopegen.runtime import Channel, OutputFile, ProseLine, fits, holds_json, loads
+from envelopegen.runtime.concatenated import Concatenated
+from envelopegen.runtime.framing import Unreadable
+
+_PREFERRED: tuple[Channel, ...] = ("stdout", "file", "stderr")
+
+
+class Layout(NamedTuple):
+    """How a command prints on one channel."""
+
+    channel: Channel = "stdout"
+    framing: Framing = "document"
+    prose: bool = False
+    role: Role = "own"
+    file: OutputFile | None = None
+    spans_lines: bool = False
+    """Whether a value was seen that `ndjson` could not hold."""
+
+    @classmethod
+    def of(cls, part: Command) -> Layout:
+        return cls(part.channel, part.framing, part.prose, part.role, part.file)
+
+    @property
+    def is_stream(self) -> bool:
+        return self.framing != "document"
+
+    def text(self, run: RunFile) -> str:
+        if self.role != "own" and not run.captured:
+            return ""
+        return run.text(self.channel, self.file)
+
+    def entry(self) -> Object:
+        """Its keys in contract.yaml."""
+        entry: Object = {"framing": self.framing} if self.is_stream else {}
+        return entry | ({"prose": True} if self.prose else {})
+
+
+def layouts_of(
+    runs: Sequence[RunFile], framing: Framing | None, known: Command | None = None
+) -> list[Layout]:
+    """That of the command's own channel, then those of the others that hold JSON."""
+    file = known.file if known and known.file else file_of(runs)
+    captured = [run for run in runs if run.captured]
+    holders = {
+        channel: [run for run in captured if holds_data(run.text(channel, file))]
+        for channel in _PREFERRED[1:]
+        if file or channel != "file"
+    }
+    if any(holders.values()) or (known and known.channel != "stdout"):
+        holders["stdout"] = [run for run in captured if _is_json(run.stdout)]
+    holders = {c: holders[c] for c in _PREFERRED if holders.get(c)}
+    own = _seen(known.channel if known else _own_channel(holders), "own", file, runs)
+    layouts = [own._replace(framing=framing or own.framing)]
+    for channel in (c for c in holders if c != own.channel):
+        other = _seen(channel, "fallback", file, holders[channel])
+        is_beside = any(_is_json(own.text(run)) for run in holders[channel])
+        if is_beside or other.is_stream:
+            layouts.append(as_aside(channel, file, captured))
+        else:
+            layouts.append(other)
+    return layouts
+
+
+def as_aside(
+    channel: Channel, file: OutputFile | None, runs: Sequence[RunFile]
+) -> Layout:
+    """An aside is judged in every run. On a pipe it is a log, which may have any length."""
+    layout = _seen(channel, "aside", file, runs)
+    if channel == "file":
+        return layout
+    texts = (layout.text(run) for run in runs)
+    prose = layout.prose or any(text.strip() and not holds_json(text) for text in texts)
+    framing: Framing = "concatenated" if layout.spans_lines else "ndjson"
+    return layout._replace(framing=framing, prose=prose)
+
+
+def _is_json(text: str) -> bool:
+    return holds_data(text) or fits(loads, text)
+
+
+def _own_channel(holders: dict[Channel, list[RunFile]]) -> Channel:
+    """Where runs that succeed print. A lone value on stderr at a failure is only an error."""
+    for channel, runs in holders.items():
+        if any(run.exit == 0 for run in runs):
+            return channel
+    first: Channel = next(iter(holders), "stdout")
+    if first == "stderr" and not _seen(first, "own", None, holders[first]).is_stream:
+        return "stdout"
+    return first
+
+
+def _seen(
+    channel: Channel, role: Role, file: OutputFile | None, runs: Iterable[RunFile]
+) -> Layout:
+    layout = Layout(channel, role=role, file=file)
+    is_stream = prose = spans_lines = False
+    for run in runs:
+        text = layout.text(run)
+        name = run.path.name
+        if channel == "file" and file and run.capture:
+            name = file.name_in(run.capture.argv)
+        found = _survey(text, prose=False)
+        if not found.is_whole and holds_data(text):
+            with_prose = _survey(text, prose=True)
+            if with_prose.is_whole:
+                prose, found = True, with_prose
+        is_stream |= found.values > 1 or name.lower().endswith(STREAM_SUFFIXES)
+        spans_lines |= found.spans_lines
+    framing: Framing = "concatenated" if spans_lines else "ndjson"
+    return layout._replace(
+        framing=framing if is_stream else "document",
+        prose=prose,
+        spans_lines=spans_lines,
+    )
+
+
+class _Survey(NamedTuple):
+    values: int
+    spans_lines: bool
+    is_whole: bool
+
+
+def _survey(text: str, prose: bool) -> _Survey:
+    """The values of a text, up to the first thing that cannot be read."""
+    framing, count, spans_lines, last_line = Concatenated(prose), 0, False, 0
+    for value, its_text, line in framing.whole(text):
+        if isinstance(value, Unreadable):
+            # A text that only opens with a number or a quoted word shows nothing.
+            return _Survey(count if holds_data(text) else 0, False, is_whole=False)
+        if not isinstance(value, ProseLine):
+            count += 1
+            spans_lines = spans_lines or line == last_line or "\n" in its_text
+            last_line = line
+    return _Survey(count, spans_lines, is_whole=True)
+
+
+def file_of(runs: Iterable[RunFile]) -> OutputFile | None:
+    """The file that holds JSON most often, by the options that name it or else by its name."""
+    captures = [run.capture for run in runs if run.capture]
+    found = [
+        (_option_for(name, capture.argv), name, len(capture.files))
+        for capture in captures
+        for name, text in capture.files.items()
+        if holds_data(text)
+    ]
+    if not found:
+        return None
+    [(best, _)] = Counter(option or name for option, name, _ in found).most_common(1)
+    names = [name for option, name, _ in found if best == (option or name)]
+    # A run's only file is the same one, however that run has named it.
+    same = [
+        (option, name)
+        for option, name, count in found
+        if count == 1 or best == (option or name)
+    ]
+    options = dict.fromkeys(option for option, _ in same if option)
+    unnamed = [name for option, name in same if not option]
+    if unnamed:
+        return OutputFile(*options, name=unnamed[0])
+    has_rivals = any(len(capture.files) > 1 for capture in captures)
+    return OutputFile(*options, name=names[0] if has_rivals else "")
+
+
+def _option_for(name: str, argv: Sequence[str]) -> str:
+    for before, word in pairwise(argv):
+        if word == name and re.fullmatch(r"--?\w[\w-]*", before):
+            return before
+        lead = word.removesuffix(name)
+        if lead not in (word, "") and (lead[-1] in "=:" or re.fullmatch(r"-\w", lead)):
+            return lead.removesuffix("=")
+    return ""
+
+
+def prints_key(channel: Channel) -> str:
+    """The key of an outcome that prints no JSON. On stdout, its other name reads best."""
+    return "stdout" if channel == "stdout" else "prints"
+
+
+def file_entry(file: OutputFile) -> Object:
+    option = file.options[0] if len(file.options) == 1 else list(file.options)
+    entry = {"option": option, "name": file.name}
+    return {key: value for key, value in entry.items() if value}

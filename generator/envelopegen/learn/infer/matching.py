@@ -1,0 +1,156 @@
+"""Finds the outcome of a contract that a value is, or was meant as."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from envelopegen.contract.fitting.faults import Judge
+from envelopegen.contract.fitting.outcome_table import table_of
+from envelopegen.contract.model.contract import Command, Outcome
+from envelopegen.contract.model.facts import is_constant, type_of, types_of
+from envelopegen.contract.model.shapes import Constants, Field, Record, Shape, leaves
+from envelopegen.learn.infer.kinds import VERDICTS, may_be_tag_name, resembles
+from envelopegen.learn.infer.objects import Object
+from envelopegen.runtime import allows, overlap
+
+
+class Matcher:
+    """Matches the values of one channel, and remembers how they will loosen its outcomes."""
+
+    def __init__(self, command: Command) -> None:
+        self._command, self._judge = command, Judge()
+        self._misfits: dict[Outcome, list[Object]] = {}
+        self.loosens = False
+        """Whether an outcome has to change for any of the values."""
+
+    def outcome_of(self, value: Any, exit: int | None) -> Outcome | None:
+        """Nothing if the value is of a new kind."""
+        command, judge = self._command, self._judge
+        damaged: list[Outcome] = []
+        at_other_status: list[Outcome] = []
+        is_bound = False  # Once a `when` holds, readers try no outcome without one.
+        for outcome in command.outcomes:
+            if outcome.shape is None or type_of(value) not in types_of(outcome.shape):
+                continue
+            if outcome.when:
+                when_holds = judge.accepts(outcome.when, value)
+                is_bound = is_bound or when_holds
+            else:
+                when_holds = not is_bound
+            fits = when_holds and judge.accepts(outcome.shape, value)
+            is_allowed = command.goes_on_after(outcome) or allows(outcome.exit, exit)
+            if fits and is_allowed:
+                return outcome
+            record = judge.meant_leaf(outcome.shape, value)
+            if isinstance(record, Record):
+                if not when_holds:
+                    continue
+                if not self._may_become(outcome, record, value, exit, is_allowed):
+                    continue
+            if is_allowed:
+                damaged.append(outcome)
+            elif fits or (when_holds and outcome.when):
+                at_other_status.append(outcome)
+        candidates = damaged or at_other_status
+        chosen = judge.meant_outcome(candidates, value) or next(iter(candidates), None)
+        if chosen:
+            self.loosens = True
+            meant = chosen.shape and judge.meant_leaf(chosen.shape, value)
+            if _loosens_keys(meant, value):
+                self._remember(chosen, value)
+        return chosen
+
+    def _remember(self, outcome: Outcome, value: Object) -> None:
+        known = self._misfits.setdefault(outcome, [])
+        if _outline(value) not in map(_outline, known):
+            known.append(value)
+
+    def _may_become(
+        self,
+        outcome: Outcome,
+        record: Record,
+        value: Object,
+        exit: int | None,
+        is_allowed: bool,
+    ) -> bool:
+        command = self._command
+        tags = _tags(record, table_of(command).by)
+        for tag in tags:
+            if tag.key not in value:
+                return False
+            if not self._judge.accepts(tag.shape, value[tag.key]):
+                return False
+        if outcome.when:
+            return True
+        # At another exit status, keys of its own make it another outcome.
+        has_own_keys = record.fields and not value.keys() <= record.fields.keys()
+        if has_own_keys and not is_allowed:
+            return False
+        is_named = any(isinstance(value[field.key], str) for field in tags)
+        required = {field.key for field in record.fields.values() if field.required}
+        if not (is_named or resembles(value, required)):
+            return False
+        if is_allowed and not _loosens_keys(record, value):
+            return True
+        # Runs that are not at hand must keep their outcomes.
+        values = [*self._misfits.get(outcome, ()), value]
+        later = command.outcomes[command.outcomes.index(outcome) + 1 :]
+        if not command.is_stream:
+            later = tuple(
+                o
+                for o in later
+                if overlap(outcome.exit, o.exit) or allows(o.exit, exit)
+            )
+        return not any(_could_take(record, values, o.shape) for o in later if o.shape)
+
+
+def _tags(record: Record, tag: str | None) -> list[Field]:
+    constants = (
+        f for f in record.fields.values() if f.required and is_constant(f.shape)
+    )
+    return [f for f in constants if f.key in (tag, *VERDICTS) or may_be_tag_name(f.key)]
+
+
+def _outline(value: Object) -> dict[str, str]:
+    return {key: type_of(item) for key, item in value.items()}
+
+
+def _loosens_keys(record: Shape | None, value: Any) -> bool:
+    """Whether a key of the record itself must become optional, or gain a type."""
+    if not isinstance(record, Record):
+        return False
+    for key, field in record.fields.items():
+        if key not in value and field.required:
+            return True
+        if key in value and type_of(value[key]) not in types_of(field.shape):
+            return True
+    return False
+
+
+def _could_take(record: Record, values: list[Object], other: Shape) -> bool:
+    """Whether a record that is loosened for these values could fit one of another shape."""
+    return any(
+        not (
+            isinstance(leaf, Record)
+            and any(_keeps_apart(f, values, leaf) for f in record.fields.values())
+        )
+        for leaf in leaves(other)
+        if "object" in types_of(leaf)
+    )
+
+
+def _keeps_apart(field: Field, values: list[Object], other: Record) -> bool:
+    seen = [value[field.key] for value in values if field.key in value]
+    stays_required = field.required and len(seen) == len(values)
+    theirs = other.fields.get(field.key)
+    if theirs is None:
+        return stays_required and bool(other.fields)
+    if not (stays_required or theirs.required):
+        return False
+    if isinstance(field.shape, Constants) and isinstance(theirs.shape, Constants):
+        return not any(
+            value in theirs.shape.values for value in (*field.shape.values, *seen)
+        )
+    types = {*types_of(field.shape), *map(type_of, seen)}
+    types |= {"integer"} if "number" in types else set()
+    return types.isdisjoint(types_of(theirs.shape))

@@ -1,0 +1,139 @@
+"""Run as a program: imports Python models, and saves the JSON Schema of what they print.
+
+datamodel-code-generator finds each model. Its own schemas describe what a model accepts,
+which lacks computed fields and has the wrong aliases, so pydantic is asked for the other
+direction.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import sys
+import traceback
+import typing
+from pathlib import Path
+from types import GenericAlias
+from typing import Any
+
+import typing_extensions
+from datamodel_code_generator.input_model import _load_input_model_object
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    PydanticSchemaGenerationError,
+    PydanticUndefinedAnnotation,
+    TypeAdapter,
+)
+
+from envelopegen.learn.python_aliases import with_both_spellings
+from envelopegen.learn.python_defaults import admit_defaults
+from envelopegen.learn.python_schema import Printed
+
+_ORDER = ("$ref", "title", "description", "type", "required")
+
+
+class _PrintedByTheTool(Printed):
+    has_own_writer = True
+
+
+def _model(reference: str, modules: dict[str, Any]) -> type:
+    if ":" not in reference:
+        raise ValueError("write it as package.module:Class or file.py:Class")
+    _, model = _load_input_model_object(reference, modules, [])
+    if isinstance(model, type) and _is_model(model):
+        return model
+    raise TypeError("it is not a dataclass, a TypedDict or a pydantic model")
+
+
+def _is_model(model: type) -> bool:
+    return (
+        issubclass(model, BaseModel)
+        or dataclasses.is_dataclass(model)
+        or typing_extensions.is_typeddict(model)
+    )
+
+
+def _adapter(model: type) -> TypeAdapter[Any]:
+    # A dataclass or a TypedDict takes no settings itself, but inherits those of a list.
+    settings = ConfigDict(use_attribute_docstrings=True)
+    listed: Any = GenericAlias(list, model)
+    adapter: TypeAdapter[Any] = TypeAdapter(listed, config=settings)
+    adapter.rebuild()  # raises for a name that is not defined
+    # Described once by itself, so that a fault names its model.
+    adapter.json_schema(mode="serialization", schema_generator=Printed)
+    return adapter
+
+
+def _tidied(name: str, schema: dict[str, Any]) -> dict[str, Any]:
+    # A dataclass without a docstring gets its signature as one.
+    if schema.get("description", "").startswith(f"{schema.get('title')}("):
+        del schema["description"]
+    if schema.get("title") == name:
+        del schema["title"]
+    return {key: schema[key] for key in _ORDER if key in schema} | schema
+
+
+def _describe(references: list[str]) -> dict[str, Any]:
+    adapters, modules = {}, dict[str, Any]()
+    generator = Printed
+    for reference in references:
+        try:
+            model = _model(reference, modules)
+            adapters[reference] = _adapter(model)
+        except (Exception, SystemExit) as error:  # noqa: BLE001
+            return _failure(reference, error)
+        if not hasattr(model, "__pydantic_serializer__"):
+            generator = _PrintedByTheTool
+    roots, by_alias = _definitions(adapters, generator, by_alias=True)
+    _, by_name = _definitions(adapters, generator, by_alias=False)
+    definitions, twins = with_both_spellings(by_alias, by_name)
+    return {"roots": roots, "definitions": definitions, "twins": twins}
+
+
+def _definitions(
+    adapters: dict[str, TypeAdapter[Any]], generator: type[Printed], by_alias: bool
+) -> tuple[list[str], dict[str, Any]]:
+    """The name of each model's definition, and all the definitions."""
+    roots, schema = TypeAdapter.json_schemas(
+        [(key, "serialization", adapter) for key, adapter in adapters.items()],
+        by_alias=by_alias,
+        schema_generator=generator,
+    )
+    names = [root["items"]["$ref"].rpartition("/")[2] for root in roots.values()]
+    definitions = admit_defaults(schema["$defs"])
+    return names, {name: _tidied(name, body) for name, body in definitions.items()}
+
+
+def _failure(reference: str, error: BaseException) -> dict[str, Any]:
+    frames = traceback.extract_tb((error.__cause__ or error).__traceback__)
+    own = [
+        (frame.filename, frame.lineno)
+        for frame in frames
+        if frame.name == "<module>" and Path(frame.filename).is_relative_to(Path.cwd())
+    ]
+    message = f"{reference} cannot be imported: {_cause(error)}."
+    return {"error": message, "at": own[-1] if own else None}
+
+
+def _cause(error: BaseException) -> str:
+    if isinstance(error, SystemExit):
+        return "its module exits when it is imported"
+    if isinstance(error, PydanticUndefinedAnnotation):
+        return (
+            f'an annotation uses "{error.name}", which is not defined at run time. '
+            "Import it outside TYPE_CHECKING"
+        )
+    said = str(error).partition("\n")[0].partition(". Set `")[0].rstrip(".")
+    if isinstance(error, PydanticSchemaGenerationError):
+        return f"{said.partition(' for ')[2]} has no JSON form"
+    return said
+
+
+if __name__ == "__main__":
+    sys.path[:0] = [str(Path.cwd()), str(Path.cwd() / "src")]
+    if sys.version_info < (3, 12):  # pydantic refuses the TypedDict of older Pythons
+        vars(typing)["TypedDict"] = typing_extensions.TypedDict
+    answer = Path(sys.argv[1]).resolve()
+    references, sys.argv = sys.argv[2:], sys.argv[:1]
+    answer.write_text(json.dumps(_describe(references)), encoding="utf-8")

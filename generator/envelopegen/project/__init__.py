@@ -1,0 +1,1 @@
+"""A project on the disk: its settings, its contracts, its history and its outputs."""

@@ -1,0 +1,178 @@
+"""Writes files so that each one is always whole, and no edit is overwritten."""
+
+from __future__ import annotations
+
+import io
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from envelopegen.contract.lower.contract import MANIFESTS
+from envelopegen.contract.read import seen
+from envelopegen.findings import Finding, InputError, bad_input, shown, spot
+from envelopegen.project.output.drafts import abandoned_drafts, draft_for, is_draft
+from envelopegen.project.output.stamps import read_output
+
+_STREAM_FOLDERS = (Path("/dev"), Path("/dev/fd"))
+
+
+def write_files(files: Mapping[Path, str]) -> None:
+    """Write a user's files. A symbolic link stays, and the file behind it is written."""
+    targets: dict[Path, str] = {}
+    streams = [path for path in files if _is_stream(path)]
+    for path, text in files.items():
+        if path in streams:
+            continue
+        target = Path(os.path.realpath(path))
+        if targets.setdefault(target, text) != text:
+            message = f"This cannot be written: two files lead to {shown(target)}."
+            raise bad_input("unwritable", message, spot(path))
+    clear_drafts(path.parent for path in targets)
+    # A manifest refers to the files around it, and tells the next run that they are there.
+    in_order = sorted(targets.items(), key=lambda file: file[0].name in MANIFESTS)
+    replace_files(dict(in_order))
+    for path in streams:
+        with _reported("written", path), path.open("ab") as stream:
+            stream.write(_encoded(files[path]))
+
+
+def write_report(path: Path, text: str) -> None:
+    """Write a file that the user has named to be replaced, whatever it holds."""
+    if not _is_stream(path) and (found := _text_at(path)) is not None:
+        seen.remember(path, found)
+    write_files({path: text})
+
+
+def clear_drafts(folders: Iterable[Path]) -> None:
+    """Remove what killed runs left in these folders."""
+    for draft in abandoned_drafts(folders):
+        with suppress(OSError):  # it may be another user's
+            draft.unlink()
+
+
+def replace_files(
+    files: Mapping[Path, str],
+    removed: Collection[Path] = (),
+    keep: Collection[Path] = (),
+) -> None:
+    """Draft every file, then remove files, and only then move the drafts in, in order.
+
+    So once the last file is in place, all is done. A symbolic link is itself replaced.
+    A folder that the removal empties goes too, unless it is one to `keep`.
+    Nothing is done if any of the files has changed since the command read it.
+    """
+    drafts = {path: draft_for(path) for path in files}
+    try:
+        for folder in dict.fromkeys(path.parent for path in files):
+            with _reported("written", folder):
+                folder.mkdir(parents=True, exist_ok=True)
+        for path, draft in drafts.items():
+            with _reported("written", path):
+                _write_draft(draft, path, files[path])
+        _refuse_changed({**dict.fromkeys(removed), **files})
+        for path in removed:
+            with _reported("removed", path):
+                _remove(path, keep)
+        for path in files:
+            with _reported("written", path):
+                _move_in(drafts[path], path, files[path])
+            del drafts[path]
+            seen.forget(path)
+            seen.remember(path, _as_read(files[path]))
+    finally:
+        for draft in drafts.values():
+            with suppress(OSError):
+                draft.unlink()
+
+
+def _refuse_changed(wanted: Mapping[Path, str | None]) -> None:
+    """A file that is wanted as None is to be removed."""
+    message = (
+        "This file has changed since the command began, so the command stopped and "
+        "left it as it is. Run the command again."
+    )
+    findings = []
+    for path, text in wanted.items():
+        if is_draft(path.name):
+            continue
+        found = _text_at(path)
+        is_as_wanted = found == (None if text is None else _as_read(text))
+        if seen.has_changed(path, found) and not is_as_wanted:
+            findings.append(Finding("changed-meanwhile", message, spot(path)))
+    if findings:
+        raise InputError(*findings)
+
+
+def _text_at(path: Path) -> str | None:
+    with _reported("written", path):
+        try:
+            return read_output(path)
+        except FileNotFoundError:
+            return None
+
+
+def _as_read(text: str) -> str:
+    """The text that `read_output` gives for a file that was written with this one."""
+    return io.TextIOWrapper(io.BytesIO(_encoded(text)), "utf-8-sig").read()
+
+
+@contextmanager
+def _reported(verb: str, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = f"This cannot be {verb}: {error.strerror}."
+        raise bad_input("unwritable", message, spot(path)) from None
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe or a device, such as /dev/stdout, must not be replaced by a file."""
+    is_special = os.path.exists(path) and not (path.is_file() or path.is_dir())
+    return is_special or path.parent in _STREAM_FOLDERS
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode("utf-8", "backslashreplace")
+
+
+def _write_draft(draft: Path, path: Path, text: str) -> None:
+    try:
+        mode = path.stat().st_mode
+    except FileNotFoundError:
+        draft.write_bytes(_encoded(text))
+        return
+    draft.touch(0o600)  # the file may be private
+    draft.write_bytes(_encoded(text))
+    with suppress(FileNotFoundError):  # `_move_in` writes a lost draft again
+        draft.chmod(mode)
+
+
+def _move_in(draft: Path, path: Path, text: str) -> None:
+    _forget_bytecode(path)
+    try:
+        draft.replace(path)
+    except FileNotFoundError:
+        # A run in another container cannot see this process, and clears its drafts.
+        path.parent.mkdir(parents=True, exist_ok=True)
+        _write_draft(draft, path, text)
+        draft.replace(path)
+
+
+def _remove(path: Path, keep: Collection[Path]) -> None:
+    _forget_bytecode(path)
+    path.unlink(missing_ok=True)
+    with suppress(OSError):
+        (path.parent / "__pycache__").rmdir()
+    with suppress(OSError):
+        for folder in path.parents:
+            if folder in keep:
+                break
+            folder.rmdir()
+
+
+def _forget_bytecode(path: Path) -> None:
+    # Python trusts bytecode if its source has the same size and second of change.
+    if path.suffix == ".py" and path.exists():
+        for compiled in (path.parent / "__pycache__").glob(f"{path.stem}.*.pyc"):
+            compiled.unlink(missing_ok=True)

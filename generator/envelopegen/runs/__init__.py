@@ -1,0 +1,1 @@
+"""Runs of a program: making them, checking them and saving them."""

@@ -1,0 +1,289 @@
+"""Takes secrets, addresses and this machine out of a run, leaving all else as printed."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import sys
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from envelopegen.runs.record.machine import Folders, Names
+from envelopegen.runs.record.public_values import PublicValues
+from envelopegen.runs.record.stand_ins import Form, StandIns
+from envelopegen.runs.record.suspects import suspects_in
+from envelopegen.runs.record.texts import Texts
+from envelopegen.runtime import spell_path
+from envelopegen.text.masking import json_tokens, places
+from envelopegen.text.masking.addresses import replace_addresses
+from envelopegen.text.masking.arguments import in_arguments, is_value_of
+from envelopegen.text.masking.formats import Span
+from envelopegen.text.masking.json_tokens import Level
+from envelopegen.text.masking.names import looks_random
+from envelopegen.text.masking.parts import Cursor, parts_with_at
+from envelopegen.text.masking.secrets import Secrets, replace_spans
+
+Kind = Literal["secret", "address", "name", "path"]
+_Change = tuple[str, tuple[Kind, ...]]
+"""A text once scrubbed, and what was replaced in it."""
+_LONG_TEXT = 20_000
+_MOST_LEARNT = 100
+"""Secrets that are found in an output, and then sought in every spelling in the rest of
+it. Any more are sought only as words, which takes one search for all of them."""
+_WORD = re.compile(r"""[^\s"',;]{8,}""")
+
+
+class Style(NamedTuple):
+    """How far scrubbing goes."""
+
+    names: Literal["everywhere", "values", "nowhere"] = "everywhere"
+    """Where the names of the user and the host are replaced."""
+    form: Form = "mask"
+
+
+class Scrubbed(NamedTuple):
+    argv: list[str]
+    texts: Texts
+    replaced: Counter[tuple[Kind, str]]
+    """How many values had something of each kind replaced, at each place."""
+    name_stays: bool
+    """Whether a value is still the user's or the host's name, for the contract's sake."""
+
+
+@dataclass(frozen=True)
+class Scrubber:
+    secrets: Secrets
+    folders: Folders
+    masked_keys: Collection[str] = ()
+    kept_keys: Collection[str] = ()
+    public: PublicValues = field(default_factory=PublicValues)
+
+    def run(self, argv: Sequence[str], texts: Texts, style: Style) -> Scrubbed:
+        first = _Pass(self, self.secrets, style, argv, texts)
+        scrubbed = first.run()
+        found = list(first.learnt)
+        sought, others = found[:_MOST_LEARNT], set(found[_MOST_LEARNT:])
+        for text in scrubbed.texts.every() if others else ():
+            sought += others.intersection(word[0] for word in _WORD.finditer(text))
+        learnt = self.secrets.including(sought) if sought else self.secrets
+        new = learnt.spellings - self.secrets.spellings
+        if any(secret in text for text in scrubbed.texts.every() for secret in new):
+            return _Pass(self, learnt, style, argv, texts).run()
+        return scrubbed
+
+    def arguments(self, argv: Sequence[str], addresses: bool = True) -> list[str]:
+        return _Pass(self, self.secrets, Style(), argv, Texts(""), addresses).run().argv
+
+
+def without_secrets(output: str, public: PublicValues) -> str:
+    """An output that `record` has not saved, scrubbed as if it had."""
+    scrubber = Scrubber(
+        Secrets(os.environ), Folders(sys.executable, None), public=public
+    )
+    return scrubber.run((), Texts(output), Style("nowhere")).texts.stdout
+
+
+class _Pass:
+    def __init__(
+        self,
+        scrubber: Scrubber,
+        secrets: Secrets,
+        style: Style,
+        argv: Sequence[str],
+        texts: Texts,
+        addresses: bool = True,
+    ) -> None:
+        self._scrubber, self._secrets, self._style = scrubber, secrets, style
+        self._argv, self._addresses = argv, addresses
+        self._replaced: Counter[tuple[Kind, str]] = Counter()
+        stdout, stderr, *files = map(self._masked_under_keys, texts.every())
+        self._texts = Texts(stdout, stderr, dict(zip(texts.files, files, strict=True)))
+        self._names = Names()
+        self._name_stays = False
+        self._strings: dict[str, _Change] = {}
+        self._keys: dict[str, _Change] = {}
+        self._places: dict[tuple[str | None, ...], str] = {}
+        self.learnt: dict[str, None] = {}
+        parts = (part for text in self._texts.every() for part in parts_with_at(text))
+        with_addresses = [*argv, *map(json_tokens.unescaped, parts)]
+        self._stand_ins = StandIns("\n".join(with_addresses), style.form)
+
+    def run(self) -> Scrubbed:
+        argv, (stdout, stderr, written) = self._arguments(), self._texts
+        stdout, stderr = self._output(stdout, ""), self._output(stderr, " of stderr")
+        files = {}
+        for name, text in written.items():
+            name = self._text(name, self._style.names != "nowhere")[0]
+            files[name] = self._output(text, f" of {name}")
+        texts = Texts(stdout, stderr, files)
+        return Scrubbed(argv, texts, self._replaced, self._name_stays)
+
+    def _masked_under_keys(self, text: str) -> str:
+        text, keys = json_tokens.mask_under(text, self._scrubber.masked_keys)
+        self._replaced.update(("secret", spell_path([key])) for key in keys)
+        return text
+
+    def _arguments(self) -> list[str]:
+        argv: list[str] = []
+        for word, spans in zip(self._argv, in_arguments(self._argv), strict=True):
+            if is_value_of(self._scrubber.kept_keys, self._argv, len(argv)):
+                argv.append(word)
+                continue
+            hidden = replace_spans(word, spans and spans + self._secrets.spans(word))
+            option = argv[-1] if argv and argv[-1].startswith("-") else ""
+            new, kinds = self._text(hidden, self._style.names != "nowhere", option)
+            if hidden != word and "secret" not in kinds:
+                kinds = (*kinds, "secret")
+            for kind in kinds:
+                self._replaced[kind, f"argv[{len(argv)}]"] += 1
+            argv.append(new)
+        return argv
+
+    def _output(self, text: str, of_channel: str) -> str:
+        """JSON keeps its layout and its types, and its keys stay distinct."""
+        kept = self._scrubber.kept_keys
+        edits: list[tuple[int, int, str, str, str, Level]] = []
+        suspects = self._suspects_in(text)
+        if not suspects:
+            return text
+        placed = places.secrets_in(text, suspects)
+        suspects += ((start, found.end) for start, found in placed.items())
+        next_suspect = Cursor(sorted(suspects), len(text)).next_from
+        for start, end, kind, old, level in json_tokens.pieces(text, next_suspect):
+            if next_suspect(start) >= end:
+                continue
+            if kept and any(key in kept for key in level.path()):
+                continue
+            is_placed = start in placed and kind != "prose"
+            change = self._piece(
+                kind, old, level, placed[start].spans if is_placed else ()
+            )
+            if change[1]:
+                if kind == "key" and is_placed:
+                    self._keys[old] = change  # The places that are reported hold keys.
+                edits.append((start, end, kind, old, change[0], level))
+                place = "the text" if kind == "prose" else self._place(level)
+                for replaced in change[1]:
+                    self._replaced[replaced, place + of_channel] += 1
+        if not edits:
+            return text
+        pieces: list[str] = []
+        reached = 0
+        keys = _DistinctKeys()
+        for start, end, kind, old, new, level in edits:
+            if kind == "key":
+                new = keys.rename(level, old, new)
+            if kind in ("key", "string"):
+                new = json.dumps(new, ensure_ascii=text[start:end].isascii())
+            pieces += text[reached:start], new
+            reached = end
+        return "".join(pieces) + text[reached:]
+
+    def _suspects_in(self, text: str) -> list[tuple[int, int]]:
+        if len(text) <= _LONG_TEXT or self._secrets.has_patterns:
+            return [(0, len(text))]
+        known = self._secrets, self._scrubber.folders, self._names
+        return suspects_in(text, *known, lambda word: bool(self._text(word, True)[1]))
+
+    def _piece(
+        self, kind: str, old: str, level: Level, spans: Sequence[Span]
+    ) -> _Change:
+        """`spans` are the secrets that the place of the piece gives away."""
+        public, names = self._scrubber.public, self._style.names != "nowhere"
+        if old in (public.keys if kind == "key" else public.values):
+            spans = ()
+        if kind == "number":
+            is_secret = spans or old in self._secrets.values
+            new = self._stand_ins.number(old) if is_secret else old
+            return new, ("secret",) if new != old else ()
+        if spans:
+            return self._text(old, names, level.key, spans)
+        if kind == "key":
+            return self._key(old, level.parent.key if level.parent else "")
+        return (
+            self._string(old, level.key) if kind == "string" else self._text(old, names)
+        )
+
+    def _string(self, text: str, key: str) -> _Change:
+        is_name = text in self._names.all
+        if is_name or text not in self._strings:
+            if text in self._scrubber.public.values:
+                self._name_stays |= is_name and self._names.replace(text, key) != text
+                self._strings[text] = text, ()
+            else:
+                self._strings[text] = self._text(
+                    text, self._style.names != "nowhere", key
+                )
+        return self._strings[text]
+
+    def _key(self, key: str, above: str) -> _Change:
+        if key not in self._keys or key in self._names.all:
+            is_documented = key in self._scrubber.public.keys
+            names = self._style.names == "everywhere"
+            self._keys[key] = (
+                (key, ()) if is_documented else self._text(key, names, above)
+            )
+        return self._keys[key]
+
+    def _text(
+        self, text: str, names: bool, key: str = "", placed: Sequence[Span] = ()
+    ) -> _Change:
+        kinds: tuple[Kind, ...] = ()
+        if placed:
+            new = self._without_secrets(text, [*placed, *self._secrets.spans(text)])
+            if new != text:
+                text, kinds = new, ("secret",)
+        if (new := self._scrubber.folders.replace(text)) != text:
+            text, kinds = new, (*kinds, "path")
+        spans = [] if placed else self._secrets.spans(text)
+        if spans and (new := self._without_secrets(text, spans)) != text:
+            text, kinds = new, (*kinds, "secret")
+        if self._addresses and (new := replace_addresses(text, self._address)) != text:
+            text, kinds = new, (*kinds, "address")
+        if names and (new := self._names.replace(text, key)) != text:
+            text, kinds = new, (*kinds, "name")
+        return text, kinds
+
+    def _without_secrets(self, text: str, spans: list[Span]) -> str:
+        for start, end, prefix in spans:
+            if not prefix and looks_random(text[start:end]):
+                self.learnt[text[start:end]] = None
+        return replace_spans(text, spans, self._stand_ins.secret)
+
+    def _address(self, address: str) -> str:
+        is_login = address.rpartition("@")[2] == self._names.host
+        if is_login and address.partition("@")[0] in self._names.all:
+            return address  # It becomes user@host.
+        return self._stand_ins.address(address)
+
+    def _place(self, level: Level) -> str:
+        """A path such as `files[].owner`, with its keys scrubbed too."""
+        path = tuple(level.path())
+        if path not in self._places:
+            steps = (0 if key is None else self._key(key, "")[0] for key in path)
+            self._places[path] = spell_path(steps).replace("[0]", "[]") or "the top"
+        return self._places[path]
+
+
+class _DistinctKeys:
+    """Adds a number to a scrubbed key if its object has that key already."""
+
+    def __init__(self) -> None:
+        self._taken: dict[Level, set[str]] = {}
+        self._numbers: Counter[tuple[Level, str]] = Counter()
+        self._given: dict[tuple[Level, str], str] = {}
+
+    def rename(self, level: Level, old: str, new: str) -> str:
+        if level not in self._taken:
+            self._taken[level] = set(level.keys)
+        while (level, old) not in self._given:
+            self._numbers[level, new] += 1
+            number = self._numbers[level, new]
+            key = new if number == 1 else f"{new}-{number}"
+            if key not in self._taken[level]:
+                self._taken[level].add(key)
+                self._given[level, old] = key
+        return self._given[level, old]

@@ -1,0 +1,129 @@
+"""Runs a program through the runtime's launcher, into temporary files and within limits."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from pathlib import Path
+from threading import Event
+
+from envelopegen.contract.fitting.reader import reader_of
+from envelopegen.contract.model.contract import Command
+from envelopegen.runs.running.sinks import Sink
+from envelopegen.runtime import CannotStart, Channel, TimedOut
+from envelopegen.runtime.launcher import POLL, Child
+from envelopegen.text.masking.messages import masked
+from envelopegen.text.masking.secrets import Secrets
+
+_STDERR_KEPT = 2**14
+"""Enough to hold the start of a private key whose end is quoted."""
+Awaits = Callable[[int, Collection[Channel]], bool]
+"""Given the exit status and the pipes that a child keeps open: may the result still come?"""
+
+
+class RunFailed(Exception):
+    """The run gave no output to judge."""
+
+    def __init__(self, rule: str, message: str) -> None:
+        super().__init__(message)
+        self.rule = rule
+
+
+def endless(most_bytes: int) -> RunFailed:
+    message = f"It printed more than {most_bytes // 2**20:,} MB, and was stopped."
+    return RunFailed("endless-output", message)
+
+
+def _sentence(problem: str) -> str:
+    return f"{problem[0].upper()}{problem[1:]}."
+
+
+def awaiting(command: Command | None, sinks: Mapping[Channel, Sink]) -> Awaits:
+    """Without a command, nothing says what a whole result is."""
+
+    def awaits(exit: int, held: Collection[Channel]) -> bool:
+        if command is None:
+            return "stdout" in held and "stdout" in sinks
+        run = command.run_of({c: sink.file for c, sink in sinks.items()}, exit)
+        parts = command, *command.asides
+        # The file is not looked at before the run has ended, so it cannot hold that up.
+        return any(reader_of(p).awaits(run, held) for p in parts if p.channel != "file")
+
+    return awaits
+
+
+class Program:
+    """A program that has been started. With a `folder`, it runs apart from the terminal.
+
+    A `stdin` of None is this process's own.
+    """
+
+    def __init__(
+        self,
+        argv: Sequence[str],
+        sinks: Mapping[Channel, Sink],
+        awaits: Awaits,
+        secrets: Secrets,
+        *,
+        timeout: float,
+        folder: Path | None = None,
+        env: Mapping[str, str] | None = None,
+        stdin: bytes | None = None,
+    ) -> None:
+        self._sinks, self._secrets = sinks, secrets
+        self._stderr = b""
+        try:
+            self.child: Child = Child(
+                argv,
+                cwd=folder,
+                env=env,
+                input=stdin,
+                timeout=timeout,
+                is_apart=folder is not None,
+                awaits=lambda held: awaits(self.child.process.returncode, held),
+            )
+        except CannotStart as error:
+            raise RunFailed("cannot-start", _sentence(error.problem)) from None
+        except ValueError as error:
+            message = f"Cannot start {argv[0]}: {error}."
+            raise RunFailed("cannot-start", message) from None
+
+    @property
+    def end_of_stderr(self) -> str:
+        return self._stderr.decode(errors="replace").strip()
+
+    @property
+    def last_words(self) -> str:
+        """The end of stderr, as a sentence to add to a message."""
+        stderr = self.end_of_stderr
+        lines = masked(stderr, self._secrets).splitlines() if stderr else []
+        text = "".join(c if c.isprintable() else " " for c in "".join(lines[-1:]))
+        return f" Its stderr ends: {text[-200:]}" if text else ""
+
+    def finish(self, cancelled: Event | None = None) -> int | None:
+        """Return the exit status, or None if it was stopped after enough records."""
+        try:
+            while not self.child.is_done:
+                if cancelled and cancelled.is_set():
+                    raise KeyboardInterrupt
+                if self._has_enough_after(*self.child.take(POLL)):
+                    self.child.stop()
+                    return None
+        except TimedOut as error:
+            message = _sentence(error.problem) + self.last_words
+            raise RunFailed("timeout", message) from None
+        except BaseException as cause:
+            self.child.close(cause)
+            raise
+        finally:
+            self.child.close()
+        return self.child.process.returncode
+
+    def _has_enough_after(self, channel: Channel, chunk: bytes) -> bool:
+        if channel == "stderr":
+            self._stderr = (self._stderr + chunk)[-_STDERR_KEPT:]
+        if not (chunk and (sink := self._sinks.get(channel))):
+            return False
+        sink.write(chunk)
+        if sink.is_overfull and not sink.has_enough:
+            raise endless(sink.most_bytes)
+        return sink.has_enough

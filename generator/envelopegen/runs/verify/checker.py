@@ -1,0 +1,273 @@
+"""Judges one output of a command. Everything that verifies goes through here."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from envelopegen.contract.fitting.outcome_table import table_of
+from envelopegen.contract.fitting.quick import QuickJudge, QuickTests
+from envelopegen.contract.fitting.reader import CommandReader, Read, judged, reader_of
+from envelopegen.contract.invariants.rules import broken
+from envelopegen.contract.invariants.streams import StreamInvariants
+from envelopegen.contract.model.contract import Command, Contract, Outcome
+from envelopegen.contract.model.shapes import Shape
+from envelopegen.contract.read.captures import as_bytes
+from envelopegen.runs.verify import refusals, syntax
+from envelopegen.runs.verify.breaches import Breach, Breaches
+from envelopegen.runs.verify.inspection import Inspector
+from envelopegen.runtime import (
+    ContractError,
+    Document,
+    Run,
+    TooDeep,
+    describe,
+    spell_choice,
+)
+from envelopegen.runtime.reading import Reading
+from envelopegen.runtime.streams import Stream
+
+_FRAMES = 8000
+"""Judging takes several frames for each level that a generated reader takes in one."""
+
+
+@dataclass
+class Verdict:
+    breaches: Breaches = field(default_factory=Breaches)
+    outcome: Outcome | None = None
+    """For a stream, that of the last record."""
+    asides: list[Outcome] = field(default_factory=list)
+    """The same for each channel that held something beside the command's own."""
+    readable: bool = True
+    """Whether a reader accepts the output. It lets some breaches through."""
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        return [self.outcome, *self.asides] if self.outcome else self.asides
+
+
+OnRead = Callable[[Read], object]
+
+
+@contextmanager
+def _deep_stack() -> Iterator[None]:
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _FRAMES))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+class Checker:
+    """Checks outputs of one contract, and remembers what they have shown."""
+
+    def __init__(self, contract: Contract) -> None:
+        self.contract = contract
+        self._quick_tests = QuickTests()
+        self.inspector = Inspector(self._quick_tests)
+        self.shown: set[tuple[str, Outcome]] = set()
+        """Each outcome that has come, with the name of its command."""
+        self._readers: dict[Command, CommandReader] = {}
+
+    def _reading(self, shape: Shape) -> Callable[[Any], object]:
+        explain = judged(shape)
+        fits = self._quick_tests.test(shape) or (
+            lambda value: QuickJudge(self._quick_tests).accepts(shape, value)
+        )
+        return lambda value: fits(value) or explain(value)
+
+    def reader(self, command: Command) -> CommandReader:
+        if command not in self._readers:
+            self._readers[command] = reader_of(command, self._reading)
+        return self._readers[command]
+
+    def check(
+        self, command: Command, run: Run, on_read: OnRead | None = None
+    ) -> Verdict:
+        verdict = Verdict()
+        parts = [command, *command.asides]
+        if run.excerpt_of:
+            parts = [part for part in command.parts if part.channel == run.excerpt_of]
+        for part in parts:
+            if run.was_stopped and not part.is_stream:
+                continue
+            check = _Check(self, part, run, verdict, on_read)
+            check.read_with(self.reader(part))
+            if not part.is_aside:
+                verdict.outcome = check.last
+            elif check.last:
+                verdict.asides.append(check.last)
+        if verdict.readable and not run.excerpt_of:
+            verdict.breaches.add(self._undocumented_exit(command, run.exit_code))
+        return verdict
+
+    def _undocumented_exit(self, command: Command, exit: int | None) -> list[Breach]:
+        if command.known_exits is None or exit is None:
+            return []
+        known = self.contract.named_exits(command)
+        if exit in known:
+            return []
+        wanted = f"a documented exit status ({spell_choice(sorted(known))})"
+        place = command.place.at("known_exits")
+        return [Breach("undocumented-exit", wanted, str(exit), place)]
+
+
+class _Check:
+    """Checks one channel of a run, and the fallbacks that may stand in for it."""
+
+    def __init__(
+        self,
+        checker: Checker,
+        command: Command,
+        run: Run,
+        verdict: Verdict,
+        on_read: OnRead | None,
+    ) -> None:
+        self.checker = checker
+        self.command = command
+        self.run = run
+        self.verdict = verdict
+        self.on_read = on_read
+        parts = (command, *command.fallbacks)
+        self.part_of = {o: part for part in parts for o in part.every_outcome}
+        self.last: Outcome | None = None
+        self._went_on = True
+        """Whether a sound record has come since the last fault."""
+
+    def read_with(self, reader: CommandReader) -> None:
+        with _deep_stack():
+            try:
+                if isinstance(reader, Document):
+                    self._document(reader)
+                else:
+                    self._stream(reader)
+            except (RecursionError, TooDeep):
+                wanted, found = "a value that can be judged", "one nested too deeply"
+                breach = Breach("too-deep", wanted, found, self.command.place)
+                self.verdict.readable = False
+                self.verdict.breaches.add([breach])
+
+    def _document(self, reader: Document[Read]) -> None:
+        try:
+            read = reader.parse(self.run)
+        except ContractError as error:
+            self._refuse(error)
+        else:
+            self._accept(read)
+
+    def _stream(self, reader: Stream[Read]) -> None:
+        run = self.run
+        source = run.source(self.command.channel, self.command.file)
+
+        def on_fault(error: ContractError) -> None:
+            is_cut = error.kind == "cut-off" or not reading.text.endswith("\n")
+            if not (run.was_stopped and self.command.is_aside and is_cut):
+                self._refuse(reader.refusal(error, self.run), reading.text)
+            if error.kind == "after-final":
+                raise _Done
+
+        # What a stopped program has left on its other channels stands in for nothing.
+        ending = self.command.run_of({}, None) if run.was_stopped else run
+        reading = Reading(reader, ending, on_fault, is_missing=source is None)
+        across = StreamInvariants(() if run.excerpt_of else self.command.invariants)
+        records = 0
+        own = {outcome for outcome in self.command.every_outcome if outcome.shape}
+        try:
+            for read in reading.whole(source or b""):
+                if type(read) is not Read:  # Prose is not judged.
+                    continue
+                outcome, value = read
+                if outcome in own:
+                    self._accept(read, reading)
+                    across.add(value, len(reading.text))
+                    records += 1
+                elif outcome.shape or self._went_on:  # or it is not a whole output
+                    self._accept(read, reading)
+        except _Done:
+            pass
+        except ContractError as error:
+            # The end is judged only if it is known, and no earlier fault explains it.
+            if isinstance(error, TooDeep) or (self._went_on and not run.was_stopped):
+                self._refuse(reader.refusal(error, self.run))
+        self._across(across, records)
+
+    def _across(self, across: StreamInvariants, records: int) -> None:
+        last = self.last
+        is_own = last is not None and self.part_of[last] is self.command
+        if last and last.final and last.shared and is_own and records < 2:
+            return  # The command failed before its stream began.
+        if records or not last:
+            is_final = last and last.final and last.shape
+            is_complete = bool(last and is_final and is_own and not last.shared)
+            whole = self.verdict.readable and (is_complete or not self.command.ends)
+            self._add(map(Breach.of_invariant, across.broken(whole)), self.command)
+
+    def _add(
+        self,
+        breaches: Iterable[Breach],
+        part: Command,
+        line: int | None = None,
+        source: str = "",
+    ) -> None:
+        file = ""
+        if part.channel == "file":
+            file = self.run.file_name or str(part.file)
+        self.verdict.breaches.add(
+            b._replace(channel=part.channel, file=file, line=line, source=source)
+            for b in breaches
+        )
+
+    def _accept(self, read: Read, reading: Reading[Read] | None = None) -> None:
+        outcome, value = read
+        part = self.part_of[outcome]
+        if outcome is not self.last:
+            self.checker.shown.add((part.name, outcome))
+        self.last, self._went_on = outcome, True
+        if self.on_read:
+            self.on_read(read)
+        if outcome.prints == "text":
+            self._add(syntax.undocumented_json(value, outcome.place), part)
+        if outcome.shape is None:
+            return
+        if reading and part is self.command:
+            text, line = reading.text, reading.line
+        else:
+            text, line = refusals.document_text(part, self.run), None
+        found = self.checker.inspector.breaches(outcome.shape, value)
+        if syntax.has_key_twice(text, value):
+            found = syntax.duplicate_keys(text, outcome.place) + found
+        if outcome.invariants:
+            found += map(Breach.of_invariant, broken(outcome.invariants, value))
+        if outcome is part.unknown:
+            by, tags, _ = table_of(part)
+            wanted = f"a documented kind of record ({spell_choice(list(tags))})"
+            tag, place = describe(value[by]), outcome.place
+            found.append(Breach("undocumented-record", wanted, tag, place, (str(by),)))
+        if found:
+            self._add(found, part, line, text)
+
+    def _refuse(self, error: ContractError, record: str = "") -> None:
+        self.verdict.readable = self._went_on = False
+        if error.kind == "killed":
+            if not self.command.is_aside:  # which would only repeat it
+                self.verdict.breaches.add(
+                    [Breach.of_error("wrong-exit", error, self.command.place)]
+                )
+            return
+        part = self.command.part(error.channel) or self.command
+        refusal = refusals.Refusal(part, self.run, error, self.checker.inspector)
+        if part.is_stream:
+            found = refusal.of_stream(record, self.last)
+        else:
+            found = refusal.of_document()
+            content = as_bytes(self.run.content(part.channel, part.file) or b"")
+            record = content.decode(errors="replace")
+        self._add(found, part, error.line, record)
+
+
+class _Done(Exception):
+    """Nothing that follows can be judged."""

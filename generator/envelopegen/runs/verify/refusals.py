@@ -1,0 +1,138 @@
+"""Lists every breach in an output that a reader has refused at its first fault."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from envelopegen.contract.fitting.faults import faults
+from envelopegen.contract.model.contract import Command, Outcome
+from envelopegen.findings import bad_input
+from envelopegen.runs.verify import syntax
+from envelopegen.runs.verify.breaches import Breach
+from envelopegen.runs.verify.inspection import Inspector
+from envelopegen.runtime import (
+    NO_FILE,
+    ContractError,
+    Run,
+    TooDeep,
+    Truncated,
+    allows,
+    as_text,
+    describe,
+    either,
+    holds_json,
+    is_blank,
+    loads,
+    spell,
+    spell_exit,
+)
+from envelopegen.runtime.prose_documents import among_prose
+
+
+def document_text(part: Command, run: Run) -> str:
+    """A channel's document, without the prose around it."""
+    text = as_text(run.content(part.channel, part.file) or "")
+    return among_prose(text)[1][1] if part.prose and holds_json(text) else text
+
+
+class Refusal:
+    def __init__(
+        self, part: Command, run: Run, error: ContractError, inspector: Inspector
+    ) -> None:
+        if isinstance(error, TooDeep):
+            raise error
+        if error.kind == "ambiguous":
+            message = f"Give the exit status, since the outcome may be {error.found}."
+            raise bad_input("usage", message)
+        self._part, self._place, self._run = part, part.place, run
+        self._error, self._inspector = error, inspector
+        self._outcome = {o.name: o for o in part.outcomes}.get(error.outcome or "")
+
+    def of_document(self) -> list[Breach]:
+        if self._error.kind == "mixed":
+            return [self._unreadable(self._error)]
+        try:
+            return self._of_text(document_text(self._part, self._run))
+        except TooDeep:
+            raise
+        except ContractError as unread:
+            return [self._unreadable(unread)]
+
+    def of_stream(self, record: str, last: Outcome | None) -> list[Breach]:
+        """`record` is the text that was refused, and `last` the outcome before it."""
+        error = self._error
+        if error.kind == "after-final":
+            return [Breach.of_error("record-after-final", error, self._place)]
+        if error.kind in ("not-utf8", "mixed"):
+            return [self._unreadable(error)]
+        if isinstance(error, Truncated) and last and not error.line:
+            found = "the end of the stream"
+            return [Breach("cut-off", "a final record", found, self._place)]
+        breaches = self._of_text(record)
+        if (
+            error.kind == "cut-off"
+            and self._part.framing == "ndjson"
+            and record.endswith("\n")
+        ):
+            hint = (
+                ' A record must stand on one line, or else use "framing: concatenated".'
+            )
+            return [breach._replace(hint=hint) for breach in breaches]
+        return breaches
+
+    def _unreadable(self, error: ContractError) -> Breach:
+        if error.kind == "cut-off":
+            return Breach("cut-off", "more JSON", "the end of the text", self._place)
+        if error.kind == "mixed":
+            return Breach.of_error("stray-text", error, self._place)
+        if error.found.startswith("a second"):
+            return Breach.of_error("two-documents", error, self._place)
+        if error.kind == "not-utf8":
+            return Breach.of_error("not-utf8", error, self._place)
+        return Breach("not-json", "JSON", error.found or error.problem, self._place)
+
+    def _of_text(self, text: str) -> list[Breach]:
+        error, outcome, part = self._error, self._outcome, self._part
+        if outcome and error.kind == "exit":
+            place = outcome.place.at("exit_key" if outcome.exit_key else "exit")
+            return [Breach.of_error("wrong-exit", error, place)]
+        if error.found.startswith("only prose"):
+            return [self._unreadable(error)]
+        if is_blank(text):
+            is_file = part.channel == "file"
+            rule = "missing-file" if error.found == NO_FILE else f"empty-{part.channel}"
+            return [
+                Breach(
+                    rule, "JSON", error.found if is_file else "no output", self._place
+                )
+            ]
+        try:
+            value = loads(text)
+        except TooDeep:
+            raise
+        except ContractError as unread:
+            return syntax.not_json(
+                text, error if part.is_stream else unread, self._place
+            )
+        found = syntax.duplicate_keys(text, self._place)
+        if outcome is None or outcome.shape is None:
+            return [*found, self._no_outcome(value)]
+        misfits = faults(outcome.shape, value)
+        if outcome.when and not misfits:
+            misfits = faults(outcome.when, value)
+        paths = {fault.path for fault in misfits}
+        others = self._inspector.breaches(outcome.shape, value, fits=False)
+        found += [*map(Breach.of, misfits), *(b for b in others if b.path not in paths)]
+        return found or [self._no_outcome(value)]
+
+    def _no_outcome(self, value: Any) -> Breach:
+        outcomes, status = self._part.outcomes, self._run.exit_code
+        exits = [o.exit for o in outcomes if o.shape]
+        if exits and not any(allows(exit, status) for exit in exits):
+            wanted = either(list(dict.fromkeys(map(spell_exit, exits))))
+            return Breach(
+                "wrong-exit", f"exit status {wanted}", str(status), self._place
+            )
+        names = [spell(o.name) for o in outcomes if allows(o.exit, status)]
+        wanted = f"the outcome {either(names)}" if names else "no JSON"
+        return Breach("wrong-outcome", wanted, describe(value), self._place)

@@ -1,0 +1,1 @@
+"""Text for people: names, Markdown, progress, and keeping secrets out of it."""

@@ -1,0 +1,1 @@
+"""The commands that only join other parts."""

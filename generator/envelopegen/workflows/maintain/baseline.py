@@ -1,0 +1,78 @@
+"""Finds the contract as it was last released, which changes are counted from."""
+
+from __future__ import annotations
+
+import json
+import re
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from envelopegen.contract.lower.releases import RELEASES
+from envelopegen.contract.model.contract import Contract
+from envelopegen.contract.read.documents import NOTHING_UNSAVED, Document, Unsaved
+from envelopegen.diff.history import contract_at
+from envelopegen.findings import bad_input, spot
+from envelopegen.project.git.commands import git
+from envelopegen.project.settings import Settings
+from envelopegen.workflows.vendor.snapshot import restore, snapshot
+
+_LATEST = f"{RELEASES}/latest.json"
+_VERSION_LINE = re.compile(r"""^version: *["']?([^\s"'#]+)""", re.MULTILINE)
+
+
+def stored_baseline(contract: Contract) -> Contract | None:
+    path = contract.source / _LATEST
+    if not path.exists():
+        return None
+    saved = Document(path).value
+    with TemporaryDirectory(prefix="envelopegen-") as folder:
+        is_known = isinstance(saved, dict) and saved.get("format") == 1
+        if is_known and (restored := restore(saved, Path(folder).resolve())):
+            return restored
+    message = (
+        "This copy of the last release cannot be read. Restore it, or remove it to count "
+        "changes from Git's history."
+    )
+    raise bad_input("bad-release", message, spot(path))
+
+
+def baseline_file(
+    contract: Contract, settings: Settings, unsaved: Unsaved = NOTHING_UNSAVED
+) -> dict[Path, str]:
+    """The path and text that store a contract as the baseline."""
+    saved = snapshot(contract, (), settings.references, Path(), unsaved)
+    text = json.dumps({"format": 1, **saved}, indent=2, ensure_ascii=False)
+    return {contract.source / _LATEST: text + "\n"}
+
+
+def baseline_in_git(
+    contract: Contract, settings: Settings, releasing: str | None = None
+) -> Contract | None:
+    """The contract at the last version in Git, other than the one being released."""
+    ref = _ref_of_last_release(contract, releasing)
+    return contract_at(ref, contract, settings) if ref else None
+
+
+def _ref_of_last_release(contract: Contract, releasing: str | None) -> str | None:
+    """The tag of the latest version in Git, or else the commit that set that version."""
+    if not shutil.which("git"):
+        return None
+    manifest = contract.files[0]
+    folder, name = manifest.parent, f"./{manifest.name}"
+    log = git(folder, "log", "--format=%H", "-G^version:", "--", name) or b""
+    for commit in log.decode().split():
+        saved = git(folder, "cat-file", "blob", f"{commit}:{name}") or b""
+        version = _VERSION_LINE.search(saved.decode(errors="replace"))
+        if not version or version[1] == releasing:
+            continue
+        for tag in f"v{version[1]}", version[1]:
+            if git(folder, "cat-file", "-e", f"refs/tags/{tag}:{name}") is not None:
+                return tag
+        return commit
+    return None
+
+
+def is_shallow(contract: Contract) -> bool:
+    asked = "rev-parse", "--is-shallow-repository"
+    return bool(shutil.which("git")) and git(contract.source, *asked) == b"true\n"

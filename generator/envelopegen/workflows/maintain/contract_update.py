@@ -1,0 +1,172 @@
+"""Works out the update of one contract: its new captures, and the edits to its files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from envelopegen.contract.model.contract import Command, Scenario
+from envelopegen.contract.read.captures import Capture
+from envelopegen.findings import Finding, Result, spot
+from envelopegen.learn.infer.additions import Options
+from envelopegen.learn.infer.learning import faults_by_run, learn_runs, stored_captures
+from envelopegen.learn.infer.runs import RunFile, alive
+from envelopegen.learn.infer.varying import mark_what_differs
+from envelopegen.learn.unsaved import Edits, UnsavedContract
+from envelopegen.project.settings import Settings
+from envelopegen.runs.record.recorded_runs import Recording, capture_name
+from envelopegen.runs.record.saving import PendingCaptures
+from envelopegen.runs.running.scenarios import ReadyScenario, full_name
+from envelopegen.runs.verify.checker import Checker
+from envelopegen.workflows.maintain.expectations import (
+    follow_new_endings,
+    sign_of_failure,
+)
+from envelopegen.workflows.maintain.running import Request, rerun, run_scenarios
+from envelopegen.workflows.maintain.unseen import no_longer_shown
+
+
+class ContractUpdate:
+    """Nothing is written here."""
+
+    def __init__(
+        self,
+        unsaved: UnsavedContract,
+        commands: Sequence[Command],
+        ready_scenarios: Sequence[ReadyScenario],
+        request: Request,
+        settings: Settings,
+        findings: list[Finding],
+    ) -> None:
+        self.unsaved = unsaved
+        self.old = contract = unsaved.contract
+        self.scenarios = [s for s in ready_scenarios if s.contract is contract]
+        self._request, self._project, self._findings = request, settings.root, findings
+        self._stored = {capture.path: capture for capture in stored_captures(contract)}
+        covered = {capture_name(s.command, s.scenario) for s in self.scenarios}
+        self.command_lines = [
+            capture
+            for capture in self._stored.values()
+            if capture.argv
+            and capture.path.name not in covered
+            and "scenario" not in capture.keys
+            and contract.command(capture.command) in commands
+        ]
+        """The captures of command lines that no scenario runs."""
+        self._outdated: set[Path] = set()
+        self.pending = self._scrubbed([])
+
+    def work_out(self) -> None:
+        request, findings = self._request, self._findings
+        by_scenario = run_scenarios(self.scenarios, request, findings)
+        runs = list(by_scenario.values())
+        if request.rerun:
+            runs += rerun(
+                self.old, self.command_lines, request, self._project, findings
+            )
+        fresh = self._scrubbed(runs, finds_json=True).newest
+        if not request.force:
+            scenarios = {
+                run.capture.path: ready.scenario for ready, run in by_scenario.items()
+            }
+            self._refuse_accidents(runs, fresh, scenarios)
+        if not Result(findings).ok:
+            return
+
+        refused = faults_by_run(self.old, list(map(RunFile.of, fresh.values())))
+        self._outdated = {
+            run.path
+            for run, _ in refused
+            if run.capture and run.capture.violates is None
+        }
+        self._learn(fresh)
+        if not Result(findings).ok:
+            return
+
+        self.pending = self._scrubbed(runs)
+        to_write = self.pending.files
+        changed = {
+            s: run for s, run in by_scenario.items() if run.capture.path in to_write
+        }
+        if self._mark_varying(changed):
+            self.pending = self._scrubbed(runs)
+        findings += self.pending.findings
+        earlier = [self._stored[path] for path in fresh if path in self._stored]
+        latest = list(self.pending.newest.values())
+        findings += no_longer_shown(self.unsaved.contract, earlier, latest)
+
+    def _scrubbed(
+        self, runs: Iterable[Recording], *, finds_json: bool = False
+    ) -> PendingCaptures:
+        """The runs as captures of the contract as it now is."""
+        pending = PendingCaptures(
+            mask_keys=(),
+            keep_keys=(),
+            masks_text=bool(self._request.mask_text),
+            force=False,
+            replaces=True,
+            outdated=self._outdated,
+        )
+        checker = Checker(self.unsaved.contract)
+        for run in runs:
+            pending.add(run, checker, finds_json=finds_json)
+        return pending
+
+    def _refuse_accidents(
+        self,
+        runs: Iterable[Recording],
+        fresh: Mapping[Path, Capture],
+        scenarios: Mapping[Path, Scenario],
+    ) -> None:
+        checker = Checker(self.old)
+        for run in runs:
+            path = run.capture.path
+            new, old, scenario = (
+                fresh[path],
+                self._stored.get(path),
+                scenarios.get(path),
+            )
+            sign = sign_of_failure(checker, new, old, scenario, run.capture.stderr)
+            if not sign:
+                continue
+            subject, place = "This command line", spot(path)
+            if scenario:
+                subject = f"The scenario {new.command}/{scenario.name}"
+                place = scenario.place
+            message = (
+                f"{subject} seems to have failed. {sign}{run.last_words} "
+                "If the tool now does that on purpose, add --force."
+            )
+            self._findings.append(Finding("run-failed", message, place))
+
+    def _learn(self, fresh: Mapping[Path, Capture]) -> None:
+        findings = self._findings
+
+        def sound(captures: Iterable[Capture]) -> list[RunFile]:
+            return alive(
+                [RunFile.of(c) for c in captures if c.violates is None], findings
+            )
+
+        runs = sound(fresh.values())
+        stored = sound(c for path, c in self._stored.items() if path not in fresh)
+        findings += learn_runs(self.unsaved, runs, stored, Options(), findings)
+        edits = Edits(self.unsaved, findings)
+        follow_new_endings(edits, self.old, fresh.values(), force=self._request.force)
+        edits.apply()
+
+    def _mark_varying(self, changed: Mapping[ReadyScenario, Recording]) -> bool:
+        """A second run tells what varies from what the new release has changed."""
+        again = run_scenarios(list(changed), self._request, self._findings)
+        first, second = self.pending.newest, self._scrubbed(again.values()).newest
+        for ready, run in again.items():
+            if run.capture.exit != changed[ready].capture.exit:
+                name = full_name(ready.command, ready.scenario)
+                place = ready.scenario.place
+                message = (
+                    f"The scenario {name} exited {changed[ready].capture.exit}, and "
+                    f"{run.capture.exit} when it was repeated.{run.last_words}"
+                )
+                self._findings.append(Finding("run-failed", message, place))
+        edits = Edits(self.unsaved, self._findings)
+        mark_what_differs(edits, ((first[path], second[path]) for path in second))
+        return edits.apply()

@@ -1,0 +1,113 @@
+"""Tells a tool that has changed from a run that has failed, and keeps scenarios current."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from envelopegen.contract.model.contract import Command, Contract, Scenario
+from envelopegen.contract.read.captures import Capture
+from envelopegen.learn.edits import Editor
+from envelopegen.learn.infer.kinds import VERDICTS
+from envelopegen.learn.infer.maps import is_map
+from envelopegen.learn.unsaved import Edits
+from envelopegen.runs.record.overwriting import kind_of_output
+from envelopegen.runs.running.scenarios import full_name
+from envelopegen.runs.verify.cases import judge_capture
+from envelopegen.runs.verify.checker import Checker
+from envelopegen.runtime import allows, fits, loads, spell
+
+_CRASH_STATUSES = (126, 127, *range(129, 144))
+"""Those of a shell that cannot start a program, or reports a signal."""
+_CRASH = re.compile(
+    r"(?m)^Traceback \(most recent|panicked|^panic: |^Exception in thread"
+    r"|Segmentation fault|^ +at .+:\d+:\d+\)?$"
+)
+"""What Python, Rust, Go, Java, a shell and Node print when a program crashes."""
+
+
+def sign_of_failure(
+    checker: Checker,
+    new: Capture,
+    old: Capture | None,
+    scenario: Scenario | None,
+    stderr: str,
+) -> str:
+    """Why a run looks like an accident, which must not be learnt. Empty if it does not."""
+    case = judge_capture(checker, new)
+    names_its_ending = scenario and (scenario.exit is not None or scenario.outcome)
+    if names_its_ending and case.status != "failed":
+        return ""
+    expected = _expected_exit(checker.contract.command(new.command), old, scenario)
+    if expected is not None and (expected == 0) != (new.exit == 0):
+        return f"It exited {new.exit}, and not {expected}."
+    looks_like_a_crash = new.exit in _CRASH_STATUSES or _CRASH.search(stderr)
+    if new.exit not in (0, expected) and looks_like_a_crash:
+        return f"It crashed with exit status {new.exit}."
+    if old and new.exit == 0 and _reports_failure(old.stdout, new.stdout):
+        return "It printed an error, or none of its earlier keys."
+    printed = "JSON" if fits(loads, new.stdout) else kind_of_output(new)
+    is_json_due = kind_of_output(old) == "JSON" if old else case.status == "failed"
+    if is_json_due and printed != "JSON":
+        return f"It printed {printed}, and no JSON."
+    if any(finding.rule == "cut-off" for finding in case.findings):
+        return "Its output is cut off."
+    return ""
+
+
+def _expected_exit(
+    command: Command | None, old: Capture | None, scenario: Scenario | None
+) -> int | None:
+    if scenario and scenario.exit is not None:
+        return scenario.exit
+    if old:
+        return old.exit
+    if not (command and scenario):
+        return None
+    named = [o for o in command.all_outcomes if o.name == scenario.outcome]
+    return 0 if all(allows(outcome.exit, 0) for outcome in named) else None
+
+
+def _reports_failure(earlier: str, now: str) -> bool:
+    """For two documents that came with exit status 0."""
+    old, new = (loads(text) if fits(loads, text) else None for text in (earlier, now))
+    if not (isinstance(old, dict) and isinstance(new, dict)) or is_map([old], ""):
+        return False
+    is_denied = any(old.get(key) is True and new.get(key) is False for key in VERDICTS)
+    return is_denied or old.keys().isdisjoint(new)
+
+
+def follow_new_endings(
+    edits: Edits, old: Contract, captures: Iterable[Capture], *, force: bool
+) -> None:
+    """Give a scenario the status and outcome that it now has, if the contract lacked them.
+
+    A scenario that has moved to an ending which was there before may well show a fault.
+    """
+    checker = Checker(edits.unsaved.contract)
+    for capture in captures:
+        command = checker.contract.command(capture.command)
+        before = old.command(capture.command)
+        assert command and before
+        name = capture.keys.get("scenario")
+        scenario = next((s for s in command.scenarios if s.name == name), None)
+        verdict = judge_capture(checker, capture).verdict
+        if not (scenario and verdict and verdict.outcome and scenario.violates is None):
+            continue
+        names = [outcome.name for outcome in verdict.outcomes]
+        known = {outcome.name for outcome in before.all_outcomes}
+        is_new = not known.issuperset(names) or capture.exit not in old.named_exits(
+            before
+        )
+        if not (is_new or force):
+            continue
+        subject = f"The scenario {spell(full_name(command, scenario))}"
+        if scenario.exit not in (None, capture.exit) and not capture.was_stopped:
+            said = f"{subject} exits {capture.exit}, where it exited {scenario.exit}."
+            place = scenario.place.at("exit")
+            edits.edit(place, Editor.replace, capture.exit, "changed-scenario", said)
+        if scenario.outcome not in (None, *names):
+            now, was = verdict.outcome.name, scenario.outcome
+            said = f"{subject} has the outcome {spell(now)}, where it had {spell(was)}."
+            place = scenario.place.at("outcome")
+            edits.edit(place, Editor.replace, now, "changed-scenario", said)

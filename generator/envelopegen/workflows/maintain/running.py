@@ -1,0 +1,107 @@
+"""Runs a contract's program again, for `update`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from contextlib import chdir, closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from envelopegen.contract.model.contract import Contract
+from envelopegen.contract.read.captures import Capture
+from envelopegen.findings import Finding, spot
+from envelopegen.learn.infer.command_lines import CommandLine
+from envelopegen.learn.infer.runs import RunFile
+from envelopegen.learn.infer.scenarios import Consent, is_whole_line
+from envelopegen.runs.record.machine import from_project
+from envelopegen.runs.record.recorded_runs import (
+    Recording,
+    of_command_line,
+    of_scenario,
+)
+from envelopegen.runs.running import scenarios
+from envelopegen.runs.running.processes import RunFailed
+from envelopegen.runs.running.programs import locate, overrides_from
+from envelopegen.runs.running.scenarios import ReadyScenario
+from envelopegen.runs.verify.cases import judge_attempt
+from envelopegen.runs.verify.checker import Checker
+from envelopegen.text import progress
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    sources: Sequence[Path] = ()
+    commands: Sequence[str] = ()
+    programs: Sequence[str] = ()
+    jobs: int | None = None
+    mask_text: Sequence[re.Pattern[str]] = ()
+    consent: Consent
+    rerun: bool = False
+    """Whether to run the command lines of captures that have no scenario."""
+    timeout: float = 30
+    force: bool = False
+    dry_run: bool = False
+
+
+def run_scenarios(
+    ready_scenarios: Sequence[ReadyScenario], request: Request, findings: list[Finding]
+) -> dict[ReadyScenario, Recording]:
+    """A scenario that could not be run to its end gets a finding in place of a run."""
+    done = {}
+    originals = {ready._replace(keeps_stderr=True): ready for ready in ready_scenarios}
+    with scenarios.side_by_side(
+        list(originals), request.jobs, request.mask_text
+    ) as attempts:
+        for attempt in attempts:
+            contract, run = attempt.ready.contract, attempt.result
+            with closing(attempt):
+                if isinstance(run, RunFailed):
+                    findings += judge_attempt(Checker(contract), attempt).findings
+                else:
+                    folder = contract.source / "captures"
+                    done[originals[attempt.ready]] = of_scenario(attempt, run, folder)
+    return {ready: done[ready] for ready in ready_scenarios if ready in done}
+
+
+def rerun(
+    contract: Contract,
+    captures: Sequence[Capture],
+    request: Request,
+    project: Path,
+    findings: list[Finding],
+) -> list[Recording]:
+    """Run stored command lines one by one, in the project's folder."""
+    done = []
+    for capture in progress.through("Running command lines", captures):
+        line = CommandLine.of(RunFile.of(capture))
+        command = contract.command(capture.command)
+        assert line and command
+        program, args = line.program, [from_project(word) for word in line.args]
+        if not is_whole_line([*program, *args], capture):
+            message = (
+                "This command line cannot be run again, "
+                "since private parts of it were replaced."
+            )
+            findings.append(Finding("not-run", message, spot(capture.path), "note"))
+            continue
+        if program == command.program:
+            overrides = overrides_from(request.programs, contract.commands)
+            program = locate(contract, command, project, overrides)
+        try:
+            with chdir(project):
+                run = of_command_line(
+                    capture.path,
+                    capture.command,
+                    [*program, *args],
+                    command,
+                    timeout=request.timeout,
+                    masks=request.mask_text,
+                    keeps_stderr=True,
+                )
+        except RunFailed as error:
+            findings.append(Finding(error.rule, str(error), spot(capture.path)))
+        else:
+            run.capture.keys["argv"] = capture.argv
+            done.append(run)
+    return done

@@ -1,0 +1,183 @@
+"""`update`: records the tool again, learns what is new, generates, and gives `diff`'s verdict."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+
+from envelopegen.contract.model.contract import Command, Contract
+from envelopegen.diff.comparison import Comparison
+from envelopegen.diff.report import result_of
+from envelopegen.findings import Finding, InputError, Result, counted, shown
+from envelopegen.learn.infer.learning import stored_captures
+from envelopegen.learn.infer.runs import RunFile, alive
+from envelopegen.learn.infer.scenarios import Consent, add_scenarios
+from envelopegen.learn.unsaved import Edits, UnsavedContract
+from envelopegen.project.output.write import write_files
+from envelopegen.project.settings import Settings
+from envelopegen.project.sources import load_contracts, project_settings
+from envelopegen.runs.record import replacements
+from envelopegen.runs.running.scenarios import ReadyScenario
+from envelopegen.runs.verify import selection
+from envelopegen.workflows.generation import outputs_of, refuse_edited, write_outputs
+from envelopegen.workflows.maintain.baseline import (
+    baseline_file,
+    baseline_in_git,
+    stored_baseline,
+)
+from envelopegen.workflows.maintain.contract_update import ContractUpdate
+from envelopegen.workflows.maintain.running import Request
+from envelopegen.workflows.maintain.verdict import called_for, changes_since, in_numbers
+
+
+def update(request: Request) -> Result:
+    settings = project_settings(request.sources)
+    contracts = load_contracts(request.sources, settings)
+    folders = [contract for contract in contracts if not contract.bare]
+    findings: list[Finding] = []
+    saved = selection.choose(folders, request.commands)
+    drafts = {
+        contract: _with_new_scenarios(contract, commands, request, settings, findings)
+        for contract, commands in saved.items()
+    }
+    contracts = [drafts[c].contract if c in drafts else c for c in contracts]
+    chosen = selection.choose([d.contract for d in drafts.values()], request.commands)
+    ready = selection.ready_scenarios(chosen, (), request.programs, settings.root)
+    if request.dry_run:  # It shows the scenarios that it would draft, and runs none.
+        ready = [scenario for scenario in ready if _is_saved(scenario, saved)]
+    updates = [
+        ContractUpdate(
+            draft, chosen[draft.contract], ready, request, settings, findings
+        )
+        for draft in drafts.values()
+    ]
+    _demand_something_to_run(updates, request, findings)
+    for each in updates:
+        each.work_out()
+    if errors := [finding for finding in findings if finding.severity == "error"]:
+        data = {"contracts": [], "written": [], "diff": ""}
+        return Result(errors, "Nothing was written.", data)
+    return _finish(updates, contracts, request, settings, findings)
+
+
+def _with_new_scenarios(
+    contract: Contract,
+    commands: Sequence[Command],
+    request: Request,
+    settings: Settings,
+    findings: list[Finding],
+) -> UnsavedContract:
+    unsaved = UnsavedContract(contract.source, settings, contract)
+    consent = request.consent
+    if request.rerun or any(command.scenarios for command in contract.commands):
+        consent = Consent(consent.to_all)  # The user has chosen what is to run.
+    runs = [
+        RunFile.of(capture, samples=False)
+        for capture in stored_captures(contract)
+        if capture.violates is None and contract.command(capture.command) in commands
+    ]
+    edits = Edits(unsaved, findings)
+    findings += add_scenarios(edits, alive(runs, []), settings.root, consent)
+    edits.apply()
+    return unsaved
+
+
+def _is_saved(ready: ReadyScenario, saved: selection.Chosen) -> bool:
+    return any(
+        (contract.name, command.name, scenario.name)
+        == (ready.contract.name, ready.command.name, ready.scenario.name)
+        for contract, commands in saved.items()
+        for command in commands
+        for scenario in command.scenarios
+    )
+
+
+def _demand_something_to_run(
+    updates: Sequence[ContractUpdate], request: Request, notes: Sequence[Finding]
+) -> None:
+    has_lines = any(each.command_lines for each in updates)
+    has_scenarios = any(each.scenarios or each.unsaved.files for each in updates)
+    if has_scenarios or (has_lines and request.rerun):
+        return
+    advice = "Add some, or record a command line."
+    if has_lines:
+        advice = (
+            "If the command lines of the captures are safe to repeat, add --scenarios "
+            "or, to run them once in the project's folder, --rerun."
+        )
+    refusal = Finding("nothing-to-record", f'No command has "scenarios". {advice}')
+    raise InputError(*notes, refusal)
+
+
+def _finish(
+    updates: Sequence[ContractUpdate],
+    contracts: Sequence[Contract],
+    request: Request,
+    settings: Settings,
+    findings: list[Finding],
+) -> Result:
+    files: dict[Path, str] = {}
+    comparisons: list[Comparison] = []
+    lines: list[str] = []
+    for each in updates:
+        released = stored_baseline(each.old) or baseline_in_git(each.old, settings)
+        if not released and each.unsaved.files:
+            # Without a baseline, `release` could not tell what has changed.
+            files |= baseline_file(each.old, settings)
+        comparisons.append(changes_since(released or each.old, each.unsaved.contract))
+        files |= each.pending.files | each.unsaved.files
+        lines += replacements.as_lines(each.pending.scrubbed)
+    updated = {each.old: each.unsaved.contract for each in updates}
+    latest = [updated.get(contract, contract) for contract in contracts]
+    outputs = outputs_of(latest, settings, are_all=not request.sources)
+    refuse_edited(outputs)
+
+    changes = "".join(each.unsaved.diff() for each in updates)
+    captures = counted(sum(len(each.pending.files) for each in updates), "capture")
+    edited = counted(sum(len(each.unsaved.files) for each in updates), "file")
+    written = []
+    if request.dry_run:
+        plan = f"It would save {captures}, and edit {edited} of the contract."
+        lines.append(f"{changes}Nothing was written. {plan}")
+    else:
+        write_files(files)
+        generated = write_outputs(outputs)
+        findings += generated.findings
+        written = [*map(shown, files), *generated.data["written"]]
+        lines.append(f"Saved {captures}, and edited {edited} of the contract.")
+        lines.append(generated.summary)
+    left_out = sum(len(each.command_lines) for each in updates)
+    if left_out and not request.rerun:
+        lines.append(
+            f"{counted(left_out, 'stored command line')} with no scenario did not run. "
+            "To run them in the project's folder, add --rerun."
+        )
+
+    verdict = result_of(comparisons)
+    entries = verdict.data["contracts"]
+    for each, comparison, entry in zip(updates, comparisons, entries, strict=True):
+        entry["calls_for"] = called_for(comparison)
+        lines.append(_verdict_line(comparison, each.old, len(contracts) > 1))
+    # The verdict names each addition again.
+    findings = [
+        f
+        for f in findings
+        if f.rule == "new-scenario" or not f.rule.startswith(("new-", "now-"))
+    ]
+    data = {"contracts": entries, "written": written, "diff": changes}
+    return Result([*findings, *verdict.findings], "\n".join(lines), data)
+
+
+def _verdict_line(
+    comparison: Comparison, contract: Contract, needs_source: bool
+) -> str:
+    line = f"{comparison.name}: {in_numbers(comparison)}."
+    if not comparison.changes:
+        return line
+    version = called_for(comparison)
+    words = ["envelopegen", "release", version or "VERSION"]
+    if needs_source:
+        words.append(shown(contract.source))
+    calls_for = f" That calls for version {version}." if version else ""
+    return f"{line}{calls_for} When it ships: {shlex.join(words)}"

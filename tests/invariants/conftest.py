@@ -1,1 +1,0 @@
-from tests.verify.conftest import tool  # noqa: F401

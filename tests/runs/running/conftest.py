@@ -1,0 +1,1 @@
+from tests.runs.verify.conftest import tool  # noqa: F401
