@@ -15,7 +15,7 @@ from subprocess import CompletedProcess
 from typing import Any, Protocol, TypeVar
 from unittest import SkipTest
 
-from envelopegen.contract.model.contract import Command, Contract, Outcome
+from envelopegen.contract.model.contract import Channel, Command, Contract, Outcome
 from envelopegen.contract.read.captures import capture_files, read_capture
 from envelopegen.findings import InputError, printable
 from envelopegen.project.settings import load_settings
@@ -197,7 +197,7 @@ class Suite:
         return _pick("command", name, ((c.name, c) for c in commands))
 
     def _outcome(self, command: str, name: str) -> Outcome:
-        outcomes = self._command(command).all_outcomes
+        outcomes = self._command(command).outcomes
         return _pick("outcome", name, ((o.name, o) for o in outcomes))
 
     def for_each_capture(self, test: _Test) -> _Test | None:
@@ -230,12 +230,12 @@ class Suite:
     def check_example(self, command: str, outcome: str, number: int) -> None:
         owner, found = self._command(command), self._outcome(command, outcome)
         example = _pick("example", number, enumerate(found.examples, 1))
-        part = owner.part_of(found)
+        channel = owner.channel_of(found)
         printed = json.dumps(example.value).encode() + b"\n"
-        goes_on = part.is_stream and not found.final
-        exit = None if goes_on else _exit_for(part, found, example.value)
-        run = owner.run_of({part.channel: printed}, exit)
-        run.was_stopped, run.excerpt_of = goes_on, part.channel
+        goes_on = channel.is_stream and not found.final
+        exit = None if goes_on else _exit_for(channel, found, example.value)
+        run = owner.run_of({channel.name: printed}, exit)
+        run.was_stopped, run.excerpt_of = goes_on, channel.name
         self._check_example(owner, run, Wanted(example.place, outcome))
 
     def check_run_example(self, command: str, number: int) -> None:
@@ -301,7 +301,7 @@ class Suite:
         _masking_failures(generated.parse, secrets, command, run, case.verdict)
 
 
-def _exit_for(command: Command, outcome: Outcome, value: Any) -> int:
+def _exit_for(channel: Channel, outcome: Outcome, value: Any) -> int:
     """An exit status for an example, if possible one that no earlier outcome has."""
     for key in outcome.exit_key:
         value = value.get(key) if isinstance(value, dict) else None
@@ -309,5 +309,5 @@ def _exit_for(command: Command, outcome: Outcome, value: Any) -> int:
         return value
     listed = outcome.exit if isinstance(outcome.exit, tuple) else range(256)
     codes = [code for code in listed if allows(outcome.exit, code)]
-    earlier = command.outcomes[: command.outcomes.index(outcome)]
+    earlier = channel.outcomes[: channel.outcomes.index(outcome)]
     return min(codes, key=lambda code: sum(allows(o.exit, code) for o in earlier))

@@ -171,7 +171,7 @@ def test_generated_readers(built, target, name, command_name):
     _, command, packages, runs = cases_of(built, name, command_name)
     package = packages[target]
     module = getattr(package, command.slug)
-    outcomes = [o for part in command.parts for o in part.every_outcome]
+    outcomes = [o for part in command.parts for o in part.possible_outcomes]
 
     def name_of(value):
         classes = ((o, o.name.title().replace("_", "")) for o in outcomes)

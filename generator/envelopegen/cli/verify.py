@@ -68,9 +68,9 @@ def command(stdin: bool, github: bool, junit: Path | None, **given: Any) -> Resu
       tally count --json a.txt | envelopegen verify --stdin --command count --exit 0
     """
     from envelopegen.runs.verify.verification import Request, verify
-    from envelopegen.runtime import Channel
+    from envelopegen.runtime import ChannelName
 
-    paths = {channel: given.pop(channel) for channel in get_args(Channel)}
+    paths = {channel: given.pop(channel) for channel in get_args(ChannelName)}
     saved = {channel: path for channel, path in paths.items() if path}
     stdin = stdin or (given["exit"] is not None and not saved)
     chooses_runs = given["captures"] or given["scenarios"] or given["live"] is not None

@@ -71,9 +71,7 @@ def said(rule: str, subject: str, was: str = "", now: str = "") -> str:
 
 def changes(old: Contract, new: Contract) -> list[Change]:
     commands = *old.commands, *new.commands
-    shapes = [
-        s for c in commands for o in c.all_outcomes for s in (o.shape, o.when) if s
-    ]
+    shapes = [s for c in commands for o in c.outcomes for s in (o.shape, o.when) if s]
     tools = Tools([*shapes, *(s for c in commands for s in c.definitions)])
 
     def gaps(
@@ -111,10 +109,10 @@ def _owners(contract: Contract) -> dict[str, Owner]:
     if contract.bare:
         return {}
     owners = (
-        Owner("*" if outcome.shared else command.name, outcome.name, part.channel)
+        Owner("*" if outcome.shared else command.name, outcome.name, channel.name)
         for command in contract.commands
-        for part in command.parts
-        for outcome in part.outcomes
+        for channel in command.channels
+        for outcome in channel.outcomes
     )
     return {f"{owner.command}/{owner.outcome}": owner for owner in owners}
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from envelopegen.contract.model.contract import Command, Outcome
+from envelopegen.contract.model.contract import Channel, Command, Outcome
 from envelopegen.diff import outcome_goals
 from envelopegen.diff.gaps import Gap, between
 from envelopegen.diff.readers import Readers
@@ -22,30 +22,29 @@ _ROLES = {
 }
 
 
-def paired_parts(
+def paired_channels(
     reader: Command, writer: Command
-) -> list[tuple[Command, Command | None]]:
-    """Each of the reader's parts, with the writer's that stands for it."""
-    if writer.part(reader.channel) and reader.part(writer.channel):
-        return [(part, writer.part(part.channel)) for part in reader.parts]
-    others = {part.channel: part for part in writer.parts[1:]}
-    return [(reader, writer), *((p, others.get(p.channel)) for p in reader.parts[1:])]
+) -> list[tuple[Channel, Channel | None]]:
+    """Each of the reader's channels, with the writer's that stands for it."""
+    if writer.channel(reader.own.name) and reader.channel(writer.own.name):
+        return [(channel, writer.channel(channel.name)) for channel in reader.channels]
+    others = {channel.name: channel for channel in writer.channels[1:]}
+    rest = [(channel, others.get(channel.name)) for channel in reader.channels[1:]]
+    return [(reader.own, writer.own), *rest]
 
 
-def is_reframed(reader: Command, writer: Command) -> bool:
+def is_reframed(reader: Channel, writer: Channel) -> bool:
     """Whether the two differ so much that no run of the writer need be tried."""
-    return any(gaps(reader, writer, writer.name))
+    return any(gaps(reader, writer, writer.command_name))
 
 
-def gaps(reader: Command, writer: Command, path: str) -> Iterator[Gap]:
+def gaps(reader: Channel, writer: Channel, path: str) -> Iterator[Gap]:
     """For two parts that stand for each other."""
 
     def gap(rule: str, key: str, was: str, now: str) -> Gap:
         return Gap(
             rule=rule,
-            edit=between(
-                key, (reader.place, reader.channel), (writer.place, writer.channel)
-            ),
+            edit=between(key, (reader.place, reader.name), (writer.place, writer.name)),
             path=path,
             subject=f"`{path}`",
             read_at=reader.place,
@@ -55,9 +54,9 @@ def gaps(reader: Command, writer: Command, path: str) -> Iterator[Gap]:
             proof="refused",
         )
 
-    if reader.channel != writer.channel:
+    if reader.name != writer.name:
         yield gap("channel-changed", "channel", reader.location, writer.location)
-    elif reader.channel == "file" and reader.file and writer.file:
+    elif reader.name == "file" and reader.file and writer.file:
         is_renamed = reader.file.name not in ("", writer.file.name)
         if is_renamed or not set(reader.file.options) <= set(writer.file.options):
             yield gap("file-renamed", "file", _names(reader.file), _names(writer.file))
@@ -80,19 +79,19 @@ def _names(file: OutputFile) -> str:
     return " or ".join(f"`{name}`" for name in (*file.options, file.name) if name)
 
 
-def _openness(command: Command) -> str:
-    return f"open by {spell(command.open_by)}" if command.open_by else "closed"
+def _openness(channel: Channel) -> str:
+    return f"open by {spell(channel.open_by)}" if channel.open_by else "closed"
 
 
 def refusing_status(
-    reader: Command, writer: Command, outcome: Outcome, readers: Readers
+    reader: Channel, writer: Command, outcome: Outcome, readers: Readers
 ) -> int | None:
     """A status at which a reader refuses a run whose outcome is on a channel that it ignores.
 
     It sees a command that has printed nothing, or a stream that stops early.
     """
-    fallback = writer.part_of(outcome)
-    for code in outcome_goals.exit_statuses(reader, writer, fallback):
+    fallback = writer.channel_of(outcome)
+    for code in outcome_goals.exit_statuses(reader, writer.own, fallback):
         if not outcome_goals.may_exit(fallback, outcome, code):
             continue
         kinds = [o for o in reader.outcomes if reader.goes_on_after(o)]

@@ -8,7 +8,7 @@ from typing import Any
 
 from envelopegen.contract.fitting.outcome_table import table_of
 from envelopegen.contract.invariants import implication
-from envelopegen.contract.model.contract import Command, Contract, Outcome
+from envelopegen.contract.model.contract import Channel, Command, Contract, Outcome
 from envelopegen.contract.model.facts import fixed_values
 from envelopegen.contract.model.shapes import Record, Shape
 from envelopegen.contract.search import built
@@ -72,10 +72,12 @@ class Commands:
             edit = between(rule, reader.place, writer.place)
             return Gap(**{"rule": rule, "edit": edit, **named, **places, **rest})
 
-        parts = channels.paired_parts(reader, writer)
-        for read, written in ((r, w) for r, w in parts if w):
+        pairs = channels.paired_channels(reader, writer)
+        for read, written in ((r, w) for r, w in pairs if w):
             path = (
-                writer.name if written is writer else f"{writer.name}/{written.channel}"
+                writer.name
+                if written is writer.own
+                else f"{writer.name}/{written.name}"
             )
             yield from channels.gaps(read, written, path)
             if lost := implication.dropped(read.invariants, written.invariants):
@@ -99,9 +101,9 @@ class Commands:
             )
         moved = dict(self._moved(reader, writer))
         yield from filter(None, moved.values())
-        for read, other in parts:
+        for read, other in pairs:
             yield from self._outcomes(
-                read, other or replace(writer, outcomes=()), moved
+                read, other or replace(writer.own, outcomes=()), moved
             )
         yield from self._new_fallbacks(reader, writer, moved)
 
@@ -109,12 +111,12 @@ class Commands:
         self, reader: Command, writer: Command
     ) -> Iterator[tuple[str, Gap | None]]:
         """The outcomes that have left their part for another, by name."""
-        written = {outcome.name: outcome for outcome in writer.all_outcomes}
-        for part, other in channels.paired_parts(reader, writer):
-            for outcome in (o for o in part.outcomes if o.name in written):
+        written = {outcome.name: outcome for outcome in writer.outcomes}
+        for channel, other in channels.paired_channels(reader, writer):
+            for outcome in (o for o in channel.outcomes if o.name in written):
                 namesake = written[outcome.name]
-                now = writer.part_of(namesake)
-                if now is not other and now.channel == part.channel:
+                now = writer.channel_of(namesake)
+                if now is not other and now.name == channel.name:
                     yield outcome.name, None  # The command's own channel has moved.
                 elif now is not other:
                     yield outcome.name, self._gap(
@@ -122,7 +124,7 @@ class Commands:
                         Side(now, namesake),
                         edit=between("channel", outcome.place, namesake.place),
                         read_at=outcome.place,
-                        read=part.location,
+                        read=channel.location,
                         written=now.location,
                         proof="refused",
                     )
@@ -130,16 +132,16 @@ class Commands:
     def _new_fallbacks(
         self, reader: Command, writer: Command, moved: Container[str]
     ) -> Iterator[Gap]:
-        for part in (p for p in writer.fallbacks if not reader.part(p.channel)):
-            for outcome in (o for o in part.outcomes if o.name not in moved):
+        for channel in (p for p in writer.own.fallbacks if not reader.channel(p.name)):
+            for outcome in (o for o in channel.outcomes if o.name not in moved):
                 readers = self._tools.readers
-                code = channels.refusing_status(reader, writer, outcome, readers)
-                hint = f"It is {part.location}, where they do not look."
+                code = channels.refusing_status(reader.own, writer, outcome, readers)
+                hint = f"It is {channel.location}, where they do not look."
                 if code is not None:
                     hint += f" That happens at exit status {code}."
                 yield self._gap(
                     "outcome-rerouted" if code is None else "outcome-unreadable",
-                    Side(part, outcome),
+                    Side(channel, outcome),
                     edit=("outcome", outcome.place),
                     read_at=reader.place,
                     read="was added",
@@ -148,10 +150,10 @@ class Commands:
                     proof="refused",
                 )
 
-    def _label(self, command: Command, outcome: Outcome) -> str:
+    def _label(self, channel: Channel, outcome: Outcome) -> str:
         if self._bare:
             return ""
-        return f"{'*' if outcome.shared else command.name}/{outcome.name}"
+        return f"{'*' if outcome.shared else channel.command_name}/{outcome.name}"
 
     def _gap(self, rule: str, side: Side, **rest: Any) -> Gap:
         """A gap about one outcome. A shared outcome gives the same gap in every command."""
@@ -167,7 +169,7 @@ class Commands:
         return Gap(**own | rest)
 
     def _outcomes(
-        self, reader: Command, writer: Command, moved: Container[str]
+        self, reader: Channel, writer: Channel, moved: Container[str]
     ) -> Iterator[Gap]:
         written = {outcome.name: outcome for outcome in writer.outcomes}
         both = {o: written[o.name] for o in reader.outcomes if o.name in written}
@@ -194,7 +196,7 @@ class Commands:
             # An open stream lets an outcome's tag grow, so it is a root of its own.
             key = outcome, printed.outcome, reader.open_by and reader
             root = Root(self._label(*printed), read, printed, [])
-            self.roots.setdefault(key, root).commands.append(writer.name)
+            self.roots.setdefault(key, root).commands.append(writer.command_name)
         has_moves = any(o.name in moved for o in (*reader.outcomes, *writer.outcomes))
         if writer.outcomes and not (has_moves or channels.is_reframed(reader, writer)):
             yield from Routing(reader, writer, both, self._tools, self._gap).gaps()
@@ -215,8 +217,8 @@ class Commands:
             )
 
         outcomes = read, written
-        streams = reading_side.command.is_stream and side.command.is_stream
-        no_longer_ends = reading_side.command.ends and not side.command.ends
+        streams = reading_side.channel.is_stream and side.channel.is_stream
+        no_longer_ends = reading_side.channel.ends and not side.channel.ends
         if read.prints != written.prints:
             words = [_PRINTS[o.prints] for o in outcomes]
             yield gap("framing-changed", "stdout", words)
@@ -241,13 +243,13 @@ class Commands:
 
     def _lost_tags(self, reading_side: Side, side: Side) -> Iterator[Gap]:
         """An open stream's tags are an open set: no reader refuses a renamed one."""
-        key, read = reading_side.command.open_by, reading_side.outcome
+        key, read = reading_side.channel.open_by, reading_side.outcome
         if key is None or read.final or not (read.shape and side.outcome.shape):
             return
         kept = fixed_values(side.outcome.shape, key) or ()
         lost = [tag for tag in fixed_values(read.shape, key) or () if tag not in kept]
         if lost:
-            listed = table_of(side.command).tags
+            listed = table_of(side.channel).tags
             lost = [tag for tag in lost if isinstance(tag, str) and tag not in listed]
         if lost:
             read_at = _key_place(read.shape, key)
@@ -267,7 +269,7 @@ def _gains_a_status(reader: Side, writer: Side) -> bool:
     return reader.outcome.exit != writer.outcome.exit and any(
         outcome_goals.may_exit(*writer, code)
         and not outcome_goals.may_exit(*reader, code)
-        for code in outcome_goals.exit_statuses(reader.command, writer.command)
+        for code in outcome_goals.exit_statuses(reader.channel, writer.channel)
     )
 
 

@@ -22,7 +22,7 @@ def unused_definitions(pairs: Paired) -> list[Root]:
 def _roots(reader: Command, writer: Command) -> Iterator[Root]:
     if not (reader.definitions and writer.definitions):
         return
-    outcomes = *reader.all_outcomes, *writer.all_outcomes
+    outcomes = *reader.outcomes, *writer.outcomes
     used = set(reachable((o.shape for o in outcomes if o.shape), parts))
     kept = _by_key(writer)
     # A renamed definition may keep its class, by `x-python-name` or `title`.
@@ -36,7 +36,7 @@ def _roots(reader: Command, writer: Command) -> Iterator[Root]:
 
 def _by_key(command: Command) -> dict[str, Shape]:
     """Each definition by its key in `$defs`, which the shape's own place may not show."""
-    root = command.outcomes[0].schema
+    root = command.own.outcomes[0].schema
     assert root
     keys = (str(schema.place.steps[-1]) for schema in root.definitions)
     return dict(zip(keys, command.definitions, strict=True))
@@ -53,5 +53,5 @@ def _has_class(definition: Shape) -> bool:
 
 def _alone(command: Command, definition: Shape) -> Side:
     """The command as if the definition were all that it prints."""
-    outcome = replace(command.outcomes[0], shape=definition)
-    return Side(replace(command, outcomes=(outcome,)), outcome)
+    outcome = replace(command.own.outcomes[0], shape=definition)
+    return Side(replace(command.own, outcomes=(outcome,)), outcome)

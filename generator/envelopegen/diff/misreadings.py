@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from envelopegen.contract.model.contract import Command, Outcome
+from envelopegen.contract.model.contract import Channel, Outcome
 from envelopegen.contract.search import built
 from envelopegen.contract.search.goals import NONE, Goal, either, unshared
 from envelopegen.diff import outcome_goals
@@ -36,8 +36,8 @@ class Misreading(NamedTuple):
 class Misreadings:
     def __init__(
         self,
-        reader: Command,
-        writer: Command,
+        reader: Channel,
+        writer: Channel,
         both: Mapping[Outcome, Outcome],
         tools: Tools,
     ) -> None:
@@ -51,7 +51,9 @@ class Misreadings:
         self._codes = outcome_goals.exit_statuses(reader, writer)
         self._lost_its_end = reader.ends and not writer.ends
         """Whether the stream's final outcome was removed or reframed."""
-        self._printable = [o for o in writer.every_outcome if not self._is_reframed(o)]
+        self._printable = [
+            o for o in writer.possible_outcomes if not self._is_reframed(o)
+        ]
 
     def __iter__(self) -> Iterator[Misreading]:
         for outcome in self._printable:

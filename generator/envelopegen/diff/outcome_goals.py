@@ -10,7 +10,7 @@ from math import floor
 from envelopegen.contract.fitting.outcome_table import table_of
 from envelopegen.contract.fitting.relations import disjoint
 from envelopegen.contract.graphs import reachable
-from envelopegen.contract.model.contract import Command, Outcome
+from envelopegen.contract.model.contract import Channel, Outcome
 from envelopegen.contract.model.facts import (
     declares_keys,
     describes_the_rest,
@@ -33,9 +33,9 @@ are_apart = lru_cache(maxsize=1024)(disjoint)
 """Commands share outcomes, so the same questions come again for each command."""
 
 
-def exit_statuses(*commands: Command, more: Iterable[int] = ()) -> list[int]:
+def exit_statuses(*channels: Channel, more: Iterable[int] = ()) -> list[int]:
     """The statuses to try: each named status, an unnamed failure, and a shell's signal."""
-    outcomes = [outcome for command in commands for outcome in command.outcomes]
+    outcomes = [outcome for channel in channels for outcome in channel.outcomes]
     listed = {0, *more, *_keyed_statuses(outcomes)}
     for outcome in outcomes:
         listed.update(outcome.exit if isinstance(outcome.exit, tuple) else ())
@@ -63,50 +63,50 @@ def _keyed_statuses(outcomes: Sequence[Outcome]) -> Iterator[int]:
                     yield floor(check.step)
 
 
-def may_exit(command: Command, outcome: Outcome, code: int | None) -> bool:
+def may_exit(channel: Channel, outcome: Outcome, code: int | None) -> bool:
     """Whether a run that ends in this outcome may have this status."""
-    finished = bool(outcome.shape) and not command.goes_on_after(outcome)
+    finished = bool(outcome.shape) and not channel.goes_on_after(outcome)
     return allows(outcome.exit, code, finished=finished)
 
 
 def statuses_of(
-    command: Command, outcome: Outcome, codes: list[int]
+    channel: Channel, outcome: Outcome, codes: list[int]
 ) -> list[int | None]:
     """The statuses to read an outcome at. A stream's is not known until its last record."""
-    if command.goes_on_after(outcome):
+    if channel.goes_on_after(outcome):
         return [None]
-    return [code for code in codes if may_exit(command, outcome, code)]
+    return [code for code in codes if may_exit(channel, outcome, code)]
 
 
-def is_tried(command: Command, outcome: Outcome, code: int | None) -> bool:
+def is_tried(channel: Channel, outcome: Outcome, code: int | None) -> bool:
     """Whether a JSON value may be read as this outcome at this status."""
-    if command.goes_on_after(outcome):
+    if channel.goes_on_after(outcome):
         return True
-    return bool(outcome.shape) and may_exit(command, outcome, code)
+    return bool(outcome.shape) and may_exit(channel, outcome, code)
 
 
-def read_as(command: Command, outcome: Outcome, code: int | None) -> Goal:
+def read_as(channel: Channel, outcome: Outcome, code: int | None) -> Goal:
     """The values that are read as an outcome that is tried at this status."""
-    if outcome is command.unknown:
-        return Goal(unlisted_records(command), tuple(_taken(command, None)))
-    if not command.is_stream:
-        return _first(command, command.outcomes, outcome, code)
+    if outcome is channel.unknown:
+        return Goal(unlisted_records(channel), tuple(_taken(channel, None)))
+    if not channel.is_stream:
+        return _first(channel, channel.outcomes, outcome, code)
     if not outcome.final or code is None:
-        return _first(command, command.outcomes, outcome, None)
+        return _first(channel, channel.outcomes, outcome, None)
     # Its schema makes a record final. Only then does the status choose among the finals.
-    finals = [o for o in command.outcomes if o.final and o.shape]
-    by_schema = (_first(command, command.outcomes, final, None) for final in finals)
+    finals = [o for o in channel.outcomes if o.final and o.shape]
+    by_schema = (_first(channel, channel.outcomes, final, None) for final in finals)
     is_final = built.any_of(map(built.meeting, by_schema))
-    return _first(command, finals, outcome, code).also(Goal((is_final,)))
+    return _first(channel, finals, outcome, code).also(Goal((is_final,)))
 
 
-def accepted(command: Command, code: int | None) -> tuple[Shape, ...]:
+def accepted(channel: Channel, code: int | None) -> tuple[Shape, ...]:
     """The shapes of the values that some JSON outcome takes at this status."""
-    return (*_taken(command, code), *unlisted_records(command))
+    return (*_taken(channel, code), *unlisted_records(channel))
 
 
 def _first(
-    command: Command, order: Sequence[Outcome], outcome: Outcome, code: int | None
+    channel: Channel, order: Sequence[Outcome], outcome: Outcome, code: int | None
 ) -> Goal:
     """The values that an outcome takes, and that none before it does."""
     assert outcome.shape
@@ -114,30 +114,30 @@ def _first(
     rivals: list[Shape] = []
     for earlier in order[: order.index(outcome)]:
         is_rival = earlier.shape and not are_apart(earlier.shape, outcome.shape)
-        if is_rival and is_tried(command, earlier, code):
-            rivals.append(built.meeting(_takes(command, earlier, code, whens)))
+        if is_rival and is_tried(channel, earlier, code):
+            rivals.append(built.meeting(_takes(channel, earlier, code, whens)))
         if earlier.when:
             whens.append(earlier.when)
-    return _takes(command, outcome, code, whens).also(Goal((), tuple(rivals)))
+    return _takes(channel, outcome, code, whens).also(Goal((), tuple(rivals)))
 
 
-def _taken(command: Command, code: int | None) -> Iterator[Shape]:
+def _taken(channel: Channel, code: int | None) -> Iterator[Shape]:
     whens: list[Shape] = []
-    for outcome in command.outcomes:
-        if is_tried(command, outcome, code):
-            yield built.meeting(_takes(command, outcome, code, whens))
+    for outcome in channel.outcomes:
+        if is_tried(channel, outcome, code):
+            yield built.meeting(_takes(channel, outcome, code, whens))
         if outcome.when:
             whens.append(outcome.when)
 
 
 def _takes(
-    command: Command, outcome: Outcome, code: int | None, whens: Sequence[Shape]
+    channel: Channel, outcome: Outcome, code: int | None, whens: Sequence[Shape]
 ) -> Goal:
     """Once an earlier `when` holds, an outcome without a `when` takes nothing."""
     fits = tuple(filter(None, (outcome.shape, outcome.when)))
     misfits = [] if outcome.when else list(whens)
-    if outcome.name in table_of(command).untagged:
-        misfits += tagged_records(command)
+    if outcome.name in table_of(channel).untagged:
+        misfits += tagged_records(channel)
     return Goal(fits, tuple(misfits)).also(keyed_to(outcome, code))
 
 
@@ -156,28 +156,28 @@ def _naming_another(exit_key: tuple[str, ...], code: int) -> Shape:
     return other
 
 
-def tagged_records(command: Command, *excluded: Shape) -> tuple[Shape, ...]:
+def tagged_records(channel: Channel, *excluded: Shape) -> tuple[Shape, ...]:
     """The shape of an open stream's records that have a tag, other than those excluded."""
-    if command.open_by is None:
+    if channel.open_by is None:
         return ()
     tag = built.meeting(Goal((built.STRING,), excluded))
-    return (built.holding(command.open_by, tag),)
+    return (built.holding(channel.open_by, tag),)
 
 
-def unlisted_records(command: Command, *excluded: Shape) -> tuple[Shape, ...]:
+def unlisted_records(channel: Channel, *excluded: Shape) -> tuple[Shape, ...]:
     """The shape of what an open stream reads as `Unknown`, unless an outcome takes it."""
-    if command.open_by is None:
+    if channel.open_by is None:
         return ()
-    return tagged_records(command, built.among(table_of(command).tags), *excluded)
+    return tagged_records(channel, built.among(table_of(channel).tags), *excluded)
 
 
-def new_kinds(command: Command, outcome: Outcome) -> tuple[Shape, ...]:
+def new_kinds(channel: Channel, outcome: Outcome) -> tuple[Shape, ...]:
     """The shape of the records whose tag is new to an open stream and to this outcome."""
-    if command.open_by is None or outcome.final or outcome.shape is None:
+    if channel.open_by is None or outcome.final or outcome.shape is None:
         return ()
     records = (v for v in variants_of(outcome.shape) if isinstance(v, Record))
-    own = (shapes_of_key(record, command.open_by)[0] for record in records)
-    return unlisted_records(command, *own)
+    own = (shapes_of_key(record, channel.open_by)[0] for record in records)
+    return unlisted_records(channel, *own)
 
 
 def documented(shape: Shape) -> Shape:

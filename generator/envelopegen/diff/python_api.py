@@ -132,7 +132,7 @@ def _entry_points(before: Command, after: Command) -> Iterator[Gap]:
         )
 
     was, now = _result(before), _result(after)
-    if was != now and before.is_stream == after.is_stream:
+    if was != now and before.own.is_stream == after.own.is_stream:
         yield gap("result", "parse", was, now)
     was, now = (shlex.join((*c.program, *c.args)) for c in (before, after))
     if was and was != now:

@@ -7,27 +7,27 @@ from itertools import islice
 from typing import Any
 
 from envelopegen.contract.fitting.reader import CommandReader, reader_of, values_read
-from envelopegen.contract.model.contract import Command, Outcome
+from envelopegen.contract.model.contract import Channel, Outcome
 from envelopegen.runtime import ContractError
 from envelopegen.runtime.streams import Stream
 
 
 class Readers:
     def __init__(self) -> None:
-        self._readers: dict[Command, CommandReader] = {}
+        self._readers: dict[Channel, CommandReader] = {}
 
     def outcomes(
-        self, command: Command, text: str, code: int | None
+        self, channel: Channel, text: str, code: int | None
     ) -> list[Outcome] | None:
         """The outcome of a document or of each record, or nothing if the run is refused.
 
         Without a status, only the first record of a stream is read.
         """
-        if command not in self._readers:
-            self._readers[command] = reader_of(command)
-        reader = self._readers[command]
+        if channel not in self._readers:
+            self._readers[channel] = reader_of(channel)
+        reader = self._readers[channel]
         try:
-            run = command.run_of({command.channel: text}, code)
+            run = channel.run_of({channel.name: text}, code)
             if isinstance(reader, Stream) and code is None:
                 records = reader.stream(text.splitlines(keepends=True), run)
                 return [read.outcome for read in islice(records, 1)]
@@ -35,9 +35,9 @@ class Readers:
         except ContractError:
             return None
 
-    def outcome(self, command: Command, value: Any, code: int | None) -> Outcome | None:
+    def outcome(self, channel: Channel, value: Any, code: int | None) -> Outcome | None:
         """The outcome of a run that prints one value, or nothing if it is refused."""
-        outcomes = self.outcomes(command, printed(value), code)
+        outcomes = self.outcomes(channel, printed(value), code)
         return outcomes[0] if outcomes else None
 
 

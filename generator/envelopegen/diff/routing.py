@@ -7,7 +7,7 @@ from typing import Any
 
 from envelopegen.contract.fitting.faults import accepts
 from envelopegen.contract.fitting.outcome_table import table_of
-from envelopegen.contract.model.contract import Command, Outcome
+from envelopegen.contract.model.contract import Channel, Outcome
 from envelopegen.diff import outcome_goals
 from envelopegen.diff.gaps import Gap, between
 from envelopegen.diff.misreadings import Misreading, Misreadings
@@ -20,8 +20,8 @@ from envelopegen.findings import Place
 class Routing:
     def __init__(
         self,
-        reader: Command,
-        writer: Command,
+        reader: Channel,
+        writer: Channel,
         both: Mapping[Outcome, Outcome],
         tools: Tools,
         gap: Callable[..., Gap],
@@ -45,23 +45,23 @@ class Routing:
             if misreading.taken_for is None or misreading.outcome not in unreadable:
                 yield self._explained(misreading)
 
-    def _outline(self, command: Command) -> list[Hashable]:
+    def _outline(self, channel: Channel) -> list[Hashable]:
         """All that decides which outcome a run has."""
         model = self._model
-        untagged = table_of(command).untagged
+        untagged = table_of(channel).untagged
         outline: list[Hashable] = [
-            command.open_by,
-            command.ends,
-            command.prose,
+            channel.open_by,
+            channel.ends,
+            channel.prose,
             untagged,
         ]
-        if command.open_by:
-            outline.append(frozenset(table_of(command).tags))
-        for o in command.outcomes:
+        if channel.open_by:
+            outline.append(frozenset(table_of(channel).tags))
+        for o in channel.outcomes:
             read = self._read.get(o, o)
             outline.append((read, o.prints, o.exit, o.exit_key, o.final))
             # With no rival, only the comparison of its schemas has anything to say.
-            is_alone = len(command.outcomes) == 1 and not (o.when or command.open_by)
+            is_alone = len(channel.outcomes) == 1 and not (o.when or channel.open_by)
             outline.append(
                 None if is_alone else (model.get(o.shape), model.get(o.when))
             )

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from envelopegen.contract.graphs import components, picked, reached_by
-from envelopegen.contract.model.contract import Command, Outcome
+from envelopegen.contract.model.contract import Channel, Outcome
 from envelopegen.contract.model.shapes import Record, Shape
 from envelopegen.contract.search.branching import DEEPEST
 from envelopegen.findings import Place
@@ -16,7 +16,7 @@ from envelopegen.runtime import spell_path
 
 
 class Side(NamedTuple):
-    command: Command
+    channel: Channel
     outcome: Outcome
 
 

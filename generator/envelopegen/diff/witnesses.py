@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 from typing import Any
 
-from envelopegen.contract.model.contract import Command, Contract, Outcome
+from envelopegen.contract.model.contract import Channel, Contract, Outcome
 from envelopegen.contract.model.shapes import Shape
 from envelopegen.contract.search import built
 from envelopegen.contract.search.goals import NONE, UNKNOWN, Answer, Goal, unshared
@@ -98,12 +98,12 @@ class Witnesses:
                 return None
             if whole.found and route.root.is_output:
                 witness = self._witness(
-                    shown, *route.root.writer, route.root.reader.command
+                    shown, *route.root.writer, route.root.reader.channel
                 )
         return "refused" if local.found or whole.found else "undecided", witness
 
     def _witness(
-        self, goal: Goal, writer: Command, outcome: Outcome, reader: Command
+        self, goal: Goal, writer: Channel, outcome: Outcome, reader: Channel
     ) -> Witness | None:
         """Output of an outcome that meets the goal, and that no JSON outcome of the reader takes."""
         codes = outcome_goals.exit_statuses(writer, reader, more=self._exits)
@@ -123,9 +123,9 @@ class Witnesses:
 
 
 def witness_of(
-    value: Any, code: int | None, taken_for: Outcome | None, *commands: Command
+    value: Any, code: int | None, taken_for: Outcome | None, *channels: Channel
 ) -> Witness:
-    outcomes = (outcome for command in commands for outcome in command.outcomes)
+    outcomes = (outcome for channel in channels for outcome in channel.outcomes)
     status_matters = any(o.exit != "any" or o.exit_key for o in outcomes)
     return Witness(value, code if status_matters or code else None, taken_for is None)
 

@@ -11,7 +11,7 @@ from ._documents import Document
 from ._errors import (
     FAULTS,
     CannotStart,
-    Channel,
+    ChannelName,
     ContractError,
     TimedOut,
     TooDeep,
@@ -92,7 +92,7 @@ __all__ = [
     "NO_FILE",
     "Absent",
     "CannotStart",
-    "Channel",
+    "ChannelName",
     "Content",
     "ContractError",
     "Document",

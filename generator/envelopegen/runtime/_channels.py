@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from ._errors import Channel, ContractError, TooDeep, unexpected
+from ._errors import ChannelName, ContractError, TooDeep, unexpected
 from ._exits import killed, was_killed
 from ._outcomes import Outcome, Outcomes
 from ._prose import holds_json
@@ -28,7 +28,7 @@ class ChannelReader(Generic[T_co]):
         self,
         name: str,
         *outcomes: Outcome[T_co],
-        channel: Channel = "stdout",
+        channel: ChannelName = "stdout",
         file: OutputFile | None = None,
         prose: bool = False,
         keys: Collection[str] = (),
@@ -36,7 +36,7 @@ class ChannelReader(Generic[T_co]):
     ) -> None:
         self.name = name
         self.outcomes = Outcomes(outcomes, keys)
-        self.channel: Channel = channel
+        self.channel: ChannelName = channel
         self.file = file
         self.prose = prose
         self.fallbacks = fallbacks
@@ -56,7 +56,7 @@ class ChannelReader(Generic[T_co]):
         """Whether a whole document or a final record has come, so that no more can."""
         raise NotImplementedError
 
-    def awaits(self, run: Run, open_pipes: Collection[Channel]) -> bool:
+    def awaits(self, run: Run, open_pipes: Collection[ChannelName]) -> bool:
         """Whether its result may yet come, from a child of a program that has exited."""
         readers = [
             self,

@@ -11,7 +11,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 Kind = Literal[
     "", "exit", "killed", "ambiguous", "after-final", "cut-off", "not-utf8", "mixed"
 ]
-Channel = Literal["stdout", "stderr", "file"]
+ChannelName = Literal["stdout", "stderr", "file"]
 
 
 class ContractError(ValueError):
@@ -30,7 +30,7 @@ class ContractError(ValueError):
     """The run's exit status, if it was given and the program has ended."""
     printed: Mapping[str, Any] = {}
     """What `stdout` and `stderr` give, not yet decoded."""
-    channel: Channel | None = None
+    channel: ChannelName | None = None
     """Where the fault is."""
     quotes_stderr = False
     """Whether the message ends with the end of stderr."""

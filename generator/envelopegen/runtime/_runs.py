@@ -9,7 +9,7 @@ import stat
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
-from ._errors import Channel, ContractError, spell
+from ._errors import ChannelName, ContractError, spell
 
 Content = str | bytes
 Stderr = Content | Callable[[], Content] | None
@@ -115,7 +115,7 @@ class Run:
     """Which of `files` is the command's, if that is known."""
     was_stopped = False
     """Whether a stream was ended from outside, so that it has no end or exit status."""
-    excerpt_of: Channel | None = None
+    excerpt_of: ChannelName | None = None
     """If only one channel was taken out of a run, that channel."""
 
     def __init__(
@@ -151,11 +151,11 @@ class Run:
             self.stderr, self._read_stderr = self._read_stderr(), None
         return self.exit_code
 
-    def has(self, channel: Channel) -> bool:
+    def has(self, channel: ChannelName) -> bool:
         """Whether the caller has given this channel. A file that is not given is missing."""
         return channel == "file" or getattr(self, channel) is not None
 
-    def source(self, channel: Channel, file: OutputFile | None) -> Any:
+    def source(self, channel: ChannelName, file: OutputFile | None) -> Any:
         """A channel as it was given. An open file is turned back to its start."""
         found = (
             self._file(file) if channel == "file" and file else getattr(self, channel)
@@ -164,7 +164,7 @@ class Run:
             found.seek(0)
         return found
 
-    def content(self, channel: Channel, file: OutputFile | None) -> Content | None:
+    def content(self, channel: ChannelName, file: OutputFile | None) -> Content | None:
         """What a channel holds, or None for a file that is missing."""
         found = self.source(channel, file)
         if isinstance(found, io.BufferedIOBase):

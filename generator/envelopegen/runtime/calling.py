@@ -18,7 +18,7 @@ from collections.abc import (
 from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from typing import Any, AnyStr
 
-from ._errors import Channel, ContractError, spell
+from ._errors import ChannelName, ContractError, spell
 from ._runs import CHUNK, Files, Run, file_state
 from ._tools import Program, Tool, Word
 from .launcher import POLL, Child, Chunk
@@ -173,7 +173,7 @@ class Call:
                 del kept[:-_END_KEPT]
         return channel, chunk
 
-    def _awaits(self, held: Collection[Channel]) -> bool:
+    def _awaits(self, held: Collection[ChannelName]) -> bool:
         run = Run(self._so_far())
         return any(reader.awaits(run, held) for reader in self.tool.readers)
 

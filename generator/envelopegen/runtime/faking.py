@@ -8,7 +8,7 @@ from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
-from ._errors import Channel, ContractError, spell
+from ._errors import ChannelName, ContractError, spell
 from ._json import ABSENT, Records, dumps, in_order, loads
 from ._outcomes import Outcome
 from ._tools import Tool
@@ -33,9 +33,9 @@ def process(
     tool: Tool[Any, Any], print_all: Callable[[Printer], int], exit_code: int | None
 ) -> Finished[str]:
     """The finished process of a run, checked as a whole."""
-    printed: dict[Channel, str] = {}
+    printed: dict[ChannelName, str] = {}
 
-    def write(channel: Channel, text: str) -> None:
+    def write(channel: ChannelName, text: str) -> None:
         printed[channel] = printed.get(channel, "") + text
 
     status = print_all(Printer(tool, write, exit_code, None))

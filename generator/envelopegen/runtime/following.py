@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Any, Generic, TypeVar, cast
 
-from ._errors import Channel, ContractError, Truncated
+from ._errors import ChannelName, ContractError, Truncated
 from ._json import Records
 from ._runs import CHUNK, Run
 from .calling import Call, FileStart
@@ -62,7 +62,7 @@ class _Follower:
         )
         return bool(self._refusal) and is_known_to_end and self._has_more()
 
-    def _add(self, channel: Channel, chunk: bytes) -> None:
+    def _add(self, channel: ChannelName, chunk: bytes) -> None:
         if not self._call.child.is_done:
             self._pending = self._feed(channel, chunk)
             return
@@ -74,7 +74,7 @@ class _Follower:
     def _close(self) -> None:
         self._is_closed, self._pending = True, iter(())
 
-    def _feed(self, channel: Channel, chunk: bytes) -> Iterator[Any]:
+    def _feed(self, channel: ChannelName, chunk: bytes) -> Iterator[Any]:
         if chunk and channel in self._streams:
             yield from self._read(channel, chunk)
         yield from self._read_file()
@@ -97,7 +97,7 @@ class _Follower:
                 reading.is_missing = not self._call.has_written()
                 yield from reader.guarded(reading.end(), reading)
 
-    def _read(self, channel: Channel, chunk: bytes) -> Iterator[Any]:
+    def _read(self, channel: ChannelName, chunk: bytes) -> Iterator[Any]:
         reading = self._readings[channel]
         records = reading.feed(reading.framing.parts_of_chunk(chunk))
         return self._streams[channel].guarded(records, reading)

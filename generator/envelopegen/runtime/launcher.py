@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import IO, Any
 
-from ._errors import CannotStart, Channel, TimedOut
+from ._errors import CannotStart, ChannelName, TimedOut
 from ._runs import CHUNK
 
 if sys.platform == "win32":
@@ -19,7 +19,7 @@ if sys.platform == "win32":
 else:
     from .posix import Family
 
-Chunk = tuple[Channel, bytes]
+Chunk = tuple[ChannelName, bytes]
 """An empty one only says that time has passed."""
 POLL = 0.05
 _GRACE = 2.0
@@ -48,7 +48,7 @@ class Child:
         input: bytes | memoryview | None = b"",
         timeout: float | None = None,
         is_apart: bool = False,
-        awaits: Callable[[Collection[Channel]], bool],
+        awaits: Callable[[Collection[ChannelName]], bool],
         wake: Callable[[], object] = lambda: None,
     ) -> None:
         if timeout is not None and not isinstance(timeout, (int, float)):
@@ -64,7 +64,7 @@ class Child:
         self.process = self._family.process
         self.is_done = False
         self._awaits, self._wake, self._timeout = awaits, wake, timeout
-        self._news: queue.SimpleQueue[Chunk | set[Channel]] = queue.SimpleQueue()
+        self._news: queue.SimpleQueue[Chunk | set[ChannelName]] = queue.SimpleQueue()
         """Chunks, and after the program's exit the channels that are still open."""
         self._room = threading.Semaphore(_WAITING_CHUNKS)
         self._stopping = threading.Lock()
@@ -95,7 +95,7 @@ class Child:
             self._after_exit(news)
         return "file", b""
 
-    def _after_exit(self, held: set[Channel]) -> None:
+    def _after_exit(self, held: set[ChannelName]) -> None:
         """All that the program itself printed has been taken."""
         if self._ran_too_long:
             late = "the program did not end within"
@@ -111,7 +111,7 @@ class Child:
         self.is_done = True
         raise TimedOut(f"{late} {self._timeout:g} s, and was stopped")
 
-    def _in_use(self, held: set[Channel]) -> set[Channel]:
+    def _in_use(self, held: set[ChannelName]) -> set[ChannelName]:
         """A daemon only forgot to close the pipe. Any other child may be a filter."""
         return {one for one in held if not self._family.only_daemons_hold(one)}
 
@@ -165,7 +165,7 @@ class Child:
         self._news.put(set())
         self._wake()
 
-    def _report(self, news: Chunk | set[Channel]) -> None:
+    def _report(self, news: Chunk | set[ChannelName]) -> None:
         while not self._is_discarding:
             if self._room.acquire(timeout=POLL):
                 self._news.put(news)

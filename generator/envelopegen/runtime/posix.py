@@ -14,7 +14,7 @@ from contextlib import suppress
 from glob import iglob
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
-from ._errors import Channel
+from ._errors import ChannelName
 
 assert sys.platform != "win32" or not TYPE_CHECKING  # Type checkers skip the rest.
 
@@ -49,7 +49,7 @@ class Family:
         )
         stdout, stderr = self.process.stdout, self.process.stderr
         assert stdout and stderr
-        self.pipes: dict[Channel, IO[bytes]] = {"stdout": stdout, "stderr": stderr}
+        self.pipes: dict[ChannelName, IO[bytes]] = {"stdout": stdout, "stderr": stderr}
         self._links = {
             channel: f"pipe:[{os.fstat(pipe.fileno()).st_ino}]"
             for channel, pipe in self.pipes.items()
@@ -60,8 +60,8 @@ class Family:
         self._watchdog = _watchdog(self.process.pid, is_apart)
 
     def readable(
-        self, pipes: Mapping[Channel, IO[bytes]], wait: float
-    ) -> list[Channel]:
+        self, pipes: Mapping[ChannelName, IO[bytes]], wait: float
+    ) -> list[ChannelName]:
         poll = select.poll()
         for pipe in pipes.values():
             poll.register(pipe, select.POLLIN)
@@ -72,7 +72,7 @@ class Family:
         for pipe in self.pipes.values():
             pipe.close()
 
-    def only_daemons_hold(self, channel: Channel) -> bool:
+    def only_daemons_hold(self, channel: ChannelName) -> bool:
         """A daemon leaves its process group. Only Linux shows who holds a pipe."""
         link = self._links[channel]
         groups = {one.group for one in _processes() if link in _written_by(one.pid)}

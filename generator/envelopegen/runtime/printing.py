@@ -12,7 +12,7 @@ from contextlib import ExitStack
 from typing import IO, Any, NamedTuple
 
 from ._channels import ChannelReader
-from ._errors import Channel, ContractError, closest, spell, unexpected
+from ._errors import ChannelName, ContractError, closest, spell, unexpected
 from ._exits import allows, spell_exit
 from ._json import Several, dumps, in_order, loads
 from ._outcomes import Outcome
@@ -21,7 +21,7 @@ from ._runs import Run
 from ._tools import Tool, Word
 from ._variants import attempt
 
-Write = Callable[[Channel, str], object]
+Write = Callable[[ChannelName, str], object]
 _USUAL_STATUSES = range(126)
 _STATUS_OF_SIGPIPE = 141
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
@@ -105,13 +105,13 @@ class Printer:
         self._readers: Sequence[Any] = tool.readers
         self._owners = {r: one for one in tool.readers for r in (one, *one.fallbacks)}
         """For a fallback, the reader that it stands in for. Any other is its own."""
-        self._readings: dict[Channel, Any] = {
+        self._readings: dict[ChannelName, Any] = {
             reader.channel: reader.start(self._run)
             for reader in self._readers
             if reader.is_stream
         }
         self._kinds: set[Outcome[Any]] = set()
-        self._ended: set[Channel] = set()
+        self._ended: set[ChannelName] = set()
         """The channels that have had their document, or an outcome in place of a result."""
 
     def print(self, value: Any) -> None:
@@ -262,9 +262,9 @@ def emit(
     own = tool.readers[0].channel
     in_file = "file" if tool.file else own if file is not None else None
     with ExitStack() as stack:
-        opened: dict[Channel, IO[Any]] = {}
+        opened: dict[ChannelName, IO[Any]] = {}
 
-        def write(channel: Channel, text: str) -> None:
+        def write(channel: ChannelName, text: str) -> None:
             if channel not in opened and channel == in_file:
                 opened[channel] = _open(_path(tool, given, file, channel), stack)
             standard = sys.stderr if channel == "stderr" else sys.stdout
@@ -274,7 +274,7 @@ def emit(
 
 
 def _path(
-    tool: Tool[Any, Any], given: Any, file: Word | None, channel: Channel
+    tool: Tool[Any, Any], given: Any, file: Word | None, channel: ChannelName
 ) -> Word:
     if is_one_value(given) and any(
         reader.channel == channel and reader.is_stream for reader in tool.readers

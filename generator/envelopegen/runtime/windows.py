@@ -15,7 +15,7 @@ from contextlib import ExitStack
 from ctypes import wintypes
 from typing import IO, TYPE_CHECKING, Any
 
-from ._errors import Channel
+from ._errors import ChannelName
 
 assert sys.platform == "win32" or not TYPE_CHECKING  # Type checkers skip the rest.
 
@@ -44,9 +44,9 @@ class Family:
 
     def __init__(self, argv: Sequence[str], is_apart: bool, **options: Any) -> None:
         self._is_apart = is_apart
-        self.pipes: dict[Channel, IO[bytes]] = {}
+        self.pipes: dict[ChannelName, IO[bytes]] = {}
         with ExitStack() as write_ends:
-            channel: Channel
+            channel: ChannelName
             for channel in ("stdout", "stderr"):
                 reading, writing = _winapi.CreatePipe(None, _PIPE_SIZE)
                 descriptor = msvcrt.open_osfhandle(reading, os.O_RDONLY)
@@ -65,8 +65,8 @@ class Family:
         _nt.NtResumeProcess(handle)
 
     def readable(
-        self, pipes: Mapping[Channel, IO[bytes]], wait: float
-    ) -> list[Channel]:
+        self, pipes: Mapping[ChannelName, IO[bytes]], wait: float
+    ) -> list[ChannelName]:
         deadline = time.monotonic() + wait
         while True:
             ready = [channel for channel, pipe in pipes.items() if _has_news(pipe)]
@@ -78,7 +78,7 @@ class Family:
         for pipe in self.pipes.values():
             pipe.close()
 
-    def only_daemons_hold(self, channel: Channel) -> bool:
+    def only_daemons_hold(self, channel: ChannelName) -> bool:
         return False
 
     def stop(self, cause: BaseException | None, grace: float) -> None:

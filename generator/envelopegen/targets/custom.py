@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
+from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import PureWindowsPath
 from typing import Any
 
 from envelopegen.contract.fitting.wording import expected
-from envelopegen.contract.model.contract import Command, Contract
+from envelopegen.contract.model.contract import Channel, Command, Contract
 from envelopegen.contract.model.shapes import Record, Shape
 from envelopegen.findings import InputError, bad_input, shown
 from envelopegen.project.settings import CustomTarget
@@ -21,13 +22,45 @@ from envelopegen.targets.templates import Templates
 from envelopegen.text.words import snake
 
 
+@dataclass(frozen=True)
+class _CommandView:
+    """A template's `command`: a command together with one of its channels."""
+
+    command: Command
+    on: Channel
+
+    @property
+    def channel(self) -> str:
+        return self.on.name
+
+    @property
+    def parts(self) -> list[_CommandView]:
+        is_own = self.on is self.command.own
+        channels = self.command.channels if is_own else [self.on]
+        return [_CommandView(self.command, channel) for channel in channels]
+
+    def __getattr__(self, name: str) -> Any:
+        is_of_channel = name in ("framing", "prose", "outcomes")
+        return getattr(self.on if is_of_channel else self.command, name)
+
+
+@dataclass(frozen=True)
+class _ContractView:
+    contract: Contract
+    commands: list[_CommandView]
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.contract, name)
+
+
 def render(contract: Contract, job: Job) -> Rendered:
     target = job.settings.custom[job.target]
     templates = _holder(target, job)
-    shared = {"contract": contract, **_functions(contract)}
+    commands = [_CommandView(c, c.own) for c in contract.commands]
+    shared = {"contract": _ContractView(contract, commands), **_functions(contract)}
     views = [shared]
     if target.each == "command":
-        views = [shared | {"command": command} for command in contract.commands]
+        views = [shared | {"command": command} for command in commands]
     files: dict[str, str] = {}
     for view, path in zip(views, _paths(target, templates, views), strict=True):
         files[path] = templates.render(target.template, **view)
@@ -75,12 +108,12 @@ def _functions(contract: Contract) -> dict[str, Any]:
     """What a template may call. docs/templates.md describes each."""
     plan = cache(partial(python_plan, contract))
 
-    def named(command: Command | None = None) -> list[Shape]:
-        units = plan().reached[command] if command else plan().names
+    def named(view: _CommandView | None = None) -> list[Shape]:
+        units = plan().reached[view.command] if view else plan().names
         return [unit for unit in units if isinstance(unit, Shape)]
 
-    def records(command: Command | None = None) -> list[Record]:
-        return [s for s in named(command) if isinstance(s, Record) and s.fields]
+    def records(view: _CommandView | None = None) -> list[Record]:
+        return [s for s in named(view) if isinstance(s, Record) and s.fields]
 
     return {
         "named": named,
@@ -88,7 +121,7 @@ def _functions(contract: Contract) -> dict[str, Any]:
         "name": lambda shape: plan().names.get(shape, ""),
         "kind": lambda shape: type(shape).__name__.lower(),
         "expected": expected,
-        "schema": partial(bundle, contract),
+        "schema": lambda view: bundle(contract, view.command, view.on),
         "json": partial(json.dumps, ensure_ascii=False),
         "pascal": class_name,
         "snake": snake,

@@ -9,7 +9,7 @@ from typing import Any
 from envelopegen.contract.fitting.outcome_table import table_of
 from envelopegen.contract.graphs import reachable
 from envelopegen.contract.lower.about import open_set
-from envelopegen.contract.model.contract import Command, Contract, Outcome
+from envelopegen.contract.model.contract import Channel, Command, Contract, Outcome
 from envelopegen.contract.patterns.pattern import Pattern
 from envelopegen.contract.patterns.translation import exported
 from envelopegen.contract.read.schema import Schema
@@ -25,9 +25,11 @@ _INVISIBLE = re.compile(
 def render(contract: Contract, job: Job) -> Rendered:
     files = {}
     for command in contract.commands:
-        for part in command.parts:
-            text = json.dumps(bundle(contract, part), indent=2, ensure_ascii=False)
-            files[f"{contract.slug}/{command.schema_file(part)}"] = (
+        for channel in command.channels:
+            text = json.dumps(
+                bundle(contract, command, channel), indent=2, ensure_ascii=False
+            )
+            files[f"{contract.slug}/{command.schema_file(channel)}"] = (
                 f"{_visible(text)}\n"
             )
     return Rendered(files)
@@ -38,13 +40,13 @@ def _visible(text: str) -> str:
     return _INVISIBLE.sub(lambda match: json.dumps(match[0])[1:-1], text)
 
 
-def bundle(contract: Contract, command: Command) -> dict[str, Any]:
-    """The schema of a command's document, or of one of its records.
+def bundle(contract: Contract, command: Command, channel: Channel) -> dict[str, Any]:
+    """The schema of a channel's document, or of one of its records.
 
     Unless the contract is a bare schema, the root is an `anyOf` of the outcomes that print
     JSON, each with its name in `x-outcome` and its exit statuses in `x-exit`.
     """
-    outcomes = [outcome for outcome in command.outcomes if outcome.schema]
+    outcomes = [outcome for outcome in channel.outcomes if outcome.schema]
     roots = [s for o in outcomes for s in (o.schema, o.when_schema) if s]
     writer = _Writer(
         roots + list(roots[0].definitions) if contract.bare else roots, contract.bare
@@ -57,23 +59,23 @@ def bundle(contract: Contract, command: Command) -> dict[str, Any]:
         root["title"] = f"{contract.about.title}: {command.name}"
         if command.about.description:
             root["description"] = command.about.description
-        if command.channel != "stdout":
-            root["x-channel"] = command.channel
-        root["x-framing"] = command.framing
-        if command.prose:
+        if channel.name != "stdout":
+            root["x-channel"] = channel.name
+        root["x-framing"] = channel.framing
+        if channel.prose:
             root["x-prose"] = True
         branches = [
             writer.outcome(outcome, outcomes[:i]) for i, outcome in enumerate(outcomes)
         ]
-        if command.open_by and command.unknown:
-            tag = {"type": "string", "not": {"enum": list(table_of(command).tags)}}
-            keys = {"properties": {command.open_by: tag}, "required": [command.open_by]}
-            no_tag = {"properties": {command.open_by: {"not": {"type": "string"}}}}
+        if channel.open_by and channel.unknown:
+            tag = {"type": "string", "not": {"enum": list(table_of(channel).tags)}}
+            keys = {"properties": {channel.open_by: tag}, "required": [channel.open_by]}
+            no_tag = {"properties": {channel.open_by: {"not": {"type": "string"}}}}
             for outcome, branch in zip(outcomes, branches, strict=True):
-                if outcome.name in table_of(command).untagged:
+                if outcome.name in table_of(channel).untagged:
                     branch["allOf"] = [*branch.get("allOf", ()), no_tag]
             branches.append(
-                {"x-outcome": command.unknown.name, "type": "object", **keys}
+                {"x-outcome": channel.unknown.name, "type": "object", **keys}
             )
         root["anyOf"] = branches or [{"not": {}}]
     definitions = {name: writer.inline(schema) for schema, name in writer.names.items()}

@@ -68,7 +68,7 @@ def _candidates(test: _Test) -> tuple[str, str]:
 def _tests(contract: Contract) -> Iterator[_Test]:
     done: set[Outcome] = set()
     for command in contract.commands:
-        for outcome in command.all_outcomes:
+        for outcome in command.outcomes:
             if outcome not in done:
                 done.add(outcome)
                 yield from _outcome_tests(contract, command, outcome)

@@ -84,7 +84,7 @@ def test_each_python_snippet_reads_every_outcome(
     fakes = importlib.import_module(f"{contract}_output.fakes")
     for command, page in command_pages(pages, generated, repository, contract):
         snippet = blocks(page, "python")[-1]
-        for outcome in command.all_outcomes:
+        for outcome in command.outcomes:
             process = fakes.example(command.name, outcome.name)
             if ".stream(" in snippet:
                 process = SimpleNamespace(

@@ -38,12 +38,12 @@ def falsehoods(folder, runs):
     pages = {path.stem: path.read_text("utf-8") for path in folder.glob("*.md")}
     found = []
     for command, outcome, value, status in runs:
-        if outcome not in command.all_outcomes:
+        if outcome not in command.outcomes:
             continue
         page = "index" if outcome.shared else command.slug
         found += false_presences(pages, page, f"outcome-{outcome.name}", value)
         found += false_signs(pages[command.slug], outcome.name, value, status)
-        is_typical = {o.name for o in command.all_outcomes} >= set(
+        is_typical = {o.name for o in command.outcomes} >= set(
             re.findall(r"^\| \[`(\w+)`\]\(#outcome", pages["index"], re.MULTILINE)
         )
         if outcome.shared or is_typical:
@@ -75,7 +75,7 @@ def test_shipped_pages(repository, name):
             ),
         )
         for command in contract.commands
-        for outcome in command.all_outcomes
+        for outcome in command.outcomes
         for example in outcome.examples
     ]
     runs = [*examples, *runs_of(contract, captures)]

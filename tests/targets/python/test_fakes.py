@@ -16,9 +16,9 @@ from envelopegen.testing import assert_output
 def check_every_outcome(source, package):
     """`verify` accepts each example, with its invariants, and finds its outcome in it."""
     for command in load(source).commands:
-        for outcome in command.all_outcomes:
+        for outcome in command.outcomes:
             run = package.fakes.example(command.name, outcome.name)
-            goes_on = command.part_of(outcome).goes_on_after(outcome)
+            goes_on = command.channel_of(outcome).goes_on_after(outcome)
             last = None if goes_on else outcome.name
             assert_output(source, run, command=command.name, outcome=last)
             assert package.parse(run, command=command.name) is not None

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from envelopegen.contract.fitting.relations import includes
 from envelopegen.contract.fitting.tags import ranked_tags
-from envelopegen.contract.model.contract import Command, Outcome
+from envelopegen.contract.model.contract import Channel, Command, Outcome
 from envelopegen.contract.model.facts import fixed_values, is_scalar, listed_values
 from envelopegen.contract.model.shapes import Array, Record, Shape, leaves
 
@@ -26,12 +26,12 @@ class OutcomeTable(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def table_of(command: Command) -> OutcomeTable:
-    if not command.is_stream:
+def table_of(channel: Channel) -> OutcomeTable:
+    if not channel.is_stream:
         return OutcomeTable()
-    kinds = {outcome: outcome.shape for outcome in command.outcomes if outcome.shape}
+    kinds = {outcome: outcome.shape for outcome in channel.outcomes if outcome.shape}
     records = [leaf for shape in kinds.values() for leaf in leaves(shape)]
-    by = command.open_by
+    by = channel.open_by
     if by is None:
         keys = (tag.key for tag in ranked_tags(records))
         by = next((key for key in keys if len(_listed(records, key)) > 1), None)
@@ -46,20 +46,20 @@ def table_of(command: Command) -> OutcomeTable:
         for value in values:
             first.setdefault(value, outcome.name if is_plain else None)
     tags = {value: first.get(value) for value in listed}
-    untagged = tuple(o.name for o in command.outcomes if _is_untagged(command, o))
+    untagged = tuple(o.name for o in channel.outcomes if _is_untagged(channel, o))
     return OutcomeTable(by, tags, untagged)
 
 
-def _is_untagged(command: Command, outcome: Outcome) -> bool:
+def _is_untagged(channel: Channel, outcome: Outcome) -> bool:
     """Whether it is a final outcome of an open stream that says nothing of the tag.
 
     If it took tagged records, the shared failure would pass a damaged record, or end the
     stream at a new kind of record that happens to have its keys.
     """
-    if not (command.open_by and outcome.final and outcome.shape) or outcome.when:
+    if not (channel.open_by and outcome.final and outcome.shape) or outcome.when:
         return False
     return not any(
-        isinstance(leaf, Record) and command.open_by in leaf.fields
+        isinstance(leaf, Record) and channel.open_by in leaf.fields
         for leaf in leaves(outcome.shape)
     )
 
@@ -75,16 +75,16 @@ def _listed(records: list[Shape], key: str) -> list[str]:
     return list(dict.fromkeys(value for value in values if isinstance(value, str)))
 
 
-def keys_of(command: Command) -> list[str]:
+def keys_of(channel: Channel) -> list[str]:
     """The keys by which a record is known inside other text, if the channel may hold any.
 
     An array is known by the keys of its items.
     """
-    has_text = any(outcome.prints == "text" for outcome in command.outcomes)
-    if not (command.prose or has_text or command.role == "fallback"):
+    has_text = any(outcome.prints == "text" for outcome in channel.outcomes)
+    if not (channel.prose or has_text or channel.role == "fallback"):
         return []
     shapes = [
-        leaf for o in command.every_outcome if o.shape for leaf in leaves(o.shape)
+        leaf for o in channel.possible_outcomes if o.shape for leaf in leaves(o.shape)
     ]
     items = [leaf for s in shapes if isinstance(s, Array) for leaf in leaves(s.items)]
     records = (shape for shape in (*shapes, *items) if isinstance(shape, Record))
@@ -93,4 +93,6 @@ def keys_of(command: Command) -> list[str]:
 
 def typed_outcomes(command: Command) -> list[Outcome]:
     """The outcomes that get a type: those of all channels, and each `unknown`."""
-    return [outcome for part in command.parts for outcome in part.every_outcome]
+    return [
+        outcome for channel in command.channels for outcome in channel.possible_outcomes
+    ]

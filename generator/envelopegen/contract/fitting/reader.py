@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from envelopegen import runtime
 from envelopegen.contract.fitting.faults import Judge
 from envelopegen.contract.fitting.outcome_table import keys_of, table_of
-from envelopegen.contract.model.contract import Command, Framing, Outcome
+from envelopegen.contract.model.contract import Channel, Command, Framing, Outcome
 from envelopegen.contract.model.facts import is_constant
 from envelopegen.contract.model.shapes import Record, Shape
 from envelopegen.runtime import ContractError, framing
@@ -47,7 +47,7 @@ def judged(shape: Shape) -> Callable[[Any], object]:
 CommandReader = runtime.Document[Read] | Stream[Read]
 
 
-def reader_of(command: Command, check: MakeCheck = judged) -> CommandReader:
+def reader_of(channel: Channel, check: MakeCheck = judged) -> CommandReader:
     """The reader of a command's own channel and its fallbacks."""
 
     def entry(outcome: Outcome) -> runtime.Outcome[Read]:
@@ -67,26 +67,26 @@ def reader_of(command: Command, check: MakeCheck = judged) -> CommandReader:
             final=outcome.final,
         )
 
-    entries = map(entry, command.outcomes)
+    entries = map(entry, channel.outcomes)
     about_channel: dict[str, Any] = {
-        "channel": command.channel,
-        "file": command.file if command.channel == "file" else None,
-        "prose": command.prose,
-        "keys": keys_of(command),
-        "fallbacks": [reader_of(part, check) for part in command.fallbacks],
+        "channel": channel.name,
+        "file": channel.file if channel.name == "file" else None,
+        "prose": channel.prose,
+        "keys": keys_of(channel),
+        "fallbacks": [reader_of(other, check) for other in channel.fallbacks],
     }
-    if not command.is_stream:
-        return ProseDocument(command.name, *entries, **about_channel)
-    table = table_of(command)
+    if not channel.is_stream:
+        return ProseDocument(channel.command_name, *entries, **about_channel)
+    table = table_of(channel)
     return Stream(
-        command.name,
+        channel.command_name,
         *entries,
-        framing=framing_of(command.framing),
-        aside=command.is_aside,
-        ends=command.ends,
+        framing=framing_of(channel.framing),
+        aside=channel.is_aside,
+        ends=channel.ends,
         by=table.by,
         tags=dict(table.tags),
-        unknown=entry(command.unknown) if command.unknown else None,
+        unknown=entry(channel.unknown) if channel.unknown else None,
         untagged=table.untagged,
         **about_channel,
     )
@@ -106,5 +106,5 @@ def values_read(reader: CommandReader, run: runtime.Run) -> list[Read]:
 
 def read_run(command: Command, run: runtime.Run) -> list[Read]:
     """What a run holds on all channels. Raises `ContractError` as the models would."""
-    readers = map(reader_of, (command, *command.asides))
+    readers = map(reader_of, command.read_channels)
     return [read for reader in readers for read in values_read(reader, run)]

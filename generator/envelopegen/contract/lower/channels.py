@@ -2,58 +2,64 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from envelopegen.contract.lower.about import invariants
 from envelopegen.contract.lower.constraints import having
-from envelopegen.contract.model.contract import Command, Outcome
+from envelopegen.contract.model.contract import Channel, Outcome
 from envelopegen.contract.model.shapes import About, Scalar
 from envelopegen.findings import Finding, Place
-from envelopegen.runtime import Channel, OutputFile, spell
+from envelopegen.runtime import ChannelName, OutputFile, spell
 
 KEYS = ("channel", "file", "framing", "prose", "open", "invariants", "also")
 """The keys of a command that say how it prints."""
 
 
 def arranged(
-    command: Command,
+    command_name: str,
+    place: Place,
+    outcomes: Iterable[Outcome],
     entry: Mapping[str, Any],
     written_at: Mapping[str, Place],
     findings: list[Finding],
-) -> Command:
-    """`command` has all of its outcomes so far. `written_at` places each key of `entry`."""
-    own: Channel = entry.get("channel", "stdout")
-    also: Mapping[Channel, Any] = entry.get("also", {})
-    by_channel: dict[Channel, list[Outcome]] = {name: [] for name in (own, *also)}
-    for outcome in command.outcomes:
-        by_channel.setdefault(outcome.channel or own, []).append(outcome)
+) -> tuple[Channel, ...]:
+    """A command's channels. `written_at` places each key of its `entry`."""
+    own_name: ChannelName = entry.get("channel", "stdout")
+    also: Mapping[ChannelName, Any] = entry.get("also", {})
+    by_name: dict[ChannelName, list[Outcome]] = {n: [] for n in (own_name, *also)}
+    for outcome in outcomes:
+        by_name.setdefault(outcome.channel or own_name, []).append(outcome)
     file = _file(entry["file"]) if "file" in entry else None
-
-    def on(channel: Channel) -> Command:
-        return replace(
-            command, channel=channel, outcomes=(*by_channel[channel],), file=file
+    own, *others = (
+        Channel(
+            name=name,
+            command_name=command_name,
+            place=place,
+            outcomes=tuple(some),
+            file=file,
         )
-
+        for name, some in by_name.items()
+    )
     fallbacks, asides = [], []
-    for channel in [name for name in by_channel if name != own]:
-        part = replace(on(channel), examples=(), recipes=())
-        if channel in also:
-            place = written_at["also"].at(channel)
-            keys = {key: place.at(key) for key in also[channel]}
-            part = replace(part, place=place, role="aside")
-            asides.append(_framed(part, also[channel], keys, findings))
+    for channel in others:
+        if channel.name in also:
+            at = written_at["also"].at(channel.name)
+            keys = {key: at.at(key) for key in also[channel.name]}
+            aside = replace(channel, place=at, role="aside")
+            asides.append(_framed(aside, also[channel.name], keys, findings))
         else:
-            prose = any(outcome.prose for outcome in part.outcomes)
-            fallbacks.append(replace(part, role="fallback", prose=prose))
-    command = _framed(on(own), entry, written_at, findings)
-    command = replace(command, fallbacks=(*fallbacks,), asides=(*asides,))
-    if own in also:
-        message = f"{own} is already the command's own channel."
-        findings.append(Finding("bad-channel", message, written_at["also"].at(own)))
-    findings += _mistakes(command, written_at)
-    return command
+            prose = any(outcome.prose for outcome in channel.outcomes)
+            fallbacks.append(replace(channel, role="fallback", prose=prose))
+    own = _framed(replace(own, fallbacks=(*fallbacks,)), entry, written_at, findings)
+    if own_name in also:
+        message = f"{own_name} is already the command's own channel."
+        findings.append(
+            Finding("bad-channel", message, written_at["also"].at(own_name))
+        )
+    findings += _mistakes(own, asides, written_at)
+    return own, *fallbacks, *asides
 
 
 def _file(entry: Mapping[str, Any]) -> OutputFile:
@@ -63,32 +69,34 @@ def _file(entry: Mapping[str, Any]) -> OutputFile:
 
 
 def _framed(
-    part: Command,
+    channel: Channel,
     entry: Mapping[str, Any],
     written_at: Mapping[str, Place],
     findings: list[Finding],
-) -> Command:
-    part = replace(
-        part, framing=entry.get("framing", "document"), prose=entry.get("prose", False)
+) -> Channel:
+    channel = replace(
+        channel,
+        framing=entry.get("framing", "document"),
+        prose=entry.get("prose", False),
     )
     if "open" in entry:
         by, name = entry["open"]["by"], "unknown"
-        name += f"_{part.channel}" if part.is_aside else ""
-        part = replace(
-            part, open_by=by, unknown=_unknown(name, by, part.place.at("open"))
+        name += f"_{channel.name}" if channel.is_aside else ""
+        channel = replace(
+            channel, open_by=by, unknown=_unknown(name, by, channel.place.at("open"))
         )
     if "invariants" in entry:
         promises = invariants(entry["invariants"], written_at["invariants"])
-        part = replace(part, invariants=promises)
-    if not part.is_stream:
+        channel = replace(channel, invariants=promises)
+    if not channel.is_stream:
         misplaced = [written_at[key] for key in ("open", "invariants") if key in entry]
         misplaced += [
-            o.place.at("final") for o in part.outcomes if o.final and not o.shared
+            o.place.at("final") for o in channel.outcomes if o.final and not o.shared
         ]
         for at in misplaced:
             message = f'"{at.steps[-1]}" is for a stream, such as "framing: ndjson".'
             findings.append(Finding("bad-framing", message, at))
-    return part
+    return channel
 
 
 def _unknown(name: str, by: str, place: Place) -> Outcome:
@@ -101,33 +109,38 @@ def _unknown(name: str, by: str, place: Place) -> Outcome:
     return Outcome(name=name, place=place, about=About(), shape=record)
 
 
-def _mistakes(command: Command, written_at: Mapping[str, Place]) -> Iterator[Finding]:
+def _mistakes(
+    own: Channel, asides: list[Channel], written_at: Mapping[str, Place]
+) -> Iterator[Finding]:
     def mistake(message: str, place: Place) -> Finding:
         return Finding("bad-channel", message, place)
 
-    name = spell(command.name)
-    if command.part("file") and not command.file:
+    name, channels = spell(own.command_name), [*own.with_fallbacks, *asides]
+    uses_file = any(channel.name == "file" for channel in channels)
+    if uses_file and not own.file:
         message = (
             f'{name} prints to a file. Say which, as in "file: {{option: --output}}".'
         )
-        yield mistake(message, command.place)
-    if command.file and not command.part("file"):
+        yield mistake(message, own.place)
+    if own.file and not uses_file:
         message = 'Nothing is printed to this file. Add "channel: file".'
         yield mistake(message, written_at["file"])
-    for part in command.asides:
-        if not part.outcomes:
-            message = f'No outcome of {name} has "channel: {part.channel}".'
-            yield mistake(message, part.place)
-    if command.asides and not command.outcomes:
-        yield mistake(f"{name} has no outcome on {command.channel}.", command.place)
-    for part in command.parts:
-        for outcome in part.outcomes:
-            if part in command.fallbacks and not outcome.shape:
+    for channel in asides:
+        if not channel.outcomes:
+            message = f'No outcome of {name} has "channel: {channel.name}".'
+            yield mistake(message, channel.place)
+    if asides and not own.outcomes:
+        yield mistake(f"{name} has no outcome on {own.name}.", own.place)
+    for channel in channels:
+        for outcome in channel.outcomes:
+            if channel.role == "fallback" and not outcome.shape:
                 message = (
                     f"An outcome on another channel than that of {name} needs a "
-                    f'"schema", unless "also" lists {part.channel}.'
+                    f'"schema", unless "also" lists {channel.name}.'
                 )
                 yield mistake(message, outcome.place.at("channel"))
-            if outcome.prose and not (part.prose or outcome.shared and outcome.channel):
-                message = f'Put "prose" beside the "framing" of {part.channel}.'
+            if outcome.prose and not (
+                channel.prose or outcome.shared and outcome.channel
+            ):
+                message = f'Put "prose" beside the "framing" of {channel.name}.'
                 yield mistake(message, outcome.place.at("prose"))

@@ -22,7 +22,7 @@ from envelopegen.contract.model.facts import ALL_TYPES
 from envelopegen.contract.model.shapes import Example
 from envelopegen.contract.read.schema import Schema
 from envelopegen.findings import Finding, Place, suggestion
-from envelopegen.runtime import Channel, spell
+from envelopegen.runtime import ChannelName, spell
 from envelopegen.text.words import slugs
 
 Entry = Mapping[str, Any]
@@ -185,12 +185,15 @@ class Commands:
         if not outcomes:
             self._error("bad-outcome", "The command has no outcome.", place)
         usage, env = entry.get("usage", ()), self.environment.of_scenarios
+        arranged = channels.arranged(
+            name, place, outcomes, entry, written_at, self.findings
+        )
         command = Command(
             name=name,
             slug=self.slugs[name],
             place=place,
             about=about_entry(entry),
-            outcomes=tuple(outcomes),
+            channels=arranged,
             usage=tuple(map(str.strip, [usage] if isinstance(usage, str) else usage)),
             aliases=tuple(entry.get("aliases", ())),
             group=entry.get("group"),
@@ -208,7 +211,6 @@ class Commands:
             args=tuple(map(str, entry.get("args", ()))),
             env=self.environment.of_every_run,
         )
-        command = channels.arranged(command, entry, written_at, self.findings)
         scenarios = tuple(
             scenario(key, run, place.at("scenarios", key), env, command, self.findings)
             for key, run in entry.get("scenarios", {}).items()
@@ -239,7 +241,7 @@ def _run_examples(entry: Entry, place: Place) -> tuple[RunExample, ...]:
             run.get("description", "").strip(),
             run.get("command_line", "").strip(),
             int(run.get("exit", 0)),
-            {name: run[name] for name in get_args(Channel) if name in run},
+            {name: run[name] for name in get_args(ChannelName) if name in run},
             place.at("examples", index),
         )
         for index, run in enumerate(entry.get("examples", ()))

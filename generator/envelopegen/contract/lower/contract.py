@@ -21,6 +21,7 @@ from envelopegen.contract.lower.commands import (
 from envelopegen.contract.lower.releases import read_releases
 from envelopegen.contract.lower.shapes import Shapes
 from envelopegen.contract.model.contract import (
+    Channel,
     Command,
     Contract,
     Group,
@@ -117,7 +118,7 @@ def _review(
     for example, shape in examples:
         findings += review.review_example(example, shape)
     outcomes = dict.fromkeys(
-        outcome for command in commands for outcome in command.all_outcomes
+        outcome for command in commands for outcome in command.outcomes
     )
     for outcome in outcomes:
         findings += review.review_outcome(outcome)
@@ -161,7 +162,9 @@ def _bare(document: Document, library: Library, findings: list[Finding]) -> Cont
         slug=slugs([name], RESERVED)[name],
         place=place,
         about=About(),
-        outcomes=(outcome,),
+        channels=(
+            Channel(name="stdout", command_name=name, place=place, outcomes=(outcome,)),
+        ),
         exit_codes={},
         definitions=tuple(
             shapes.shape([definition]) for definition in schema.definitions

@@ -9,7 +9,7 @@ from envelopegen.contract.fitting.reader import read_run
 from envelopegen.contract.fitting.relations import includes
 from envelopegen.contract.fitting.tags import TagIndex
 from envelopegen.contract.invariants import checking
-from envelopegen.contract.model.contract import Command, Outcome
+from envelopegen.contract.model.contract import Channel, Command, Outcome
 from envelopegen.contract.model.facts import types_of
 from envelopegen.contract.model.shapes import Example, Shape
 from envelopegen.findings import Finding, Place
@@ -44,8 +44,8 @@ def review_outcome(outcome: Outcome) -> Iterator[Finding]:
 
 
 def review_command(command: Command) -> Iterator[Finding]:
-    for part in command.parts:
-        yield from _review_part(part)
+    for channel in command.channels:
+        yield from _review_channel(channel)
     for example in command.examples:
         try:
             read_run(command, command.run_of(example.printed, example.exit))
@@ -53,18 +53,18 @@ def review_command(command: Command) -> Iterator[Finding]:
             yield _bad_example(error, example.place)
 
 
-def _review_part(command: Command) -> Iterator[Finding]:
-    shapes = [outcome.shape for outcome in command.outcomes if outcome.shape]
-    for invariant in command.invariants:
+def _review_channel(channel: Channel) -> Iterator[Finding]:
+    shapes = [outcome.shape for outcome in channel.outcomes if outcome.shape]
+    for invariant in channel.invariants:
         yield from checking.check([invariant], [checking.list_of(shapes, invariant)])
-    if command.open_by and not checking.key_in(shapes, command.open_by):
-        message = f'"open" {checking.no_such_key(shapes, command.open_by)}'
-        yield Finding("bad-framing", message, command.place.at("open"))
-    for later, rivals in _rivals(command.outcomes):
-        by_schema = command.is_stream and later.shape is not None
+    if channel.open_by and not checking.key_in(shapes, channel.open_by):
+        message = f'"open" {checking.no_such_key(shapes, channel.open_by)}'
+        yield Finding("bad-framing", message, channel.place.at("open"))
+    for later, rivals in _rivals(channel.outcomes):
+        by_schema = channel.is_stream and later.shape is not None
         for earlier in rivals:
             before = (
-                command.outcomes[: command.outcomes.index(earlier)]
+                channel.outcomes[: channel.outcomes.index(earlier)]
                 if later.when
                 else ()
             )
@@ -74,16 +74,16 @@ def _review_part(command: Command) -> Iterator[Finding]:
             if _hides(earlier, later, ignore_exit):
                 way = 'choose with "shared"' if later.shared else "put it later"
                 message = (
-                    f"{spell(command.name)} can never have the outcome {spell(later.name)}: "
+                    f"{spell(channel.command_name)} can never have the outcome {spell(later.name)}: "
                     f"{spell(earlier.name)} comes first and takes all its outputs. "
                     f"Narrow that one, or {way}."
                 )
                 place = earlier.place if later.shared else later.place
                 yield Finding("hidden-outcome", message, place)
                 break
-    if not command.prose:
+    if not channel.prose:
         return
-    for outcome in command.outcomes:
+    for outcome in channel.outcomes:
         if outcome.shape and not types_of(outcome.shape) & {"object", "array"}:
             message = "Among prose, only objects and arrays are read as JSON."
             yield Finding("bad-framing", message, outcome.place.at("schema"))

@@ -48,13 +48,15 @@ def scenario(
         elif not folders[-1].is_dir():
             refuse(f"{spell(folder)} is not a folder.", "copy", index)
     outcome = entry.get("outcome")
-    outcomes = [o.name for part in command.parts for o in part.every_outcome]
+    outcomes = [
+        o.name for channel in command.channels for o in channel.possible_outcomes
+    ]
     if outcome is not None and outcome not in outcomes:
         refuse(
             f"The command has no outcome {spell(outcome)}.{suggestion(outcome, outcomes)}",
             "outcome",
         )
-    if "stop_after" in entry and command.channel == "file":
+    if "stop_after" in entry and command.own.name == "file":
         refuse("A stream in a file cannot be stopped after some records.", "stop_after")
     setup = tuple(map(_step, entry.get("setup", ())))
     for index, step in enumerate(setup):

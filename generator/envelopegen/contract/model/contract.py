@@ -11,7 +11,7 @@ from envelopegen.contract.model.releases import Release
 from envelopegen.contract.model.shapes import About, Example, Invariant, Shape
 from envelopegen.contract.read.schema import Schema
 from envelopegen.findings import Finding, Place
-from envelopegen.runtime import Channel, Exit, OutputFile, Run
+from envelopegen.runtime import ChannelName, Exit, OutputFile, Run
 
 Framing = Literal["document", "ndjson", "concatenated"]
 Role = Literal["own", "fallback", "aside"]
@@ -41,7 +41,7 @@ class RunExample(NamedTuple):
     description: str
     command_line: str
     exit: int
-    printed: Mapping[Channel, str]
+    printed: Mapping[ChannelName, str]
     place: Place
 
 
@@ -83,7 +83,7 @@ class Outcome:
     name: str
     place: Place
     about: About
-    channel: Channel | None = None
+    channel: ChannelName | None = None
     """None for the channel of whichever command has it."""
     prose: bool = False
     prints: Prints = "json"
@@ -108,43 +108,91 @@ class Outcome:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class Channel:
+    """What a command prints on stdout, on stderr or in a file."""
+
+    name: ChannelName
+    command_name: str
+    place: Place
+    outcomes: tuple[Outcome, ...]
+    """The command's own outcomes on this channel, then the shared ones."""
+    file: OutputFile | None = None
+    """The command's file, which is what the channel "file" holds."""
+    framing: Framing = "document"
+    prose: bool = False
+    role: Role = "own"
+    fallbacks: tuple[Channel, ...] = ()
+    """Channels with outcomes that come in place of a result, such as errors on stderr."""
+    open_by: str | None = None
+    unknown: Outcome | None = None
+    """How a record is read when its `open_by` key has an unlisted value."""
+    invariants: tuple[Invariant, ...] = ()
+    """Over the list of a stream's records."""
+
+    @property
+    def is_stream(self) -> bool:
+        return self.framing != "document"
+
+    @property
+    def is_aside(self) -> bool:
+        return self.role == "aside"
+
+    @property
+    def location(self) -> str:
+        """The channel in words, such as "on stderr"."""
+        return f"in {self.file}" if self.name == "file" else f"on {self.name}"
+
+    @property
+    def with_fallbacks(self) -> tuple[Channel, ...]:
+        return self, *self.fallbacks
+
+    @property
+    def gives_prose(self) -> bool:
+        """Whether lines of prose may come with its own outcomes or a fallback's."""
+        return any(channel.prose for channel in self.with_fallbacks)
+
+    @property
+    def possible_outcomes(self) -> tuple[Outcome, ...]:
+        """The listed outcomes, and `unknown` if the stream is open."""
+        return (*self.outcomes, self.unknown) if self.unknown else self.outcomes
+
+    @property
+    def ends(self) -> bool:
+        """Whether a stream without a final record is cut off."""
+        return any(o.final and not o.shared and o.shape for o in self.outcomes)
+
+    def goes_on_after(self, outcome: Outcome) -> bool:
+        """Whether an outcome is a record of a stream that other records may follow."""
+        return self.is_stream and bool(outcome.shape) and not outcome.final
+
+    def run_of(
+        self, printed: Mapping[ChannelName, Any], exit: int | None, file_name: str = ""
+    ) -> Run:
+        """A run of the command that prints this, and nothing on its other channels."""
+        name = file_name or str(self.file or "")
+        files = {name: printed["file"]} if "file" in printed else {}
+        run = Run(printed.get("stdout", ""), exit, printed.get("stderr", ""), files)
+        run.file_name = name
+        return run
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Command:
-    """A command, and what it prints on its own channel.
-
-    Each other channel that it uses is a `Command` too, in `fallbacks` or `asides`. It has
-    the same name, and only that channel's framing and outcomes.
-    """
-
     name: str
     slug: str
     """The stem of its files: safe on any disk, and unique even on a case-blind one."""
     place: Place
     about: About
-    outcomes: tuple[Outcome, ...]
-    """Those on `channel`: its own, then the shared ones."""
+    channels: tuple[Channel, ...]
+    """Its own channel, then that channel's fallbacks, then the asides."""
     usage: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
     group: str | None = None
     like: str | None = None
-    channel: Channel = "stdout"
-    file: OutputFile | None = None
-    """Which file the channel "file" is."""
-    framing: Framing = "document"
-    prose: bool = False
-    fallbacks: tuple[Command, ...] = ()
-    """Channels with outcomes that come in place of a result, such as errors on stderr."""
-    asides: tuple[Command, ...] = ()
-    """Channels that hold JSON at the same time, such as a log on stderr."""
-    role: Role = "own"
-    open_by: str | None = None
-    unknown: Outcome | None = None
-    """How a record is read when its `open_by` key has an unlisted value."""
     exit_codes: Mapping[int, str]
     """Only the meanings that are particular to this command."""
     known_exits: tuple[int, ...] | None = None
     """If there are any, `verify` reports a status that the contract names nowhere."""
-    invariants: tuple[Invariant, ...] = ()
-    """Over the list of a stream's records."""
     examples: tuple[RunExample, ...] = ()
     recipes: tuple[Recipe, ...] = ()
     unstable: bool = False
@@ -164,68 +212,44 @@ class Command:
         return self.name, *self.aliases
 
     @property
-    def is_stream(self) -> bool:
-        return self.framing != "document"
+    def own(self) -> Channel:
+        """The channel that holds the command's result."""
+        return self.channels[0]
 
     @property
-    def location(self) -> str:
-        """Its channel in words, such as "on stderr"."""
-        return f"in {self.file}" if self.channel == "file" else f"on {self.channel}"
+    def asides(self) -> tuple[Channel, ...]:
+        """Channels that hold JSON beside the result, such as a log on stderr."""
+        return tuple(channel for channel in self.channels if channel.is_aside)
 
     @property
-    def is_aside(self) -> bool:
-        return self.role == "aside"
+    def read_channels(self) -> tuple[Channel, ...]:
+        """The channels that have a reader each. A fallback is read by that of `own`."""
+        return self.own, *self.asides
 
     @property
-    def parts(self) -> tuple[Command, ...]:
-        """The command on each channel that it uses."""
-        return self, *self.fallbacks, *self.asides
+    def file(self) -> OutputFile | None:
+        return self.own.file
 
-    def part(self, channel: Channel | None) -> Command | None:
-        return next((part for part in self.parts if part.channel == channel), None)
+    @property
+    def outcomes(self) -> tuple[Outcome, ...]:
+        """The listed outcomes on all channels."""
+        return tuple(o for channel in self.channels for o in channel.outcomes)
 
-    def part_of(self, outcome: Outcome) -> Command:
-        return next(part for part in self.parts if outcome in part.every_outcome)
+    def channel(self, name: ChannelName | None) -> Channel | None:
+        return next((c for c in self.channels if c.name == name), None)
 
-    def schema_file(self, part: Command) -> str:
-        """The name of the JSON Schema that is published for one of its parts."""
-        return (
-            f"{self.slug}.json" if part is self else f"{self.slug}.{part.channel}.json"
-        )
+    def channel_of(self, outcome: Outcome) -> Channel:
+        return next(c for c in self.channels if outcome in c.possible_outcomes)
+
+    def schema_file(self, channel: Channel) -> str:
+        """The name of the JSON Schema that is published for one of its channels."""
+        suffix = "" if channel is self.own else f".{channel.name}"
+        return f"{self.slug}{suffix}.json"
 
     def run_of(
-        self, printed: Mapping[Channel, Any], exit: int | None, file_name: str = ""
+        self, printed: Mapping[ChannelName, Any], exit: int | None, file_name: str = ""
     ) -> Run:
-        """A run of the command that prints this, and nothing on its other channels."""
-        name = file_name or str(self.file or "")
-        files = {name: printed["file"]} if "file" in printed else {}
-        run = Run(printed.get("stdout", ""), exit, printed.get("stderr", ""), files)
-        run.file_name = name
-        return run
-
-    @property
-    def all_outcomes(self) -> tuple[Outcome, ...]:
-        """The listed outcomes on all channels."""
-        return tuple(outcome for part in self.parts for outcome in part.outcomes)
-
-    @property
-    def gives_prose(self) -> bool:
-        """Whether lines of prose may come with its own outcomes or a fallback's."""
-        return any(part.prose for part in (self, *self.fallbacks))
-
-    @property
-    def every_outcome(self) -> tuple[Outcome, ...]:
-        """The outcomes on `channel`, and `unknown` if the stream is open."""
-        return (*self.outcomes, self.unknown) if self.unknown else self.outcomes
-
-    def goes_on_after(self, outcome: Outcome) -> bool:
-        """Whether an outcome is a record of a stream that other records may follow."""
-        return self.is_stream and bool(outcome.shape) and not outcome.final
-
-    @property
-    def ends(self) -> bool:
-        """Whether a stream without a final record is cut off."""
-        return any(o.final and not o.shared and o.shape for o in self.outcomes)
+        return self.own.run_of(printed, exit, file_name)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -260,20 +284,20 @@ class Contract:
     """Likely mistakes, which `generate` prints and `check` fails on."""
 
     @property
-    def all_outcomes(self) -> list[Outcome]:
+    def outcomes(self) -> list[Outcome]:
         """The listed outcomes of all commands, each once."""
-        return list(dict.fromkeys(o for c in self.commands for o in c.all_outcomes))
+        return list(dict.fromkeys(o for c in self.commands for o in c.outcomes))
 
     @property
     def outcome_shapes(self) -> list[Shape]:
-        return [outcome.shape for outcome in self.all_outcomes if outcome.shape]
+        return [outcome.shape for outcome in self.outcomes if outcome.shape]
 
     def documented_exits(self, command: Command) -> set[int]:
         return {*self.exit_codes, *command.exit_codes, *(command.known_exits or ())}
 
     def named_exits(self, command: Command) -> set[int]:
         """The documented statuses, and those that an outcome lists."""
-        listed = (o.exit for o in command.all_outcomes if isinstance(o.exit, tuple))
+        listed = (o.exit for o in command.outcomes if isinstance(o.exit, tuple))
         return self.documented_exits(command).union(*listed)
 
     def command(self, name: str) -> Command | None:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from envelopegen.contract.read.documents import Document, read_text
 from envelopegen.findings import Finding, InputError, bad_input, spot
 from envelopegen.runtime import (
-    Channel,
+    ChannelName,
     Content,
     Run,
     as_text,
@@ -73,7 +73,7 @@ class Capture(NamedTuple):
         named = files.items() if isinstance(files, dict) else ()
         return {name: text for name, text in named if isinstance(text, str)}
 
-    def run(self, described: Iterable[Channel] = ()) -> Run:
+    def run(self, described: Iterable[ChannelName] = ()) -> Run:
         """`stderr` and `files` are free keys, unless the contract describes their channel."""
         for channel in described:
             key, expected = "stderr", "a string"

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from envelopegen.contract.fitting.outcome_table import table_of
 from envelopegen.contract.lower.channels import arranged
-from envelopegen.contract.model.contract import Command, Framing, Outcome
+from envelopegen.contract.model.contract import Channel, Command, Framing, Outcome
 from envelopegen.contract.model.facts import keys_only_required
 from envelopegen.findings import Finding
 from envelopegen.learn.edits import Editor
@@ -93,20 +93,12 @@ class _Additions:
         self, name: str, runs: list[RunFile], framing: Framing | None
     ) -> None:
         shared = self.contract.shared
-        bare = Command(
-            name=name,
-            slug=name,
-            place=self.contract.place,
-            about=self.contract.about,
-            outcomes=shared,
-            exit_codes={},
-        )
-        bare = arranged(bare, {}, {}, [])
+        own, *_ = arranged(name, self.contract.place, shared, {}, {}, [])
         layouts = layouts_of(runs, framing)
         is_plain = layouts[0].channel == "stdout" and all(
             one.role != "aside" for one in layouts
         )
-        new = [run for run in runs if not (is_plain and _reads(bare, run))]
+        new = [run for run in runs if not (is_plain and _reads(own, run))]
         sketched = sketch_command(new, layouts, self.findings)
         if sketched.every_sketch or len(new) < len(runs):
             sketched.settle_names(outcome.name for outcome in shared)
@@ -117,24 +109,24 @@ class _Additions:
     def extend_command(
         self, command: Command, runs: list[RunFile], framing: Framing | None
     ) -> None:
-        parts = widened(command, runs, framing, self.proposal)
-        outputs = printed_by_layout(runs, [layout for _, layout in parts])
-        for part, layout in parts:
+        channels = widened(command, runs, framing, self.proposal)
+        outputs = printed_by_layout(runs, [layout for _, layout in channels])
+        for channel, layout in channels:
             if (
                 layout.role == "aside"
-                and command.part(part.channel) in command.fallbacks
+                and command.channel(channel.name) in command.own.fallbacks
             ):
                 # Its outcomes no longer account for a failure that prints nothing.
                 silent = RunFile(runs[0].path, command.name, 1, "")
                 outputs[0].append(Printed(silent, "", []))
-        taken = [outcome.name for outcome in command.all_outcomes]
-        for (part, layout), some in zip(parts, outputs, strict=True):
-            sketched = CommandSketch(layout, self._new_outcomes(part, layout, some))
+        taken = [outcome.name for outcome in command.outcomes]
+        for (channel, layout), some in zip(channels, outputs, strict=True):
+            sketched = CommandSketch(layout, self._new_outcomes(channel, layout, some))
             sketched.settle_names(taken)
             taken += [sketch.name for sketch in sketched.sketches]
             alone = (
                 layout.role == "fallback"
-                and not part.outcomes
+                and not channel.outcomes
                 and len(sketched.sketches) == 1
             )
             for sketch in sketched.sketches:
@@ -144,18 +136,18 @@ class _Additions:
         list_new_exits(command, runs, self.proposal)
 
     def _new_outcomes(
-        self, part: Command, layout: Layout, outputs: list[Printed]
+        self, channel: Channel, layout: Layout, outputs: list[Printed]
     ) -> list[Sketch]:
         """Extend the outcomes that are there, and sketch those that are not."""
-        new, matcher = [], Matcher(part)
+        new, matcher = [], Matcher(channel)
         for output in outputs:
             if output.values:
-                place = partial(self._place, matcher, part, output)
+                place = partial(self._place, matcher, channel, output)
                 strange = [value for value in output.values if not place(value)]
                 new += [output._replace(values=strange)] if strange else []
-            elif not _reads(replace(part, fallbacks=()), output.run):
+            elif not _reads(replace(channel, fallbacks=()), output.run):
                 kind = "text" if output.problem else "empty"
-                own = (outcome for outcome in part.outcomes if not outcome.shared)
+                own = (outcome for outcome in channel.outcomes if not outcome.shared)
                 same = [outcome for outcome in own if outcome.prints == kind]
                 if same and not allows(same[0].exit, output.run.exit):
                     self._allow_exit(same[0], output.run.exit)
@@ -166,24 +158,26 @@ class _Additions:
         sketches = sketch_outcomes(new, layout, self.findings)
         for sketch in sketches:  # a few of a stream's records cannot show how it ends
             sketch.final = False
-        by = table_of(part).by
+        by = table_of(channel).by
         sketches = [tagged for sketch in sketches for tagged in _by_tag(sketch, by)]
         # Once an earlier `when` holds, readers try only outcomes that have one.
-        for keys in filter(None, (keys_only_required(o.when) for o in part.outcomes)):
+        for keys in filter(
+            None, (keys_only_required(o.when) for o in channel.outcomes)
+        ):
             for sketch in sketches:
                 if sketch.kind and sketch.kind.required.issuperset(keys):
                     sketch.when = {"required": list(keys)}
         return sketches
 
     def _place(
-        self, matcher: Matcher, command: Command, output: Printed, value: Any
+        self, matcher: Matcher, channel: Channel, output: Printed, value: Any
     ) -> bool:
         exit = output.run.exit
         outcome = matcher.outcome_of(value, exit)
         if outcome and outcome.shape:
             self.unmatched.look(outcome.shape, value)
             is_last = value is output.values[-1]
-            if (is_last and outcome.final) or not command.ends:
+            if (is_last and outcome.final) or not channel.ends:
                 self._allow_exit(outcome, exit)
         return outcome is not None
 
@@ -233,8 +227,8 @@ class _Additions:
         return files | self.proposal.files(taken, reuse, values=self.values)
 
 
-def _reads(command: Command, run: RunFile) -> bool:
-    return run.refusal(command) is None
+def _reads(channel: Channel, run: RunFile) -> bool:
+    return run.refusal(channel) is None
 
 
 def _by_tag(sketch: Sketch, key: str | None) -> list[Sketch]:

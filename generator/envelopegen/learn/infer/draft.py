@@ -42,16 +42,20 @@ class CommandSketch(NamedTuple):
 
     @property
     def every_sketch(self) -> list[Sketch]:
-        return [sketch for part in (self, *self.others) for sketch in part.sketches]
+        return [
+            sketch
+            for on_channel in (self, *self.others)
+            for sketch in on_channel.sketches
+        ]
 
     def settle_names(self, taken: Iterable[str], shared: Sequence[Sketch] = ()) -> None:
         """Name the outcomes, and keep a damaged one from passing as a later one."""
         names = list(taken)
-        for part in self, *self.others:
-            name_outcomes(part.sketches, part.layout, names)
-            names += [sketch.name for sketch in part.sketches]
-            later = shared if part is self else ()
-            guard(part.sketches, later, by_exit=not part.layout.is_stream)
+        for on_channel in self, *self.others:
+            name_outcomes(on_channel.sketches, on_channel.layout, names)
+            names += [sketch.name for sketch in on_channel.sketches]
+            later = shared if on_channel is self else ()
+            guard(on_channel.sketches, later, by_exit=not on_channel.layout.is_stream)
 
 
 def sketch_command(
@@ -62,9 +66,13 @@ def sketch_command(
         CommandSketch(layout, sketch_outcomes(outputs, layout, findings))
         for layout, outputs in zip(layouts, printed, strict=True)
     )
-    others = [part for part in others if any(s.prints == "json" for s in part.sketches)]
-    for part in own, *others:
-        if part.layout.prose and runs:
+    others = [
+        on_channel
+        for on_channel in others
+        if any(s.prints == "json" for s in on_channel.sketches)
+    ]
+    for on_channel in own, *others:
+        if on_channel.layout.prose and runs:
             message = (
                 f"{spell(runs[0].command)} prints prose beside its JSON, so the draft says "
                 '"prose: true". Remove that if the prose is a fault.'
@@ -139,13 +147,13 @@ def draft_commands(
     definitions = Definitions(users, common, values=values, reuse=reuse)
     schemas = {s: definitions.schema(form, MANIFEST) for s, form in forms.items()}
 
-    def entries(*parts: CommandSketch) -> Object:
+    def entries(*sketched_channels: CommandSketch) -> Object:
         return {
             sketch.name: outcome_entry(
-                sketch, part.layout, schemas.get(sketch, {}), values=values
+                sketch, on_channel.layout, schemas.get(sketch, {}), values=values
             )
-            for part in parts
-            for sketch in part.sketches
+            for on_channel in sketched_channels
+            for sketch in on_channel.sketches
         }
 
     commands = {
@@ -226,11 +234,19 @@ def _bulk(value: Any) -> tuple[bool, int]:
 def _layout_entry(sketched: CommandSketch) -> Object:
     channel, file = sketched.layout.channel, sketched.layout.file
     entry: Object = {} if channel == "stdout" else {"channel": channel}
-    channels = {part.layout.channel for part in (sketched, *sketched.others)}
+    channels = {
+        on_channel.layout.channel for on_channel in (sketched, *sketched.others)
+    }
     if file and "file" in channels:
         entry["file"] = file_entry(file)
-    asides = [part for part in sketched.others if part.layout.role == "aside"]
-    also = {part.layout.channel: _framing_entry(part) for part in asides}
+    asides = [
+        on_channel
+        for on_channel in sketched.others
+        if on_channel.layout.role == "aside"
+    ]
+    also = {
+        on_channel.layout.channel: _framing_entry(on_channel) for on_channel in asides
+    }
     return entry | _framing_entry(sketched) | ({"also": also} if also else {})
 
 

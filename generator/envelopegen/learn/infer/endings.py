@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from envelopegen.contract.model.contract import Command
+from envelopegen.contract.model.contract import Channel, Command
 from envelopegen.findings import shown
 from envelopegen.learn.edits import Editor
 from envelopegen.learn.infer.runs import RunFile
@@ -29,9 +29,9 @@ def exits_of(runs: Sequence[RunFile]) -> set[int]:
 
 def take_back_finals(command: Command, runs: Sequence[RunFile], edits: Edits) -> None:
     """No record is final once a whole stream has gone on after it, or has ended without it."""
-    for part in (command, *command.asides):
-        finals = [o for o in part.outcomes if o.final and o.shape and not o.shared]
-        reason = _why_not_final(command, part, runs) if finals else ""
+    for channel in command.read_channels:
+        finals = [o for o in channel.outcomes if o.final and o.shape and not o.shared]
+        reason = _why_not_final(command, channel, runs) if finals else ""
         if not reason:
             continue
         for outcome in finals:
@@ -40,9 +40,9 @@ def take_back_finals(command: Command, runs: Sequence[RunFile], edits: Edits) ->
             edits.edit(place, Editor.replace, False, "changed-framing", said)
 
 
-def _why_not_final(command: Command, part: Command, runs: Sequence[RunFile]) -> str:
+def _why_not_final(command: Command, channel: Channel, runs: Sequence[RunFile]) -> str:
     for run in runs:
-        error = run.refusal(command, part)
+        error = run.refusal(channel, command.own)
         if error and error.kind == "after-final":
             return f"{shown(run.path)} goes on after a record that was"
         has_no_end = isinstance(error, Truncated) and error.records and not error.kind

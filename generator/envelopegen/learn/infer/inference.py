@@ -95,9 +95,7 @@ def infer(
         )
     data = {
         "written": [] if dry_run else list(map(shown, files)),
-        "commands": {
-            c.name: [o.name for o in c.all_outcomes] for c in contract.commands
-        },
+        "commands": {c.name: [o.name for o in c.outcomes] for c in contract.commands},
         "diff": changes,
     }
     return Result(list({str(f): f for f in findings}.values()), summary, data)
@@ -196,7 +194,7 @@ def _unmet_expectations(
 def _contents(contract: Contract) -> str:
     counts = {
         "command": len(contract.commands),
-        "outcome": len(contract.all_outcomes),
+        "outcome": len(contract.outcomes),
         "scenario": sum(len(c.scenarios) for c in contract.commands),
     }
     return ", ".join(counted(count, noun) for noun, count in counts.items() if count)

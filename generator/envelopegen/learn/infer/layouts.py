@@ -8,21 +8,28 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from envelopegen.contract.model.contract import Command, Framing, Role
+from envelopegen.contract.model.contract import Channel, Command, Framing, Role
 from envelopegen.contract.read.captures import holds_data
 from envelopegen.learn.infer.objects import Object
 from envelopegen.learn.infer.runs import STREAM_SUFFIXES, RunFile
-from envelopegen.runtime import Channel, OutputFile, ProseLine, fits, holds_json, loads
+from envelopegen.runtime import (
+    ChannelName,
+    OutputFile,
+    ProseLine,
+    fits,
+    holds_json,
+    loads,
+)
 from envelopegen.runtime.concatenated import Concatenated
 from envelopegen.runtime.framing import Unreadable
 
-_PREFERRED: tuple[Channel, ...] = ("stdout", "file", "stderr")
+_PREFERRED: tuple[ChannelName, ...] = ("stdout", "file", "stderr")
 
 
 class Layout(NamedTuple):
     """How a command prints on one channel."""
 
-    channel: Channel = "stdout"
+    channel: ChannelName = "stdout"
     framing: Framing = "document"
     prose: bool = False
     role: Role = "own"
@@ -31,8 +38,10 @@ class Layout(NamedTuple):
     """Whether a value was seen that `ndjson` could not hold."""
 
     @classmethod
-    def of(cls, part: Command) -> Layout:
-        return cls(part.channel, part.framing, part.prose, part.role, part.file)
+    def of(cls, channel: Channel) -> Layout:
+        return cls(
+            channel.name, channel.framing, channel.prose, channel.role, channel.file
+        )
 
     @property
     def is_stream(self) -> bool:
@@ -60,10 +69,10 @@ def layouts_of(
         for channel in _PREFERRED[1:]
         if file or channel != "file"
     }
-    if any(holders.values()) or (known and known.channel != "stdout"):
+    if any(holders.values()) or (known and known.own.name != "stdout"):
         holders["stdout"] = [run for run in captured if _is_json(run.stdout)]
     holders = {c: holders[c] for c in _PREFERRED if holders.get(c)}
-    own = _seen(known.channel if known else _own_channel(holders), "own", file, runs)
+    own = _seen(known.own.name if known else _own_channel(holders), "own", file, runs)
     layouts = [own._replace(framing=framing or own.framing)]
     for channel in (c for c in holders if c != own.channel):
         other = _seen(channel, "fallback", file, holders[channel])
@@ -76,7 +85,7 @@ def layouts_of(
 
 
 def as_aside(
-    channel: Channel, file: OutputFile | None, runs: Sequence[RunFile]
+    channel: ChannelName, file: OutputFile | None, runs: Sequence[RunFile]
 ) -> Layout:
     """An aside is judged in every run. On a pipe it is a log, which may have any length."""
     layout = _seen(channel, "aside", file, runs)
@@ -92,19 +101,19 @@ def _is_json(text: str) -> bool:
     return holds_data(text) or fits(loads, text)
 
 
-def _own_channel(holders: dict[Channel, list[RunFile]]) -> Channel:
+def _own_channel(holders: dict[ChannelName, list[RunFile]]) -> ChannelName:
     """Where runs that succeed print. A lone value on stderr at a failure is only an error."""
     for channel, runs in holders.items():
         if any(run.exit == 0 for run in runs):
             return channel
-    first: Channel = next(iter(holders), "stdout")
+    first: ChannelName = next(iter(holders), "stdout")
     if first == "stderr" and not _seen(first, "own", None, holders[first]).is_stream:
         return "stdout"
     return first
 
 
 def _seen(
-    channel: Channel, role: Role, file: OutputFile | None, runs: Iterable[RunFile]
+    channel: ChannelName, role: Role, file: OutputFile | None, runs: Iterable[RunFile]
 ) -> Layout:
     layout = Layout(channel, role=role, file=file)
     is_stream = prose = spans_lines = False
@@ -185,7 +194,7 @@ def _option_for(name: str, argv: Sequence[str]) -> str:
     return ""
 
 
-def prints_key(channel: Channel) -> str:
+def prints_key(channel: ChannelName) -> str:
     """The key of an outcome that prints no JSON. On stdout, its other name reads best."""
     return "stdout" if channel == "stdout" else "prints"
 

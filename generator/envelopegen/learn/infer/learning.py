@@ -82,7 +82,7 @@ def faults_by_run(
         elif breaches := _breaches(checker, command, run):
             secrets = Secrets(os.environ, [run.capture.argv] if run.capture else [])
             lines = {
-                b.line for b in breaches if b.line and b.channel == command.channel
+                b.line for b in breaches if b.line and b.channel == command.own.name
             }
             failing.append((run.with_lines(lines), str(breaches[0].masked(secrets))))
     return failing
@@ -97,8 +97,8 @@ def _breaches(checker: Checker, command: Command, run: RunFile) -> list[Breach]:
     if run.capture:
         checked = run_of_capture(command, run.capture)
     else:
-        checked = command.run_of({command.channel: stream}, run.exit)
-        checked.excerpt_of = command.channel if command.asides else None
+        checked = command.run_of({command.own.name: stream}, run.exit)
+        checked.excerpt_of = command.own.name if command.asides else None
     try:
         with stream:
             return list(checker.check(command, checked).breaches.first.values())

@@ -6,7 +6,7 @@ from typing import Any
 
 from envelopegen.contract.fitting.faults import Judge
 from envelopegen.contract.fitting.outcome_table import table_of
-from envelopegen.contract.model.contract import Command, Outcome
+from envelopegen.contract.model.contract import Channel, Outcome
 from envelopegen.contract.model.facts import is_constant, type_of, types_of
 from envelopegen.contract.model.shapes import Constants, Field, Record, Shape, leaves
 from envelopegen.learn.infer.kinds import VERDICTS, may_be_tag_name, resembles
@@ -17,19 +17,19 @@ from envelopegen.runtime import allows, overlap
 class Matcher:
     """Matches the values of one channel, and remembers how they will loosen its outcomes."""
 
-    def __init__(self, command: Command) -> None:
-        self._command, self._judge = command, Judge()
+    def __init__(self, channel: Channel) -> None:
+        self._channel, self._judge = channel, Judge()
         self._misfits: dict[Outcome, list[Object]] = {}
         self.loosens = False
         """Whether an outcome has to change for any of the values."""
 
     def outcome_of(self, value: Any, exit: int | None) -> Outcome | None:
         """Nothing if the value is of a new kind."""
-        command, judge = self._command, self._judge
+        channel, judge = self._channel, self._judge
         damaged: list[Outcome] = []
         at_other_status: list[Outcome] = []
         is_bound = False  # Once a `when` holds, readers try no outcome without one.
-        for outcome in command.outcomes:
+        for outcome in channel.outcomes:
             if outcome.shape is None or type_of(value) not in types_of(outcome.shape):
                 continue
             if outcome.when:
@@ -38,7 +38,7 @@ class Matcher:
             else:
                 when_holds = not is_bound
             fits = when_holds and judge.accepts(outcome.shape, value)
-            is_allowed = command.goes_on_after(outcome) or allows(outcome.exit, exit)
+            is_allowed = channel.goes_on_after(outcome) or allows(outcome.exit, exit)
             if fits and is_allowed:
                 return outcome
             record = judge.meant_leaf(outcome.shape, value)
@@ -73,8 +73,8 @@ class Matcher:
         exit: int | None,
         is_allowed: bool,
     ) -> bool:
-        command = self._command
-        tags = _tags(record, table_of(command).by)
+        channel = self._channel
+        tags = _tags(record, table_of(channel).by)
         for tag in tags:
             if tag.key not in value:
                 return False
@@ -94,8 +94,8 @@ class Matcher:
             return True
         # Runs that are not at hand must keep their outcomes.
         values = [*self._misfits.get(outcome, ()), value]
-        later = command.outcomes[command.outcomes.index(outcome) + 1 :]
-        if not command.is_stream:
+        later = channel.outcomes[channel.outcomes.index(outcome) + 1 :]
+        if not channel.is_stream:
             later = tuple(
                 o
                 for o in later

@@ -11,7 +11,7 @@ from envelopegen.findings import Finding, spot
 from envelopegen.learn.infer.layouts import Layout, prints_key
 from envelopegen.learn.infer.runs import RunFile
 from envelopegen.runtime import (
-    Channel,
+    ChannelName,
     ContractError,
     ProseLine,
     fits,
@@ -96,7 +96,7 @@ def _records(text: str, layout: Layout) -> list[Any]:
     return values
 
 
-def not_json(output: Printed, channel: Channel, *, left_out: bool) -> Finding:
+def not_json(output: Printed, channel: ChannelName, *, left_out: bool) -> Finding:
     assert output.problem
     run, line = output.run, output.problem.line
     key = prints_key(channel)

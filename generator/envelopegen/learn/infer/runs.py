@@ -16,7 +16,7 @@ from typing import IO, NamedTuple
 
 from envelopegen import runtime
 from envelopegen.contract.fitting.reader import reader_of
-from envelopegen.contract.model.contract import Command
+from envelopegen.contract.model.contract import Channel
 from envelopegen.contract.read.captures import Capture, as_bytes, read_capture
 from envelopegen.contract.read.documents import reporting_unreadable
 from envelopegen.findings import Finding, InputError, spot
@@ -24,7 +24,7 @@ from envelopegen.learn.infer.sampling import LONG, Sample, lines_at, sample_of
 from envelopegen.runs.record.public_values import PublicValues
 from envelopegen.runs.record.scrubbing import without_secrets
 from envelopegen.runtime import (
-    Channel,
+    ChannelName,
     ContractError,
     OutputFile,
     as_text,
@@ -92,16 +92,19 @@ class RunFile(NamedTuple):
         return self.capture is not None and self.capture.was_stopped
 
     def refusal(
-        self, command: Command, part: Command | None = None
+        self, channel: Channel, own: Channel | None = None
     ) -> ContractError | None:
-        """Why the reader of a command's own channel, or of another part, refuses it."""
+        """Why the reader of a channel refuses it.
+
+        Plain output counts as printed on `own`, or else on the channel itself.
+        """
         try:
-            reader_of(part or command).parse(self.for_reader(command))
+            reader_of(channel).parse(self.for_reader(own or channel))
         except ContractError as error:
             return error
         return None
 
-    def text(self, channel: Channel, file: OutputFile | None) -> str:
+    def text(self, channel: ChannelName, file: OutputFile | None) -> str:
         if self.capture is None or channel == "stdout":
             return self.stdout
         try:
@@ -109,12 +112,12 @@ class RunFile(NamedTuple):
         except ContractError:  # It has several files, and none is known to be the one.
             return ""
 
-    def for_reader(self, command: Command) -> runtime.Run:
+    def for_reader(self, channel: Channel) -> runtime.Run:
         if self.capture:
             run = self.capture.run()
             run.stdout = self.stdout
             return run
-        return command.run_of({command.channel: self.stdout}, self.exit)
+        return channel.run_of({channel.name: self.stdout}, self.exit)
 
 
 def read_runs(

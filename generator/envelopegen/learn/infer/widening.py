@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from envelopegen.contract.model.contract import Command, Framing
+from envelopegen.contract.model.contract import Channel, Command, Framing
 from envelopegen.findings import Place
 from envelopegen.learn.infer.layouts import (
     Layout,
@@ -19,7 +19,7 @@ from envelopegen.learn.infer.proposal import Proposal
 from envelopegen.learn.infer.runs import RunFile
 from envelopegen.runtime import OutputFile, spell
 
-Part = tuple[Command, Layout]
+ChannelAndLayout = tuple[Channel, Layout]
 
 
 def widened(
@@ -27,26 +27,31 @@ def widened(
     runs: Sequence[RunFile],
     framing: Framing | None,
     proposal: Proposal,
-) -> list[Part]:
-    """Each part of the command once it is edited, with its own first."""
+) -> list[ChannelAndLayout]:
+    """Each channel of the command once it is edited, with its own first."""
     command = _Widening(command, proposal).with_file_names(file_of(runs))
     editor = _Widening(command, proposal)
     own, *others = layouts_of(runs, framing, command)
-    parts = [editor.framed(command, own, ())]
+    channels = [editor.framed(command.own, own, ())]
     seen = {layout.channel: layout for layout in others}
-    for part in command.asides:
-        layout = as_aside(part.channel, command.file, runs)
-        if not part.is_stream and part.channel != "file":
+    for channel in command.asides:
+        layout = as_aside(channel.name, command.file, runs)
+        if not channel.is_stream and channel.name != "file":
             # Only several values in one run make it a stream.
             layout = layout._replace(framing="document")
-        parts.append(editor.framed(part, layout, ("also", part.channel)))
-    for part in command.fallbacks:
-        parts.append(editor.fallback(part, seen.get(part.channel)))
-    parts += [
-        editor.new(layout) for layout in others if not command.part(layout.channel)
+        channels.append(editor.framed(channel, layout, ("also", channel.name)))
+    for channel in command.own.fallbacks:
+        channels.append(editor.fallback(channel, seen.get(channel.name)))
+    channels += [
+        editor.new(layout) for layout in others if not command.channel(layout.channel)
     ]
-    fallbacks = tuple(part for part, layout in parts if layout.role == "fallback")
-    return [(replace(parts[0][0], fallbacks=fallbacks), parts[0][1]), *parts[1:]]
+    fallbacks = tuple(
+        channel for channel, layout in channels if layout.role == "fallback"
+    )
+    return [
+        (replace(channels[0][0], fallbacks=fallbacks), channels[0][1]),
+        *channels[1:],
+    ]
 
 
 class _Widening:
@@ -68,60 +73,64 @@ class _Widening:
         place = command.place.at("file")
         if entry == file_entry(known) or not self._set(place, entry, news):
             return command
-        fallbacks, asides = (
-            [replace(part, file=file) for part in parts]
-            for parts in (command.fallbacks, command.asides)
-        )
-        return replace(command, file=file, fallbacks=(*fallbacks,), asides=(*asides,))
+        own, *others = (replace(channel, file=file) for channel in command.channels)
+        fallbacks = tuple(other for other in others if other.role == "fallback")
+        return replace(command, channels=(replace(own, fallbacks=fallbacks), *others))
 
-    def framed(self, part: Command, seen: Layout, steps: tuple[str, ...]) -> Part:
+    def framed(
+        self, channel: Channel, seen: Layout, steps: tuple[str, ...]
+    ) -> ChannelAndLayout:
         place = self._command.place.at(*steps)
-        framing, news = part.framing, ""
-        if seen.is_stream and not part.is_stream:
+        framing, news = channel.framing, ""
+        if seen.is_stream and not channel.is_stream:
             framing, news = seen.framing, "prints a stream, so parse now returns a list"
-        elif part.framing == "ndjson" and seen.spans_lines:
+        elif channel.framing == "ndjson" and seen.spans_lines:
             framing, news = "concatenated", "prints values that span or share lines"
         if news and self._set(place.at("framing"), framing, news):
-            part = replace(part, framing=framing)
+            channel = replace(channel, framing=framing)
         news = "prints prose beside its JSON, which parse now returns too"
-        if seen.prose and not part.prose and self._set(place.at("prose"), True, news):
-            part = replace(part, prose=True)
-        return part, Layout.of(part)
+        if (
+            seen.prose
+            and not channel.prose
+            and self._set(place.at("prose"), True, news)
+        ):
+            channel = replace(channel, prose=True)
+        return channel, Layout.of(channel)
 
-    def fallback(self, part: Command, seen: Layout | None) -> Part:
+    def fallback(self, channel: Channel, seen: Layout | None) -> ChannelAndLayout:
         if seen and seen.role == "aside":
-            return self._aside(part, seen._replace(prose=seen.prose or part.prose))
-        if seen and seen.prose and not part.prose:
-            news = f"prints prose beside its JSON on {part.channel}"
-            part = replace(
-                part, prose=self._set(part.outcomes[0].place.at("prose"), True, news)
+            return self._aside(
+                channel, seen._replace(prose=seen.prose or channel.prose)
             )
-        return part, Layout.of(part)
+        if seen and seen.prose and not channel.prose:
+            news = f"prints prose beside its JSON on {channel.name}"
+            channel = replace(
+                channel,
+                prose=self._set(channel.outcomes[0].place.at("prose"), True, news),
+            )
+        return channel, Layout.of(channel)
 
-    def new(self, seen: Layout) -> Part:
+    def new(self, seen: Layout) -> ChannelAndLayout:
         command = self._command
         if seen.channel == "file" and seen.file:
             self._set(
                 command.place.at("file"), file_entry(seen.file), "writes JSON to a file"
             )
-        part = Command(
-            name=command.name,
-            slug=command.slug,
+        channel = Channel(
+            name=seen.channel,
+            command_name=command.name,
             place=command.place,
-            about=command.about,
             outcomes=(),
-            exit_codes={},
-            channel=seen.channel,
             file=seen.file,
             prose=seen.prose,
             role=seen.role,
         )
-        return self._aside(part, seen) if seen.role == "aside" else (part, seen)
+        return self._aside(channel, seen) if seen.role == "aside" else (channel, seen)
 
-    def _aside(self, part: Command, seen: Layout) -> Part:
+    def _aside(self, channel: Channel, seen: Layout) -> ChannelAndLayout:
         news = f"also prints JSON on {seen.channel}, so parse now returns all channels"
         self._set(self._command.place.at("also", seen.channel), seen.entry(), news)
         return (
-            replace(part, framing=seen.framing, prose=seen.prose, role="aside"),
+            replace(channel, framing=seen.framing, prose=seen.prose, role="aside"),
             seen,
         )

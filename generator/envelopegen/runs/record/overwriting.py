@@ -63,7 +63,7 @@ def _are_open_ended(old: Judged, new: Judged) -> bool:
     """Whether both are streams that may end on any kind of record."""
     assert new.case and old.outcome and new.outcome
     command = new.case.subject.contract.command(new.capture.command)
-    is_stream = command is not None and command.is_stream
+    is_stream = command is not None and command.own.is_stream
     return is_stream and all(
         o.shape and not o.final for o in (old.outcome, new.outcome)
     )

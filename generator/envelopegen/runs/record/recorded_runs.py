@@ -20,7 +20,7 @@ from envelopegen.runs.running.scenarios import Attempt
 from envelopegen.runs.running.signals import interruptible
 from envelopegen.runs.running.sinks import Sink
 from envelopegen.runs.running.written_files import WatchedFiles, possible_names
-from envelopegen.runtime import Channel, Content, Files, Run
+from envelopegen.runtime import ChannelName, Content, Files, Run
 from envelopegen.text.masking.messages import masked
 from envelopegen.text.masking.secrets import Secrets
 from envelopegen.text.words import slugs
@@ -101,8 +101,8 @@ def of_command_line(
             stack.callback(made.file.close)
             return made
 
-        sinks: dict[Channel, Sink] = {"stdout": sink()}
-        if keeps_stderr or command is None or command.part("stderr"):
+        sinks: dict[ChannelName, Sink] = {"stdout": sink()}
+        if keeps_stderr or command is None or command.channel("stderr"):
             sinks["stderr"] = sink()
         with interruptible():
             awaits = awaiting(command, sinks)

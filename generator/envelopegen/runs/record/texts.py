@@ -38,16 +38,16 @@ def worth_saving(whole: Capture, command: Command | None, finds_json: bool) -> C
     they hold JSON. Any other stderr is a log, and the likeliest place for a leak.
     """
     exit, stderr, texts = whole.exit, whole.stderr, whole.files
-    part = command.part("stderr") if command else None
+    channel = command.channel("stderr") if command else None
     if command is None:
         # An empty file shows how a failed run leaves it.
         texts = {n: text for n, text in texts.items() if not text or holds_data(text)}
         matters, is_saved = True, holds_data(stderr)
-    elif part and part.role == "fallback":
-        matters = exit != 0 or any(allows(o.exit, 0) for o in part.outcomes)
-        is_saved = matters and holds_json(stderr, reader_of(part).outcomes.may_print)
+    elif channel and channel.role == "fallback":
+        matters = exit != 0 or any(allows(o.exit, 0) for o in channel.outcomes)
+        is_saved = matters and holds_json(stderr, reader_of(channel).outcomes.may_print)
     else:
-        matters = is_saved = part is not None
+        matters = is_saved = channel is not None
     if finds_json:
         matters, is_saved = True, is_saved or holds_data(stderr)
     keys = {k: value for k, value in whole.keys.items() if k not in ("stderr", "files")}
@@ -61,7 +61,10 @@ def worth_saving(whole: Capture, command: Command | None, finds_json: bool) -> C
 def earlier_keys_that_go(old: Capture, command: Command | None) -> set[str]:
     """Of `stderr` and `files`, those that an earlier run left, and no one added by hand."""
     if command:
-        parts = {"stderr": command.part("stderr"), "files": command.part("file")}
-        return {key for key, part in parts.items() if part}
+        channels = {
+            "stderr": command.channel("stderr"),
+            "files": command.channel("file"),
+        }
+        return {key for key, channel in channels.items() if channel}
     texts = {"stderr": [old.stderr], "files": list(old.files.values())}
     return {key for key, some in texts.items() if any(map(holds_data, some))}

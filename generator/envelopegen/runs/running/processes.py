@@ -9,14 +9,14 @@ from threading import Event
 from envelopegen.contract.fitting.reader import reader_of
 from envelopegen.contract.model.contract import Command
 from envelopegen.runs.running.sinks import Sink
-from envelopegen.runtime import CannotStart, Channel, TimedOut
+from envelopegen.runtime import CannotStart, ChannelName, TimedOut
 from envelopegen.runtime.launcher import POLL, Child
 from envelopegen.text.masking.messages import masked
 from envelopegen.text.masking.secrets import Secrets
 
 _STDERR_KEPT = 2**14
 """Enough to hold the start of a private key whose end is quoted."""
-Awaits = Callable[[int, Collection[Channel]], bool]
+Awaits = Callable[[int, Collection[ChannelName]], bool]
 """Given the exit status and the pipes that a child keeps open: may the result still come?"""
 
 
@@ -37,16 +37,16 @@ def _sentence(problem: str) -> str:
     return f"{problem[0].upper()}{problem[1:]}."
 
 
-def awaiting(command: Command | None, sinks: Mapping[Channel, Sink]) -> Awaits:
+def awaiting(command: Command | None, sinks: Mapping[ChannelName, Sink]) -> Awaits:
     """Without a command, nothing says what a whole result is."""
 
-    def awaits(exit: int, held: Collection[Channel]) -> bool:
+    def awaits(exit: int, held: Collection[ChannelName]) -> bool:
         if command is None:
             return "stdout" in held and "stdout" in sinks
         run = command.run_of({c: sink.file for c, sink in sinks.items()}, exit)
-        parts = command, *command.asides
+        channels = command.read_channels
         # The file is not looked at before the run has ended, so it cannot hold that up.
-        return any(reader_of(p).awaits(run, held) for p in parts if p.channel != "file")
+        return any(reader_of(p).awaits(run, held) for p in channels if p.name != "file")
 
     return awaits
 
@@ -60,7 +60,7 @@ class Program:
     def __init__(
         self,
         argv: Sequence[str],
-        sinks: Mapping[Channel, Sink],
+        sinks: Mapping[ChannelName, Sink],
         awaits: Awaits,
         secrets: Secrets,
         *,
@@ -118,7 +118,7 @@ class Program:
             self.child.close()
         return self.child.process.returncode
 
-    def _has_enough_after(self, channel: Channel, chunk: bytes) -> bool:
+    def _has_enough_after(self, channel: ChannelName, chunk: bytes) -> bool:
         if channel == "stderr":
             self._stderr = (self._stderr + chunk)[-_STDERR_KEPT:]
         if not (chunk and (sink := self._sinks.get(channel))):

@@ -23,7 +23,7 @@ from envelopegen.runs.running.saved_values import filled_in, saved_from
 from envelopegen.runs.running.signals import interruptible
 from envelopegen.runs.running.sinks import Sink, sinks_for
 from envelopegen.runs.running.written_files import WatchedFiles
-from envelopegen.runtime import Channel, Run
+from envelopegen.runtime import ChannelName, Run
 from envelopegen.text import progress
 from envelopegen.text.masking.arguments import in_arguments
 from envelopegen.text.masking.messages import masked
@@ -101,7 +101,7 @@ class _Steps:
         self._stack, self._cancelled = stack, cancelled
         self._saved: dict[str, str] = {}
         self._masks = masks
-        self._sinks: dict[Channel, Sink] = {}
+        self._sinks: dict[ChannelName, Sink] = {}
         self._known = list((isolation.inherited() | dict(ready.scenario.env)).items())
         """Every variable and saved value so far, since any of them may be a secret."""
         self._lines = [(*ready.program, *ready.scenario.args)]
@@ -122,7 +122,7 @@ class _Steps:
         args = [filled_in(word, self._saved) for word in scenario.args]
         name = command.file.name_in([*command.program, *args]) if command.file else ""
         watched = WatchedFiles(folder, [name])
-        records = scenario.stop_after if command.is_stream else None
+        records = scenario.stop_after if command.own.is_stream else None
         sinks = self._sinks = sinks_for(command, records)
         if self._ready.keeps_stderr and "stderr" not in sinks:
             sinks["stderr"] = Sink()
@@ -130,7 +130,7 @@ class _Steps:
         program, env = self._start(scenario.args, {}, folder, stdin, sinks, command)
         exit = program.finish(self._cancelled)
         for written in watched.written():
-            sinks["file"] = Sink(command.part("file"))
+            sinks["file"] = Sink(command.channel("file"))
             watched.copy(written, sinks["file"])
         run = command.run_of({c: sink.file for c, sink in sinks.items()}, exit, name)
         run.was_stopped = exit is None
@@ -142,7 +142,7 @@ class _Steps:
         own_env: Mapping[str, str],
         folder: Path,
         stdin: bytes,
-        sinks: Mapping[Channel, Sink],
+        sinks: Mapping[ChannelName, Sink],
         command: Command | None = None,
     ) -> tuple[Program, dict[str, str]]:
         given = {**self._ready.scenario.env, **own_env}
@@ -170,7 +170,7 @@ class _Steps:
         return program.last_words + masked(hint, self.secrets)
 
     def _set_up(self, step: Step, folder: Path) -> None:
-        sinks: dict[Channel, Sink] = {"stdout": Sink()} if step.save else {}
+        sinks: dict[ChannelName, Sink] = {"stdout": Sink()} if step.save else {}
         for sink in sinks.values():
             self._stack.callback(sink.file.close)
         program, env = self._start(step.args, step.env, folder, b"", sinks)

@@ -7,8 +7,8 @@ import re
 import tempfile
 
 from envelopegen.contract.fitting.reader import framing_of
-from envelopegen.contract.model.contract import Command
-from envelopegen.runtime import Channel, ProseLine
+from envelopegen.contract.model.contract import Channel, Command
+from envelopegen.runtime import ChannelName, ProseLine
 
 MOST_DOCUMENT_BYTES = 256 * 2**20
 MOST_STREAM_BYTES = 2048 * 2**20
@@ -16,23 +16,25 @@ MOST_STREAM_BYTES = 2048 * 2**20
 _AFTER_A_POSSIBLE_END = re.compile(rb"(?<=[\n}\]])")
 
 
-def most_bytes(part: Command | None) -> int:
-    return MOST_STREAM_BYTES if part and part.is_stream else MOST_DOCUMENT_BYTES
+def most_bytes(channel: Channel | None) -> int:
+    return MOST_STREAM_BYTES if channel and channel.is_stream else MOST_DOCUMENT_BYTES
 
 
 class Sink:
     """A temporary file, for the caller to close. `records` is how many are wanted."""
 
-    def __init__(self, part: Command | None = None, records: int | None = None) -> None:
+    def __init__(
+        self, channel: Channel | None = None, records: int | None = None
+    ) -> None:
         with (
             tempfile.TemporaryFile() as made
         ):  # On Windows, that is no plain file object.
             self.file = open(os.dup(made.fileno()), "r+b")  # noqa: SIM115
-        self.most_bytes = most_bytes(part)
+        self.most_bytes = most_bytes(channel)
         self._size = 0
         self._records = records
         self._framing = (
-            framing_of(part.framing)(part.prose) if part and records else None
+            framing_of(channel.framing)(channel.prose) if channel and records else None
         )
 
     @property
@@ -61,14 +63,14 @@ class Sink:
         return self.file.read()
 
 
-def sinks_for(command: Command, records: int | None = None) -> dict[Channel, Sink]:
+def sinks_for(command: Command, records: int | None = None) -> dict[ChannelName, Sink]:
     """For stdout, and for stderr if the command describes it."""
-    pipes: list[Channel] = ["stdout"]
-    if command.part("stderr"):
+    pipes: list[ChannelName] = ["stdout"]
+    if command.channel("stderr"):
         pipes.append("stderr")
     return {
         channel: Sink(
-            command.part(channel), records if channel == command.channel else None
+            command.channel(channel), records if channel == command.own.name else None
         )
         for channel in pipes
     }

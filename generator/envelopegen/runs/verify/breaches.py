@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from envelopegen.contract.fitting.faults import Fault
 from envelopegen.contract.invariants.rules import Broken
 from envelopegen.findings import Finding, Place, Steps
-from envelopegen.runtime import Channel, ContractError, describe, spell, spell_path
+from envelopegen.runtime import ChannelName, ContractError, describe, spell, spell_path
 from envelopegen.text.masking import MASK
 from envelopegen.text.masking.messages import masked, masked_excerpt, placed_in
 from envelopegen.text.masking.secrets import Secrets
@@ -36,7 +36,7 @@ class Breach(NamedTuple):
     """Sentences to add, each with a space before it."""
     line: int | None = None
     """The line of a stream."""
-    channel: Channel = "stdout"
+    channel: ChannelName = "stdout"
     file: str = ""
     """For the channel "file", its name."""
     source: str = ""
@@ -81,7 +81,7 @@ class Breach(NamedTuple):
         )
 
     @property
-    def kind(self) -> tuple[str, Place, Steps, str, Channel]:
+    def kind(self) -> tuple[str, Place, Steps, str, ChannelName]:
         """A key that is the same for a repeat of the breach in another item or record."""
         keys = tuple(step if isinstance(step, str) else 0 for step in self.path)
         return self.rule, self.place, keys, self.expected, self.channel

@@ -15,7 +15,7 @@ from envelopegen.runs.running.processes import RunFailed
 from envelopegen.runs.running.scenarios import Attempt
 from envelopegen.runs.verify.breaches import Breach
 from envelopegen.runs.verify.checker import Checker, OnRead, Verdict
-from envelopegen.runtime import Channel, ContractError, Run, spell, was_killed
+from envelopegen.runtime import ChannelName, ContractError, Run, spell, was_killed
 from envelopegen.text.masking.secrets import Secrets
 
 Kind = Literal["scenario", "capture", "output"]
@@ -197,12 +197,12 @@ def _with_status(findings: list[Finding], exit: int) -> list[Finding]:
 
 def described_channels(command: Command, run: Run) -> Run:
     """The run as bytes. Raises `ContractError` if it lacks a channel of the command."""
-    printed: dict[Channel, bytes] = {}
-    for part in command.parts:
-        if part in command.fallbacks and not run.has(part.channel):
+    printed: dict[ChannelName, bytes] = {}
+    for channel in command.channels:
+        if channel in command.own.fallbacks and not run.has(channel.name):
             continue
-        if (content := reader_of(part).content(run)) is not None:
-            printed[part.channel] = as_bytes(content)
+        if (content := reader_of(channel).content(run)) is not None:
+            printed[channel.name] = as_bytes(content)
     name = command.file.name_in(run.args or ()) if command.file else ""
     described = command.run_of(
         printed, None if run.was_stopped else run.exit_code, name
@@ -213,7 +213,7 @@ def described_channels(command: Command, run: Run) -> Run:
 
 def run_of_capture(command: Command, capture: Capture) -> Run:
     try:
-        run = capture.run(part.channel for part in command.parts)
+        run = capture.run(channel.name for channel in command.channels)
         return described_channels(command, run)
     except ContractError as error:
         message = f'"files" does not show which is {command.file}. Keep only that one.'

@@ -13,7 +13,7 @@ from envelopegen.contract.fitting.quick import QuickJudge, QuickTests
 from envelopegen.contract.fitting.reader import CommandReader, Read, judged, reader_of
 from envelopegen.contract.invariants.rules import broken
 from envelopegen.contract.invariants.streams import StreamInvariants
-from envelopegen.contract.model.contract import Command, Contract, Outcome
+from envelopegen.contract.model.contract import Channel, Command, Contract, Outcome
 from envelopegen.contract.model.shapes import Shape
 from envelopegen.contract.read.captures import as_bytes
 from envelopegen.runs.verify import refusals, syntax
@@ -71,7 +71,7 @@ class Checker:
         self.inspector = Inspector(self._quick_tests)
         self.shown: set[tuple[str, Outcome]] = set()
         """Each outcome that has come, with the name of its command."""
-        self._readers: dict[Command, CommandReader] = {}
+        self._readers: dict[Channel, CommandReader] = {}
 
     def _reading(self, shape: Shape) -> Callable[[Any], object]:
         explain = judged(shape)
@@ -80,24 +80,24 @@ class Checker:
         )
         return lambda value: fits(value) or explain(value)
 
-    def reader(self, command: Command) -> CommandReader:
-        if command not in self._readers:
-            self._readers[command] = reader_of(command, self._reading)
-        return self._readers[command]
+    def reader(self, channel: Channel) -> CommandReader:
+        if channel not in self._readers:
+            self._readers[channel] = reader_of(channel, self._reading)
+        return self._readers[channel]
 
     def check(
         self, command: Command, run: Run, on_read: OnRead | None = None
     ) -> Verdict:
         verdict = Verdict()
-        parts = [command, *command.asides]
+        channels = command.read_channels
         if run.excerpt_of:
-            parts = [part for part in command.parts if part.channel == run.excerpt_of]
-        for part in parts:
-            if run.was_stopped and not part.is_stream:
+            channels = tuple(c for c in command.channels if c.name == run.excerpt_of)
+        for channel in channels:
+            if run.was_stopped and not channel.is_stream:
                 continue
-            check = _Check(self, part, run, verdict, on_read)
-            check.read_with(self.reader(part))
-            if not part.is_aside:
+            check = _Check(self, channel, run, verdict, on_read)
+            check.read_with(self.reader(channel))
+            if not channel.is_aside:
                 verdict.outcome = check.last
             elif check.last:
                 verdict.asides.append(check.last)
@@ -122,18 +122,19 @@ class _Check:
     def __init__(
         self,
         checker: Checker,
-        command: Command,
+        channel: Channel,
         run: Run,
         verdict: Verdict,
         on_read: OnRead | None,
     ) -> None:
         self.checker = checker
-        self.command = command
+        self.channel = channel
         self.run = run
         self.verdict = verdict
         self.on_read = on_read
-        parts = (command, *command.fallbacks)
-        self.part_of = {o: part for part in parts for o in part.every_outcome}
+        self.channel_of = {
+            o: c for c in channel.with_fallbacks for o in c.possible_outcomes
+        }
         self.last: Outcome | None = None
         self._went_on = True
         """Whether a sound record has come since the last fault."""
@@ -147,7 +148,7 @@ class _Check:
                     self._stream(reader)
             except (RecursionError, TooDeep):
                 wanted, found = "a value that can be judged", "one nested too deeply"
-                breach = Breach("too-deep", wanted, found, self.command.place)
+                breach = Breach("too-deep", wanted, found, self.channel.place)
                 self.verdict.readable = False
                 self.verdict.breaches.add([breach])
 
@@ -161,21 +162,21 @@ class _Check:
 
     def _stream(self, reader: Stream[Read]) -> None:
         run = self.run
-        source = run.source(self.command.channel, self.command.file)
+        source = run.source(self.channel.name, self.channel.file)
 
         def on_fault(error: ContractError) -> None:
             is_cut = error.kind == "cut-off" or not reading.text.endswith("\n")
-            if not (run.was_stopped and self.command.is_aside and is_cut):
+            if not (run.was_stopped and self.channel.is_aside and is_cut):
                 self._refuse(reader.refusal(error, self.run), reading.text)
             if error.kind == "after-final":
                 raise _Done
 
         # What a stopped program has left on its other channels stands in for nothing.
-        ending = self.command.run_of({}, None) if run.was_stopped else run
+        ending = self.channel.run_of({}, None) if run.was_stopped else run
         reading = Reading(reader, ending, on_fault, is_missing=source is None)
-        across = StreamInvariants(() if run.excerpt_of else self.command.invariants)
+        across = StreamInvariants(() if run.excerpt_of else self.channel.invariants)
         records = 0
-        own = {outcome for outcome in self.command.every_outcome if outcome.shape}
+        own = {outcome for outcome in self.channel.possible_outcomes if outcome.shape}
         try:
             for read in reading.whole(source or b""):
                 if type(read) is not Read:  # Prose is not judged.
@@ -197,76 +198,77 @@ class _Check:
 
     def _across(self, across: StreamInvariants, records: int) -> None:
         last = self.last
-        is_own = last is not None and self.part_of[last] is self.command
+        is_own = last is not None and self.channel_of[last] is self.channel
         if last and last.final and last.shared and is_own and records < 2:
             return  # The command failed before its stream began.
         if records or not last:
             is_final = last and last.final and last.shape
             is_complete = bool(last and is_final and is_own and not last.shared)
-            whole = self.verdict.readable and (is_complete or not self.command.ends)
-            self._add(map(Breach.of_invariant, across.broken(whole)), self.command)
+            whole = self.verdict.readable and (is_complete or not self.channel.ends)
+            self._add(map(Breach.of_invariant, across.broken(whole)), self.channel)
 
     def _add(
         self,
         breaches: Iterable[Breach],
-        part: Command,
+        channel: Channel,
         line: int | None = None,
         source: str = "",
     ) -> None:
         file = ""
-        if part.channel == "file":
-            file = self.run.file_name or str(part.file)
+        if channel.name == "file":
+            file = self.run.file_name or str(channel.file)
         self.verdict.breaches.add(
-            b._replace(channel=part.channel, file=file, line=line, source=source)
+            b._replace(channel=channel.name, file=file, line=line, source=source)
             for b in breaches
         )
 
     def _accept(self, read: Read, reading: Reading[Read] | None = None) -> None:
         outcome, value = read
-        part = self.part_of[outcome]
+        channel = self.channel_of[outcome]
         if outcome is not self.last:
-            self.checker.shown.add((part.name, outcome))
+            self.checker.shown.add((channel.command_name, outcome))
         self.last, self._went_on = outcome, True
         if self.on_read:
             self.on_read(read)
         if outcome.prints == "text":
-            self._add(syntax.undocumented_json(value, outcome.place), part)
+            self._add(syntax.undocumented_json(value, outcome.place), channel)
         if outcome.shape is None:
             return
-        if reading and part is self.command:
+        if reading and channel is self.channel:
             text, line = reading.text, reading.line
         else:
-            text, line = refusals.document_text(part, self.run), None
+            text, line = refusals.document_text(channel, self.run), None
         found = self.checker.inspector.breaches(outcome.shape, value)
         if syntax.has_key_twice(text, value):
             found = syntax.duplicate_keys(text, outcome.place) + found
         if outcome.invariants:
             found += map(Breach.of_invariant, broken(outcome.invariants, value))
-        if outcome is part.unknown:
-            by, tags, _ = table_of(part)
+        if outcome is channel.unknown:
+            by, tags, _ = table_of(channel)
             wanted = f"a documented kind of record ({spell_choice(list(tags))})"
             tag, place = describe(value[by]), outcome.place
             found.append(Breach("undocumented-record", wanted, tag, place, (str(by),)))
         if found:
-            self._add(found, part, line, text)
+            self._add(found, channel, line, text)
 
     def _refuse(self, error: ContractError, record: str = "") -> None:
         self.verdict.readable = self._went_on = False
         if error.kind == "killed":
-            if not self.command.is_aside:  # which would only repeat it
+            if not self.channel.is_aside:  # which would only repeat it
                 self.verdict.breaches.add(
-                    [Breach.of_error("wrong-exit", error, self.command.place)]
+                    [Breach.of_error("wrong-exit", error, self.channel.place)]
                 )
             return
-        part = self.command.part(error.channel) or self.command
-        refusal = refusals.Refusal(part, self.run, error, self.checker.inspector)
-        if part.is_stream:
+        fallbacks = (c for c in self.channel.fallbacks if c.name == error.channel)
+        channel = next(fallbacks, self.channel)
+        refusal = refusals.Refusal(channel, self.run, error, self.checker.inspector)
+        if channel.is_stream:
             found = refusal.of_stream(record, self.last)
         else:
             found = refusal.of_document()
-            content = as_bytes(self.run.content(part.channel, part.file) or b"")
+            content = as_bytes(self.run.content(channel.name, channel.file) or b"")
             record = content.decode(errors="replace")
-        self._add(found, part, error.line, record)
+        self._add(found, channel, error.line, record)
 
 
 class _Done(Exception):

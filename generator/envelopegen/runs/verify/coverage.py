@@ -44,7 +44,7 @@ def items(checker: Checker, commands: Sequence[Command]) -> Iterator[Item]:
         yield Item(
             "command", contract, command.name, command.place, command.name in ran
         )
-        for outcome in command.all_outcomes:
+        for outcome in command.outcomes:
             outcomes.setdefault(outcome, _name(command, outcome))
     for outcome, name in outcomes.items():
         yield Item("outcome", contract, name, outcome.place, outcome in came)

@@ -54,15 +54,15 @@ class GeneratedFiles:
     def load(self, command: Command) -> None:
         if self._package:
             getattr(self._package, command.slug)
-        for part in command.parts:
-            for outcome in part.outcomes[:1]:
+        for channel in command.channels:
+            for outcome in channel.outcomes[:1]:
                 self._validator(command, outcome)
 
     def _validator(self, command: Command, outcome: Outcome) -> Validator | None:
         if self._schemas is None or outcome.shape is None:
             return None
         if (command, outcome) not in self._validators:
-            path = self._schemas / command.schema_file(command.part_of(outcome))
+            path = self._schemas / command.schema_file(command.channel_of(outcome))
             if not path.is_file():
                 raise _disagreement(f"{path} is missing.")
             schema = json.loads(path.read_text(encoding="utf-8-sig"))
@@ -91,8 +91,8 @@ class GeneratedFiles:
             return
         if command.asides and (run.was_stopped or run.excerpt_of):
             return  # The other channels are cut off, or are not there.
-        parts = [command] if run.was_stopped else command.parts
-        printed = {p.channel: run.content(p.channel, command.file) for p in parts}
+        channels = [command.own] if run.was_stopped else command.channels
+        printed = {p.name: run.content(p.name, command.file) for p in channels}
         file = printed.get("file")
         name = command.file.name if command.file else ""
         try:
@@ -113,15 +113,17 @@ class GeneratedFiles:
         if not verdict.readable:
             problem = "The generated models accept what the contract does not."
             raise _disagreement(problem)
-        for part in command, *command.asides:
-            read = getattr(parsed, part.channel) if command.asides else parsed
-            text = _text(printed.get(part.channel))
-            outcomes = [o for o in verdict.outcomes if o in part.all_outcomes]
-            if outcomes and outcomes[0] not in part.outcomes:  # It is a fallback's.
-                other = _text(printed.get(part.part_of(outcomes[0]).channel))
-                text = f"{text}\n{other}" if part.is_stream else other
+        for channel in command.read_channels:
+            read = getattr(parsed, channel.name) if command.asides else parsed
+            text = _text(printed.get(channel.name))
+            others = () if channel.is_aside else command.channels[1:]
+            listed = [o for c in (channel, *others) for o in c.outcomes]
+            outcomes = [o for o in verdict.outcomes if o in listed]
+            if outcomes and outcomes[0] not in channel.outcomes:  # It is a fallback's.
+                other = _text(printed.get(command.channel_of(outcomes[0]).name))
+                text = f"{text}\n{other}" if channel.is_stream else other
             written = package.dumps(read)
-            has_prose = part.gives_prose or any(o.prints == "text" for o in outcomes)
+            has_prose = channel.gives_prose or any(o.prints == "text" for o in outcomes)
             if not _is_same(text, written, has_prose):
                 raise _disagreement(f"The models write back {written[:300]}")
 

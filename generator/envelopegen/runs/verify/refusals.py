@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from envelopegen.contract.fitting.faults import faults
-from envelopegen.contract.model.contract import Command, Outcome
+from envelopegen.contract.model.contract import Channel, Outcome
 from envelopegen.findings import bad_input
 from envelopegen.runs.verify import syntax
 from envelopegen.runs.verify.breaches import Breach
@@ -29,30 +29,30 @@ from envelopegen.runtime import (
 from envelopegen.runtime.prose_documents import among_prose
 
 
-def document_text(part: Command, run: Run) -> str:
+def document_text(channel: Channel, run: Run) -> str:
     """A channel's document, without the prose around it."""
-    text = as_text(run.content(part.channel, part.file) or "")
-    return among_prose(text)[1][1] if part.prose and holds_json(text) else text
+    text = as_text(run.content(channel.name, channel.file) or "")
+    return among_prose(text)[1][1] if channel.prose and holds_json(text) else text
 
 
 class Refusal:
     def __init__(
-        self, part: Command, run: Run, error: ContractError, inspector: Inspector
+        self, channel: Channel, run: Run, error: ContractError, inspector: Inspector
     ) -> None:
         if isinstance(error, TooDeep):
             raise error
         if error.kind == "ambiguous":
             message = f"Give the exit status, since the outcome may be {error.found}."
             raise bad_input("usage", message)
-        self._part, self._place, self._run = part, part.place, run
+        self._channel, self._place, self._run = channel, channel.place, run
         self._error, self._inspector = error, inspector
-        self._outcome = {o.name: o for o in part.outcomes}.get(error.outcome or "")
+        self._outcome = {o.name: o for o in channel.outcomes}.get(error.outcome or "")
 
     def of_document(self) -> list[Breach]:
         if self._error.kind == "mixed":
             return [self._unreadable(self._error)]
         try:
-            return self._of_text(document_text(self._part, self._run))
+            return self._of_text(document_text(self._channel, self._run))
         except TooDeep:
             raise
         except ContractError as unread:
@@ -71,7 +71,7 @@ class Refusal:
         breaches = self._of_text(record)
         if (
             error.kind == "cut-off"
-            and self._part.framing == "ndjson"
+            and self._channel.framing == "ndjson"
             and record.endswith("\n")
         ):
             hint = (
@@ -92,15 +92,15 @@ class Refusal:
         return Breach("not-json", "JSON", error.found or error.problem, self._place)
 
     def _of_text(self, text: str) -> list[Breach]:
-        error, outcome, part = self._error, self._outcome, self._part
+        error, outcome, channel = self._error, self._outcome, self._channel
         if outcome and error.kind == "exit":
             place = outcome.place.at("exit_key" if outcome.exit_key else "exit")
             return [Breach.of_error("wrong-exit", error, place)]
         if error.found.startswith("only prose"):
             return [self._unreadable(error)]
         if is_blank(text):
-            is_file = part.channel == "file"
-            rule = "missing-file" if error.found == NO_FILE else f"empty-{part.channel}"
+            is_file = channel.name == "file"
+            rule = "missing-file" if error.found == NO_FILE else f"empty-{channel.name}"
             return [
                 Breach(
                     rule, "JSON", error.found if is_file else "no output", self._place
@@ -112,7 +112,7 @@ class Refusal:
             raise
         except ContractError as unread:
             return syntax.not_json(
-                text, error if part.is_stream else unread, self._place
+                text, error if channel.is_stream else unread, self._place
             )
         found = syntax.duplicate_keys(text, self._place)
         if outcome is None or outcome.shape is None:
@@ -126,7 +126,7 @@ class Refusal:
         return found or [self._no_outcome(value)]
 
     def _no_outcome(self, value: Any) -> Breach:
-        outcomes, status = self._part.outcomes, self._run.exit_code
+        outcomes, status = self._channel.outcomes, self._run.exit_code
         exits = [o.exit for o in outcomes if o.shape]
         if exits and not any(allows(exit, status) for exit in exits):
             wanted = either(list(dict.fromkeys(map(spell_exit, exits))))

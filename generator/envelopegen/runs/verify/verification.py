@@ -26,7 +26,7 @@ from envelopegen.runs.verify.cases import (
     judge_capture,
 )
 from envelopegen.runs.verify.checker import Checker
-from envelopegen.runtime import Channel, spell
+from envelopegen.runtime import ChannelName, spell
 from envelopegen.text import progress
 
 
@@ -43,7 +43,7 @@ class Request:
     jobs: int | None = None
     piped: IO[bytes] | None = None
     """What one run printed on its command's own channel, in place of all other cases."""
-    saved: Mapping[Channel, Path] = field(default_factory=dict)
+    saved: Mapping[ChannelName, Path] = field(default_factory=dict)
     """The other channels of that run."""
     exit: int | None = None
     list_unseen: bool = False
@@ -97,19 +97,23 @@ def verify(request: Request) -> Result:
 def _one_output(request: Request, checker: Checker, command: Command) -> Case:
     name = "stdin" if request.piped else "output"
     subject = Subject(checker.contract, command.name, "output", name)
-    channels = {command.channel: request.piped} if request.piped else {}
+    channels = {command.own.name: request.piped} if request.piped else {}
     with ExitStack() as stack:
-        for channel, path in request.saved.items():
-            if channel in channels or not command.part(channel):
-                why = "is piped in" if channel in channels else "is not in its contract"
-                message = f"Leave out --{channel}: that channel of {spell(command.name)} {why}."
+        for channel_name, path in request.saved.items():
+            if channel_name in channels or not command.channel(channel_name):
+                why = (
+                    "is piped in"
+                    if channel_name in channels
+                    else "is not in its contract"
+                )
+                message = f"Leave out --{channel_name}: that channel of {spell(command.name)} {why}."
                 raise bad_input("usage", message)
-            if channel != "file" or path.exists():
+            if channel_name != "file" or path.exists():
                 with reporting_unreadable(path):
-                    channels[channel] = stack.enter_context(path.open("rb"))
+                    channels[channel_name] = stack.enter_context(path.open("rb"))
         file = request.saved.get("file")
         # A document is looked at twice, and a pipe can be read only once.
-        streams = {part.channel for part in command.parts if part.is_stream}
+        streams = {channel.name for channel in command.channels if channel.is_stream}
         printed = {c: f if c in streams else f.read() for c, f in channels.items()}
         run = command.run_of(printed, request.exit, shown(file) if file else "")
         return judge(checker, subject, command, run, Wanted(command.place))

@@ -14,7 +14,7 @@ from envelopegen.contract.model.facts import (
     types_of,
 )
 from envelopegen.contract.model.shapes import Constants, Record, Shape, leaves
-from envelopegen.runtime import Channel, identity, overlap
+from envelopegen.runtime import ChannelName, identity, overlap
 from envelopegen.targets.docs.conditions import (
     as_record,
     condition,
@@ -48,7 +48,7 @@ class HowToTell:
         self,
         outcomes: Sequence[Outcome],
         is_stream: bool,
-        channel: Channel,
+        channel: ChannelName,
         *,
         on_overview: bool = False,
     ) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from envelopegen.contract.model.contract import Command, Contract, Outcome
+from envelopegen.contract.model.contract import Channel, Command, Contract, Outcome
 from envelopegen.runtime import allows
 from envelopegen.targets.docs.conditions import path_code, step
 from envelopegen.targets.docs.how_to_tell import HowToTell
@@ -42,14 +42,16 @@ def description(outcome: Outcome) -> str:
 
 
 def outcome_lines(
-    parts: Sequence[Command], names: Mapping[Outcome, Listed]
+    channels: Sequence[Channel], names: Mapping[Outcome, Listed]
 ) -> list[OutcomeLine]:
     """For a channel and its fallbacks."""
     lines: list[OutcomeLine] = []
-    for part in parts:
-        is_fallback = part is not parts[0]
-        how_to_tell = HowToTell(part.outcomes, part.is_stream, part.channel)
-        lines += _lines(part.outcomes, names, how_to_tell, part.is_stream, is_fallback)
+    for channel in channels:
+        is_fallback = channel is not channels[0]
+        how_to_tell = HowToTell(channel.outcomes, channel.is_stream, channel.name)
+        lines += _lines(
+            channel.outcomes, names, how_to_tell, channel.is_stream, is_fallback
+        )
     return lines
 
 
@@ -58,19 +60,21 @@ def shared_lines(
 ) -> list[OutcomeLine]:
     """For the overview. Each sign must hold beside the own outcomes of any command."""
     lines: list[OutcomeLine] = []
-    for channel in dict.fromkeys(outcome.channel for outcome in contract.shared):
-        some = [outcome for outcome in contract.shared if outcome.channel == channel]
-        parts = (
+    for name in dict.fromkeys(outcome.channel for outcome in contract.shared):
+        some = [outcome for outcome in contract.shared if outcome.channel == name]
+        channels = (
             p
             for c in contract.commands
-            for p in c.parts
+            for p in c.channels
             if not set(some).isdisjoint(p.outcomes)
         )
-        own = dict.fromkeys(o for part in parts for o in part.outcomes if not o.shared)
-        how_to_tell = HowToTell(
-            [*own, *some], False, channel or "stdout", on_overview=True
+        own = dict.fromkeys(
+            o for channel in channels for o in channel.outcomes if not o.shared
         )
-        lines += _lines(some, names, how_to_tell, False, channel is not None)
+        how_to_tell = HowToTell(
+            [*own, *some], False, name or "stdout", on_overview=True
+        )
+        lines += _lines(some, names, how_to_tell, False, name is not None)
     return lines
 
 
@@ -115,9 +119,9 @@ def with_known_exits(
     found = {int(status): meaning for status, meaning in lines}
     endings = [
         o
-        for part in (command, *command.fallbacks)
-        for o in part.outcomes
-        if not (part.ends and part.goes_on_after(o))
+        for channel in command.own.with_fallbacks
+        for o in channel.outcomes
+        if not (channel.ends and channel.goes_on_after(o))
     ]
     for status in command.known_exits or ():
         names = (code(o.name) for o in endings if allows(o.exit, status))
@@ -129,36 +133,38 @@ def exit_meanings(command: Command, general: Mapping[int, str]) -> dict[int, str
     """The command's own meanings, and the general ones of the statuses that it can have."""
     exits = {
         outcome.exit
-        for part in (command, *command.fallbacks)
-        for outcome in part.outcomes
+        for channel in command.own.with_fallbacks
+        for outcome in channel.outcomes
     }
     possible = {s: m for s, m in general.items() if any(allows(e, s) for e in exits)}
     return possible | dict(command.exit_codes)
 
 
-def framing(part: Command) -> Words:
-    where = _channel(part)
-    sentences: list[Words] = [phrase("aside", channel=where)] if part.is_aside else []
-    if part.channel != "stdout" or part.framing == "concatenated" or part.prose:
-        sentences.append(phrase(f"in_{part.framing}", channel=where))
+def framing(channel: Channel) -> Words:
+    where = _channel(channel)
+    sentences: list[Words] = (
+        [phrase("aside", channel=where)] if channel.is_aside else []
+    )
+    if channel.name != "stdout" or channel.framing == "concatenated" or channel.prose:
+        sentences.append(phrase(f"in_{channel.framing}", channel=where))
     else:
-        sentences.append(Phrase("stream" if part.is_stream else "document"))
-    if part.is_stream and part.ends:
+        sentences.append(Phrase("stream" if channel.is_stream else "document"))
+    if channel.is_stream and channel.ends:
         sentences.append(Phrase("stream_ends"))
-    if part.open_by:
-        sentences.append(phrase("stream_is_open", key=path_code(step(part.open_by))))
-    if part.prose:
+    if channel.open_by:
+        sentences.append(phrase("stream_is_open", key=path_code(step(channel.open_by))))
+    if channel.prose:
         sentences.append(Phrase("prose"))
-    for other in part.fallbacks:
+    for other in channel.fallbacks:
         said = phrase("fallback", channel=_channel(other))
         sentences.append(joined([said, Phrase("prose") if other.prose else ""]))
     return joined(sentences)
 
 
-def _channel(part: Command) -> Words:
-    if part.channel != "file" or part.file is None:
-        return part.channel
-    option, name = either(map(code, part.file.options)), part.file.name
+def _channel(channel: Channel) -> Words:
+    if channel.name != "file" or channel.file is None:
+        return channel.name
+    option, name = either(map(code, channel.file.options)), channel.file.name
     if option and name:
         return phrase("file_by_either", option=option, name=code(name))
     return (

@@ -116,8 +116,8 @@ def _aliases(command: Command) -> Words:
 
 
 def _likeness(command: Command, model: Command) -> Words:
-    same = set(model.all_outcomes)
-    own = [o.name for o in command.all_outcomes if not o.shared and o not in same]
+    same = set(model.outcomes)
+    own = [o.name for o in command.outcomes if not o.shared and o not in same]
     if own:
         return phrase("partly_like", command=_link(model), outcomes=outcome_list(own))
     return phrase("like", command=_link(model))
@@ -151,9 +151,9 @@ def _page(
     named: Mapping[str, Command],
     has_typescript: bool,
 ) -> CommandPage:
-    about, is_stream = command.about, command.is_stream
-    own = [outcome for outcome in command.all_outcomes if not outcome.shared]
-    places = {o: _listed(o, command.slug, sections) for o in command.all_outcomes}
+    about, is_stream = command.about, command.own.is_stream
+    own = [outcome for outcome in command.outcomes if not outcome.shared]
+    places = {o: _listed(o, command.slug, sections) for o in command.outcomes}
     with_json = [outcome for outcome in own if outcome.shape]
     all_partial = all(o.shape and is_partial(o.shape) for o in with_json)
     facts = [
@@ -162,7 +162,7 @@ def _page(
         *remarks.standing(about),
         Phrase("unstable") if command.unstable else "",
     ]
-    lines = outcome_lines([command, *command.fallbacks], places)
+    lines = outcome_lines(command.own.with_fallbacks, places)
     notes = _notes_without_section(own)
     exits = exit_lines(exit_meanings(command, contract.exit_codes))
     if command.known_exits:
@@ -177,7 +177,7 @@ def _page(
         usage=fenced("\n".join(command.usage), "sh") if command.usage else "",
         paragraphs=[*filter(None, [joined(facts)]), *remarks.warnings(about)],
         outcomes_heading=Phrase("records_heading" if is_stream else "outcomes_heading"),
-        framing=framing(command),
+        framing=framing(command.own),
         outcomes=[] if contract.bare else lines,
         asides=[(framing(p), outcome_lines([p], places)) for p in command.asides],
         outcome_notes=notes,
@@ -188,7 +188,7 @@ def _page(
                 o,
                 command.slug,
                 says_partial=not all_partial,
-                one_line=command.part_of(o).framing == "ndjson",
+                one_line=command.channel_of(o).framing == "ndjson",
             )
             for o in with_json
         ],
@@ -196,8 +196,8 @@ def _page(
         runs=list(whole_runs(command)),
         promises=[
             phrase("whole_stream", text=remarks.promise(i))
-            for part in command.parts
-            for i in part.invariants
+            for channel in command.channels
+            for i in channel.invariants
         ],
         notes=list(map(prose, about.notes)),
         snippets=snippets(contract, command, has_typescript),

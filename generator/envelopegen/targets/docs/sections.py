@@ -93,7 +93,7 @@ def _repeats(table: Table) -> Words:
 
 class Sections:
     def __init__(self, contract: Contract) -> None:
-        self._tables = Tables(key_orders(contract.all_outcomes))
+        self._tables = Tables(key_orders(contract.outcomes))
         self._examples: dict[tuple[Outcome, bool], list[Listing]] = {}
         self._roots: dict[Outcome, Table] = {}
         self._homes: dict[Table, Destination] = {}
@@ -102,12 +102,12 @@ class Sections:
         """For each page, the place of each outcome that it lists."""
         roots = {OVERVIEW: self._tables_of(contract.shared, OVERVIEW)}
         for command in contract.commands:
-            places = outcome_places(command.all_outcomes, command.slug)
+            places = outcome_places(command.outcomes, command.slug)
             self.places[command.slug] = places
             if contract.bare:
                 for place in places.values():
                     place.anchor = "keys"
-            own = [outcome for outcome in command.all_outcomes if not outcome.shared]
+            own = [outcome for outcome in command.outcomes if not outcome.shared]
             roots[command.slug] = self._tables_of(own, command.slug)
         roots[OVERVIEW] = roots.pop(OVERVIEW)
         fill_tables(self._tables)
@@ -131,7 +131,7 @@ class Sections:
         shown = {shape for table in tables for shape in (table.subject, *table.shapes)}
         rows = (row for table in tables for row in table.rows)
         said = {"", *(words for row in rows for words in row.sentences + row.limits)}
-        used = reachable(filter(None, (o.shape for o in command.outcomes)), parts)
+        used = reachable(filter(None, (o.shape for o in command.own.outcomes)), parts)
         shown.update(s for s in used if prose(s.about.description) in said)
         return [shape for shape in command.definitions if shape not in shown]
 

@@ -8,7 +8,13 @@ from collections.abc import Hashable, Iterable, Iterator
 from itertools import islice
 
 from envelopegen.contract.fitting.outcome_table import table_of
-from envelopegen.contract.model.contract import Command, Contract, Outcome, Recipe
+from envelopegen.contract.model.contract import (
+    Channel,
+    Command,
+    Contract,
+    Outcome,
+    Recipe,
+)
 from envelopegen.contract.model.facts import is_constant, listed_values, types_of
 from envelopegen.contract.model.shapes import Array, Constants, Field, Record, leaves
 from envelopegen.runtime import identity
@@ -43,16 +49,20 @@ def snippets(
     found = recipe_listings(command.recipes)
     has_jq = any(re.search(r"\bjq ", recipe.shell) for recipe in command.recipes)
     # jq can skip prose only line by line.
-    suits_jq = command.framing == "ndjson" or not command.prose
-    if suits_jq and not has_jq and any(outcome.shape for outcome in command.outcomes):
+    suits_jq = command.own.framing == "ndjson" or not command.own.prose
+    if (
+        suits_jq
+        and not has_jq
+        and any(outcome.shape for outcome in command.own.outcomes)
+    ):
         found.append(Listing(Phrase("with_jq"), fenced(_jq(command), "sh")))
     found.append(_python(contract, command))
     return [*found, _typescript(contract, command)] if has_typescript else found
 
 
-def _telling_keys(command: Command) -> Iterator[tuple[Outcome, Record, Field]]:
+def _telling_keys(channel: Channel) -> Iterator[tuple[Outcome, Record, Field]]:
     """For each outcome that is an object, a key worth printing: a verdict, or else a list."""
-    for outcome in command.outcomes:
+    for outcome in channel.outcomes:
         if isinstance(outcome.shape, Record):
             sure = [field for field in outcome.shape.fields.values() if field.required]
             if sure:
@@ -61,7 +71,7 @@ def _telling_keys(command: Command) -> Iterator[tuple[Outcome, Record, Field]]:
 
 def _cases(command: Command) -> list[tuple[Outcome, Record, Field]]:
     """Code shows the first and the last outcome that have a key worth printing."""
-    telling = list(_telling_keys(command))
+    telling = list(_telling_keys(command.own))
     return telling[:1] + telling[1:][-1:]
 
 
@@ -82,13 +92,13 @@ def _is_verdict(field: Field) -> bool:
     )
 
 
-def _keys_to_print(command: Command) -> list[str]:
+def _keys_to_print(channel: Channel) -> list[str]:
     """Those that tell the outcomes apart or give a verdict, then the first outcome's main one."""
     values: dict[str, set[Hashable]] = {}
     verdicts = []
     records = [
         s
-        for o in command.outcomes
+        for o in channel.outcomes
         if o.shape
         for s in leaves(o.shape)
         if isinstance(s, Record)
@@ -101,8 +111,8 @@ def _keys_to_print(command: Command) -> list[str]:
                 values.setdefault(field.key, set()).add(identity(field.shape.values[0]))
     telling = [key for key, some in values.items() if len(some) > 1]
     verdicts += [key for key in telling if _VERDICT.fullmatch(snake(key))]
-    tag = table_of(command).by
-    main = [field.key for _, _, field in islice(_telling_keys(command), 1)]
+    tag = table_of(channel).by
+    main = [field.key for _, _, field in islice(_telling_keys(channel), 1)]
     if any("error" in record.fields for record in records):
         main.append("error")
     chosen = [*dict.fromkeys([*filter(None, [tag]), *verdicts, *telling])][:_MOST_KEYS]
@@ -110,9 +120,9 @@ def _keys_to_print(command: Command) -> list[str]:
 
 
 def _jq(command: Command) -> str:
-    shapes = [outcome.shape for outcome in command.outcomes if outcome.shape]
+    shapes = [outcome.shape for outcome in command.own.outcomes if outcome.shape]
     keys = (
-        _keys_to_print(command)
+        _keys_to_print(command.own)
         if all(types_of(s) == {"object"} for s in shapes)
         else []
     )
@@ -120,17 +130,17 @@ def _jq(command: Command) -> str:
         key if key.isascii() and key.isidentifier() else as_json(key) for key in keys
     )
     program = f"{{{', '.join(names)}}}" if keys else "."
-    jq = f"jq{' -c' if command.is_stream else ''} {shlex.quote(program)}"
-    if command.prose:
+    jq = f"jq{' -c' if command.own.is_stream else ''} {shlex.quote(program)}"
+    if command.own.prose:
         jq = f"jq -cR {shlex.quote(f'fromjson? | iterables | {program}')}"
-    if command.channel == "file" or not command.usage:
-        name = command.file.name if command.channel == "file" and command.file else ""
+    if command.own.name == "file" or not command.usage:
+        name = command.file.name if command.own.name == "file" and command.file else ""
         return f"{jq} {shlex.quote(name or 'output.json')}"
     usage, count = command.usage[0], 1
     while count:
         usage, count = _OPTION.subn("", usage)
     usage = _CHOICE.sub(lambda choice: (choice[1] or choice[2]).strip(), usage)
-    redirection = " 2>&1 >/dev/null" if command.channel == "stderr" else ""
+    redirection = " 2>&1 >/dev/null" if command.own.name == "stderr" else ""
     # Without pipefail, the status would be that of jq.
     return f"set -o pipefail\n{usage.strip()}{redirection} | {jq}"
 
@@ -139,7 +149,7 @@ def _python(contract: Contract, command: Command) -> Listing:
     module = imported = command.slug
     if module in _BUILTINS:
         module, imported = f"{module}_command", f"{module} as {module}_command"
-    is_stream = command.is_stream
+    is_stream = command.own.is_stream
     process, result = (
         f"{name}_" if name == module else name
         for name in ("process", "record" if is_stream else "result")
@@ -151,23 +161,25 @@ def _python(contract: Contract, command: Command) -> Listing:
             f"    case {module}.{classes[outcome]}():",
             f"        print({result}.{attribute_names(record)[field.key]})",
         ]
-    if shown and (is_stream or len(command.all_outcomes) > len(shown)):
+    if shown and (is_stream or len(command.outcomes) > len(shown)):
         lines += ["    case _:", f"        print({result})"]
     lines = [f"match {result}:", *lines] if lines else [f"print({result})"]
     # Two pipes cannot be followed in one plain loop.
-    is_followed = is_stream and command.channel == "stdout" and len(command.parts) == 1
+    is_followed = (
+        is_stream and command.own.name == "stdout" and len(command.channels) == 1
+    )
     read = f"{module}.parse({process})"
     opening, ending = [], []
     if command.asides:
-        opening, read = [f"channels = {read}"], f"channels.{command.channel}"
-        ending = [f"print(channels.{part.channel})" for part in command.asides]
+        opening, read = [f"channels = {read}"], f"channels.{command.own.name}"
+        ending = [f"print(channels.{channel.name})" for channel in command.asides]
     if is_followed:
         read = f"{module}.stream({process}.stdout, exit_code={process}.wait)"
     if is_stream:
         start = f"for {result} in {read}:"
         lines = [f"    {line}" for line in lines]
     else:
-        start = f"{result} = {read}{'.value' if command.gives_prose else ''}"
+        start = f"{result} = {read}{'.value' if command.own.gives_prose else ''}"
     lines = [
         f"from {package_name(contract)} import {imported}",
         "",
@@ -184,7 +196,7 @@ def _python(contract: Contract, command: Command) -> Listing:
 
 def _typescript(contract: Contract, command: Command) -> Listing:
     exports = exports_of(contract, command)
-    result, lines = "record" if command.is_stream else "result", []
+    result, lines = "record" if command.own.is_stream else "result", []
     for outcome, _, field in _cases(command):
         is_name = field.key.isascii() and field.key.isidentifier()
         key = f".{field.key}" if is_name else f"[{string(field.key)}]"
@@ -202,7 +214,7 @@ def _typescript(contract: Contract, command: Command) -> Listing:
     args = "args" if command.program else "args, { program }"
     if not exports.runner:
         function, lines = "parse", ["const result = parse(stdout);", *lines]
-    elif command.is_stream:
+    elif command.own.is_stream:
         loop = f"for await (const record of follow({args})) {{"
         function, lines = "follow", [loop, *(f"  {line}" for line in lines), "}"]
     else:

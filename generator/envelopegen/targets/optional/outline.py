@@ -15,7 +15,6 @@ from envelopegen.contract.model.shapes import Record
 from envelopegen.targets.code.imports import Imports
 from envelopegen.targets.plan.package import Plan
 from envelopegen.targets.plan.types import Unit, attribute_fields
-from envelopegen.targets.python.entry_points import read_parts
 from envelopegen.targets.python.hints import ANY, Hint, Hints, Term, joined
 
 Json = dict[str, Any]
@@ -85,7 +84,7 @@ class Outline:
     def _uses(self, owner: Unit | Command) -> list[Use]:
         hints = self._hints
         if isinstance(owner, Command):
-            return [self._add(hints.of_outcomes(owner, p)) for p in read_parts(owner)]
+            return [self._add(hints.of_outcomes(owner, p)) for p in owner.read_channels]
         if isinstance(owner, Outcome):
             shape = self.plan.outcomes[owner].shape
             return [self._add(hints.of(shape) if shape else ANY)]

@@ -143,7 +143,7 @@ class Views:
             literal(self._exported),
             definitions,
             result,
-            bool(command and command.is_stream),
+            bool(command and command.own.is_stream),
             parse_doc,
             entry_points(command, plan.contract.bare) if command else None,
             asides,

@@ -32,7 +32,7 @@ def outcome_names(command: Command, rules: NamingRules) -> dict[Outcome, str]:
     def candidates(name: str) -> Iterator[str]:
         return map(rules.type_name, (name, spelt_out(name), f"{name} {digest(name)}"))
 
-    listed = set(command.all_outcomes)
+    listed = set(command.outcomes)
 
     def rank(outcome: Outcome) -> tuple[bool, bool, str]:
         name = outcome.name

@@ -161,7 +161,7 @@ class Plan:
         """Fill `holds_models` and `remembered`, and find the commands of each unit."""
         commands = self.contract.commands
         starts = [
-            [*self._types_of(c), *(o.when for o in c.all_outcomes if o.when)]
+            [*self._types_of(c), *(o.when for o in c.outcomes if o.when)]
             for c in commands
         ]
         edges = explored(chain.from_iterable(starts), neighbours)

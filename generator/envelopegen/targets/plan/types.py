@@ -75,15 +75,13 @@ def outcome_types(contract: Contract) -> dict[Outcome, OutcomeType]:
     # A shared outcome keeps the original, unless its rival is shared too.
     copied: set[Outcome] = set()
     for command in contract.commands:
-        everyone = Counter(
-            record for o in command.all_outcomes for record in records(o)
-        )
+        everyone = Counter(record for o in command.outcomes for record in records(o))
         shared = Counter(
-            record for o in command.all_outcomes if o.shared for record in records(o)
+            record for o in command.outcomes if o.shared for record in records(o)
         )
         copied |= {
             o
-            for o in command.all_outcomes
+            for o in command.outcomes
             if any((shared if o.shared else everyone)[r] > 1 for r in records(o))
         }
 

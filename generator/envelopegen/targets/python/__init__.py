@@ -59,7 +59,7 @@ def entry_files(contract: Contract, job: Job, runtime: str) -> dict[str, str]:
 def _package(contract: Contract, job: Job, runtime: str) -> str:
     commands = contract.commands
     modules = {name: c.slug for c in commands for name in c.names}
-    has_streams = any(command.is_stream for command in commands)
+    has_streams = any(command.own.is_stream for command in commands)
     public = ["ABSENT", "Absent", "Records", "Truncated", "dumps"]
     public += [name for c in commands for name in entry_points(c).classes]
     public += [] if contract.bare else ["CannotStart", "TimedOut"]

@@ -34,8 +34,8 @@ def of_parse(command: Command) -> str:
     legend = []
     for outcome, name in outcome_names(command, PYTHON).items():
         facts = [f"exit {spell_exit(outcome.exit)}"] if outcome.exit != "any" else []
-        if (part := command.part_of(outcome)).channel != "stdout":
-            facts.append(part.location)
+        if (channel := command.channel_of(outcome)).name != "stdout":
+            facts.append(channel.location)
         line = f"- `{name}` ({', '.join(facts)})" if facts else f"- `{name}`"
         about = (
             outcome.about

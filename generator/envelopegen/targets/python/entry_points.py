@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple, get_args
 
-from envelopegen.contract.model.contract import Command
-from envelopegen.runtime import Channel
+from envelopegen.contract.model.contract import Channel, Command
+from envelopegen.runtime import ChannelName
 from envelopegen.targets.code.imports import Imports
 
 
@@ -36,49 +36,46 @@ class EntryPoints(NamedTuple):
 _MODULE_OF = {"AllChannels": ".asides", "WithProse": ".prose_documents"}
 
 
-def read_parts(command: Command) -> list[Command]:
-    """The parts that give a result of their own. A fallback gives the command's."""
-    return [command, *command.asides]
-
-
-def alias_of(part: Command) -> str:
+def alias_of(channel: Channel) -> str:
     """The name of the union of a part's outcomes."""
-    return f"Any{part.channel.title()}" if part.is_aside else "AnyOutcome"
+    return f"Any{channel.name.title()}" if channel.is_aside else "AnyOutcome"
 
 
-def reader_name(part: Command) -> str:
-    return f"_{part.channel.upper()}" if part.is_aside else "_COMMAND"
+def reader_name(channel: Channel) -> str:
+    return f"_{channel.name.upper()}" if channel.is_aside else "_COMMAND"
 
 
-def item_of(part: Command) -> str:
+def item_of(channel: Channel) -> str:
     """The type of a part's document, or of each thing in its stream."""
-    has_lines = part.is_stream and part.gives_prose
-    return f"{alias_of(part)} | ProseLine" if has_lines else alias_of(part)
+    has_lines = channel.is_stream and channel.gives_prose
+    return f"{alias_of(channel)} | ProseLine" if has_lines else alias_of(channel)
 
 
 def entry_points(command: Command, bare: bool = False) -> EntryPoints:
-    parts = read_parts(command)
+    channels = command.read_channels
     classes = {"ContractError"}
     returns, streams = {}, []
-    for part in parts:
-        item = item_of(part)
-        if part.gives_prose:
+    for channel in channels:
+        item = item_of(channel)
+        if channel.gives_prose:
             classes.add("ProseLine")
-        if part.is_stream:
-            name = f"stream_{part.channel}" if part.is_aside else "stream"
-            source = "the file" if part.channel == "file" else part.channel
-            streams.append(StreamFunction(name, item, reader_name(part), source))
+        if channel.is_stream:
+            name = f"stream_{channel.name}" if channel.is_aside else "stream"
+            source = "the file" if channel.name == "file" else channel.name
+            streams.append(StreamFunction(name, item, reader_name(channel), source))
             item = f"_runtime.Records[{item}]"
-        elif part.gives_prose:
+        elif channel.gives_prose:
             classes.add("WithProse")
             item = f"WithProse[{item}]"
-        returns[part.channel] = item
-    result, all_channels = returns[command.channel], ""
+        returns[channel.name] = item
+    result, all_channels = returns[command.own.name], ""
     if command.asides:
         classes.add("AllChannels")
-        each = (returns.get(channel, "None") for channel in get_args(Channel))
+        each = (
+            returns.get(channel_name, "None") for channel_name in get_args(ChannelName)
+        )
         result, all_channels = "AnyRun", f"AllChannels[{', '.join(each)}]"
-    needs_stdout = command.part("stdout") is not None
+    needs_stdout = command.channel("stdout") is not None
     calls = (
         []
         if bare
@@ -94,7 +91,7 @@ def entry_names(command: Command, bare: bool) -> list[str]:
     entry = entry_points(command, bare)
     streams = [name for s in entry.streams for name in (s.name, f"a{s.name}")]
     aliases = [
-        *map(alias_of, read_parts(command)),
+        *map(alias_of, command.read_channels),
         *(["AnyRun"] if command.asides else []),
     ]
     return [*aliases, *entry.classes, "parse", *streams, *entry.calls]
@@ -118,7 +115,7 @@ def import_classes(names: Iterable[str], imports: Imports, runtime: str) -> None
 
 def tool_class(command: Command, imports: Imports, runtime: str) -> str:
     """The class of a command's `_TOOL`."""
-    if any(part.is_stream for part in command.parts):
+    if any(channel.is_stream for channel in command.channels):
         return f"{imports.submodule(runtime, 'stream_tools')}.StreamTool"
     return "_runtime.Tool"
 
@@ -126,7 +123,7 @@ def tool_class(command: Command, imports: Imports, runtime: str) -> str:
 def tool_hint(command: Command, imports: Imports, runtime: str) -> str:
     """Its type arguments are what `parse` returns, and what `follow` gives."""
     entry = entry_points(command)
-    items = list(map(alias_of, read_parts(command)))
+    items = list(map(alias_of, command.read_channels))
     items += ["ProseLine"] if "ProseLine" in entry.classes else []
     return (
         f"{tool_class(command, imports, runtime)}[{entry.returns}, {' | '.join(items)}]"

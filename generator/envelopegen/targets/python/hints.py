@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Container, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from envelopegen.contract.fitting.relations import is_nullable
-from envelopegen.contract.model.contract import Command
+from envelopegen.contract.model.contract import Channel, Command
 from envelopegen.contract.model.shapes import (
     Array,
     Constants,
@@ -140,11 +140,11 @@ class Hints:
             return self.of(*shape.prefix, shape.items)
         return self.of(*(value for _, value in shape.patterns), shape.rest)
 
-    def of_outcomes(self, command: Command, part: Command) -> Hint:
+    def of_outcomes(self, command: Command, channel: Channel) -> Hint:
         """What a part is read as. An outcome's own type goes by the outcome's name."""
         terms: list[Term] = []
         names = outcome_names(command, PYTHON)
-        for outcome in (o for p in (part, *part.fallbacks) for o in p.every_outcome):
+        for outcome in (o for p in channel.with_fallbacks for o in p.possible_outcomes):
             name = names[outcome]
             kind, shape, unit = self._plan.outcomes[outcome]
             if shape and kind == "shape" and unit is not shape:

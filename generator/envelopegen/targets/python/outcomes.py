@@ -7,8 +7,8 @@ from typing import NamedTuple, get_args
 
 from envelopegen.contract.fitting.outcome_table import keys_of, table_of
 from envelopegen.contract.fitting.reader import framing_of
-from envelopegen.contract.model.contract import Command, Outcome
-from envelopegen.runtime import Channel, OutputFile
+from envelopegen.contract.model.contract import Channel, Command, Outcome
+from envelopegen.runtime import ChannelName, OutputFile
 from envelopegen.runtime.framing import Lines
 from envelopegen.targets.code.text import docstring, literal
 from envelopegen.targets.plan.names import outcome_names
@@ -19,7 +19,6 @@ from envelopegen.targets.python.entry_points import (
     entry_points,
     import_for_entry,
     item_of,
-    read_parts,
     reader_name,
     tool_class,
     tool_hint,
@@ -57,19 +56,21 @@ class Entry(NamedTuple):
 def entry_of(command: Command, scope: Scope) -> Entry:
     names = outcome_names(command, PYTHON)
 
-    def reader(part: Command) -> ChannelReader:
-        hint = f"{_reader_class(part, scope)}[{item_of(part)}]"
-        table = _table(part, names, scope)
-        result = scope.hints.written(scope.hints.of_outcomes(command, part))
-        return ChannelReader(reader_name(part), hint, table, alias_of(part), result)
+    def reader(channel: Channel) -> ChannelReader:
+        hint = f"{_reader_class(channel, scope)}[{item_of(channel)}]"
+        table = _table(channel, names, scope)
+        result = scope.hints.written(scope.hints.of_outcomes(command, channel))
+        return ChannelReader(
+            reader_name(channel), hint, table, alias_of(channel), result
+        )
 
     import_for_entry(command, scope.imports, RUNTIME)
-    readers = list(map(reader, read_parts(command)))
+    readers = list(map(reader, command.read_channels))
     doc = docstring(docstrings.of_parse(command), 4)
     own = readers[0]
     points = entry_points(command, scope.plan.contract.bare)
     return Entry(
-        command.is_stream,
+        command.own.is_stream,
         own.result,
         own.table,
         doc,
@@ -80,16 +81,16 @@ def entry_of(command: Command, scope: Scope) -> Entry:
     )
 
 
-def _reader_class(part: Command, scope: Scope) -> str:
-    if part.is_stream:
+def _reader_class(channel: Channel, scope: Scope) -> str:
+    if channel.is_stream:
         return f"{scope.imports.submodule(RUNTIME, 'streams')}.Stream"
-    if part.gives_prose:
+    if channel.gives_prose:
         return f"{scope.imports.submodule(RUNTIME, 'prose_documents')}.ProseDocument"
     return scope.qualified("Document")
 
 
 def _tool(command: Command, scope: Scope) -> str:
-    arguments = ["parse", *map(reader_name, read_parts(command))]
+    arguments = ["parse", *map(reader_name, command.read_channels)]
     for name, words in ("program", command.program), ("args", command.args):
         arguments += [f"{name}={literal(list(words))}"] if words else []
     if command.env:
@@ -100,49 +101,49 @@ def _tool(command: Command, scope: Scope) -> str:
 
 def _parsed(command: Command) -> str:
     calls = {}
-    for part in read_parts(command):
-        is_wrapped = part.gives_prose and not part.is_stream
+    for channel in command.read_channels:
+        is_wrapped = channel.gives_prose and not channel.is_stream
         method = "parse_with_prose" if is_wrapped else "parse"
-        calls[part.channel] = f"{reader_name(part)}.{method}(output)"
+        calls[channel.name] = f"{reader_name(channel)}.{method}(output)"
     if not command.asides:
-        return calls[command.channel]
-    calls |= {channel: "None" for channel in get_args(Channel) if channel not in calls}
+        return calls[command.own.name]
+    calls |= {name: "None" for name in get_args(ChannelName) if name not in calls}
     return f"AllChannels({', '.join(map('='.join, calls.items()))})"
 
 
-def _table(part: Command, names: Mapping[Outcome, str], scope: Scope) -> str:
+def _table(channel: Channel, names: Mapping[Outcome, str], scope: Scope) -> str:
     def row(outcome: Outcome) -> str:
-        return _row(outcome, names[outcome], part.is_stream, scope)
+        return _row(outcome, names[outcome], channel.is_stream, scope)
 
-    table = table_of(part)
-    arguments = [literal(part.name), *map(row, part.outcomes)]
-    if part.channel != "stdout":
-        arguments.append(f"channel={literal(part.channel)}")
-    if part.channel == "file" and part.file:
+    table = table_of(channel)
+    arguments = [literal(channel.command_name), *map(row, channel.outcomes)]
+    if channel.name != "stdout":
+        arguments.append(f"channel={literal(channel.name)}")
+    if channel.name == "file" and channel.file:
         arguments.append(
-            f"file={file_expression(part.file, scope.qualified('OutputFile'))}"
+            f"file={file_expression(channel.file, scope.qualified('OutputFile'))}"
         )
-    if part.is_stream and (framing := framing_of(part.framing)) is not Lines:
+    if channel.is_stream and (framing := framing_of(channel.framing)) is not Lines:
         module = scope.imports.submodule(RUNTIME, framing.__module__.rpartition(".")[2])
         arguments.append(f"framing={module}.{framing.__name__}")
-    if part.prose:
+    if channel.prose:
         arguments.append("prose=True")
-    if keys := keys_of(part):
+    if keys := keys_of(channel):
         arguments.append(f"keys={literal(tuple(keys))}")
-    if part.is_stream and part.is_aside:
+    if channel.is_stream and channel.is_aside:
         arguments.append("aside=True")
-    if part.is_stream and part.ends:
+    if channel.is_stream and channel.ends:
         arguments.append("ends=True")
     if table.by is not None:
         arguments += [f"by={literal(table.by)}", f"tags={literal(table.tags)}"]
-    if part.unknown:
-        arguments.append(f"unknown={row(part.unknown)}")
+    if channel.unknown:
+        arguments.append(f"unknown={row(channel.unknown)}")
     if table.untagged:
         arguments.append(f"untagged={literal(table.untagged)}")
-    if part.fallbacks:
-        tables = (_table(other, names, scope) for other in part.fallbacks)
+    if channel.fallbacks:
+        tables = (_table(other, names, scope) for other in channel.fallbacks)
         arguments.append(f"fallbacks=[{', '.join(tables)}]")
-    return f"{_reader_class(part, scope)}({', '.join(arguments)})"
+    return f"{_reader_class(channel, scope)}({', '.join(arguments)})"
 
 
 def file_expression(file: OutputFile, class_name: str) -> str:

@@ -52,14 +52,14 @@ def _contract(contract: Contract) -> _Found:
     yield from _outcomes(contract.shared, (), seen)
     for command in contract.commands:
         yield from _command(command)
-        yield from _outcomes(command.all_outcomes, command.definitions, seen)
+        yield from _outcomes(command.outcomes, command.definitions, seen)
 
 
 def _command(command: Command) -> _Found:
     yield from _about(command.about, command.place)
     yield from _exit_codes(command.exit_codes, command.place)
-    for part in command.parts:
-        yield from _invariants(part.invariants)
+    for channel in command.channels:
+        yield from _invariants(channel.invariants)
     yield from _recipes(command.recipes, command.place)
     for example in command.examples:
         yield example.description, Use(example.place, "caption of a whole run")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from envelopegen.contract.model.contract import Command, Contract
-from envelopegen.targets.python.entry_points import alias_of, read_parts
+from envelopegen.targets.python.entry_points import alias_of
 from envelopegen.targets.typescript.names import exports_of
 from envelopegen.targets.typescript.outcomes import reader_name
 from envelopegen.targets.typescript.text import (
@@ -59,7 +59,7 @@ def index_view(contract: Contract) -> IndexView:
         exports, suffix = exports_of(contract, command), suffixes[command.slug]
         keys = list(map(key_in_value, command.names))
         return Listed(
-            exports.module, exports.namespace, suffix, keys, command.is_stream
+            exports.module, exports.namespace, suffix, keys, command.own.is_stream
         )
 
     version = f", version {contract.version}" if contract.version else ""
@@ -72,15 +72,15 @@ def index_view(contract: Contract) -> IndexView:
 
 
 def runner_view(contract: Contract, command: Command) -> RunnerView:
-    exports, parts = exports_of(contract, command), read_parts(command)
-    readers = list(map(reader_name, parts))
-    items = list(map(alias_of, parts)) if exports.streams else []
+    exports, channels = exports_of(contract, command), command.read_channels
+    readers = list(map(reader_name, channels))
+    items = list(map(alias_of, channels)) if exports.streams else []
     names = [
         *(f"type {name}" for name in sorted(["AnyRun", *items])),
         "readRun",
         *readers,
     ]
-    has_prose = bool(items) and any(part.gives_prose for part in parts)
+    has_prose = bool(items) and any(channel.gives_prose for channel in channels)
     return RunnerView(
         tsdoc(
             f"Runs {contract.about.title}'s `{command.name}`. For Node, Deno and Bun."

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from envelopegen.contract.model.contract import Command, Contract
 from envelopegen.targets.plan.names import NamingRules
-from envelopegen.targets.python.entry_points import read_parts
 from envelopegen.targets.python.names import package_name
 from envelopegen.text.words import pascal
 
@@ -51,9 +50,9 @@ class Exports(NamedTuple):
 
 def exports_of(contract: Contract, command: Command) -> Exports:
     streams: dict[str, str] = {
-        part.channel: f"stream{part.channel.title()}" if part.is_aside else "stream"
-        for part in read_parts(command)
-        if part.is_stream
+        channel.name: f"stream{channel.name.title()}" if channel.is_aside else "stream"
+        for channel in command.read_channels
+        if channel.is_stream
     }
     slug = command.slug
     runner = "" if contract.bare else f"{slug}.node.ts"

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from envelopegen.contract.fitting.outcome_table import keys_of, table_of
 from envelopegen.contract.fitting.reader import framing_of
-from envelopegen.contract.model.contract import Command, Outcome
+from envelopegen.contract.model.contract import Channel, Command, Outcome
 from envelopegen.runtime import spell_exit
 from envelopegen.targets.plan.names import outcome_names
-from envelopegen.targets.python.entry_points import alias_of, item_of, read_parts
+from envelopegen.targets.python.entry_points import alias_of, item_of
 from envelopegen.targets.typescript.names import TYPESCRIPT, exports_of
 from envelopegen.targets.typescript.scope import Scope
 from envelopegen.targets.typescript.text import enclosed, literal, string, tsdoc
@@ -55,8 +55,8 @@ class Entry(NamedTuple):
     """The file of `run` and `follow`, if there is one."""
 
 
-def reader_name(part: Command) -> str:
-    return f"{part.channel}Reader"
+def reader_name(channel: Channel) -> str:
+    return f"{channel.name}Reader"
 
 
 def entry_of(command: Command, scope: Scope, types: Types) -> Entry:
@@ -72,16 +72,16 @@ def entry_of(command: Command, scope: Scope, types: Types) -> Entry:
             types.name(unit)  # imports it
         return Member(_doc(outcome, command), string(outcome.name), value)
 
-    def channel(part: Command) -> ChannelView:
-        outcomes = [o for p in (part, *part.fallbacks) for o in p.every_outcome]
+    def view(channel: Channel) -> ChannelView:
+        outcomes = [o for p in channel.with_fallbacks for o in p.possible_outcomes]
         return ChannelView(
-            "the file" if part.channel == "file" else part.channel,
-            alias_of(part),
+            "the file" if channel.name == "file" else channel.name,
+            alias_of(channel),
             list(map(member, outcomes)),
-            item_of(part),
-            reader_name(part),
-            _table(part, scope, f"<{item_of(part)}>", 0),
-            exports.streams.get(part.channel, ""),
+            item_of(channel),
+            reader_name(channel),
+            _table(channel, scope, f"<{item_of(channel)}>", 0),
+            exports.streams.get(channel.name, ""),
         )
 
     # The template itself names these.
@@ -91,86 +91,88 @@ def entry_of(command: Command, scope: Scope, types: Types) -> Entry:
     for name in "ParseOptions", "RawRun", "WithBigints", *streaming:
         scope.runtime(name, is_type=True)
     return Entry(
-        list(map(channel, read_parts(command))),
-        _result(command, scope),
-        _parsed(command),
+        list(map(view, command.read_channels)),
+        _result(command.own, scope),
+        _parsed(command.own),
         [
-            (part.channel, _result(part, scope), _parsed(part))
-            for part in command.asides
+            (channel.name, _result(channel, scope), _parsed(channel))
+            for channel in command.asides
         ],
-        command.part("stdout") is not None,
+        command.channel("stdout") is not None,
         exports.runner,
     )
 
 
 def _doc(outcome: Outcome, command: Command) -> str:
     facts = [f"exit {spell_exit(outcome.exit)}"] if outcome.exit != "any" else []
-    part = command.part_of(outcome)
-    if part.role == "fallback":
-        facts.append("in the file" if part.channel == "file" else f"on {part.channel}")
+    channel = command.channel_of(outcome)
+    if channel.role == "fallback":
+        facts.append("in the file" if channel.name == "file" else f"on {channel.name}")
     where = f"({', '.join(facts)})" if facts else ""
     borrowed = outcome.shape.about.description if outcome.shape else ""
     summary = (outcome.about.description or borrowed).strip().partition("\n\n")[0]
     return tsdoc(f"{summary} {where}", 2)
 
 
-def _result(part: Command, scope: Scope) -> str:
-    alias = alias_of(part)
-    if not part.gives_prose:
-        return f"{alias}[]" if part.is_stream else alias
-    if part.is_stream:
+def _result(channel: Channel, scope: Scope) -> str:
+    alias = alias_of(channel)
+    if not channel.gives_prose:
+        return f"{alias}[]" if channel.is_stream else alias
+    if channel.is_stream:
         return f"({alias} | {scope.runtime('ProseLine', is_type=True)})[]"
     return f"{alias} & {scope.runtime('WithProse', is_type=True)}"
 
 
-def _parsed(part: Command) -> str:
-    is_wrapped = part.gives_prose and not part.is_stream
-    return f"{reader_name(part)}.{'parseWithProse' if is_wrapped else 'parse'}(run)"
+def _parsed(channel: Channel) -> str:
+    is_wrapped = channel.gives_prose and not channel.is_stream
+    return f"{reader_name(channel)}.{'parseWithProse' if is_wrapped else 'parse'}(run)"
 
 
-def _table(part: Command, scope: Scope, type_argument: str, indent: int) -> str:
+def _table(channel: Channel, scope: Scope, type_argument: str, indent: int) -> str:
     inner = indent + 2
-    rows = [enclosed("{", _row(o, part, scope), "}", inner + 2) for o in part.outcomes]
-    members = [f"command: {string(part.name)}"]
-    if part.channel != "stdout":
-        members.append(f"channel: {string(part.channel)}")
-    if part.channel == "file" and part.file:
-        name = {"name": part.file.name} if part.file.name else {}
-        members.append(f"file: {literal({'options': part.file.options, **name})}")
-    if part.prose:
+    rows = [
+        enclosed("{", _row(o, channel, scope), "}", inner + 2) for o in channel.outcomes
+    ]
+    members = [f"command: {string(channel.command_name)}"]
+    if channel.name != "stdout":
+        members.append(f"channel: {string(channel.name)}")
+    if channel.name == "file" and channel.file:
+        name = {"name": channel.file.name} if channel.file.name else {}
+        members.append(f"file: {literal({'options': channel.file.options, **name})}")
+    if channel.prose:
         members.append("prose: true")
-    if keys := keys_of(part):
+    if keys := keys_of(channel):
         members.append(enclosed("keys: [", list(map(string, keys)), "]", inner))
     members.append(enclosed("outcomes: [", rows, "]", inner))
-    if part.is_stream:
-        members += _about_stream(part, scope, inner)
-    if part.fallbacks:
-        tables = [_table(other, scope, "", inner + 2) for other in part.fallbacks]
+    if channel.is_stream:
+        members += _about_stream(channel, scope, inner)
+    if channel.fallbacks:
+        tables = [_table(other, scope, "", inner + 2) for other in channel.fallbacks]
         members.append(enclosed("fallbacks: [", tables, "]", inner))
-    reader = scope.runtime("StreamReader" if part.is_stream else "DocumentReader")
+    reader = scope.runtime("StreamReader" if channel.is_stream else "DocumentReader")
     opening = f"/* @__PURE__ */ new {reader}{type_argument}({{"
     return enclosed(opening, members, "})", indent, may_join=False)
 
 
-def _about_stream(part: Command, scope: Scope, indent: int) -> list[str]:
-    table = table_of(part)
-    members = [f"framing: {scope.runtime(framing_of(part.framing).__name__)}"]
-    if part.is_aside:
+def _about_stream(channel: Channel, scope: Scope, indent: int) -> list[str]:
+    table = table_of(channel)
+    members = [f"framing: {scope.runtime(framing_of(channel.framing).__name__)}"]
+    if channel.is_aside:
         members.append("aside: true")
-    if part.ends:
+    if channel.ends:
         members.append("ends: true")
     if table.by is not None:
         tags = list(map(literal, table.tags.items()))
         members += [f"by: {string(table.by)}", enclosed("tags: [", tags, "]", indent)]
-    if part.unknown:
-        row = _row(part.unknown, part, scope)
+    if channel.unknown:
+        row = _row(channel.unknown, channel, scope)
         members.append(enclosed("unknown: {", row, "}", indent))
     if table.untagged:
         members.append(f"untagged: {literal(table.untagged)}")
     return members
 
 
-def _row(outcome: Outcome, part: Command, scope: Scope) -> list[str]:
+def _row(outcome: Outcome, channel: Channel, scope: Scope) -> list[str]:
     shape = scope.plan.outcomes[outcome].shape
     members = [f"name: {string(outcome.name)}"]
     if shape:
@@ -183,6 +185,6 @@ def _row(outcome: Outcome, part: Command, scope: Scope) -> list[str]:
         members.append(f"exitKey: {literal(outcome.exit_key)}")
     if outcome.when:
         members.append(f"when: {scope.checker(outcome.when)}")
-    if part.is_stream and outcome.final:
+    if channel.is_stream and outcome.final:
         members.append("final: true")
     return members

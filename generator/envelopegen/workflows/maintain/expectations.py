@@ -64,7 +64,7 @@ def _expected_exit(
         return old.exit
     if not (command and scenario):
         return None
-    named = [o for o in command.all_outcomes if o.name == scenario.outcome]
+    named = [o for o in command.outcomes if o.name == scenario.outcome]
     return 0 if all(allows(outcome.exit, 0) for outcome in named) else None
 
 
@@ -95,7 +95,7 @@ def follow_new_endings(
         if not (scenario and verdict and verdict.outcome and scenario.violates is None):
             continue
         names = [outcome.name for outcome in verdict.outcomes]
-        known = {outcome.name for outcome in before.all_outcomes}
+        known = {outcome.name for outcome in before.outcomes}
         is_new = not known.issuperset(names) or capture.exit not in old.named_exits(
             before
         )

@@ -44,8 +44,8 @@ def _new_entries(old: Contract, new: Contract) -> Iterator[Place]:
         if before is None:
             yield command.place
             continue
-        names = {outcome.name for outcome in before.all_outcomes}
-        for outcome in command.all_outcomes:
+        names = {outcome.name for outcome in before.outcomes}
+        for outcome in command.outcomes:
             is_own = outcome.place == command.place.at("outcomes", outcome.name)
             if is_own and outcome.name not in names:
                 yield outcome.place

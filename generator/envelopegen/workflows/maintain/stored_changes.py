@@ -53,5 +53,5 @@ def _without_sentence(change: Change, old: Contract) -> Change:
 
 def _is_new_outcome(change: Change, old: Contract) -> bool:
     before = filter(None, map(old.command, change.commands))
-    names = {outcome.name for command in before for outcome in command.all_outcomes}
+    names = {outcome.name for command in before for outcome in command.outcomes}
     return change.owner is not None and change.owner.outcome not in names
