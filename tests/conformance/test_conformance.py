@@ -22,8 +22,8 @@ from envelopegen.runtime.asides import AllChannels
 
 HERE = Path(__file__).parent
 JUDGES = {
-    "judge": lambda contract, part: reader_of(part),
-    "quick judge": lambda contract, part: Checker(contract).reader(part),
+    "judge": lambda contract, channel: reader_of(channel),
+    "quick judge": lambda contract, channel: Checker(contract).reader(channel),
 }
 
 
@@ -111,7 +111,9 @@ def named(result, name_of):
     kind = type(result).__name__
     if kind == "AllChannels":
         parts = vars(result).items()
-        return {c: named(part, name_of) for c, part in parts if part is not None}
+        return {
+            c: named(channel, name_of) for c, channel in parts if channel is not None
+        }
     if kind == "WithProse":
         return [
             named(r, name_of) for r in (*result.before, result.value, *result.after)
@@ -123,11 +125,11 @@ def named(result, name_of):
 
 def judged(readers, command, run):
     results = dict.fromkeys(("stdout", "stderr", "file"))
-    for part, reader in readers.items():
-        is_wrapped = part.gives_prose and not part.is_stream
+    for channel, reader in readers.items():
+        is_wrapped = channel.gives_prose and not channel.is_stream
         parse = reader.parse_with_prose if is_wrapped else reader.parse
-        results[part.channel] = parse(Run(**given(run)))
-    return AllChannels(**results) if command.asides else results[command.channel]
+        results[channel.name] = parse(Run(**given(run)))
+    return AllChannels(**results) if command.asides else results[command.own.name]
 
 
 def values_in(text):
@@ -143,7 +145,7 @@ def values_in(text):
 @pytest.mark.parametrize("name, command_name", COMMANDS)
 def test_judges(built, judge, name, command_name):
     contract, command, _, runs = cases_of(built, name, command_name)
-    readers = {p: JUDGES[judge](contract, p) for p in (command, *command.asides)}
+    readers = {p: JUDGES[judge](contract, p) for p in command.read_channels}
     for run in runs:
         try:
             result = judged(readers, command, run)
@@ -171,7 +173,7 @@ def test_generated_readers(built, target, name, command_name):
     _, command, packages, runs = cases_of(built, name, command_name)
     package = packages[target]
     module = getattr(package, command.slug)
-    outcomes = [o for part in command.parts for o in part.possible_outcomes]
+    outcomes = [o for channel in command.channels for o in channel.possible_outcomes]
 
     def name_of(value):
         classes = ((o, o.name.title().replace("_", "")) for o in outcomes)
@@ -186,10 +188,10 @@ def test_generated_readers(built, target, name, command_name):
         assert "outcome" in run, run
         if target != "typeddict" and len(outcomes) > 1:  # a dict has no class
             assert named(result, name_of) == expected(run), run
-        is_plain = len(command.parts) == 1 and not command.prose
-        names = run["outcome"] if command.is_stream else [run["outcome"]]
+        is_plain = len(command.channels) == 1 and not command.own.prose
+        names = run["outcome"] if command.own.is_stream else [run["outcome"]]
         if is_plain and all(o.shape for o in outcomes if o.name in names):
-            printed = Run(**given(run)).content(command.channel, command.file)
+            printed = Run(**given(run)).content(command.own.name, command.file)
             assert values_in(package.dumps(result)) == values_in(printed), run
 
 
@@ -198,11 +200,11 @@ def test_generated_readers(built, target, name, command_name):
 def test_a_stream_reads_the_same_in_chunks(built, size, name, command_name):
     _, command, _, runs = cases_of(built, name, command_name)
     for run in runs:
-        printed = run.get(command.channel, "").encode()
+        printed = run.get(command.own.name, "").encode()
         chunks = [printed[i : i + size] for i in range(0, len(printed), size)]
         pipe = io.BufferedReader(Pipe(chunks))
         try:
-            records = Records(reader_of(command).stream(pipe, Run(**given(run))))
+            records = Records(reader_of(command.own).stream(pipe, Run(**given(run))))
         except ContractError as error:
             assert refusal(error, run) == expected(run), run
         else:

@@ -59,7 +59,7 @@ def reader(project):
         del entry["runs"]
         head = {"format": 1, "name": "tool", "version": 1}
         path = project.write("contract.yaml", head | {"commands": {"go": entry}})
-        return reader_of(load(path).command("go"))
+        return reader_of(load(path).command("go").own)
 
     return reader
 

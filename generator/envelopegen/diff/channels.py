@@ -39,7 +39,7 @@ def is_reframed(reader: Channel, writer: Channel) -> bool:
 
 
 def gaps(reader: Channel, writer: Channel, path: str) -> Iterator[Gap]:
-    """For two parts that stand for each other."""
+    """For two channels that stand for each other."""
 
     def gap(rule: str, key: str, was: str, now: str) -> Gap:
         return Gap(

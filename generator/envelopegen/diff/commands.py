@@ -110,7 +110,7 @@ class Commands:
     def _moved(
         self, reader: Command, writer: Command
     ) -> Iterator[tuple[str, Gap | None]]:
-        """The outcomes that have left their part for another, by name."""
+        """The outcomes that have left their channel for another, by name."""
         written = {outcome.name: outcome for outcome in writer.outcomes}
         for channel, other in channels.paired_channels(reader, writer):
             for outcome in (o for o in channel.outcomes if o.name in written):

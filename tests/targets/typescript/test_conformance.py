@@ -157,7 +157,9 @@ def test_damaged_runs_get_the_verdict_and_the_words_of_python(project):
 
 
 def namer(module, command):
-    outcomes = [o.name for part in command.parts for o in part.possible_outcomes]
+    outcomes = [
+        o.name for channel in command.channels for o in channel.possible_outcomes
+    ]
     classes = {
         name: getattr(module, name.title().replace("_", "")) for name in outcomes
     }

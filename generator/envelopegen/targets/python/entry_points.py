@@ -37,7 +37,7 @@ _MODULE_OF = {"AllChannels": ".asides", "WithProse": ".prose_documents"}
 
 
 def alias_of(channel: Channel) -> str:
-    """The name of the union of a part's outcomes."""
+    """The name of the union of a channel's outcomes."""
     return f"Any{channel.name.title()}" if channel.is_aside else "AnyOutcome"
 
 
@@ -46,7 +46,7 @@ def reader_name(channel: Channel) -> str:
 
 
 def item_of(channel: Channel) -> str:
-    """The type of a part's document, or of each thing in its stream."""
+    """The type of a channel's document, or of each thing in its stream."""
     has_lines = channel.is_stream and channel.gives_prose
     return f"{alias_of(channel)} | ProseLine" if has_lines else alias_of(channel)
 

@@ -141,7 +141,7 @@ class Hints:
         return self.of(*(value for _, value in shape.patterns), shape.rest)
 
     def of_outcomes(self, command: Command, channel: Channel) -> Hint:
-        """What a part is read as. An outcome's own type goes by the outcome's name."""
+        """What a channel is read as. An outcome's own type goes by the outcome's name."""
         terms: list[Term] = []
         names = outcome_names(command, PYTHON)
         for outcome in (o for p in channel.with_fallbacks for o in p.possible_outcomes):
