@@ -91,7 +91,9 @@ def test_a_version_that_yaml_reads_as_a_fraction(project):
 
 def test_the_shipped_contracts_fit_the_published_schema(repository):
     schema = json.loads(
-        (repository / "generator/envelopegen/read/contract.schema.json").read_text()
+        (
+            repository / "generator/envelopegen/contract/read/contract.schema.json"
+        ).read_text()
     )
     jsonschema.Draft202012Validator.check_schema(schema)
     paths = list(repository.glob("schemas/*/contract.yaml"))
