@@ -166,3 +166,39 @@ def test_a_block_of_each_other_target(project, template, block, output):
     run = project.run("generate", "--target", template.partition("/")[0], "--json")
     assert (run.status, run.rules) == (0, [])
     assert "# Mine\n" in project.read(f"generated/{output}")
+
+
+def test_a_command_has_a_part_for_each_channel(project):
+    project.write(
+        "schemas/tool/contract.yaml",
+        """
+        format: 1
+        name: tool
+        version: 1
+        commands:
+          count:
+            also: {stderr: {framing: ndjson, prose: true}}
+            outcomes:
+              counted: {schema: {type: object}}
+              logged: {channel: stderr, schema: {type: object}}
+        """,
+    )
+    custom(
+        project,
+        """
+        {{ command.channel }} {{ command.outcomes | length }}
+        {% for part in command.parts %}
+        {{ part.name }} {{ part.channel }} {{ part.framing }} {{ part.prose }}
+        {{ part.outcomes[0].name }} {{ schema(part)["x-framing"] }}
+        {% endfor %}
+        """,
+        each="command",
+    )
+    assert project.run("generate").status == 0
+    assert project.read("generated/mine/tool.md").splitlines()[-5:] == [
+        "stdout 1",
+        "count stdout document False",
+        "counted document",
+        "count stderr ndjson True",
+        "logged ndjson",
+    ]

@@ -42,20 +42,16 @@ class CommandSketch(NamedTuple):
 
     @property
     def every_sketch(self) -> list[Sketch]:
-        return [
-            sketch
-            for on_channel in (self, *self.others)
-            for sketch in on_channel.sketches
-        ]
+        return [sketch for each in (self, *self.others) for sketch in each.sketches]
 
     def settle_names(self, taken: Iterable[str], shared: Sequence[Sketch] = ()) -> None:
         """Name the outcomes, and keep a damaged one from passing as a later one."""
         names = list(taken)
-        for on_channel in self, *self.others:
-            name_outcomes(on_channel.sketches, on_channel.layout, names)
-            names += [sketch.name for sketch in on_channel.sketches]
-            later = shared if on_channel is self else ()
-            guard(on_channel.sketches, later, by_exit=not on_channel.layout.is_stream)
+        for each in self, *self.others:
+            name_outcomes(each.sketches, each.layout, names)
+            names += [sketch.name for sketch in each.sketches]
+            later = shared if each is self else ()
+            guard(each.sketches, later, by_exit=not each.layout.is_stream)
 
 
 def sketch_command(
@@ -66,13 +62,9 @@ def sketch_command(
         CommandSketch(layout, sketch_outcomes(outputs, layout, findings))
         for layout, outputs in zip(layouts, printed, strict=True)
     )
-    others = [
-        on_channel
-        for on_channel in others
-        if any(s.prints == "json" for s in on_channel.sketches)
-    ]
-    for on_channel in own, *others:
-        if on_channel.layout.prose and runs:
+    others = [each for each in others if any(s.prints == "json" for s in each.sketches)]
+    for each in own, *others:
+        if each.layout.prose and runs:
             message = (
                 f"{spell(runs[0].command)} prints prose beside its JSON, so the draft says "
                 '"prose: true". Remove that if the prose is a fault.'
@@ -147,13 +139,13 @@ def draft_commands(
     definitions = Definitions(users, common, values=values, reuse=reuse)
     schemas = {s: definitions.schema(form, MANIFEST) for s, form in forms.items()}
 
-    def entries(*sketched_channels: CommandSketch) -> Object:
+    def entries(*some: CommandSketch) -> Object:
         return {
             sketch.name: outcome_entry(
-                sketch, on_channel.layout, schemas.get(sketch, {}), values=values
+                sketch, each.layout, schemas.get(sketch, {}), values=values
             )
-            for on_channel in sketched_channels
-            for sketch in on_channel.sketches
+            for each in some
+            for sketch in each.sketches
         }
 
     commands = {
@@ -234,19 +226,11 @@ def _bulk(value: Any) -> tuple[bool, int]:
 def _layout_entry(sketched: CommandSketch) -> Object:
     channel, file = sketched.layout.channel, sketched.layout.file
     entry: Object = {} if channel == "stdout" else {"channel": channel}
-    channels = {
-        on_channel.layout.channel for on_channel in (sketched, *sketched.others)
-    }
+    channels = {each.layout.channel for each in (sketched, *sketched.others)}
     if file and "file" in channels:
         entry["file"] = file_entry(file)
-    asides = [
-        on_channel
-        for on_channel in sketched.others
-        if on_channel.layout.role == "aside"
-    ]
-    also = {
-        on_channel.layout.channel: _framing_entry(on_channel) for on_channel in asides
-    }
+    asides = [each for each in sketched.others if each.layout.role == "aside"]
+    also = {each.layout.channel: _framing_entry(each) for each in asides}
     return entry | _framing_entry(sketched) | ({"also": also} if also else {})
 
 

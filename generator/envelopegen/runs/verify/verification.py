@@ -99,18 +99,14 @@ def _one_output(request: Request, checker: Checker, command: Command) -> Case:
     subject = Subject(checker.contract, command.name, "output", name)
     channels = {command.own.name: request.piped} if request.piped else {}
     with ExitStack() as stack:
-        for channel_name, path in request.saved.items():
-            if channel_name in channels or not command.channel(channel_name):
-                why = (
-                    "is piped in"
-                    if channel_name in channels
-                    else "is not in its contract"
-                )
-                message = f"Leave out --{channel_name}: that channel of {spell(command.name)} {why}."
+        for channel, path in request.saved.items():
+            if channel in channels or not command.channel(channel):
+                why = "is piped in" if channel in channels else "is not in its contract"
+                message = f"Leave out --{channel}: that channel of {spell(command.name)} {why}."
                 raise bad_input("usage", message)
-            if channel_name != "file" or path.exists():
+            if channel != "file" or path.exists():
                 with reporting_unreadable(path):
-                    channels[channel_name] = stack.enter_context(path.open("rb"))
+                    channels[channel] = stack.enter_context(path.open("rb"))
         file = request.saved.get("file")
         # A document is looked at twice, and a pipe can be read only once.
         streams = {channel.name for channel in command.channels if channel.is_stream}

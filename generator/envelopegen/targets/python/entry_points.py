@@ -71,9 +71,7 @@ def entry_points(command: Command, bare: bool = False) -> EntryPoints:
     result, all_channels = returns[command.own.name], ""
     if command.asides:
         classes.add("AllChannels")
-        each = (
-            returns.get(channel_name, "None") for channel_name in get_args(ChannelName)
-        )
+        each = (returns.get(name, "None") for name in get_args(ChannelName))
         result, all_channels = "AnyRun", f"AllChannels[{', '.join(each)}]"
     needs_stdout = command.channel("stdout") is not None
     calls = (
