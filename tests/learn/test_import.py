@@ -147,6 +147,6 @@ def test_a_module_that_fails_is_reported_at_its_line(project):
 
 
 def test_the_missing_extra_is_named(project, monkeypatch):
-    monkeypatch.setitem(sys.modules, "datamodel_code_generator", None)
+    monkeypatch.setitem(sys.modules, "pydantic", None)
     run = project.run(*IMPORT)
     assert (run.status, run.rules) == (2, ["missing-extra"])

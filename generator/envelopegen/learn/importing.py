@@ -85,9 +85,9 @@ def _drift(difference: Difference, advice: str = "") -> Finding:
 
 def _describe(models: list[str]) -> dict[str, Any]:
     """Importing runs the tool's code, which may print or exit, so it gets its own process."""
-    if not (find_spec("datamodel_code_generator") and find_spec("pydantic")):
+    if not find_spec("pydantic"):
         message = (
-            '"import" needs datamodel-code-generator. Install envelopegen with its '
+            '"import" needs pydantic. Install envelopegen with its '
             '"pydantic" extra, in the environment of your tool.'
         )
         raise bad_input("missing-extra", message)

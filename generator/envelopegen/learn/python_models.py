@@ -1,23 +1,23 @@
 """Run as a program: imports Python models, and saves the JSON Schema of what they print.
 
-datamodel-code-generator finds each model. Its own schemas describe what a model accepts,
-which lacks computed fields and has the wrong aliases, so pydantic is asked for the other
-direction.
+A schema of what a model accepts lacks computed fields and has the wrong aliases, so
+pydantic is asked for the other direction.
 """
 
 from __future__ import annotations
 
 import dataclasses
+import importlib.util
 import json
 import sys
 import traceback
 import typing
+from functools import cache
 from pathlib import Path
-from types import GenericAlias
+from types import GenericAlias, ModuleType
 from typing import Any
 
 import typing_extensions
-from datamodel_code_generator.input_model import _load_input_model_object
 from pydantic import (
     BaseModel,
     ConfigDict,
@@ -37,10 +37,32 @@ class _PrintedByTheTool(Printed):
     has_own_writer = True
 
 
-def _model(reference: str, modules: dict[str, Any]) -> type:
-    if ":" not in reference:
+@cache
+def _module_at(path: Path) -> ModuleType:
+    name = path.stem
+    if loaded := sys.modules.get(name):
+        if getattr(loaded, "__file__", None) == str(path):
+            return loaded
+        name = f"{name}_{len(sys.modules)}"  # the file is named like another module
+    spec = importlib.util.spec_from_file_location(name, path)
+    if not (path.is_file() and spec and spec.loader):
+        raise ValueError("there is no such Python file")
+    # Annotations are looked up in the module that `sys.modules` has.
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def _model(reference: str) -> type:
+    source, _, name = reference.rpartition(":")
+    if not source:
         raise ValueError("write it as package.module:Class or file.py:Class")
-    _, model = _load_input_model_object(reference, modules, [])
+    path = Path(source)
+    if path.name != source or (path.suffix == ".py" and path.exists()):
+        module = _module_at(path.resolve())
+    else:
+        module = importlib.import_module(source)
+    model = getattr(module, name)
     if isinstance(model, type) and _is_model(model):
         return model
     raise TypeError("it is not a dataclass, a TypedDict or a pydantic model")
@@ -75,11 +97,11 @@ def _tidied(name: str, schema: dict[str, Any]) -> dict[str, Any]:
 
 
 def _describe(references: list[str]) -> dict[str, Any]:
-    adapters, modules = {}, dict[str, Any]()
+    adapters = {}
     generator = Printed
     for reference in references:
         try:
-            model = _model(reference, modules)
+            model = _model(reference)
             adapters[reference] = _adapter(model)
         except (Exception, SystemExit) as error:  # noqa: BLE001
             return _failure(reference, error)
