@@ -1,7 +1,6 @@
 """`infer` edits a contract as it is written, and changes no other value."""
 
 import pytest
-import yaml
 
 CONTRACT = """
 format: 1
@@ -14,11 +13,9 @@ commands:
 """
 
 
-@pytest.fixture(params=[True, False], ids=["as installed", "without libyaml"])
-def learn(request, tool, monkeypatch):
+@pytest.fixture
+def learn(tool):
     """Write a schema, infer from one printed value, and give the schema's new value."""
-    if not request.param:
-        monkeypatch.setattr(yaml, "__with_libyaml__", False)
 
     def run(text, printed, name="shape.yaml"):
         tool.project.write("schemas/tool/contract.yaml", CONTRACT % name)

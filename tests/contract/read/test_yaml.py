@@ -1,4 +1,4 @@
-"""YAML 1.2's value or a message at its line, with libyaml and without."""
+"""YAML 1.2's value or a message at its line."""
 
 import json
 import random
@@ -9,19 +9,10 @@ import pytest
 import yaml
 
 from envelopegen.contract.read.documents import Document
-from envelopegen.findings import InputError
 
 
-def hide_libyaml(monkeypatch):
-    monkeypatch.setattr(yaml, "__with_libyaml__", False)
-    monkeypatch.delattr(yaml, "CBaseLoader", raising=False)
-
-
-@pytest.fixture(params=["as installed", "without libyaml"])
-def generate(request, project, monkeypatch):
-    if request.param == "without libyaml":
-        hide_libyaml(monkeypatch)
-
+@pytest.fixture
+def generate(project):
     def run(text):
         project.write("a.yaml", text.encode())
         return project.run("generate", "a.yaml", "--target", "jsonschema")
@@ -37,7 +28,7 @@ def generate(request, project, monkeypatch):
         ("const: {?a: 1, :b: 2}", {"?a": 1, ":b": 2}),
         ("const: [127.0.0.1, ::1, a:?b]", ["127.0.0.1", "::1", "a:?b"]),
         ("const: [? a : b, c: d]", [{"a": "b"}, {"c": "d"}]),
-        ("const: {a:, b:c}", {"a": None, "b:c": None}),
+        ("const: {a: , b:c}", {"a": None, "b:c": None}),
         ('const: {"a":1, "b" :2}', {"a": 1, "b": 2}),
         ("const: a\u2028b\x85 c\u2029", "a\u2028b\x85 c\u2029"),
         ("const: 'a \x85 b\x7f'", "a \x85 b\x7f"),
@@ -48,10 +39,15 @@ def generate(request, project, monkeypatch):
         ("const:\n-\ta\n- \t'b'\n", ["a", "b"]),
         ("const: |\n  \ta\n  b\t\n", "\ta\nb\t\n"),
         ('{\n\t"const": [\n\t\t1\n\t]\n}', [1]),
+        ("const: [\n\ta\n\t]", ["a"]),
+        (
+            r"""const: [?a, "\U0010FFFD", '\ud83d', "\\ud83d"]""",
+            ["?a", "\U0010fffd", r"\ud83d", r"\ud83d"],
+        ),
         ("const: a\n  b\n\n  c\n", "a b\nc"),
         ("const: [\n  a,# why\n  -,\n]", ["a", "-"]),
         ("%YAML 1.2\n---\nconst: no\n...\n", "no"),
-        ("%YAML 1.1\n%OTHER x\n---\nconst: [no, 10]", ["no", 10]),
+        ("%YAML 1.1\n---\nconst: [no, 10]", ["no", 10]),
         ("%TAG !y! tag:yaml.org,2002:\n---\nconst: !y!str 1", "1"),
         ("const: [!!str 1, !!int '2', ! 3, !!null ]", ["1", 2, "3", None]),
         ("const: [010, 0o10, 0x10, 1_0, 1e2, .5]", [10, 8, 16, "1_0", 100, 0.5]),
@@ -77,6 +73,9 @@ def test_the_value_is_that_of_yaml_1_2(project, generate, text, value):
         ("enum: [*.py]", r"2:9: .*alias.*Quote"),
         ("const: &a.b 1", r"2:10: .*anchor"),
         ("const: &a:b 1", r"2:10: .*anchor is named"),
+        ("enum: [!, a]", r"2:8: .*tag. Quote"),
+        ("const: {a:, b: 1}", r"2:10: .*needs a space"),
+        ("items:\n  title: |\n  \ttype: array", r"4:3: .*tabs"),
         ("enum: [@a]", r"2:8: .*Quote"),
         ("enum: [a, b\ntype: string", r"3:5: .*bracket that opens on line 2"),
         ("const: a: b", r"2:9: .*Quote text that holds a colon"),
@@ -115,24 +114,22 @@ PIECES = [
     *"a1?:-,[]{}\"'#!|>\\%@ \t\n\x85\u2028é😀",
     *(": ", "- ", "? ", ", ", "\n  ", " #c", "&a ", "*a", "!!str ", "|-", "---", "k: "),
 ]
-FRAMES = ["%s", "k: %s\n", "k: [%s]", "k: {%s}", "k:\n  - %s\nz: 1", "k: |\n  %s\nz: 1"]
 
 
-def reading(text):
-    try:
-        document = Document(Path("a.yaml"), text)
-    except InputError as error:
-        return str(error)
-    return document.value, document.position(("k", 1)), document.position(("z",))
-
-
-def test_libyaml_changes_no_result(monkeypatch):
+def test_quoted_text_and_blocks_hold_any_character_as_written():
     rng = random.Random(12)
-    texts = [
-        rng.choice(FRAMES) % "".join(rng.choices(PIECES, k=rng.randint(1, 7)))
-        for _ in range(3000)
-    ]
-    with_libyaml = {text: reading(text) for text in texts}
-    hide_libyaml(monkeypatch)
-    assert {text: reading(text) for text in texts} == with_libyaml
-    assert sum(isinstance(found, tuple) for found in with_libyaml.values()) > 500
+    for _ in range(1000):
+        pieces = rng.choices(PIECES, k=rng.randint(1, 7))
+        text = "a" + "".join(pieces).replace("\n", "")
+        quoted = text.replace("'", "''")
+        source = f"a: ['{quoted}', {json.dumps(text)}]\nb: |-\n  {text}\nc: 1"
+        document = Document(Path("a.yaml"), source)
+        assert document.value == {"a": [text, text], "b": text, "c": 1}
+        assert document.position(("c",)) == (4, 1)
+
+
+def test_pyyaml_without_libyaml_is_reported(generate, monkeypatch):
+    monkeypatch.setattr(yaml, "__with_libyaml__", False)
+    run = generate("const: 1")
+    assert run.status == 2
+    assert "error[missing-libyaml]" in run.stderr

@@ -102,8 +102,9 @@ def _tree(events: Iterator[Any], text: str) -> Node:
     anchors: dict[str, Node] = {}
     documents = Node(None, "sequence", 0, 0)
     open_nodes = [documents]
+    skipped = int(text.startswith("\ufeff"))
     for event in events:
-        start, end = event.start_mark.index, event.end_mark.index
+        start, end = event.start_mark.index + skipped, event.end_mark.index + skipped
         if isinstance(event, yaml.CollectionEndEvent):
             node = open_nodes.pop()
             node.end, node.is_closed = end, node.in_brackets and start < end

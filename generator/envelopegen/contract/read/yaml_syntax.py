@@ -1,52 +1,62 @@
 """YAML 1.2 text as parser events, or a finding that says what to mend.
 
-`yaml_scanner` decides what a text means. libyaml is many times faster but reads YAML
-1.1, so its result is taken only where the two versions agree.
+libyaml is the parser, and it reads YAML 1.1. So each character that it would misjudge is
+swapped for a placeholder, which it takes for a letter, and swapped back in the events.
+One character stands for one, so every position stays true.
 """
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import yaml
 
-from envelopegen.contract.read import yaml_scanner
-from envelopegen.findings import Finding, InputError, spot
+from envelopegen.findings import InputError, bad_input, spot
 
 T = TypeVar("T")
 
-# Where libyaml may see an indicator that `yaml_scanner` does not, or read it otherwise.
-# Each branch starts with a fixed character, which lets `re` skip to it.
-_DOUBTFUL = re.compile(
+ORDINARY_IN_1_2 = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+"""Characters that YAML 1.1 refuses, skips or takes for the end of a line."""
+
+# The last character of each match is the one to swap. Each branch starts with a fixed
+# character, which lets `re` skip to it.
+_MISJUDGED = re.compile(
     r"""
-      \?(?<![^\s\[{,]\?)                          # a word that starts with ?
-    | :(?<![^\s\[{,]:)(?=\S)                      # or with :
-    | &[\w-]+(?=[?:%@`]) | \*[\w-]+(?=[?:%@`])    # an anchor's name that goes on
-    | ,\#(?=\S) | \[\#(?=\S) | \{\#(?=\S)         # a comment with no space around its #
+      \?(?![ \t\r\n]|\Z) | \?(?<=:\?)               # a ? that is part of a word
+    | :(?<![^ \t\r\n\[{,]:)(?![ \t\r\n,\[\]{}]|\Z)  # a : that starts a word
+    | &[\w-]+[:%@`](?=[^\s,\[\]{}])                 # an anchor's name that goes on
+    | \*[\w-]+[:%@`](?=[^\s,\[\]{}])                # or an alias's
+    | ,\#(?=\S) | \[\#(?=\S) | \{\#(?=\S)           # a # with no space around it
     | \|[-+0-9]*\# | >[-+0-9]*\#
-    | !(?<![^\s\[{,:]!) | %(?<![^\r\n]%)          # a tag or a directive
+    | \\(?:\\|(?=u[dD][89a-fA-F][0-9a-fA-F]{2}))    # the escape of a surrogate
     """,
     re.VERBOSE,
 )
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
+_LINE_END = re.compile(r"\r\n?|\n")
+_BEFORE_NO_VALUE = re.compile(r"[ \t]+(?:[\r\n#,\]}]|\Z)")
 _NO_BREAK_SPACE = re.compile("(?:^ *-?|:)\xa0")
 _INDENTING_TAB = re.compile(r"[ ?:-]*\t")
+_TABS = "it cannot be indented with tabs. Use spaces"
 
-# By a phrase of PyYAML's error. `{line}` is where the construct at fault starts.
+# By a phrase of libyaml's error. `{line}` is where the construct at fault starts.
 _CAUSES = {
     "mapping values are not allowed": (
         "no key can end here. Quote text that holds a colon, or mend the indentation"
     ),
-    "are not allowed here": (
+    "are not allowed": (
         'no "- " or "? " can stand here. Quote the text, or start a new line'
     ),
     "cannot start any token": "text cannot start with this character. Quote it",
-    "double-quoted scalar": (
+    "invalid Unicode": "this number is too large. Correct it",
+    "parsing a quoted scalar": (
         "this backslash starts no escape. Double it, or use single quotes"
     ),
+    "unexpected ':'": "a colon in brackets needs a space after it. Add one, or quote it",
     "a quoted scalar": "the quote that opens on line {line} is never closed. Close it",
     "a simple key": (
         'line {line} has no key. Put ": " after its key, or indent it if it continues '
@@ -68,7 +78,10 @@ _CAUSES = {
         "this does not continue the block that starts on line {line}. Mend the "
         "indentation, or put the whole text in quotes"
     ),
-    "an anchor": 'text that starts with "&" is an anchor. Quote it',
+    "an anchor": (
+        'an anchor is named with "&" and then letters, digits, "-" and "_". Rename it, '
+        "or quote the text"
+    ),
     "an alias": 'text that starts with "*" is an alias. Quote it',
     "<document start>": (
         "the document has ended before this. Mend the indentation, or put the whole "
@@ -81,51 +94,153 @@ _CAUSES = {
 
 
 def parse(text: str, path: Path, build: Callable[[Iterator[Any]], T]) -> T:
-    """What `build` makes of the events. It may be called twice."""
-    needs_1_2 = not text.isascii() and yaml_scanner.ORDINARY_IN_1_2.search(text)
-    if yaml.__with_libyaml__ and not needs_1_2:
-        with suppress(yaml.YAMLError, UnicodeError, InputError):
-            return build(_libyaml_events(text))
-    try:
-        return build(yaml_scanner.events(text))
-    except yaml.MarkedYAMLError as error:
-        raise InputError(_explain(error, text, path)) from None
+    """What `build` makes of the events. It may be called more than once.
+
+    The index of an event's mark does not count a byte-order mark at the start.
+    """
+    if not yaml.__with_libyaml__:
+        message = "PyYAML was built without libyaml. Install it from one of its wheels."
+        raise bad_input("missing-libyaml", message, spot(path))
+    source = _Source(text.removeprefix("\ufeff"), path)
+    while True:
+        try:
+            return build(source.events())
+        except yaml.MarkedYAMLError as error:
+            if not (source.swap_tab(error) or source.cut_too_deep(error)):
+                raise source.explained(error) from None
 
 
-def _libyaml_events(text: str) -> Iterator[Any]:
-    events = iter(yaml.CBaseLoader(text).get_event, None)
-    doubtful = [match.start() for match in _DOUBTFUL.finditer(text)]
-    return _checked(events, doubtful) if doubtful else events
-
-
-def _checked(events: Iterator[Any], doubtful: list[int]) -> Iterator[Any]:
-    """Pass the events on. Fail unless each doubtful index is inside a scalar's text."""
-    doubtful.reverse()
-    for event in events:
-        while doubtful and doubtful[-1] < event.end_mark.index:
-            is_text = type(event) is yaml.ScalarEvent and not (
-                event.tag or event.anchor
+class _Source:
+    def __init__(self, text: str, path: Path) -> None:
+        self.text = text
+        self.path = path
+        if control := _CONTROL.search(text):
+            code = ord(control[0])
+            cause = (
+                "it cannot hold control characters. "
+                f'Remove U+{code:04X}, or write "\\x{code:02x}" in double quotes'
             )
-            if not is_text or doubtful.pop() <= event.start_mark.index:
-                raise yaml.YAMLError("YAML 1.1 and 1.2 may differ here")
-        yield event
+            raise self._refusal(cause, control.start())
+        self._unused = _unused_characters(text)
+        self._placeholders: dict[str, str] = {}
+        self._swapped = _MISJUDGED.sub(self._swap_last, text)
+        self._swapped = ORDINARY_IN_1_2.sub(self._swap_last, self._swapped)
+
+    def _placeholder(self, character: str) -> str:
+        if character not in self._placeholders:
+            self._placeholders[character] = next(self._unused)
+        return self._placeholders[character]
+
+    def _swap_last(self, match: re.Match[str]) -> str:
+        if match[0] == "\\\\" or (
+            match[0] == ":" and self._follows_json(match.start())
+        ):
+            return match[0]
+        return match[0][:-1] + self._placeholder(match[0][-1])
+
+    def _follows_json(self, index: int) -> bool:
+        """As in JSON, a colon needs no space after a closing quote or bracket."""
+        while self.text[index - 1 : index] in (" ", "\t"):
+            index -= 1
+        return self.text.endswith(('"', "'", "]", "}"), 0, index)
+
+    def swap_tab(self, error: Any) -> bool:
+        """libyaml refuses some tabs that indent nothing. Whether the error was at one."""
+        index = error.problem_mark.index
+        if not self._swapped.startswith("\t", index):
+            return False
+        is_indentation = not self.text[
+            index - error.problem_mark.column : index
+        ].strip()
+        if error.context == "while scanning a block scalar":
+            swapped = self._placeholder("\t")
+        elif not is_indentation or _BEFORE_NO_VALUE.match(self.text, index):
+            swapped = " "
+        else:
+            return False
+        self._swapped = self._swapped[:index] + swapped + self._swapped[index + 1 :]
+        return True
+
+    def cut_too_deep(self, error: Any) -> bool:
+        """libyaml looks ahead along a line, and so may meet its limit of depth before
+        `build` meets ours. Cut the text there. Whether the error was that limit.
+        """
+        index = error.problem_mark.index - 1
+        if "nesting depth" not in error.problem or index >= len(self._swapped):
+            return False
+        self._swapped = self._swapped[:index]
+        return True
+
+    def events(self) -> Iterator[Any]:
+        originals = {ord(new): old for old, new in self._placeholders.items()}
+        backslash = self._placeholders.get("\\")
+        for event in iter(yaml.CBaseLoader(self._swapped).get_event, None):
+            is_scalar = type(event) is yaml.ScalarEvent
+            if is_scalar and (event.tag or not event.value.isascii()):
+                self._check(event)
+                if event.style == '"' and backslash:
+                    event.value = _with_surrogates(event.value, backslash)
+                event.value = event.value.translate(originals)
+            yield event
+
+    def _check(self, scalar: Any) -> None:
+        """Refuse what libyaml takes for text and YAML 1.2 does not, or a likely slip."""
+        start, end = scalar.start_mark.index, scalar.end_mark.index
+        placeholder = self._placeholders.get
+        if scalar.style != "|" and (tab := placeholder("\t")) and tab in scalar.value:
+            raise self._refusal(_TABS, self._swapped.index(tab, start))
+        if scalar.style:
+            return
+        if scalar.value[:1] == placeholder("#"):
+            raise self._refusal('text cannot start with "#". Quote it', start)
+        if self.text.startswith("!,", start):
+            raise self._refusal(_CAUSES[" tag"], start)
+        if scalar.value == placeholder("?") and self.text[end : end + 1] in ",[]{}":
+            raise self._refusal('a "?" cannot stand alone here. Quote the text', start)
+        if (mark := self.text.find("\ufeff", start, end)) >= 0:
+            cause = "an invisible byte-order mark stands here. Remove it"
+            raise self._refusal(cause, mark)
+
+    def explained(self, error: Any) -> InputError:
+        mark = error.problem_mark
+        start = error.context_mark or mark
+        said = f"{error.context}: {error.problem}"
+        if "a simple key" in said or mark.index >= len(self.text):
+            mark = start
+        index = mark.index
+        if "unknown escape" in said:
+            index += 1  # from the backslash to its letter
+        lines = _LINE_END.split(self.text)[max(mark.line - 1, 0) : mark.line + 1]
+        if self.text.startswith("\t", index) or (
+            "not allowed" in said and _INDENTING_TAB.match(lines[-1])
+        ):
+            cause = _TABS
+        elif any(map(_NO_BREAK_SPACE.search, lines)):
+            cause = (
+                "a no-break space stands here or on the line above. Use a plain space"
+            )
+        else:
+            known = (cause for phrase, cause in _CAUSES.items() if phrase in said)
+            cause = next(known, error.problem).replace("{line}", str(start.line + 1))
+        return self._refusal(cause, index)
+
+    def _refusal(self, cause: str, index: int) -> InputError:
+        lines = _LINE_END.split(self.text[:index])
+        place = spot(self.path, len(lines), len(lines[-1]) + 1)
+        return bad_input("syntax", f"This is not valid YAML: {cause}.", place)
 
 
-def _explain(error: Any, text: str, path: Path) -> Finding:
-    mark = error.problem_mark
-    start = error.context_mark or mark
-    said = f"{error.context}: {error.problem}"
-    if "a simple key" in said or "end of stream" in said or "<stream end>" in said:
-        mark = start
-    lines = re.split(r"\r\n?|\n", text)[max(mark.line - 1, 0) : mark.line + 1]
-    if isinstance(error, yaml_scanner.Refusal):
-        cause = error.problem
-    elif "not allowed here" in said and _INDENTING_TAB.match(lines[-1]):
-        cause = "it cannot be indented with tabs. Use spaces"
-    elif any(map(_NO_BREAK_SPACE.search, lines)):
-        cause = "a no-break space stands here or on the line above. Use a plain space"
-    else:
-        known = (cause for phrase, cause in _CAUSES.items() if phrase in said)
-        cause = next(known, error.problem).replace("{line}", str(start.line + 1))
-    place = spot(path, mark.line + 1, mark.column + 1)
-    return Finding("syntax", f"This is not valid YAML: {cause}.", place)
+def _unused_characters(text: str) -> Iterator[str]:
+    """Characters that the text holds neither as they are nor as escapes."""
+    escapes = re.findall(r"\\U([0-9a-fA-F]{8})", text)
+    used = {*map(ord, set(text)), *(int(digits, 16) for digits in escapes)}
+    yield from (chr(code) for code in range(0x10FFFD, 0xFFFF, -1) if code not in used)
+
+
+def _with_surrogates(text: str, backslash: str) -> str:
+    """As in JSON, the escapes of two surrogates stand for one character."""
+
+    def decoded(escapes: re.Match[str]) -> str:
+        return str(json.loads('"' + escapes[0].replace(backslash, "\\") + '"'))
+
+    return re.sub(f"(?:{backslash}u....)+", decoded, text)
