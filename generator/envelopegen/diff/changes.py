@@ -10,6 +10,7 @@ from envelopegen.contract.model.contract import Contract
 from envelopegen.contract.model.releases import Owner
 from envelopegen.diff.commands import Commands, Paired, paired
 from envelopegen.diff.definitions import unused_definitions
+from envelopegen.diff.details import Detail
 from envelopegen.diff.documented import DocumentedLosses
 from envelopegen.diff.gaps import Gap, Witness
 from envelopegen.diff.python_api import PythonApi
@@ -42,7 +43,7 @@ class Change:
     commands: tuple[str, ...] = ()
     owner: Owner | None = None
     """The outcome that `path` starts at, if any. A shared one has the command "*"."""
-    words: tuple[str, str, str] = "", "", ""
+    words: tuple[str, Detail | str, Detail | str] = "", "", ""
     """The `subject`, `was` and `now` of its message."""
     old_readers: Verdict = "safe"
     new_readers: Verdict = "safe"
@@ -64,8 +65,11 @@ class Change:
         return self.is_breaking and not self.allowed_by
 
 
-def said(rule: str, subject: str, was: str = "", now: str = "") -> str:
-    text = RULES[rule].message.format(subject=subject, was=was, now=now)
+def said(
+    rule: str, subject: str, was: Detail | str = "", now: Detail | str = ""
+) -> str:
+    in_words = f"`{subject}`" if subject else "the output"
+    text = RULES[rule].message.format(subject=in_words, name=subject, was=was, now=now)
     return text[0].upper() + text[1:]
 
 
@@ -150,7 +154,7 @@ def _break(gap: Gap, reverse: Gap | None) -> Change:
         rule = "type-changed"
     hint = gap.hint
     if reverse and rule == "value-added":
-        hint = said("value-removed", "it", reverse.written)
+        hint = f"It can no longer be {reverse.written}."
     message = f"{said(rule, gap.subject, gap.read, gap.written)} {hint}".rstrip()
     undecided = gap.proof == "undecided"
     if undecided:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from envelopegen.contract.model.contract import Channel, Command, Outcome
-from envelopegen.diff import outcome_goals
+from envelopegen.diff import details, outcome_goals
+from envelopegen.diff.details import Detail
 from envelopegen.diff.gaps import Gap, between
 from envelopegen.diff.readers import Readers
 from envelopegen.runtime import OutputFile, spell
@@ -41,12 +42,12 @@ def is_reframed(reader: Channel, writer: Channel) -> bool:
 def gaps(reader: Channel, writer: Channel, path: str) -> Iterator[Gap]:
     """For two channels that stand for each other."""
 
-    def gap(rule: str, key: str, was: str, now: str) -> Gap:
+    def gap(rule: str, key: str, was: Detail | str, now: Detail | str) -> Gap:
         return Gap(
             rule=rule,
             edit=between(key, (reader.place, reader.name), (writer.place, writer.name)),
             path=path,
-            subject=f"`{path}`",
+            subject=path,
             read_at=reader.place,
             written_at=writer.place,
             read=was,
@@ -75,8 +76,8 @@ def gaps(reader: Channel, writer: Channel, path: str) -> Iterator[Gap]:
         yield gap("framing-loosened", "prose", "only JSON", "JSON among prose")
 
 
-def _names(file: OutputFile) -> str:
-    return " or ".join(f"`{name}`" for name in (*file.options, file.name) if name)
+def _names(file: OutputFile) -> Detail:
+    return details.of_names(*filter(None, (*file.options, file.name)))
 
 
 def _openness(channel: Channel) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +12,8 @@ from envelopegen.contract.model.contract import Channel, Command, Contract, Outc
 from envelopegen.contract.model.facts import fixed_values
 from envelopegen.contract.model.shapes import Record, Shape
 from envelopegen.contract.search import built
-from envelopegen.diff import channels, outcome_goals
+from envelopegen.diff import channels, details, outcome_goals
+from envelopegen.diff.details import Detail
 from envelopegen.diff.gaps import Gap, between
 from envelopegen.diff.routing import Routing
 from envelopegen.diff.tools import Tools
@@ -55,7 +56,7 @@ class Commands:
                     rule="command-removed",
                     edit=("command", name),
                     path=name,
-                    subject=f"`{name}`",
+                    subject=name,
                     read_at=command.place,
                     written_at=self.writer.place.at("commands"),
                     commands=[command.name],
@@ -67,7 +68,7 @@ class Commands:
 
     def _command(self, reader: Command, writer: Command) -> Iterator[Gap]:
         def gap(rule: str, **rest: Any) -> Gap:
-            named = {"path": writer.name, "subject": f"`{writer.name}`"}
+            named = {"path": writer.name, "subject": writer.name}
             places = {"read_at": reader.place, "written_at": writer.place}
             edit = between(rule, reader.place, writer.place)
             return Gap(**{"rule": rule, "edit": edit, **named, **places, **rest})
@@ -81,7 +82,7 @@ class Commands:
             )
             yield from channels.gaps(read, written, path)
             if lost := implication.dropped(read.invariants, written.invariants):
-                words = implication.quoted(lost)
+                words = details.of_invariants(lost)
                 yield gap("invariant-dropped", edit=lost[0].place, read=words)
         documented = self.writer.documented_exits(writer)
         for code in sorted(self.reader.documented_exits(reader) - documented):
@@ -162,7 +163,7 @@ class Commands:
             "rule": rule,
             "edit": (rule, label),
             "path": label or "$",
-            "subject": f"`{side.outcome.name}`",
+            "subject": side.outcome.name,
             "read_at": side.outcome.place,
             "written_at": side.outcome.place,
         }
@@ -204,7 +205,7 @@ class Commands:
     def _outcome(self, reading_side: Side, side: Side) -> Iterator[Gap]:
         read, written = reading_side.outcome, side.outcome
 
-        def gap(rule: str, key: str, words: list[str]) -> Gap:
+        def gap(rule: str, key: str, words: Sequence[Detail | str]) -> Gap:
             return self._gap(
                 rule,
                 side,
@@ -236,8 +237,8 @@ class Commands:
         for variant in variants_of(written.shape or built.ANYTHING):
             kept = written.invariants + variant.invariants
             if lost := implication.dropped(read.invariants, kept):
-                words = [implication.quoted(lost), ""]
-                dropped = gap("invariant-dropped", "invariants", words)
+                sides = details.of_invariants(lost), ""
+                dropped = gap("invariant-dropped", "invariants", sides)
                 dropped.proof, dropped.edit = "documented", lost[0].place
                 yield dropped
 
@@ -258,7 +259,7 @@ class Commands:
                 side,
                 edit=("tags", read_at),
                 path=f"{self._label(*side)}/{spell_path([key])}",
-                subject=f"`{spell_path([key])}`",
+                subject=spell_path([key]),
                 read_at=read_at,
                 written_at=_key_place(side.outcome.shape, key),
                 read=" and ".join(map(spell, lost)),

@@ -71,7 +71,7 @@ def _whole(contract: Contract, rule: str, place: Place | None) -> Change:
     return Change(
         rule=RULES[rule],
         path=contract.name,
-        message=said(rule, f"`{contract.name}`"),
+        message=said(rule, contract.name),
         place=place,
         commands=tuple(command.name for command in contract.commands),
     )
@@ -80,7 +80,7 @@ def _whole(contract: Contract, rule: str, place: Place | None) -> Change:
 def _warnings(old: Contract, new: Contract, pairs: Paired) -> Iterator[Finding]:
     for before, after in pairs:
         if after.unstable and not before.unstable:
-            message = said("command-made-unstable", f"`{after.name}`")
+            message = said("command-made-unstable", after.name)
             place = after.place.at("unstable")
             yield Finding("command-made-unstable", message, place, "warning")
     if versions.fell(old.version, new.version):
@@ -92,7 +92,7 @@ def _stale_waivers(contract: Contract, found: list[Change]) -> Iterator[Finding]
     for rule, path, _, place in contract.waivers:
         paths = {c.path for c in found if c.is_breaking and c.rule.id == rule}
         if path not in paths:
-            message = said("stale-waiver", f"`{path}`", rule)
+            message = said("stale-waiver", path, rule)
             if rule in RULES:
                 message += suggestion(path, sorted(paths)[:100])
             else:

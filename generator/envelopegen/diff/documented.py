@@ -27,7 +27,7 @@ from envelopegen.contract.model.shapes import (
     leaves,
 )
 from envelopegen.contract.search import built
-from envelopegen.diff import scalars
+from envelopegen.diff import details, scalars
 from envelopegen.diff.branches import refinements
 from envelopegen.diff.gaps import Gap, Loss, between
 from envelopegen.diff.locating import Locator
@@ -277,5 +277,5 @@ def _invariants(pair: Pair, variant: Shape) -> Iterator[Loss]:
         kept += pair.root.writer.outcome.invariants
     if lost := implication.dropped(pair.reader.invariants, kept):
         edit = "invariant", *(invariant.place for invariant in lost)
-        words = implication.quoted(lost)
+        words = details.of_invariants(lost)
         yield Loss("invariant-dropped", edit, lost[0].place, variant.place, words)

@@ -9,6 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from envelopegen.diff.details import Detail
 from envelopegen.findings import Place
 
 Proof = Literal["documented", "refused", "undecided"]
@@ -30,8 +31,8 @@ class Loss(NamedTuple):
     edit: object
     read_at: Place
     written_at: Place
-    read: str = ""
-    written: str = ""
+    read: Detail | str = ""
+    written: Detail | str = ""
     key: str | None = None
     hint: str = ""
 
@@ -43,11 +44,12 @@ class Gap:
     edit: object
     path: str
     subject: str
+    """A key's path, a name or an exit status. Empty for the whole output."""
     read_at: Place
     written_at: Place
-    read: str = ""
+    read: Detail | str = ""
     """What the reader has, in words."""
-    written: str = ""
+    written: Detail | str = ""
     commands: list[str] = field(default_factory=list)
     """By the writer's names, or the reader's for one that the writer lacks."""
     proof: Proof = "documented"

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from envelopegen.contract.model.contract import Command, Contract
 from envelopegen.contract.model.shapes import Record, Shape
+from envelopegen.diff import details
 from envelopegen.diff.commands import Paired
 from envelopegen.diff.gaps import Gap, Loss, between
 from envelopegen.diff.locating import Locator
@@ -70,10 +71,10 @@ class PythonApi:
                         rule="python-class-removed",
                         edit=("class", unit),
                         path=name if self._new.bare else f"{command.name}/{name}",
-                        subject=f"`{name}`",
+                        subject=name,
                         read_at=unit.place,
                         written_at=command.place,
-                        read=f"`{name}`",
+                        read=details.of_names(name),
                         commands=[command.name],
                     )
 
@@ -104,8 +105,8 @@ class PythonApi:
             subject=subject,
             read_at=pair.reader.place,
             written_at=pair.writer.place,
-            read=f"`{was}`",
-            written=" or ".join(f"`{name}`" for name in now),
+            read=details.of_names(was),
+            written=details.of_names(*now),
             commands=walk.commands_of(pair),
         )
 
@@ -123,11 +124,11 @@ def _entry_points(before: Command, after: Command) -> Iterator[Gap]:
             rule=f"python-{topic}-changed",
             edit=(topic, before.place),
             path=after.name,
-            subject=f"`{after.slug}.{function}`",
+            subject=f"{after.slug}.{function}",
             read_at=before.place,
             written_at=after.place,
-            read=f"`{was}`",
-            written=f"`{now}`",
+            read=details.of_names(was),
+            written=details.of_names(now),
             commands=[after.name],
         )
 
@@ -151,7 +152,8 @@ def _attributes(reader: Record, writer: Record) -> Iterator[Loss]:
     for key, was in attribute_names(reader).items():
         if after.get(key, was) != was:
             places = reader.fields[key].place, writer.fields[key].place
-            edit, words = ("attribute", places[0], key), (f"`{was}`", f"`{after[key]}`")
+            edit = "attribute", places[0], key
+            words = details.of_names(was), details.of_names(after[key])
             yield Loss("python-attribute-renamed", edit, *places, *words, key=key)
 
 
@@ -171,10 +173,10 @@ def _modules(old: Contract, new: Contract, pairs: Paired) -> Iterator[Gap]:
                 rule="python-module-renamed",
                 edit=("module", read_at),
                 path=was,
-                subject=f"`{was}`",
+                subject=was,
                 read_at=read_at,
                 written_at=written_at,
-                read=f"`{was}`",
-                written=f"`{now}`",
+                read=details.of_names(was),
+                written=details.of_names(now),
                 commands=[command.name for command in commands],
             )

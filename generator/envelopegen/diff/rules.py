@@ -10,11 +10,18 @@ class Rule(NamedTuple):
     kind: Literal["breaking", "compatible", "python", "process"]
     meaning: str
     message: str
-    """Takes `subject`, and the `was` and `now` of the change."""
+    """Takes the change's `subject`, `was` and `now`. `name` is the subject unquoted."""
     undone: str = ""
     """For a break, the rule of the same edit made the other way."""
     python: bool = False
     """Whether code that uses the generated models may have to change."""
+
+    @property
+    def sides(self) -> list[str]:
+        """Which of `was` and `now` describe a value before or after the change."""
+        if self.id == "outcome-rerouted":  # its two are clauses of the sentence
+            return []
+        return [side for side in ("was", "now") if f"{{{side}}}" in self.message]
 
 
 def _pair(
@@ -103,8 +110,8 @@ _TABLE = [
             "An exit status is no longer in `exit_codes` or `known_exits`.",
             "An exit status was added to `exit_codes` or `known_exits`.",
         ),
-        "Exit status {subject} is no longer documented.",
-        "Exit status {subject} is now documented.",
+        "Exit status {name} is no longer documented.",
+        "Exit status {name} is now documented.",
     ),
     _either_way(
         "framing-changed",
@@ -348,7 +355,7 @@ _TABLE = [
         "process",
         "The major version fell, or the minor under 1.0, as it does when OLD and NEW are "
         "swapped. A warning.",
-        "The version of " + _WENT,
+        "The version of {name} went from {was} to {now}.",
     ),
     Rule(
         "stale-waiver",

@@ -36,8 +36,9 @@ from envelopegen.contract.search import built
 from envelopegen.contract.search.claims import unlisted_keys
 from envelopegen.contract.search.goals import NONE, Goal
 from envelopegen.contract.search.solver import apart_from
-from envelopegen.diff import outcome_goals
+from envelopegen.diff import details, outcome_goals
 from envelopegen.diff.branches import paired_branches
+from envelopegen.diff.details import Detail
 from envelopegen.diff.gaps import Loss, between
 from envelopegen.diff.tools import Tools
 from envelopegen.diff.variants import described, lost_its_type, variants_of
@@ -271,7 +272,11 @@ def key_edit(field: shapes.Field) -> object:
 
 
 def _whole(
-    rule: str, topic: str, pair: Pair, read: str = "", written: str = ""
+    rule: str,
+    topic: str,
+    pair: Pair,
+    read: Detail | str = "",
+    written: Detail | str = "",
 ) -> Loss:
     places = pair.reader.place, pair.writer.place
     return Loss(rule, between(topic, *places), *places, read, written)
@@ -282,14 +287,16 @@ def _types(pair: Pair) -> Iterator[Suspicion]:
     if gained := types_of(writer) - types_of(reader):
         rule = "made-nullable" if gained == {"null"} else "type-widened"
         widest = next(filter(is_free, variants_of(writer)), writer)
-        words = wording.expected(reader), wording.expected(widest)
+        words = details.of_type(reader), details.of_type(widest)
         goal = Goal((writer,), (built.of_types(types_of(reader)),))
         yield Suspicion(_whole(rule, "type", pair, *words), goal)
 
 
 def _added_values(pair: Pair) -> Suspicion:
     reader, writer, kinds = pair.reader, pair.writer, types_of(pair.reader)
-    words = f"{wording.expected(writer)} other than {wording.expected(reader)}"
+    words: Detail | str = details.of_type(
+        writer, f" other than {wording.expected(reader)}"
+    )
     if isinstance(writer, Constants):
         fresh = apart_from(writer.values, (reader,))
         added = [v for v in fresh if type_of(v) in kinds and not accepts(reader, v)]

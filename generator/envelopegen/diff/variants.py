@@ -25,6 +25,8 @@ from envelopegen.contract.model.shapes import (
 )
 from envelopegen.contract.search import built
 from envelopegen.contract.search.sameness import Sameness
+from envelopegen.diff import details
+from envelopegen.diff.details import Detail
 from envelopegen.diff.pairing import Counterparts, Pairing
 from envelopegen.diff.walk import STAY, Step
 from envelopegen.findings import Place
@@ -104,13 +106,14 @@ def lost_its_type(reader: Shape, writers: Sequence[Shape]) -> bool:
     return all(map(is_free, writers)) and types_of(reader) != ALL_TYPES
 
 
-def described(variant: Shape) -> str:
+def described(variant: Shape) -> Detail:
     """Tell a variant from its fellows: 'an object whose type is "a"'."""
-    words = wording.expected(variant)
     if isinstance(variant, Record) and (keys := fixed_keys([variant])):
         key = keys[0]
         values = built.among(fixed_values(variant, key) or ())
-        return f"{words} whose {spell(key)} is {wording.expected(values)}"
+        return details.of_type(
+            variant, f" whose {spell(key)} is {wording.expected(values)}"
+        )
     if variant.defined and variant.names:
-        return f"{words} ({variant.names[0]})"
-    return words
+        return details.of_type(variant, f" ({variant.names[0]})")
+    return details.of_type(variant)

@@ -102,14 +102,12 @@ class Pair:
         return pairs
 
     def located(self, last: str = "") -> tuple[str, str]:
-        """The path that a waiver names, and how a message calls the place."""
+        """The path that a waiver names, and the subject of a change there."""
         trail = self.trail()
         inner = "".join(pair.step.shown for pair in reversed(trail)) + last
         inner = ("..." if trail[-1].parent else "") + inner.removeprefix(".")
         path = "/".join(filter(None, (self.root.label, inner))) or "$"
-        if not self.root.is_output:
-            return path, f"`{path}`"
-        return path, f"`{inner}`" if inner else "the output"
+        return path, inner if self.root.is_output else path
 
 
 class Walk:

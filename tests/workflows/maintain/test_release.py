@@ -196,3 +196,23 @@ def test_versions_come_in_the_order_of_their_standard(project, order):
             json.dumps({"format": 1, "releases": [{"version": after, "changes": []}]})
         )
         assert project.run("release", before, "--json").rules == ["version-too-low"]
+
+
+@pytest.mark.parametrize(
+    ("schema", "stored"),
+    [
+        ("{type: [integer, string]}", "string or integer"),
+        ("{const: a string}", '"a string"'),
+        (
+            "{type: integer, x-invariants: [{rule: '@ > `0`', description: A.}]}",
+            "@ > `0`",
+        ),
+    ],
+)
+def test_a_stored_change_has_values_as_they_are_written(project, schema, stored):
+    write(project, "1.0.0", SIZE)
+    project.run("release", "1.0.0")
+    write(project, "1.0.0", f", size: {schema}")
+    assert project.run("release", "2.0.0").status == 0
+    text = project.read("schemas/tool/releases/changes.json")
+    assert f'"now": {json.dumps(stored)}' in text

@@ -9,8 +9,6 @@ from typing import NamedTuple
 
 from envelopegen.contract.invariants.rules import Node, parsed
 from envelopegen.contract.model.shapes import Invariant
-from envelopegen.runtime import spell
-from envelopegen.text.markdown import code
 
 _MIRRORED = {"lt": "gt", "lte": "gte", "gt": "lt", "gte": "lte", "eq": "eq", "ne": "ne"}
 _IMPLIED = {"lt": ("lte", "ne"), "gt": ("gte", "ne"), "eq": ("lte", "gte")}
@@ -39,14 +37,6 @@ def dropped(read: Sequence[Invariant], written: Sequence[Invariant]) -> list[Inv
 
 def _follows(rule: str, kept: list[_Clause]) -> bool:
     return all(any(_implies(k, wanted) for k in kept) for wanted in _clauses(rule))
-
-
-def quoted(invariants: Sequence[Invariant]) -> str:
-    each = (
-        code(" ".join(i.rule.split())) if i.rule else spell(i.description)
-        for i in invariants
-    )
-    return " and ".join(each)
 
 
 def _clauses(rule: str) -> Iterator[_Clause]:

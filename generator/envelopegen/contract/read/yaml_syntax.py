@@ -174,7 +174,8 @@ class _Source:
     def events(self) -> Iterator[Any]:
         originals = {ord(new): old for old, new in self._placeholders.items()}
         backslash = self._placeholders.get("\\")
-        for event in iter(yaml.CBaseLoader(self._swapped).get_event, None):
+        events: Iterator[Any] = iter(yaml.CBaseLoader(self._swapped).get_event, None)
+        for event in events:
             is_scalar = type(event) is yaml.ScalarEvent
             if is_scalar and (event.tag or not event.value.isascii()):
                 self._check(event)
