@@ -75,3 +75,21 @@ def test_nothing_is_written_that_would_read_back_otherwise(tool):
     run = tool.infer()
     assert (run.status, run.rules) == (2, ["cannot-edit"])
     assert tool.project.read("schemas/tool/shape.yaml") == text
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        "additionalProperties: {description: Any other key is a plugin.}",
+        "if: {required: [a]}\nthen: {properties: {b: {type: integer}}}",
+    ],
+)
+def test_a_key_that_verify_passes_is_not_added(learn, more):
+    text = f"type: object\nproperties:\n  a: {{type: integer}}\n{more}\n"
+    assert list(learn(text, {"a": 1, "b": 2})["properties"]) == ["a"]
+
+
+@pytest.mark.parametrize("word", ["additionalProperties", "unevaluatedProperties"])
+def test_a_closed_object_gains_a_key(learn, word):
+    text = f"type: object\nproperties:\n  a: {{type: integer}}\n{word}: false\n"
+    assert learn(text, {"a": 1, "b": 2})["properties"]["b"] == {"type": "integer"}

@@ -6,7 +6,6 @@ The names here are what every command needs. A module with no underscore is load
 copied, only where it is used.
 """
 
-from ._channels import NO_FILE
 from ._documents import Document
 from ._errors import (
     FAULTS,
@@ -89,7 +88,6 @@ __all__ = [
     "ABSENT",
     "EXACT_INTEGERS",
     "FAULTS",
-    "NO_FILE",
     "Absent",
     "CannotStart",
     "ChannelName",

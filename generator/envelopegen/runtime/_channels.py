@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from ._documents import Document
 
 T_co = TypeVar("T_co", covariant=True)
-NO_FILE = "no file from this run"
 
 
 class ChannelReader(Generic[T_co]):
@@ -109,7 +108,9 @@ class ChannelReader(Generic[T_co]):
         """The error for a channel that holds nothing."""
         if self.channel != "file":
             return unexpected(expected, "no output")
-        return unexpected(expected, NO_FILE if is_missing else "an empty file")
+        if is_missing:
+            return unexpected(expected, "no file from this run", "missing-file")
+        return unexpected(expected, "an empty file")
 
     def refusal(self, error: Exception, run: Run) -> ContractError:
         """The error to raise for a run. That the program was killed explains all else."""

@@ -59,7 +59,9 @@ class Document(ChannelReader[T_co]):
     def _value(self, text: str, code: int | None, is_missing: bool) -> Any:
         try:
             if self.prose:
-                raise unexpected("JSON", f"only prose: {spell(text.strip())}")
+                raise unexpected(
+                    "JSON", f"only prose: {spell(text.strip())}", "only-prose"
+                )
             return loads(text)
         except ContractError:
             every = self.outcomes.every

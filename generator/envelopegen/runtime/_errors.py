@@ -9,7 +9,17 @@ from typing import Any, Literal, TypeVar, cast
 
 F = TypeVar("F", bound=Callable[..., Any])
 Kind = Literal[
-    "", "exit", "killed", "ambiguous", "after-final", "cut-off", "not-utf8", "mixed"
+    "",
+    "exit",
+    "killed",
+    "ambiguous",
+    "after-final",
+    "cut-off",
+    "not-utf8",
+    "mixed",
+    "only-prose",
+    "two-documents",
+    "missing-file",
 ]
 ChannelName = Literal["stdout", "stderr", "file"]
 

@@ -68,7 +68,9 @@ def among_prose(
         if not (found or isinstance(value, Unreadable)):
             found = piece
             continue
-        second = unexpected("one JSON value", f"a second: {spell(its_text)}")
+        second = unexpected(
+            "one JSON value", f"a second: {spell(its_text)}", "two-documents"
+        )
         error = value.error if isinstance(value, Unreadable) else second
         error.line = line
         raise error

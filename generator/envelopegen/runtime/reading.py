@@ -232,9 +232,9 @@ class Reading(Generic[T_co]):
         if stream.aside and not seen:
             return None
         if not kinds or (code and not seen):
-            raise unexpected(
-                "a record", "only prose" if self._has_prose else "no output"
-            )
+            if self._has_prose:
+                raise unexpected("a record", "only prose", "only-prose")
+            raise unexpected("a record", "no output")
         if not any(allows(kind.exit, code, finished=False) for kind in kinds):
             if code and was_killed(code, finished=False):
                 raise killed(code, Truncated)

@@ -288,3 +288,15 @@ def test_a_capture_of_a_killed_program_fails_with_its_status(tool, framing, stdo
     [finding] = verdict(project, stdout, -9)
     assert finding["rule"] == "wrong-exit"
     assert "exit status -9 (killed by signal 9)" in finding["message"]
+
+
+@pytest.mark.parametrize("secret", [4821, "4821"])
+@pytest.mark.parametrize("key", ["other", "password"])
+def test_a_short_secret_is_masked_where_it_is_the_value(project, secret, key):
+    schema = json.dumps({"type": "object", "properties": {key: {"type": "boolean"}}})
+    stdout = json.dumps({"password": secret})
+    project.write("run.json", {"command": "tool", "exit": 0, "stdout": stdout})
+    contract = project.write("tool.json", schema.encode())
+    run = project.run("verify", contract, "--captures", "run.json")
+    assert run.status == 1
+    assert "4821" not in run.output

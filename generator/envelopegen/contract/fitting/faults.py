@@ -53,11 +53,16 @@ class Fault(NamedTuple):
     kind: Literal["type", "value", "missing", "forbidden", "constraint"]
     path: Steps
     expected: str
-    found: str
+    value: Any
+    """The value that was refused. None for a missing key."""
     shape: Shape
     """The shape that refused. For a missing or forbidden key, the record."""
     place: Place
     """The line of the contract that says so."""
+
+    @property
+    def found(self) -> str:
+        return "nothing" if self.kind == "missing" else describe(self.value)
 
     def under(self, step: str | int) -> Fault:
         return self._replace(path=(step, *self.path))
@@ -120,7 +125,7 @@ class Judge:
         for key, field in record.fields.items():
             if field.required and key not in value:
                 place = field.place
-                yield Fault("missing", (key,), "this key", "nothing", record, place)
+                yield Fault("missing", (key,), "this key", None, record, place)
         for key, item in value.items():
             if key in wrong_tags:
                 continue
@@ -141,7 +146,7 @@ class Judge:
                 return
         if fitting > 1:
             wanted = f"a value that fits one variant, not {fitting}"
-            yield Fault("constraint", (), wanted, describe(value), shape, shape.place)
+            yield Fault("constraint", (), wanted, value, shape, shape.place)
         elif not fitting:
             meant = self.meant(variants, value)
             if meant is None:
@@ -199,8 +204,8 @@ class Judge:
                     for fault in self._inside(rest, value[step]):
                         yield fault.under(step)
             case _ if not self.holds(constraint, value):
-                wanted, found = wording.demanded(constraint, shape), describe(value)
-                yield Fault("constraint", (), wanted, found, shape, constraint.place)
+                wanted = wording.demanded(constraint, shape)
+                yield Fault("constraint", (), wanted, value, shape, constraint.place)
 
     def holds(self, constraint: Constraint, value: Any) -> bool:
         """For a constraint that is broken as a whole, and not at a place inside."""
@@ -271,4 +276,4 @@ def _refusal(shape: Shape, value: Any) -> Fault:
         kind = "value"
     elif isinstance(shape, Scalar | Record | Array | Union):
         kind = "type"
-    return Fault(kind, (), wording.expected(shape), describe(value), shape, shape.place)
+    return Fault(kind, (), wording.expected(shape), value, shape, shape.place)

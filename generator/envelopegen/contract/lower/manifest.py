@@ -9,7 +9,8 @@ from pathlib import Path
 from envelopegen.contract import read
 from envelopegen.contract.fitting.faults import faults
 from envelopegen.contract.lower.shapes import Shapes
-from envelopegen.contract.model.shapes import Record, Shape
+from envelopegen.contract.model.facts import is_scalar
+from envelopegen.contract.model.shapes import Record, Scalar, Shape, leaves
 from envelopegen.contract.read.documents import Document
 from envelopegen.contract.read.references import Library
 from envelopegen.findings import Finding, suggestion
@@ -43,8 +44,14 @@ def check(
                 "missing-key", f"{spell(fault.path[-1])} is required here.", place
             )
         else:
-            quote = "a string" in fault.expected and fault.kind == "type"
-            hint = " Put it in quotes." if quote and fault.found[:2] != "an" else ""
+            takes_text = any(
+                isinstance(leaf, Scalar) and leaf.type == "string"
+                for leaf in leaves(fault.shape)
+            )
+            needs_quotes = (
+                fault.kind == "type" and takes_text and is_scalar(fault.value)
+            )
+            hint = " Put it in quotes." if needs_quotes else ""
             what = spell_path(fault.path) or "The contract"
             message = f"{what} must be {fault.expected}, not {fault.found}.{hint}"
             yield Finding("bad-value", message, place)

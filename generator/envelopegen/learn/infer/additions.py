@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from envelopegen.contract.fitting.faults import accepts
 from envelopegen.contract.fitting.outcome_table import table_of
 from envelopegen.contract.lower.channels import arranged
 from envelopegen.contract.model.contract import Channel, Command, Framing, Outcome
@@ -33,10 +34,10 @@ from envelopegen.learn.infer.printed import Printed, printed_by_layout
 from envelopegen.learn.infer.proposal import Proposal
 from envelopegen.learn.infer.reuse import Reuse
 from envelopegen.learn.infer.runs import RunFile, kept
-from envelopegen.learn.infer.unmatched import Unmatched
 from envelopegen.learn.infer.widening import widened
 from envelopegen.learn.unsaved import UnsavedContract
 from envelopegen.learn.yaml_writer import to_yaml
+from envelopegen.runs.verify.inspection import Difference, Inspector
 from envelopegen.runtime import allows, spell
 
 
@@ -85,7 +86,8 @@ class _Additions:
         self.proposal = Proposal(unsaved, findings)
         self.findings = findings
         self.values = values
-        self.unmatched = Unmatched()
+        self.inspector = Inspector(learning=True)
+        self.differences: list[Difference] = []
         self.sketched_commands: dict[str, CommandSketch] = {}
         self.exits: dict[Outcome, set[int]] = {}
 
@@ -175,7 +177,8 @@ class _Additions:
         exit = output.run.exit
         outcome = matcher.outcome_of(value, exit)
         if outcome and outcome.shape:
-            self.unmatched.look(outcome.shape, value)
+            fits = accepts(outcome.shape, value)
+            self.differences += self.inspector.differences(outcome.shape, value, fits)
             is_last = value is output.values[-1]
             if (is_last and outcome.final) or not channel.ends:
                 self._allow_exit(outcome, exit)
@@ -201,7 +204,7 @@ class _Additions:
             add({})
 
     def files(self) -> dict[Path, str]:
-        self.proposal.close(self.unmatched)
+        self.proposal.allow(self.differences)
         for outcome, codes in self.exits.items():
             old = outcome.exit
             wider = tuple(sorted({*old, *codes})) if isinstance(old, tuple) else None

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from envelopegen.contract.model.facts import meaning_key, type_of
-from envelopegen.contract.model.shapes import Constants, Record, Shape
+from envelopegen.contract.model.shapes import Constants, Field, Shape
 from envelopegen.contract.read.documents import written_at
 from envelopegen.findings import Finding, Place
 from envelopegen.learn.edits import Editor
@@ -18,9 +19,9 @@ from envelopegen.learn.infer.objects import Object, families
 from envelopegen.learn.infer.reuse import Reuse
 from envelopegen.learn.infer.sharing import learn
 from envelopegen.learn.infer.structure import Form, Learner
-from envelopegen.learn.infer.unmatched import Unmatched
 from envelopegen.learn.unsaved import Edits, UnsavedContract
 from envelopegen.learn.yaml_writer import to_yaml
+from envelopegen.runs.verify.inspection import Difference
 from envelopegen.runtime import either, identity, spell
 from envelopegen.text.words import slugs
 
@@ -35,36 +36,48 @@ class Proposal(Edits):
         self.schemas: list[tuple[Place, Lesson, Callable[[Object], object]]] = []
         """Edits that wait for a schema. All are learnt at once, so that they can share."""
 
-    def close(self, unmatched: Unmatched) -> None:
-        for record, columns in unmatched.keys.items():
+    def allow(self, differences: Sequence[Difference]) -> None:
+        """A broken format or invariant is left for the contract's author."""
+        new_keys: dict[Shape, dict[str, list[Any]]] = defaultdict(dict)
+        missing: dict[tuple[Shape, Field], None] = {}
+        unlisted: dict[tuple[Shape, Any], None] = {}
+        untyped: dict[Shape, list[Any]] = defaultdict(list)
+        refused: dict[Place, list[Any]] = defaultdict(list)
+        for kind, shape, value, path, field, _ in differences:
+            if kind == "undocumented-key":
+                new_keys[shape].setdefault(str(path[-1]), []).append(value)
+            elif kind == "missing-key" and field:
+                missing[shape, field] = None
+            elif kind == "undocumented-value":
+                unlisted[shape, value] = None
+            elif kind == "untyped-value":
+                untyped[shape].append(value)
+            elif kind == "refused-value":
+                refused[_place_to_widen(shape, field)].append(value)
+        for record, columns in new_keys.items():
             for key, seen in columns.items():
                 form = partial(_form, seen, record.names[0], key)
                 add = partial(self._add_key, record, key)
                 self.schemas.append((record.place, form, add))
-        for record, keys in unmatched.absent.items():
-            for key in keys:
-                declared = record.fields[key].place
-                said = f"{spell(key)} is now optional."
-                owners = record.place, _above(declared, 2), _above(declared, 1)
-                lists = (
-                    owner.at(word)
-                    for owner in owners
-                    for word in ("required", "x-always")
-                )
-                for at in dict.fromkeys(lists):
-                    self.edit(at, Editor.remove, key, "now-optional", said)
-        for shape, values in unmatched.unlisted.items():
-            for value in values:
-                self._list(shape.place.at("x-extensible-enum"), value)
-        strays: dict[Place, list[Any]] = {}
-        for (shape, holder, key), seen in unmatched.strays.items():
-            strays.setdefault(_stray_place(shape, holder, key), []).extend(seen)
-        for shape, seen in unmatched.untyped.items():
-            self._fill(shape, seen + strays.get(shape.place, []))
-        for place, seen in strays.items():
+        for record, field in missing:
+            self._make_optional(record, field)
+        for shape, value in unlisted:
+            self._list(shape.place.at("x-extensible-enum"), value)
+        for shape, seen in untyped.items():
+            self._fill(shape, seen + refused.get(shape.place, []))
+        for place, seen in refused.items():
             self._widen(place, seen)
 
-    def _add_key(self, record: Record, key: str, schema: Object) -> None:
+    def _make_optional(self, record: Shape, field: Field) -> None:
+        said = f"{spell(field.key)} is now optional."
+        owners = record.place, _above(field.place, 2), _above(field.place, 1)
+        lists = (
+            owner.at(word) for owner in owners for word in ("required", "x-always")
+        )
+        for at in dict.fromkeys(lists):
+            self.edit(at, Editor.remove, field.key, "now-optional", said)
+
+    def _add_key(self, record: Shape, key: str, schema: Object) -> None:
         said = f"{spell(key)} is a new key, and optional."
         at = record.place.at("properties", key)
         self.edit(at, Editor.add, schema, "new-key", said)
@@ -165,9 +178,9 @@ def _empty_values(written: Any) -> list[Any]:
     return []
 
 
-def _stray_place(shape: Shape, record: Record | None, key: str) -> Place:
-    """Where to widen: at the key, so that other users of a definition keep theirs."""
-    place = record.fields[key].place if record else shape.place
+def _place_to_widen(shape: Shape, field: Field | None) -> Place:
+    """At the key, so that other users of a definition keep theirs."""
+    place = field.place if field else shape.place
     written = written_at(place)
     refers = isinstance(written, dict) and "$ref" in written
     return shape.place if refers and isinstance(shape, Constants) else place

@@ -48,7 +48,7 @@ class Judged(NamedTuple):
 
         def note(read: Read) -> None:
             shape, value = read.outcome.shape, read.value
-            steady = checker.inspector.steady(shape, value) if shape else value
+            steady = checker.inspector.without_varying(shape, value) if shape else value
             essence.append((read.outcome, identity(steady)))
 
         judge_capture(checker, self.capture, note)

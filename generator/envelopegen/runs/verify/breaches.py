@@ -3,13 +3,22 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from envelopegen.contract.fitting.faults import Fault
 from envelopegen.contract.invariants.rules import Broken
-from envelopegen.findings import Finding, Place, Steps
-from envelopegen.runtime import ChannelName, ContractError, describe, spell, spell_path
+from envelopegen.contract.model.shapes import Scalar
+from envelopegen.findings import Finding, Place, Steps, suggestion
+from envelopegen.runs.verify.inspection import Difference
+from envelopegen.runtime import (
+    ChannelName,
+    ContractError,
+    describe,
+    spell,
+    spell_choice,
+    spell_path,
+)
 from envelopegen.text.masking import MASK
 from envelopegen.text.masking.messages import masked, masked_excerpt, placed_in
 from envelopegen.text.masking.secrets import Secrets
@@ -41,6 +50,8 @@ class Breach(NamedTuple):
     """For the channel "file", its name."""
     source: str = ""
     """The document or record that it is in, which shows what is a secret there."""
+    value: Any = None
+    """The value that `found` quotes."""
 
     @classmethod
     def of_error(cls, rule: str, error: ContractError, place: Place) -> Breach:
@@ -48,11 +59,17 @@ class Breach(NamedTuple):
 
     @classmethod
     def of(cls, fault: Fault) -> Breach:
-        rule = _RULES[fault.kind]
-        return cls(rule, fault.expected, fault.found, fault.place, fault.path)
+        rule, place, path = _RULES[fault.kind], fault.place, fault.path
+        return cls(rule, fault.expected, fault.found, place, path, value=fault.value)
 
     @classmethod
-    def of_invariant(cls, broken: Broken) -> Breach:
+    def of_value(
+        cls, rule: str, expected: str, value: Any, place: Place, path: Steps = ()
+    ) -> Breach:
+        return cls(rule, expected, describe(value), place, path, value=value)
+
+    @classmethod
+    def of_invariant(cls, broken: Broken, path: Steps = ()) -> Breach:
         invariant, result = broken
         found = describe(result)
         if isinstance(result, Exception):
@@ -60,25 +77,23 @@ class Breach(NamedTuple):
         promise = " ".join(invariant.description.split())
         hint = f" The promise: {promise}" if promise else ""
         wanted = f"{' '.join(str(invariant.rule).split())} to be true"
-        return cls("broken-invariant", wanted, found, invariant.place, (), hint)
-
-    def under(self, step: str | int) -> Breach:
-        return self._replace(path=(step, *self.path))
+        place = invariant.place
+        return cls("broken-invariant", wanted, found, place, path, hint, value=result)
 
     def masked(self, secrets: Secrets) -> Breach:
         """Without the secrets that it quotes. What is expected comes from the contract."""
         quotes = " ".join([self.found, *map(str, self.path)])
         found, placed = self.found, placed_in(self.source, quotes)
-        for secret in placed:  # Even a short or common one is masked where it is whole.
-            found = found.replace(spell(secret), spell(MASK))
-            if found == f"the number {secret}":
-                found = f"the number {MASK}"
+        # Even a short or common secret is masked where it is the whole value.
+        if isinstance(self.value, str) and self.value in placed:
+            found = found.replace(spell(self.value), spell(MASK))
+        elif type(self.value) in (int, float) and str(self.value) in placed:
+            found = found.replace(spell(self.value), MASK)
         secrets = secrets.including(placed) if placed else secrets
         path = tuple(masked(s, secrets) if isinstance(s, str) else s for s in self.path)
         found, hint = masked_excerpt(found, secrets), masked(self.hint, secrets)
-        return self._replace(
-            path=path, found=found, hint=hint, file=masked(self.file, secrets)
-        )
+        file = masked(self.file, secrets)
+        return self._replace(path=path, found=found, hint=hint, file=file)
 
     @property
     def kind(self) -> tuple[str, Place, Steps, str, ChannelName]:
@@ -92,6 +107,27 @@ class Breach(NamedTuple):
         line = f"line {self.line}: " if self.line else ""
         path = f"{spell_path(self.path)}: " if self.path else ""
         return f"{channel}{line}{path}expected {self.expected}, found {self.found}.{self.hint}"
+
+
+def breaches_of(differences: Iterable[Difference]) -> Iterator[Breach]:
+    hints_left = MOST  # A suggestion takes long, and no more than these are listed.
+    for kind, shape, value, path, field, absent_keys in differences:
+        if kind == "broken-invariant":
+            yield Breach.of_invariant(value, path)
+        elif kind == "missing-key" and field:
+            yield Breach(kind, "this key", "nothing", field.place, path)
+        elif kind == "undocumented-key":
+            hints_left -= 1
+            may_hint = absent_keys and hints_left > 0
+            hint = suggestion(str(path[-1]), sorted(absent_keys)) if may_hint else ""
+            wanted, found = "only documented keys", f"this one, with {describe(value)}"
+            yield Breach(kind, wanted, found, shape.place, path, hint, value=value)
+        elif kind == "broken-format" and isinstance(shape, Scalar):
+            wanted = f"the format {spell(shape.format)}"
+            yield Breach.of_value(kind, wanted, value, shape.place, path)
+        elif kind == "undocumented-value" and isinstance(shape, Scalar):
+            wanted = f"a documented value ({spell_choice(shape.known)})"
+            yield Breach.of_value(kind, wanted, value, shape.place, path)
 
 
 class Breaches:

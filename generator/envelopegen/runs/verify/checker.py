@@ -17,14 +17,13 @@ from envelopegen.contract.model.contract import Channel, Command, Contract, Outc
 from envelopegen.contract.model.shapes import Shape
 from envelopegen.contract.read.captures import as_bytes
 from envelopegen.runs.verify import refusals, syntax
-from envelopegen.runs.verify.breaches import Breach, Breaches
+from envelopegen.runs.verify.breaches import Breach, Breaches, breaches_of
 from envelopegen.runs.verify.inspection import Inspector
 from envelopegen.runtime import (
     ContractError,
     Document,
     Run,
     TooDeep,
-    describe,
     spell_choice,
 )
 from envelopegen.runtime.reading import Reading
@@ -68,7 +67,7 @@ class Checker:
     def __init__(self, contract: Contract) -> None:
         self.contract = contract
         self._quick_tests = QuickTests()
-        self.inspector = Inspector(self._quick_tests)
+        self.inspector = Inspector(lambda: QuickJudge(self._quick_tests))
         self.shown: set[tuple[str, Outcome]] = set()
         """Each outcome that has come, with the name of its command."""
         self._readers: dict[Channel, CommandReader] = {}
@@ -238,7 +237,8 @@ class _Check:
             text, line = reading.text, reading.line
         else:
             text, line = refusals.document_text(channel, self.run), None
-        found = self.checker.inspector.breaches(outcome.shape, value)
+        differences = self.checker.inspector.differences(outcome.shape, value)
+        found = list(breaches_of(differences)) if differences else []
         if syntax.has_key_twice(text, value):
             found = syntax.duplicate_keys(text, outcome.place) + found
         if outcome.invariants:
@@ -246,8 +246,9 @@ class _Check:
         if outcome is channel.unknown:
             by, tags, _ = table_of(channel)
             wanted = f"a documented kind of record ({spell_choice(list(tags))})"
-            tag, place = describe(value[by]), outcome.place
-            found.append(Breach("undocumented-record", wanted, tag, place, (str(by),)))
+            tag, place = value[by], outcome.place
+            rule = "undocumented-record"
+            found.append(Breach.of_value(rule, wanted, tag, place, (str(by),)))
         if found:
             self._add(found, channel, line, text)
 

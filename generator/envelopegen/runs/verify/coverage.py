@@ -49,10 +49,11 @@ def items(checker: Checker, commands: Sequence[Command]) -> Iterator[Item]:
     for outcome, name in outcomes.items():
         yield Item("outcome", contract, name, outcome.place, outcome in came)
     seen: set[tuple[Place, Hashable]] = set()
-    for documented in checker.inspector.documented():
-        shown = documented.shown
-        seen.update((f.place, f.key) for f in documented.fields if f.key in shown)
-        seen.update((s.place, value) for s in documented.sets for value in shown)
+    for position in checker.inspector.positions.values():
+        shown = position.shown
+        fields = (f for record in position.records for f in record.fields.values())
+        seen.update((f.place, f.key) for f in fields if f.key in shown)
+        seen.update((s.place, value) for s in position.sets for value in shown)
     counted: set[tuple[Place, Hashable]] = set()
     for kind, name, mark in _keys_and_values(outcomes):
         if mark not in counted:

@@ -1,328 +1,275 @@
-"""Walks a value for what readers let through: undocumented keys and values, `x-always`,
-formats and invariants. On the way it notes which keys and values it has seen."""
+"""Walks a value beside its shape, to find what it has that the contract does not say.
+
+`verify` words each difference as a breach. `infer` and `update` edit the contract for it.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import islice, repeat
-from operator import call
-from typing import Any
+from collections.abc import Callable, Collection, Iterator
+from typing import Any, Literal, NamedTuple
 
-from envelopegen.contract.fitting.quick import QuickJudge, QuickTests, Test
+from envelopegen.contract.fitting.faults import Judge
 from envelopegen.contract.invariants.rules import broken
-from envelopegen.contract.model.facts import type_of, types_of
-from envelopegen.contract.model.shapes import Choice, Conditional, Shape, Union
-from envelopegen.runs.verify.breaches import MOST, Breach
-from envelopegen.runs.verify.documented import Documented, Slot
+from envelopegen.contract.model.facts import holds_anything, is_free, type_of, types_of
+from envelopegen.contract.model.shapes import Conditional, Field, Never, Record, Shape
+from envelopegen.findings import Steps
+from envelopegen.runs.verify.positions import Position, Terms, format_test, names_key
 from envelopegen.runtime import identity
 
-
-class _Node:
-    """A slot, with the nodes below it once values have led there."""
-
-    def __init__(self, slot: Slot, lenders: tuple[Shape, ...], settled: bool) -> None:
-        self.slot = slot
-        self.forks = not settled and any(map(_forks, slot.shapes))
-        """Whether it takes the value to say which shapes apply."""
-        self.documented = Documented(slot, lenders)
-        self.inert = (
-            all(map(_is_inert, slot.shapes)) if self.forks else self.documented.inert
-        )
-        self.below: dict[str | int, _Node] = {}
-        self.by_type: dict[type, _Node] = {}
-        """For a fork that the value's type alone settles."""
-        self.tests: list[Test] | None = None
-        """For a fork that is settled by which of these a value passes."""
-        self.by_results: dict[object, _Node] = {}
-        self.by_keys: dict[tuple[str, ...], list[_Look]] = {}
-        """For each list of keys that has passed, those whose values need a look."""
-        self.passed: set[str | int] = set()
-        """Strings and integers that have passed here, and been counted."""
-
-
-_Look = tuple[str, _Node, set[str | int]]
-"""A key whose value needs a look, with its node and that node's `passed`."""
-
 _MOST_REMEMBERED = 500
-_MOST_TESTS = 16
-_PLAIN = (str, int)
+"""Sound values, and sound lists of keys, that one position keeps."""
 
 
-def _forks(shape: Shape) -> bool:
-    return isinstance(shape, Union) or any(
-        isinstance(constraint, Conditional | Choice) for constraint in shape.constraints
-    )
-
-
-def _is_inert(shape: Shape) -> bool:
-    """Whether no variant of a shape has anything that a walk would look at."""
-    inner = [
-        *(shape.variants if isinstance(shape, Union) else ()),
-        *_alternatives(shape),
+class Difference(NamedTuple):
+    kind: Literal[
+        "undocumented-key",
+        "missing-key",
+        "undocumented-value",
+        "broken-format",
+        "broken-invariant",
+        "refused-value",  # of another type, or outside a closed set
+        "untyped-value",  # the shape says nothing of it, or of its members
     ]
-    return Documented(Slot((shape,))).inert and all(map(_is_inert, inner))
+    shape: Shape
+    """The shape that says otherwise. For an undocumented or missing key, the record."""
+    value: Any
+    """None for a missing key, and a `Broken` for an invariant."""
+    path: Steps = ()
+    field: Field | None = None
+    """The declaration of the key that the path ends in, if it has one."""
+    absent_keys: Collection[str] = ()
+    """For an undocumented key: the documented keys that it may be a misspelling of."""
 
-
-def _alternatives(shape: Shape) -> Iterator[Shape]:
-    for constraint in shape.constraints:
-        if isinstance(constraint, Choice):
-            yield from constraint.shapes
-        elif isinstance(constraint, Conditional):
-            yield from filter(None, (constraint.then, constraint.otherwise))
-
-
-def _deciders(shape: Shape) -> Iterator[Shape]:
-    """The shapes that a value is tested against, to say which branches apply to it."""
-    variants = shape.variants if isinstance(shape, Union) else ()
-    yield from variants
-    for constraint in shape.constraints:
-        if isinstance(constraint, Choice):
-            yield from constraint.shapes
-        elif isinstance(constraint, Conditional):
-            yield constraint.test
-    for inner in *variants, *_alternatives(shape):
-        yield from _deciders(inner)
+    def under(self, step: str | int, field: Field | None = None) -> Difference:
+        field = self.field if self.path else field
+        return self._replace(path=(step, *self.path), field=field)
 
 
 class Inspector:
-    """Serves any number of values. Its memory grows with the contract, not with them."""
+    """Serves any number of values. Its memory grows with the contract, not with them.
 
-    def __init__(self, quick_tests: QuickTests) -> None:
-        self._quick_tests = quick_tests
-        self._nodes: dict[tuple[Slot, tuple[Shape, ...], bool], _Node] = {}
-        self._roots: dict[Shape, _Node] = {}
-        self._of_type: dict[tuple[tuple[Shape, ...], str], list[Shape]] = {}
-        self._judge = QuickJudge(quick_tests)
-        self._trials: dict[tuple[_Node, int], list[Breach]] = {}
-        self._on_trial = False
-        """Whether variants are being compared, so that nothing counts as shown."""
-        self._fits = True
-        self._hints = MOST
-        self._judged = False
-        """Whether a value itself, and not only its type, has been put to the judge."""
-        self._weighings = 0
-        """How often more than yes or no was needed to choose a variant."""
+    With `learning`, it also gives what `verify` has no use for: the keys and values that
+    readers refuse, which the judge words better, and the values that have no type yet.
+    """
 
-    def breaches(self, shape: Shape, value: Any, fits: bool = True) -> list[Breach]:
-        """A value that does not fit is spared the invariants, and shows nothing."""
-        self._start(fits)
-        if (root := self._roots.get(shape)) is None:
-            root = self._roots[shape] = self._node(Slot((shape,)))
-        return self._walk(root, value)
+    def __init__(
+        self, new_judge: Callable[[], Judge] = Judge, *, learning: bool = False
+    ) -> None:
+        self._new_judge, self._learning = new_judge, learning
+        self.positions: dict[Terms, Position] = {}
+        self._roots: dict[Shape, Position] = {}
 
-    def steady(self, shape: Shape, value: Any) -> Any:
+    def differences(
+        self, shape: Shape, value: Any, fits: bool = True
+    ) -> list[Difference]:
+        """A value that does not fit is spared the invariants, and adds no coverage."""
+        return self._walk(self._start(shape, fits), value)
+
+    def without_varying(self, shape: Shape, value: Any) -> Any:
         """A value without the parts that are marked `x-varies`."""
-        self._start(True)
-        return self._steady(self._node(Slot((shape,))), value)
+        return self._without_varying(self._start(shape, fits=True), value)
 
-    def documented(self) -> Iterator[Documented]:
-        return (node.documented for node in self._nodes.values())
+    def _start(self, shape: Shape, fits: bool) -> Position:
+        """Forget the last value, and give the position of the next."""
+        self._judge, self._fits, self._is_ranking = self._new_judge(), fits, False
+        self._distances: dict[tuple[Position, int], int] = {}
+        if shape not in self._roots:
+            self._roots[shape] = self._position(Terms((shape,)))
+        return self._roots[shape]
 
-    def _start(self, fits: bool) -> None:
-        self._fits, self._on_trial, self._hints = fits, False, MOST
-        if self._judged:
-            self._judge = QuickJudge(self._quick_tests)
-            self._trials, self._judged = {}, False
+    def _position(self, terms: Terms) -> Position:
+        if terms not in self.positions:
+            self.positions[terms] = Position(terms, self._position)
+        return self.positions[terms]
 
-    def _node(
-        self, slot: Slot, lenders: tuple[Shape, ...] = (), settled: bool = False
-    ) -> _Node:
-        key = slot, lenders, settled
-        if key not in self._nodes:
-            self._nodes[key] = _Node(*key)
-        return self._nodes[key]
-
-    def _under(self, node: _Node, step: str | int) -> _Node | None:
-        documented = node.documented
-        if isinstance(step, int):
-            below = node.below[step] = self._node(documented.of_item(step))
-            return below
-        slot = documented.of_key(step)
-        if slot and step in documented.keys:
-            node.below[step] = self._node(slot)
-        return slot and self._node(slot)
-
-    def _walk(self, node: _Node, value: Any) -> list[Breach]:
-        if self._on_trial and (node, id(value)) in self._trials:
-            return self._trials[node, id(value)]
-        settled = self._settled(node, value) if node.forks else node
-        documented, kind = settled.documented, type(value)
-        counts = self._fits and not self._on_trial
+    def _walk(self, start: Position, value: Any) -> list[Difference]:
+        position = self._after_forks(start, value) if start.fork else start
+        kind = type(value)
         if kind is dict:
-            found = self._object(settled, value, counts) if documented.records else []
+            found = self._in_object(position, value) if position.records else []
         elif kind is list:
-            found = self._array(settled, value) if documented.arrays else []
-        elif kind is str and value in documented.listed:
+            found = self._in_array(position, value) if position.arrays else []
+        elif kind is str and value in position.listed:
             found = []
         else:
-            found = list(documented.scalar_breaches(value))
-        if counts and documented.sets:
-            key = value if kind is str else identity(value)
-            if key in documented.listed:
-                documented.shown.add(key)
-        if documented.invariants and self._fits:
-            found += map(Breach.of_invariant, broken(documented.invariants, value))
-        if (
-            kind in _PLAIN
-            and counts
-            and not found
-            and len(node.passed) < _MOST_REMEMBERED
-        ):
-            node.passed.add(value)
-        if self._on_trial:
-            self._trials[node, id(value)] = found
+            found = _in_scalar(position, value)
+        if position.invariants and self._fits:
+            shape = position.terms.shapes[0]
+            for each in broken(position.invariants, value):
+                found.append(Difference("broken-invariant", shape, each))
+        if self._learning and not self._is_ranking:
+            found = self._with_lessons(position, value, found)
+        if self._fits and not self._is_ranking:
+            if position.sets and (key := identity(value)) in position.listed:
+                position.shown.add(key)
+            is_plain = kind is str or kind is int
+            if is_plain and not found and len(start.sound_values) < _MOST_REMEMBERED:
+                start.sound_values.add(value)
         return found
 
-    def _object(self, node: _Node, value: dict[str, Any], counts: bool) -> list[Breach]:
-        found: list[Breach] = []
+    def _in_object(self, position: Position, value: dict[str, Any]) -> list[Difference]:
+        found: list[Difference] = []
         keys = tuple(value)
-        if (looks := node.by_keys.get(keys)) is None:
-            looks = self._keys(node, value, found)
-            if counts:
-                node.documented.shown |= node.documented.keys & value.keys()
-                is_small = max(len(keys), len(node.by_keys)) < _MOST_REMEMBERED
+        if (to_walk := position.sound_keys.get(keys)) is None:
+            found, to_walk = self._in_keys(position, value)
+            if self._fits and not self._is_ranking:
+                position.shown |= position.fields.keys() & keys
+                is_small = max(len(keys), len(position.sound_keys)) < _MOST_REMEMBERED
                 if is_small and not found:
-                    node.by_keys[keys] = looks
-        for key, below, passed in looks:
+                    position.sound_keys[keys] = to_walk
+        for key, below in to_walk:
             item = value[key]
-            if type(item) in _PLAIN and item in passed:
+            if (type(item) is str or type(item) is int) and item in below.sound_values:
                 continue
-            if inner := self._walk(below, item):
-                found += [breach.under(key) for breach in inner]
+            for difference in self._walk(below, item):
+                found.append(difference.under(key, position.fields.get(key)))
         return found
 
-    def _keys(
-        self, node: _Node, value: dict[str, Any], found: list[Breach]
-    ) -> list[_Look]:
-        """Add the breaches of an object's keys, and give those whose values need a look."""
-        found += [
-            Breach("missing-key", "this key", "nothing", field.place, (field.key,))
-            for field in node.documented.always
-            if field.key not in value
+    def _in_keys(
+        self, position: Position, value: dict[str, Any]
+    ) -> tuple[list[Difference], list[tuple[str, Position]]]:
+        """The differences in an object's keys, and the keys whose values need a walk."""
+        found = [
+            Difference("missing-key", record, None, (key,), field)
+            for record in position.records
+            for key, field in record.fields.items()
+            if field.always and not field.required and key not in value
         ]
-        if node.documented.key_names:
-            names = self._node(Slot(node.documented.key_names, node.documented.partial))
-            found += [b.under(key) for key in value for b in self._walk(names, key)]
-        looks = []
-        for key in value:
-            below = node.below.get(key) or self._under(node, key)
+        if names := position.of_key_names():
+            for key in value:  # Like a condition, a rule for names is not loosened.
+                of_name = self._walk(names, key)
+                found += [d.under(key) for d in of_name if d.kind != "refused-value"]
+        record, absent = position.records[0], position.fields.keys() - value.keys()
+        to_walk = []
+        for key, item in value.items():
+            below = position.of_key(key)
             if below is None:
-                self._hints -= 1
-                found.append(node.documented.undocumented(key, value, self._hints > 0))
-            elif not below.inert:
-                looks.append((key, below, below.passed))
-        return looks
+                new = Difference("undocumented-key", record, item, (key,), None, absent)
+                found.append(new)
+            elif below.has_checks or self._learning:
+                to_walk.append((key, below))
+        return found, to_walk
 
-    def _array(self, node: _Node, value: list[Any]) -> list[Breach]:
-        found: list[Breach] = []
-        prefix = node.documented.prefix
+    def _in_array(self, position: Position, value: list[Any]) -> list[Difference]:
+        found: list[Difference] = []
         for index, item in enumerate(value):
-            step = min(index, prefix)
-            below = node.below.get(step) or self._under(node, step)
-            if below and not below.inert:
-                if inner := self._walk(below, item):
-                    found += [breach.under(index) for breach in inner]
-            elif step == prefix:
+            if index <= position.prefix:
+                below = position.of_item(index)
+            if below.has_checks or self._learning:
+                for difference in self._walk(below, item):
+                    found.append(difference.under(index))
+            elif index >= position.prefix:
                 break
         return found
 
-    def _settled(self, node: _Node, value: Any) -> _Node:
-        """The node of the shapes that apply to this very value."""
-        if known := node.by_type.get(type(value)):
-            return known
-        results = node.tests and (type(value), *map(call, node.tests, repeat(value)))
-        if results and (known := node.by_results.get(results)):
-            return known
-        judged, self._judged = self._judged, False
-        weighed = self._weighings
-        shapes = dict.fromkeys(node.slot.shapes)
-        lenders: list[Shape] = []
-        waiting = list(shapes)
-        for shape in waiting:
-            for branch in self._branches(shape, value, node.slot, lenders):
-                if branch not in shapes:
-                    shapes[branch] = None
-                    waiting.append(branch)
-        slot = node.slot._replace(shapes=tuple(shapes))
-        settled = self._node(slot, tuple(lenders), settled=True)
-        if not self._judged and not isinstance(value, float):
-            node.by_type[type(value)] = settled
-        elif results and weighed == self._weighings and not isinstance(value, float):
-            node.by_results[results] = settled
-        elif node.tests is None:
-            node.tests = self._tests(node.slot)
-        self._judged |= judged
-        return settled
+    def _with_lessons(
+        self, position: Position, value: Any, found: list[Difference]
+    ) -> list[Difference]:
+        """Add the differences that only `learning` asks for.
 
-    def _tests(self, slot: Slot) -> list[Test]:
-        """The tests that settle a fork. With too many, weighing each value is quicker."""
-        every = (decider for shape in slot.shapes for decider in _deciders(shape))
-        deciders = list(islice(every, _MOST_TESTS + 1))
-        return list(map(self._test, deciders)) if len(deciders) <= _MOST_TESTS else []
+        They concern the declared shape alone: a condition is for its author to loosen.
+        """
+        shape, variant = position.terms.shapes[0], position.declared_variant()
+        if is_free(shape) or holds_anything(variant):
+            # Its members have no place of their own in the contract.
+            found = [each for each in found if each.kind != "untyped-value"]
+            found.append(Difference("untyped-value", shape, value))
+        if self._fits or isinstance(shape, Never):
+            return found
+        if self._judge.meant((shape,), value) is None:
+            return [Difference("refused-value", shape, value)]
+        if isinstance(variant, Record) and not self._judge.accepts(variant, value):
+            return [*_refused_keys(position, variant, value), *found]
+        return found
 
-    def _test(self, shape: Shape) -> Test:
-        def by_judge(value: Any) -> bool:
-            self._judged = True
-            return self._judge.accepts(shape, value)
-
-        return self._quick_tests.test(shape) or by_judge
-
-    def _branches(
-        self, shape: Shape, value: Any, slot: Slot, lenders: list[Shape]
-    ) -> Iterator[Shape]:
-        choices = [shape.variants] if isinstance(shape, Union) else []
-        for constraint in shape.constraints:
-            if isinstance(constraint, Choice):
-                choices.append(constraint.shapes)
-            elif isinstance(constraint, Conditional):
-                self._judged = True
-                holds = self._judge.accepts(constraint.test, value)
-                if branch := constraint.then if holds else constraint.otherwise:
-                    yield branch
-        for variants in choices:
-            ranked = self._variants(variants, value, slot)
-            lenders += ranked[1:]
-            yield from ranked[:1]
+    def _after_forks(self, position: Position, value: Any) -> Position:
+        """The position with all the shapes that apply to this value."""
+        while fork := position.fork:
+            if isinstance(fork, Conditional):
+                holds = self._judge.accepts(fork.test, value)
+                branch = fork.then if holds else fork.otherwise
+                position = position.after_fork((branch,) if branch else ())
+            else:
+                variants = self._variants(position, fork.shapes, value)
+                position = position.after_fork(variants)
+        return position
 
     def _variants(
-        self, variants: tuple[Shape, ...], value: Any, slot: Slot
-    ) -> list[Shape]:
-        """The variants that a value fits, those with the fewest breaches first."""
+        self, position: Position, variants: tuple[Shape, ...], value: Any
+    ) -> tuple[Shape, ...]:
+        """The variants that a value fits, best first, or else the one that was meant."""
         kind = type_of(value)
-        if (typed := self._of_type.get((variants, kind))) is None:
-            typed = [variant for variant in variants if kind in types_of(variant)]
-            self._of_type[variants, kind] = typed
+        if (typed := position.variants_by_type.get(kind)) is None:
+            typed = tuple(variant for variant in variants if kind in types_of(variant))
+            position.variants_by_type[kind] = typed
         if len(typed) < 2:
             return typed
-        self._judged = True
-        fitting = [v for v in typed if self._judge.accepts(v, value)]
-        if len(fitting) != 1:
-            self._weighings += 1
-        if len(fitting) < 2:
-            return fitting or list(filter(None, [self._judge.meant(variants, value)]))
-        was_on_trial, self._on_trial = self._on_trial, True
+        accepts = self._judge.accepts
+        fitting = tuple([variant for variant in typed if accepts(variant, value)])
+        if len(fitting) > 1:
+            return self._ranked(position, fitting, value)
+        return fitting or tuple(filter(None, [self._judge.meant(variants, value)]))
+
+    def _ranked(
+        self, position: Position, variants: tuple[Shape, ...], value: Any
+    ) -> tuple[Shape, ...]:
+        """The variant with the fewest differences comes first, and a record before a map."""
 
         def distance(variant: Shape) -> tuple[int, bool]:
-            node = self._node(slot._replace(shapes=(variant,)))
-            return len(self._walk(node, value)), not node.documented.fields
+            alone = position.of_variant(variant)
+            key = alone, id(value)  # Or nested unions would take exponential time.
+            if key not in self._distances:
+                self._distances[key] = len(self._walk(alone, value))
+            return self._distances[key], not alone.fields
 
-        fitting.sort(key=distance)
-        self._on_trial = was_on_trial
-        return fitting
+        was_ranking, self._is_ranking = self._is_ranking, True
+        ranked = tuple(sorted(variants, key=distance))
+        self._is_ranking = was_ranking
+        return ranked
 
-    def _steady(self, node: _Node | None, value: Any) -> Any:
-        if node is None:
+    def _without_varying(self, position: Position | None, value: Any) -> Any:
+        if position is None:
             return value
-        node = self._settled(node, value) if node.forks else node
-        if node.documented.varies:
+        position = self._after_forks(position, value)
+        if position.varies:
             return ...
         if isinstance(value, dict):
-            kept = {k: self._steady(self._under(node, k), v) for k, v in value.items()}
+            kept = {
+                key: self._without_varying(position.of_key(key), item)
+                for key, item in value.items()
+            }
             return {key: item for key, item in kept.items() if item is not ...}
         if isinstance(value, list):
-            prefix = node.documented.prefix
             return [
-                self._steady(self._under(node, min(index, prefix)), item)
+                self._without_varying(
+                    position.of_item(min(index, position.prefix)), item
+                )
                 for index, item in enumerate(value)
             ]
         return value
+
+
+def _in_scalar(position: Position, value: Any) -> list[Difference]:
+    found = []
+    for shape in position.formats:
+        if type(value) is str and not format_test(shape.format)(value):
+            found.append(Difference("broken-format", shape, value))
+    open_set = position.open_set
+    if open_set and value is not None and identity(value) not in position.listed:
+        is_of_its_type = isinstance(value, str) == (open_set.type == "string")
+        if is_of_its_type:
+            found.append(Difference("undocumented-value", open_set, value))
+    return found
+
+
+def _refused_keys(
+    position: Position, record: Record, value: dict[str, Any]
+) -> Iterator[Difference]:
+    """The required keys that are missing, and the keys that a closed record lacks."""
+    for key, field in record.fields.items():
+        if field.required and key not in value:
+            yield Difference("missing-key", record, None, (key,), field)
+    for key, item in value.items():
+        below = None if names_key(record, key) else position.of_key(key)
+        if below and any(isinstance(shape, Never) for shape in below.terms.shapes):
+            yield Difference("undocumented-key", record, item, (key,))

@@ -8,17 +8,15 @@ from envelopegen.contract.fitting.faults import faults
 from envelopegen.contract.model.contract import Channel, Outcome
 from envelopegen.findings import bad_input
 from envelopegen.runs.verify import syntax
-from envelopegen.runs.verify.breaches import Breach
+from envelopegen.runs.verify.breaches import Breach, breaches_of
 from envelopegen.runs.verify.inspection import Inspector
 from envelopegen.runtime import (
-    NO_FILE,
     ContractError,
     Run,
     TooDeep,
     Truncated,
     allows,
     as_text,
-    describe,
     either,
     holds_json,
     is_blank,
@@ -85,10 +83,8 @@ class Refusal:
             return Breach("cut-off", "more JSON", "the end of the text", self._place)
         if error.kind == "mixed":
             return Breach.of_error("stray-text", error, self._place)
-        if error.found.startswith("a second"):
-            return Breach.of_error("two-documents", error, self._place)
-        if error.kind == "not-utf8":
-            return Breach.of_error("not-utf8", error, self._place)
+        if error.kind in ("two-documents", "not-utf8"):
+            return Breach.of_error(error.kind, error, self._place)
         return Breach("not-json", "JSON", error.found or error.problem, self._place)
 
     def _of_text(self, text: str) -> list[Breach]:
@@ -96,16 +92,14 @@ class Refusal:
         if outcome and error.kind == "exit":
             place = outcome.place.at("exit_key" if outcome.exit_key else "exit")
             return [Breach.of_error("wrong-exit", error, place)]
-        if error.found.startswith("only prose"):
+        if error.kind == "only-prose":
             return [self._unreadable(error)]
         if is_blank(text):
-            is_file = channel.name == "file"
-            rule = "missing-file" if error.found == NO_FILE else f"empty-{channel.name}"
-            return [
-                Breach(
-                    rule, "JSON", error.found if is_file else "no output", self._place
-                )
-            ]
+            rule = (
+                error.kind if error.kind == "missing-file" else f"empty-{channel.name}"
+            )
+            nothing = error.found if channel.name == "file" else "no output"
+            return [Breach(rule, "JSON", nothing, self._place)]
         try:
             value = loads(text)
         except TooDeep:
@@ -121,7 +115,9 @@ class Refusal:
         if outcome.when and not misfits:
             misfits = faults(outcome.when, value)
         paths = {fault.path for fault in misfits}
-        others = self._inspector.breaches(outcome.shape, value, fits=False)
+        others = breaches_of(
+            self._inspector.differences(outcome.shape, value, fits=False)
+        )
         found += [*map(Breach.of, misfits), *(b for b in others if b.path not in paths)]
         return found or [self._no_outcome(value)]
 
@@ -135,4 +131,4 @@ class Refusal:
             )
         names = [spell(o.name) for o in outcomes if allows(o.exit, status)]
         wanted = f"the outcome {either(names)}" if names else "no JSON"
-        return Breach("wrong-outcome", wanted, describe(value), self._place)
+        return Breach.of_value("wrong-outcome", wanted, value, self._place)

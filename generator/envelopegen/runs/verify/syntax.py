@@ -156,15 +156,15 @@ def not_json(text: str, refusal: ContractError, place: Place) -> list[Breach]:
 
 def _around(before: str, after: str, place: Place) -> Iterator[Breach]:
     if before:
-        found = spell(before[:80].strip())
-        yield Breach("stray-text", "nothing before the JSON", found, place)
+        text, wanted = before[:80].strip(), "nothing before the JSON"
+        yield Breach("stray-text", wanted, spell(text), place, value=text)
     if after := after.strip(" \t\r\n"):
         if _opens_with_document(after):
             found = f"a second: {spell(after[:80])}"
             yield Breach("two-documents", "one JSON value", found, place)
         else:
-            found = spell(after[:80])
-            yield Breach("stray-text", "nothing after the JSON", found, place)
+            text, wanted = after[:80], "nothing after the JSON"
+            yield Breach("stray-text", wanted, spell(text), place, value=text)
 
 
 def _opens_with_document(text: str) -> bool:
