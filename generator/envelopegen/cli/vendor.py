@@ -61,7 +61,7 @@ def command(
       envelopegen vendor --update --ref v1.5.0
     """
     from envelopegen.workflows import vendor
-    from envelopegen.workflows.vendor.options import Options
+    from envelopegen.workflows.vendor.options import VendorOptions
 
     context = click.get_current_context()
     for option in context.command.params:
@@ -73,7 +73,7 @@ def command(
     if check:
         return vendor.check(Path(source or "."))
     if update:
-        return vendor.update(Path(source or "."), Options(**chosen))
+        return vendor.update(Path(source or "."), VendorOptions(**chosen))
     if not source:
         raise click.UsageError("Give a SOURCE, --check or --update.")
-    return vendor.vendor(source, contract, out or Path(), Options(**chosen))
+    return vendor.vendor(source, contract, out or Path(), VendorOptions(**chosen))

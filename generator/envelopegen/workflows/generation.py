@@ -31,9 +31,9 @@ from envelopegen.project.output.apply import (
 )
 from envelopegen.project.output.compare import Difference, compare
 from envelopegen.project.output.conflicts import first_handwritten_line
-from envelopegen.project.output.drafts import is_draft
 from envelopegen.project.output.orphans import orphans
 from envelopegen.project.output.stamps import read_output, stamped
+from envelopegen.project.output.write import is_draft
 from envelopegen.project.settings import BUILT_IN, Settings
 from envelopegen.project.sources import (
     load_contracts,

@@ -14,7 +14,7 @@ from urllib.parse import unquote, urldefrag
 import pytest
 
 from envelopegen.cli import main
-from envelopegen.workflows.site.languages import theme_language
+from envelopegen.workflows.site.zensical_project import theme_language
 
 TEXT = "Use <RUN_ID> | <script>alert(1)</script> {: onclick=x} {{ 7 * 7 }} [x](javascript:x)"
 SHAPE = {"type": "object", "properties": {"a|b": {"description": TEXT}}}

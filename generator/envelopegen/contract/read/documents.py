@@ -62,9 +62,9 @@ class Document:
         if self._is_json:
             self.value: Any = json_text.load(self.text, path)
         else:
-            from envelopegen.contract.read import yaml_text
+            from envelopegen.contract.read import yaml_values
 
-            self.value = yaml_text.load(self.text, path)
+            self.value = yaml_values.load(self.text, path)
 
     @classmethod
     def of(cls, path: Path, unsaved: Unsaved) -> Document:

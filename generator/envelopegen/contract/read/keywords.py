@@ -17,7 +17,7 @@ LATEST = 2020
 TYPES = ("null", "boolean", "integer", "number", "string", "array", "object")
 
 
-class Kind(NamedTuple):
+class ValueCheck(NamedTuple):
     """What a keyword's value must be."""
 
     expected: str
@@ -42,37 +42,37 @@ def _is_invariant(value: Any) -> bool:
     )
 
 
-SCHEMA = Kind("a schema", lambda v: isinstance(v, dict | bool))
-SCHEMAS = Kind(
+SCHEMA = ValueCheck("a schema", lambda v: isinstance(v, dict | bool))
+SCHEMAS = ValueCheck(
     "a list of one or more schemas", lambda v: isinstance(v, list) and bool(v)
 )
-SCHEMA_MAP = Kind("a mapping of schemas", lambda v: isinstance(v, dict))
-MAPPING = Kind("a mapping", lambda v: isinstance(v, dict))
-ANY = Kind("any value", lambda v: True)
-TEXT = Kind("a string", lambda v: isinstance(v, str))
-TEXTS = Kind("a list of strings", lambda v: _is_list_of(v, str))
-KEYS = Kind("a list of keys", lambda v: _is_list_of(v, str, int))
-FLAG = Kind("true or false", lambda v: isinstance(v, bool))
-LIST = Kind("a list", lambda v: isinstance(v, list))
-NUMBER = Kind("a number", _is_number)
-STEP = Kind("a number above 0", lambda v: _is_number(v) and v > 0)
-COUNT = Kind(
+SCHEMA_MAP = ValueCheck("a mapping of schemas", lambda v: isinstance(v, dict))
+MAPPING = ValueCheck("a mapping", lambda v: isinstance(v, dict))
+ANY = ValueCheck("any value", lambda v: True)
+TEXT = ValueCheck("a string", lambda v: isinstance(v, str))
+TEXTS = ValueCheck("a list of strings", lambda v: _is_list_of(v, str))
+KEYS = ValueCheck("a list of keys", lambda v: _is_list_of(v, str, int))
+FLAG = ValueCheck("true or false", lambda v: isinstance(v, bool))
+LIST = ValueCheck("a list", lambda v: isinstance(v, list))
+NUMBER = ValueCheck("a number", _is_number)
+STEP = ValueCheck("a number above 0", lambda v: _is_number(v) and v > 0)
+COUNT = ValueCheck(
     "an integer of 0 or more", lambda v: _is_number(v) and v >= 0 and v == int(v)
 )
-VERSION = Kind("a version, in quotes", lambda v: type(v) in (str, int))
-MEANINGS = Kind("a mapping from each value to its meaning", _is_meanings)
-OPEN_SET = Kind(
+VERSION = ValueCheck("a version, in quotes", lambda v: type(v) in (str, int))
+MEANINGS = ValueCheck("a mapping from each value to its meaning", _is_meanings)
+OPEN_SET = ValueCheck(
     "a list of values, or a mapping from each to its meaning",
     lambda v: _is_meanings(v) or _is_list_of(v, str, int, float, type(None)),
 )
-INVARIANTS = Kind(
+INVARIANTS = ValueCheck(
     "a list of {rule, description}",
     lambda v: isinstance(v, list) and all(map(_is_invariant, v)),
 )
 
 
 class Keyword(NamedTuple):
-    kind: Kind
+    kind: ValueCheck
     first: int = 4
     last: int = LATEST
 

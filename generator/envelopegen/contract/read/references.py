@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote, unquote_to_bytes
 
-from envelopegen.contract.read import format_variants, limits, nullable
-from envelopegen.contract.read.dialects import Parser
+from envelopegen.contract.read import limits
 from envelopegen.contract.read.documents import NOTHING_UNSAVED, Document, Unsaved
 from envelopegen.contract.read.keywords import LATEST
+from envelopegen.contract.read.openapi import respell_formats, respell_nullable
 from envelopegen.contract.read.schema import Schema, Scope
+from envelopegen.contract.read.schema_parser import Parser
 from envelopegen.contract.read.uris import resolve, split
 from envelopegen.findings import (
     Finding,
@@ -98,8 +99,8 @@ class Library:
         for schema, _, _ in references:
             self._chain(schema, lengths, [])
         every = self.parser.parsed.values()
-        format_variants.respell(every)
-        nullable.respell(self.parser.nullable, every)
+        respell_formats(every)
+        respell_nullable(self.parser.nullable, every)
 
     def _link(self, schema: Schema, word: str, text: str) -> None:
         uri = resolve(schema.scope.base, text)

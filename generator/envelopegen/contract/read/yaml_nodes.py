@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-from envelopegen.contract.read import yaml_syntax, yaml_text
+from envelopegen.contract.read import yaml_syntax, yaml_values
 from envelopegen.findings import Steps
 
 _KINDS = {
@@ -53,7 +53,7 @@ class Node:
 
     @property
     def value(self) -> Any:
-        return yaml_text.scalar(self.event)
+        return yaml_values.scalar(self.event)
 
     @cached_property
     def entries(self) -> dict[str, tuple[Node, Node]]:

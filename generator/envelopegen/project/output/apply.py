@@ -8,8 +8,7 @@ from pathlib import Path
 
 from envelopegen.findings import Finding, InputError, shown
 from envelopegen.project.output.compare import Difference
-from envelopegen.project.output.drafts import is_draft
-from envelopegen.project.output.write import clear_drafts, replace_files
+from envelopegen.project.output.write import clear_drafts, is_draft, replace_files
 
 _ADVICE = "Nothing was written. Save what you need from it, and add --force."
 

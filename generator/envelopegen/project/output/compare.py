@@ -15,9 +15,9 @@ from typing import Literal, NamedTuple
 from envelopegen.contract.read import seen
 from envelopegen.findings import Finding, InputError, bad_input, spot
 from envelopegen.project.output.conflicts import is_plain_conflict
-from envelopegen.project.output.drafts import abandoned_drafts, is_draft
 from envelopegen.project.output.orphans import orphans
 from envelopegen.project.output.stamps import read_output, stamp_of
+from envelopegen.project.output.write import abandoned_drafts, is_draft
 
 _Standing = Literal["current", "stale", "edited", "foreign"]
 _Judge = Callable[[Path, str, str | None], _Standing]

@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from envelopegen.project.output.drafts import abandoned_drafts, is_draft
 from envelopegen.project.output.stamps import Stamp, path_digest, read_output, stamp_of
+from envelopegen.project.output.write import abandoned_drafts, is_draft
 from envelopegen.text.words import words
 
 _NOT_SEARCHED = ("__pycache__", "node_modules")

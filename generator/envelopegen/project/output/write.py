@@ -1,9 +1,14 @@
-"""Writes files so that each one is always whole, and no edit is overwritten."""
+"""Writes files so that each one is always whole, and no edit is overwritten.
+
+Each file is first written beside its place, as a draft. A killed run leaves some drafts.
+"""
 
 from __future__ import annotations
 
 import io
 import os
+import re
+import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,10 +16,11 @@ from pathlib import Path
 from envelopegen.contract.lower.contract import MANIFESTS
 from envelopegen.contract.read import seen
 from envelopegen.findings import Finding, InputError, bad_input, shown, spot
-from envelopegen.project.output.drafts import abandoned_drafts, draft_for, is_draft
 from envelopegen.project.output.stamps import read_output
 
 _STREAM_FOLDERS = (Path("/dev"), Path("/dev/fd"))
+
+_DRAFT = re.compile(r"\.([0-9]{1,9})\.[0-9]+\.tmp")
 
 
 def write_files(files: Mapping[Path, str]) -> None:
@@ -176,3 +182,76 @@ def _forget_bytecode(path: Path) -> None:
     if path.suffix == ".py" and path.exists():
         for compiled in (path.parent / "__pycache__").glob(f"{path.stem}.*.pyc"):
             compiled.unlink(missing_ok=True)
+
+
+def draft_for(path: Path) -> Path:
+    """The name has a random part, since threads and containers can share a process id."""
+    return path.with_name(f".{os.getpid()}.{int.from_bytes(os.urandom(6))}.tmp")
+
+
+def is_draft(name: str) -> bool:
+    return _DRAFT.fullmatch(name) is not None
+
+
+def abandoned_drafts(folders: Iterable[Path]) -> list[Path]:
+    """The drafts in these folders whose run has ended."""
+    by_process: dict[int, list[Path]] = {}
+    for folder in dict.fromkeys(folders):
+        with suppress(OSError), os.scandir(folder) as entries:
+            for entry in entries:
+                match = _DRAFT.fullmatch(entry.name)
+                if match and entry.is_file(follow_symlinks=False):
+                    by_process.setdefault(int(match[1]), []).append(folder / entry.name)
+    ended = (pid for pid in by_process if not _may_be_another_run(pid))
+    return sorted(draft for pid in ended for draft in by_process[pid])
+
+
+def _may_be_another_run(pid: int) -> bool:
+    """Process ids are used again, so the process must also look like envelopegen."""
+    import psutil
+
+    if pid == os.getpid():
+        return False
+    try:
+        command_line = " ".join(psutil.Process(pid).cmdline()).lower()
+    except psutil.NoSuchProcess:
+        return False
+    except psutil.AccessDenied:
+        return True
+    return "python" in command_line or "envelopegen" in command_line
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keeps two runs from writing in one folder at once.
+
+    The system gives the lock up when the process ends, so a killed run leaves none.
+    """
+    try:
+        descriptor = _lock(folder)
+    except (BlockingIOError, FileExistsError):
+        message = (
+            "Another run is writing here. Nothing was written. Try again after it."
+        )
+        raise bad_input("busy", message, spot(folder)) from None
+    try:
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _lock(folder: Path) -> int:
+    if sys.platform == "win32":
+        flags = os.O_CREAT | os.O_EXCL | os.O_TEMPORARY
+        return os.open(folder / ".envelopegen.lock", flags)
+    import fcntl
+
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        os.close(descriptor)
+        raise
+    except OSError:
+        pass  # NFS cannot lock a folder.
+    return descriptor

@@ -10,7 +10,7 @@ from envelopegen.runs.record.machine import from_project
 from envelopegen.runs.record.scrubbing import Scrubber
 from envelopegen.runs.record.texts import Texts
 from envelopegen.runtime import as_text, spell
-from envelopegen.text.masking.addresses import replace_addresses
+from envelopegen.text.masking.formats import replace_addresses
 
 
 def difference(old: Judged, new: Judged, scrubber: Scrubber) -> str | None:

@@ -18,9 +18,8 @@ from envelopegen.runs.record.suspects import suspects_in
 from envelopegen.runs.record.texts import Texts
 from envelopegen.runtime import spell_path
 from envelopegen.text.masking import json_tokens, places
-from envelopegen.text.masking.addresses import replace_addresses
 from envelopegen.text.masking.arguments import in_arguments, is_value_of
-from envelopegen.text.masking.formats import Span
+from envelopegen.text.masking.formats import Span, replace_addresses
 from envelopegen.text.masking.json_tokens import Level
 from envelopegen.text.masking.names import looks_random
 from envelopegen.text.masking.parts import Cursor, parts_with_at

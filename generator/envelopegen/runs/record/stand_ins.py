@@ -7,7 +7,7 @@ from itertools import count
 from typing import Literal
 
 from envelopegen.text.masking import MASK
-from envelopegen.text.masking.addresses import replace_addresses
+from envelopegen.text.masking.formats import replace_addresses
 
 Form = Literal["mask", "length", "characters"]
 """How much of a secret's form stays, for a contract that `***` would break: its public

@@ -1,16 +1,15 @@
-"""Reads and writes .po files, keeping what translators and their editors put there."""
+"""Reads, merges and writes .po files, keeping what translators and their editors put there."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from envelopegen.contract.read.documents import read_text
 from envelopegen.findings import InputError, bad_input, spot
-from envelopegen.targets.translations.escapes import unquoted
 
 Key = tuple[str, str]
 """An entry's context and source text."""
@@ -26,6 +25,14 @@ _MAY_FOLLOW: dict[str, list[str | None]] = {
 _UNPAIRED = "each msgid needs exactly one msgstr."
 _CHARSET = re.compile(r"(?<=charset=)(?!utf-8)[\w-]+", re.IGNORECASE)
 _WIDTH = 88
+
+_ESCAPE = re.compile(rb"\\(?:([0-7]{1,3})|x([0-9A-Fa-f]+)|(.))")
+_NAMED = dict(zip(b'\\"ntrabfv', b'\\"\n\t\r\a\b\f\v', strict=True))
+
+_COMPARED = 300
+"""How many characters of two texts are compared."""
+_CANDIDATES = 50
+"""How many old texts are searched for a similar text, so that time stays linear."""
 
 
 class Entry(NamedTuple):
@@ -146,7 +153,7 @@ class _Draft:
     def entry(self, path: Path) -> Entry:
         def decoded(strings: Iterable[str]) -> str:
             try:
-                return unquoted(strings)
+                return _unquoted(strings)
             except ValueError as error:
                 raise _fault(str(error), path, self.line) from None
 
@@ -212,3 +219,79 @@ def _entry_text(entry: Entry) -> str:
         lines.append(field("msgctxt", entry.context, prefix))
     lines += [field("msgid", entry.source, prefix), field("msgstr", entry.text, prefix)]
     return "\n".join(lines)
+
+
+def _unquoted(strings: Iterable[str]) -> str:
+    """Join quoted strings into their text, or raise a `ValueError` that says why not.
+
+    An octal or hexadecimal escape is one byte, and a line may end inside a character.
+    """
+    parts = [string[1:-1] for string in strings]
+    text = "".join(parts)
+    if "\\" not in text:
+        return text
+    try:
+        return b"".join(_ESCAPE.sub(_byte, part.encode()) for part in parts).decode()
+    except UnicodeDecodeError:
+        raise ValueError(
+            'the escapes in this entry are not UTF-8. Run "msgconv --to-code=UTF-8".'
+        ) from None
+
+
+def _byte(escape: re.Match[bytes]) -> bytes:
+    octal, hexadecimal, letter = escape.groups()
+    if letter:
+        # A backslash that starts no escape stays, as in Markdown's \*.
+        return bytes([_NAMED[letter[0]]]) if letter[0] in _NAMED else escape[0]
+    value = int(octal, 8) if octal else int(hexadecimal, 16)
+    if not 0 < value < 256:
+        raise ValueError(
+            f"the escape {escape[0].decode()} in this entry is not a byte of text. "
+            "Write the character itself, or \\\\ for a backslash."
+        )
+    return bytes([value])
+
+
+def merge(wanted: Iterable[Entry], old: Mapping[Key, Entry]) -> dict[Key, Entry]:
+    """A changed text takes its old translation, as fuzzy. Unused ones become obsolete."""
+    merged = {entry.key: entry for entry in wanted}
+    unused = {key: e for key, e in old.items() if key not in merged and e.text}
+    by_place: dict[str, list[Entry]] = {}
+    for key, entry in old.items():
+        for use in entry.uses:
+            has_left = key not in merged or use not in merged[key].uses
+            if entry.text and has_left:
+                by_place.setdefault(use, []).append(entry)
+    for key, entry in merged.items():
+        kept = old.get(key)
+        if kept and (kept.text or kept.comments or not kept.obsolete):
+            merged[key] = kept._replace(uses=entry.uses, obsolete=False)
+        elif before := _predecessor(entry, by_place, unused):
+            merged[key] = before._replace(
+                source=entry.source,
+                uses=entry.uses,
+                fuzzy=True,
+                previous=before.previous or before.source,
+                obsolete=False,
+            )
+    # Even a translation that moved is kept, so that undoing the edit brings it back.
+    for key, entry in old.items():
+        if key not in merged and (entry.text or entry.comments):
+            merged[key] = entry._replace(uses=(), obsolete=True)
+    return merged
+
+
+def _predecessor(
+    entry: Entry, by_place: Mapping[str, list[Entry]], unused: Mapping[Key, Entry]
+) -> Entry | None:
+    """The old entry of a changed text: one at the same place, or one that reads alike."""
+    from difflib import get_close_matches
+
+    placed = [e for use in entry.uses for e in by_place.get(use, ())[:_CANDIDATES]]
+    candidates = placed or islice(unused.values(), _CANDIDATES)
+    sources = {
+        e.source[:_COMPARED]: e for e in candidates if e.context == entry.context
+    }
+    cutoff = 0 if placed else 0.75
+    close = get_close_matches(entry.source[:_COMPARED], sources, 1, cutoff)
+    return sources[close[0]] if close else None

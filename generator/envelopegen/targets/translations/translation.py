@@ -11,7 +11,6 @@ import envelopegen_templates
 from envelopegen.contract.model.contract import Contract
 from envelopegen.findings import Finding, spot
 from envelopegen.targets.translations import po
-from envelopegen.targets.translations.merge import merge
 from envelopegen.targets.translations.phrases import PHRASES
 from envelopegen.targets.translations.prose import Use, prose_of
 
@@ -93,7 +92,7 @@ class Translation:
             if (is_used and not provided) or (own and own.text and not own.obsolete):
                 use = f"envelopegen's pages: {name.replace('_', ' ')}"
                 wanted.append(po.Entry(phrase, context=OWN, uses=(use,)))
-        return merge(wanted, self.file.entries)
+        return po.merge(wanted, self.file.entries)
 
     @cached_property
     def _current(self) -> dict[po.Key, str]:

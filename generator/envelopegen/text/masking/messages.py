@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from envelopegen.text.masking import MASK, formats, labels, places
-from envelopegen.text.masking.addresses import replace_addresses
-from envelopegen.text.masking.formats import Span
+from envelopegen.text.masking.formats import Span, replace_addresses
 from envelopegen.text.masking.secrets import LONG, Secrets, replace_spans
 
 _CUT = re.compile(r"\.\.\.|(?<=.{120})\)?$", re.MULTILINE)

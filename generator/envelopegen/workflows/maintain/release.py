@@ -16,8 +16,7 @@ from envelopegen.diff.release_notes import release_notes
 from envelopegen.diff.report import finding_of
 from envelopegen.findings import Finding, Result, bad_input, counted, shown
 from envelopegen.learn.unsaved import Edits, UnsavedContract
-from envelopegen.project.output.locks import locked
-from envelopegen.project.output.write import write_files
+from envelopegen.project.output.write import locked, write_files
 from envelopegen.project.settings import Settings
 from envelopegen.project.sources import load_contracts, project_settings
 from envelopegen.runtime import spell

@@ -6,21 +6,30 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from html import escape
+from pathlib import Path
 from typing import Any, NamedTuple
+
+from babel import Locale, UnknownLocaleError
+from babel.core import get_global, parse_locale
+from zensical.config import get_builtin_theme_dir
 
 from envelopegen.targets.docs import files_of
 from envelopegen.targets.docs.translator import Translator
 from envelopegen.targets.docs.views import Pages
 from envelopegen.targets.templates import Templates
-from envelopegen.targets.translations.translation import Translation
+from envelopegen.targets.translations.translation import Translation, base_language
+from envelopegen.text.markdown import code
 from envelopegen.workflows.site.html import Converter, KeyRow
-from envelopegen.workflows.site.languages import direction, theme_language
-from envelopegen.workflows.site.navigation import MOST_OPEN, navigation_of
 
 _WORD_BREAK = r"""[\s\-,:;!=\[\]()"`/、。]+|\.(?!\d)"""
 """The search's own would also break a key at each underscore."""
 _OWN_LINK = re.compile(r"(`+).+?\1|\]\((?![a-z]+:|/)(#)?")
 """A code span, or the start of a relative address."""
+
+Navigation = list[dict[str, Any]]
+MOST_OPEN = 100
+"""With more commands than this, only the group of the current page is open."""
+_MOST_IN_ONE = 40
 
 
 class Book(NamedTuple):
@@ -157,3 +166,80 @@ def _settings(
             "palette": palette,
         },
     }
+
+
+def navigation_of(
+    pages: Pages, slug: str, say: Translator, converter: Converter
+) -> Navigation:
+    def title(markdown: str) -> str:
+        return escape(converter.text(markdown))
+
+    entries: Navigation = [{title(say.phrase("overview_heading")): f"{slug}/index.md"}]
+    if pages.changes:
+        entries.append(
+            {title(say.phrase("changes_heading")): f"{slug}/{pages.changes.name}.md"}
+        )
+    groups: Navigation = []
+    for group in pages.overview.groups:
+        commands = [
+            {title(code(c.name)): f"{slug}/{c.place.page}.md"} for c in group.commands
+        ]
+        heading = say(group.title) or say.phrase("commands_heading")
+        groups.append({title(heading): _folded(commands)})
+    entries += _folded(groups)
+    if pages.has_shapes:
+        entries.append(
+            {title(say.phrase("shared_shapes_heading")): f"{slug}/shapes.md"}
+        )
+    return entries
+
+
+def _folded(entries: Navigation) -> Navigation:
+    """A long list becomes ranges, such as "add … list", of which a page opens only its own."""
+    ranges = [_Range(name, name, entry) for entry in entries for name in entry]
+    size = _MOST_IN_ONE // 2
+    while len(ranges) > _MOST_IN_ONE:
+        starts = range(0, len(ranges), size)
+        ranges = [_joined(ranges[start : start + size]) for start in starts]
+    return [one.entry for one in ranges]
+
+
+class _Range(NamedTuple):
+    first: str
+    last: str
+    entry: dict[str, Any]
+
+
+def _joined(ranges: list[_Range]) -> _Range:
+    first, last = ranges[0].first, ranges[-1].last
+    return _Range(first, last, {f"{first} … {last}": [one.entry for one in ranges]})
+
+
+def theme_language(language: str) -> str:
+    """The nearest language that the theme has its own words in, in the same script."""
+    folder = Path(get_builtin_theme_dir(), "partials", "languages")
+    parts = language.split("-")
+    tags = ["-".join(parts[:length]) for length in range(len(parts), 0, -1)]
+    tags += [f"{parts[0]}-{_script(language)}", *(["sh"] if parts[0] == "sr" else [])]
+    known = (tag for tag in tags if (folder / f"{tag}.html").exists())
+    return next((tag for tag in known if _script(tag) == _script(language)), "en")
+
+
+def _script(tag: str) -> str | None:
+    """The one that a tag names, or else its usual one. `sh` is Serbian in Latin letters."""
+    try:
+        language, territory, script, *_ = parse_locale(tag, sep="-")
+    except ValueError:
+        return None
+    usual = get_global("likely_subtags")
+    full = usual.get(f"{language}_{territory}") or usual.get(language)
+    return script or ("Latn" if language == "sh" else full and parse_locale(full)[2])
+
+
+def direction(language: str) -> str:
+    for tag in language, base_language(language):
+        try:
+            return Locale.parse(tag, sep="-").text_direction
+        except (UnknownLocaleError, ValueError):
+            continue
+    return "ltr"

@@ -1,11 +1,15 @@
-"""Respells the branches of a `oneOf` that only `format` tells apart as one `anyOf`.
+"""Respells two habits of OpenAPI's schemas, so that readers accept what their authors meant.
 
-Readers do not check formats. To them, a valid value would fit several such branches.
+The branches of a `oneOf` that only `format` tells apart become one `anyOf`. Readers do not
+check formats, so to them a valid value would fit several such branches.
+
+`nullable: true` becomes keywords that allow null. OpenAPI 3.0.3 gives it an effect only
+beside `type`, but people also write it beside `$ref`, `allOf` and `enum`.
 """
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from itertools import combinations, product
 from typing import NamedTuple
@@ -18,6 +22,9 @@ _SCALARS = frozenset(("string", "integer", "number"))
 _TYPES = _SCALARS | {"object", "array"}
 _INSIDE = ("items", "additionalProperties", "propertyNames")
 _Pair = tuple[Schema, Schema]
+
+_MAY_REFUSE_NULL = frozenset(("$ref", "allOf", "anyOf", "oneOf", "not", "if", "const"))
+"""Apart from `type` and `enum`, which can simply list it."""
 
 
 class _Outline(NamedTuple):
@@ -33,7 +40,7 @@ class _Outline(NamedTuple):
     branches: list[Schema]
 
 
-def respell(every: Collection[Schema]) -> None:
+def respell_formats(every: Collection[Schema]) -> None:
     """References must be linked."""
     comparison = _Comparison(every)
     unions = [s for s in every if "oneOf" in s.rules and s in comparison.with_format]
@@ -160,3 +167,49 @@ def _keys_and_items(schema: Schema) -> Iterator[Schema]:
     yield from rules.get("patternProperties", {}).values()
     yield from rules.get("prefixItems", ())
     yield from (rules[word] for word in _INSIDE if word in rules)
+
+
+def respell_nullable(marked: Iterable[Schema], every: Iterable[Schema]) -> None:
+    """`marked` are the schemas that have the keyword. References must be linked."""
+    nullable = dict.fromkeys(map(_meant, marked))
+    if not nullable:
+        return
+    unions = [schema for schema in every if _has_nullable_branch(schema, nullable)]
+    for schema in dict.fromkeys([*nullable, *unions]):
+        _admit_null(schema)
+
+
+def _meant(schema: Schema) -> Schema:
+    """In `allOf: [A, {nullable: true}]`, the keyword is about the whole."""
+    is_alone = not schema.rules and schema.keyword == "allOf"
+    return schema.parent if is_alone and schema.parent else schema
+
+
+def _has_nullable_branch(schema: Schema, nullable: dict[Schema, None]) -> bool:
+    """A `oneOf` would refuse null if two of its branches took it."""
+    if "oneOf" not in schema.rules or "type" in schema.rules or schema.conjuncts():
+        return False
+    parts = reachable(schema.rules["oneOf"], Schema.conjuncts)
+    return any(part in nullable for part in parts)
+
+
+def _admit_null(schema: Schema) -> None:
+    rules = schema.rules
+    if not rules and schema.keyword in ("anyOf", "oneOf"):
+        rules["type"] = ["null"]  # as in `oneOf: [A, {nullable: true}]`
+    elif _MAY_REFUSE_NULL.isdisjoint(rules):
+        for word, null in ("type", "null"), ("enum", None):
+            if word in rules and null not in rules[word]:
+                rules[word] = [*rules[word], null]
+    else:
+        _put_in_union_with_null(schema)
+
+
+def _put_in_union_with_null(schema: Schema) -> None:
+    rest = Schema(schema.place, schema.scope, schema, "anyOf", 0)
+    null = Schema(schema.place.at("nullable"), schema.scope, schema, "anyOf", 1)
+    rest.rules, null.rules = schema.rules, {"type": ["null"]}
+    for inner in rest.inner():
+        if inner.parent is schema and inner.keyword != "$defs":
+            inner.parent = rest
+    schema.rules = {"anyOf": [rest, null]}

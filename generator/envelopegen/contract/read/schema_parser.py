@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
 from envelopegen.contract.patterns.pattern import Pattern
 from envelopegen.contract.patterns.translation import PatternError, translate
 from envelopegen.contract.read import keywords as known
-from envelopegen.contract.read import numbers, uris
+from envelopegen.contract.read import uris
+from envelopegen.contract.read.documents import Document
 from envelopegen.contract.read.keywords import NOTES, RULES
 from envelopegen.contract.read.schema import Schema, Scope
 from envelopegen.findings import Finding, Place, Steps, near, suggestion
-from envelopegen.runtime import describe, spell
+from envelopegen.runtime import RoundedFraction, describe, spell
 
 _DRAFT_NAMES = {
     4: "draft 4",
@@ -73,7 +75,7 @@ class Parser:
             self._identify(value, schema)
         draft = schema.scope.draft
         for word in sorted(_HOLD_NUMBERS.intersection(value)):
-            self.findings += numbers.rounded(value[word], schema.place.at(word))
+            self.findings += _rounded_numbers(value[word], schema.place.at(word))
         if draft < 2020:
             value = self._modernise(value, schema)
         if "exclusiveMinimum" in value or "exclusiveMaximum" in value:
@@ -167,7 +169,9 @@ class Parser:
         value.pop("additionalItems", None)
         return value
 
-    def _rule(self, word: str, kind: known.Kind, given: Any, schema: Schema) -> None:
+    def _rule(
+        self, word: str, kind: known.ValueCheck, given: Any, schema: Schema
+    ) -> None:
         rules = schema.rules
         if kind is known.SCHEMA_MAP:
             given = {
@@ -194,7 +198,7 @@ class Parser:
         elif word == "patternProperties":
             rules[word] = {self._pattern(k, v.place): v for k, v in given.items()}
         elif kind is known.KEYS:
-            rules[word] = numbers.key_names(given, schema.place.at(word))
+            rules[word] = _key_names(given, schema.place.at(word))
         else:
             self._dependencies(word, given, schema)
 
@@ -226,7 +230,7 @@ class Parser:
     def _dependencies(self, word: str, given: dict[str, Any], schema: Schema) -> None:
         for key, needs in given.items():
             if known.KEYS.test(needs):
-                keys = numbers.key_names(needs, schema.place.at(word, key))
+                keys = _key_names(needs, schema.place.at(word, key))
                 schema.rules.setdefault("dependentRequired", {})[key] = keys
             elif word == "dependencies":
                 child = self._child(needs, schema, "dependentSchemas", key, (word, key))
@@ -267,7 +271,7 @@ def _with_exclusive_bounds(value: dict[str, Any]) -> dict[str, Any]:
 
 
 def _bad_value(
-    word: str, kind: known.Kind, given: Any, schema: Schema, severity: Any
+    word: str, kind: known.ValueCheck, given: Any, schema: Schema, severity: Any
 ) -> Finding:
     hint = ""
     if word == "items" and isinstance(given, list):
@@ -276,3 +280,28 @@ def _bad_value(
         hint = ' In YAML, quote a reference that starts with "#".'
     message = f'"{word}" must be {kind.expected}, not {describe(given)}.{hint}'
     return Finding("bad-keyword", message, schema.place.at(word), severity)
+
+
+def _rounded_numbers(value: Any, place: Place) -> Iterator[Finding]:
+    """Each fraction in a keyword's value that binary64 would turn into an integer."""
+    if isinstance(value, dict | list):
+        members = value.items() if isinstance(value, dict) else enumerate(value)
+        for step, item in members:
+            if isinstance(item, dict | list | float):
+                yield from _rounded_numbers(item, place.at(step))
+    elif isinstance(value, RoundedFraction):
+        message = (
+            f"This number is no integer, but binary64 would make it {value!r}. "
+            "Write a number with fewer digits."
+        )
+        yield Finding("rounded-number", message, place)
+
+
+def _key_names(keys: list[str | int], place: Place) -> list[str]:
+    """A list of keys, in which YAML reads an unquoted `007` as a number."""
+    assert isinstance(place.file, Document)
+    names = list(map(str, keys))
+    for index, key in enumerate(keys):
+        if not isinstance(key, str):
+            names[index] = place.file.spelling((*place.steps, index)) or str(key)
+    return list(dict.fromkeys(names))
