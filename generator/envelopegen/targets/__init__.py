@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from envelopegen.contract.model.contract import Contract
 from envelopegen.findings import Finding, bad_input, suggestion
-from envelopegen.findings import InputError as InputError
 from envelopegen.project.settings import BUILT_IN, Settings
 from envelopegen.targets.templates import Templates
 

@@ -11,9 +11,7 @@ from envelopegen.targets import Job, Rendered
 from envelopegen.targets.code.line_breaks import with_lines_broken
 from envelopegen.targets.optional.declared import declare
 from envelopegen.targets.optional.views import RUNTIME, Views, module_name
-from envelopegen.targets.plan.package import Plan
 from envelopegen.targets.python import as_package, entry_files, reader_files
-from envelopegen.targets.python.names import package_name
 from envelopegen.targets.python.planning import python_plan
 
 
