@@ -49,11 +49,11 @@ class Place(NamedTuple):
 
     def __str__(self) -> str:
         line, column = self.position
-        return f"{shown(self.file.path)}:{line}:{column}"
+        return f"{display_path(self.file.path)}:{line}:{column}"
 
 
 @dataclass
-class _Spot:
+class _KnownPosition:
     path: Path
     line: int
     column: int
@@ -62,12 +62,12 @@ class _Spot:
         return self.line, self.column
 
 
-def spot(path: Path, line: int = 1, column: int = 1) -> Place:
+def place_at(path: Path, line: int = 1, column: int = 1) -> Place:
     """A place whose line is already known, or a whole file."""
-    return Place(_Spot(path, line, column))
+    return Place(_KnownPosition(path, line, column))
 
 
-def shown(path: Path) -> str:
+def display_path(path: Path) -> str:
     """A path as people would type it here: relative if it is under this folder."""
     absolute = Path(os.path.abspath(path))
     inside = absolute.is_relative_to(Path.cwd())
@@ -95,7 +95,9 @@ class Finding:
         }
         if self.place:
             line, column = self.place.position
-            found.update(file=shown(self.place.file.path), line=line, column=column)
+            found.update(
+                file=display_path(self.place.file.path), line=line, column=column
+            )
         return {**found, **self.details}
 
     def __str__(self) -> str:
@@ -124,7 +126,9 @@ def in_order(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(
         unique,
         key=lambda f: (
-            (shown(f.place.file.path), f.place.position) if f.place else ("", (0, 0))
+            (display_path(f.place.file.path), f.place.position)
+            if f.place
+            else ("", (0, 0))
         ),
     )
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from envelopegen.findings import Finding, printable, shown
+from envelopegen.findings import Finding, display_path, printable
 from envelopegen.project.settings import repository_top
 
 _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
@@ -37,7 +37,7 @@ def _from_repository(path: Path) -> str:
     return (
         absolute.relative_to(top).as_posix()
         if absolute.is_relative_to(top)
-        else shown(path)
+        else display_path(path)
     )
 
 

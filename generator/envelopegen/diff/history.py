@@ -14,7 +14,7 @@ from pathlib import Path, PurePath
 from envelopegen.contract.lower.contract import is_source
 from envelopegen.contract.model.contract import Contract
 from envelopegen.diff.comparison import Comparison, added, compare, removed
-from envelopegen.findings import InputError, bad_input, shown
+from envelopegen.findings import InputError, bad_input, display_path
 from envelopegen.project.git.commands import repository_for
 from envelopegen.project.git.snapshot import Snapshot, snapshot
 from envelopegen.project.settings import Settings, load_settings
@@ -49,8 +49,8 @@ def _old_and_new(
     with snapshot(ref, folder) as base:
         for source in sources:
             if base.path(source) is source:
-                where = f"the repository at {shown(base.top)}"
-                raise bad_input("usage", f"{shown(source)} is not in {where}.")
+                where = f"the repository at {display_path(base.top)}"
+                raise bad_input("usage", f"{display_path(source)} is not in {where}.")
         with _named_after(ref, base):
             earlier = _settings_at(base, settings)
             was = [] if sources else _sources_at(base, earlier)
@@ -150,7 +150,7 @@ def _refuse_empty_submodules(base: Snapshot, sources: list[Path]) -> None:
         holds_source = any(source.is_relative_to(submodule) for source in sources)
         if holds_source and today.is_dir() and not any(today.iterdir()):
             message = (
-                f"The submodule {shown(today)} is not checked out. "
+                f"The submodule {display_path(today)} is not checked out. "
                 'Run "git submodule update --init --recursive".'
             )
             raise bad_input("missing-submodule", message)
@@ -165,6 +165,8 @@ def _named_after(ref: str, base: Snapshot) -> Iterator[None]:
         findings = []
         for finding in base.explained(error.findings):
             where = f"{finding.place}: " if finding.place else ""
-            text = (where + finding.message).replace(f"{shown(base.root)}/", f"{ref}:")
+            text = (where + finding.message).replace(
+                f"{display_path(base.root)}/", f"{ref}:"
+            )
             findings.append(replace(finding, message=text, place=None))
         raise InputError(*findings) from None

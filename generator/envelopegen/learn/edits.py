@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from envelopegen.contract.read.yaml_nodes import Node, compose
-from envelopegen.findings import InputError, Steps, bad_input, spot
+from envelopegen.findings import InputError, Steps, bad_input, place_at
 from envelopegen.learn.yaml_writer import one_line, to_yaml
 
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -104,7 +104,7 @@ class Editor:
             "This file cannot be edited in place without changing something else in it, "
             "so nothing was written. Make the change by hand."
         )
-        raise bad_input("cannot-edit", message, spot(self._path))
+        raise bad_input("cannot-edit", message, place_at(self._path))
 
     def _edited(self, node: Any) -> Any:
         """The value that a node should have, with an alias as its name."""

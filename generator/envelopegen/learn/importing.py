@@ -18,8 +18,8 @@ from envelopegen.findings import (
     Result,
     bad_input,
     counted,
-    shown,
-    spot,
+    display_path,
+    place_at,
 )
 from envelopegen.learn.location import contract_place, next_step
 from envelopegen.learn.unsaved import load_draft
@@ -71,7 +71,7 @@ def import_models(
         load_draft(folder, wanted | files, settings)
     write_files(files)
     summary = f"Wrote {counted(len(files), 'file')}. {next_step(folder, settings)}"
-    written = list(map(shown, files))
+    written = list(map(display_path, files))
     return Result(notes, summary if written else _CURRENT, {"written": written})
 
 
@@ -80,7 +80,7 @@ def _drift(difference: Difference, advice: str = "") -> Finding:
     new = wanted.split("\n") if wanted else []
     pairs = enumerate(zip(found.split("\n"), new, strict=False), 1)
     line = next((n for n, (a, b) in pairs if n > 1 and a != b), 1)  # past the stamp
-    return Finding(f"{state}-import", _DRIFT[state] + advice, spot(path, line))
+    return Finding(f"{state}-import", _DRIFT[state] + advice, place_at(path, line))
 
 
 def _describe(models: list[str]) -> dict[str, Any]:
@@ -106,7 +106,7 @@ def _describe(models: list[str]) -> dict[str, Any]:
         described: dict[str, Any] = json.loads(answer.read_bytes())
     if "error" in described:
         file, line = described["at"] or (None, 1)
-        place = spot(Path(file), line) if file else None
+        place = place_at(Path(file), line) if file else None
         raise bad_input("bad-model", described["error"], place)
     return described
 
@@ -117,7 +117,7 @@ def _two_spellings(root: str, twin: str, manifest: Path) -> Finding:
         "prints without. The contract allows both. Delete the one that your tool does "
         "not print."
     )
-    return Finding("two-spellings", message, spot(manifest), "note")
+    return Finding("two-spellings", message, place_at(manifest), "note")
 
 
 def _contract(name: str, roots: list[str], twins: dict[str, str]) -> dict[str, Any]:

@@ -11,7 +11,14 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from envelopegen.contract.lower.contract import is_source
-from envelopegen.findings import Finding, Result, bad_input, printable, shown, spot
+from envelopegen.findings import (
+    Finding,
+    Result,
+    bad_input,
+    display_path,
+    place_at,
+    printable,
+)
 from envelopegen.learn.location import contract_place, next_step
 from envelopegen.learn.yaml_writer import one_line
 from envelopegen.project.git.urls import without_credentials
@@ -43,7 +50,9 @@ def init(name: str | None = None, install_from: str | None = None) -> Result:
         plan[folder / "captures" / "status.json"] = "capture.json"
     kept = {path for path in plan if path.exists() or path.is_symlink()}
     findings = [
-        Finding("kept", "This file is there already, and is kept.", spot(path), "note")
+        Finding(
+            "kept", "This file is there already, and is kept.", place_at(path), "note"
+        )
         for path in sorted(kept)
     ]
     if is_source(folder):
@@ -73,16 +82,16 @@ def init(name: str | None = None, install_from: str | None = None) -> Result:
             f"{_VARIABLE} to its git URL or path, or write that here."
         )
         line = files[workflow].count("\n", 0, files[workflow].index("vars.")) + 1
-        findings.append(Finding("no-source", message, spot(workflow, line), "note"))
+        findings.append(Finding("no-source", message, place_at(workflow, line), "note"))
     if workflow in files and public != install_from:
         message = (
             "The URL's credentials and query are left out. If CI needs them, put the "
             f"whole URL in a repository secret, and set {_VARIABLE} from that here."
         )
         line = files[workflow].count("\n", 0, files[workflow].index(_VARIABLE)) + 1
-        place = spot(workflow, line)
+        place = place_at(workflow, line)
         findings.append(Finding("credentials-left-out", message, place, "warning"))
-    written = list(map(shown, files))
+    written = list(map(display_path, files))
     said = f"Wrote {', '.join(written)}." if written else "Nothing was written."
     after = "Next: envelopegen generate" if started else next_step(folder, settings)
     return Result(

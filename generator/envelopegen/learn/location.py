@@ -6,7 +6,7 @@ import re
 import shlex
 from pathlib import Path
 
-from envelopegen.findings import bad_input, shown
+from envelopegen.findings import bad_input, display_path
 from envelopegen.project.settings import Settings
 from envelopegen.project.sources import find_sources
 from envelopegen.text.words import words
@@ -31,5 +31,5 @@ def contract_place(
 
 def next_step(folder: Path, settings: Settings) -> str:
     found = folder.resolve() in map(Path.resolve, find_sources(settings))
-    source = "" if found else f" {shlex.quote(shown(folder))}"
+    source = "" if found else f" {shlex.quote(display_path(folder))}"
     return f"Next: envelopegen generate{source}"

@@ -9,7 +9,7 @@ from typing import Any
 
 from envelopegen.contract.lower.contract import load
 from envelopegen.contract.model.contract import Contract
-from envelopegen.findings import Finding, InputError, Place, shown, spot
+from envelopegen.findings import Finding, InputError, Place, display_path, place_at
 from envelopegen.learn.edits import Editor
 from envelopegen.project.settings import Settings
 
@@ -40,7 +40,7 @@ class UnsavedContract:
         lines: list[str] = []
         for path, text in self.files.items():
             old = path.read_text(encoding="utf-8") if path.exists() else ""
-            names = shown(path), shown(path)
+            names = display_path(path), display_path(path)
             lines += unified_diff(
                 old.splitlines(), text.splitlines(), *names, n=2, lineterm=""
             )
@@ -108,4 +108,4 @@ def _refusal(fault: Finding, folder: Path) -> Finding:
     steps = "/".join(map(str, fault.place.steps)) if fault.place else ""
     where = f" at {steps}" if steps else ""
     lead = f"Nothing was written, since the contract would not load{where}"
-    return Finding("bad-draft", f"{lead}: {fault.message}", spot(folder))
+    return Finding("bad-draft", f"{lead}: {fault.message}", place_at(folder))

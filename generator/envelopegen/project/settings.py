@@ -12,7 +12,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from envelopegen.contract.read.documents import read_text
-from envelopegen.findings import Finding, InputError, Place, bad_input, spot, suggestion
+from envelopegen.findings import (
+    Finding,
+    InputError,
+    Place,
+    bad_input,
+    place_at,
+    suggestion,
+)
 
 DEFAULT_TARGETS = ("python", "docs", "tests", "jsonschema")
 BUILT_IN = (*DEFAULT_TARGETS, "pydantic", "typeddict", "typescript")
@@ -173,7 +180,7 @@ def _place(path: Path, text: str, *words: str) -> Place:
         outside_comments = rf"^[^#\n]*?(?<![\w/-])({re.escape(word)})(?![\w/-])"
         if match := re.search(outside_comments, text[at:], re.MULTILINE):
             at += match.start(1)
-    return spot(path, text.count("\n", 0, at) + 1)
+    return place_at(path, text.count("\n", 0, at) + 1)
 
 
 def _table(path: Path, text: str) -> dict[str, Any]:
@@ -183,7 +190,7 @@ def _table(path: Path, text: str) -> dict[str, Any]:
         table = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         cause, _, where = str(error).partition(" (at ")
-        place = spot(path, *map(int, re.findall(r"\d+", where)))
+        place = place_at(path, *map(int, re.findall(r"\d+", where)))
         message = f"This is not valid TOML: {cause}."
         raise bad_input("syntax", message, place) from None
     match table:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from envelopegen.contract.lower.contract import load
 from envelopegen.contract.model.contract import Contract
-from envelopegen.findings import Finding, InputError, bad_input, shown
+from envelopegen.findings import Finding, InputError, bad_input, display_path
 from envelopegen.project.settings import (
     FILES,
     Settings,
@@ -85,7 +85,7 @@ def _only_project_below() -> Path | None:
         {path.parent for path in files_named(FILES) if has_settings(path.parent)}
     )
     if len(folders) > 1:
-        names = ", ".join(map(shown, folders))
+        names = ", ".join(map(display_path, folders))
         message = (
             f"Several projects are below this folder. Choose one with -C: {names}."
         )
@@ -113,9 +113,7 @@ def load_contracts(sources: Iterable[Path], settings: Settings) -> list[Contract
             continue
         first = contracts.setdefault(contract.slug.casefold(), contract)
         if first is not contract:
-            message = (
-                f'{shown(first.source)} is also named "{contract.slug}" in the outputs.'
-            )
+            message = f'{display_path(first.source)} is also named "{contract.slug}" in the outputs.'
             errors.append(Finding("duplicate-name", message, contract.place.at("name")))
     if errors:
         raise InputError(*errors)

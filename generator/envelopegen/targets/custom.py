@@ -11,7 +11,7 @@ from typing import Any
 from envelopegen.contract.fitting.wording import expected
 from envelopegen.contract.model.contract import Channel, Command, Contract
 from envelopegen.contract.model.shapes import Record, Shape
-from envelopegen.findings import InputError, bad_input, shown
+from envelopegen.findings import InputError, bad_input, display_path
 from envelopegen.project.settings import CustomTarget
 from envelopegen.runtime import spell
 from envelopegen.targets import Job, Rendered
@@ -74,7 +74,7 @@ def _holder(target: CustomTarget, job: Job) -> Templates:
         if _stays_inside(target.template) and (folder / target.template).is_file():
             is_shared = folder == job.settings.templates
             return job.templates if is_shared else Templates(folder.absolute())
-    where = " or ".join(spell(shown(folder)) for folder in folders)
+    where = " or ".join(spell(display_path(folder)) for folder in folders)
     message = f"There is no template {spell(target.template)} inside {where}."
     raise bad_input("bad-setting", message, target.place)
 

@@ -11,7 +11,14 @@ from typing import TYPE_CHECKING, Any
 
 import envelopegen_templates
 from envelopegen.contract.read.documents import read_text
-from envelopegen.findings import Finding, InputError, bad_input, near, spot, suggestion
+from envelopegen.findings import (
+    Finding,
+    InputError,
+    bad_input,
+    near,
+    place_at,
+    suggestion,
+)
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -44,7 +51,7 @@ class Templates:
     def __init__(self, overrides: Path | None = None) -> None:
         if overrides and not overrides.is_dir():
             message = 'The setting "templates" names no folder.'
-            raise bad_input("bad-setting", message, spot(overrides))
+            raise bad_input("bad-setting", message, place_at(overrides))
         self.overrides = overrides
 
     @cached_property
@@ -77,7 +84,7 @@ class Templates:
                 yield from self._unused_blocks(name, path)
             elif name not in custom and (meant := near(name, shipped, 0.9)):
                 message = f'This replaces no template. Did you mean "{meant}"?'
-                yield Finding("unused-template", message, spot(path), "warning")
+                yield Finding("unused-template", message, place_at(path), "warning")
 
     def _unused_blocks(self, name: str, path: Path) -> Iterator[Finding]:
         if "extends" not in read_text(path):
@@ -86,7 +93,9 @@ class Templates:
         for block, line in _blocks(self._parsed(path)).items():
             if block not in known:
                 message = f'{name} has no block "{block}".{suggestion(block, known)}'
-                yield Finding("unused-template", message, spot(path, line), "warning")
+                yield Finding(
+                    "unused-template", message, place_at(path, line), "warning"
+                )
 
     def _shipped_blocks(self, name: str) -> set[str]:
         """Those of a shipped template, and of the templates that it extends."""
@@ -114,8 +123,8 @@ class Templates:
                 raise
             frames = traceback.extract_tb(error.__traceback__)
             own = [f for f in frames if Path(f.filename).is_relative_to(self.overrides)]
-            place = spot(self.overrides)
+            place = place_at(self.overrides)
             if own:
-                place = spot(Path(own[-1].filename), own[-1].lineno or 1)
+                place = place_at(Path(own[-1].filename), own[-1].lineno or 1)
             message = f"The template failed: {type(error).__name__}: {error}"
             raise bad_input("bad-template", message, place) from None

@@ -18,8 +18,8 @@ from envelopegen.findings import (
     Result,
     bad_input,
     counted,
-    shown,
-    spot,
+    display_path,
+    place_at,
     suggestion,
 )
 from envelopegen.project.output.apply import (
@@ -121,15 +121,17 @@ def _add_stamped(
             )
         except ValueError as error:
             message = f"This cannot be written: {error}."
-            findings.append(Finding("bad-output", message, spot(path)))
+            findings.append(Finding("bad-output", message, place_at(path)))
     return findings
 
 
 def _leading_out(folder: Path, names: Iterable[str]) -> Iterator[Finding]:
     for parent in sorted({(folder / name).parent for name in names}):
         if not _real(parent).is_relative_to(_real(folder)):
-            message = f"This leads out of {shown(folder)}, the folder of its target."
-            yield Finding("bad-output", message, spot(parent))
+            message = (
+                f"This leads out of {display_path(folder)}, the folder of its target."
+            )
+            yield Finding("bad-output", message, place_at(parent))
 
 
 def _real(path: Path) -> Path:
@@ -205,8 +207,8 @@ def write_outputs(outputs: Outputs) -> Result:
     unchanged = len(files) - len(written)
     summary += f", left {unchanged:,} unchanged." if unchanged else "."
     data = {
-        "written": [*map(shown, written)],
-        "removed": [*map(shown, removed)],
+        "written": [*map(display_path, written)],
+        "removed": [*map(display_path, removed)],
         "unchanged": unchanged,
     }
     return Result(findings, "\n".join([*removal_lines(removed), summary]), data)
@@ -263,7 +265,7 @@ def _unlisted_targets(
             'not among the "targets" of the settings. Add it there, or delete them.'
         )
         severity: Literal["warning", "error"] = "warning" if is_current else "error"
-        yield Finding("unlisted-target", message, spot(folder), severity)
+        yield Finding("unlisted-target", message, place_at(folder), severity)
 
 
 def _are_current(
@@ -289,11 +291,11 @@ def _finding(difference: Difference) -> Finding:
         message += " It was edited by hand."
     elif state == "edited" and (own := first_handwritten_line(path, found, wanted)):
         message = "This output has a merge conflict, and text of yours outside it."
-        return Finding("edited-output", message, spot(path, own))
+        return Finding("edited-output", message, place_at(path, own))
     has_diff = state in ("stale", "edited")
     line, diff = _short_diff(found, wanted) if has_diff and wanted else (1, "")
     details = {"diff": diff} if diff else {}
-    return Finding(f"{state}-output", message, spot(path, line), details=details)
+    return Finding(f"{state}-output", message, place_at(path, line), details=details)
 
 
 def _short_diff(found: str, wanted: str) -> tuple[int, str]:

@@ -33,7 +33,14 @@ from envelopegen.contract.model.walks import neighbours
 from envelopegen.contract.read.documents import NOTHING_UNSAVED, Document, Unsaved
 from envelopegen.contract.read.references import Library
 from envelopegen.contract.read.schema import Schema
-from envelopegen.findings import Finding, InputError, Place, bad_input, in_order, spot
+from envelopegen.findings import (
+    Finding,
+    InputError,
+    Place,
+    bad_input,
+    in_order,
+    place_at,
+)
 from envelopegen.text.words import slug, slugs
 
 MANIFESTS = ("contract.yaml", "contract.yml")
@@ -51,7 +58,7 @@ def manifest_of(source: Path) -> Path | None:
         if len(found) != 1:
             count = "both contract.yml and" if found else "no"
             message = f"The folder holds {count} contract.yaml."
-            raise bad_input("bad-source", message, spot(source))
+            raise bad_input("bad-source", message, place_at(source))
         return found[0]
     return source if source.name in MANIFESTS else None
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from envelopegen.contract.read.documents import Document, read_text
-from envelopegen.findings import Finding, InputError, bad_input, spot
+from envelopegen.findings import Finding, InputError, bad_input, place_at
 from envelopegen.runtime import (
     ChannelName,
     Content,
@@ -83,7 +83,7 @@ class Capture(NamedTuple):
             sound = self.files if channel == "file" else self.stderr
             if channel != "stdout" and given is not None and given != sound:
                 message = f'"{key}" must be {expected}.'
-                raise bad_input("bad-capture", message, spot(self.path))
+                raise bad_input("bad-capture", message, place_at(self.path))
         run = Run(self.stdout, self.exit, self.stderr, self.files)
         run.args, run.was_stopped = self.argv or None, self.was_stopped
         return run
@@ -116,7 +116,7 @@ def read_capture(path: Path) -> Capture:
             'This is not a capture, which has "command", "exit" and "stdout". To check '
             'plain output, pipe it to "envelopegen verify --stdin".'
         )
-        raise bad_input("bad-capture", message, spot(path))
+        raise bad_input("bad-capture", message, place_at(path))
     wrong = {
         key: f'A capture needs "{key}", as {expected}.'
         for key, (kind, expected) in _NEEDED.items()

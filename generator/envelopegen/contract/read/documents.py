@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from envelopegen.contract.read import json_text, limits, seen
-from envelopegen.findings import Place, Steps, bad_input, spot
+from envelopegen.findings import Place, Steps, bad_input, place_at
 
 if TYPE_CHECKING:
     from envelopegen.contract.read.yaml_nodes import Node
@@ -25,10 +25,10 @@ def read_text(path: Path, limit: int | None = limits.FILE_BYTES) -> str:
     """Read a UTF-8 file, or raise an `InputError` that says why not."""
     with reporting_unreadable(path):
         if path.exists() and not path.is_file():
-            raise bad_input("unreadable", "This is not a file.", spot(path))
+            raise bad_input("unreadable", "This is not a file.", place_at(path))
         if limit is not None and path.stat().st_size > limit:
             message = f"The file is larger than the limit of {limit // 2**20} MB."
-            raise bad_input("too-large", message, spot(path))
+            raise bad_input("too-large", message, place_at(path))
         text = path.read_text(encoding="utf-8-sig")
     seen.remember(path, text)
     return text
@@ -40,11 +40,11 @@ def reporting_unreadable(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         message = f"The file cannot be read: {error.strerror}."
-        raise bad_input("unreadable", message, spot(path)) from None
+        raise bad_input("unreadable", message, place_at(path)) from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         message = "The file is not UTF-8. Save it as UTF-8."
-        raise bad_input("not-utf8", message, spot(path, line)) from None
+        raise bad_input("not-utf8", message, place_at(path, line)) from None
 
 
 class Document:
@@ -54,10 +54,10 @@ class Document:
         self.path = path
         self.text = read_text(path) if text is None else text
         if not self.text.strip():
-            raise bad_input("empty-file", "The file is empty.", spot(path))
+            raise bad_input("empty-file", "The file is empty.", place_at(path))
         if self.text.startswith("```"):
             message = "The file starts with a Markdown code fence. Remove the fences."
-            raise bad_input("syntax", message, spot(path))
+            raise bad_input("syntax", message, place_at(path))
         self._is_json = path.suffix.lower() == ".json"
         if self._is_json:
             self.value: Any = json_text.load(self.text, path)

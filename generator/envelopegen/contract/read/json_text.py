@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from envelopegen.contract.read import limits
-from envelopegen.findings import Finding, InputError, Steps, bad_input, spot
+from envelopegen.findings import Finding, InputError, Steps, bad_input, place_at
 from envelopegen.runtime import read_decimal, spell
 
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
@@ -44,7 +44,7 @@ def load(text: str, path: Path) -> Any:
     try:
         value = _decode(text)
     except json.JSONDecodeError as error:
-        place = spot(path, error.lineno, error.colno)
+        place = place_at(path, error.lineno, error.colno)
         raise bad_input("syntax", _explain(error), place) from None
     except (ValueError, RecursionError):
         raise InputError(*_faults(text, path)) from None
@@ -105,7 +105,7 @@ def _faults(text: str, path: Path) -> Sequence[Finding]:
     """Find what the decoder refused. The text is sound only up to the first fault."""
     keys: set[Steps] = set()
     for steps, token, line, column in _walk(text):
-        place = spot(path, line, column)
+        place = place_at(path, line, column)
         if len(steps) >= limits.DEPTH and token in "[{":
             return limits.too_deep(place).findings
         if token[0] in "NI-0123456789" and not _is_number(token):

@@ -21,7 +21,7 @@ from envelopegen.findings import (
     InputError,
     Place,
     bad_input,
-    shown,
+    display_path,
     suggestion,
 )
 from envelopegen.runtime import spell
@@ -136,9 +136,7 @@ class Library:
         if real in self.files:
             return self.files[real]
         if not any(real.is_relative_to(root) for root in self.roots):
-            cause = (
-                f'leaves {shown(self.roots[0])}. To allow a folder, list it in "roots".'
-            )
+            cause = f'leaves {display_path(self.roots[0])}. To allow a folder, list it in "roots".'
             raise _Unresolved("outside-ref", cause)
         if not exists:
             beside = os.listdir(real.parent) if real.parent.is_dir() else []

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 import yaml
 
-from envelopegen.findings import InputError, bad_input, spot
+from envelopegen.findings import InputError, bad_input, place_at
 
 T = TypeVar("T")
 
@@ -100,7 +100,7 @@ def parse(text: str, path: Path, build: Callable[[Iterator[Any]], T]) -> T:
     """
     if not yaml.__with_libyaml__:
         message = "PyYAML was built without libyaml. Install it from one of its wheels."
-        raise bad_input("missing-libyaml", message, spot(path))
+        raise bad_input("missing-libyaml", message, place_at(path))
     source = _Source(text.removeprefix("\ufeff"), path)
     while True:
         try:
@@ -227,7 +227,7 @@ class _Source:
 
     def _refusal(self, cause: str, index: int) -> InputError:
         lines = _LINE_END.split(self.text[:index])
-        place = spot(self.path, len(lines), len(lines[-1]) + 1)
+        place = place_at(self.path, len(lines), len(lines[-1]) + 1)
         return bad_input("syntax", f"This is not valid YAML: {cause}.", place)
 
 

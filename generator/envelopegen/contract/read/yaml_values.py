@@ -14,7 +14,7 @@ from typing import Any
 import yaml
 
 from envelopegen.contract.read import limits, yaml_syntax
-from envelopegen.findings import Finding, InputError, Place, bad_input, spot
+from envelopegen.findings import Finding, InputError, Place, bad_input, place_at
 from envelopegen.runtime import describe, read_decimal, spell
 
 _WORDS: dict[str, Any] = {
@@ -71,7 +71,9 @@ class _Builder:
         self.duplicates: list[Finding] = []
 
     def place(self, event: Any) -> Place:
-        return spot(self.path, event.start_mark.line + 1, event.start_mark.column + 1)
+        return place_at(
+            self.path, event.start_mark.line + 1, event.start_mark.column + 1
+        )
 
     def refuse(self, message: str, event: Any, rule: str = "syntax") -> InputError:
         return InputError(*self.duplicates, Finding(rule, message, self.place(event)))
@@ -91,7 +93,7 @@ class _Builder:
         if self.duplicates:
             raise InputError(*self.duplicates)
         if not values:
-            raise bad_input("empty-file", "The file is empty.", spot(self.path))
+            raise bad_input("empty-file", "The file is empty.", place_at(self.path))
         return values[0]
 
     def value(self, event: Any, depth: int) -> Any:

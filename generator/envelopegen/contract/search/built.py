@@ -31,9 +31,9 @@ from envelopegen.contract.model.shapes import (
 )
 from envelopegen.contract.patterns.pattern import Pattern
 from envelopegen.contract.search.goals import Goal
-from envelopegen.findings import spot
+from envelopegen.findings import place_at
 
-NOWHERE = spot(Path())
+NOWHERE = place_at(Path())
 ANYTHING = Anything(place=NOWHERE)
 NEVER = Never(place=NOWHERE)
 STRING = Scalar(place=NOWHERE, type="string")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from envelopegen.contract.model.contract import Channel, Command
-from envelopegen.findings import shown
+from envelopegen.findings import display_path
 from envelopegen.learn.edits import Editor
 from envelopegen.learn.infer.runs import RunFile
 from envelopegen.learn.unsaved import Edits
@@ -44,8 +44,8 @@ def _why_not_final(command: Command, channel: Channel, runs: Sequence[RunFile]) 
     for run in runs:
         error = run.refusal(channel, command.own)
         if error and error.kind == "after-final":
-            return f"{shown(run.path)} goes on after a record that was"
+            return f"{display_path(run.path)} goes on after a record that was"
         has_no_end = isinstance(error, Truncated) and error.records and not error.kind
         if has_no_end and not run.was_stopped:
-            return f"{shown(run.path)} ends with no record that was"
+            return f"{display_path(run.path)} ends with no record that was"
     return ""

@@ -16,8 +16,8 @@ from envelopegen.findings import (
     Result,
     bad_input,
     counted,
-    shown,
-    spot,
+    display_path,
+    place_at,
 )
 from envelopegen.learn.infer.additions import Options
 from envelopegen.learn.infer.command_lines import usual_program, with_command_lines
@@ -90,11 +90,11 @@ def infer(
         summary = f"{changes}Changed {counted(len(files), 'file')}. Review the changes."
     else:
         summary = (
-            f"Drafted {shown(folder)} from {counted(len(runs), 'run')}: "
+            f"Drafted {display_path(folder)} from {counted(len(runs), 'run')}: "
             f"{_contents(contract)}. {next_step(folder, settings)}"
         )
     data = {
-        "written": [] if dry_run else list(map(shown, files)),
+        "written": [] if dry_run else list(map(display_path, files)),
         "commands": {c.name: [o.name for o in c.outcomes] for c in contract.commands},
         "diff": changes,
     }
@@ -124,7 +124,7 @@ def _runs(
     plain = next((run.path for run in runs if not run.captured), None)
     if plain and before and not (command or before.command(only)):
         message = "Say with --command which command printed this."
-        raise bad_input("usage", message, spot(plain))
+        raise bad_input("usage", message, place_at(plain))
     return runs
 
 
@@ -238,7 +238,7 @@ def _new_contract(
     # A run that was killed may have written some of the files already.
     done = [p for p in files if p.is_file() and p.read_bytes() == files[p].encode()]
     if in_the_way := [p for p in files if os.path.lexists(p) and p not in done]:
-        raise InputError(*(Finding("exists", message, spot(p)) for p in in_the_way))
+        raise InputError(*(Finding("exists", message, place_at(p)) for p in in_the_way))
     return files
 
 
@@ -248,5 +248,5 @@ def _no_output(runs: Sequence[RunFile]) -> Finding:
             "The output is empty. If the tool prints its JSON to stderr or a file, save a "
             'run with "envelopegen record".'
         )
-        return Finding("no-output", message, spot(runs[0].path))
+        return Finding("no-output", message, place_at(runs[0].path))
     return Finding("no-output", "There is no JSON output to learn from.")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from envelopegen.contract.model.contract import Command, Contract
 from envelopegen.contract.read.captures import Capture, as_bytes, read_capture
-from envelopegen.findings import Finding, InputError, spot
+from envelopegen.findings import Finding, InputError, place_at
 from envelopegen.learn.infer.additions import Options, additions
 from envelopegen.learn.infer.runs import RunFile, kept
 from envelopegen.learn.unsaved import UnsavedContract
@@ -66,7 +66,7 @@ def not_learnt(path: Path, fault: str) -> Finding:
         f"The contract still refuses this run: {fault} Change the contract by hand or, if "
         'the program is at fault, mark the capture "violates".'
     )
-    return Finding("not-learnt", message, spot(path))
+    return Finding("not-learnt", message, place_at(path))
 
 
 def faults_by_run(

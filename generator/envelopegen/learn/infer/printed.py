@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from envelopegen.contract.fitting.reader import framing_of
 from envelopegen.contract.read.captures import holds_data
-from envelopegen.findings import Finding, spot
+from envelopegen.findings import Finding, place_at
 from envelopegen.learn.infer.layouts import Layout, prints_key
 from envelopegen.learn.infer.runs import RunFile
 from envelopegen.runtime import (
@@ -105,7 +105,7 @@ def not_json(output: Printed, channel: ChannelName, *, left_out: bool) -> Findin
     where = f" on line {line}" if line and run.captured else ""
     cause, advice = output.problem.problem, _advice(output.text)
     message = f"{subject} is not JSON{where}: {cause}. {advice}{consequence}"
-    place = spot(run.path, 1 if run.captured else line or 1)
+    place = place_at(run.path, 1 if run.captured else line or 1)
     return Finding(
         "not-json",
         message,

@@ -19,7 +19,7 @@ from envelopegen.contract.fitting.reader import reader_of
 from envelopegen.contract.model.contract import Channel
 from envelopegen.contract.read.captures import Capture, as_bytes, read_capture
 from envelopegen.contract.read.documents import reporting_unreadable
-from envelopegen.findings import Finding, InputError, spot
+from envelopegen.findings import Finding, InputError, place_at
 from envelopegen.learn.infer.sampling import LONG, Sample, lines_at, sample_of
 from envelopegen.runs.record.public_values import PublicValues
 from envelopegen.runs.record.scrubbing import without_secrets
@@ -153,7 +153,7 @@ def read_runs(
             runs.append(RunFile.of(capture, samples=samples))
         else:
             message = 'This capture is left out, since it is marked "violates".'
-            findings.append(Finding("skipped", message, spot(path), "note"))
+            findings.append(Finding("skipped", message, place_at(path), "note"))
     if errors:
         raise InputError(*errors)
     return alive(runs, findings)
@@ -183,7 +183,7 @@ def _killed(run: RunFile) -> Finding:
         f"This run is left out, since exit status {run.exit} means that the program was "
         'killed. If that is how it ends, list the status in the "exit" of an outcome.'
     )
-    return Finding("killed", message, spot(run.path), details={"left_out": True})
+    return Finding("killed", message, place_at(run.path), details={"left_out": True})
 
 
 def _files(paths: Iterable[Path]) -> Iterator[Path]:

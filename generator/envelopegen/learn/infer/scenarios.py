@@ -13,7 +13,7 @@ from typing import NamedTuple
 from envelopegen.contract.lower.scenarios import is_inner_path
 from envelopegen.contract.model.contract import Command, Contract
 from envelopegen.contract.read.captures import Capture
-from envelopegen.findings import Finding, InputError, spot
+from envelopegen.findings import Finding, InputError, place_at
 from envelopegen.learn.edits import Editor
 from envelopegen.learn.infer.command_lines import CommandLine
 from envelopegen.learn.infer.objects import Object
@@ -64,7 +64,9 @@ def add_scenarios(
                 obstacle = f"nobody chose to repeat it. If that is safe, add --scenarios: {line}"
             if obstacle:
                 message = f"This run has no scenario, since {obstacle}"
-                notes.append(Finding("no-scenario", message, spot(run.path), "note"))
+                notes.append(
+                    Finding("no-scenario", message, place_at(run.path), "note")
+                )
                 continue
             said = f"{spell(command.name)} gains the scenario {spell(name)}: {line}"
             place = command.place.at("scenarios", name)

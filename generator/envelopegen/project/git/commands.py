@@ -8,7 +8,7 @@ import subprocess
 from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 
-from envelopegen.findings import bad_input, shown
+from envelopegen.findings import bad_input, display_path
 
 _RECENT_COMMITS = 20
 
@@ -38,7 +38,9 @@ def demand(folder: Path, *args: str, stdin: bytes = b"") -> bytes:
     run = _run(folder, args, stdin)
     if run.returncode:
         cause = " ".join(run.stderr.decode(errors="replace").split())
-        message = f"Git cannot read {shown(folder)}: {cause.removeprefix('fatal: ')}"
+        message = (
+            f"Git cannot read {display_path(folder)}: {cause.removeprefix('fatal: ')}"
+        )
         raise bad_input("git-failed", message.rstrip(".") + ".")
     return run.stdout
 

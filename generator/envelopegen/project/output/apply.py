@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from envelopegen.findings import Finding, InputError, shown
+from envelopegen.findings import Finding, InputError, display_path
 from envelopegen.project.output.compare import Difference
 from envelopegen.project.output.write import clear_drafts, is_draft, replace_files
 
@@ -44,6 +44,13 @@ def removal_lines(removed: Collection[Path], verb: str = "Removed") -> list[str]
     """A line that names each file, and one for all the drafts in a folder."""
     folders = dict.fromkeys(path.parent for path in removed if is_draft(path.name))
     return [
-        *(f"{verb} {shown(path)}" for path in removed if not is_draft(path.name)),
-        *(f"{verb} the drafts that a killed run left in {shown(f)}" for f in folders),
+        *(
+            f"{verb} {display_path(path)}"
+            for path in removed
+            if not is_draft(path.name)
+        ),
+        *(
+            f"{verb} the drafts that a killed run left in {display_path(f)}"
+            for f in folders
+        ),
     ]

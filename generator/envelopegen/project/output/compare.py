@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from envelopegen.contract.read import seen
-from envelopegen.findings import Finding, InputError, bad_input, spot
+from envelopegen.findings import Finding, InputError, bad_input, place_at
 from envelopegen.project.output.conflicts import is_plain_conflict
 from envelopegen.project.output.orphans import orphans
 from envelopegen.project.output.stamps import read_output, stamp_of
@@ -116,12 +116,12 @@ def _reading() -> Iterator[None]:
         yield
     except OSError as error:
         message = f"This output cannot be read: {error.strerror}."
-        raise bad_input("in-the-way", message, spot(Path(error.filename))) from None
+        raise bad_input("in-the-way", message, place_at(Path(error.filename))) from None
 
 
 def _refuse_obstacles(wanted: Collection[Path]) -> None:
     if obstacles := dict.fromkeys(filter(None, map(_obstacle, wanted))):
-        raise InputError(*(Finding("in-the-way", m, spot(p)) for p, m in obstacles))
+        raise InputError(*(Finding("in-the-way", m, place_at(p)) for p, m in obstacles))
 
 
 def _obstacle(path: Path) -> tuple[Path, str] | None:

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from envelopegen.contract.lower.contract import MANIFESTS
 from envelopegen.contract.read import seen
-from envelopegen.findings import Finding, InputError, bad_input, shown, spot
+from envelopegen.findings import Finding, InputError, bad_input, display_path, place_at
 from envelopegen.project.output.stamps import read_output
 
 _STREAM_FOLDERS = (Path("/dev"), Path("/dev/fd"))
@@ -32,8 +32,10 @@ def write_files(files: Mapping[Path, str]) -> None:
             continue
         target = Path(os.path.realpath(path))
         if targets.setdefault(target, text) != text:
-            message = f"This cannot be written: two files lead to {shown(target)}."
-            raise bad_input("unwritable", message, spot(path))
+            message = (
+                f"This cannot be written: two files lead to {display_path(target)}."
+            )
+            raise bad_input("unwritable", message, place_at(path))
     clear_drafts(path.parent for path in targets)
     # A manifest refers to the files around it, and tells the next run that they are there.
     in_order = sorted(targets.items(), key=lambda file: file[0].name in MANIFESTS)
@@ -105,7 +107,7 @@ def _refuse_changed(wanted: Mapping[Path, str | None]) -> None:
         found = _text_at(path)
         is_as_wanted = found == (None if text is None else _as_read(text))
         if seen.has_changed(path, found) and not is_as_wanted:
-            findings.append(Finding("changed-meanwhile", message, spot(path)))
+            findings.append(Finding("changed-meanwhile", message, place_at(path)))
     if findings:
         raise InputError(*findings)
 
@@ -129,7 +131,7 @@ def _reported(verb: str, path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         message = f"This cannot be {verb}: {error.strerror}."
-        raise bad_input("unwritable", message, spot(path)) from None
+        raise bad_input("unwritable", message, place_at(path)) from None
 
 
 def _is_stream(path: Path) -> bool:
@@ -233,7 +235,7 @@ def locked(folder: Path) -> Iterator[None]:
         message = (
             "Another run is writing here. Nothing was written. Try again after it."
         )
-        raise bad_input("busy", message, spot(folder)) from None
+        raise bad_input("busy", message, place_at(folder)) from None
     try:
         yield
     finally:

@@ -12,7 +12,14 @@ from pathlib import Path
 
 from envelopegen.contract.lower.commands import RESERVED
 from envelopegen.contract.model.contract import Command, Contract
-from envelopegen.findings import Finding, Result, bad_input, counted, printable, shown
+from envelopegen.findings import (
+    Finding,
+    Result,
+    bad_input,
+    counted,
+    display_path,
+    printable,
+)
 from envelopegen.project.output.write import write_files
 from envelopegen.project.settings import Settings
 from envelopegen.project.sources import find_sources, load_contracts, project_settings
@@ -61,7 +68,7 @@ def record(request: Request) -> Result:
     (_command_line if request.argv else _scenarios)(request, settings, pending)
     files = dict(sorted(pending.files.items()))
     write_files(files)
-    written = list(map(shown, files))
+    written = list(map(display_path, files))
     what = written[0] if len(written) == 1 else counted(len(written), "capture")
     summary = printable(f"Wrote {what}")
     summary += f", left {pending.unchanged:,} unchanged." if pending.unchanged else "."

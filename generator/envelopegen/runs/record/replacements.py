@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from envelopegen.findings import printable, shown
+from envelopegen.findings import display_path, printable
 from envelopegen.runs.record.scrubbing import Scrubbed
 
 _KINDS = {
@@ -21,7 +21,7 @@ _PLACES = 8
 
 def as_json(captures: Mapping[Path, Scrubbed]) -> list[dict[str, Any]]:
     return [
-        {"file": shown(path), "kind": kind, "at": place, "count": count}
+        {"file": display_path(path), "kind": kind, "at": place, "count": count}
         for path, scrubbed in captures.items()
         for (kind, place), count in scrubbed.replaced.items()
     ]
@@ -35,4 +35,4 @@ def as_lines(captures: Mapping[Path, Scrubbed]) -> Iterator[str]:
             if len(places) > _PLACES:
                 listed += f" and {len(places) - _PLACES:,} more"
             if places:
-                yield printable(f"{shown(path)}: replaced {words} at {listed}.")
+                yield printable(f"{display_path(path)}: replaced {words} at {listed}.")

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from envelopegen.contract.model.contract import Command
 from envelopegen.contract.read.captures import STDERR_WAS_PROSE, Capture, read_capture
-from envelopegen.findings import Finding, bad_input, spot
+from envelopegen.findings import Finding, bad_input, place_at
 from envelopegen.runs.record import overwriting
 from envelopegen.runs.record.judging import Judged, judged
 from envelopegen.runs.record.public_values import PublicValues
@@ -103,7 +103,7 @@ class PendingCaptures:
         if old and before.get("masked_text") and not (self.masks_text or self.force):
             way_out = "" if self.replaces else ", or add --force"
             message = f"This was recorded with --mask-text. Repeat that{way_out}."
-            raise bad_input("would-unmask", message, spot(old.path))
+            raise bad_input("would-unmask", message, place_at(old.path))
         masked = {*self.mask_keys, *_listed(before.get("masked_keys"))}
         kept = {*self.keep_keys, *_listed(before.get("kept_keys"))} - masked
         values = sorted(masked), self.masks_text, sorted(kept)
@@ -144,7 +144,7 @@ class PendingCaptures:
         about: Capture,
         severity: Literal["error", "warning", "note"],
     ) -> None:
-        self.findings.append(Finding(rule, message, spot(about.path), severity))
+        self.findings.append(Finding(rule, message, place_at(about.path), severity))
 
 
 def _listed(value: object) -> list[str]:
@@ -184,7 +184,7 @@ def _scrubbed(
         if after.breaches.keys() == before.breaches.keys():
             return after, scrubbed, style
     message = _harm(before, after, scrubber.secrets)
-    raise bad_input("bad-mask", message, spot(raw.path))
+    raise bad_input("bad-mask", message, place_at(raw.path))
 
 
 def _harm(before: Judged, after: Judged, secrets: Secrets) -> str:

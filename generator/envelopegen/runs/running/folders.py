@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 from envelopegen.contract.model.contract import Scenario
-from envelopegen.findings import shown
+from envelopegen.findings import display_path
 from envelopegen.runs.running.processes import RunFailed
 
 
@@ -35,8 +35,10 @@ def _copy(source: Path, to: Path, root: Path, above: tuple[Path, ...]) -> None:
     """Copy what links point at, so that no run can change the contract's own files."""
     real = Path(os.path.realpath(source))
     if not real.is_relative_to(root) or real in above:
-        where = "in a circle" if real in above else f"out of {shown(root)}"
-        raise RunFailed("setup-failed", f"The link {shown(source)} leads {where}.")
+        where = "in a circle" if real in above else f"out of {display_path(root)}"
+        raise RunFailed(
+            "setup-failed", f"The link {display_path(source)} leads {where}."
+        )
     if real.is_dir():
         to.mkdir(exist_ok=True)
         for entry in real.iterdir():

@@ -10,7 +10,14 @@ from typing import Any, Literal, NamedTuple
 from envelopegen.contract.fitting.reader import reader_of
 from envelopegen.contract.model.contract import Command, Contract, Scenario
 from envelopegen.contract.read.captures import Capture, as_bytes
-from envelopegen.findings import Finding, Place, bad_input, shown, spot, suggestion
+from envelopegen.findings import (
+    Finding,
+    Place,
+    bad_input,
+    display_path,
+    place_at,
+    suggestion,
+)
 from envelopegen.runs.running.processes import RunFailed
 from envelopegen.runs.running.scenarios import Attempt
 from envelopegen.runs.verify.breaches import Breach
@@ -217,7 +224,7 @@ def run_of_capture(command: Command, capture: Capture) -> Run:
         return described_channels(command, run)
     except ContractError as error:
         message = f'"files" does not show which is {command.file}. Keep only that one.'
-        raise bad_input("bad-capture", message, spot(capture.path)) from error
+        raise bad_input("bad-capture", message, place_at(capture.path)) from error
 
 
 def secrets_of(capture: Capture) -> Secrets:
@@ -230,11 +237,11 @@ def judge_capture(
     contract = checker.contract
     command = contract.command(capture.command)
     name = command.name if command else capture.command
-    subject = Subject(contract, name, "capture", shown(capture.path))
+    subject = Subject(contract, name, "capture", display_path(capture.path))
     if command is None:
         message, place = no_such_command(contract, name), contract.place.at("commands")
         return Case(subject, [subject.finding("undocumented-command", message, place)])
-    wanted = Wanted(spot(capture.path), violates=capture.violates)
+    wanted = Wanted(place_at(capture.path), violates=capture.violates)
     for scenario in command.scenarios:
         has_own_fault = capture.violates not in (None, scenario.violates)
         if scenario.name == capture.keys.get("scenario") and not has_own_fault:

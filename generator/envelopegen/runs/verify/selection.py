@@ -12,7 +12,7 @@ from envelopegen.findings import (
     InputError,
     bad_input,
     in_order,
-    spot,
+    place_at,
     suggestion,
 )
 from envelopegen.runs.running.programs import locate, overrides_from
@@ -89,7 +89,7 @@ def captures(
     """Those under the paths or else the contracts' own. Bad files are reported last."""
     files: dict[Path, Contract | None] = dict.fromkeys(capture_files(paths))
     errors = [
-        Finding("no-captures", "No .json file is in this folder.", spot(path))
+        Finding("no-captures", "No .json file is in this folder.", place_at(path))
         for path in paths
         if path.is_dir() and not any(path.rglob("*.json"))
     ]
@@ -120,4 +120,4 @@ def _owner(capture: Capture, contracts: Sequence[Contract]) -> Contract:
         f"{len(able) or 'No'} contracts have the command {spell(capture.command)}. "
         "Name this capture's contract as the SOURCE."
     )
-    raise bad_input("bad-capture", message, spot(capture.path))
+    raise bad_input("bad-capture", message, place_at(capture.path))

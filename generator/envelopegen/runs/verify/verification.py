@@ -12,7 +12,7 @@ from typing import IO
 
 from envelopegen.contract.model.contract import Command, Contract
 from envelopegen.contract.read.documents import reporting_unreadable
-from envelopegen.findings import Finding, Result, bad_input, counted, shown
+from envelopegen.findings import Finding, Result, bad_input, counted, display_path
 from envelopegen.project.output.write import write_report
 from envelopegen.project.sources import load_contracts, project_settings
 from envelopegen.runs.running.scenarios import ReadyScenario, side_by_side
@@ -111,7 +111,7 @@ def _one_output(request: Request, checker: Checker, command: Command) -> Case:
         # A document is looked at twice, and a pipe can be read only once.
         streams = {channel.name for channel in command.channels if channel.is_stream}
         printed = {c: f if c in streams else f.read() for c, f in channels.items()}
-        run = command.run_of(printed, request.exit, shown(file) if file else "")
+        run = command.run_of(printed, request.exit, display_path(file) if file else "")
         return judge(checker, subject, command, run, Wanted(command.place))
 
 
@@ -135,7 +135,7 @@ def _next_step(cases: list[Case], request: Request) -> str:
         return ""
     subject = next((s for s in failed if s.kind == "scenario"), failed[0])
     contract, advice = subject.contract, ""
-    folder = shown(contract.source)
+    folder = display_path(contract.source)
     if subject.kind == "scenario":
         words = ["update", *map(str, request.sources)]
         for program in request.programs:
@@ -148,7 +148,7 @@ def _next_step(cases: list[Case], request: Request) -> str:
             )
     elif subject.kind == "capture":
         paths = request.captures or [contract.source / "captures"]
-        words = ["infer", *map(shown, paths), "--out", folder]
+        words = ["infer", *map(display_path, paths), "--out", folder]
     else:
         status = [] if request.exit is None else ["--exit", str(request.exit)]
         words = ["infer", "-", "--out", folder, "--command", subject.command, *status]

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from envelopegen.contract.read.documents import read_text
-from envelopegen.findings import InputError, bad_input, spot
+from envelopegen.findings import InputError, bad_input, place_at
 
 Key = tuple[str, str]
 """An entry's context and source text."""
@@ -189,7 +189,7 @@ def _trouble(line: str) -> str:
 
 def _fault(cause: str, path: Path, line: int) -> InputError:
     message = f"This .po file cannot be read: {cause}"
-    return bad_input("bad-po", message, spot(path, line))
+    return bad_input("bad-po", message, place_at(path, line))
 
 
 def text_of(file: PoFile) -> str:

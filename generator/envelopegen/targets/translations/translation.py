@@ -9,7 +9,7 @@ from pathlib import Path
 
 import envelopegen_templates
 from envelopegen.contract.model.contract import Contract
-from envelopegen.findings import Finding, spot
+from envelopegen.findings import Finding, place_at
 from envelopegen.targets.translations import po
 from envelopegen.targets.translations.phrases import PHRASES
 from envelopegen.targets.translations.prose import Use, prose_of
@@ -141,7 +141,7 @@ class Translation:
     def shortfall(self) -> list[Finding]:
         """A note of the share done, unless that is all of it."""
         details = {"language": self.language, "done": self.done, "total": self.total}
-        place = spot(self.path)
+        place = place_at(self.path)
         note = Finding("translation-share", self.progress(), place, "note", details)
         return [note] if self.done < self.total else []
 
@@ -152,7 +152,7 @@ class Translation:
                 continue
             rule, words = _fault(entry) or ("", "")
             if key in self.file.entries or entry.context:
-                place = spot(self.path, entry.line or 1)
+                place = place_at(self.path, entry.line or 1)
             else:
                 place = self.prose[entry.source][0].place
                 words += ' Run "envelopegen translate".'

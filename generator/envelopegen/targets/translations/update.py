@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from envelopegen.findings import Result, counted, shown
+from envelopegen.findings import Result, counted, display_path
 from envelopegen.project.output.write import clear_drafts, write_files
 from envelopegen.project.sources import load_contracts, project_settings
 from envelopegen.targets.translations import po
@@ -39,13 +39,13 @@ def translate(sources: Sequence[Path] = ()) -> Result:
         {
             "contract": translation.contract.name,
             "language": translation.language,
-            "file": shown(translation.path),
+            "file": display_path(translation.path),
             "done": translation.done,
             "total": translation.total,
         }
         for translation in translations
     ]
-    data = {"written": [*map(shown, changed)], "languages": languages}
+    data = {"written": [*map(display_path, changed)], "languages": languages}
     return Result((), "\n".join(lines), data)
 
 

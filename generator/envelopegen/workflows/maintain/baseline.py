@@ -12,7 +12,7 @@ from envelopegen.contract.lower.releases import RELEASES
 from envelopegen.contract.model.contract import Contract
 from envelopegen.contract.read.documents import NOTHING_UNSAVED, Document, Unsaved
 from envelopegen.diff.history import contract_at
-from envelopegen.findings import bad_input, spot
+from envelopegen.findings import bad_input, place_at
 from envelopegen.project.git.commands import git
 from envelopegen.project.settings import Settings
 from envelopegen.workflows.vendor.snapshot import restore, snapshot
@@ -34,7 +34,7 @@ def stored_baseline(contract: Contract) -> Contract | None:
         "This copy of the last release cannot be read. Restore it, or remove it to count "
         "changes from Git's history."
     )
-    raise bad_input("bad-release", message, spot(path))
+    raise bad_input("bad-release", message, place_at(path))
 
 
 def baseline_file(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from envelopegen.contract.model.contract import Command, Scenario
 from envelopegen.contract.read.captures import Capture
-from envelopegen.findings import Finding, Result, spot
+from envelopegen.findings import Finding, Result, place_at
 from envelopegen.learn.infer.additions import Options
 from envelopegen.learn.infer.learning import faults_by_run, learn_runs, stored_captures
 from envelopegen.learn.infer.runs import RunFile, alive
@@ -129,7 +129,7 @@ class ContractUpdate:
             sign = sign_of_failure(checker, new, old, scenario, run.capture.stderr)
             if not sign:
                 continue
-            subject, place = "This command line", spot(path)
+            subject, place = "This command line", place_at(path)
             if scenario:
                 subject = f"The scenario {new.command}/{scenario.name}"
                 place = scenario.place

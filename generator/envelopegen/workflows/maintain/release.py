@@ -14,7 +14,7 @@ from envelopegen.diff.comparison import Comparison
 from envelopegen.diff.history import contract_at
 from envelopegen.diff.release_notes import release_notes
 from envelopegen.diff.report import finding_of
-from envelopegen.findings import Finding, Result, bad_input, counted, shown
+from envelopegen.findings import Finding, Result, bad_input, counted, display_path
 from envelopegen.learn.unsaved import Edits, UnsavedContract
 from envelopegen.project.output.write import locked, write_files
 from envelopegen.project.settings import Settings
@@ -88,7 +88,7 @@ def release(
         write_files(unsaved.files)
         generated = write_outputs(outputs)
         write_files(baseline)
-    written = [*map(shown, unsaved.files | baseline), *generated.data["written"]]
+    written = [*map(display_path, unsaved.files | baseline), *generated.data["written"]]
     summary += f" Wrote {counted(len(written), 'file')}. Review and commit them."
     return Result(generated.findings, summary, unwritten | {"written": written})
 
@@ -100,7 +100,7 @@ def _only_folder(contracts: Sequence[Contract]) -> Contract:
             "usage", "A bare schema has no version. Name a contract's folder."
         )
     if len(folders) > 1:
-        names = ", ".join(shown(contract.source) for contract in folders)
+        names = ", ".join(display_path(contract.source) for contract in folders)
         raise bad_input(
             "usage", f"Name the contract to release, after the version: {names}."
         )

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from envelopegen.contract.model.contract import Contract
 from envelopegen.contract.read.captures import Capture
-from envelopegen.findings import Finding, spot
+from envelopegen.findings import Finding, place_at
 from envelopegen.learn.infer.command_lines import CommandLine
 from envelopegen.learn.infer.runs import RunFile
 from envelopegen.learn.infer.scenarios import Consent, is_whole_line
@@ -83,7 +83,7 @@ def rerun(
                 "This command line cannot be run again, "
                 "since private parts of it were replaced."
             )
-            findings.append(Finding("not-run", message, spot(capture.path), "note"))
+            findings.append(Finding("not-run", message, place_at(capture.path), "note"))
             continue
         if program == command.program:
             overrides = overrides_from(request.programs, contract.commands)
@@ -100,7 +100,7 @@ def rerun(
                     keeps_stderr=True,
                 )
         except RunFailed as error:
-            findings.append(Finding(error.rule, str(error), spot(capture.path)))
+            findings.append(Finding(error.rule, str(error), place_at(capture.path)))
         else:
             run.capture.keys["argv"] = capture.argv
             done.append(run)

@@ -9,7 +9,7 @@ from pathlib import Path
 from envelopegen.contract.model.contract import Command, Contract
 from envelopegen.diff.comparison import Comparison
 from envelopegen.diff.report import result_of
-from envelopegen.findings import Finding, InputError, Result, counted, shown
+from envelopegen.findings import Finding, InputError, Result, counted, display_path
 from envelopegen.learn.infer.learning import stored_captures
 from envelopegen.learn.infer.runs import RunFile, alive
 from envelopegen.learn.infer.scenarios import Consent, add_scenarios
@@ -144,7 +144,7 @@ def _finish(
         write_files(files)
         generated = write_outputs(outputs)
         findings += generated.findings
-        written = [*map(shown, files), *generated.data["written"]]
+        written = [*map(display_path, files), *generated.data["written"]]
         lines.append(f"Saved {captures}, and edited {edited} of the contract.")
         lines.append(generated.summary)
     left_out = sum(len(each.command_lines) for each in updates)
@@ -178,6 +178,6 @@ def _verdict_line(
     version = called_for(comparison)
     words = ["envelopegen", "release", version or "VERSION"]
     if needs_source:
-        words.append(shown(contract.source))
+        words.append(display_path(contract.source))
     calls_for = f" That calls for version {version}." if version else ""
     return f"{line}{calls_for} When it ships: {shlex.join(words)}"

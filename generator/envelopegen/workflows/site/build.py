@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from envelopegen.contract.model.contract import Contract
-from envelopegen.findings import Finding, Result, bad_input, counted, shown
+from envelopegen.findings import Finding, Result, bad_input, counted, display_path
 from envelopegen.project.output.apply import removal_lines
 from envelopegen.project.output.write import write_files
 from envelopegen.project.settings import Settings
@@ -44,7 +44,7 @@ import json
 from hashlib import sha256
 
 from envelopegen.contract.read.documents import Document
-from envelopegen.findings import InputError, spot
+from envelopegen.findings import InputError, place_at
 from envelopegen.project.output.apply import (
     apply_differences,
     refuse_losses,
@@ -77,14 +77,14 @@ def build_site(
         files, findings, languages = _site(contracts, settings)
     written, removed = publish(files, folder, force)
     summary = (
-        f"Built {counted(len(languages), 'language')} in {shown(folder)}. To see it, run: "
-        f"python -m http.server --bind 127.0.0.1 --directory {shlex.quote(shown(folder))}"
+        f"Built {counted(len(languages), 'language')} in {display_path(folder)}. To see it, run: "
+        f"python -m http.server --bind 127.0.0.1 --directory {shlex.quote(display_path(folder))}"
     )
     data = {
-        "site": shown(folder),
+        "site": display_path(folder),
         "languages": languages,
-        "written": [*map(shown, written)],
-        "removed": [*map(shown, removed)],
+        "written": [*map(display_path, written)],
+        "removed": [*map(display_path, removed)],
     }
     return Result(findings, "\n".join([*removal_lines(removed), summary]), data)
 
@@ -215,7 +215,7 @@ def _read_ledger(path: Path) -> dict[str, str]:
     ledger = Document(path).value if path.exists() else {}
     if not isinstance(ledger, dict):
         message = "This is not the list of a site's files. Remove it, and add --force."
-        raise bad_input("in-the-way", message, spot(path))
+        raise bad_input("in-the-way", message, place_at(path))
     return {name: str(digests) for name, digests in ledger.items()}
 
 
@@ -243,7 +243,7 @@ def publish(
     }
     if links := [folder / name for name in after if name in outside]:
         message = "A file of the site goes here, and this leads outside its folder."
-        raise InputError(*(Finding("in-the-way", message, spot(p)) for p in links))
+        raise InputError(*(Finding("in-the-way", message, place_at(p)) for p in links))
     differences = compare_listed(
         {folder / name: files[name] for name in after},
         {folder / name: some for name, some in before.items() if name not in outside},
@@ -268,4 +268,4 @@ def _in_the_way(difference: Difference) -> Finding:
     message = (
         "A file of the site goes here, and this one is not as envelopegen left it."
     )
-    return Finding("in-the-way", message, spot(difference.path))
+    return Finding("in-the-way", message, place_at(difference.path))
