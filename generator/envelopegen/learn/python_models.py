@@ -40,10 +40,10 @@ class _PrintedByTheTool(Printed):
 @cache
 def _module_at(path: Path) -> ModuleType:
     name = path.stem
-    if loaded := sys.modules.get(name):
+    while loaded := sys.modules.get(name):
         if getattr(loaded, "__file__", None) == str(path):
             return loaded
-        name = f"{name}_{len(sys.modules)}"  # the file is named like another module
+        name += "_"  # the file is named like another module
     spec = importlib.util.spec_from_file_location(name, path)
     if not (path.is_file() and spec and spec.loader):
         raise ValueError("there is no such Python file")

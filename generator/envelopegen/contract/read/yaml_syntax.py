@@ -105,6 +105,8 @@ def parse(text: str, path: Path, build: Callable[[Iterator[Any]], T]) -> T:
     while True:
         try:
             return build(source.events())
+        except (yaml.reader.ReaderError, UnicodeEncodeError):
+            raise source.control_character() from None
         except yaml.MarkedYAMLError as error:
             if not (source.swap_tab(error) or source.cut_too_deep(error)):
                 raise source.explained(error) from None
@@ -114,17 +116,11 @@ class _Source:
     def __init__(self, text: str, path: Path) -> None:
         self.text = text
         self.path = path
-        if control := _CONTROL.search(text):
-            code = ord(control[0])
-            cause = (
-                "it cannot hold control characters. "
-                f'Remove U+{code:04X}, or write "\\x{code:02x}" in double quotes'
-            )
-            raise self._refusal(cause, control.start())
         self._unused = _unused_characters(text)
         self._placeholders: dict[str, str] = {}
         self._swapped = _MISJUDGED.sub(self._swap_last, text)
-        self._swapped = ORDINARY_IN_1_2.sub(self._swap_last, self._swapped)
+        if not text.isascii() or "\x7f" in text:
+            self._swapped = ORDINARY_IN_1_2.sub(self._swap_last, self._swapped)
 
     def _placeholder(self, character: str) -> str:
         if character not in self._placeholders:
@@ -172,9 +168,13 @@ class _Source:
         return True
 
     def events(self) -> Iterator[Any]:
+        events = iter(yaml.CBaseLoader(self._swapped).get_event, None)
+        needs_look = self._placeholders or "!," in self.text
+        return self._swapped_back(events) if needs_look else events
+
+    def _swapped_back(self, events: Iterator[Any]) -> Iterator[Any]:
         originals = {ord(new): old for old, new in self._placeholders.items()}
         backslash = self._placeholders.get("\\")
-        events: Iterator[Any] = iter(yaml.CBaseLoader(self._swapped).get_event, None)
         for event in events:
             is_scalar = type(event) is yaml.ScalarEvent
             if is_scalar and (event.tag or not event.value.isascii()):
@@ -201,6 +201,16 @@ class _Source:
         if (mark := self.text.find("\ufeff", start, end)) >= 0:
             cause = "an invisible byte-order mark stands here. Remove it"
             raise self._refusal(cause, mark)
+
+    def control_character(self) -> InputError:
+        control = _CONTROL.search(self.text)
+        assert control, "any other character that libyaml refuses has been swapped"
+        code = ord(control[0])
+        cause = (
+            "it cannot hold control characters. "
+            f'Remove U+{code:04X}, or write "\\x{code:02x}" in double quotes'
+        )
+        return self._refusal(cause, control.start())
 
     def explained(self, error: Any) -> InputError:
         mark = error.problem_mark
