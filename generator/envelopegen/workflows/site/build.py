@@ -5,6 +5,7 @@ The result then goes into the site's folder, where only the files that `site` wr
 
 from __future__ import annotations
 
+import json
 import os
 import shlex
 import shutil
@@ -13,15 +14,32 @@ import sys
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from envelopegen.contract.model.contract import Contract
-from envelopegen.findings import Finding, Result, bad_input, counted, display_path
-from envelopegen.project.output.apply import removal_lines
-from envelopegen.project.output.write import write_files
+from envelopegen.contract.read.documents import Document
+from envelopegen.findings import (
+    Finding,
+    InputError,
+    Result,
+    bad_input,
+    counted,
+    display_path,
+    place_at,
+)
+from envelopegen.project.output.apply import (
+    apply_differences,
+    refuse_losses,
+    removal_lines,
+    to_remove,
+    to_write,
+)
+from envelopegen.project.output.compare import Difference, compare_listed
+from envelopegen.project.output.write import replace_files, write_files
 from envelopegen.project.settings import Settings
 from envelopegen.project.sources import (
     load_contracts,
@@ -38,21 +56,6 @@ from envelopegen.workflows.generation import render
 if TYPE_CHECKING:
     from envelopegen.workflows.site.html import KeyRow
     from envelopegen.workflows.site.zensical_project import Book
-
-
-import json
-from hashlib import sha256
-
-from envelopegen.contract.read.documents import Document
-from envelopegen.findings import InputError, place_at
-from envelopegen.project.output.apply import (
-    apply_differences,
-    refuse_losses,
-    to_remove,
-    to_write,
-)
-from envelopegen.project.output.compare import Difference, compare_listed
-from envelopegen.project.output.write import replace_files
 
 _PUBLISHED = (".html", ".css", ".js", ".json", ".svg", "")
 
