@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from tests.conftest import PYTHON_TARGETS, Project, remove_tool_comments
+from tests.engines import ENGINES, use_engine
 
 from envelopegen import api
 from envelopegen.contract.fitting.reader import reader_of
@@ -21,10 +22,6 @@ from envelopegen.runtime import ContractError, Records, Run
 from envelopegen.runtime.asides import AllChannels
 
 HERE = Path(__file__).parent
-JUDGES = {
-    "judge": lambda contract, channel: reader_of(channel),
-    "quick judge": lambda contract, channel: Checker(contract).reader(channel),
-}
 
 
 def as_command(case):
@@ -141,11 +138,24 @@ def values_in(text):
     return values
 
 
-@pytest.mark.parametrize("judge", JUDGES)
+@pytest.fixture(scope="module", params=ENGINES)
+def built_for_engine(built, request):
+    """Contracts and dataclasses that are read by only one part of the engine."""
+    found = {}
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        use_engine(request.param, "envelopegen.runtime", monkeypatch)
+        for name, (contract, packages) in built.items():
+            folder = Path(packages["python"].__file__).parent
+            package = Project(folder).load(".")
+            use_engine(request.param, f"{package.__name__}._runtime", monkeypatch)
+            found[name] = load(contract.source), {"python": package}
+        yield found
+
+
 @pytest.mark.parametrize("name, command_name", COMMANDS)
-def test_judges(built, judge, name, command_name):
-    contract, command, _, runs = cases_of(built, name, command_name)
-    readers = {p: JUDGES[judge](contract, p) for p in command.read_channels}
+def test_the_contracts_own_shapes(built_for_engine, name, command_name):
+    _, command, _, runs = cases_of(built_for_engine, name, command_name)
+    readers = {channel: reader_of(channel) for channel in command.read_channels}
     for run in runs:
         try:
             result = judged(readers, command, run)
@@ -167,9 +177,18 @@ def test_verify_refuses_what_readers_refuse(built, name, command_name):
             assert next(iter(verdict.breaches.first.values())).channel == run["on"], run
 
 
-@pytest.mark.parametrize("target", PYTHON_TARGETS)
 @pytest.mark.parametrize("name, command_name", COMMANDS)
-def test_generated_readers(built, target, name, command_name):
+def test_dataclasses(built_for_engine, name, command_name):
+    check_package(built_for_engine, "python", name, command_name)
+
+
+@pytest.mark.parametrize("target", PYTHON_TARGETS[1:])
+@pytest.mark.parametrize("name, command_name", COMMANDS)
+def test_optional_targets(built, target, name, command_name):
+    check_package(built, target, name, command_name)
+
+
+def check_package(built, target, name, command_name):
     _, command, packages, runs = cases_of(built, name, command_name)
     package = packages[target]
     module = getattr(package, command.slug)

@@ -91,7 +91,7 @@ def test_the_top_level_keys_are_spelt_out_and_held(generated):
             '"null"',
             "Schema refuses.*at n",
         ),
-        ("generated/python/tool_output/go.py", '"n"', '"m"', "models refuse"),
+        ("generated/python/tool_output/go.py", " n: ", " m: ", "models refuse"),
         ("schemas/tool/contract.yaml", "{n: 1}", "{n: 1, m: 1}", "undocumented-key"),
     ],
 )

@@ -15,9 +15,9 @@ from envelopegen.contract.model.shapes import (
     Field,
     Record,
     Shape,
-    leaves,
 )
 from envelopegen.contract.search.sameness import Sameness
+from envelopegen.runtime.shapes import leaves
 
 
 class Refinement(NamedTuple):

@@ -9,7 +9,6 @@ from typing import Any
 from envelopegen.contract.fitting.outcome_table import table_of
 from envelopegen.contract.invariants import implication
 from envelopegen.contract.model.contract import Channel, Command, Contract, Outcome
-from envelopegen.contract.model.facts import fixed_values
 from envelopegen.contract.model.shapes import Record, Shape
 from envelopegen.contract.search import built
 from envelopegen.diff import channels, details, outcome_goals
@@ -21,6 +20,7 @@ from envelopegen.diff.variants import variants_of
 from envelopegen.diff.walk import Root, Side
 from envelopegen.findings import Place
 from envelopegen.runtime import spell, spell_exit, spell_path
+from envelopegen.runtime.dispatch import fixed_values
 
 Paired = list[tuple[Command, Command]]
 _PRINTS = {"json": "JSON", "empty": "no output", "text": "text"}

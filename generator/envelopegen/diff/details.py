@@ -5,17 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from envelopegen.contract.fitting import wording
 from envelopegen.contract.model.facts import types_of
-from envelopegen.contract.model.shapes import (
-    Array,
-    Invariant,
-    Record,
-    Scalar,
-    Shape,
-    leaves,
-)
+from envelopegen.contract.model.shapes import Array, Invariant, Record, Scalar, Shape
 from envelopegen.runtime import either, spell
+from envelopegen.runtime.shapes import leaves
 from envelopegen.text.markdown import code
 
 
@@ -39,7 +32,7 @@ def of_names(*names: str) -> Detail:
 
 def of_type(shape: Shape, suffix: str = "") -> Detail:
     names = list(dict.fromkeys(map(_type_name, leaves(shape)))) or [_type_name(shape)]
-    return Detail(wording.expected(shape) + suffix, either(names) + suffix)
+    return Detail(shape.expected() + suffix, either(names) + suffix)
 
 
 def _type_name(shape: Shape) -> str:
@@ -47,7 +40,7 @@ def _type_name(shape: Shape) -> str:
         return shape.type
     if isinstance(shape, Record | Array):
         return min(types_of(shape))
-    return wording.expected(shape)
+    return shape.expected()
 
 
 def of_invariants(invariants: Sequence[Invariant]) -> Detail:

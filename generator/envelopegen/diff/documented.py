@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from envelopegen.contract.fitting.relations import disjoint
 from envelopegen.contract.graphs import reachable
 from envelopegen.contract.invariants import implication
-from envelopegen.contract.model.facts import is_free, types_of
+from envelopegen.contract.model.facts import types_of
 from envelopegen.contract.model.shapes import (
     Array,
     Choice,
@@ -24,7 +24,6 @@ from envelopegen.contract.model.shapes import (
     Scalar,
     Shape,
     Union,
-    leaves,
 )
 from envelopegen.contract.search import built
 from envelopegen.diff import details, scalars
@@ -37,6 +36,7 @@ from envelopegen.diff.variants import lost_its_type
 from envelopegen.diff.walk import Pair, Root, Step, Walk, key_step
 from envelopegen.findings import near
 from envelopegen.runtime import spell
+from envelopegen.runtime.shapes import is_free, leaves
 
 _FEW_KEYS = 20
 _ANY_KEY = Step(".*", "")

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from envelopegen.contract.model.shapes import Record, Shape, leaves
+from envelopegen.contract.model.shapes import Record, Shape
 from envelopegen.diff.gaps import Gap, Loss, between
 from envelopegen.diff.walk import Pair, Walk, key_step
 from envelopegen.findings import Place, Steps
+from envelopegen.runtime.shapes import leaves
 
 
 class Locator:

@@ -11,11 +11,7 @@ from envelopegen.contract.fitting.outcome_table import table_of
 from envelopegen.contract.fitting.relations import disjoint
 from envelopegen.contract.graphs import reachable
 from envelopegen.contract.model.contract import Channel, Outcome
-from envelopegen.contract.model.facts import (
-    declares_keys,
-    describes_the_rest,
-    shapes_of_key,
-)
+from envelopegen.contract.model.facts import declares_keys, describes_the_rest
 from envelopegen.contract.model.shapes import (
     Bound,
     Constants,
@@ -176,7 +172,7 @@ def new_kinds(channel: Channel, outcome: Outcome) -> tuple[Shape, ...]:
     if channel.open_by is None or outcome.final or outcome.shape is None:
         return ()
     records = (v for v in variants_of(outcome.shape) if isinstance(v, Record))
-    own = (shapes_of_key(record, channel.open_by)[0] for record in records)
+    own = (record.shapes_of_key(channel.open_by)[0] for record in records)
     return unlisted_records(channel, *own)
 
 

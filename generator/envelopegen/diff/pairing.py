@@ -10,9 +10,10 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 
 from envelopegen.contract.fitting.tags import TagIndex
-from envelopegen.contract.model.facts import fixed_values, types_of
+from envelopegen.contract.model.facts import types_of
 from envelopegen.contract.model.shapes import Array, Constants, Record, Shape
 from envelopegen.runtime import identity, spell
+from envelopegen.runtime.dispatch import fixed_values
 
 Counterparts = dict[Shape, list[Shape]]
 _COMPARED = 200

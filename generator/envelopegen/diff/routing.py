@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Any
 
-from envelopegen.contract.fitting.faults import accepts
+from envelopegen.contract.fitting.judge import accepts
 from envelopegen.contract.fitting.outcome_table import table_of
 from envelopegen.contract.model.contract import Channel, Outcome
 from envelopegen.diff import outcome_goals

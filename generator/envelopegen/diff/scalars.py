@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from envelopegen.contract.fitting.faults import accepts
+from envelopegen.contract.fitting.judge import accepts
 from envelopegen.contract.model.facts import listed_values, type_of, types_of
 from envelopegen.contract.model.shapes import Anything, Choice, Constants, Scalar, Shape
 from envelopegen.contract.search.goals import NONE, Goal

@@ -11,17 +11,10 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from typing import NamedTuple
 
-from envelopegen.contract.fitting import wording
-from envelopegen.contract.fitting.faults import accepts
+from envelopegen.contract.fitting.judge import accepts
 from envelopegen.contract.graphs import reachable
 from envelopegen.contract.model import shapes
-from envelopegen.contract.model.facts import (
-    is_free,
-    shapes_of_key,
-    size_of,
-    type_of,
-    types_of,
-)
+from envelopegen.contract.model.facts import size_of, type_of, types_of
 from envelopegen.contract.model.shapes import (
     Array,
     Constants,
@@ -44,6 +37,7 @@ from envelopegen.diff.tools import Tools
 from envelopegen.diff.variants import described, lost_its_type, variants_of
 from envelopegen.diff.walk import STAY, Pair, Root, Step, Walk, key_step, namesakes
 from envelopegen.runtime import spell_choice
+from envelopegen.runtime.shapes import condition, is_free
 
 _CONSTRAINTS: list[tuple[str, str, tuple[type, ...]]] = [
     # The rule, the words for having none or for the keyword, and the constraints.
@@ -199,7 +193,7 @@ class Values:
     def _keys(self, pair: Pair, reader: Record, writer: Record) -> Iterator[Suspicion]:
         for key in reader.fields | writer.fields:
             read, written = reader.fields.get(key), writer.fields.get(key)
-            printed = shapes_of_key(writer, key)[0]
+            printed = writer.shapes_of_key(key)[0]
             places = (read or reader).place, (written or writer).place
             if read and read.required and not (written and written.required):
                 goal = Goal((writer,), (built.holding(key, built.ANYTHING),))
@@ -207,7 +201,7 @@ class Values:
                 if written and not isinstance(printed, Never):
                     rule, edit = "key-made-optional", between("required", *places)
                 yield Suspicion(Loss(rule, edit, *places, key=key), goal)
-            for shape in shapes_of_key(reader, key):
+            for shape in reader.shapes_of_key(key):
                 if self._is_safe(shape, printed):
                     continue
                 if isinstance(shape, Never):
@@ -294,9 +288,7 @@ def _types(pair: Pair) -> Iterator[Suspicion]:
 
 def _added_values(pair: Pair) -> Suspicion:
     reader, writer, kinds = pair.reader, pair.writer, types_of(pair.reader)
-    words: Detail | str = details.of_type(
-        writer, f" other than {wording.expected(reader)}"
-    )
+    words: Detail | str = details.of_type(writer, f" other than {reader.expected()}")
     if isinstance(writer, Constants):
         fresh = apart_from(writer.values, (reader,))
         added = [v for v in fresh if type_of(v) in kinds and not accepts(reader, v)]
@@ -312,14 +304,14 @@ def _sides(
     if rule == "constraint-loosened":
         return [words, words]
     if isinstance(lost[0], shapes.Conditional):
-        test = wording.condition(lost[0].test)
+        test = condition(lost[0].test)
         return [f" (if {test})" if test and len(lost) == 1 else "", ""]
     sides = [
-        " and ".join(wording.demanded(c, shape) for c in some) or words
+        " and ".join(c.expected(shape) for c in some) or words
         for shape, some in zip((pair.reader, pair.writer), both, strict=True)
     ]
     if isinstance(pair.writer, Constants):
-        sides[1] = wording.expected(pair.writer)
+        sides[1] = pair.writer.expected()
     return sides
 
 
@@ -327,7 +319,7 @@ def _longest(array: Array) -> str:
     most = most_items(array)
     if most is None:
         return "any size"
-    return wording.demanded(shapes.Size(array.place, 0, most), array)
+    return shapes.Size(array.place, 0, most).expected(array)
 
 
 def _is_flat_one_of(shape: Shape) -> bool:

@@ -5,15 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from copy import copy
 
-from envelopegen.contract.fitting import wording
 from envelopegen.contract.fitting.tags import TagIndex
-from envelopegen.contract.model.facts import (
-    ALL_TYPES,
-    fixed_keys,
-    fixed_values,
-    is_free,
-    types_of,
-)
+from envelopegen.contract.model.facts import ALL_TYPES, fixed_keys, types_of
 from envelopegen.contract.model.shapes import (
     Anything,
     Array,
@@ -21,7 +14,6 @@ from envelopegen.contract.model.shapes import (
     Record,
     Shape,
     Union,
-    leaves,
 )
 from envelopegen.contract.search import built
 from envelopegen.contract.search.sameness import Sameness
@@ -31,6 +23,8 @@ from envelopegen.diff.pairing import Counterparts, Pairing
 from envelopegen.diff.walk import STAY, Step
 from envelopegen.findings import Place
 from envelopegen.runtime import spell
+from envelopegen.runtime.dispatch import fixed_values
+from envelopegen.runtime.shapes import is_free, leaves
 
 
 class VariantMatcher:
@@ -111,9 +105,7 @@ def described(variant: Shape) -> Detail:
     if isinstance(variant, Record) and (keys := fixed_keys([variant])):
         key = keys[0]
         values = built.among(fixed_values(variant, key) or ())
-        return details.of_type(
-            variant, f" whose {spell(key)} is {wording.expected(values)}"
-        )
+        return details.of_type(variant, f" whose {spell(key)} is {values.expected()}")
     if variant.defined and variant.names:
         return details.of_type(variant, f" ({variant.names[0]})")
     return details.of_type(variant)

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from ._channels import ChannelReader
-from ._errors import ContractError, spell, unexpected
+from ._errors import ContractError, fits, spell, unexpected
 from ._exits import allows, killed, was_killed
 from ._json import as_text, is_blank, loads
 from ._prose import ProseLine, holds_json
 from ._runs import Content, Run
-from ._variants import fits
 
 T_co = TypeVar("T_co", covariant=True)
 Found = tuple[T_co, Sequence[ProseLine], Sequence[ProseLine]]

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import wraps
 from typing import Any, Literal, TypeVar, cast
 
+T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 Kind = Literal[
     "",
@@ -117,8 +118,18 @@ class TooDeep(ContractError):
         super().__init__(problem)
 
 
-FAULTS = (KeyError, ContractError, RecursionError)
-"""What reading a value can raise. `located` turns each into a `ContractError`."""
+def attempt(read: Callable[[Any], T], value: Any) -> T | ContractError:
+    """Return the value read, or the reason that it does not fit."""
+    try:
+        return read(value)
+    except TooDeep:
+        raise
+    except ContractError as error:
+        return error
+
+
+def fits(read: Callable[[Any], object], value: Any) -> bool:
+    return not isinstance(attempt(read, value), ContractError)
 
 
 def raising_at_caller(function: F) -> F:
@@ -135,31 +146,6 @@ def raising_at_caller(function: F) -> F:
     return cast(F, call)
 
 
-def located(
-    error: Exception, step: str | int, known: Collection[str] = ()
-) -> ContractError:
-    """Put a key or index at the front of an error's path, as the error unwinds."""
-    if isinstance(error, RecursionError):
-        return TooDeep()
-    if not isinstance(error, ContractError):
-        error = missing()
-    if not isinstance(error, TooDeep):
-        error.path = (step, *error.path)
-        error.known = known
-    return error
-
-
-def in_record(error: Exception, known: Collection[str]) -> Exception:
-    """Say which keys a record knows, when a check of the whole record has failed."""
-    if isinstance(error, ContractError):
-        error.known = known
-    return error
-
-
-def missing(reason: str = "") -> ContractError:
-    return ContractError(f"expected this key{reason}, but it is missing")
-
-
 def unexpected(
     expected: str,
     found: str,
@@ -171,21 +157,11 @@ def unexpected(
     return error
 
 
-def mismatch(expected: str, value: object) -> ContractError:
-    return unexpected(expected, describe(value))
-
-
-def not_among(allowed: Sequence[object], value: object) -> ContractError:
-    error = mismatch(spell_choice(allowed), value)
-    error.in_constant = len(allowed) == 1
-    return error
-
-
-def closest(errors: Iterable[ContractError], value: object) -> ContractError:
+def closest(errors: Iterable[T], value: object) -> T:
     """Pick the error of the variant that was most likely meant."""
     keys = value.keys() if isinstance(value, dict) else ()
 
-    def likeness(error: ContractError) -> tuple[int, int]:
+    def likeness(error: Any) -> tuple[int, int]:
         known = sum(key in error.known for key in keys)
         other_tag = error.in_constant and len(error.path) == 1
         return known if other_tag else 2 * known + 1, len(error.path)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import enum
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any, Final, Literal, NoReturn, TypeVar
 
 from ._errors import ContractError, TooDeep, describe, spell, unexpected
-from ._numbers import read_decimal
+from ._numbers import as_written, read_decimal
 
 T = TypeVar("T")
 BYTE_ORDER_MARK = "\ufeff"
@@ -66,22 +66,6 @@ class Records(list[T], Several):
 
     def converted(self, convert: Callable[[Any], Any]) -> Records[Any]:
         return Records(map(convert, self))
-
-
-class Model:
-    """The base of each generated dataclass."""
-
-    __slots__ = ()
-
-    def __repr__(self) -> str:
-        """Leaves out absent keys, and an empty `extra`."""
-        shown = []
-        for name, field in getattr(self, "__dataclass_fields__", {}).items():
-            value = getattr(self, name)
-            is_absent = value is ABSENT or (value is None and field.default is None)
-            if not is_absent and (value or name != "extra"):
-                shown.append(f"{name}={value!r}")
-        return f"{type(self).__qualname__}({', '.join(shown)})"
 
 
 def _refuse_constant(word: str) -> NoReturn:
@@ -160,6 +144,17 @@ def _is_unfinished(error: json.JSONDecodeError) -> bool:
     is_word = any(word.startswith(rest) for word in ("true", "false", "null"))
     is_escape = "uXXXX" in error.msg and len(rest) <= len("uXXXX") and '"' not in rest
     return is_word or is_escape or rest.lower() in ("-", ".", "e", "e+", "e-")
+
+
+def identity(value: Any) -> Hashable:
+    """A key under which equal JSON values meet: 1 is 1.0, and true is neither."""
+    if isinstance(value, dict):
+        return frozenset(zip(value, map(identity, value.values()), strict=True))
+    if isinstance(value, list):
+        return (list, *map(identity, value))
+    if type(value) is float:
+        return as_written(value)
+    return (bool, value) if isinstance(value, bool) else value
 
 
 def plain(value: Any) -> Any:

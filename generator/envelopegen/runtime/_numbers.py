@@ -64,3 +64,12 @@ def whole(number: float) -> int:
 def as_written(number: float) -> float:
     """A number to compare, so that 1e23 equals the integer with 23 zeros."""
     return whole(number) if type(number) is float and number.is_integer() else number
+
+
+def is_multiple(value: float, step: float) -> bool:
+    """Divide as the decimals were written, so that 0.3 is a multiple of 0.1."""
+    if isinstance(value, int) and isinstance(step, int):
+        return value % step == 0
+    from fractions import Fraction
+
+    return value - value == 0 and Fraction(repr(value)) % Fraction(repr(step)) == 0

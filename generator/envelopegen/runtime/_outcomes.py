@@ -5,12 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, Generic, Literal, TypeVar
 
-from ._errors import ContractError, closest, describe, either, spell, unexpected
+from ._errors import (
+    ContractError,
+    attempt,
+    closest,
+    describe,
+    either,
+    fits,
+    spell,
+    unexpected,
+)
 from ._exits import Exit, allows, killed, overlap, spell_exit, was_killed
 from ._json import is_blank, loads
 from ._prose import holds_record
-from ._values import Reader
-from ._variants import attempt, fits
 
 T_co = TypeVar("T_co", covariant=True)
 
@@ -26,7 +33,7 @@ class Outcome(Generic[T_co]):
         exit: Exit = "any",
         exit_key: Sequence[str] = (),
         prints: Literal["json", "empty", "text"] = "json",
-        when: Reader[object] | None = None,
+        when: Callable[[Any], object] | None = None,
         final: bool = False,
     ) -> None:
         self.name = name

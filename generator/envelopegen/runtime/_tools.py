@@ -9,7 +9,6 @@ from typing import Any, Generic, TypeVar, cast
 from ._channels import ChannelReader
 from ._errors import ContractError, raising_at_caller
 from ._prose import ProseLine
-from ._values import anything
 
 Result = TypeVar("Result")
 Item = TypeVar("Item")
@@ -30,7 +29,7 @@ class Tool(Generic[Result, Item]):
         program: Sequence[str] = (),
         args: Sequence[str] = (),
         env: Mapping[str, str] | None = None,
-        convert: Callable[[Any], Any] = anything,
+        convert: Callable[[Any], Any] = lambda read: read,
     ) -> None:
         self.parse = parse
         self.readers: Sequence[ChannelReader[Any]] = readers

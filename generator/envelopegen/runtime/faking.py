@@ -8,11 +8,10 @@ from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
-from ._errors import ChannelName, ContractError, spell
+from ._errors import ChannelName, ContractError, attempt, spell
 from ._json import ABSENT, Records, dumps, in_order, loads
 from ._outcomes import Outcome
 from ._tools import Tool
-from ._variants import attempt
 from .calling import Finished
 from .printing import Printable, Printer, outcomes_of, print_run
 

@@ -73,8 +73,9 @@ def parse(pattern: str) -> Group:
             captures += 1
         number = captures if opener == "(" and captures in referenced else 0
         branches: list[list[Part]] = [[]]
+        end = start
         for token in tokens:
-            parts = branches[-1]
+            parts, end = branches[-1], token.end()
             if token[0] == ")":
                 break
             if token[0] == "|":
@@ -91,7 +92,7 @@ def parse(pattern: str) -> Group:
                 parts.append(Character(token[0]))
         inside = Group(tuple(map(tuple, branches)), number)
         if opener.endswith(("=", "!")):
-            return Assertion(pattern[start : token.end()], inside)
+            return Assertion(pattern[start:end], inside)
         return inside
 
     whole = group("", 0)

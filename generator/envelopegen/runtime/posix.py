@@ -44,7 +44,7 @@ class Family:
 
     def __init__(self, argv: Sequence[str], is_apart: bool, **options: Any) -> None:
         pipe = subprocess.PIPE
-        self.process: subprocess.Popen[bytes] = subprocess.Popen(
+        self.process: subprocess.Popen[Any] = subprocess.Popen(
             argv, stdout=pipe, stderr=pipe, start_new_session=is_apart, **options
         )
         stdout, stderr = self.process.stdout, self.process.stderr

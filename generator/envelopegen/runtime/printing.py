@@ -12,14 +12,13 @@ from contextlib import ExitStack
 from typing import IO, Any, NamedTuple
 
 from ._channels import ChannelReader
-from ._errors import ChannelName, ContractError, closest, spell, unexpected
+from ._errors import ChannelName, ContractError, attempt, closest, spell, unexpected
 from ._exits import allows, spell_exit
 from ._json import Several, dumps, in_order, loads
 from ._outcomes import Outcome
 from ._prose import ProseLine, holds_json
 from ._runs import Run
 from ._tools import Tool, Word
-from ._variants import attempt
 
 Write = Callable[[ChannelName, str], object]
 _USUAL_STATUSES = range(126)

@@ -7,11 +7,10 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from ._documents import Document, Found
-from ._errors import spell, unexpected
+from ._errors import fits, spell, unexpected
 from ._json import Several, as_text
 from ._prose import MayBeRecord, ProseLine, holds_json
 from ._runs import Content, Run
-from ._variants import fits
 from .concatenated import Concatenated
 from .framing import Piece, Unreadable
 

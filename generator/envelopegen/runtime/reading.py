@@ -7,13 +7,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from ._errors import ContractError, Truncated, spell, unexpected
+from ._errors import ContractError, Truncated, fits, spell, unexpected
 from ._exits import allows, killed, overlap, was_killed
 from ._json import as_text
 from ._outcomes import Outcome, ambiguous
 from ._prose import ProseLine
 from ._runs import Run
-from ._variants import fits
 from .framing import Piece, Unreadable
 
 if TYPE_CHECKING:

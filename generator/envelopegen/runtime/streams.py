@@ -15,11 +15,17 @@ from collections.abc import (
 from typing import Any, Generic, TypeVar
 
 from ._channels import ChannelReader
-from ._errors import ContractError, TooDeep, Truncated, unexpected
+from ._errors import (
+    ContractError,
+    TooDeep,
+    Truncated,
+    describe,
+    spell_choice,
+    unexpected,
+)
 from ._json import Records
 from ._outcomes import Outcome, Outcomes
 from ._runs import Content, Run, Stderr
-from ._variants import wrong_tag
 from .framing import CHUNK, Framing, Lines
 from .reading import Reading
 
@@ -185,8 +191,10 @@ class Stream(ChannelReader[T_co]):
             if self.unknown is not None and tag is not None:
                 return self.unknown, self.unknown.read(value)
             if error.in_constant and error.path == (self.by,):
-                every = wrong_tag(value, self.by, list(self.listed))
-                every.outcome = error.outcome
+                tags = spell_choice(list(self.listed))
+                every = unexpected(tags, describe(value[self.by]))
+                every.path, every.outcome = error.path, error.outcome
+                every.in_constant = len(self.listed) == 1
                 raise every from None
             raise
         return self._named[outcome.name], record

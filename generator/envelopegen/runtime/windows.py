@@ -55,7 +55,7 @@ class Family:
                 write_ends.callback(os.close, options[channel])
             line = _command_line(argv, options["cwd"], options["env"] or os.environ)
             # Suspended, it can start no child before it is in the job.
-            self.process: subprocess.Popen[bytes] = subprocess.Popen(
+            self.process: subprocess.Popen[Any] = subprocess.Popen(
                 line, creationflags=_CREATE_SUSPENDED, **options
             )
         handle = wintypes.HANDLE(vars(self.process)["_handle"])
@@ -69,7 +69,7 @@ class Family:
     ) -> list[ChannelName]:
         deadline = time.monotonic() + wait
         while True:
-            ready = [channel for channel, pipe in pipes.items() if _has_news(pipe)]
+            ready: list[ChannelName] = [c for c in pipes if _has_news(pipes[c])]
             if ready or time.monotonic() > deadline:
                 return ready
             time.sleep(0.002)

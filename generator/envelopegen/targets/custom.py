@@ -8,7 +8,6 @@ from functools import cache, partial
 from pathlib import PureWindowsPath
 from typing import Any
 
-from envelopegen.contract.fitting.wording import expected
 from envelopegen.contract.model.contract import Channel, Command, Contract
 from envelopegen.contract.model.shapes import Record, Shape
 from envelopegen.findings import InputError, bad_input, display_path
@@ -120,7 +119,7 @@ def _functions(contract: Contract) -> dict[str, Any]:
         "records": records,
         "name": lambda shape: plan().names.get(shape, ""),
         "kind": lambda shape: type(shape).__name__.lower(),
-        "expected": expected,
+        "expected": lambda shape: shape.expected(),
         "schema": lambda view: bundle(contract, view.command, view.on),
         "json": partial(json.dumps, ensure_ascii=False),
         "pascal": class_name,

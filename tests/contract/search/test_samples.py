@@ -4,7 +4,7 @@ import jsonschema_rs
 import pytest
 from tests.strategies import case
 
-from envelopegen.contract.fitting.faults import accepts
+from envelopegen.contract.fitting.judge import accepts
 from envelopegen.contract.lower.contract import load
 from envelopegen.contract.search.examples import sample
 

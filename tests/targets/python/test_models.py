@@ -198,7 +198,7 @@ def test_independent_conditions_do_not_multiply(project):
     value = {f"a{n}": n for n in range(20)}
     assert models.parse(json.dumps(value)).a19 == 19
     assert refusal(models, {**value, "b7": 1})
-    assert project.read("generated/python/tool_output/tool.py").count("\nclass ") == 2
+    assert project.read("generated/python/tool_output/tool.py").count("@dataclass") == 2
 
 
 def test_trying_recursive_variants_is_not_exponential(project):
@@ -260,8 +260,36 @@ def test_what_is_not_json_is_a_contract_error(project, text, cause):
 def test_excess_depth_is_never_taken_for_a_verdict(project):
     nest = {"type": "array", "items": {"$ref": "#/$defs/Nest"}}
     models = project.models({"not": {"$ref": "#/$defs/Nest"}, "$defs": {"Nest": nest}})
-    with pytest.raises(models.ContractError, match="too deeply"):
-        models.parse("[" * 800 + "]" * 800)
+    for depth in range(200, 1100, 20):
+        with pytest.raises(models.ContractError, match="too deeply|does not rule out"):
+            models.parse("[" * depth + "]" * depth)
+
+
+def test_a_deep_value_is_read_before_its_class_is_compiled(project):
+    models = project.models(record(items={"type": "array", "items": {"$ref": "#"}}))
+    text = '{"items":[' * 300 + "{}" + "]}" * 300
+    assert models.parse(text).items[0].items[0].extra == {}
+
+
+def test_a_key_may_be_named_like_a_mark(project):
+    text = {"type": "string", "minLength": 1}
+    tool = project.models(record(length=text, key=text, **{"a-b": text})).tool
+    assert typing.get_type_hints(tool.Tool)["length"] == str | None
+    assert tool.Tool.from_dict({"length": "a", "a-b": "c"}).a_b == "c"
+    with pytest.raises(tool.ContractError, match="key: expected at least 1 character"):
+        tool.Tool.from_dict({"key": ""})
+
+
+def test_a_subclass_keeps_its_own_methods_once_the_class_is_compiled(project):
+    tool = project.models(record(n=INTEGER)).tool
+
+    class Marked(tool.Tool):
+        def to_dict(self):
+            return super().to_dict() | {"marked": True}
+
+    for n in range(100):
+        assert tool.Tool.from_dict({"n": n}).to_dict() == {"n": n}
+        assert Marked.from_dict({"n": n}).to_dict() == {"n": n, "marked": True}
 
 
 def test_dumps_never_writes_a_non_finite_number(project):

@@ -4,10 +4,12 @@ import json
 import os
 
 import jsonschema_rs
-from hypothesis import HealthCheck, given, settings
+import pytest
+from hypothesis import HealthCheck, Phase, given, settings
+from tests.engines import ENGINES, use_engine
 from tests.strategies import cases
 
-from envelopegen.contract.fitting.faults import accepts
+from envelopegen.contract.fitting.judge import accepts
 from envelopegen.contract.lower.contract import load
 from envelopegen.testing import assert_output
 
@@ -35,25 +37,38 @@ def is_verified(value):
     derandomize=True,
     deadline=None,
     database=None,
+    phases=[Phase.generate],  # A seed cannot be shrunk.
     suppress_health_check=list(HealthCheck),
 )
 @given(case=cases)
 def test_readers_agree_with_the_oracle_and_lose_nothing(project, case):
     schema, values = case
-    models = project.models(schema)
+    project.models(schema)
     assert project.run("generate", "tool.json", "--target", "jsonschema").status == 0
     published = json.loads(project.read("generated/jsonschema/tool/tool.json"))
-    shape = load(project.root / "tool.json").commands[0].outcomes[0].shape
     oracle = jsonschema_rs.Draft202012Validator(schema)
     by_published = jsonschema_rs.Draft202012Validator(published)
-    for value in values:
-        valid = oracle.is_valid(value)
-        assert accepts(shape, value) == by_published.is_valid(value) == valid, value
-        assert is_verified(value) == valid, value
-        try:
-            read = models.parse(json.dumps(value))
-        except models.ContractError:
-            assert not valid, value
-        else:
-            assert valid, value
-            assert canonical(json.loads(models.dumps(read))) == canonical(value)
+    verdicts = [(value, oracle.is_valid(value)) for value in values]
+    for value, valid in verdicts:
+        assert by_published.is_valid(value) == is_verified(value) == valid, value
+    results = []
+    for engine in ENGINES:
+        with pytest.MonkeyPatch.context() as monkeypatch:
+            models = project.load("generated/python/tool_output")
+            for runtime in "envelopegen.runtime", f"{models.__name__}._runtime":
+                use_engine(engine, runtime, monkeypatch)
+            [outcome] = load(project.root / "tool.json").commands[0].outcomes
+            assert [(v, accepts(outcome.shape, v)) for v in values] == verdicts
+            results.append([read(models, value, valid) for value, valid in verdicts])
+    assert results[0] == results[1]
+
+
+def read(models, value, valid):
+    try:
+        result = models.parse(json.dumps(value))
+    except models.ContractError as error:
+        assert not valid, value
+        return str(error)
+    assert valid, value
+    assert canonical(json.loads(models.dumps(result))) == canonical(value)
+    return repr(result)

@@ -7,10 +7,11 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from envelopegen.contract.fitting.relations import includes
-from envelopegen.contract.fitting.tags import ranked_tags
 from envelopegen.contract.model.contract import Channel, Command, Outcome
-from envelopegen.contract.model.facts import fixed_values, is_scalar, listed_values
-from envelopegen.contract.model.shapes import Array, Record, Shape, leaves
+from envelopegen.contract.model.facts import is_scalar, listed_values
+from envelopegen.contract.model.shapes import Array, Record, Shape
+from envelopegen.runtime.dispatch import fixed_values, ranked_tags
+from envelopegen.runtime.shapes import leaves
 
 
 class OutcomeTable(NamedTuple):

@@ -1,19 +1,17 @@
-"""Runs a command's table of outcomes as generated readers do, but with the judge."""
+"""Runs a command's table of outcomes as generated readers do, on the contract's own shapes."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from envelopegen import runtime
-from envelopegen.contract.fitting.faults import Judge
 from envelopegen.contract.fitting.outcome_table import keys_of, table_of
 from envelopegen.contract.model.contract import Channel, Command, Framing, Outcome
-from envelopegen.contract.model.facts import is_constant
-from envelopegen.contract.model.shapes import Record, Shape
-from envelopegen.runtime import ContractError, framing
+from envelopegen.runtime import framing
 from envelopegen.runtime.concatenated import Concatenated
 from envelopegen.runtime.framing import Lines
+from envelopegen.runtime.interpreter import read
 from envelopegen.runtime.prose_documents import ProseDocument
 from envelopegen.runtime.streams import Stream
 
@@ -25,45 +23,25 @@ class Read(NamedTuple):
     value: Any
 
 
-MakeCheck = Callable[[Shape], Callable[[Any], object]]
-"""Makes, for a shape, a function that raises `ContractError` for a value that misfits."""
-
-
-def judged(shape: Shape) -> Callable[[Any], object]:
-    known = shape.fields if isinstance(shape, Record) else ()
-
-    def check(value: Any) -> None:
-        if fault := Judge().first_fault(shape, value):
-            error = ContractError(
-                f"expected {fault.expected}, found {fault.found}", fault.path
-            )
-            error.known = known
-            error.in_constant = is_constant(fault.shape)
-            raise error
-
-    return check
-
-
 CommandReader = runtime.Document[Read] | Stream[Read]
 
 
-def reader_of(channel: Channel, check: MakeCheck = judged) -> CommandReader:
+def reader_of(channel: Channel) -> CommandReader:
     """The reader of a command's own channel and its fallbacks."""
 
     def entry(outcome: Outcome) -> runtime.Outcome[Read]:
-        check_shape = check(outcome.shape) if outcome.shape else str
-
-        def read(value: Any) -> Read:
-            check_shape(value)
+        def checked(value: Any) -> Read:
+            if outcome.shape:
+                read(outcome.shape, value)
             return Read(outcome, value)
 
         return runtime.Outcome(
             outcome.name,
-            read,
+            checked,
             exit=outcome.exit,
             exit_key=outcome.exit_key,
             prints=outcome.prints,
-            when=check(outcome.when) if outcome.when else None,
+            when=partial(read, outcome.when) if outcome.when else None,
             final=outcome.final,
         )
 
@@ -73,7 +51,7 @@ def reader_of(channel: Channel, check: MakeCheck = judged) -> CommandReader:
         "file": channel.file if channel.name == "file" else None,
         "prose": channel.prose,
         "keys": keys_of(channel),
-        "fallbacks": [reader_of(other, check) for other in channel.fallbacks],
+        "fallbacks": [reader_of(other) for other in channel.fallbacks],
     }
     if not channel.is_stream:
         return ProseDocument(channel.command_name, *entries, **about_channel)
@@ -101,10 +79,10 @@ def values_read(reader: CommandReader, run: runtime.Run) -> list[Read]:
     """The document or the records of a run, without any prose."""
     if isinstance(reader, runtime.Document):
         return [reader.parse(run)]
-    return [read for read in reader.parse(run) if isinstance(read, Read)]
+    return [one for one in reader.parse(run) if isinstance(one, Read)]
 
 
 def read_run(command: Command, run: runtime.Run) -> list[Read]:
     """What a run holds on all channels. Raises `ContractError` as the models would."""
     readers = map(reader_of, command.read_channels)
-    return [read for reader in readers for read in values_read(reader, run)]
+    return [one for reader in readers for one in values_read(reader, run)]

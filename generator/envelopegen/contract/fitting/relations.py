@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from envelopegen.contract.fitting.faults import accepts
-from envelopegen.contract.model.facts import is_free, shapes_of_key, types_of
+from envelopegen.contract.fitting.judge import accepts
+from envelopegen.contract.model.facts import types_of
 from envelopegen.contract.model.shapes import (
     Array,
     Constants,
@@ -12,8 +12,8 @@ from envelopegen.contract.model.shapes import (
     Scalar,
     Shape,
     Union,
-    leaves,
 )
+from envelopegen.runtime.shapes import is_free, leaves
 
 _DEPTH = 4
 
@@ -39,7 +39,7 @@ def disjoint(one: Shape, other: Shape, depth: int = _DEPTH) -> bool:
             for a, b in ((one, other), (other, one))
             for key, field in a.fields.items()
             if field.required
-            for shape in shapes_of_key(b, key)
+            for shape in b.shapes_of_key(key)
         )
     return False
 
@@ -76,6 +76,6 @@ def _includes_record(wide: Record, narrow: Record, depth: int) -> bool:
         if field.required and not is_always_there:
             return False
     return includes(wide.rest, narrow.rest, depth) and all(
-        includes(shapes_of_key(wide, key)[0], shapes_of_key(narrow, key)[0], depth)
+        includes(wide.shapes_of_key(key)[0], narrow.shapes_of_key(key)[0], depth)
         for key in wide.fields | narrow.fields
     )

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from envelopegen.contract.invariants.rules import Node, parsed
-from envelopegen.contract.model.facts import is_free
 from envelopegen.contract.model.shapes import (
     Anything,
     Array,
@@ -14,10 +13,10 @@ from envelopegen.contract.model.shapes import (
     Record,
     Shape,
     Union,
-    leaves,
 )
 from envelopegen.findings import Finding, suggestion
 from envelopegen.runtime import spell
+from envelopegen.runtime.shapes import is_free, leaves
 
 Candidates = Sequence[Shape] | None
 """The shapes that an expression may give, or nothing if that is not known."""

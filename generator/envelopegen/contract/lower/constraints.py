@@ -7,7 +7,6 @@ from typing import Any
 
 from envelopegen.contract.lower.atoms import AS_SET
 from envelopegen.contract.lower.request import Lowering, Request
-from envelopegen.contract.model.facts import is_free
 from envelopegen.contract.model.shapes import (
     Anything,
     Bound,
@@ -28,6 +27,7 @@ from envelopegen.contract.model.shapes import (
 )
 from envelopegen.contract.read.schema import Schema
 from envelopegen.findings import Place
+from envelopegen.runtime.shapes import is_free
 
 _BOUNDS: dict[str, Any] = {
     "minimum": ">=",

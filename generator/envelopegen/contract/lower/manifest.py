@@ -7,14 +7,15 @@ from functools import cache
 from pathlib import Path
 
 from envelopegen.contract import read
-from envelopegen.contract.fitting.faults import faults
+from envelopegen.contract.fitting.judge import faults
 from envelopegen.contract.lower.shapes import Shapes
 from envelopegen.contract.model.facts import is_scalar
-from envelopegen.contract.model.shapes import Record, Scalar, Shape, leaves
+from envelopegen.contract.model.shapes import Record, Scalar, Shape
 from envelopegen.contract.read.documents import Document
 from envelopegen.contract.read.references import Library
 from envelopegen.findings import Finding, suggestion
 from envelopegen.runtime import spell, spell_path
+from envelopegen.runtime.shapes import leaves
 
 
 @cache

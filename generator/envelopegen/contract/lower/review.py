@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from envelopegen.contract.fitting.faults import faults
+from envelopegen.contract.fitting.judge import faults
 from envelopegen.contract.fitting.reader import read_run
 from envelopegen.contract.fitting.relations import includes
 from envelopegen.contract.fitting.tags import TagIndex

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
-from envelopegen.contract.fitting.faults import accepts
+from envelopegen.contract.fitting.judge import accepts
 from envelopegen.contract.lower import constraints, containers, unions
 from envelopegen.contract.lower.about import about, invariants, open_set
 from envelopegen.contract.lower.atoms import AS_SET, TRANSPARENT, Atoms, Types, is_fixed
 from envelopegen.contract.lower.names import Names, is_definition
 from envelopegen.contract.lower.request import Decided, Request
-from envelopegen.contract.model.facts import ALL_TYPES, is_free, meaning_key, type_of
+from envelopegen.contract.model.facts import ALL_TYPES, meaning_key, type_of
 from envelopegen.contract.model.shapes import (
     Anything,
     Array,
@@ -27,6 +27,7 @@ from envelopegen.contract.model.shapes import (
 from envelopegen.contract.read import limits
 from envelopegen.contract.read.schema import Schema
 from envelopegen.findings import bad_input
+from envelopegen.runtime.shapes import is_free
 
 S = TypeVar("S", bound=Shape)
 _KINDS: tuple[JsonType, ...] = (

@@ -17,9 +17,10 @@ from envelopegen.contract.model.shapes import (
     Size,
     Unevaluated,
     Union,
-    leaves,
 )
 from envelopegen.runtime import RoundedFraction
+from envelopegen.runtime.dispatch import fixed_values
+from envelopegen.runtime.shapes import is_free, leaves
 
 ALL_TYPES: frozenset[JsonType] = frozenset(
     ("null", "boolean", "integer", "number", "string", "array", "object")
@@ -60,46 +61,6 @@ def types_of(shape: Shape) -> frozenset[JsonType]:
     return ALL_TYPES if isinstance(shape, Anything) else frozenset()
 
 
-def is_free(shape: Shape) -> bool:
-    """Whether a shape accepts every value."""
-    return type(shape) is Anything and not shape.constraints
-
-
-def holds_anything(shape: Shape | None) -> bool:
-    """Whether a shape is an object or an array that says nothing of its members."""
-    if isinstance(shape, Record):
-        return not (shape.fields or shape.patterns) and is_free(shape.rest)
-    return isinstance(shape, Array) and not shape.prefix and is_free(shape.items)
-
-
-def is_bare(shape: Shape) -> bool:
-    """Whether a shape asks for one JSON type, and no more."""
-    if shape.constraints:
-        return False
-    return isinstance(shape, Scalar) or holds_anything(shape)
-
-
-def shapes_of_key(record: Record, key: str) -> list[Shape]:
-    """Every shape that the value of a key must fit."""
-    if key in record.fields:
-        return [record.fields[key].shape]
-    matching = [shape for pattern, shape in record.patterns if pattern.matches(key)]
-    return matching or [record.rest]
-
-
-def fixed_values(shape: Shape, key: str) -> tuple[Any, ...] | None:
-    """The values that a key must have, if the shape requires it and fixes them."""
-    if isinstance(shape, Union):
-        each = [fixed_values(variant, key) for variant in leaves(shape)]
-        return (
-            None if None in each else tuple(tag for some in each for tag in some or ())
-        )
-    field = shape.fields.get(key) if isinstance(shape, Record) else None
-    if field and field.required and isinstance(field.shape, Constants):
-        return field.shape.values
-    return None
-
-
 def fixed_keys(shapes: Iterable[Shape]) -> list[str]:
     """The keys that any of the shapes requires with fixed values."""
     found: dict[str, None] = {}
@@ -109,19 +70,6 @@ def fixed_keys(shapes: Iterable[Shape]) -> list[str]:
         elif isinstance(shape, Record):
             found |= {key: None for key in shape.fields if fixed_values(shape, key)}
     return list(found)
-
-
-def keys_only_required(shape: Shape | None) -> tuple[str, ...]:
-    """The keys of a record that asks for nothing but their presence."""
-    if not isinstance(shape, Record) or not has_only_fields(shape):
-        return ()
-    only_presence = all(f.required and is_free(f.shape) for f in shape.fields.values())
-    return tuple(shape.fields) if only_presence else ()
-
-
-def has_only_fields(record: Record) -> bool:
-    """Whether a record says nothing but what its fields do."""
-    return not record.constraints and not record.patterns and is_free(record.rest)
 
 
 def has_only_rest(record: Record) -> bool:

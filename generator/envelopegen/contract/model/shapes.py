@@ -1,17 +1,17 @@
-"""Shapes, which decide the type of a value, and the constraints that narrow them.
+"""The runtime's shapes and constraints, with what a contract says of each and where.
 
-Shapes form a graph, with a cycle wherever a schema is recursive. They compare by
-identity: a definition is one object, however often it is used. Only `lower` writes them.
+A definition is one object, however often it is used. Only `lower` writes them.
 """
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, NamedTuple, Self
 
 from envelopegen.contract.patterns.pattern import Pattern
 from envelopegen.findings import Place
+from envelopegen.runtime import shapes as engine
 
 JsonType = Literal["null", "boolean", "integer", "number", "string", "array", "object"]
 
@@ -52,7 +52,7 @@ NOTHING_SAID = About()
 
 
 @dataclass(eq=False, slots=True, kw_only=True, repr=False)
-class Shape:
+class Shape(engine.Shape):
     place: Place
     names: tuple[str, ...] = ()
     """Words to name it by, best first. They come from where it is written."""
@@ -65,19 +65,26 @@ class Shape:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.place.steps}>"
 
+    def __copy__(self) -> Self:
+        """A copy is made to be changed, so it has none of what the engine has worked out."""
+        made = object.__new__(type(self))
+        for name in (each.name for each in fields(self)):
+            setattr(made, name, getattr(self, name))
+        return made
+
 
 @dataclass(eq=False, slots=True, kw_only=True, repr=False)
-class Anything(Shape):
+class Anything(Shape, engine.Anything):
     """Any JSON value."""
 
 
 @dataclass(eq=False, slots=True, kw_only=True, repr=False)
-class Never(Shape):
+class Never(Shape, engine.Never):
     """No value: a forbidden key, or the rest of a closed object."""
 
 
 @dataclass(eq=False, slots=True, kw_only=True, repr=False)
-class Scalar(Shape):
+class Scalar(Shape, engine.Scalar):
     type: JsonType
     """Neither "array" nor "object". A "number" may be an integer."""
     known: tuple[Any, ...] = ()
@@ -86,14 +93,14 @@ class Scalar(Shape):
 
 
 @dataclass(eq=False, slots=True, kw_only=True, repr=False)
-class Constants(Shape):
+class Constants(Shape, engine.Constants):
     """A closed set of JSON values."""
 
     values: tuple[Any, ...]
 
 
 @dataclass(eq=False, slots=True, kw_only=True, repr=False)
-class Array(Shape):
+class Array(Shape, engine.Array):
     """A list or, with `prefix`, a tuple. `Size` says how many items it must have."""
 
     prefix: tuple[Shape, ...] = ()
@@ -105,7 +112,7 @@ class Array(Shape):
 
 
 @dataclass(eq=False, slots=True, kw_only=True)
-class Field:
+class Field(engine.Field):
     key: str
     shape: Shape
     required: bool
@@ -119,7 +126,7 @@ class Field:
 
 
 @dataclass(eq=False, slots=True, kw_only=True, repr=False)
-class Record(Shape):
+class Record(Shape, engine.Record):
     """An object. One with no fields is a map."""
 
     fields: dict[str, Field] = field(default_factory=dict)
@@ -130,15 +137,13 @@ class Record(Shape):
 
 
 @dataclass(eq=False, slots=True, kw_only=True, repr=False)
-class Union(Shape):
+class Union(Shape, engine.Union):
     variants: tuple[Shape, ...]
     exclusive: bool = False
     """Whether a value that fits two variants is refused."""
     implicit: bool = False
     """The schema has no `type`. Its keywords describe the first variants, and the others
     are the JSON types that it is silent on."""
-    flattened: tuple[Shape, ...] = ()
-    """What `leaves` has worked out."""
 
 
 def record_of(
@@ -156,25 +161,15 @@ def record_of(
     return record
 
 
-def leaves(shape: Shape) -> tuple[Shape, ...]:
-    """A shape or, for a union, each variant once, with unions among them opened."""
-    if not isinstance(shape, Union):
-        return (shape,)
-    if not shape.flattened:
-        every = (leaf for variant in shape.variants for leaf in leaves(variant))
-        shape.flattened = tuple(dict.fromkeys(every))
-    return shape.flattened
-
-
-@dataclass(frozen=True, eq=False, slots=True)
-class Constraint:
+@dataclass(eq=False, slots=True)
+class Constraint(engine.Constraint):
     """A check on a value that already has its shape's type."""
 
     place: Place
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Bound(Constraint):
+@dataclass(eq=False, slots=True)
+class Bound(Constraint, engine.Bound):
     operator: Literal[">=", ">", "<=", "<"]
     limit: float
 
@@ -184,48 +179,48 @@ class Bound(Constraint):
         return {">=": "<", ">": "<=", "<=": ">", "<": ">="}[self.operator]
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class MultipleOf(Constraint):
+@dataclass(eq=False, slots=True)
+class MultipleOf(Constraint, engine.MultipleOf):
     step: float
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Size(Constraint):
+@dataclass(eq=False, slots=True)
+class Size(Constraint, engine.Size):
     """How many characters, items or keys."""
 
     least: int
     most: int | None
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Matches(Constraint):
+@dataclass(eq=False, slots=True)
+class Matches(Constraint, engine.Matches):
     pattern: Pattern
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Unique(Constraint):
+@dataclass(eq=False, slots=True)
+class Unique(Constraint, engine.Unique):
     """No two items are equal."""
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Contains(Constraint):
+@dataclass(eq=False, slots=True)
+class Contains(Constraint, engine.Contains):
     shape: Shape
     least: int
     most: int | None
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class KeyNames(Constraint):
+@dataclass(eq=False, slots=True)
+class KeyNames(Constraint, engine.KeyNames):
     shape: Shape
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Not(Constraint):
+@dataclass(eq=False, slots=True)
+class Not(Constraint, engine.Not):
     shape: Shape
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Conditional(Constraint):
+@dataclass(eq=False, slots=True)
+class Conditional(Constraint, engine.Conditional):
     """`if`, and the `dependent*` keywords, whose test is that a key is present."""
 
     test: Shape
@@ -233,8 +228,8 @@ class Conditional(Constraint):
     otherwise: Shape | None
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Choice(Constraint):
+@dataclass(eq=False, slots=True)
+class Choice(Constraint, engine.Choice):
     """A union that only constrains: one of the shapes must fit as well."""
 
     shapes: tuple[Shape, ...]
@@ -253,8 +248,8 @@ class Cover(NamedTuple):
     """More cover, for a value that fits (true) or does not fit (false) a shape."""
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Unevaluated(Constraint):
+@dataclass(eq=False, slots=True)
+class Unevaluated(Constraint, engine.Unevaluated):
     """The keys or items outside the cover must fit the shape."""
 
     cover: Cover

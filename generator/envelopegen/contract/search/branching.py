@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from envelopegen.contract.fitting.faults import Judge
+from envelopegen.contract.fitting.judge import Judge
 from envelopegen.contract.model.shapes import Constants, Constraint, JsonType, Shape
 from envelopegen.contract.search import built, claims
 from envelopegen.contract.search.arrays import ArraySearch

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from envelopegen.contract.model.facts import is_free, listed_values, types_of
+from envelopegen.contract.model.facts import listed_values, types_of
 from envelopegen.contract.model.shapes import (
     Array,
     Choice,
@@ -26,6 +26,7 @@ from envelopegen.contract.model.shapes import (
 from envelopegen.contract.search import built
 from envelopegen.contract.search.built import NOWHERE
 from envelopegen.contract.search.goals import Goal
+from envelopegen.runtime.shapes import is_free
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,10 +7,9 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from envelopegen.contract.fitting.faults import Judge, accepts
+from envelopegen.contract.fitting.judge import Judge, accepts
 from envelopegen.contract.invariants.rules import count_false_parts
 from envelopegen.contract.model.contract import Outcome
-from envelopegen.contract.model.facts import shapes_of_key
 from envelopegen.contract.model.shapes import Array, Record, Shape, Union
 from envelopegen.contract.search.goals import Goal, unshared
 from envelopegen.contract.search.solver import Solver
@@ -92,7 +91,7 @@ def _with_usual_keys(shape: Shape, value: Any) -> Any:
 def _members(shape: Shape, value: Any) -> Iterator[tuple[Any, Shape]]:
     """Each key or index of a value, with its shape."""
     if isinstance(shape, Record):
-        yield from ((key, shapes_of_key(shape, key)[0]) for key in value)
+        yield from ((key, shape.shapes_of_key(key)[0]) for key in value)
     elif isinstance(shape, Array):
         yield from ((index, shape.item_at(index)) for index in range(len(value)))
     elif isinstance(shape, Union) and (variant := Judge().meant(shape.variants, value)):

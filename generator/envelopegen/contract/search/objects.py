@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Generator, Mapping, Sequence
 from typing import Any
 
-from envelopegen.contract.fitting.faults import Judge
-from envelopegen.contract.model.facts import shapes_of_key
+from envelopegen.contract.fitting.judge import Judge
 from envelopegen.contract.model.shapes import Constants, KeyNames, Record
 from envelopegen.contract.search import built
 from envelopegen.contract.search.claims import (
@@ -79,7 +78,7 @@ class ObjectSearch:
     def _value(self, key: str, goal: Goal) -> Search:
         if key in self.absent or not self._is_named(key, Goal(self.names.fits[1:])):
             return NONE
-        shapes = (s for record in self.records for s in shapes_of_key(record, key))
+        shapes = (s for record in self.records for s in record.shapes_of_key(key))
         return (yield Goal(tuple(shapes)).also(goal))
 
     def _listed(self, keys: Keys) -> list[str]:

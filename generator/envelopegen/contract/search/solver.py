@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, cast
 
 from envelopegen.contract.fitting.tags import TagIndex
-from envelopegen.contract.model.facts import ALL_TYPES, is_free, types_of
+from envelopegen.contract.model.facts import ALL_TYPES, types_of
 from envelopegen.contract.model.shapes import (
     Constants,
     JsonType,
@@ -27,6 +27,7 @@ from envelopegen.contract.search.goals import (
 )
 from envelopegen.contract.search.sameness import Sameness
 from envelopegen.runtime import identity
+from envelopegen.runtime.shapes import is_free
 
 _KINDS: tuple[JsonType, ...] = (
     "string",

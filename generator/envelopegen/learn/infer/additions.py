@@ -8,11 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from envelopegen.contract.fitting.faults import accepts
+from envelopegen.contract.fitting.judge import accepts
 from envelopegen.contract.fitting.outcome_table import table_of
 from envelopegen.contract.lower.channels import arranged
 from envelopegen.contract.model.contract import Channel, Command, Framing, Outcome
-from envelopegen.contract.model.facts import keys_only_required
 from envelopegen.findings import Finding
 from envelopegen.learn.edits import Editor
 from envelopegen.learn.infer.command_lines import with_command_lines
@@ -39,6 +38,7 @@ from envelopegen.learn.unsaved import UnsavedContract
 from envelopegen.learn.yaml_writer import to_yaml
 from envelopegen.runs.verify.inspection import Difference, Inspector
 from envelopegen.runtime import allows, spell
+from envelopegen.runtime.shapes import keys_only_required
 
 
 class Options(NamedTuple):

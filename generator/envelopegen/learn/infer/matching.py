@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
-from envelopegen.contract.fitting.faults import Judge
+from envelopegen.contract.fitting.judge import Judge
 from envelopegen.contract.fitting.outcome_table import table_of
 from envelopegen.contract.model.contract import Channel, Outcome
 from envelopegen.contract.model.facts import is_constant, type_of, types_of
-from envelopegen.contract.model.shapes import Constants, Field, Record, Shape, leaves
+from envelopegen.contract.model.shapes import Constants, Field, Record, Shape
 from envelopegen.learn.infer.kinds import VERDICTS, may_be_tag_name, resembles
 from envelopegen.learn.infer.objects import Object
 from envelopegen.runtime import allows, overlap
+from envelopegen.runtime.shapes import leaves
 
 
 class Matcher:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from envelopegen.contract.fitting.faults import Judge
+from envelopegen.contract.fitting.judge import Judge
 from envelopegen.contract.graphs import reachable
 from envelopegen.contract.model.contract import Contract
 from envelopegen.contract.model.shapes import Record

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from envelopegen.contract.fitting.faults import Judge
+from envelopegen.contract.fitting.judge import Judge
 from envelopegen.contract.fitting.reader import Read
 from envelopegen.contract.model.contract import Outcome
-from envelopegen.contract.model.facts import is_constant, is_scalar, shapes_of_key
+from envelopegen.contract.model.facts import is_constant, is_scalar
 from envelopegen.contract.model.shapes import Array, Field, Record, Shape
 from envelopegen.contract.read.captures import Capture
 from envelopegen.learn.edits import Editor
@@ -81,7 +81,7 @@ def _differing(
         for key in (key for key in one if key in other):
             field = meant.fields.get(key)
             if not (field and field.about.varies):
-                inner = shapes_of_key(meant, key)[0]
+                inner = meant.shapes_of_key(key)[0]
                 yield from _differing(
                     inner, one[key], other[key], judge, field or holder
                 )

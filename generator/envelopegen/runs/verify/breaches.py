@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from envelopegen.contract.fitting.faults import Fault
 from envelopegen.contract.invariants.rules import Broken
 from envelopegen.contract.model.shapes import Scalar
 from envelopegen.findings import Finding, Place, Steps, suggestion
@@ -19,6 +18,7 @@ from envelopegen.runtime import (
     spell_choice,
     spell_path,
 )
+from envelopegen.runtime.interpreter import Fault
 from envelopegen.text.masking import MASK
 from envelopegen.text.masking.messages import masked, masked_excerpt, placed_in
 from envelopegen.text.masking.secrets import Secrets

@@ -6,15 +6,12 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
 
 from envelopegen.contract.fitting.outcome_table import table_of
-from envelopegen.contract.fitting.quick import QuickJudge, QuickTests
-from envelopegen.contract.fitting.reader import CommandReader, Read, judged, reader_of
+from envelopegen.contract.fitting.reader import CommandReader, Read, reader_of
 from envelopegen.contract.invariants.rules import broken
 from envelopegen.contract.invariants.streams import StreamInvariants
 from envelopegen.contract.model.contract import Channel, Command, Contract, Outcome
-from envelopegen.contract.model.shapes import Shape
 from envelopegen.contract.read.captures import as_bytes
 from envelopegen.runs.verify import refusals, syntax
 from envelopegen.runs.verify.breaches import Breach, Breaches, breaches_of
@@ -66,22 +63,14 @@ class Checker:
 
     def __init__(self, contract: Contract) -> None:
         self.contract = contract
-        self._quick_tests = QuickTests()
-        self.inspector = Inspector(lambda: QuickJudge(self._quick_tests))
+        self.inspector = Inspector()
         self.shown: set[tuple[str, Outcome]] = set()
         """Each outcome that has come, with the name of its command."""
         self._readers: dict[Channel, CommandReader] = {}
 
-    def _reading(self, shape: Shape) -> Callable[[Any], object]:
-        explain = judged(shape)
-        fits = self._quick_tests.test(shape) or (
-            lambda value: QuickJudge(self._quick_tests).accepts(shape, value)
-        )
-        return lambda value: fits(value) or explain(value)
-
     def reader(self, channel: Channel) -> CommandReader:
         if channel not in self._readers:
-            self._readers[channel] = reader_of(channel, self._reading)
+            self._readers[channel] = reader_of(channel)
         return self._readers[channel]
 
     def check(

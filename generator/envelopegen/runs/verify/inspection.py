@@ -5,16 +5,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, Literal, NamedTuple
 
-from envelopegen.contract.fitting.faults import Judge
+from envelopegen.contract.fitting.judge import Judge
 from envelopegen.contract.invariants.rules import broken
-from envelopegen.contract.model.facts import holds_anything, is_free, type_of, types_of
-from envelopegen.contract.model.shapes import Conditional, Field, Never, Record, Shape
+from envelopegen.contract.model.facts import type_of, types_of
+from envelopegen.contract.model.shapes import (
+    Choice,
+    Conditional,
+    Field,
+    Never,
+    Record,
+    Shape,
+)
 from envelopegen.findings import Steps
 from envelopegen.runs.verify.positions import Position, Terms, format_test, names_key
 from envelopegen.runtime import identity
+from envelopegen.runtime.dispatch import candidates
+from envelopegen.runtime.shapes import holds_anything, is_free
 
 _MOST_REMEMBERED = 500
 """Sound values, and sound lists of keys, that one position keeps."""
@@ -52,10 +61,8 @@ class Inspector:
     readers refuse, which the judge words better, and the values that have no type yet.
     """
 
-    def __init__(
-        self, new_judge: Callable[[], Judge] = Judge, *, learning: bool = False
-    ) -> None:
-        self._new_judge, self._learning = new_judge, learning
+    def __init__(self, *, learning: bool = False) -> None:
+        self._learning = learning
         self.positions: dict[Terms, Position] = {}
         self._roots: dict[Shape, Position] = {}
 
@@ -71,7 +78,7 @@ class Inspector:
 
     def _start(self, shape: Shape, fits: bool) -> Position:
         """Forget the last value, and give the position of the next."""
-        self._judge, self._fits, self._is_ranking = self._new_judge(), fits, False
+        self._judge, self._fits, self._is_ranking = Judge(), fits, False
         self._distances: dict[tuple[Position, int], int] = {}
         if shape not in self._roots:
             self._roots[shape] = self._position(Terms((shape,)))
@@ -190,18 +197,19 @@ class Inspector:
                 branch = fork.then if holds else fork.otherwise
                 position = position.after_fork((branch,) if branch else ())
             else:
-                variants = self._variants(position, fork.shapes, value)
+                variants = self._variants(position, fork, value)
                 position = position.after_fork(variants)
         return position
 
     def _variants(
-        self, position: Position, variants: tuple[Shape, ...], value: Any
+        self, position: Position, choice: Choice, value: Any
     ) -> tuple[Shape, ...]:
         """The variants that a value fits, best first, or else the one that was meant."""
-        kind = type_of(value)
-        if (typed := position.variants_by_type.get(kind)) is None:
-            typed = tuple(variant for variant in variants if kind in types_of(variant))
-            position.variants_by_type[kind] = typed
+        variants = choice.shapes
+        if self._fits:
+            typed = tuple(candidates(choice.union, value))
+        else:
+            typed = tuple(v for v in variants if type_of(value) in types_of(v))
         if len(typed) < 2:
             return typed
         accepts = self._judge.accepts

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from envelopegen.contract.model.contract import Outcome
-from envelopegen.contract.model.shapes import Record, leaves
+from envelopegen.contract.model.shapes import Record
+from envelopegen.runtime.shapes import leaves
 
 
 class Keys(NamedTuple):

@@ -10,7 +10,6 @@ from envelopegen.contract.model.facts import (
     declares_keys,
     describes_the_rest,
     listed_values,
-    shapes_of_key,
 )
 from envelopegen.contract.model.shapes import (
     Array,
@@ -22,9 +21,9 @@ from envelopegen.contract.model.shapes import (
     Shape,
     Unevaluated,
     Union,
-    leaves,
 )
 from envelopegen.runtime import identity
+from envelopegen.runtime.shapes import leaves
 
 Fork = Choice | Conditional
 """A place where the value decides which shapes apply."""
@@ -90,8 +89,6 @@ class Position:
         """Strings and integers that need no second look here."""
         self.sound_keys: dict[tuple[str, ...], list[tuple[str, Position]]] = {}
         """Lists of keys that need no second look, each with the values to walk."""
-        self.variants_by_type: dict[str, tuple[Shape, ...]] = {}
-        """The variants of `fork` that allow each JSON type."""
         self._after: dict[tuple[Shape, ...], Position] = {}
         self._below: dict[str | int, Position] = {}
 
@@ -130,7 +127,7 @@ class Position:
             holders = [record for record in records if names_key(record, key)][:1]
             if not holders:
                 return None
-        shapes = [s for r in (*self.records, *holders) for s in shapes_of_key(r, key)]
+        shapes = [s for r in (*self.records, *holders) for s in r.shapes_of_key(key)]
         if not holders:
             shapes += self._unevaluated
         fields = [r.fields[key] for r in holders if key in r.fields]

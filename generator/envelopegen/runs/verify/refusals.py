@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from envelopegen.contract.fitting.faults import faults
+from envelopegen.contract.fitting.judge import faults
 from envelopegen.contract.model.contract import Channel, Outcome
 from envelopegen.findings import bad_input
 from envelopegen.runs.verify import syntax

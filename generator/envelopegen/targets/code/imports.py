@@ -10,7 +10,7 @@ from collections.abc import Iterable
 _STANDARD = {
     "collections.abc": "AsyncIterable AsyncIterator Iterable Iterator",
     "dataclasses": "dataclass field",
-    "typing": "Any Literal NotRequired TypeAlias TypedDict cast get_args",
+    "typing": "Annotated Any ClassVar Literal NotRequired TypeAlias TypedDict",
 }
 STANDARD = {name: home for home, names in _STANDARD.items() for name in names.split()}
 """The module of each name that generated code takes from the standard library."""
@@ -19,11 +19,15 @@ STANDARD = {name: home for home, names in _STANDARD.items() for name in names.sp
 class Imports:
     def __init__(self) -> None:
         self._names: dict[str, set[str]] = defaultdict(set)
+        self._aliases: dict[str, set[str]] = defaultdict(set)
         self._modules: set[str] = set()
         self._submodules: dict[str, set[str]] = defaultdict(set)
 
-    def name(self, source: str, name: str) -> str:
+    def name(self, source: str, name: str, alias: str = "") -> str:
         """Import a name from a module, which is relative if it starts with a dot."""
+        if alias and alias != name:
+            self._aliases[source].add(f"{name} as {alias}")
+            return alias
         self._names[source].add(name)
         return name
 
@@ -39,7 +43,7 @@ class Imports:
         """The modules that are imported from a package, or that names are imported from."""
         inner = (
             s.removeprefix(f"{package}.")
-            for s in self._names
+            for s in (*self._names, *self._aliases)
             if s.startswith(f"{package}.")
         )
         return {*inner, *self._submodules.get(package, ())}
@@ -56,12 +60,13 @@ class Imports:
         for module in sorted(self._modules):
             section = standard if module in sys.stdlib_module_names else others
             section.append(f"import {module}")
-        for source in sorted(self._names, key=_natural):
-            names = sorted(
-                self._names[source], key=lambda n: (_kind(n), _natural(n.lower()), n)
-            )
+        for source in sorted({*self._names, *self._aliases}, key=_natural):
+            # ruff gives each renamed import a line of its own.
+            lines = [sorted(self._names[source], key=_in_imports)]
+            lines += [[alias] for alias in self._aliases[source]]
             section = own if source.startswith(".") else standard
-            section.append(f"from {source} import {', '.join(names)}")
+            for names in sorted(filter(None, lines), key=lambda n: _in_imports(n[0])):
+                section.append(f"from {source} import {', '.join(names)}")
         return [section for section in (standard, others, own) if section]
 
 
@@ -71,6 +76,10 @@ def _natural(name: str) -> list[tuple[str, int, str]]:
     return [
         (text, len(digits) if digits[:1] != "0" else 0, digits) for text, digits in runs
     ]
+
+
+def _in_imports(name: str) -> tuple[object, ...]:
+    return _kind(name), _natural(name.lower()), name
 
 
 def _kind(name: str) -> int:

@@ -32,15 +32,7 @@ _WORD = re.compile(rf"({STRING}|\b[^\W\d]\w{{6,}})")
 _TELLING = ("TypeAlias", "continue", "finally", "nonlocal")
 _IMPORT = re.compile(r"(from \S+ import )(.+)")
 _LITERAL = rf"Literal\[(?:{STRING}|, )++\]"
-_CLAUSE = r"(?:type\(\w+\)|\w+) is not \w+"
-_WRAPPED = {
-    re.compile(rf"(\w+: TypeAlias = )((?:{_LITERAL}|\w+)(?: \| \w+)+)()"): "|",
-    re.compile(rf"(if )({_CLAUSE}(?: and {_CLAUSE}){{2,}})(:)"): "and",
-    re.compile(r"(if not any)\((fits\(\w+, \w+\) for \w+ in \w+)\)(:)"): "for",
-    re.compile(r'(data\["\w+"\] = )(self\.\w+)()'): "=",
-}
-"""Statements whose middle goes in parentheses, with the word that it breaks at."""
-_SIGNATURE = re.compile(r"(def \w+\()(value: Any)(\) -> \w+(?: \| \w+)*:)")
+_ALIAS = re.compile(rf"(\w+: TypeAlias = )((?:{_LITERAL}|\w+)(?: \| \w+)+)")
 _BEFORE = {"elif": "if x:\n    pass\n", "except": "try:\n    pass\n"}
 
 
@@ -94,27 +86,22 @@ def _statement(code: str, room: int) -> list[str] | None:
         return None
     if match := _IMPORT.fullmatch(code):
         return [f"{match[1]}(", *(f"    {name}," for name in match[2].split(", ")), ")"]
-    if match := _SIGNATURE.fullmatch(code):
-        fits = max(len(match[1]), len(match[3])) <= room
-        return [match[1], f"    {match[2]},", match[3]] if fits else None
-    for pattern, operator in _WRAPPED.items():
-        if match := pattern.fullmatch(code):
-            return _wrapped(match, operator, room)
+    if match := _ALIAS.fullmatch(code):
+        return _alias(match[1], match[2], room)
     return _bracketed(code, room, _STATEMENT, "")
 
 
-def _wrapped(match: re.Match[str], operator: str, room: int) -> list[str] | None:
-    head, inside, end = match.groups()
-    inner, terms = room - 4, [inside]
-    if len(inside) > inner:
-        terms = re.findall(rf"(?:{STRING}|.)+?(?= {re.escape(operator)} |$)", inside)
+def _alias(head: str, union: str, room: int) -> list[str] | None:
+    inner, terms = room - 4, [union]
+    if len(union) > inner:
+        terms = re.findall(rf"(?:{STRING}|.)+?(?= \| |$)", union)
     lines = []
     for term in map(str.lstrip, terms):
         broken = [term] if len(term) <= inner else _bracketed(term, inner, _ELEMENT, "")
         if not broken or len(head) >= room:
             return None
         lines += broken
-    return [f"{head}(", *(f"    {line}" for line in lines), f"){end}"]
+    return [f"{head}(", *(f"    {line}" for line in lines), ")"]
 
 
 def _bracketed(

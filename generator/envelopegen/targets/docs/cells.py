@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from envelopegen.contract.model.facts import is_free, listed_values, size_of, types_of
+from envelopegen.contract.model.facts import listed_values, size_of, types_of
 from envelopegen.contract.model.shapes import (
     NOTHING_SAID,
     About,
@@ -17,8 +17,8 @@ from envelopegen.contract.model.shapes import (
     Scalar,
     Shape,
     Union,
-    leaves,
 )
+from envelopegen.runtime.shapes import is_free, leaves
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.expectations import scalar_type
 from envelopegen.targets.docs.limits import limits

@@ -5,12 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from envelopegen.contract.model.facts import (
-    is_bare,
-    is_free,
-    keys_only_required,
-    types_of,
-)
+from envelopegen.contract.model.facts import types_of
 from envelopegen.contract.model.shapes import (
     Anything,
     Array,
@@ -23,8 +18,8 @@ from envelopegen.contract.model.shapes import (
     Record,
     Shape,
     Union,
-    leaves,
 )
+from envelopegen.runtime.shapes import is_bare, is_free, keys_only_required, leaves
 from envelopegen.targets.docs.expectations import (
     MOST_PARTS,
     amount,

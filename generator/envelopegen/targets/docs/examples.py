@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from envelopegen.contract.fitting.faults import accepts
+from envelopegen.contract.fitting.judge import accepts
 from envelopegen.contract.fitting.reader import read_run
 from envelopegen.contract.model.contract import Command, Outcome
 from envelopegen.contract.model.facts import is_scalar

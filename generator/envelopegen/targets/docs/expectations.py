@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from envelopegen.contract.fitting.wording import limit_of
-from envelopegen.contract.model.facts import ALL_TYPES, is_bare, is_free, types_of
+from collections.abc import Callable
+
+from envelopegen.contract.model.facts import ALL_TYPES, types_of
 from envelopegen.contract.model.shapes import (
     Array,
+    Bound,
     Constants,
     Constraint,
+    Matches,
+    MultipleOf,
     Record,
     Scalar,
     Shape,
     Size,
     Union,
-    leaves,
+    Unique,
 )
+from envelopegen.runtime.shapes import is_bare, is_free, leaves
 from envelopegen.targets.docs.text import Phrase, Words, both, bracketed, either, phrase
 from envelopegen.text.markdown import code, literal, plain
 
@@ -93,3 +98,26 @@ def _term(constraint: Constraint) -> Words:
         return phrase("term_length", amount=amount(constraint.least, constraint.most))
     limit = limit_of(constraint, code)
     return phrase(f"term_{limit[0]}", **limit[1]) if limit else ""
+
+
+_BOUNDS = {">=": "at_least", ">": "more_than", "<=": "at_most", "<": "less_than"}
+
+
+def limit_of(
+    constraint: Constraint, quote: Callable[[str], str]
+) -> tuple[str, dict[str, str]] | None:
+    """The name of a phrase for a plain constraint, and what fills its blanks.
+
+    A count has none, and nor
+    has a constraint that holds a shape. `quote` is for patterns.
+    """
+    match constraint:
+        case Bound(operator=operator, limit=limit):
+            return _BOUNDS[operator], {"limit": str(limit)}
+        case MultipleOf(step=step):
+            return "multiple_of", {"step": str(step)}
+        case Matches(pattern=pattern):
+            return "matches", {"pattern": quote(pattern.source)}
+        case Unique():
+            return "unique", {}
+    return None

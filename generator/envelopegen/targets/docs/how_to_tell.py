@@ -5,16 +5,13 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from envelopegen.contract.fitting.faults import accepts
+from envelopegen.contract.fitting.judge import accepts
 from envelopegen.contract.model.contract import Outcome, Prints
-from envelopegen.contract.model.facts import (
-    describes_the_rest,
-    fixed_keys,
-    fixed_values,
-    types_of,
-)
-from envelopegen.contract.model.shapes import Constants, Record, Shape, leaves
+from envelopegen.contract.model.facts import describes_the_rest, fixed_keys, types_of
+from envelopegen.contract.model.shapes import Constants, Record, Shape
 from envelopegen.runtime import ChannelName, identity, overlap
+from envelopegen.runtime.dispatch import fixed_values
+from envelopegen.runtime.shapes import leaves
 from envelopegen.targets.docs.conditions import (
     as_record,
     condition,

@@ -9,7 +9,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from envelopegen.contract.model.contract import Outcome
-from envelopegen.contract.model.shapes import Array, Record, Shape, leaves
+from envelopegen.contract.model.shapes import Array, Record, Shape
+from envelopegen.runtime.shapes import leaves
 
 
 def key_orders(outcomes: Iterable[Outcome]) -> dict[Shape, list[str]]:

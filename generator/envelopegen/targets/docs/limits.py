@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterator, Mapping
 from typing import Any
 
-from envelopegen.contract.fitting.wording import limit_of
-from envelopegen.contract.model.facts import keys_only_required, size_of
+from envelopegen.contract.model.facts import size_of
 from envelopegen.contract.model.shapes import (
     Array,
     Choice,
@@ -25,6 +24,7 @@ from envelopegen.contract.model.shapes import (
 )
 from envelopegen.contract.read.documents import written_at
 from envelopegen.findings import Place
+from envelopegen.runtime.shapes import keys_only_required
 from envelopegen.targets.docs.conditions import (
     Link,
     as_record,
@@ -35,7 +35,7 @@ from envelopegen.targets.docs.conditions import (
     ruled_out,
     step,
 )
-from envelopegen.targets.docs.expectations import amount, expectation
+from envelopegen.targets.docs.expectations import amount, expectation, limit_of
 from envelopegen.targets.docs.presence import ALWAYS, DEPENDS, demands
 from envelopegen.targets.docs.text import Joined, Phrase, Words, joined, phrase
 from envelopegen.text.markdown import code, literal

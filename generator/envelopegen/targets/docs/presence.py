@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from envelopegen.contract.fitting.tags import decisive_tag, ranked_tags
+from envelopegen.contract.fitting.tags import decisive_tag
 from envelopegen.contract.model.contract import Contract
-from envelopegen.contract.model.facts import fixed_values
 from envelopegen.contract.model.shapes import (
     Choice,
     Conditional,
@@ -14,6 +13,7 @@ from envelopegen.contract.model.shapes import (
     Record,
     Shape,
 )
+from envelopegen.runtime.dispatch import fixed_values, ranked_tags
 from envelopegen.targets.docs.conditions import (
     Link,
     as_record,

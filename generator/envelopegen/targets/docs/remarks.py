@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from envelopegen.contract.fitting.faults import accepts
+from envelopegen.contract.fitting.judge import accepts
 from envelopegen.contract.fitting.tags import decisive_tag
 from envelopegen.contract.model.shapes import About, Invariant, Shape
 from envelopegen.targets.docs.presence import outcome_list, picking

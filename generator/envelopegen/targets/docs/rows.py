@@ -7,7 +7,6 @@ from functools import partial
 
 from envelopegen.contract.model.facts import (
     is_constant,
-    is_free,
     listed_values,
     meaning_key,
     size_of,
@@ -22,6 +21,7 @@ from envelopegen.contract.model.shapes import (
     Scalar,
     Shape,
 )
+from envelopegen.runtime.shapes import is_free
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.cells import fill
 from envelopegen.targets.docs.conditions import Link, path_code, step

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 from envelopegen.contract.graphs import reachable
 from envelopegen.contract.model.contract import Command, Contract, Outcome
 from envelopegen.contract.model.facts import listed_values
-from envelopegen.contract.model.shapes import Shape, Union, leaves
+from envelopegen.contract.model.shapes import Shape, Union
 from envelopegen.contract.model.walks import parts
+from envelopegen.runtime.shapes import leaves
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.examples import Listing, outcome_examples, shape_examples
 from envelopegen.targets.docs.key_order import key_orders

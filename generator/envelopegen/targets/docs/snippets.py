@@ -16,8 +16,9 @@ from envelopegen.contract.model.contract import (
     Recipe,
 )
 from envelopegen.contract.model.facts import is_constant, listed_values, types_of
-from envelopegen.contract.model.shapes import Array, Constants, Field, Record, leaves
+from envelopegen.contract.model.shapes import Array, Constants, Field, Record
 from envelopegen.runtime import identity
+from envelopegen.runtime.shapes import leaves
 from envelopegen.targets.docs.examples import Listing
 from envelopegen.targets.docs.text import Phrase, phrase, prose
 from envelopegen.targets.plan.names import outcome_names

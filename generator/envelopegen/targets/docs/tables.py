@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from envelopegen.contract.fitting.tags import decisive_tag
-from envelopegen.contract.model.facts import is_free
 from envelopegen.contract.model.shapes import (
     NOTHING_SAID,
     Array,
@@ -14,8 +13,8 @@ from envelopegen.contract.model.shapes import (
     Never,
     Record,
     Shape,
-    leaves,
 )
+from envelopegen.runtime.shapes import is_free, leaves
 from envelopegen.targets.docs.text import Destination, Words
 
 _MOST_VARIANTS = 6

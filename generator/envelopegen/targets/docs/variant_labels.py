@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from envelopegen.contract.model.facts import is_bare, types_of
+from envelopegen.contract.model.facts import types_of
 from envelopegen.contract.model.shapes import (
     Anything,
     Array,
@@ -15,6 +15,7 @@ from envelopegen.contract.model.shapes import (
     Shape,
     Union,
 )
+from envelopegen.runtime.shapes import is_bare
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.expectations import type_name
 from envelopegen.targets.docs.text import DASH, Words, as_sentences, either

@@ -5,14 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from envelopegen.contract.fitting import wording
-from envelopegen.contract.model.facts import (
-    has_only_fields,
-    is_constant,
-    is_free,
-    is_scalar,
-    keys_only_required,
-)
+from envelopegen.contract.model.facts import is_scalar
 from envelopegen.contract.model.shapes import (
     Bound,
     Choice,
@@ -33,15 +26,12 @@ from envelopegen.contract.model.shapes import (
     Union,
     Unique,
 )
+from envelopegen.runtime.dispatch import HasKey
+from envelopegen.runtime.shapes import has_only_fields, is_free, keys_only_required
 from envelopegen.targets.plan.package import Plan
 
 _MOST_KEY_TESTS = 4
 _MOST_VALUES = 8
-
-
-class HasKey(NamedTuple):
-    key: str
-    present: bool = True
 
 
 class KeyIs(NamedTuple):
@@ -101,13 +91,6 @@ Check: TypeAlias = (
 )
 
 
-def fields_in_order(record: Record) -> list[Field]:
-    """A wrong tag is the likeliest cause of any other fault, so constants go first."""
-    fields = record.fields.values()
-    constants = [field for field in fields if is_constant(field.shape)]
-    return list(dict.fromkeys((*constants, *fields)) if constants else fields)
-
-
 def checks_of(shape: Shape, plan: Plan) -> list[Check]:
     """One check for each constraint. A record's come after its fields are read."""
     return [_check(constraint, shape, plan) for constraint in shape.constraints]
@@ -116,14 +99,14 @@ def checks_of(shape: Shape, plan: Plan) -> list[Check]:
 def _check(constraint: Constraint, host: Shape, plan: Plan) -> Check:
     match constraint:
         case Bound() | MultipleOf() | Size() | Matches() | Contains():
-            return Limit(constraint, wording.demanded(constraint, host))
+            return Limit(constraint, constraint.expected(host))
         case Not(shape=shape):
-            return RuleOut(test_of(shape, host), wording.demanded(constraint, host))
+            return RuleOut(test_of(shape, host), constraint.expected(host))
         case Conditional(test=test, then=then, otherwise=otherwise):
             return Branch(
                 test_of(test, host),
-                _branch(then, host, wording.because(constraint, True)),
-                _branch(otherwise, host, wording.because(constraint, False)),
+                _branch(then, host, constraint.because(True)),
+                _branch(otherwise, host, constraint.because(False)),
             )
         case Choice():
             return _choice(constraint, host, plan)

@@ -18,8 +18,8 @@ from envelopegen.contract.model.shapes import (
     Scalar,
     Shape,
     Union,
-    leaves,
 )
+from envelopegen.runtime.shapes import leaves
 
 Unit = Shape | Outcome
 """What can have a name: a shape, or an outcome that needs a class of its own."""
@@ -117,7 +117,6 @@ def _named_copy(shape: Shape, outcome: Outcome) -> Shape:
     own = copy(shape)
     if isinstance(own, Union) and is_wrapper(own):
         own.variants = tuple(_named_copy(variant, outcome) for variant in own.variants)
-        own.flattened = ()
     elif is_record(own):
         own.names = (outcome.name, f"{outcome.place.steps[1]} {outcome.name}")
         own.about = own.about._replace(

@@ -1,4 +1,4 @@
-"""Dataclasses with their readers and writers, as a package that needs nothing installed."""
+"""Dataclasses and the engine that reads them, as a package that needs nothing installed."""
 
 from __future__ import annotations
 
@@ -11,12 +11,12 @@ from envelopegen.targets.code.imports import Imports, in_order
 from envelopegen.targets.code.line_breaks import with_lines_broken
 from envelopegen.targets.code.text import docstring, literal, with_tool_comments
 from envelopegen.targets.plan.package import Plan
+from envelopegen.targets.python.declarations import RUNTIME
 from envelopegen.targets.python.entry_points import entry_points, import_classes
 from envelopegen.targets.python.names import PYTHON as PYTHON
 from envelopegen.targets.python.names import package_name
 from envelopegen.targets.python.planning import python_plan
 from envelopegen.targets.python.runtime_files import runtime_files
-from envelopegen.targets.python.scope import RUNTIME
 from envelopegen.targets.python.views import module_view
 
 

@@ -6,16 +6,9 @@ import re
 from collections.abc import Mapping
 
 from envelopegen.contract.model.contract import Command, Outcome
-from envelopegen.contract.model.shapes import (
-    About,
-    Array,
-    Field,
-    Record,
-    Shape,
-    Union,
-    leaves,
-)
+from envelopegen.contract.model.shapes import About, Array, Field, Record, Shape, Union
 from envelopegen.runtime import spell, spell_exit
+from envelopegen.runtime.shapes import leaves
 from envelopegen.targets.plan.names import outcome_names
 from envelopegen.targets.plan.package import Plan
 from envelopegen.targets.plan.types import Unit

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from envelopegen.contract.fitting.outcome_table import typed_outcomes
 from envelopegen.contract.model.contract import Command, Contract, Outcome
-from envelopegen.contract.model.shapes import Record, leaves
+from envelopegen.contract.model.shapes import Record
 from envelopegen.contract.search.examples import example_of
+from envelopegen.runtime.shapes import leaves
 from envelopegen.targets.code.text import literal
 from envelopegen.targets.python.names import attribute_names
 from envelopegen.targets.python.outcomes import file_expression

@@ -18,7 +18,7 @@ RESERVED_CLASSES = frozenset(
     + ["ABSENT", "Absent", "Any", "AnyOutcome", "FAULTS", "Iterable", "Iterator"]
     + ["Literal", "NonArray", "NonObject", "TypeAlias", "UnicodePattern"]
     + ["AllChannels", "AnyFile", "AnyRun", "AnyStderr", "AnyStdout", "ContractError"]
-    + ["AsyncIterable", "AsyncIterator"]
+    + ["Annotated", "AsyncIterable", "AsyncIterator", "ClassVar"]
     + ["LinearPattern", "ProseLine", "WithProse"]
 )
 RESERVED_ATTRIBUTES = frozenset(

@@ -13,6 +13,7 @@ from envelopegen.runtime.framing import Lines
 from envelopegen.targets.code.text import docstring, literal
 from envelopegen.targets.plan.names import outcome_names
 from envelopegen.targets.python import docstrings
+from envelopegen.targets.python.declarations import RUNTIME, Declarations
 from envelopegen.targets.python.entry_points import (
     EntryPoints,
     alias_of,
@@ -24,7 +25,6 @@ from envelopegen.targets.python.entry_points import (
     tool_hint,
 )
 from envelopegen.targets.python.names import PYTHON
-from envelopegen.targets.python.scope import RUNTIME, Scope
 
 
 class ChannelReader(NamedTuple):
@@ -53,22 +53,22 @@ class Entry(NamedTuple):
     """The statement that makes `_TOOL`, unless the contract is a bare schema."""
 
 
-def entry_of(command: Command, scope: Scope) -> Entry:
+def entry_of(command: Command, hints: Declarations) -> Entry:
     names = outcome_names(command, PYTHON)
 
     def reader(channel: Channel) -> ChannelReader:
-        hint = f"{_reader_class(channel, scope)}[{item_of(channel)}]"
-        table = _table(channel, names, scope)
-        result = scope.hints.written(scope.hints.of_outcomes(command, channel))
+        hint = f"{_reader_class(channel, hints)}[{item_of(channel)}]"
+        table = _table(channel, names, hints)
+        result = hints.plain.written(hints.plain.of_outcomes(command, channel))
         return ChannelReader(
             reader_name(channel), hint, table, alias_of(channel), result
         )
 
-    import_for_entry(command, scope.imports, RUNTIME)
+    import_for_entry(command, hints.imports, RUNTIME)
     readers = list(map(reader, command.read_channels))
     doc = docstring(docstrings.of_parse(command), 4)
     own = readers[0]
-    points = entry_points(command, scope.plan.contract.bare)
+    points = entry_points(command, hints.plan.contract.bare)
     return Entry(
         command.own.is_stream,
         own.result,
@@ -77,26 +77,26 @@ def entry_of(command: Command, scope: Scope) -> Entry:
         points,
         _parsed(command),
         readers,
-        _tool(command, scope) if points.calls else "",
+        _tool(command, hints) if points.calls else "",
     )
 
 
-def _reader_class(channel: Channel, scope: Scope) -> str:
+def _reader_class(channel: Channel, hints: Declarations) -> str:
     if channel.is_stream:
-        return f"{scope.imports.submodule(RUNTIME, 'streams')}.Stream"
+        return f"{hints.imports.submodule(RUNTIME, 'streams')}.Stream"
     if channel.gives_prose:
-        return f"{scope.imports.submodule(RUNTIME, 'prose_documents')}.ProseDocument"
-    return scope.qualified("Document")
+        return f"{hints.imports.submodule(RUNTIME, 'prose_documents')}.ProseDocument"
+    return hints.runtime("Document")
 
 
-def _tool(command: Command, scope: Scope) -> str:
+def _tool(command: Command, hints: Declarations) -> str:
     arguments = ["parse", *map(reader_name, command.read_channels)]
     for name, words in ("program", command.program), ("args", command.args):
         arguments += [f"{name}={literal(list(words))}"] if words else []
     if command.env:
         arguments.append(f"env={literal(dict(command.env))}")
-    hint = tool_hint(command, scope.imports, RUNTIME)
-    return f"_TOOL: {hint} = {tool_class(command, scope.imports, RUNTIME)}({', '.join(arguments)})"
+    hint = tool_hint(command, hints.imports, RUNTIME)
+    return f"_TOOL: {hint} = {tool_class(command, hints.imports, RUNTIME)}({', '.join(arguments)})"
 
 
 def _parsed(command: Command) -> str:
@@ -111,9 +111,9 @@ def _parsed(command: Command) -> str:
     return f"AllChannels({', '.join(map('='.join, calls.items()))})"
 
 
-def _table(channel: Channel, names: Mapping[Outcome, str], scope: Scope) -> str:
+def _table(channel: Channel, names: Mapping[Outcome, str], hints: Declarations) -> str:
     def row(outcome: Outcome) -> str:
-        return _row(outcome, names[outcome], channel.is_stream, scope)
+        return _row(outcome, names[outcome], channel.is_stream, hints)
 
     table = table_of(channel)
     arguments = [literal(channel.command_name), *map(row, channel.outcomes)]
@@ -121,10 +121,10 @@ def _table(channel: Channel, names: Mapping[Outcome, str], scope: Scope) -> str:
         arguments.append(f"channel={literal(channel.name)}")
     if channel.name == "file" and channel.file:
         arguments.append(
-            f"file={file_expression(channel.file, scope.qualified('OutputFile'))}"
+            f"file={file_expression(channel.file, hints.runtime('OutputFile'))}"
         )
     if channel.is_stream and (framing := framing_of(channel.framing)) is not Lines:
-        module = scope.imports.submodule(RUNTIME, framing.__module__.rpartition(".")[2])
+        module = hints.imports.submodule(RUNTIME, framing.__module__.rpartition(".")[2])
         arguments.append(f"framing={module}.{framing.__name__}")
     if channel.prose:
         arguments.append("prose=True")
@@ -141,9 +141,9 @@ def _table(channel: Channel, names: Mapping[Outcome, str], scope: Scope) -> str:
     if table.untagged:
         arguments.append(f"untagged={literal(table.untagged)}")
     if channel.fallbacks:
-        tables = (_table(other, names, scope) for other in channel.fallbacks)
+        tables = (_table(other, names, hints) for other in channel.fallbacks)
         arguments.append(f"fallbacks=[{', '.join(tables)}]")
-    return f"{_reader_class(channel, scope)}({', '.join(arguments)})"
+    return f"{_reader_class(channel, hints)}({', '.join(arguments)})"
 
 
 def file_expression(file: OutputFile, class_name: str) -> str:
@@ -152,10 +152,10 @@ def file_expression(file: OutputFile, class_name: str) -> str:
     return f"{class_name}({', '.join(words)})"
 
 
-def _row(outcome: Outcome, name: str, is_stream: bool, scope: Scope) -> str:
-    kind, shape, _ = scope.plan.outcomes[outcome]
-    if shape and kind == "shape" and shape not in scope.plan.classes:
-        reader = scope.reader(shape)
+def _row(outcome: Outcome, name: str, is_stream: bool, hints: Declarations) -> str:
+    kind, shape, _ = hints.plan.outcomes[outcome]
+    if shape and kind == "shape" and shape not in hints.plan.classes:
+        reader = f"{hints.private_name(shape)}.from_dict"
     else:
         reader = f"{name}.from_dict" if shape else f"{name}.from_text"
     arguments = [literal(outcome.name), reader]
@@ -166,7 +166,7 @@ def _row(outcome: Outcome, name: str, is_stream: bool, scope: Scope) -> str:
     if outcome.prints != "json":
         arguments.append(f"prints={literal(outcome.prints)}")
     if outcome.when:
-        arguments.append(f"when={scope.reader(outcome.when)}")
+        arguments.append(f"when={hints.private_name(outcome.when)}.from_dict")
     if is_stream and outcome.final:
         arguments.append("final=True")
-    return f"{scope.qualified('Outcome')}({', '.join(arguments)})"
+    return f"{hints.runtime('Outcome')}({', '.join(arguments)})"

@@ -1,9 +1,10 @@
-"""What the module template is given. docs/templates.md lists the same names."""
+"""What the template of a module is given."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
+from envelopegen.contract.graphs import components
 from envelopegen.contract.model.contract import Command, Outcome
 from envelopegen.contract.model.shapes import Array, Record, Shape
 from envelopegen.targets.code.imports import in_order
@@ -11,13 +12,11 @@ from envelopegen.targets.code.text import docstring, literal
 from envelopegen.targets.plan.package import Module, Plan
 from envelopegen.targets.plan.types import Unit, attribute_fields, default_of
 from envelopegen.targets.python import docstrings
+from envelopegen.targets.python.declarations import RUNTIME, Declarations
 from envelopegen.targets.python.entry_points import entry_names
 from envelopegen.targets.python.hints import joined
 from envelopegen.targets.python.names import attribute_names
 from envelopegen.targets.python.outcomes import Entry, entry_of
-from envelopegen.targets.python.readers import Attribute, Readers
-from envelopegen.targets.python.scope import RUNTIME, Function, Scope
-from envelopegen.targets.python.writers import to_dict, written
 
 
 class Declaration(NamedTuple):
@@ -35,13 +34,8 @@ class Model(NamedTuple):
     doc: str
     fields: list[Declaration]
     extra: str
-    """The type of the values in `extra`."""
-    keys: str
-    from_dict: list[str]
-    parts: list[list[str]]
-    """The methods that `from_dict` is split into, if it would be too long."""
-    to_dict: list[str]
-    remembered: bool
+    checks: str
+    """The annotation of what it demands of the object as a whole, or nothing."""
 
 
 class Wrapper(NamedTuple):
@@ -52,8 +46,9 @@ class Wrapper(NamedTuple):
     form: str
     """"list", "dict", "value", "empty" or "text"."""
     hint: str = ""
-    reader: str = ""
-    written: str = ""
+    """The type of its items."""
+    declared: str = ""
+    """The annotation of its whole value."""
 
 
 class ModuleView(NamedTuple):
@@ -66,8 +61,8 @@ class ModuleView(NamedTuple):
     wrappers: list[Wrapper]
     renamed: list[Declaration]
     """The outcomes and definitions whose type has another name, or none."""
-    functions: list[Function]
-    constants: list[str]
+    private: list[tuple[str, str]]
+    """The name and annotation of each private class."""
     command: Entry | None
     runtime: set[str]
     """The modules of the runtime that it imports by name."""
@@ -87,98 +82,89 @@ def exported(plan: Plan, command: Command) -> list[str]:
 
 
 def module_view(plan: Plan, module: Module) -> ModuleView:
-    scope, command = Scope(plan, module), module.command
-    readers = Readers(scope)
+    hints, command = Declarations(plan, module), module.command
     records = (unit for unit in module.units if isinstance(unit, Record))
-    models = [_model(record, readers) for record in records if record in plan.classes]
-    aliases = _aliases(plan.aliases_in_order(module), scope)
-    wrappers = [_wrapper(u, scope) for u in module.units if isinstance(u, Outcome)]
+    models = [_model(record, hints) for record in records if record in plan.classes]
+    aliases = _aliases(plan.aliases_in_order(module), hints)
+    wrappers = [_wrapper(u, hints) for u in module.units if isinstance(u, Outcome)]
     entry, renamed = None, []
     if command:
-        entry = entry_of(command, scope)
+        entry = entry_of(command, hints)
         for unit in plan.reached[command]:
-            scope.hints.name(unit)  # imports it, to export it
+            hints.name(unit)  # imports it, to export it
         for name, outcome, unit in plan.renamed_outcomes(command):
             real, doc = plan.names[unit], docstring(outcome.about.description)
             renamed.append(Declaration(name, real, real, doc))
         for name, shape in plan.unnamed_definitions(command).items():
-            hint = scope.hints.written(scope.hints.of(shape))
-            renamed.append(
-                Declaration(
-                    name, hint, hint, docstring(docstrings.of_alias(shape, plan))
-                )
-            )
-    functions = list(scope.functions(readers.function))
+            hint = hints.written(hints.plain.of(shape))
+            doc = docstring(docstrings.of_alias(shape, plan))
+            renamed.append(Declaration(name, hint, hint, doc))
+    private = list(hints.private_classes())
     # The template itself names these.
     if aliases:
-        scope.imports.standard("TypeAlias")
+        hints.imports.standard("TypeAlias")
     if models:
-        scope.imports.standard("Any", "dataclass", "field")
-        scope.qualified("Model")
+        hints.imports.standard("dataclass", "field")
+    if any(model.checks for model in models):
+        hints.imports.standard("ClassVar")
+    if models or private:
+        hints.runtime("Model")
     return ModuleView(
         docstring(docstrings.of_module(plan, command)),
-        scope.imports.sections(),
+        hints.imports.sections(),
         literal(exported(plan, command)) if command else "",
         models,
         aliases,
         wrappers,
         renamed,
-        functions,
-        scope.constants,
+        private,
         entry,
-        scope.imports.from_package(RUNTIME),
+        hints.imports.from_package(RUNTIME),
     )
 
 
-def _model(record: Record, readers: Readers) -> Model:
-    scope, plan = readers.scope, readers.plan
-    names = attribute_names(record)
-    fields, attributes = [], {}
+def _model(record: Record, hints: Declarations) -> Model:
+    plan, names, fields = hints.plan, attribute_names(record), []
     presence = docstrings.presence_of_keys(record, plan)
     for field in attribute_fields(record):
-        name = names[field.key]
-        hint, absent = scope.hints.of_field(field)
-        attributes[field.key] = Attribute(name, absent)
+        hint, absent = hints.of_attribute(field, names[field.key])
         default = absent or "".join(map(literal, default_of(field)))
         doc = docstring(docstrings.of_field(field, plan, presence), 4)
-        fields.append(Declaration(name, hint, default, doc))
-    return Model(
-        plan.names[record],
-        docstring(docstrings.of_unit(record, plan), 4),
-        fields,
-        scope.hints.written(scope.hints.of_members(record)),
-        f"{{{', '.join(map(literal, record.fields))}}}",
-        *readers.from_dict(record, attributes),
-        to_dict(record, attributes, scope),
-        scope.is_remembered(record),
-    )
+        fields.append(Declaration(names[field.key], hint, default, doc))
+    doc = docstring(docstrings.of_unit(record, plan), 4)
+    extra, checks = hints.of_extra(record), hints.of_checks(record)
+    return Model(plan.names[record], doc, fields, extra, checks)
 
 
-def _aliases(shapes: list[Shape], scope: Scope) -> list[Declaration]:
+def _aliases(shapes: list[Shape], hints: Declarations) -> list[Declaration]:
+    """An alias that says all that its shape demands follows those that it names."""
+
+    def named(shape: Shape) -> list[Shape]:
+        return [part for part in shape.parts() if part not in hints.plan.classes]
+
     later: set[Unit | None] = set(shapes)
+    whole = [shape for shape in shapes if hints.is_whole(shape)]
+    ordered = [s for (s,) in components(whole[::-1], named) if s in later]
     declarations = []
-    for shape in shapes:
-        hint = joined(scope.hints.spelt_out(shape))
-        unquoted, value = scope.hints.written(hint), scope.hints.written(hint, later)
-        doc = docstring(docstrings.of_unit(shape, scope.plan))
-        declarations.append(Declaration(scope.plan.names[shape], unquoted, value, doc))
+    for shape in dict.fromkeys([*ordered, *shapes]):
+        hint = joined(
+            (hints if hints.is_whole(shape) else hints.plain).spelt_out(shape)
+        )
+        unquoted, value = hints.written(hint), hints.written(hint, later)
+        doc = docstring(docstrings.of_unit(shape, hints.plan))
+        declarations.append(Declaration(hints.plan.names[shape], unquoted, value, doc))
         later.remove(shape)
     return declarations
 
 
-def _wrapper(outcome: Outcome, scope: Scope) -> Wrapper:
-    plan, hints = scope.plan, scope.hints
+def _wrapper(outcome: Outcome, hints: Declarations) -> Wrapper:
+    plan = hints.plan
     kind, shape, _ = plan.outcomes[outcome]
     name, doc = plan.names[outcome], docstring(docstrings.of_unit(outcome, plan), 4)
-    if kind not in ("list", "dict"):
-        scope.imports.standard("dataclass")
+    hints.imports.standard("ClassVar" if kind in ("list", "dict") else "dataclass")
     if shape is None:
         return Wrapper(name, doc, kind)
-    scope.imports.standard("Any")
+    items = ""
     if kind != "value" and isinstance(shape, Array | Record):
-        hint = hints.of_members(shape)
-        source = "self" if shape in plan.holds_models else f"{kind}(self)"
-    else:
-        hint, source = hints.of(shape), "self.value"
-    value = written(shape, source, scope)
-    return Wrapper(name, doc, kind, hints.written(hint), scope.reader(shape), value)
+        items = hints.written(hints.plain.of_members(shape))
+    return Wrapper(name, doc, kind, items, hints.written(hints.of(shape)))

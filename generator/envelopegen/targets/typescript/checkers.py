@@ -5,13 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from envelopegen.contract.fitting import wording
-from envelopegen.contract.model.facts import (
-    ALL_TYPES,
-    keys_only_required,
-    size_of,
-    types_of,
-)
+from envelopegen.contract.model.facts import ALL_TYPES, size_of, types_of
 from envelopegen.contract.model.shapes import (
     Array,
     Constants,
@@ -22,12 +16,9 @@ from envelopegen.contract.model.shapes import (
     Shape,
     Union,
 )
-from envelopegen.targets.plan.checks import RequireKeys, fields_in_order
-from envelopegen.targets.plan.dispatch import (
-    plain_types,
-    takes_as_it_is,
-    variant_beside_null,
-)
+from envelopegen.runtime.shapes import TYPES, keys_only_required
+from envelopegen.targets.plan.checks import RequireKeys
+from envelopegen.targets.plan.dispatch import plain_types, takes_as_it_is
 from envelopegen.targets.typescript.checks import EACH_KEY, Checks, each_index
 from envelopegen.targets.typescript.scope import Scope, accepts_all
 from envelopegen.targets.typescript.statements import (
@@ -105,7 +96,7 @@ class Checkers:
     def _type_check(self, shape: Shape, var: str, where: str, expected: str = "") -> If:
         json_type = shape.type if isinstance(shape, Scalar) else min(types_of(shape))
         test = type_test(json_type, var, self._scope, holds=False)
-        expected = expected or wording.TYPES[json_type]
+        expected = expected or TYPES.get(json_type, "an integer")
         return If(test, [self._scope.refusal(expected, var, where)])
 
     def _typed(
@@ -147,11 +138,11 @@ class Checkers:
         """As `_item`, for a field or a place in a tuple. There a small union is in line too."""
         if not isinstance(shape, Union) or shape.constraints:
             return self._item(shape, where)
-        scope, expected = self._scope, wording.expected(shape)
+        scope, expected = self._scope, shape.expected()
         if plain := plain_types(shape):
             tests = (type_test(name, "item", scope, holds=False) for name in plain)
             return [If(" && ".join(tests), [scope.refusal(expected, "item", where)])]
-        variant = variant_beside_null(shape)
+        variant = shape.beside_null()
         if variant is None:
             return self._item(shape, where)
         body = self._item(variant, where, expected)
@@ -193,7 +184,7 @@ class Checkers:
         return [typed, *fields, *(rest + checks if is_class else checks + rest)]
 
     def _fields(self, record: Record) -> list[Statement]:
-        fields = fields_in_order(record)
+        fields = record.in_order
         if len(fields) <= _MOST_FIELDS:
             return [line for field in fields for line in self._field(field, record)]
         scope, names = self._scope, []
@@ -240,7 +231,7 @@ class Checkers:
             body.append(self._skipping_fields(record))
             where = f".at(key, {scope.keys(record)})"
         if isinstance(record.rest, Never) and not record.patterns:
-            refusal = scope.refusal(wording.expected(record.rest), "value[key]", where)
+            refusal = scope.refusal(record.rest.expected(), "value[key]", where)
             return [Block(EACH_KEY, [*body, refusal])]
         body.append(self._take("value[key]"))
         for pattern, shape in reversed(record.patterns):
@@ -259,7 +250,7 @@ class Checkers:
 
 def _is_unchecked(shape: Shape) -> bool:
     if isinstance(shape, Union) and not shape.constraints:
-        shape = variant_beside_null(shape) or shape
+        shape = shape.beside_null() or shape
     return accepts_all(shape)
 
 

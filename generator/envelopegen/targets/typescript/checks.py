@@ -17,10 +17,10 @@ from envelopegen.contract.model.shapes import (
     Unevaluated,
     Unique,
 )
+from envelopegen.runtime.dispatch import HasKey
 from envelopegen.targets.plan.checks import (
     Branch,
     Check,
-    HasKey,
     KeyIs,
     Limit,
     MustFit,

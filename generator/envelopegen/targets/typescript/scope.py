@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 
-from envelopegen.contract.model.facts import ALL_TYPES, is_bare, is_free, types_of
+from envelopegen.contract.model.facts import ALL_TYPES, types_of
 from envelopegen.contract.model.shapes import (
     Array,
     Constants,
@@ -15,7 +15,9 @@ from envelopegen.contract.model.shapes import (
     Union,
 )
 from envelopegen.contract.patterns.pattern import Pattern
-from envelopegen.targets.plan.dispatch import dispatch_of, only_variant, takes_as_it_is
+from envelopegen.runtime.dispatch import dispatch_of
+from envelopegen.runtime.shapes import is_bare, is_free
+from envelopegen.targets.plan.dispatch import only_variant, takes_as_it_is
 from envelopegen.targets.plan.package import Module, Plan
 from envelopegen.targets.typescript.statements import If, Statement
 from envelopegen.targets.typescript.text import (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from envelopegen.contract.model.facts import is_free, size_of
+from envelopegen.contract.model.facts import size_of
 from envelopegen.contract.model.shapes import (
     Array,
     Constants,
@@ -15,6 +15,7 @@ from envelopegen.contract.model.shapes import (
     Shape,
     Union,
 )
+from envelopegen.runtime.shapes import is_free
 from envelopegen.targets.plan.types import Unit, attribute_fields
 from envelopegen.targets.typescript.scope import Scope
 from envelopegen.targets.typescript.text import WIDTH, is_large, key_in_type, literal

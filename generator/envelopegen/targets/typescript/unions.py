@@ -4,17 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from envelopegen.contract.fitting import wording
 from envelopegen.contract.model.facts import ALL_TYPES, types_of
 from envelopegen.contract.model.shapes import Shape, Union
-from envelopegen.targets.plan.dispatch import (
-    ByTag,
-    Dispatch,
-    Try,
-    dispatch_of,
-    only_variant,
-    takes_as_it_is,
-)
+from envelopegen.runtime.dispatch import ByTag, Dispatch, Try, dispatch_of
+from envelopegen.targets.plan.dispatch import only_variant, takes_as_it_is
 from envelopegen.targets.typescript.checks import Checks
 from envelopegen.targets.typescript.scope import Scope
 from envelopegen.targets.typescript.statements import Block, Case, If, Statement
@@ -60,7 +53,7 @@ class UnionChecker:
         return [*body, FITS if takes_every_type else self._refusal()]
 
     def _refusal(self) -> str:
-        return self._scope.refusal(wording.expected(self._union), "value", "")
+        return self._scope.refusal(self._union.expected(), "value", "")
 
     def _printed(self, dispatch: Dispatch) -> list[Statement]:
         if isinstance(dispatch, Try):
@@ -84,12 +77,12 @@ class UnionChecker:
     def _by_tag(self, dispatch: ByTag) -> list[Statement]:
         tag = self._scope.member("value", dispatch.key)
         cases: list[Case] = []
-        for value, case in dispatch.cases:
+        for value, case in dispatch.cases.values():
             labels, body = [exact(value)], self._printed(case)
             if cases and cases[-1].body == body:
                 labels = [*cases.pop().labels, *labels]
             cases.append(Case(labels, body))
-        values = [value for value, _ in dispatch.cases]
+        values = [value for value, _ in dispatch.cases.values()]
         switch = Block(f"switch ({self._scope.compared(tag, values)})", cases)
         if dispatch.otherwise:
             return [switch, *self._printed(dispatch.otherwise)]
