@@ -224,8 +224,12 @@ class Union(Shape):
     def beside_null(self) -> Any:
         """The other variant, if it is a union of one shape and null."""
         others = [v for v in self.variants if not (is_bare(v) and v.has_type(None))]
-        is_pair = len(others) == 1 < len(self.variants) and not self.exclusive
-        return others[0] if is_pair and not isinstance(others[0], Union) else None
+        if len(others) != 1 or len(self.variants) == 1 or self.exclusive:
+            return None
+        other = others[0]
+        if isinstance(other, Union):
+            return None if other.constraints else other.beside_null()
+        return other
 
 
 def leaves(shape: S) -> tuple[S, ...]:
