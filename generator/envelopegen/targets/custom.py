@@ -54,7 +54,7 @@ class _ContractView:
 
 def render(contract: Contract, job: Job) -> Rendered:
     target = job.settings.custom[job.target]
-    templates = _holder(target, job)
+    templates = _templates_with(target, job)
     commands = [_CommandView(c, c.own) for c in contract.commands]
     shared = {"contract": _ContractView(contract, commands), **_functions(contract)}
     views = [shared]
@@ -66,7 +66,7 @@ def render(contract: Contract, job: Job) -> Rendered:
     return Rendered(files)
 
 
-def _holder(target: CustomTarget, job: Job) -> Templates:
+def _templates_with(target: CustomTarget, job: Job) -> Templates:
     """The template is in the `templates` folder, or else under the project's."""
     folders = [*filter(None, [job.settings.templates]), job.settings.root]
     for folder in folders:

@@ -42,7 +42,9 @@ def render(contract: Contract, job: Job) -> Rendered:
     text = job.templates.render(
         "tests/contract.py.jinja",
         docstring=docstring(f"Holds {contract.about.title} to its contract."),
-        places={name: literal(_way(here, path)) for name, path in places.items()},
+        places={
+            name: literal(_relative_path(here, path)) for name, path in places.items()
+        },
         has_captures=not contract.bare,
         tests={names[test]: test for test in tests},
     )
@@ -50,7 +52,7 @@ def render(contract: Contract, job: Job) -> Rendered:
     return Rendered(with_tool_comments(files))
 
 
-def _way(start: Path, end: Path) -> str:
+def _relative_path(start: Path, end: Path) -> str:
     try:
         return Path(os.path.relpath(end.resolve(), start.resolve())).as_posix()
     except ValueError:  # on another Windows drive

@@ -8,11 +8,9 @@ from typing import Any
 from envelopegen.contract.model.contract import Contract
 from envelopegen.findings import Finding
 from envelopegen.targets import Job, Rendered
-from envelopegen.targets.docs.pages import pages_of
+from envelopegen.targets.docs.pages import Pages, pages_of
 from envelopegen.targets.docs.placement import SHAPES_PAGE
-from envelopegen.targets.docs.text import OVERVIEW
-from envelopegen.targets.docs.translator import Translator
-from envelopegen.targets.docs.views import Pages
+from envelopegen.targets.docs.words import OVERVIEW, Translator
 from envelopegen.targets.templates import Templates
 from envelopegen.targets.translations.translation import (
     Translation,

@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from envelopegen.contract.model.facts import listed_values, size_of, types_of
+from envelopegen.contract.model.facts import (
+    listed_values,
+    meaning_key,
+    size_of,
+    type_of,
+    types_of,
+)
 from envelopegen.contract.model.shapes import (
     NOTHING_SAID,
     About,
@@ -18,21 +25,82 @@ from envelopegen.contract.model.shapes import (
     Shape,
     Union,
 )
+from envelopegen.runtime import identity
 from envelopegen.runtime.shapes import is_free, leaves
 from envelopegen.targets.docs import remarks
-from envelopegen.targets.docs.expectations import scalar_type
-from envelopegen.targets.docs.limits import limits
+from envelopegen.targets.docs.conditions import scalar_type
+from envelopegen.targets.docs.constraints import limits
+from envelopegen.targets.docs.remarks import VariantLabels, of_type
 from envelopegen.targets.docs.tables import Row, Table, Tables, has_keys, says_something
-from envelopegen.targets.docs.text import (
+from envelopegen.targets.docs.words import (
+    Joined,
     Phrase,
     Words,
     bracketed,
     either,
+    joined,
     phrase,
     prose,
 )
-from envelopegen.targets.docs.values import Values, type_words
-from envelopegen.targets.docs.variant_labels import VariantLabels, of_type
+from envelopegen.text.markdown import literal
+
+_SHOWN_AS_TYPE = 3
+
+
+def type_words(values: Iterable[Any]) -> list[Words]:
+    """For the "Type" column: up to three values as they are, and more by their types."""
+    unique = list({identity(value): value for value in values}.values())
+    if len(unique) == 2 and all(isinstance(value, bool) for value in unique):
+        return ["boolean"]
+    are_few = len(unique) <= _SHOWN_AS_TYPE
+    return [literal(v) if are_few and v is not None else type_of(v) for v in unique]
+
+
+@dataclass(slots=True)
+class Values:
+    """Gathers values from the shapes of one key."""
+
+    members: dict[Hashable, Any] = field(default_factory=dict)
+    meanings: dict[str, str] = field(default_factory=dict)
+    is_open: bool = False
+    is_whole: bool = True
+    """Whether the key has no other type besides."""
+    unlisted: set[str] = field(default_factory=set)
+    """The types of which any value may appear."""
+
+    def add(self, shape: Shape) -> None:
+        values = listed_values(shape)
+        self.members |= {identity(value): value for value in values}
+        self.meanings |= shape.about.meanings
+        if isinstance(shape, Scalar) and shape.type != "null":
+            self.is_open |= bool(values)
+            self.is_whole = False
+            self.unlisted |= types_of(shape)
+        elif isinstance(shape, Anything) or isinstance(shape, Union) and shape.implicit:
+            self.is_whole = False
+
+    def pairs(self) -> list[tuple[str, Words]]:
+        return [
+            (literal(value), prose(self.meanings.get(meaning_key(value), "")))
+            for value in self.members.values()
+        ]
+
+    def openness(self) -> Words:
+        is_list = len(self.members) > _SHOWN_AS_TYPE
+        is_mixed = any(type_of(v) in self.unlisted for v in self.members.values())
+        if self.is_open or (is_list and is_mixed):
+            return Phrase("open_set")
+        return Phrase("closed_set") if is_list and self.is_whole else ""
+
+    def lines(self) -> list[Words]:
+        """For a table's cell. Values that its type already shows are not repeated."""
+        pairs = self.pairs()
+        if not (self.is_open or len(pairs) > _SHOWN_AS_TYPE):
+            pairs = [pair for pair in pairs if pair[1]]
+        lines: list[Words] = [Joined(pair, ": ") for pair in pairs if pair[1]]
+        bare = [v for v, meaning in pairs if not meaning and v != literal(None)]
+        return [*lines, joined(bare, ", "), self.openness()]
+
 
 _DEEPEST = 2
 """How far "array of map of" goes before the rest is named and linked."""
@@ -59,7 +127,7 @@ def fill(row: Row, shapes: Sequence[Shape], about: About, tables: Tables) -> Row
         if about.partial and not row.children:
             row.type = _partial(row.type)
         row.limits += remarks.given_values(about, shape)
-        row.lines += remarks.asides(about)
+        row.lines += remarks.details(about)
     return row
 
 
@@ -91,7 +159,7 @@ class _Cell:
     def __init__(self, row: Row, about: About, tables: Tables) -> None:
         self.row, self.about, self.tables = row, about, tables
         self.values = Values()
-        self.asides = remarks.asides(about)
+        self.details = remarks.details(about)
         self.link = partial(tables.linked, row.links)
 
     def fill(self, shapes: Sequence[Shape]) -> None:
@@ -108,7 +176,7 @@ class _Cell:
         inner: dict[tuple[str, Words | None], list[Shape]] = {}
         said: list[Words] = []
         for top in dict.fromkeys(shapes):
-            opened = list(self._opened(top, depth))
+            opened = list(self._with_variants(top, depth))
             labels = VariantLabels(
                 [s for s, apart in opened if apart or not isinstance(s, Union)]
             )
@@ -120,8 +188,8 @@ class _Cell:
                 if has_keys(shape):
                     keyed.append(shape)
                     continue
-                is_told = not depth if shape is top else shape.about == top.about
-                some = self._note(shape, path, is_told)
+                is_described = not depth if shape is top else shape.about == top.about
+                some = self._note(shape, path, is_described)
                 if labels.is_the_rest(shape):
                     options.append(Phrase("other_type"))
                 else:
@@ -158,7 +226,7 @@ class _Cell:
             options = [bracketed(words, ("array_of", "map_of")) for words in options]
         return either(options) or Phrase("no_type")
 
-    def _opened(self, shape: Shape, depth: int) -> Iterator[tuple[Shape, bool]]:
+    def _with_variants(self, shape: Shape, depth: int) -> Iterator[tuple[Shape, bool]]:
         """A shape and the variants of its unions, and whether each is described elsewhere."""
         waiting, seen = [shape], {shape}
         while waiting:
@@ -206,16 +274,16 @@ class _Cell:
         is_implicit = isinstance(shape, Union) and shape.implicit
         return Phrase("other_type") if is_implicit else ""
 
-    def _note(self, shape: Shape, path: str, is_told: bool) -> list[Words]:
+    def _note(self, shape: Shape, path: str, is_described: bool) -> list[Words]:
         """The sentences about a shape that its key or union has not already given."""
         self.values.add(shape)
         self.row.promises += [(path, remarks.promise(i)) for i in shape.invariants]
         about = shape.about
-        if about is NOTHING_SAID or is_told:
+        if about is NOTHING_SAID or is_described:
             return []
         told = (self.about.description, *(meaning for _, meaning in about.meanings))
         said = [] if about.description in told else [prose(about.description)]
-        said += [words for words in remarks.asides(about) if words not in self.asides]
+        said += [words for words in remarks.details(about) if words not in self.details]
         return list(filter(None, said))
 
 

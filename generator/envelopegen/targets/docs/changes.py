@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from envelopegen.contract.model.contract import Contract
 from envelopegen.contract.model.releases import (
@@ -12,7 +13,7 @@ from envelopegen.contract.model.releases import (
     ReleasedChange,
     by_command,
 )
-from envelopegen.targets.docs.text import (
+from envelopegen.targets.docs.words import (
     Destination,
     Joined,
     Phrase,
@@ -22,7 +23,6 @@ from envelopegen.targets.docs.text import (
     joined,
     phrase,
 )
-from envelopegen.targets.docs.views import ChangesPage, ReleaseSection
 from envelopegen.text.markdown import code, plain
 
 _RULES = {
@@ -58,6 +58,18 @@ _RULES = {
 """The rules of `diff` that each phrase stands for."""
 _PHRASE_OF = {rule: name for name, rules in _RULES.items() for rule in rules.split()}
 _GROUPS = "breaking", "compatible", "python"
+
+
+class ReleaseSection(NamedTuple):
+    version: str
+    anchor: str
+    groups: Sequence[tuple[str, Words, Sequence[Words]]]
+    """The anchor, heading and lines of each kind of change."""
+
+
+class ChangesPage(NamedTuple):
+    name: str
+    releases: Sequence[ReleaseSection]
 
 
 def page_name(contract: Contract) -> str:

@@ -1,16 +1,19 @@
-"""Works out the overview and each command's page."""
+"""What the templates are given: the overview and each command's page, in no language yet."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from envelopegen.contract.model.contract import Command, Contract, Outcome
 from envelopegen.project.settings import Settings
 from envelopegen.targets.docs import remarks
-from envelopegen.targets.docs.changes import changes_page
-from envelopegen.targets.docs.examples import whole_runs
+from envelopegen.targets.docs.changes import ChangesPage, changes_page
+from envelopegen.targets.docs.constraints import outcome_list
+from envelopegen.targets.docs.examples import Listing, whole_runs
 from envelopegen.targets.docs.outcomes import (
-    Listed,
+    OutcomeLabel,
+    OutcomeLine,
     exit_lines,
     exit_meanings,
     framing,
@@ -19,10 +22,9 @@ from envelopegen.targets.docs.outcomes import (
     with_known_exits,
 )
 from envelopegen.targets.docs.placement import SHAPES_PAGE
-from envelopegen.targets.docs.presence import outcome_list
-from envelopegen.targets.docs.sections import Sections, is_partial
+from envelopegen.targets.docs.sections import Section, Sections, is_partial
 from envelopegen.targets.docs.snippets import recipe_listings, snippets
-from envelopegen.targets.docs.text import (
+from envelopegen.targets.docs.words import (
     OVERVIEW,
     Destination,
     Phrase,
@@ -32,16 +34,81 @@ from envelopegen.targets.docs.text import (
     phrase,
     prose,
 )
-from envelopegen.targets.docs.views import (
-    CommandPage,
-    Entry,
-    GroupIndex,
-    Overview,
-    Pages,
-)
 from envelopegen.targets.python.names import package_name
 from envelopegen.text.markdown import code, fenced, plain
 from envelopegen.text.words import slugs
+
+
+class CommandPage(NamedTuple):
+    name: str
+    title: str
+    description: Words
+    usage: str
+    paragraphs: Sequence[Words]
+    outcomes_heading: Words
+    framing: Words
+    outcomes: Sequence[OutcomeLine]
+    asides: Sequence[tuple[Words, Sequence[OutcomeLine]]]
+    """The framing and outcomes of each channel that is used at the same time."""
+    outcome_notes: Sequence[Words]
+    exits: Sequence[tuple[str, Words]]
+    keys_opening: Sequence[Words]
+    sections: Sequence[Section]
+    """One for each of its own outcomes that prints JSON."""
+    is_bare: bool
+    runs: Sequence[Listing]
+    promises: Sequence[Words]
+    """About a stream as a whole."""
+    notes: Sequence[Words]
+    snippets: Sequence[Listing]
+    shapes: Sequence[Section]
+
+
+class IndexEntry(NamedTuple):
+    """A command in the index."""
+
+    name: str
+    place: Destination
+    also: Words
+    description: Words
+
+
+class GroupIndex(NamedTuple):
+    title: Words
+    """Empty in a contract with no groups."""
+    anchor: str
+    paragraphs: Sequence[Words]
+    commands: Sequence[IndexEntry]
+
+
+class Overview(NamedTuple):
+    title: Words
+    description: Words
+    paragraphs: Sequence[Words]
+    groups: Sequence[GroupIndex]
+    exits: Sequence[tuple[str, Words]]
+    outcomes: Sequence[OutcomeLine]
+    outcome_notes: Sequence[Words]
+    shared: Sequence[Section]
+    notes: Sequence[Words]
+    compatibility: Words
+    recipes: Sequence[Listing]
+    models: Words
+
+
+class Pages(NamedTuple):
+    tool: str
+    overview: Overview
+    commands: Sequence[CommandPage]
+    shapes: Sequence[Section]
+    """Those that several pages use."""
+    borrowed: Sequence[Words]
+    """Links to more such shapes, each of which is described on a command's page."""
+    changes: ChangesPage | None = None
+
+    @property
+    def has_shapes(self) -> bool:
+        return bool(self.shapes or self.borrowed)
 
 
 def pages_of(contract: Contract, settings: Settings) -> Pages:
@@ -92,12 +159,12 @@ def _overview(contract: Contract, sections: Sections) -> Overview:
 
 
 def _groups(contract: Contract) -> Iterator[GroupIndex]:
-    entries: dict[str | None, list[Entry]] = {}
+    entries: dict[str | None, list[IndexEntry]] = {}
     for command in contract.commands:
         about = command.about
         gone = "" if about.deprecated is None else Phrase("deprecated")
         also = joined([gone, _aliases(command)])
-        entry = Entry(command.name, _link(command), also, prose(about.description))
+        entry = IndexEntry(command.name, _link(command), also, prose(about.description))
         entries.setdefault(command.group, []).append(entry)
     anchors = slugs(name for name, _ in contract.groups)
     for name, about in contract.groups:
@@ -128,20 +195,24 @@ def _notes_without_section(outcomes: Sequence[Outcome]) -> list[Words]:
         (words, o.name)
         for o in outcomes
         if not o.shape
-        for words in remarks.asides(o.about)
+        for words in remarks.details(o.about)
     ]
-    return remarks.run_together(remarks.among(said, len(outcomes) + 1))
+    return remarks.run_together(remarks.of_outcomes(said, len(outcomes) + 1))
 
 
-def _listed(outcome: Outcome, page: str, sections: Sections) -> Listed:
+def _listed(outcome: Outcome, page: str, sections: Sections) -> OutcomeLabel:
     """An outcome with no section on the page has its anchor in its row."""
     place = sections.places[page][outcome]
     if outcome.shared and page != OVERVIEW:
-        return Listed(
+        return OutcomeLabel(
             sections.places[OVERVIEW][outcome] if outcome.shape else place.label,
             place.anchor,
         )
-    return Listed(place) if outcome.shape else Listed(place.label, place.anchor)
+    return (
+        OutcomeLabel(place)
+        if outcome.shape
+        else OutcomeLabel(place.label, place.anchor)
+    )
 
 
 def _page(
@@ -159,7 +230,7 @@ def _page(
     facts = [
         _aliases(command),
         _likeness(command, named[command.like]) if command.like else "",
-        *remarks.standing(about),
+        *remarks.version_notes(about),
         Phrase("unstable") if command.unstable else "",
     ]
     lines = outcome_lines(command.own.with_fallbacks, places)

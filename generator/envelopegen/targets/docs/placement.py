@@ -1,19 +1,23 @@
-"""Flattens tables, and decides where each shape that stands apart is described."""
+"""Flattens tables, and gives each shape that stands apart a name, a page and an anchor."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from envelopegen.contract.graphs import reachable
-from envelopegen.contract.model.shapes import NOTHING_SAID
+from envelopegen.contract.model.contract import Contract
+from envelopegen.contract.model.facts import is_constant
+from envelopegen.contract.model.shapes import NOTHING_SAID, Array, Shape
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.conditions import path_code
-from envelopegen.targets.docs.shape_names import ShapeNames, shape_anchors
+from envelopegen.targets.docs.remarks import of_type
 from envelopegen.targets.docs.tables import Row, Table
-from envelopegen.targets.docs.text import (
+from envelopegen.targets.docs.words import (
     OVERVIEW,
     Destination,
     Phrase,
@@ -23,8 +27,90 @@ from envelopegen.targets.docs.text import (
     joined,
     phrase,
 )
-from envelopegen.targets.docs.variant_labels import of_type
-from envelopegen.text.words import digest
+from envelopegen.targets.plan.types import Unit
+from envelopegen.targets.python.names import class_name
+from envelopegen.targets.python.planning import python_plan
+from envelopegen.text.markdown import as_json, code, plain
+from envelopegen.text.words import digest, settle
+
+
+class ShapeNames:
+    """A shape is called what the Python models call it."""
+
+    def __init__(self, contract: Contract) -> None:
+        self._contract = contract
+
+    @cached_property
+    def _in_models(self) -> dict[Unit, str]:
+        plan = python_plan(self._contract)
+        aliases = (
+            plan.unnamed_definitions(c).items()
+            for c in self._contract.commands
+            if c.definitions
+        )
+        return {shape: name for some in aliases for name, shape in some} | plan.names
+
+    def of(self, shape: Shape) -> str:
+        """A shape with no type in the models, such as a condition, is named by its place."""
+        if name := self._in_models.get(shape):
+            return plain(name)
+        steps = [str(step) for step in shape.place.steps]
+        if shape.defined and steps:
+            return plain(steps[-1])
+        if (
+            isinstance(shape, Array)
+            and shape.prefix
+            and is_constant(tag := shape.prefix[0])
+        ):
+            return code(
+                f"[{as_json(tag.values[0])}{', ...' if shape.prefix[1:] else ''}]"
+            )
+        keys = [
+            key
+            for above, key in pairwise(steps)
+            if above in ("properties", "$defs", "definitions", "outcomes")
+        ]
+        return code(
+            keys[-1] if keys else "/".join(steps[-3:]) or shape.place.file.path.stem
+        )
+
+
+def shape_anchors(
+    tables: Sequence[Table], roots: Mapping[str, Sequence[Table]]
+) -> dict[Table, str]:
+    """An anchor comes from where its shape is written, so other edits do not move it."""
+
+    def candidates(shape: Shape) -> Iterator[str]:
+        names = _possible_names(shape)
+        return iter([*names, f"{names[0]}-{digest(where[shape])}"])
+
+    firsts: list[Table] = []
+    for page, some in roots.items():
+        firsts += some if page == OVERVIEW else some[:1]
+    every = dict.fromkeys([*firsts, *tables])
+    where = {
+        t.first_use: f"{t.first_use.place.file.path.name}{t.first_use.place.steps}"
+        for t in every
+    }
+    ordered = sorted(every, key=lambda t: (not t.first_use.defined, where[t.first_use]))
+    names = settle(
+        {table: candidates(table.first_use) for table in ordered}, fold=str.lower
+    )
+    return {table: _anchor(names[table]) for table in tables}
+
+
+def possible_anchors(table: Table) -> list[str]:
+    """The anchors that a table may get if it has a section on the shapes' page."""
+    return list(map(_anchor, _possible_names(table.first_use)))
+
+
+def _possible_names(shape: Shape) -> list[str]:
+    return list(map(class_name, shape.names or ["Value"]))
+
+
+def _anchor(name: str) -> str:
+    return f"shape-{name.lower()}"
+
 
 _NOT_IN_ANCHOR = re.compile(r"[^\w.-]+")
 SHAPES_PAGE = "shapes"
@@ -32,7 +118,7 @@ _DEEPEST = 4
 """How many objects deep a path goes before the rest gets a table of its own."""
 
 
-class Line(NamedTuple):
+class KeyLine(NamedTuple):
     """A row as a page shows it."""
 
     key: Words
@@ -42,17 +128,17 @@ class Line(NamedTuple):
 
 
 @dataclass
-class Flat:
+class FlatTable:
     """A table, with the rows of the tables that only it uses."""
 
-    lines: dict[str, Line] = field(default_factory=dict)
+    lines: dict[str, KeyLine] = field(default_factory=dict)
     """By what each adds to the anchor of its section."""
     promises: list[Words] = field(default_factory=list)
     links: list[Table] = field(default_factory=list)
     places: dict[str, Destination] = field(default_factory=dict)
     """The lines that others link to."""
 
-    def add(self, path: str, line: Line, place: Destination | None) -> None:
+    def add(self, path: str, line: KeyLine, place: Destination | None) -> None:
         ending = path.replace("[]", "").replace("*", "_")
         ending = _NOT_IN_ANCHOR.sub("-", ending).rstrip("-")
         ending = ending if ending[:1] == "." else f".{ending.lstrip('-') or 'value'}"
@@ -62,7 +148,7 @@ class Flat:
         if place:
             self.places[ending] = place
 
-    def under(self, anchor: str) -> list[Line]:
+    def under(self, anchor: str) -> list[KeyLine]:
         """The lines, each with an address of its own."""
         return [
             line._replace(meaning=anchored(anchor + ending, line.meaning))
@@ -78,7 +164,7 @@ class Placement:
         names: ShapeNames,
     ) -> None:
         """`roots` have their places. `more` are shown on a page even if nothing uses them."""
-        self.flat: dict[Table, Flat] = {}
+        self.flat: dict[Table, FlatTable] = {}
         self._tops = [*{t: None for some in roots.values() for t in some}]
         placed = set(self._tops)
         self._tops += {
@@ -86,7 +172,7 @@ class Placement:
         }
         self._is_top = set(self._tops)
         for table in self._tops:
-            self.flat[table] = Flat()
+            self.flat[table] = FlatTable()
             self._flatten(table, "", 0, self.flat[table])
         self.sections: dict[str, list[Table]] = {}
         anchors = shape_anchors([t for t in self._tops if t not in placed], roots)
@@ -112,7 +198,7 @@ class Placement:
                     found[table] = None
         return sorted(found, key=lambda table: (table.label, table.page))
 
-    def _flatten(self, table: Table, path: str, depth: int, flat: Flat) -> None:
+    def _flatten(self, table: Table, path: str, depth: int, flat: FlatTable) -> None:
         flat.promises += (_at(path, words) for words in table.promises)
         self._link(table.links, flat)
         for row in table.rows:
@@ -127,12 +213,12 @@ class Placement:
             self._link(row.links, flat)
             meaning = _meaning(row, merged)
             key = path_code(here) if here else Phrase("whole_value")
-            flat.add(here, Line(key, row.type, row.presence, meaning), row.place)
+            flat.add(here, KeyLine(key, row.type, row.presence, meaning), row.place)
             flat.promises += (_at(here + more, words) for more, words in row.promises)
             for more, child in merged:
                 self._flatten(child, here + more, depth + 1, flat)
 
-    def _link(self, tables: Sequence[Table], flat: Flat) -> None:
+    def _link(self, tables: Sequence[Table], flat: FlatTable) -> None:
         for table in tables:
             flat.links.append(table)
             if table not in self._is_top:
@@ -167,18 +253,18 @@ def _meaning(row: Row, merged: Sequence[tuple[str, Table]]) -> Words:
             sentences += remarks.summary(table.subject.about)
         if all(about is NOTHING_SAID for _, about in abouts):
             continue
-        summary, asides = (
+        summary, details = (
             remarks.of_variants([(shape, say(about)) for shape, about in abouts])
-            for say in (remarks.summary, remarks.asides)
+            for say in (remarks.summary, remarks.details)
         )
         if path or len(abouts) > 1 or path in row.mixed:
-            said = [w for w in summary + asides if w not in sentences + lines]
+            said = [w for w in summary + details if w not in sentences + lines]
             if path in row.mixed:
                 said = [of_type(words, table.label) for words in said]
             lines += [remarks.inside(words, path) for words in said]
         else:
             sentences += summary
-            lines += asides
+            lines += details
     first = as_sentences(sentences + row.limits)
     if not lines:
         return first

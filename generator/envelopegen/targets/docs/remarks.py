@@ -1,20 +1,35 @@
-"""The sentences that go with a shape: what is said of it, and of which variant."""
+"""A shape's description, notes and warnings, labelled with the variant that has them."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from envelopegen.contract.fitting.judge import accepts
 from envelopegen.contract.fitting.tags import decisive_tag
-from envelopegen.contract.model.shapes import About, Invariant, Shape
-from envelopegen.targets.docs.presence import outcome_list, picking
-from envelopegen.targets.docs.text import (
+from envelopegen.contract.model.facts import types_of
+from envelopegen.contract.model.shapes import (
+    About,
+    Anything,
+    Array,
+    Constants,
+    Invariant,
+    Not,
+    Record,
+    Shape,
+    Union,
+)
+from envelopegen.runtime.shapes import is_bare
+from envelopegen.targets.docs.conditions import type_name
+from envelopegen.targets.docs.constraints import outcome_list, tag_condition
+from envelopegen.targets.docs.words import (
     DASH,
     Joined,
     Phrase,
     Words,
     as_sentences,
+    either,
     joined,
     phrase,
     prose,
@@ -25,7 +40,7 @@ _LONGEST_EXAMPLE = 80
 _OPENINGS = ("scoped", "in_case", "as_type", "each_item", "each_value")
 
 
-def standing(about: About) -> list[Words]:
+def version_notes(about: About) -> list[Words]:
     """The sentences for `since` and `deprecated`."""
     found: list[Words] = []
     if about.since:
@@ -39,9 +54,9 @@ def warnings(about: About) -> list[Words]:
     return [phrase("warning", text=prose(text)) for text in about.warnings]
 
 
-def asides(about: About) -> list[Words]:
+def details(about: About) -> list[Words]:
     """All that is said but the description, a paragraph each."""
-    return [*standing(about), *map(prose, about.notes), *warnings(about)]
+    return [*version_notes(about), *map(prose, about.notes), *warnings(about)]
 
 
 def summary(about: About) -> list[Words]:
@@ -49,7 +64,7 @@ def summary(about: About) -> list[Words]:
 
 
 def said_of(about: About) -> list[Words]:
-    return [*summary(about), *asides(about)]
+    return [*summary(about), *details(about)]
 
 
 def within(name: str, words: Words, **blanks: Words) -> Words:
@@ -66,7 +81,7 @@ def inside(words: Words, path: str) -> Words:
     return words
 
 
-def among(said: Iterable[tuple[Words, str]], total: int) -> list[Words]:
+def of_outcomes(said: Iterable[tuple[Words, str]], total: int) -> list[Words]:
     """Say each thing once, with its outcomes unless all `total` of them have it."""
     holders: dict[Words, list[str]] = {}
     for words, outcome in said:
@@ -92,7 +107,7 @@ def of_variants(said: Sequence[tuple[Shape, Sequence[Words]]]) -> list[Words]:
     found = []
     for words, shapes in holders.items():
         if len(shapes) < len(said) and tag is not None:
-            words = within("in_case", words, condition=picking(shapes, every))
+            words = within("in_case", words, condition=tag_condition(shapes, every))
         elif len(shapes) < len(said):
             words = within("one_form", words)
         found.append(words)
@@ -142,3 +157,44 @@ def promise(invariant: Invariant) -> Words:
         "</details>",
     )
     return joined([said, Joined(fold, "")])
+
+
+class VariantLabels:
+    """Labels sentences with the variant that they are about, such as "As string:"."""
+
+    def __init__(self, shapes: Sequence[Shape]) -> None:
+        self._shapes = {shape for shape in shapes if types_of(shape) - {"null"}}
+        containers = [s for s in shapes if isinstance(s, Array | Record)]
+        names: dict[Shape, Words | None] = (
+            {s: type_name(s) for s in containers} if containers[1:] else {}
+        )
+        is_clear = all(names.values()) and len(set(names.values())) == len(names)
+        self.names = names if is_clear else {}
+        """The type of each array and map, if there are several and no two are alike."""
+        self._types = Counter(kind for shape in shapes for kind in types_of(shape))
+
+    def of(self, shape: Shape, said: list[Words]) -> list[Words]:
+        if not said or isinstance(shape, Union) or self._shapes <= {shape}:
+            return said
+        if isinstance(shape, Anything):
+            return [within("other_form", as_sentences(said, DASH))]
+        if name := self.names.get(shape):
+            kind = name
+        elif isinstance(shape, Constants):
+            kind = either(map(literal, shape.values))
+        elif any(self._types[kind] > 1 for kind in types_of(shape)):
+            return [within("one_form", as_sentences(said, DASH))]
+        else:
+            kind = max(types_of(shape), default="")
+        return [of_type(words, kind) for words in said]
+
+    def is_the_rest(self, shape: Shape) -> bool:
+        """Whether a variant only rules out the type that another one has."""
+        match shape:
+            case Anything(constraints=(Not(shape=other),)) if is_bare(other):
+                return all(self._types[kind] > 1 for kind in types_of(other))
+        return False
+
+
+def of_type(words: Words, kind: Words) -> Words:
+    return within("as_type", words, type=kind)

@@ -25,15 +25,15 @@ from envelopegen.runtime.shapes import is_free
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.cells import fill
 from envelopegen.targets.docs.conditions import Link, path_code, step
-from envelopegen.targets.docs.limits import limits
-from envelopegen.targets.docs.presence import (
+from envelopegen.targets.docs.constraints import (
     ALWAYS,
     NEVER,
     OPTIONAL,
     among_variants,
     dependent_keys,
-    picking,
+    limits,
     presences,
+    tag_condition,
 )
 from envelopegen.targets.docs.tables import (
     EarlierKeys,
@@ -43,7 +43,7 @@ from envelopegen.targets.docs.tables import (
     has_keys,
     says_something,
 )
-from envelopegen.targets.docs.text import Destination, Phrase, Words, joined, phrase
+from envelopegen.targets.docs.words import Destination, Phrase, Words, joined, phrase
 from envelopegen.text.markdown import code
 
 _FEW_REPEATS = 3
@@ -87,7 +87,9 @@ def _rows(table: Table, tables: Tables, dependent: _Dependent) -> Iterator[Row]:
             yield fill(Row("", ALWAYS), [shape], about, tables)
             continue
         for path, presence, inner in _unnamed(shape):
-            when = records[1:] and phrase("when", condition=picking([shape], records))
+            when = records[1:] and phrase(
+                "when", condition=tag_condition([shape], records)
+            )
             row = Row(path, joined([presence, when or ""], ", "))
             yield fill(row, [inner], inner.about, tables)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from envelopegen.contract.graphs import reachable
 from envelopegen.contract.model.contract import Command, Contract, Outcome
@@ -11,21 +12,27 @@ from envelopegen.contract.model.shapes import Shape, Union
 from envelopegen.contract.model.walks import parts
 from envelopegen.runtime.shapes import leaves
 from envelopegen.targets.docs import remarks
+from envelopegen.targets.docs.cells import Values
+from envelopegen.targets.docs.constraints import ALWAYS, OPTIONAL
 from envelopegen.targets.docs.examples import Listing, outcome_examples, shape_examples
-from envelopegen.targets.docs.key_order import key_orders
 from envelopegen.targets.docs.outcomes import description
-from envelopegen.targets.docs.placement import SHAPES_PAGE, Placement
-from envelopegen.targets.docs.presence import ALWAYS, OPTIONAL
+from envelopegen.targets.docs.placement import (
+    SHAPES_PAGE,
+    KeyLine,
+    Placement,
+    ShapeNames,
+    possible_anchors,
+)
 from envelopegen.targets.docs.rows import fill_tables
-from envelopegen.targets.docs.shape_names import ShapeNames, possible_anchors
 from envelopegen.targets.docs.tables import (
     EarlierKeys,
     Table,
     Tables,
     has_keys,
     is_small_tagged,
+    key_orders,
 )
-from envelopegen.targets.docs.text import (
+from envelopegen.targets.docs.words import (
     OVERVIEW,
     Destination,
     Phrase,
@@ -35,13 +42,23 @@ from envelopegen.targets.docs.text import (
     phrase,
     prose,
 )
-from envelopegen.targets.docs.values import Values
-from envelopegen.targets.docs.views import Section
 from envelopegen.text.markdown import code
 from envelopegen.text.words import slugs
 
 _MOST_REPEATED = 60
 """A longer table that another page has too is linked to, and not repeated."""
+
+
+class Section(NamedTuple):
+    """An outcome or a shape, under a heading of its own."""
+
+    place: Destination
+    paragraphs: Sequence[Words]
+    examples: Sequence[Listing]
+    keys: Sequence[KeyLine] = ()
+    keys_elsewhere: Words = ""
+    values: Sequence[tuple[str, Words]] = ()
+    promises: Sequence[Words] = ()
 
 
 def outcome_places(
@@ -73,7 +90,7 @@ def is_partial(shape: Shape) -> bool:
 
 
 def _count_shared_uses(pages: Iterable[Sequence[Table]]) -> None:
-    """What is nested in an outcome that unlike pages show is described once, apart."""
+    """Where pages that differ share an outcome, its nested tables get their own sections."""
     seen: set[Table] = set()
     for tables in dict.fromkeys(map(tuple, pages)):
         for table in seen.intersection(tables):
@@ -116,7 +133,7 @@ class Sections:
         definitions = {
             c.slug: [
                 self._tables.of(_variants(shape), shape, shape)
-                for shape in self._untold(c)
+                for shape in self._undescribed_definitions(c)
             ]
             for c in contract.commands
         }
@@ -124,17 +141,19 @@ class Sections:
         unused = {p: [t for t in ts if not t.uses] for p, ts in definitions.items()}
         self._placement = Placement(roots, unused, ShapeNames(contract))
 
-    def _untold(self, command: Command) -> list[Shape]:
+    def _undescribed_definitions(self, command: Command) -> list[Shape]:
         """The definitions of a bare schema that its tables do not already describe."""
         if not command.definitions:
             return []
         tables = self._tables.every
-        shown = {shape for table in tables for shape in (table.subject, *table.shapes)}
+        described = {
+            shape for table in tables for shape in (table.subject, *table.shapes)
+        }
         rows = (row for table in tables for row in table.rows)
         said = {"", *(words for row in rows for words in row.sentences + row.limits)}
         used = reachable(filter(None, (o.shape for o in command.own.outcomes)), parts)
-        shown.update(s for s in used if prose(s.about.description) in said)
-        return [shape for shape in command.definitions if shape not in shown]
+        described.update(s for s in used if prose(s.about.description) in said)
+        return [shape for shape in command.definitions if shape not in described]
 
     def _tables_of(self, outcomes: Sequence[Outcome], page: str) -> list[Table]:
         earlier: EarlierKeys = {}
@@ -169,7 +188,7 @@ class Sections:
         )
         section = Section(
             place,
-            [*remarks.asides(outcome.about), *said_of_shape(outcome), *partial],
+            [*remarks.details(outcome.about), *said_of_shape(outcome), *partial],
             self.examples(outcome, one_line),
             promises=[*map(remarks.promise, outcome.invariants)],
         )

@@ -20,16 +20,16 @@ from envelopegen.contract.model.shapes import Array, Constants, Field, Record
 from envelopegen.runtime import identity
 from envelopegen.runtime.shapes import leaves
 from envelopegen.targets.docs.examples import Listing
-from envelopegen.targets.docs.text import Phrase, phrase, prose
+from envelopegen.targets.docs.words import Phrase, phrase, prose
 from envelopegen.targets.plan.names import outcome_names
 from envelopegen.targets.python.names import PYTHON, attribute_names, package_name
 from envelopegen.targets.typescript.names import exports_of
-from envelopegen.targets.typescript.text import string
+from envelopegen.targets.typescript.syntax import string
 from envelopegen.text.markdown import as_json, code, fenced
 from envelopegen.text.words import snake
 
 _BUILTINS = ("dict", "filter", "format", "id", "list", "map", "open", "print", "set")
-"""Those that commands are often named like, and that a script should not lose."""
+"""A command with one of these names is imported under another, to keep the builtin."""
 _VERDICT = re.compile(
     r"(.*_)?(ok|success|passed|valid|healthy|ready|clean|status|state|verdict|result|outcome)"
 )
@@ -61,22 +61,22 @@ def snippets(
     return [*found, _typescript(contract, command)] if has_typescript else found
 
 
-def _telling_keys(channel: Channel) -> Iterator[tuple[Outcome, Record, Field]]:
+def _main_keys(channel: Channel) -> Iterator[tuple[Outcome, Record, Field]]:
     """For each outcome that is an object, a key worth printing: a verdict, or else a list."""
     for outcome in channel.outcomes:
         if isinstance(outcome.shape, Record):
             sure = [field for field in outcome.shape.fields.values() if field.required]
             if sure:
-                yield outcome, outcome.shape, min(sure, key=_dullness)
+                yield outcome, outcome.shape, min(sure, key=_rank_for_printing)
 
 
-def _cases(command: Command) -> list[tuple[Outcome, Record, Field]]:
+def _outcomes_to_show(command: Command) -> list[tuple[Outcome, Record, Field]]:
     """Code shows the first and the last outcome that have a key worth printing."""
-    telling = list(_telling_keys(command.own))
+    telling = list(_main_keys(command.own))
     return telling[:1] + telling[1:][-1:]
 
 
-def _dullness(field: Field) -> tuple[bool, bool, bool]:
+def _rank_for_printing(field: Field) -> tuple[bool, bool, bool]:
     shape = field.shape
     is_list = isinstance(shape, Array) and isinstance(shape.items, Record)
     return not _is_verdict(field), not is_list, isinstance(shape, Constants)
@@ -94,7 +94,7 @@ def _is_verdict(field: Field) -> bool:
 
 
 def _keys_to_print(channel: Channel) -> list[str]:
-    """Those that tell the outcomes apart or give a verdict, then the first outcome's main one."""
+    """The keys that tell outcomes apart or give a verdict, then the first main key."""
     values: dict[str, set[Hashable]] = {}
     verdicts = []
     records = [
@@ -113,7 +113,7 @@ def _keys_to_print(channel: Channel) -> list[str]:
     telling = [key for key, some in values.items() if len(some) > 1]
     verdicts += [key for key in telling if _VERDICT.fullmatch(snake(key))]
     tag = table_of(channel).by
-    main = [field.key for _, _, field in islice(_telling_keys(channel), 1)]
+    main = [field.key for _, _, field in islice(_main_keys(channel), 1)]
     if any("error" in record.fields for record in records):
         main.append("error")
     chosen = [*dict.fromkeys([*filter(None, [tag]), *verdicts, *telling])][:_MOST_KEYS]
@@ -156,13 +156,13 @@ def _python(contract: Contract, command: Command) -> Listing:
         for name in ("process", "record" if is_stream else "result")
     )
     classes = outcome_names(command, PYTHON)
-    shown, lines = _cases(command), []
-    for outcome, record, field in shown:
+    cases, lines = _outcomes_to_show(command), []
+    for outcome, record, field in cases:
         lines += [
             f"    case {module}.{classes[outcome]}():",
             f"        print({result}.{attribute_names(record)[field.key]})",
         ]
-    if shown and (is_stream or len(command.outcomes) > len(shown)):
+    if cases and (is_stream or len(command.outcomes) > len(cases)):
         lines += ["    case _:", f"        print({result})"]
     lines = [f"match {result}:", *lines] if lines else [f"print({result})"]
     # Two pipes cannot be followed in one plain loop.
@@ -198,7 +198,7 @@ def _python(contract: Contract, command: Command) -> Listing:
 def _typescript(contract: Contract, command: Command) -> Listing:
     exports = exports_of(contract, command)
     result, lines = "record" if command.own.is_stream else "result", []
-    for outcome, _, field in _cases(command):
+    for outcome, _, field in _outcomes_to_show(command):
         is_name = field.key.isascii() and field.key.isidentifier()
         key = f".{field.key}" if is_name else f"[{string(field.key)}]"
         lines += [

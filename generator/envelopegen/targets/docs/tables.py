@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from envelopegen.contract.fitting.tags import decisive_tag
+from envelopegen.contract.model.contract import Outcome
 from envelopegen.contract.model.shapes import (
     NOTHING_SAID,
     Array,
@@ -15,7 +17,7 @@ from envelopegen.contract.model.shapes import (
     Shape,
 )
 from envelopegen.runtime.shapes import is_free, leaves
-from envelopegen.targets.docs.text import Destination, Words
+from envelopegen.targets.docs.words import Destination, Words
 
 _MOST_VARIANTS = 6
 _MOST_KEYS = 40
@@ -150,3 +152,40 @@ class Tables:
         return [
             self.of(shapes, named[-1] if named else None, whole[0] if whole else None)
         ]
+
+
+def key_orders(outcomes: Iterable[Outcome]) -> dict[Shape, list[str]]:
+    """Order the keys of each record that several schemas make up, as its example does.
+
+    Such a record lists its base's keys first, wherever the program prints them.
+    """
+    orders: dict[Shape, list[str]] = {}
+    seen: set[Shape] = set()
+    waiting: list[tuple[Shape, Any]] = [
+        (o.shape, value) for o in outcomes if o.shape for value, _ in o.examples
+    ]
+    for shape, value in waiting:
+        kind = Record if isinstance(value, dict) else Array
+        fitting = [leaf for leaf in leaves(shape) if isinstance(leaf, kind)]
+        if len(fitting) != 1 or not value or not isinstance(value, dict | list):
+            continue
+        [one] = fitting
+        if isinstance(one, Array) and isinstance(value, list):
+            waiting.append((one.items, value[-1]))
+        elif isinstance(one, Record) and isinstance(value, dict) and one not in seen:
+            seen.add(one)
+            printed = [key for key in value if key in one.fields]
+            waiting += [(one.fields[key].shape, value[key]) for key in printed]
+            if len({field.place.steps[:-1] for field in one.fields.values()}) > 1:
+                orders[one] = _ordered(one, printed)
+    return orders
+
+
+def _ordered(record: Record, printed: list[str]) -> list[str]:
+    """A key that the example lacks stays behind the key that it follows."""
+    groups: dict[str | None, list[str]] = {key: [] for key in (None, *printed)}
+    group = groups[None]
+    for key in record.fields:
+        group = groups.get(key, group)
+        group.append(key)
+    return [key for group in groups.values() for key in group]

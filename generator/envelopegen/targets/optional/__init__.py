@@ -10,7 +10,7 @@ from envelopegen.contract.model.contract import Contract
 from envelopegen.targets import Job, Rendered
 from envelopegen.targets.code.line_breaks import with_lines_broken
 from envelopegen.targets.optional.declared import declare
-from envelopegen.targets.optional.views import RUNTIME, Views, module_name
+from envelopegen.targets.optional.views import RUNTIME, ModuleViewBuilder, module_name
 from envelopegen.targets.python import as_package, entry_files, reader_files
 from envelopegen.targets.python.planning import python_plan
 
@@ -25,7 +25,7 @@ def render(contract: Contract, job: Job) -> Rendered:
     files |= entry_files(contract, job, RUNTIME)
     files["_runtime.py"] = job.templates.render(f"{style}/runtime.py.jinja")
     for module in plan.modules:
-        view = Views(plan, module, declared, style).module()
+        view = ModuleViewBuilder(plan, module, declared, style).module()
         source = job.templates.render(f"{style}/module.py.jinja", module=view)
         files[f"{module_name(module.name)}.py"] = with_lines_broken(source)
     return as_package(contract, files)

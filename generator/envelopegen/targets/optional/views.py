@@ -86,7 +86,7 @@ def module_name(home: str) -> str:
     return "_readers_" if home == "_readers" else home
 
 
-class Views:
+class ModuleViewBuilder:
     def __init__(
         self, plan: Plan, module: Module, declared: Declared, style: str
     ) -> None:

@@ -8,7 +8,7 @@ from envelopegen.targets.plan.package import Plan
 from envelopegen.targets.python.names import package_name
 from envelopegen.targets.typescript.entry_points import index_view, runner_view
 from envelopegen.targets.typescript.names import TYPESCRIPT, exports_of
-from envelopegen.targets.typescript.runtime_files import runtime_files
+from envelopegen.targets.typescript.scope import runtime_files
 from envelopegen.targets.typescript.views import module_view
 
 

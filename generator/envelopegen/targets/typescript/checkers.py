@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from envelopegen.contract.model.facts import ALL_TYPES, size_of, types_of
@@ -16,21 +16,32 @@ from envelopegen.contract.model.shapes import (
     Shape,
     Union,
 )
+from envelopegen.runtime.dispatch import ByTag, Dispatch, Try, dispatch_of
 from envelopegen.runtime.shapes import TYPES, keys_only_required
-from envelopegen.targets.plan.checks import RequireKeys
-from envelopegen.targets.plan.dispatch import plain_types, takes_as_it_is
-from envelopegen.targets.typescript.checks import EACH_KEY, Checks, each_index
-from envelopegen.targets.typescript.scope import Scope, accepts_all
-from envelopegen.targets.typescript.statements import (
+from envelopegen.targets.typescript.constraints import (
+    EACH_KEY,
+    ConstraintChecks,
+    each_index,
+)
+from envelopegen.targets.typescript.scope import (
+    Scope,
+    accepts_all,
+    only_variant,
+    plain_types,
+    takes_as_it_is,
+)
+from envelopegen.targets.typescript.syntax import (
     Block,
-    Case,
     If,
     Statement,
+    SwitchCase,
+    exact,
+    is_primitive,
     lines_of,
+    literal,
     only_if,
+    string,
 )
-from envelopegen.targets.typescript.text import is_primitive, literal, string
-from envelopegen.targets.typescript.unions import FITS, UnionChecker, type_test
 
 _DECLARATIONS = {"item": "let item: unknown;", "fault": "let fault: Fault | undefined;"}
 _MOST_FIELDS = 100
@@ -91,7 +102,7 @@ class Checkers:
             return [*self._typed(shape, "value", ""), *self._items(shape), FITS]
         if isinstance(shape, Scalar):
             return [*self._typed(shape, "value", ""), FITS]
-        return [*Checks(shape, "value", "", self._scope).all(), FITS]
+        return [*ConstraintChecks(shape, "value", "", self._scope).all(), FITS]
 
     def _type_check(self, shape: Shape, var: str, where: str, expected: str = "") -> If:
         json_type = shape.type if isinstance(shape, Scalar) else min(types_of(shape))
@@ -106,7 +117,7 @@ class Checkers:
         typed = self._type_check(shape, var, where, expected)
         if not shape.constraints:
             return [typed]
-        return [typed, *Checks(shape, var, where, self._scope).all()]
+        return [typed, *ConstraintChecks(shape, var, where, self._scope).all()]
 
     def _among(self, shape: Constants, var: str, where: str) -> If:
         scope, values = self._scope, shape.values
@@ -132,7 +143,7 @@ class Checkers:
             return []
         if takes_as_it_is(shape):
             return [self._type_check(shape, "item", where, expected)]
-        return self._scope.passing_on(f"{self._scope.checker(shape)}(item)", where)
+        return self._scope.return_if_fault(f"{self._scope.checker(shape)}(item)", where)
 
     def _slot(self, shape: Shape, where: str) -> list[Statement]:
         """As `_item`, for a field or a place in a tuple. There a small union is in line too."""
@@ -148,7 +159,7 @@ class Checkers:
         body = self._item(variant, where, expected)
         return [only_if("item !== null", body)] if body else []
 
-    def _take(self, source: str) -> str:
+    def _set_item(self, source: str) -> str:
         self._scope.variables.add("item")
         return f"item = {source};"
 
@@ -160,11 +171,11 @@ class Checkers:
             if statements := self._slot(slot, f".at({index})"):
                 if index >= least:
                     statements = [only_if("item !== undefined", statements)]
-                body += [self._take(f"value[{index}]"), *statements]
+                body += [self._set_item(f"value[{index}]"), *statements]
         has_more = most is None or most > len(array.prefix)
         if has_more and (statements := self._item(array.items, ".at(index)")):
             loop = each_index(len(array.prefix))
-            body.append(Block(loop, [self._take("value[index]"), *statements]))
+            body.append(Block(loop, [self._set_item("value[index]"), *statements]))
         return body
 
     def _record(self, record: Record) -> list[Statement]:
@@ -174,13 +185,15 @@ class Checkers:
         if not is_class and (keys := keys_only_required(record)):
             return [
                 typed,
-                *Checks(record, "value", "", scope).printed(RequireKeys(keys)),
+                *ConstraintChecks(record, "value", "", scope).require_keys(keys),
             ]
         fields = self._fields(record)
         where = (
             f".within({scope.keys(record)})" if is_class and record.constraints else ""
         )
-        checks, rest = Checks(record, "value", where, scope).all(), self._rest(record)
+        checks, rest = ConstraintChecks(
+            record, "value", where, scope
+        ).all(), self._rest(record)
         return [typed, *fields, *(rest + checks if is_class else checks + rest)]
 
     def _fields(self, record: Record) -> list[Statement]:
@@ -198,7 +211,9 @@ class Checkers:
                 self._parts.append(
                     Function(names[-1], parameter, self._written([*body, FITS]))
                 )
-        return [line for n in names for line in scope.passing_on(f"{n}(value)", "")]
+        return [
+            line for n in names for line in scope.return_if_fault(f"{n}(value)", "")
+        ]
 
     def _field(self, field: Field, record: Record) -> list[Statement]:
         scope, shape = self._scope, field.shape
@@ -211,13 +226,13 @@ class Checkers:
         elif not body or not _refuses_undefined(shape):
             refusal = f"return {scope.call('missing')}{where};"
             body = [If("item === undefined", [refusal]), *body]
-        return [self._take(scope.member("value", field.key)), *body]
+        return [self._set_item(scope.member("value", field.key)), *body]
 
     def _skipping_fields(self, record: Record) -> Statement:
         if len(record.fields) > _MOST_CASES:
             return If(f"{self._scope.keys(record)}.has(key)", ["continue;"])
         return Block(
-            "switch (key)", [Case([*map(string, record.fields)], ["continue;"])]
+            "switch (key)", [SwitchCase([*map(string, record.fields)], ["continue;"])]
         )
 
     def _rest(self, record: Record) -> list[Statement]:
@@ -233,7 +248,7 @@ class Checkers:
         if isinstance(record.rest, Never) and not record.patterns:
             refusal = scope.refusal(record.rest.expected(), "value[key]", where)
             return [Block(EACH_KEY, [*body, refusal])]
-        body.append(self._take("value[key]"))
+        body.append(self._set_item("value[key]"))
         for pattern, shape in reversed(record.patterns):
             if statements := self._item(shape, where):
                 body.append(
@@ -259,3 +274,82 @@ def _refuses_undefined(shape: Shape) -> bool:
     if isinstance(shape, Scalar | Constants | Record | Array):
         return True
     return not shape.constraints and types_of(shape) != ALL_TYPES
+
+
+_GUARDS = {
+    "number": "isNumber",
+    "object": "isObject",
+    "array": "isArray",
+    "integer": "isInteger",
+}
+FITS = "return undefined;"
+
+
+def type_test(json_type: str, var: str, scope: Scope, *, holds: bool) -> str:
+    if json_type in _GUARDS:
+        return ("" if holds else "!") + scope.call(_GUARDS[json_type], var)
+    operator = "===" if holds else "!=="
+    if json_type == "null":
+        return f"{var} {operator} null"
+    return f'typeof {var} {operator} "{json_type}"'
+
+
+class UnionChecker:
+    """Prints a union's dispatch as the body of a function that takes `value`."""
+
+    def __init__(self, union: Union, scope: Scope) -> None:
+        self._union, self._scope = union, scope
+        self._checks = ConstraintChecks(union, "value", "", scope)
+
+    def body(self) -> list[Statement]:
+        union, scope = self._union, self._scope
+        by_type, body = dispatch_of(union), self._checks.all()
+        if list(by_type) == ["object"]:
+            is_other = type_test("object", "value", scope, holds=False)
+            guard = If(is_other, [self._refusal()])
+            return [*body, guard, *self._printed(by_type["object"])]
+        takes_every_type = types_of(union) == ALL_TYPES
+        for json_type, dispatch in by_type.items():
+            variant = only_variant(dispatch)
+            is_taken = variant is not None and takes_as_it_is(variant)
+            if not (is_taken and takes_every_type):
+                test = type_test(json_type, "value", scope, holds=True)
+                body.append(If(test, [FITS] if is_taken else self._printed(dispatch)))
+        return [*body, FITS if takes_every_type else self._refusal()]
+
+    def _refusal(self) -> str:
+        return self._scope.refusal(self._union.expected(), "value", "")
+
+    def _printed(self, dispatch: Dispatch) -> list[Statement]:
+        if isinstance(dispatch, Try):
+            return [self._try(dispatch.variants)]
+        if isinstance(dispatch, ByTag):
+            return self._by_tag(dispatch)
+        cases = [
+            If(self._checks.passes([*tests]), [self._try([record])])
+            for tests, record in dispatch.cases
+        ]
+        return [*cases, self._try(dispatch.otherwise.variants)]
+
+    def _try(self, variants: Sequence[Shape]) -> str:
+        checkers = [self._scope.checker(variant) for variant in variants]
+        if len(checkers) == 1:
+            return f"return {checkers[0]}(value);"
+        trial = "oneOf" if self._union.exclusive else "anyOf"
+        listed = f"[{', '.join(checkers)}]"
+        return f"return {self._scope.call(trial, 'value', listed)};"
+
+    def _by_tag(self, dispatch: ByTag) -> list[Statement]:
+        tag = self._scope.member("value", dispatch.key)
+        cases: list[SwitchCase] = []
+        for value, case in dispatch.cases.values():
+            labels, body = [exact(value)], self._printed(case)
+            if cases and cases[-1].body == body:
+                labels = [*cases.pop().labels, *labels]
+            cases.append(SwitchCase(labels, body))
+        values = [value for value, _ in dispatch.cases.values()]
+        switch = Block(f"switch ({self._scope.compared(tag, values)})", cases)
+        if dispatch.otherwise:
+            return [switch, *self._printed(dispatch.otherwise)]
+        fault = self._scope.call("notAmong", literal(values), tag)
+        return [switch, f"return {fault}.at({string(dispatch.key)});"]

@@ -1,26 +1,31 @@
-"""The imports, check functions and constants of one generated module."""
+"""The imports, check functions and constants of a module, and the runtime that it needs."""
 
 from __future__ import annotations
 
+import re
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
 
+from envelopegen.contract.graphs import reachable
 from envelopegen.contract.model.facts import ALL_TYPES, types_of
 from envelopegen.contract.model.shapes import (
     Array,
     Constants,
     Never,
     Record,
+    Scalar,
     Shape,
     Union,
 )
 from envelopegen.contract.patterns.pattern import Pattern
-from envelopegen.runtime.dispatch import dispatch_of
+from envelopegen.runtime.dispatch import Dispatch, Try, dispatch_of
 from envelopegen.runtime.shapes import is_bare, is_free
-from envelopegen.targets.plan.dispatch import only_variant, takes_as_it_is
 from envelopegen.targets.plan.package import Module, Plan
-from envelopegen.targets.typescript.statements import If, Statement
-from envelopegen.targets.typescript.text import (
+from envelopegen.targets.typescript.syntax import (
+    If,
+    Statement,
     enclosed,
     is_large,
     is_primitive,
@@ -58,7 +63,7 @@ class Scope:
         self.plan, self.module = plan, module
         self.constants: list[str] = []
         self.variables: set[str] = set()
-        """Those that the function which is being written has to declare."""
+        """The variables that the function being written has to declare."""
         self.runtime_modules: set[str] = set()
         self._imports: dict[str, dict[str, bool]] = {}
         self._names: dict[object, str] = {}
@@ -104,7 +109,7 @@ class Scope:
         """`where` is the calls that place a fault in its parent: `.at("size")`."""
         return f"return {self.call('mismatch', string(expected), var)}{where};"
 
-    def passing_on(self, call: str, where: str) -> list[Statement]:
+    def return_if_fault(self, call: str, where: str) -> list[Statement]:
         """Return the fault that a call finds, if it finds one."""
         self.variables.add("fault")
         return [f"fault = {call};", If("fault", [f"return fault{where};"])]
@@ -137,7 +142,7 @@ class Scope:
         return name
 
     def unwritten(self) -> Iterator[Shape]:
-        """The shapes whose function was asked for, and those that these ask for."""
+        """The shapes whose function is still to write. Writing one may add more."""
         while self._unwritten:
             yield self._unwritten.popleft()
 
@@ -195,3 +200,42 @@ def _is_list_of_strings(shape: Shape) -> bool:
     if not isinstance(shape, Array) or shape.prefix or shape.constraints:
         return False
     return is_bare(shape.items) and types_of(shape.items) == {"string"}
+
+
+def only_variant(dispatch: Dispatch) -> Shape | None:
+    variants = dispatch.variants if isinstance(dispatch, Try) else ()
+    return variants[0] if len(variants) == 1 else None
+
+
+def takes_as_it_is(shape: Shape) -> bool:
+    """Whether a value of the right JSON type is the result. An integer may come as 1.0."""
+    if isinstance(shape, Scalar) and shape.type == "integer":
+        return False
+    return is_bare(shape) or is_free(shape)
+
+
+def plain_types(union: Union) -> list[str]:
+    """The types of a union of a few plain scalars, which needs no dispatch. Else empty."""
+    scalars = (v for v in union.variants if isinstance(v, Scalar))
+    plain: list[str] = [v.type for v in scalars if takes_as_it_is(v)]
+    return (
+        plain if len(plain) == len(union.variants) < 4 and not union.exclusive else []
+    )
+
+
+_FOLDER = Path(__file__).with_name("runtime")
+_IMPORT = re.compile(r' from "\./(\w+)\.ts";$', re.MULTILINE)
+
+
+def runtime_files(modules: Iterable[str]) -> dict[str, str]:
+    """The text of these modules and of all that they import, by file name."""
+    needed = reachable(list(modules), lambda name: _IMPORT.findall(_runtime_text(name)))
+    return {
+        f"{name}.ts": f"/* eslint-disable */\n{_runtime_text(name)}"
+        for name in sorted(needed)
+    }
+
+
+@cache
+def _runtime_text(module: str) -> str:
+    return (_FOLDER / f"{module}.ts").read_text("utf-8")

@@ -18,7 +18,7 @@ from envelopegen.contract.model.shapes import (
 from envelopegen.runtime.shapes import is_free
 from envelopegen.targets.plan.types import Unit, attribute_fields
 from envelopegen.targets.typescript.scope import Scope
-from envelopegen.targets.typescript.text import WIDTH, is_large, key_in_type, literal
+from envelopegen.targets.typescript.syntax import WIDTH, is_large, key_in_type, literal
 
 
 class Type(NamedTuple):
@@ -75,12 +75,10 @@ class Types:
         if shape in self._plan.names:
             return False
         if isinstance(shape, Union):
-            return self._says_little(shape) or any(
-                map(self._is_unknown, shape.variants)
-            )
+            return self._is_untyped(shape) or any(map(self._is_unknown, shape.variants))
         return not isinstance(shape, Scalar | Constants | Record | Array | Never)
 
-    def _says_little(self, union: Union) -> bool:
+    def _is_untyped(self, union: Union) -> bool:
         """A schema with no `type` allows every type, which is worth listing only for a model."""
         return union.implicit and self._plan.holds_models.isdisjoint(union.variants)
 
@@ -103,7 +101,7 @@ class Types:
             return Type((f"{{ [key: string]: {self.of(*_others(shape))} }}",))
         if isinstance(shape, Array):
             return Type((self._of_array(shape),))
-        if isinstance(shape, Union) and not self._says_little(shape):
+        if isinstance(shape, Union) and not self._is_untyped(shape):
             return self.of(*shape.variants)
         return Type(()) if isinstance(shape, Never) else UNKNOWN
 

@@ -10,9 +10,9 @@ from envelopegen.targets.plan.package import Module, Plan
 from envelopegen.targets.plan.types import Unit, attribute_fields
 from envelopegen.targets.python import docstrings
 from envelopegen.targets.typescript.checkers import Checkers, Function
-from envelopegen.targets.typescript.outcomes import Entry, entry_of
+from envelopegen.targets.typescript.entry_points import CommandView, command_view
 from envelopegen.targets.typescript.scope import Scope
-from envelopegen.targets.typescript.text import enclosed, key_in_type, tsdoc
+from envelopegen.targets.typescript.syntax import enclosed, key_in_type, tsdoc
 from envelopegen.targets.typescript.types import Type, Types
 
 
@@ -37,7 +37,7 @@ class ModuleView(NamedTuple):
     aliases: list[Declaration]
     constants: list[str]
     functions: list[Function]
-    command: Entry | None
+    command: CommandView | None
     runtime: set[str]
     """The modules of the runtime that it imports."""
 
@@ -50,8 +50,8 @@ def module_view(plan: Plan, module: Module) -> ModuleView:
     aliases = [_alias(u, plan, types) for u in module.units if u not in plan.classes]
     entry = None
     if command:
-        aliases += _second_names(command, plan, types)
-        entry = entry_of(command, scope, types)
+        aliases += _extra_aliases(command, plan, types)
+        entry = command_view(command, scope, types)
     else:
         for record in records:
             scope.checker(record)
@@ -106,7 +106,7 @@ def _of_outcome(outcome: Outcome, plan: Plan, types: Types) -> Type:
     return Type(("string" if kind == "text" else "null",))
 
 
-def _second_names(command: Command, plan: Plan, types: Types) -> list[Declaration]:
+def _extra_aliases(command: Command, plan: Plan, types: Types) -> list[Declaration]:
     """The outcomes and definitions whose type has another name, or none."""
     renamed = [
         _declared(name, Type((types.name(unit),)), tsdoc(outcome.about.description))

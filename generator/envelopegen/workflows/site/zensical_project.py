@@ -14,8 +14,8 @@ from babel.core import get_global, parse_locale
 from zensical.config import get_builtin_theme_dir
 
 from envelopegen.targets.docs import files_of
-from envelopegen.targets.docs.translator import Translator
-from envelopegen.targets.docs.views import Pages
+from envelopegen.targets.docs.pages import Pages
+from envelopegen.targets.docs.words import Translator
 from envelopegen.targets.templates import Templates
 from envelopegen.targets.translations.translation import Translation, base_language
 from envelopegen.text.markdown import code

@@ -1,14 +1,112 @@
-"""Puts a page's words into one language, as Markdown."""
+"""What a page says, in no language yet, and the translator that turns it into Markdown."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
 
-from envelopegen.targets.docs.text import Destination, Joined, Phrase, Prose, Words
 from envelopegen.targets.translations.phrases import PHRASES
 from envelopegen.targets.translations.translation import Translation
 from envelopegen.text import markdown
+
+
+class Phrase(NamedTuple):
+    """One of envelopegen's own phrases, and what goes in its blanks."""
+
+    name: str
+    blanks: tuple[tuple[str, Words], ...] = ()
+
+
+class ContractText(NamedTuple):
+    """Markdown from the contract."""
+
+    text: str
+
+
+class Joined(NamedTuple):
+    parts: tuple[Words, ...]
+    separator: str
+
+
+@dataclass(eq=False)
+class Destination:
+    """A place on a page. Without a page, its label is printed and not linked."""
+
+    label: str
+    page: str = ""
+    anchor: str = ""
+
+
+Words: TypeAlias = str | Phrase | ContractText | Joined | Destination
+"""A string is Markdown that is the same in every language."""
+
+OVERVIEW = "index"
+"""The name of a contract's first page."""
+
+DASH = " – "
+"""Goes between sentences under one label, where a new line would seem to end the label."""
+
+
+def phrase(name: str, /, **blanks: Words) -> Phrase:
+    return Phrase(name, tuple(blanks.items()))
+
+
+def joined(parts: Iterable[Words], separator: str = " ") -> Words:
+    """The parts that are not empty, each once."""
+    kept = tuple(dict.fromkeys(filter(None, parts)))
+    return Joined(kept, separator) if len(kept) > 1 else kept[0] if kept else ""
+
+
+def either(parts: Iterable[Words]) -> Words:
+    return _series("either", parts)
+
+
+def both(parts: Iterable[Words]) -> Words:
+    return _series("both", parts)
+
+
+def _series(name: str, parts: Iterable[Words]) -> Words:
+    *some, last = list(dict.fromkeys(parts)) or [""]
+    return phrase(name, some=joined(some, ", "), last=last) if some else last
+
+
+def bracketed(words: Words, loose: tuple[str, ...] = ("either", "both")) -> Words:
+    """Keep a series, or another loose phrase, together inside another phrase."""
+    is_loose = isinstance(words, Phrase) and words.name in loose
+    return Joined(("(", words, ")"), "") if is_loose else words
+
+
+def anchored(anchor: str, words: Words) -> Words:
+    """For the last cell of a row, which leaves the others easy to read as Markdown."""
+    return Joined((words, f'<a id="{anchor}"></a>'), "")
+
+
+def channel_name(channel: str) -> Words:
+    return Phrase("the_file") if channel == "file" else channel
+
+
+def prose(text: str) -> Words:
+    return ContractText(text.strip()) if text.strip() else ""
+
+
+def as_sentences(parts: Iterable[Words], gap: str = "<br>") -> Words:
+    """Join sentences with spaces, or with `gap` if one has no full stop."""
+    words = joined(parts)
+    if not isinstance(words, Joined) or words.separator != " ":
+        return words
+    is_unclear = any(map(_runs_on, words.parts[:-1]))
+    return words._replace(separator=gap) if is_unclear else words
+
+
+def _runs_on(words: Words) -> bool:
+    if isinstance(words, Joined):
+        return _runs_on(words.parts[-1])
+    if isinstance(words, Phrase):
+        return _runs_on(dict(words.blanks).get("text", ""))
+    return isinstance(words, ContractText) and words.text[-1] not in ".!?。"
+
 
 _BLANK = re.compile(r"\{([a-z]+)\}")
 
@@ -37,7 +135,7 @@ class Translator:
             filled, blanks = parts.copy(), dict(words.blanks)
             filled[1::2] = [self(blanks[name]) for name in parts[1::2]]
             return "".join(filled)
-        if isinstance(words, Prose):
+        if isinstance(words, ContractText):
             text, mark = self._translated(words.text)
             return markdown.inline(text) + (mark and f" {mark}")
         if isinstance(words, Joined):
@@ -67,7 +165,7 @@ class Translator:
 
     def block(self, words: Words) -> str:
         """Say it in paragraphs of its own."""
-        if isinstance(words, Prose):
+        if isinstance(words, ContractText):
             text, mark = self._translated(words.text)
             text = markdown.block(text)
             return text + (mark and ("\n\n" if "\n" in text else " ") + mark)
@@ -77,7 +175,7 @@ class Translator:
 
     def brief(self, words: Words) -> str:
         """Say only its first paragraph, for an index."""
-        if not isinstance(words, Prose):
+        if not isinstance(words, ContractText):
             return self(words)
         text, mark = self._translated(words.text)
         return markdown.inline(markdown.first_paragraph(text)) + (mark and f" {mark}")
