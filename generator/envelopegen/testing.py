@@ -15,18 +15,24 @@ from subprocess import CompletedProcess
 from typing import Any, Protocol, TypeVar
 from unittest import SkipTest
 
-from envelopegen.contract.model.contract import Channel, Command, Contract, Outcome
+from envelopegen.contract.model.contract import (
+    Channel,
+    Command,
+    Contract,
+    Outcome,
+    top_level_keys,
+)
 from envelopegen.contract.read.captures import capture_files, read_capture
 from envelopegen.findings import InputError, printable
 from envelopegen.project.settings import load_settings
 from envelopegen.project.sources import load_contracts
+from envelopegen.runs import selection
 from envelopegen.runs.running import scenarios
 from envelopegen.runs.running.programs import NotInstalled, locate
-from envelopegen.runs.verify import cases, selection
+from envelopegen.runs.verify import cases
 from envelopegen.runs.verify.cases import Case, Subject, Wanted
 from envelopegen.runs.verify.checker import Checker, OnRead
 from envelopegen.runs.verify.generated_files import GeneratedFiles
-from envelopegen.runs.verify.keys import top_level_keys
 from envelopegen.runtime import ContractError, Files, Process, Run, allows
 from envelopegen.text.masking.messages import masked_excerpt
 from envelopegen.text.masking.secrets import Secrets

@@ -12,7 +12,7 @@ from tests.conftest import PYTHON_TARGETS, Project, remove_tool_comments
 from tests.engines import ENGINES, use_engine
 
 from envelopegen import api
-from envelopegen.contract.fitting.reader import reader_of
+from envelopegen.contract.fitting.outcomes import reader_of
 from envelopegen.contract.lower.contract import load
 from envelopegen.contract.read.documents import Document
 from envelopegen.contract.read.keywords import RULES

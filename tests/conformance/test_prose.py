@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from tests.conformance.test_conformance import CONTRACTS
 
-from envelopegen.contract.fitting.reader import Read, reader_of, values_read
+from envelopegen.contract.fitting.outcomes import Read, reader_of, values_read
 from envelopegen.contract.lower.contract import load
 from envelopegen.runtime import ContractError, Run
 from envelopegen.runtime.reading import Reading

@@ -14,7 +14,7 @@ from importlib import import_module
 import click
 
 from envelopegen.cli.report import emit, say
-from envelopegen.contract.read.seen import remembering_files
+from envelopegen.contract.read.concurrent_edits import remembering_files
 from envelopegen.findings import Finding, InputError, Result, printable
 from envelopegen.text import progress
 

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from envelopegen.contract.model.contract import Contract
-from envelopegen.contract.model.releases import Owner
+from envelopegen.contract.model.contract import Contract, Owner
 from envelopegen.diff.commands import Commands, Paired, paired
 from envelopegen.diff.definitions import unused_definitions
 from envelopegen.diff.details import Detail

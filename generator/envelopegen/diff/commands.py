@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from envelopegen.contract.fitting.outcome_table import table_of
+from envelopegen.contract.fitting.outcomes import table_of
 from envelopegen.contract.invariants import implication
 from envelopegen.contract.model.contract import Channel, Command, Contract, Outcome
 from envelopegen.contract.model.shapes import Record, Shape

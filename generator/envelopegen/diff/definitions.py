@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from envelopegen.contract.graphs import reachable
 from envelopegen.contract.model.contract import Command
+from envelopegen.contract.model.facts import parts
 from envelopegen.contract.model.shapes import Shape
-from envelopegen.contract.model.walks import parts
 from envelopegen.diff.commands import Paired
 from envelopegen.diff.walk import Root, Side
 from envelopegen.targets.plan.types import deserves_alias, is_record

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from envelopegen.contract.model.releases import Owner
+from envelopegen.contract.model.contract import Owner
 from envelopegen.diff.changes import Change
 
 

@@ -7,11 +7,15 @@ from copy import copy
 from functools import lru_cache
 from math import floor
 
-from envelopegen.contract.fitting.outcome_table import table_of
+from envelopegen.contract.fitting.outcomes import table_of
 from envelopegen.contract.fitting.relations import disjoint
 from envelopegen.contract.graphs import reachable
 from envelopegen.contract.model.contract import Channel, Outcome
-from envelopegen.contract.model.facts import declares_keys, describes_the_rest
+from envelopegen.contract.model.facts import (
+    declares_keys,
+    describes_the_rest,
+    neighbours,
+)
 from envelopegen.contract.model.shapes import (
     Bound,
     Constants,
@@ -19,7 +23,6 @@ from envelopegen.contract.model.shapes import (
     Record,
     Shape,
 )
-from envelopegen.contract.model.walks import neighbours
 from envelopegen.contract.search import built
 from envelopegen.contract.search.goals import Goal
 from envelopegen.diff.variants import variants_of

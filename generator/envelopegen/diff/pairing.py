@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 
-from envelopegen.contract.fitting.tags import TagIndex
+from envelopegen.contract.fitting.relations import TagIndex
 from envelopegen.contract.model.facts import types_of
 from envelopegen.contract.model.shapes import Array, Constants, Record, Shape
 from envelopegen.runtime import identity, spell

@@ -6,7 +6,7 @@ import json
 from itertools import islice
 from typing import Any
 
-from envelopegen.contract.fitting.reader import CommandReader, reader_of, values_read
+from envelopegen.contract.fitting.outcomes import CommandReader, reader_of, values_read
 from envelopegen.contract.model.contract import Channel, Outcome
 from envelopegen.runtime import ContractError
 from envelopegen.runtime.streams import Stream

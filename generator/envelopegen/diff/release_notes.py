@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import starmap
 
-from envelopegen.contract.model.releases import Owner, by_command
+from envelopegen.contract.model.contract import Owner, by_command
 from envelopegen.diff.changes import Change
 from envelopegen.diff.comparison import Comparison
 from envelopegen.diff.note_lines import NoteLine, note_lines

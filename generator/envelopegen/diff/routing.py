@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Any
 
 from envelopegen.contract.fitting.judge import accepts
-from envelopegen.contract.fitting.outcome_table import table_of
+from envelopegen.contract.fitting.outcomes import table_of
 from envelopegen.contract.model.contract import Channel, Outcome
 from envelopegen.diff import outcome_goals
 from envelopegen.diff.gaps import Gap, between

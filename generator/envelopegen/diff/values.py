@@ -14,7 +14,7 @@ from typing import NamedTuple
 from envelopegen.contract.fitting.judge import accepts
 from envelopegen.contract.graphs import reachable
 from envelopegen.contract.model import shapes
-from envelopegen.contract.model.facts import size_of, type_of, types_of
+from envelopegen.contract.model.facts import parts, size_of, type_of, types_of
 from envelopegen.contract.model.shapes import (
     Array,
     Constants,
@@ -24,7 +24,6 @@ from envelopegen.contract.model.shapes import (
     Shape,
     Union,
 )
-from envelopegen.contract.model.walks import parts
 from envelopegen.contract.search import built
 from envelopegen.contract.search.claims import unlisted_keys
 from envelopegen.contract.search.goals import NONE, Goal

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from copy import copy
 
-from envelopegen.contract.fitting.tags import TagIndex
+from envelopegen.contract.fitting.relations import TagIndex
 from envelopegen.contract.model.facts import ALL_TYPES, fixed_keys, types_of
 from envelopegen.contract.model.shapes import (
     Anything,

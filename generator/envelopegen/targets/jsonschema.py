@@ -6,7 +6,7 @@ import json
 import re
 from typing import Any
 
-from envelopegen.contract.fitting.outcome_table import table_of
+from envelopegen.contract.fitting.outcomes import table_of
 from envelopegen.contract.graphs import reachable
 from envelopegen.contract.lower.about import open_set
 from envelopegen.contract.model.contract import Channel, Command, Contract, Outcome

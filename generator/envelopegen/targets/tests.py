@@ -8,8 +8,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from envelopegen.contract.model.contract import Command, Contract, Outcome
-from envelopegen.runs.verify.keys import top_level_keys
+from envelopegen.contract.model.contract import (
+    Command,
+    Contract,
+    Outcome,
+    top_level_keys,
+)
 from envelopegen.targets import Job, Rendered
 from envelopegen.targets.code.line_breaks import with_lines_broken
 from envelopegen.targets.code.text import docstring, literal, with_tool_comments

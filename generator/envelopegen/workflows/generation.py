@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import Literal, NamedTuple
 
 from envelopegen.contract.model.contract import Contract
-from envelopegen.contract.read.seen import remembering_files
+from envelopegen.contract.read.concurrent_edits import remembering_files
 from envelopegen.findings import (
     Finding,
     InputError,

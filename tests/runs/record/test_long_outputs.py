@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from envelopegen.runs.record import scrubbing
-from envelopegen.text.masking import parts
+from envelopegen.text.masking import long_outputs
 
 SECRET = 'hun"ter2-Hunter2'
 PRIVATE = [
@@ -76,7 +76,7 @@ def test_private_values_at_any_depth_of_whole_or_broken_json(
     project, monkeypatch, seed
 ):
     monkeypatch.setenv("TOOL_TOKEN", SECRET)
-    monkeypatch.setattr(parts, "_CHUNK", 50)
+    monkeypatch.setattr(long_outputs, "_CHUNK", 50)
     rng = random.Random(seed)
     values = [[random_value(rng, rng.choice([3, 11])), PRIVATE[0]] for _ in range(8)]
     texts = [json.dumps(value, indent=rng.choice([None, 1])) for value in values]

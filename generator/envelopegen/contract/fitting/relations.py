@@ -1,6 +1,11 @@
-"""Quick, cautious answers about pairs of shapes. "No" may mean "cannot tell"."""
+"""How shapes relate: whether they overlap, and which key tells them apart.
+
+The answers are quick and cautious: "no" may mean "cannot tell".
+"""
 
 from __future__ import annotations
+
+from collections.abc import Sequence
 
 from envelopegen.contract.fitting.judge import accepts
 from envelopegen.contract.model.facts import types_of
@@ -13,6 +18,8 @@ from envelopegen.contract.model.shapes import (
     Shape,
     Union,
 )
+from envelopegen.runtime import identity
+from envelopegen.runtime.dispatch import Tag, fixed_values, ranked_tags
 from envelopegen.runtime.shapes import is_free, leaves
 
 _DEPTH = 4
@@ -79,3 +86,31 @@ def _includes_record(wide: Record, narrow: Record, depth: int) -> bool:
         includes(wide.shapes_of_key(key)[0], narrow.shapes_of_key(key)[0], depth)
         for key in wide.fields | narrow.fields
     )
+
+
+def tag_of(shapes: Sequence[Shape]) -> Tag | None:
+    """The required key that tells most of the shapes apart."""
+    return next(iter(ranked_tags(shapes)), None)
+
+
+def decisive_tag(shapes: Sequence[Shape]) -> str | None:
+    """The required key whose value alone says which of the shapes is meant."""
+    tag = tag_of(shapes)
+    return tag.key if tag and tag.is_decisive else None
+
+
+class TagIndex:
+    """Finds the variants that matter in a wide union, without a look at each."""
+
+    def __init__(self, shapes: Sequence[Shape]) -> None:
+        self.shapes = shapes
+        self._tag = tag_of(shapes) if len(shapes) > 1 else None
+        self.key = self._tag.key if self._tag else None
+
+    def meeting(self, shape: Shape) -> Sequence[Shape]:
+        """The variants that their tag does not keep from sharing a value with a shape."""
+        tag = self._tag
+        if tag is None or (values := fixed_values(shape, tag.key)) is None:
+            return self.shapes
+        tagged = (s for value in values for s in tag.holders.get(identity(value), ()))
+        return [*dict.fromkeys(tagged), *tag.untagged]

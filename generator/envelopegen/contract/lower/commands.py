@@ -14,8 +14,7 @@ from envelopegen.contract.lower.about import (
     invariants,
     layers,
 )
-from envelopegen.contract.lower.environment import environment
-from envelopegen.contract.lower.scenarios import scenario
+from envelopegen.contract.lower.scenarios import environment, scenario
 from envelopegen.contract.lower.shapes import Shapes
 from envelopegen.contract.model.contract import Command, Outcome, Recipe, RunExample
 from envelopegen.contract.model.facts import ALL_TYPES

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from envelopegen.contract.lower.atoms import AS_SET
-from envelopegen.contract.lower.request import Lowering, Request
+from envelopegen.contract.lower.intersections import AS_SET, Intersection, Lowering
 from envelopegen.contract.model.shapes import (
     Anything,
     Bound,
@@ -52,7 +51,7 @@ def described_types(atoms: Sequence[Schema]) -> set[JsonType]:
 
 
 def of(
-    request: Request, kind: JsonType | None, lowering: Lowering
+    request: Intersection, kind: JsonType | None, lowering: Lowering
 ) -> tuple[Constraint, ...]:
     """The constraints on a value of one kind or, with none, on any value."""
     found: list[Constraint] = []
@@ -123,7 +122,9 @@ def _of_object(atom: Schema, lowering: Lowering) -> Iterator[Constraint]:
         yield Conditional(schema.place, having([key], schema.place), then, None)
 
 
-def _of_any(atom: Schema, request: Request, lowering: Lowering) -> Iterator[Constraint]:
+def _of_any(
+    atom: Schema, request: Intersection, lowering: Lowering
+) -> Iterator[Constraint]:
     shapes = {
         word: lowering.shape([atom.rules[word]], request.types)
         for word in ("not", "if", "then", "else")

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from envelopegen.contract.graphs import reachable
 from envelopegen.contract.lower import constraints
 from envelopegen.contract.lower.about import about
-from envelopegen.contract.lower.request import CHOICES, Lowering, Request
-from envelopegen.contract.lower.unevaluated import cover_of
+from envelopegen.contract.lower.constraints import having
+from envelopegen.contract.lower.intersections import CHOICES, Intersection, Lowering
 from envelopegen.contract.model.shapes import (
     Anything,
     Array,
@@ -42,7 +42,7 @@ class _Rest(NamedTuple):
         return key not in self.keys and not any(p.matches(key) for p in self.patterns)
 
 
-def fill(shape: Record | Array, request: Request, lowering: Lowering) -> None:
+def fill(shape: Record | Array, request: Intersection, lowering: Lowering) -> None:
     is_record = isinstance(shape, Record)
     shape.constraints = constraints.of(
         request, "object" if is_record else "array", lowering
@@ -52,7 +52,7 @@ def fill(shape: Record | Array, request: Request, lowering: Lowering) -> None:
     for atom in request.atoms:
         if word not in atom.rules:
             continue
-        schema, cover = atom.rules[word], cover_of(atom, word, request, lowering)
+        schema, cover = atom.rules[word], _cover_of(atom, word, request, lowering)
         if cover.branches or cover.contains:
             shape.constraints += (
                 Unevaluated(schema.place, cover, lowering.shape([schema])),
@@ -71,7 +71,10 @@ def _all_of(schemas: Sequence[Schema], owner: Shape, lowering: Lowering) -> Shap
 
 
 def _fill_array(
-    array: Array, request: Request, rests: list[tuple[Schema, int]], lowering: Lowering
+    array: Array,
+    request: Intersection,
+    rests: list[tuple[Schema, int]],
+    lowering: Lowering,
 ) -> None:
     prefixes = [atom.rules.get("prefixItems", ()) for atom in request.atoms]
     rests += [
@@ -97,7 +100,7 @@ def _fill_array(
 
 
 def _fill_record(
-    record: Record, request: Request, rests: list[_Rest], lowering: Lowering
+    record: Record, request: Intersection, rests: list[_Rest], lowering: Lowering
 ) -> None:
     declared: dict[str, list[Schema]] = {}
     patterned: dict[Pattern, list[Schema]] = {}
@@ -183,7 +186,7 @@ def _beside_patterns(record: Record, rest: _Rest, lowering: Lowering) -> Choice:
 
 
 def _conditional_keys(
-    request: Request, declared: Mapping[str, object], lowering: Lowering
+    request: Intersection, declared: Mapping[str, object], lowering: Lowering
 ) -> dict[str, list[Schema]]:
     """The keys that only `then`, `else` and the like describe. They become attributes too."""
 
@@ -201,3 +204,54 @@ def _conditional_keys(
             if key not in declared and lowering.atoms.essence(schema).types:
                 found.setdefault(key, []).append(schema)
     return found
+
+
+_NOTHING = Cover()
+
+
+def _cover_of(
+    atom: Schema, word: str, request: Intersection, lowering: Lowering
+) -> Cover:
+    """What the schema that holds `word` evaluates by its other keywords."""
+    of_keys = word == "unevaluatedProperties"
+
+    def shape(schema: Schema) -> Shape:
+        return lowering.shape([schema], request.types)
+
+    def cover(*schemas: Schema) -> Cover:
+        lowering.spend(atom)
+        parts = lowering.atoms.of(schemas)
+        for part in parts:  # a branch that was taken holds for certain
+            taken = filter(None, (request.decided.get((part, w)) for w in CHOICES))
+            parts += [other for other in lowering.atoms.of(taken) if other not in parts]
+        rules = [part.rules for part in parts]
+        rest = "additionalProperties" if of_keys else "items"
+        if any(rest in p.rules or (word in p.rules and p is not atom) for p in parts):
+            return Cover(everything=True)
+        found = tuple(b for part in parts for b in branches(part) if b[2] != _NOTHING)
+        if of_keys:
+            keys = dict.fromkeys(k for r in rules for k in r.get("properties", ()))
+            patterns = (p for r in rules for p in r.get("patternProperties", ()))
+            return Cover(keys=tuple(keys), patterns=tuple(patterns), branches=found)
+        counting = [p for p in parts if "contains" in p.rules and p.scope.draft > 2019]
+        prefix = max((len(r.get("prefixItems", ())) for r in rules), default=0)
+        contains = (lowering.shape([part.rules["contains"]]) for part in counting)
+        return Cover(prefix=prefix, contains=tuple(contains), branches=found)
+
+    def branches(part: Schema) -> Iterator[tuple[Shape, bool, Cover]]:
+        rules = part.rules
+        for choice in CHOICES:
+            taken = request.decided.get((part, choice))
+            if not (taken and choice == "oneOf"):
+                others = (b for b in rules.get(choice, ()) if b is not taken)
+                yield from ((shape(b), True, cover(b)) for b in others)
+        if "if" in rules:
+            test = shape(rules["if"])
+            yield test, True, cover(*(rules[w] for w in ("if", "then") if w in rules))
+            if "else" in rules:
+                yield test, False, cover(rules["else"])
+        if of_keys:
+            for key, schema in rules.get("dependentSchemas", {}).items():
+                yield having([key], schema.place), True, cover(schema)
+
+    return cover(atom)

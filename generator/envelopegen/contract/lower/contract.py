@@ -8,7 +8,7 @@ from pathlib import Path
 
 from envelopegen.contract.graphs import reachable
 from envelopegen.contract.invariants import checking
-from envelopegen.contract.lower import manifest, review, slow_patterns
+from envelopegen.contract.lower import mistakes, validation
 from envelopegen.contract.lower.about import about_entry, examples_of
 from envelopegen.contract.lower.commands import (
     RESERVED,
@@ -28,8 +28,8 @@ from envelopegen.contract.model.contract import (
     Outcome,
     Waiver,
 )
+from envelopegen.contract.model.facts import neighbours
 from envelopegen.contract.model.shapes import About, Shape
-from envelopegen.contract.model.walks import neighbours
 from envelopegen.contract.read.documents import NOTHING_UNSAVED, Document, Unsaved
 from envelopegen.contract.read.references import Library
 from envelopegen.contract.read.schema import Schema
@@ -119,18 +119,18 @@ def _review(
         for e in examples_of(schema)
     ]
     shapes.finish()
-    findings += slow_patterns.find(library.parser.parsed.values())
+    findings += mistakes.review_patterns(library.parser.parsed.values())
     if not sound:  # a shape with a part left out would only give false alarms
         return
     for example, shape in examples:
-        findings += review.review_example(example, shape)
+        findings += mistakes.review_example(example, shape)
     outcomes = dict.fromkeys(
         outcome for command in commands for outcome in command.outcomes
     )
     for outcome in outcomes:
-        findings += review.review_outcome(outcome)
+        findings += mistakes.review_outcome(outcome)
     for command in commands:
-        findings += review.review_command(command)
+        findings += mistakes.review_command(command)
     if any("x-invariants" in schema.rules for schema in library.parser.parsed.values()):
         # The variants of a union share its invariants, and any of them may have the key.
         holders: dict[object, list[Shape]] = {}
@@ -193,7 +193,7 @@ def _bare(document: Document, library: Library, findings: list[Finding]) -> Cont
 
 def _folder(document: Document, library: Library, findings: list[Finding]) -> Contract:
     top, place = document.value, document.place
-    findings += manifest.check(document)
+    findings += validation.check(document)
     malformed = {f.place for f in findings if f.rule != "unknown-key"}
     schemas: dict[Place, Schema] = {
         at.at(key): library.add_inline(entry[key], at.at(key), name)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from envelopegen.contract.lower.atoms import Atoms
+from envelopegen.contract.lower.intersections import Atoms
 from envelopegen.contract.model.facts import meaning_key
 from envelopegen.contract.read.schema import Schema
 from envelopegen.text.words import singular

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from envelopegen.contract.lower import manifest
-from envelopegen.contract.model.releases import Owner, Release, ReleasedChange
+from envelopegen.contract.lower import validation
+from envelopegen.contract.model.contract import Owner, Release, ReleasedChange
 from envelopegen.contract.read.documents import Document, Unsaved
 from envelopegen.findings import InputError
 
@@ -23,7 +23,7 @@ def read_releases(folder: Path, unsaved: Unsaved) -> tuple[Release, ...]:
     if not (path.exists() or (unsaved and path.resolve() in unsaved)):
         return ()
     document = Document.of(path, unsaved)
-    if findings := list(manifest.check(document, "changes.schema.json")):
+    if findings := list(validation.check(document, "changes.schema.json")):
         raise InputError(*findings)
     return tuple(
         Release(entry["version"], tuple(map(_change, entry["changes"])))

@@ -1,15 +1,16 @@
-"""Lowers a command's scenarios, keeping their files inside their roots."""
+"""Lowers the scenarios of contract.yaml, and its `env` and `scenario_env`."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path, PureWindowsPath
-from typing import Any
+from typing import Any, NamedTuple
 
 from envelopegen.contract.invariants import rules
 from envelopegen.contract.model.contract import Command, Scenario, Step
 from envelopegen.findings import Finding, Place, suggestion
 from envelopegen.runtime import spell
+from envelopegen.text.masking.names import secrecy
 
 
 def scenario(
@@ -102,3 +103,31 @@ def _decode(text: str) -> bytes:
     from base64 import b64decode
 
     return b64decode("".join(text.split()), validate=True)
+
+
+class Environment(NamedTuple):
+    of_every_run: Mapping[str, str]
+    of_scenarios: Mapping[str, str]
+
+
+def environment(
+    top: Mapping[str, Any], place: Place, findings: list[Finding]
+) -> Environment:
+    """No contract can know its users' secrets, so an `env` that has one sets up tests.
+
+    It must neither be published in a package nor replace the settings of a real run.
+    """
+    env, scenario_env = _as_text(top, "env"), _as_text(top, "scenario_env")
+    secret = next((name for name in env if secrecy(name) == "secret"), None)
+    if secret is None:
+        return Environment(env, env | scenario_env)
+    message = (
+        f'{secret} names a secret, so only scenarios get this "env", and the models\' '
+        'run does not. Move the variables that set up scenarios to "scenario_env".'
+    )
+    findings.append(Finding("secret-in-env", message, place.at("env"), "note"))
+    return Environment({}, env | scenario_env)
+
+
+def _as_text(top: Mapping[str, Any], key: str) -> dict[str, str]:
+    return {name: str(value) for name, value in top.get(key, {}).items()}

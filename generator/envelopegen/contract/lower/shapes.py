@@ -8,9 +8,16 @@ from typing import Any, TypeVar
 from envelopegen.contract.fitting.judge import accepts
 from envelopegen.contract.lower import constraints, containers, unions
 from envelopegen.contract.lower.about import about, invariants, open_set
-from envelopegen.contract.lower.atoms import AS_SET, TRANSPARENT, Atoms, Types, is_fixed
+from envelopegen.contract.lower.intersections import (
+    AS_SET,
+    TRANSPARENT,
+    Atoms,
+    Decided,
+    Intersection,
+    Types,
+    is_fixed,
+)
 from envelopegen.contract.lower.names import Names, is_definition
-from envelopegen.contract.lower.request import Decided, Request
 from envelopegen.contract.model.facts import ALL_TYPES, meaning_key, type_of
 from envelopegen.contract.model.shapes import (
     Anything,
@@ -74,7 +81,7 @@ class Shapes:
         self.atoms = Atoms()
         self._names = Names(self.atoms)
         self._made: dict[object, Shape] = {}
-        self._unfilled: list[tuple[Record | Array, Request]] = []
+        self._unfilled: list[tuple[Record | Array, Intersection]] = []
         self._unsettled: list[Constants | Union] = []
         self._budget = limits.SHAPES + limits.SHAPES_PER_SCHEMA * schema_count
 
@@ -119,11 +126,11 @@ class Shapes:
 
     def _request(
         self, schemas: Iterable[Schema], types: Types, decided: Decided
-    ) -> Request:
+    ) -> Intersection:
         essences = [self.atoms.essence(schema) for schema in schemas]
         if len(essences) == 1 and not decided:
             head, atoms, own = essences[0]
-            return Request(
+            return Intersection(
                 (head,), atoms, own if types is ALL_TYPES else types & own, decided
             )
         types = types.intersection(*(essence.types for essence in essences))
@@ -142,9 +149,9 @@ class Shapes:
         decided = {
             choice: taken for choice, taken in decided.items() if choice[0] in kept
         }
-        return Request(tuple(parts), kept, types, decided)
+        return Intersection(tuple(parts), kept, types, decided)
 
-    def _make(self, request: Request) -> Shape:
+    def _make(self, request: Intersection) -> Shape:
         heads, atoms, types, decided = request
         if not types:
             return Never(place=heads[-1].place)
@@ -177,7 +184,7 @@ class Shapes:
         variants = tuple(self.shape(heads, AS_SET[k], decided) for k in kinds)
         return self._new(Union, request, variants=variants, implicit=types == ALL_TYPES)
 
-    def _new(self, kind: type[S], request: Request, **own: Any) -> S:
+    def _new(self, kind: type[S], request: Intersection, **own: Any) -> S:
         heads = request.heads
         head = heads[-1]
         shape = kind(place=head.place, about=about(heads[-1:]), **own)
@@ -191,7 +198,7 @@ class Shapes:
                     shape.invariants += invariants(atom.rules["x-invariants"], place)
         return shape
 
-    def _scalar(self, kind: JsonType, request: Request) -> Scalar:
+    def _scalar(self, kind: JsonType, request: Intersection) -> Scalar:
         scalar = self._new(Scalar, request, type=kind)
         if request.atoms:
             scalar.constraints = constraints.of(request, kind, self)
@@ -203,7 +210,7 @@ class Shapes:
                     scalar.format = atom.rules.get("format", scalar.format)
         return scalar
 
-    def _constants(self, request: Request, fixed: list[Schema]) -> Shape:
+    def _constants(self, request: Intersection, fixed: list[Schema]) -> Shape:
         fewest, *others = sorted(map(self.atoms.values, fixed), key=len)
         values = tuple(
             value
@@ -223,7 +230,9 @@ class Shapes:
             self._unsettled.append(shape)
         return shape
 
-    def _sifted(self, request: Request, choice: tuple[Schema, str]) -> Shape | None:
+    def _sifted(
+        self, request: Intersection, choice: tuple[Schema, str]
+    ) -> Shape | None:
         """A union of fixed values is lowered once, and each further schema only sifts it.
 
         Intersecting branch by branch would be quadratic where every variant of a tagged
@@ -245,7 +254,7 @@ class Shapes:
         self._unsettled.append(shape)
         return shape
 
-    def _union(self, request: Request, choice: tuple[Schema, str]) -> Shape:
+    def _union(self, request: Intersection, choice: tuple[Schema, str]) -> Shape:
         heads, atoms, types, decided = request
         atom, word = choice
         # Only one union makes classes. The rest stay checks, so that they do not multiply.

@@ -7,11 +7,9 @@ from dataclasses import replace
 from itertools import combinations, starmap
 from typing import Any
 
-from envelopegen.contract.fitting.relations import disjoint
-from envelopegen.contract.fitting.tags import decisive_tag
-from envelopegen.contract.lower.atoms import Atoms, Types
+from envelopegen.contract.fitting.relations import decisive_tag, disjoint
+from envelopegen.contract.lower.intersections import CHOICES, Atoms, Intersection, Types
 from envelopegen.contract.lower.names import is_definition
-from envelopegen.contract.lower.request import CHOICES, Request
 from envelopegen.contract.model.facts import ALL_TYPES, meaning_key, type_of, types_of
 from envelopegen.contract.model.shapes import (
     Choice,
@@ -32,11 +30,11 @@ _PAIRWISE = 60
 """Up to how many variants each pair is compared."""
 
 
-def possible_types(request: Request, atoms: Atoms) -> Types:
+def possible_types(request: Intersection, atoms: Atoms) -> Types:
     return request.types.intersection(*starmap(atoms.branch_types, request.choices()))
 
 
-def structural(request: Request, atoms: Atoms) -> tuple[Schema, str] | None:
+def structural(request: Intersection, atoms: Atoms) -> tuple[Schema, str] | None:
     """The first union whose branches differ in type, and do not merely constrain."""
     declared: dict[str, Schema] = {}
     for atom in request.atoms:

@@ -1,17 +1,52 @@
-"""A contract: its commands, their outcomes, and the scenarios that show them."""
+"""A contract: its commands, their outcomes and scenarios, and its releases."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from envelopegen.contract.model.releases import Release
-from envelopegen.contract.model.shapes import About, Example, Invariant, Shape
+from envelopegen.contract.model.shapes import About, Example, Invariant, Record, Shape
 from envelopegen.contract.read.schema import Schema
 from envelopegen.findings import Finding, Place
 from envelopegen.runtime import ChannelName, Exit, OutputFile, Run
+from envelopegen.runtime.shapes import leaves
+
+
+class Owner(NamedTuple):
+    """Whose output a change is in."""
+
+    command: str
+    outcome: str = ""
+    channel: str = "stdout"
+
+
+class ReleasedChange(NamedTuple):
+    rule: str
+    """A rule of `diff`."""
+    breaking: bool
+    owners: tuple[Owner, ...]
+    subject: str
+    """A key's path, a name or an exit status. Empty for the whole value."""
+    was: str = ""
+    now: str = ""
+    also_in: tuple[str, ...] = ()
+    """Other commands that print the same shape."""
+
+
+class Release(NamedTuple):
+    version: str
+    changes: tuple[ReleasedChange, ...]
+
+
+def by_command(owners: Iterable[Owner]) -> dict[str, list[Owner]]:
+    """For each command, the owners that name an outcome."""
+    found: dict[str, list[Owner]] = {}
+    for owner in owners:
+        found.setdefault(owner.command, []).extend([owner] if owner.outcome else [])
+    return found
+
 
 Framing = Literal["document", "ndjson", "concatenated"]
 Role = Literal["own", "fallback", "aside"]
@@ -303,3 +338,22 @@ class Contract:
     def command(self, name: str) -> Command | None:
         """Find a command by its name or an alias."""
         return next((c for c in self.commands if name in c.names), None)
+
+
+class TopLevelKeys(NamedTuple):
+    always: list[str]
+    """What the program must print, whichever variant of the outcome it prints."""
+    optional: list[str]
+
+
+def top_level_keys(outcome: Outcome) -> TopLevelKeys:
+    variants = leaves(outcome.shape) if outcome.shape else ()
+    records = [variant for variant in variants if isinstance(variant, Record)]
+    demands: dict[str, int] = {}
+    for record in records:
+        for key, each in record.fields.items():
+            demands[key] = demands.get(key, 0) + (each.required or each.always)
+    return TopLevelKeys(
+        [key for key, count in demands.items() if count == len(records)],
+        [key for key, count in demands.items() if count < len(records)],
+    )

@@ -1,4 +1,4 @@
-"""Plain facts about one shape, which take no value to judge."""
+"""Plain facts about one shape and the shapes that it leads to. None takes a value to judge."""
 
 from __future__ import annotations
 
@@ -114,3 +114,17 @@ def meaning_key(value: Any) -> str:
 def size_of(shape: Shape) -> Size | None:
     """Lowering joins all of a shape's limits on its length into one."""
     return next((c for c in shape.constraints if isinstance(c, Size)), None)
+
+
+def parts(shape: Shape) -> list[Shape]:
+    """The shapes that this one's type is made of."""
+    return list(shape.parts())
+
+
+def conditions(shape: Shape) -> list[Shape]:
+    """The shapes that this one's constraints test a value against."""
+    return [tested for each in shape.constraints for tested in each.tested()]
+
+
+def neighbours(shape: Shape) -> list[Shape]:
+    return parts(shape) + conditions(shape) if shape.constraints else parts(shape)

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from envelopegen.contract.read import json_text, limits, seen
+from envelopegen.contract.read import concurrent_edits, json_text, limits
 from envelopegen.findings import Place, Steps, bad_input, place_at
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def read_text(path: Path, limit: int | None = limits.FILE_BYTES) -> str:
             message = f"The file is larger than the limit of {limit // 2**20} MB."
             raise bad_input("too-large", message, place_at(path))
         text = path.read_text(encoding="utf-8-sig")
-    seen.remember(path, text)
+    concurrent_edits.remember(path, text)
     return text
 
 

@@ -9,6 +9,7 @@ from heapq import heappop, heappush
 from typing import Any
 
 from envelopegen.contract.graphs import reachable
+from envelopegen.contract.model.facts import neighbours
 from envelopegen.contract.model.shapes import (
     Array,
     Choice,
@@ -19,7 +20,6 @@ from envelopegen.contract.model.shapes import (
     Shape,
     Union,
 )
-from envelopegen.contract.model.walks import neighbours
 from envelopegen.runtime import identity
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple, cast
 
-from envelopegen.contract.fitting.tags import TagIndex
+from envelopegen.contract.fitting.relations import TagIndex
 from envelopegen.contract.model.facts import ALL_TYPES, types_of
 from envelopegen.contract.model.shapes import (
     Constants,

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from envelopegen.contract.fitting.judge import accepts
-from envelopegen.contract.fitting.outcome_table import table_of
+from envelopegen.contract.fitting.outcomes import table_of
 from envelopegen.contract.lower.channels import arranged
 from envelopegen.contract.model.contract import Channel, Command, Framing, Outcome
 from envelopegen.findings import Finding

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from envelopegen.learn.infer.draft import CommandSketch
 from envelopegen.learn.infer.objects import Object
 from envelopegen.learn.infer.runs import RunFile
-from envelopegen.runs.record.machine import from_project
+from envelopegen.runs.record.stand_ins import from_project
 from envelopegen.runtime import OutputFile
 from envelopegen.text.words import slug
 

@@ -34,7 +34,7 @@ from envelopegen.learn.unsaved import Edits, UnsavedContract, load_draft
 from envelopegen.learn.yaml_writer import to_yaml
 from envelopegen.project.output.write import write_files
 from envelopegen.project.sources import project_settings, without_collection
-from envelopegen.runs.record.public_values import PublicValues
+from envelopegen.runs.record.scrubbing import PublicValues
 from envelopegen.runs.verify.cases import judge_capture
 from envelopegen.runs.verify.checker import Checker
 from envelopegen.text import progress

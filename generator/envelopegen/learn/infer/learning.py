@@ -14,7 +14,7 @@ from envelopegen.findings import Finding, InputError, place_at
 from envelopegen.learn.infer.additions import Options, additions
 from envelopegen.learn.infer.runs import RunFile, kept
 from envelopegen.learn.unsaved import UnsavedContract
-from envelopegen.runs.verify import selection
+from envelopegen.runs import selection
 from envelopegen.runs.verify.breaches import Breach
 from envelopegen.runs.verify.cases import no_such_command, run_of_capture
 from envelopegen.runs.verify.checker import Checker

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from envelopegen.contract.fitting.judge import Judge
-from envelopegen.contract.fitting.outcome_table import table_of
+from envelopegen.contract.fitting.outcomes import table_of
 from envelopegen.contract.model.contract import Channel, Outcome
 from envelopegen.contract.model.facts import is_constant, type_of, types_of
 from envelopegen.contract.model.shapes import Constants, Field, Record, Shape

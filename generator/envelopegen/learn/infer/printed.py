@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from envelopegen.contract.fitting.reader import framing_of
+from envelopegen.contract.fitting.outcomes import framing_of
 from envelopegen.contract.read.captures import holds_data
 from envelopegen.findings import Finding, place_at
 from envelopegen.learn.infer.layouts import Layout, prints_key

@@ -5,8 +5,8 @@ from __future__ import annotations
 from envelopegen.contract.fitting.judge import Judge
 from envelopegen.contract.graphs import reachable
 from envelopegen.contract.model.contract import Contract
+from envelopegen.contract.model.facts import neighbours
 from envelopegen.contract.model.shapes import Record
-from envelopegen.contract.model.walks import neighbours
 from envelopegen.findings import Place
 from envelopegen.learn.infer.structure import Node
 from envelopegen.text.words import snake

@@ -15,14 +15,13 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from envelopegen import runtime
-from envelopegen.contract.fitting.reader import reader_of
+from envelopegen.contract.fitting.outcomes import reader_of
 from envelopegen.contract.model.contract import Channel
 from envelopegen.contract.read.captures import Capture, as_bytes, read_capture
 from envelopegen.contract.read.documents import reporting_unreadable
 from envelopegen.findings import Finding, InputError, place_at
 from envelopegen.learn.infer.sampling import LONG, Sample, lines_at, sample_of
-from envelopegen.runs.record.public_values import PublicValues
-from envelopegen.runs.record.scrubbing import without_secrets
+from envelopegen.runs.record.scrubbing import PublicValues, without_secrets
 from envelopegen.runtime import (
     ChannelName,
     ContractError,

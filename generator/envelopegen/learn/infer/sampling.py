@@ -10,8 +10,7 @@ from typing import IO, Any, NamedTuple
 
 from envelopegen.contract.graphs import reachable
 from envelopegen.contract.model.contract import Contract
-from envelopegen.contract.model.facts import fixed_keys
-from envelopegen.contract.model.walks import neighbours
+from envelopegen.contract.model.facts import fixed_keys, neighbours
 from envelopegen.learn.infer.kinds import may_be_tag_name
 from envelopegen.learn.infer.structure import LONGEST_TUPLE
 from envelopegen.runs.verify.syntax import has_key_twice

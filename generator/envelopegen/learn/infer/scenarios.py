@@ -19,10 +19,10 @@ from envelopegen.learn.infer.command_lines import CommandLine
 from envelopegen.learn.infer.objects import Object
 from envelopegen.learn.infer.runs import RunFile
 from envelopegen.learn.unsaved import Edits
-from envelopegen.runs.record.machine import has_stand_in
+from envelopegen.runs.record.stand_ins import has_stand_in
 from envelopegen.runs.record.texts import Texts
+from envelopegen.runs.running.files import possible_names
 from envelopegen.runs.running.programs import locate
-from envelopegen.runs.running.written_files import possible_names
 from envelopegen.runtime import spell
 from envelopegen.text.words import slug
 

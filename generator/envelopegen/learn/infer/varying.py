@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from envelopegen.contract.fitting.judge import Judge
-from envelopegen.contract.fitting.reader import Read
+from envelopegen.contract.fitting.outcomes import Read
 from envelopegen.contract.model.contract import Outcome
 from envelopegen.contract.model.facts import is_constant, is_scalar
 from envelopegen.contract.model.shapes import Array, Field, Record, Shape

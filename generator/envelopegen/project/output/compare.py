@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from envelopegen.contract.read import seen
+from envelopegen.contract.read import concurrent_edits
 from envelopegen.findings import Finding, InputError, bad_input, place_at
 from envelopegen.project.output.conflicts import is_plain_conflict
 from envelopegen.project.output.orphans import orphans
@@ -94,7 +94,7 @@ def _differences(
         except FileNotFoundError:
             yield Difference(path, "missing", "", text)
             continue
-        seen.remember(path, found)
+        concurrent_edits.remember(path, found)
         standing = judge(path, found, text)
         if standing != "current":
             precious = standing != "stale" and found != ""
@@ -105,7 +105,7 @@ def _differences(
                 yield Difference(path, "orphaned", "", None)
             else:
                 found = read_output(path)
-                seen.remember(path, found)
+                concurrent_edits.remember(path, found)
                 precious = judge(path, found, None) != "stale"
                 yield Difference(path, "orphaned", found, None, precious)
 

@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from envelopegen.contract.lower.contract import MANIFESTS
-from envelopegen.contract.read import seen
+from envelopegen.contract.read import concurrent_edits
 from envelopegen.findings import Finding, InputError, bad_input, display_path, place_at
 from envelopegen.project.output.stamps import read_output
 
@@ -48,7 +48,7 @@ def write_files(files: Mapping[Path, str]) -> None:
 def write_report(path: Path, text: str) -> None:
     """Write a file that the user has named to be replaced, whatever it holds."""
     if not _is_stream(path) and (found := _text_at(path)) is not None:
-        seen.remember(path, found)
+        concurrent_edits.remember(path, found)
     write_files({path: text})
 
 
@@ -86,8 +86,8 @@ def replace_files(
             with _reported("written", path):
                 _move_in(drafts[path], path, files[path])
             del drafts[path]
-            seen.forget(path)
-            seen.remember(path, _as_read(files[path]))
+            concurrent_edits.forget(path)
+            concurrent_edits.remember(path, _as_read(files[path]))
     finally:
         for draft in drafts.values():
             with suppress(OSError):
@@ -106,7 +106,7 @@ def _refuse_changed(wanted: Mapping[Path, str | None]) -> None:
             continue
         found = _text_at(path)
         is_as_wanted = found == (None if text is None else _as_read(text))
-        if seen.has_changed(path, found) and not is_as_wanted:
+        if concurrent_edits.has_changed(path, found) and not is_as_wanted:
             findings.append(Finding("changed-meanwhile", message, place_at(path)))
     if findings:
         raise InputError(*findings)

@@ -23,14 +23,14 @@ from envelopegen.findings import (
 from envelopegen.project.output.write import write_files
 from envelopegen.project.settings import Settings
 from envelopegen.project.sources import find_sources, load_contracts, project_settings
-from envelopegen.runs.record import replacements
-from envelopegen.runs.record.machine import Folders
-from envelopegen.runs.record.recorded_runs import of_command_line, of_scenario
+from envelopegen.runs import selection
+from envelopegen.runs.record import saving
+from envelopegen.runs.record.capturing import of_command_line, of_scenario
 from envelopegen.runs.record.saving import PendingCaptures
 from envelopegen.runs.record.scrubbing import Scrubber
+from envelopegen.runs.record.stand_ins import Folders
 from envelopegen.runs.running import scenarios
 from envelopegen.runs.running.processes import RunFailed
-from envelopegen.runs.verify import selection
 from envelopegen.runs.verify.cases import judge_attempt
 from envelopegen.runs.verify.checker import Checker
 from envelopegen.text.masking import MASK
@@ -73,8 +73,8 @@ def record(request: Request) -> Result:
     summary = printable(f"Wrote {what}")
     summary += f", left {pending.unchanged:,} unchanged." if pending.unchanged else "."
     scrubbed = {path: pending.scrubbed[path] for path in files}
-    summary = "\n".join([*replacements.as_lines(scrubbed), summary])
-    replaced = replacements.as_json(scrubbed)
+    summary = "\n".join([*saving.replacements_as_lines(scrubbed), summary])
+    replaced = saving.replacements_as_json(scrubbed)
     data = {"written": written, "unchanged": pending.unchanged, "replaced": replaced}
     return Result(sorted(pending.findings, key=lambda f: f.message), summary, data)
 

@@ -1,21 +1,20 @@
-"""Decides what each capture is to hold, and leaves one alone if nothing has changed."""
+"""Decides what each capture is to hold and whether to write it, and lists what was replaced."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from envelopegen.contract.model.contract import Command
 from envelopegen.contract.read.captures import STDERR_WAS_PROSE, Capture, read_capture
-from envelopegen.findings import Finding, bad_input, place_at
-from envelopegen.runs.record import overwriting
-from envelopegen.runs.record.judging import Judged, judged
-from envelopegen.runs.record.public_values import PublicValues
-from envelopegen.runs.record.recorded_runs import Recording
-from envelopegen.runs.record.scrubbing import Scrubbed, Scrubber, Style
+from envelopegen.findings import Finding, bad_input, display_path, place_at, printable
+from envelopegen.runs.record import comparing
+from envelopegen.runs.record.capturing import Recording
+from envelopegen.runs.record.comparing import CheckedCapture, check_capture
+from envelopegen.runs.record.scrubbing import PublicValues, Scrubbed, Scrubber, Style
 from envelopegen.runs.record.stand_ins import Form
 from envelopegen.runs.record.texts import Texts, earlier_keys_that_go, worth_saving
 from envelopegen.runs.verify.cases import explained
@@ -114,17 +113,19 @@ class PendingCaptures:
     def _keeps(
         self,
         stored: Capture,
-        new: Judged,
+        new: CheckedCapture,
         scrubber: Scrubber,
         style: Style,
         checker: Checker | None,
     ) -> bool:
-        old = judged(checker, stored)
+        old = check_capture(checker, stored)
         if new.failed and not (old.failed or self.replaces):
             message = "The capture stays as it was. To replace it, add --force."
             self._tell("capture-kept", message, stored, "note")
             return True
-        if not self.replaces and (held := overwriting.difference(old, new, scrubber)):
+        if not self.replaces and (
+            held := comparing.difference_in_kind(old, new, scrubber)
+        ):
             message = (
                 f"This capture holds {held}. It stays as it was. Give the new run "
                 "another name or, to replace the capture, add --force."
@@ -164,9 +165,9 @@ def _added_by_hand(
 
 def _scrubbed(
     raw: Capture, scrubber: Scrubber, checker: Checker | None
-) -> tuple[Judged, Scrubbed, Style]:
+) -> tuple[CheckedCapture, Scrubbed, Style]:
     """Scrub in the first style that does not change the verdict."""
-    argv, before = raw.argv, judged(checker, raw)
+    argv, before = raw.argv, check_capture(checker, raw)
     with_addresses = scrubber.arguments(argv, addresses=False)
     keys = dict(raw.keys)
     if with_addresses != scrubber.arguments(argv):
@@ -180,14 +181,14 @@ def _scrubbed(
         if scrubbed.texts == Texts.of(raw) and not may_name_another_file:
             after = before._replace(capture=capture)
         else:
-            after = judged(checker, capture)
+            after = check_capture(checker, capture)
         if after.breaches.keys() == before.breaches.keys():
             return after, scrubbed, style
     message = _harm(before, after, scrubber.secrets)
     raise bad_input("bad-mask", message, place_at(raw.path))
 
 
-def _harm(before: Judged, after: Judged, secrets: Secrets) -> str:
+def _harm(before: CheckedCapture, after: CheckedCapture, secrets: Secrets) -> str:
     lead = "With private values replaced, the output"
     advice = "To save the values under a key as printed, add --keep KEY."
     for kind, breach in after.breaches.items():
@@ -196,3 +197,32 @@ def _harm(before: Judged, after: Judged, secrets: Secrets) -> str:
     lost = next(b for kind, b in before.breaches.items() if kind not in after.breaches)
     where = spell_path(lost.masked(secrets).path) or "the top"
     return f"{lead} hides a fault of the run: {lost.rule}, at {where}. {advice}"
+
+
+_KINDS = {
+    "secret": "a secret",
+    "address": "an e-mail address",
+    "name": "your user or host name",
+    "path": "a local path",
+}
+_PLACES = 8
+"""Places that are named on one line."""
+
+
+def replacements_as_json(captures: Mapping[Path, Scrubbed]) -> list[dict[str, Any]]:
+    return [
+        {"file": display_path(path), "kind": kind, "at": place, "count": count}
+        for path, scrubbed in captures.items()
+        for (kind, place), count in scrubbed.replaced.items()
+    ]
+
+
+def replacements_as_lines(captures: Mapping[Path, Scrubbed]) -> Iterator[str]:
+    for path, scrubbed in captures.items():
+        for kind, words in _KINDS.items():
+            places = [place for found, place in scrubbed.replaced if found == kind]
+            listed = ", ".join(places[:_PLACES])
+            if len(places) > _PLACES:
+                listed += f" and {len(places) - _PLACES:,} more"
+            if places:
+                yield printable(f"{display_path(path)}: replaced {words} at {listed}.")

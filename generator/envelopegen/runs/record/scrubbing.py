@@ -7,23 +7,42 @@ import os
 import re
 import sys
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from envelopegen.runs.record.machine import Folders, Names
-from envelopegen.runs.record.public_values import PublicValues
-from envelopegen.runs.record.stand_ins import Form, StandIns
-from envelopegen.runs.record.suspects import suspects_in
+from envelopegen.contract.graphs import reachable
+from envelopegen.contract.model.contract import Contract
+from envelopegen.contract.model.facts import listed_values, neighbours
+from envelopegen.contract.model.shapes import Record
+from envelopegen.runs.record.stand_ins import Folders, Form, Names, StandIns
 from envelopegen.runs.record.texts import Texts
 from envelopegen.runtime import spell_path
-from envelopegen.text.masking import json_tokens, places
-from envelopegen.text.masking.arguments import in_arguments, is_value_of
+from envelopegen.text.masking import in_json, json_tokens
 from envelopegen.text.masking.formats import Span, replace_addresses
+from envelopegen.text.masking.in_text import in_arguments, is_value_of
 from envelopegen.text.masking.json_tokens import Level
+from envelopegen.text.masking.long_outputs import Cursor, Suspects, parts_with_at
 from envelopegen.text.masking.names import looks_random
-from envelopegen.text.masking.parts import Cursor, parts_with_at
 from envelopegen.text.masking.secrets import Secrets, replace_spans
+
+
+class PublicValues(NamedTuple):
+    keys: frozenset[str] = frozenset()
+    values: frozenset[str] = frozenset()
+
+    @classmethod
+    def by(cls, contract: Contract) -> PublicValues:
+        keys: set[str] = set()
+        listed: list[object] = []
+        for shape in reachable(contract.outcome_shapes, neighbours):
+            if isinstance(shape, Record):
+                keys.update(shape.fields)
+            listed += listed_values(shape)
+        values = frozenset(value for value in listed if isinstance(value, str))
+        values |= {str(value) for value in listed if type(value) is int}
+        return cls(values | keys, values)  # `propertyNames` lists keys as values.
+
 
 Kind = Literal["secret", "address", "name", "path"]
 _Change = tuple[str, tuple[Kind, ...]]
@@ -148,7 +167,7 @@ class _Pass:
         suspects = self._suspects_in(text)
         if not suspects:
             return text
-        placed = places.secrets_in(text, suspects)
+        placed = in_json.secrets_in(text, suspects)
         suspects += ((start, found.end) for start, found in placed.items())
         next_suspect = Cursor(sorted(suspects), len(text)).next_from
         for start, end, kind, old, level in json_tokens.pieces(text, next_suspect):
@@ -185,7 +204,9 @@ class _Pass:
         if len(text) <= _LONG_TEXT or self._secrets.has_patterns:
             return [(0, len(text))]
         known = self._secrets, self._scrubber.folders, self._names
-        return suspects_in(text, *known, lambda word: bool(self._text(word, True)[1]))
+        return _parts_to_scrub(
+            text, *known, lambda word: bool(self._text(word, True)[1])
+        )
 
     def _piece(
         self, kind: str, old: str, level: Level, spans: Sequence[Span]
@@ -286,3 +307,28 @@ class _DistinctKeys:
                 self._taken[level].add(key)
                 self._given[level, old] = key
         return self._given[level, old]
+
+
+def _parts_to_scrub(
+    text: str,
+    secrets: Secrets,
+    folders: Folders,
+    names: Names,
+    is_changed: Callable[[str], bool],
+) -> list[tuple[int, int]]:
+    """The parts that may be private, or may label a secret. `is_changed` scrubs one word."""
+
+    def may_change(some: str) -> bool:
+        return (
+            folders.may_be_in(some)
+            or any(name in some for name in names.all)
+            or "%40" in some
+            or secrets.may_be_in(some)
+            or in_json.may_hold_label(some)
+        )
+
+    def changes_alone(word: str) -> bool:
+        is_private = word in names.all or secrets.has_part_in(word)
+        return is_private or in_json.is_label(word) or is_changed(word)
+
+    return list(Suspects(may_change, changes_alone).in_text(text))

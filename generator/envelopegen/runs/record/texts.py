@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from envelopegen.contract.fitting.reader import reader_of
+from envelopegen.contract.fitting.outcomes import reader_of
 from envelopegen.contract.model.contract import Command
 from envelopegen.contract.read.captures import STDERR_WAS_PROSE, Capture, holds_data
 from envelopegen.runtime import allows, holds_json

@@ -1,18 +1,89 @@
-"""Runs a program through the runtime's launcher, into temporary files and within limits."""
+"""Runs a program into temporary files and within limits, and stops it on a signal."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+import os
+import re
+import signal
+import tempfile
+import threading
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from threading import Event
 
-from envelopegen.contract.fitting.reader import reader_of
-from envelopegen.contract.model.contract import Command
-from envelopegen.runs.running.sinks import Sink
-from envelopegen.runtime import CannotStart, ChannelName, TimedOut
+from envelopegen.contract.fitting.outcomes import framing_of, reader_of
+from envelopegen.contract.model.contract import Channel, Command
+from envelopegen.runtime import CannotStart, ChannelName, ProseLine, TimedOut
 from envelopegen.runtime.launcher import POLL, Child
 from envelopegen.text.masking.messages import masked
 from envelopegen.text.masking.secrets import Secrets
+
+MOST_DOCUMENT_BYTES = 256 * 2**20
+MOST_STREAM_BYTES = 2048 * 2**20
+"""More than this counts as endless."""
+_AFTER_A_POSSIBLE_END = re.compile(rb"(?<=[\n}\]])")
+
+
+def most_bytes(channel: Channel | None) -> int:
+    return MOST_STREAM_BYTES if channel and channel.is_stream else MOST_DOCUMENT_BYTES
+
+
+class Sink:
+    """A temporary file, for the caller to close. `records` is how many are wanted."""
+
+    def __init__(
+        self, channel: Channel | None = None, records: int | None = None
+    ) -> None:
+        with (
+            tempfile.TemporaryFile() as made
+        ):  # On Windows, that is no plain file object.
+            self.file = open(os.dup(made.fileno()), "r+b")  # noqa: SIM115
+        self.most_bytes = most_bytes(channel)
+        self._size = 0
+        self._records = records
+        self._framing = (
+            framing_of(channel.framing)(channel.prose) if channel and records else None
+        )
+
+    @property
+    def has_enough(self) -> bool:
+        return self._records is not None and self._records <= 0
+
+    @property
+    def is_overfull(self) -> bool:
+        return self._size > self.most_bytes
+
+    def write(self, chunk: bytes) -> None:
+        self.file.seek(0, os.SEEK_END)
+        if self._framing is None:
+            self._size += self.file.write(chunk)
+            return
+        for some in filter(None, _AFTER_A_POSSIBLE_END.split(chunk)):
+            assert self._records is not None
+            self._size += self.file.write(some)
+            pieces = self._framing.feed(self._framing.parts_of_chunk(some))
+            self._records -= sum(type(value) is not ProseLine for value, _, _ in pieces)
+            if self.has_enough:
+                break
+
+    def read(self) -> bytes:
+        self.file.seek(0)
+        return self.file.read()
+
+
+def sinks_for(command: Command, records: int | None = None) -> dict[ChannelName, Sink]:
+    """For stdout, and for stderr if the command describes it."""
+    pipes: list[ChannelName] = ["stdout"]
+    if command.channel("stderr"):
+        pipes.append("stderr")
+    return {
+        channel: Sink(
+            command.channel(channel), records if channel == command.own.name else None
+        )
+        for channel in pipes
+    }
+
 
 _STDERR_KEPT = 2**14
 """Enough to hold the start of a private key whose end is quoted."""
@@ -127,3 +198,28 @@ class Program:
         if sink.is_overfull and not sink.has_enough:
             raise endless(sink.most_bytes)
         return sink.has_enough
+
+
+_NAMES = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Only the first signal raises: a closing terminal sends a second during clean-up."""
+    is_stopping = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal is_stopping
+        if not is_stopping:
+            is_stopping = True
+            raise KeyboardInterrupt
+
+    is_main = threading.current_thread() is threading.main_thread()
+    with ExitStack() as stack:
+        names = _NAMES if is_main else ()  # Only the main thread may set a handler.
+        for name in names:
+            number = getattr(signal, name, None)
+            # Under nohup, SIGHUP is ignored and must stay so.
+            if number and signal.getsignal(number) not in (signal.SIG_IGN, None):
+                stack.callback(signal.signal, number, signal.signal(number, interrupt))
+        yield

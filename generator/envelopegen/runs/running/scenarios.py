@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import shlex
@@ -15,17 +16,22 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from envelopegen.contract.invariants import rules
 from envelopegen.contract.model.contract import Command, Contract, Scenario, Step
-from envelopegen.runs.running import isolation
-from envelopegen.runs.running.folders import furnish
-from envelopegen.runs.running.processes import Program, RunFailed, awaiting
-from envelopegen.runs.running.saved_values import filled_in, saved_from
-from envelopegen.runs.running.signals import interruptible
-from envelopegen.runs.running.sinks import Sink, sinks_for
-from envelopegen.runs.running.written_files import WatchedFiles
-from envelopegen.runtime import ChannelName, Run
+from envelopegen.runs.running import environment
+from envelopegen.runs.running.files import WatchedFiles, fill_folder
+from envelopegen.runs.running.processes import (
+    Program,
+    RunFailed,
+    Sink,
+    awaiting,
+    interruptible,
+    sinks_for,
+)
+from envelopegen.runtime import ChannelName, Run, spell
+from envelopegen.runtime.concatenated import Concatenated
 from envelopegen.text import progress
-from envelopegen.text.masking.arguments import in_arguments
+from envelopegen.text.masking.in_text import in_arguments
 from envelopegen.text.masking.messages import masked
 from envelopegen.text.masking.secrets import Secrets, replace_spans
 
@@ -102,7 +108,7 @@ class _Steps:
         self._saved: dict[str, str] = {}
         self._masks = masks
         self._sinks: dict[ChannelName, Sink] = {}
-        self._known = list((isolation.inherited() | dict(ready.scenario.env)).items())
+        self._known = list((environment.inherited() | dict(ready.scenario.env)).items())
         """Every variable and saved value so far, since any of them may be a secret."""
         self._lines = [(*ready.program, *ready.scenario.args)]
         self.secrets = Secrets(self._known, self._lines, masks)
@@ -114,7 +120,7 @@ class _Steps:
     def run(self) -> tuple[Run, str]:
         """The run, and the end of its stderr as a sentence."""
         command, scenario = self._ready.command, self._ready.scenario
-        folder = furnish(
+        folder = fill_folder(
             self._sandbox, scenario, self._ready.contract.source, self._ready.project
         )
         for step in scenario.setup:
@@ -151,7 +157,7 @@ class _Steps:
         self._lines.append(argv)
         self._known += [*given.items(), *self._saved.items()]
         self.secrets = Secrets([*self._known], self._lines, self._masks)
-        env = isolation.environment(self._sandbox) | given
+        env = environment.of_scenario(self._sandbox) | given
         program = Program(
             argv,
             sinks,
@@ -166,7 +172,7 @@ class _Steps:
         return program, env
 
     def _last_words(self, program: Program, env: Mapping[str, str]) -> str:
-        hint = isolation.hint(program.end_of_stderr, env, self._sandbox)
+        hint = environment.hint(program.end_of_stderr, env, self._sandbox)
         return program.last_words + masked(hint, self.secrets)
 
     def _set_up(self, step: Step, folder: Path) -> None:
@@ -233,3 +239,25 @@ def _processors() -> int:
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def saved_from(stdout: bytes, paths: Mapping[str, str], subject: str) -> dict[str, str]:
+    """Each path is tried on every JSON value of the output, and its last result counts."""
+    pieces = Concatenated(prose=True).whole(stdout.decode(errors="replace"))
+    values = [value for value, _, _ in pieces if isinstance(value, dict | list)]
+    saved = {}
+    for name, path in paths.items():
+        results = (rules.result_of(rules.parsed(path), value) for value in values[::-1])
+        found = next((r for r in results if isinstance(r, str | int | float)), None)
+        if found is None:
+            message = (
+                f"{subject} printed no string, number or boolean at {spell(path)}."
+            )
+            raise RunFailed("setup-failed", message)
+        saved[name] = found if isinstance(found, str) else json.dumps(found)
+    return saved
+
+
+def filled_in(word: str, saved: Mapping[str, str]) -> str:
+    """A `${name}` that no step has saved stays as it is."""
+    return re.sub(r"\$\{(\w+)\}", lambda match: saved.get(match[1], match[0]), word)

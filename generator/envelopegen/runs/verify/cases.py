@@ -7,7 +7,7 @@ import time
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
-from envelopegen.contract.fitting.reader import reader_of
+from envelopegen.contract.fitting.outcomes import reader_of
 from envelopegen.contract.model.contract import Command, Contract, Scenario
 from envelopegen.contract.read.captures import Capture, as_bytes
 from envelopegen.findings import (

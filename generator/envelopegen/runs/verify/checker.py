@@ -7,8 +7,12 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from envelopegen.contract.fitting.outcome_table import table_of
-from envelopegen.contract.fitting.reader import CommandReader, Read, reader_of
+from envelopegen.contract.fitting.outcomes import (
+    CommandReader,
+    Read,
+    reader_of,
+    table_of,
+)
 from envelopegen.contract.invariants.rules import broken
 from envelopegen.contract.invariants.streams import StreamInvariants
 from envelopegen.contract.model.contract import Channel, Command, Contract, Outcome

@@ -15,8 +15,9 @@ from envelopegen.contract.read.documents import reporting_unreadable
 from envelopegen.findings import Finding, Result, bad_input, counted, display_path
 from envelopegen.project.output.write import write_report
 from envelopegen.project.sources import load_contracts, project_settings
+from envelopegen.runs import selection
 from envelopegen.runs.running.scenarios import ReadyScenario, side_by_side
-from envelopegen.runs.verify import coverage, selection
+from envelopegen.runs.verify import coverage
 from envelopegen.runs.verify.cases import (
     Case,
     Subject,

@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from envelopegen.contract.model.contract import Contract
-from envelopegen.contract.model.releases import (
+from envelopegen.contract.model.contract import (
+    Contract,
     Owner,
     Release,
     ReleasedChange,

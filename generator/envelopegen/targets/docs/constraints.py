@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from envelopegen.contract.fitting.tags import decisive_tag
+from envelopegen.contract.fitting.relations import decisive_tag
 from envelopegen.contract.model.contract import Contract
 from envelopegen.contract.model.facts import size_of
 from envelopegen.contract.model.shapes import (

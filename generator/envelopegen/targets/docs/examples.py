@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from envelopegen.contract.fitting.judge import accepts
-from envelopegen.contract.fitting.reader import read_run
+from envelopegen.contract.fitting.outcomes import read_run
 from envelopegen.contract.model.contract import Command, Outcome
 from envelopegen.contract.model.facts import is_scalar
 from envelopegen.contract.model.shapes import Shape

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from envelopegen.contract.fitting.judge import accepts
-from envelopegen.contract.fitting.tags import decisive_tag
+from envelopegen.contract.fitting.relations import decisive_tag
 from envelopegen.contract.model.facts import types_of
 from envelopegen.contract.model.shapes import (
     About,

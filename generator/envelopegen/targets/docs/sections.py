@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from envelopegen.contract.graphs import reachable
 from envelopegen.contract.model.contract import Command, Contract, Outcome
-from envelopegen.contract.model.facts import listed_values
+from envelopegen.contract.model.facts import listed_values, parts
 from envelopegen.contract.model.shapes import Shape, Union
-from envelopegen.contract.model.walks import parts
 from envelopegen.runtime.shapes import leaves
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.cells import Values

@@ -7,7 +7,7 @@ import shlex
 from collections.abc import Hashable, Iterable, Iterator
 from itertools import islice
 
-from envelopegen.contract.fitting.outcome_table import table_of
+from envelopegen.contract.fitting.outcomes import table_of
 from envelopegen.contract.model.contract import (
     Channel,
     Command,

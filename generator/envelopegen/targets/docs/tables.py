@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from envelopegen.contract.fitting.tags import decisive_tag
+from envelopegen.contract.fitting.relations import decisive_tag
 from envelopegen.contract.model.contract import Outcome
 from envelopegen.contract.model.shapes import (
     NOTHING_SAID,

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from typing import NamedTuple
 
-from envelopegen.contract.fitting.outcome_table import typed_outcomes
+from envelopegen.contract.fitting.outcomes import typed_outcomes
 from envelopegen.contract.model.contract import Command, Outcome
+from envelopegen.contract.model.facts import neighbours
 from envelopegen.contract.model.shapes import Constants, Record, Scalar, Shape
-from envelopegen.contract.model.walks import neighbours
 from envelopegen.contract.patterns.pattern import Pattern
 from envelopegen.targets.plan.types import OutcomeType, Unit, is_record
 from envelopegen.text.words import digest, settle, snake, spelt_out

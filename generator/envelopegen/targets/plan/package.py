@@ -7,7 +7,7 @@ from itertools import chain
 from math import inf
 from typing import NamedTuple
 
-from envelopegen.contract.fitting.outcome_table import typed_outcomes
+from envelopegen.contract.fitting.outcomes import typed_outcomes
 from envelopegen.contract.graphs import (
     components,
     explored,
@@ -17,8 +17,8 @@ from envelopegen.contract.graphs import (
     reached_by,
 )
 from envelopegen.contract.model.contract import Command, Contract, Outcome
+from envelopegen.contract.model.facts import conditions, neighbours, parts
 from envelopegen.contract.model.shapes import Record, Shape, Union
-from envelopegen.contract.model.walks import conditions, neighbours, parts
 from envelopegen.targets.plan.names import NamingRules, names_of, outcome_names
 from envelopegen.targets.plan.types import (
     Unit,

@@ -6,7 +6,7 @@ from collections import Counter
 from copy import copy
 from typing import Any, Literal, NamedTuple
 
-from envelopegen.contract.fitting.outcome_table import typed_outcomes
+from envelopegen.contract.fitting.outcomes import typed_outcomes
 from envelopegen.contract.model.contract import Contract, Outcome
 from envelopegen.contract.model.facts import is_constant, is_scalar, size_of
 from envelopegen.contract.model.shapes import (

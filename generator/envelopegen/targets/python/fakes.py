@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import NamedTuple
 
-from envelopegen.contract.fitting.outcome_table import typed_outcomes
+from envelopegen.contract.fitting.outcomes import typed_outcomes
 from envelopegen.contract.model.contract import Command, Contract, Outcome
 from envelopegen.contract.model.shapes import Record
 from envelopegen.contract.search.examples import example_of

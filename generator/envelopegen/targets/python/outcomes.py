@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple, get_args
 
-from envelopegen.contract.fitting.outcome_table import keys_of, table_of
-from envelopegen.contract.fitting.reader import framing_of
+from envelopegen.contract.fitting.outcomes import framing_of, keys_of, table_of
 from envelopegen.contract.model.contract import Channel, Command, Outcome
 from envelopegen.runtime import ChannelName, OutputFile
 from envelopegen.runtime.framing import Lines

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from envelopegen.contract.graphs import reachable
 from envelopegen.contract.model.contract import Command, Contract, Outcome, Recipe
+from envelopegen.contract.model.facts import neighbours
 from envelopegen.contract.model.shapes import About, Invariant, Record, Shape
-from envelopegen.contract.model.walks import neighbours
 from envelopegen.findings import Place
 
 _NOISE = ("$defs", "definitions", "properties")

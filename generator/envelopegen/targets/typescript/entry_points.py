@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from envelopegen.contract.fitting.outcome_table import keys_of, table_of
-from envelopegen.contract.fitting.reader import framing_of
+from envelopegen.contract.fitting.outcomes import framing_of, keys_of, table_of
 from envelopegen.contract.model.contract import Channel, Command, Contract, Outcome
 from envelopegen.runtime import spell_exit
 from envelopegen.targets.plan.names import outcome_names

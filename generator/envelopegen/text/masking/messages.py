@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from envelopegen.text.masking import MASK, formats, labels, places
+from envelopegen.text.masking import MASK, formats, in_json, in_text
 from envelopegen.text.masking.formats import Span, replace_addresses
 from envelopegen.text.masking.secrets import LONG, Secrets, replace_spans
 
@@ -51,7 +51,7 @@ def placed_in(output: str, quotes: str) -> list[str]:
 @lru_cache(maxsize=1)
 def _placed_secrets(output: str) -> list[str]:
     """Each as a value, and as it is written in the output."""
-    found = places.secrets_in(output).values()
+    found = in_json.secrets_in(output).values()
     values = {each.text[span.start : span.end] for each in found for span in each.spans}
     return sorted(values | set(map(_escaped, values)))
 
@@ -75,6 +75,6 @@ def _cut_short(text: str, secrets: Secrets) -> Iterator[Span]:
                 yield Span(end - len(spelling[:length]), end)
     for ending in _ENDINGS:
         whole = text + ending
-        for span in (*formats.tokens(whole), *labels.labelled(whole)):
+        for span in (*formats.tokens(whole), *in_text.labelled(whole)):
             if span.start + span.prefix < end < span.end:
                 yield Span(span.start, end)

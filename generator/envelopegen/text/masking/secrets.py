@@ -11,10 +11,10 @@ from functools import cached_property
 from itertools import chain
 from urllib.parse import quote, quote_plus, unquote
 
-from envelopegen.text.masking import MASK, formats, labels, names, places
-from envelopegen.text.masking.arguments import SCHEME, in_arguments, is_value_of
+from envelopegen.text.masking import MASK, formats, in_json, in_text, names
 from envelopegen.text.masking.formats import Span
-from envelopegen.text.masking.vocabulary import is_ordinary
+from envelopegen.text.masking.in_text import SCHEME, in_arguments, is_value_of
+from envelopegen.text.masking.names import is_ordinary
 
 LONG = 8
 """A secret of this length is sought inside words too, and a shorter one only as a word."""
@@ -61,7 +61,7 @@ class Secrets:
             if names.holds_secret(name, value.strip()):
                 given.add(value)
             if "://" in value or "=" in value:
-                given.update(_texts(value, labels.labelled(value, is_input=True)))
+                given.update(_texts(value, in_text.labelled(value, is_input=True)))
         for argv in self._command_lines:
             for word, spans in zip(argv, in_arguments(argv), strict=True):
                 given.update(_texts(word, spans))
@@ -84,7 +84,7 @@ class Secrets:
 
     def may_be_in(self, text: str) -> bool:
         """False only if `spans` finds nothing but by patterns, whatever quoted text is around."""
-        if formats.may_be_in(text) or labels.may_be_in(text) or self.has_part_in(text):
+        if formats.may_be_in(text) or in_text.may_be_in(text) or self.has_part_in(text):
             return True
         return self._has_long_value and any(
             self._is_encoded(word) for word in _BASE64.findall(text)
@@ -108,7 +108,11 @@ class Secrets:
         return any(len(s) >= LONG and s in inside for s in self.spellings)
 
     def spans(self, text: str) -> list[Span]:
-        found = [*formats.tokens(text), *labels.labelled(text), *places.embedded(text)]
+        found = [
+            *formats.tokens(text),
+            *in_text.labelled(text),
+            *in_json.embedded(text),
+        ]
         if self._any_spelling.search(text):
             found += self._spelt_out(text)
         if self._has_long_value:

@@ -14,7 +14,7 @@ from envelopegen.learn.infer.runs import RunFile, alive
 from envelopegen.learn.infer.varying import mark_what_differs
 from envelopegen.learn.unsaved import Edits, UnsavedContract
 from envelopegen.project.settings import Settings
-from envelopegen.runs.record.recorded_runs import Recording, capture_name
+from envelopegen.runs.record.capturing import Recording, capture_name
 from envelopegen.runs.record.saving import PendingCaptures
 from envelopegen.runs.running.scenarios import ReadyScenario, full_name
 from envelopegen.runs.verify.checker import Checker

@@ -11,7 +11,7 @@ from envelopegen.learn.edits import Editor
 from envelopegen.learn.infer.kinds import VERDICTS
 from envelopegen.learn.infer.maps import is_map
 from envelopegen.learn.unsaved import Edits
-from envelopegen.runs.record.overwriting import kind_of_output
+from envelopegen.runs.record.comparing import kind_of_output
 from envelopegen.runs.running.scenarios import full_name
 from envelopegen.runs.verify.cases import judge_capture
 from envelopegen.runs.verify.checker import Checker

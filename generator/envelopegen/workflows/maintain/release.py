@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from envelopegen.contract.lower.releases import CHANGES_FILE, text_of_releases
-from envelopegen.contract.model.contract import Contract
-from envelopegen.contract.model.releases import Release
+from envelopegen.contract.model.contract import Contract, Release
 from envelopegen.diff import versions
 from envelopegen.diff.comparison import Comparison
 from envelopegen.diff.history import contract_at

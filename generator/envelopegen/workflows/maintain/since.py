@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from envelopegen.contract.graphs import reachable
 from envelopegen.contract.model.contract import Contract
+from envelopegen.contract.model.facts import neighbours
 from envelopegen.contract.model.shapes import Field, Record
-from envelopegen.contract.model.walks import neighbours
 from envelopegen.diff.changes import Change
 from envelopegen.findings import Place, Steps
 from envelopegen.learn.edits import Editor

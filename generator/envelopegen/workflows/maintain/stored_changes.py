@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from envelopegen.contract.model.contract import Contract
-from envelopegen.contract.model.releases import ReleasedChange
+from envelopegen.contract.model.contract import Contract, ReleasedChange
 from envelopegen.diff import details
 from envelopegen.diff.changes import Change
 from envelopegen.diff.note_lines import note_lines

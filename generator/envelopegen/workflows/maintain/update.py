@@ -17,9 +17,9 @@ from envelopegen.learn.unsaved import Edits, UnsavedContract
 from envelopegen.project.output.write import write_files
 from envelopegen.project.settings import Settings
 from envelopegen.project.sources import load_contracts, project_settings
-from envelopegen.runs.record import replacements
+from envelopegen.runs import selection
+from envelopegen.runs.record import saving
 from envelopegen.runs.running.scenarios import ReadyScenario
-from envelopegen.runs.verify import selection
 from envelopegen.workflows.generation import outputs_of, refuse_edited, write_outputs
 from envelopegen.workflows.maintain.baseline import (
     baseline_file,
@@ -127,7 +127,7 @@ def _finish(
             files |= baseline_file(each.old, settings)
         comparisons.append(changes_since(released or each.old, each.unsaved.contract))
         files |= each.pending.files | each.unsaved.files
-        lines += replacements.as_lines(each.pending.scrubbed)
+        lines += saving.replacements_as_lines(each.pending.scrubbed)
     updated = {each.old: each.unsaved.contract for each in updates}
     latest = [updated.get(contract, contract) for contract in contracts]
     outputs = outputs_of(latest, settings, are_all=not request.sources)

@@ -1,4 +1,4 @@
-"""Remembers each file as a command first read it, so that a later edit is not overwritten."""
+"""Notices a file that is edited while a command runs, so that the edit is not overwritten."""
 
 from __future__ import annotations
 

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from envelopegen.text.masking import json_tokens, logins, names
-from envelopegen.text.masking.arguments import in_arguments
+from envelopegen.text.masking import in_text, json_tokens, names
 from envelopegen.text.masking.formats import Span
+from envelopegen.text.masking.in_text import in_arguments
 from envelopegen.text.masking.json_tokens import Member
+from envelopegen.text.masking.long_outputs import Cursor, Suspects
 from envelopegen.text.masking.names import Secrecy
-from envelopegen.text.masking.parts import Cursor, Suspects
 from envelopegen.text.words import snake
 
 _NAME_KEY = re.compile(
@@ -74,7 +74,7 @@ def secrets_in(
 
 def may_hold_label(text: str) -> bool:
     lower = text.lower()
-    return any(hint in lower for hint in _HINTS) or logins.may_be_in(text)
+    return any(hint in lower for hint in _HINTS) or in_text.may_hold_login(text)
 
 
 def is_label(word: str) -> bool:

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from envelopegen.contract.fitting.judge import faults
-from envelopegen.contract.fitting.reader import read_run
-from envelopegen.contract.fitting.relations import includes
-from envelopegen.contract.fitting.tags import TagIndex
+from envelopegen.contract.fitting.outcomes import read_run
+from envelopegen.contract.fitting.relations import TagIndex, includes
 from envelopegen.contract.invariants import checking
 from envelopegen.contract.model.contract import Channel, Command, Outcome
 from envelopegen.contract.model.facts import types_of
 from envelopegen.contract.model.shapes import Example, Shape
+from envelopegen.contract.patterns.ambiguity import backtracks_without_end
+from envelopegen.contract.read.schema import Schema
 from envelopegen.findings import Finding, Place
 from envelopegen.runtime import ContractError, Exit, allows, spell
 
@@ -123,3 +124,32 @@ def _hides(earlier: Outcome, later: Outcome, ignore_exit: bool) -> bool:
     return bool(earlier.when and not later.when) or (
         same_exits and takes_all(earlier.shape)
     )
+
+
+_SLOW_PATTERN_ADVICE = (
+    "A repeated group in it can match one text in several ways, and a validator "
+    "that is given the exported schema may try them all on a string that nearly fits. "
+    "Leave one way only: for example, write "
+    '"[a-z]+(-[a-z]+)*-?" for "([a-z]+-?)+".'
+)
+
+
+def review_patterns(schemas: Iterable[Schema]) -> Iterator[Finding]:
+    for schema in schemas:
+        rules = schema.rules
+        if "pattern" not in rules and "patternProperties" not in rules:
+            continue
+        placed = [(p, s.place) for p, s in rules.get("patternProperties", {}).items()]
+        if "pattern" in rules:
+            placed.append((rules["pattern"], schema.place.at("pattern")))
+        for pattern, place in placed:
+            if backtracks_without_end(pattern.python):
+                problem = (
+                    f"The pattern {spell(pattern.source)} can backtrack without end."
+                )
+                yield Finding(
+                    "slow-pattern",
+                    f"{problem} {_SLOW_PATTERN_ADVICE}",
+                    place,
+                    "warning",
+                )

@@ -1,13 +1,17 @@
-"""Sees through `$ref` and `allOf` to the schema objects that say something."""
+"""Sees through `$ref` and `allOf` to the schemas that all apply to one value.
+
+Each schema object that says more than a type is an atom. A shape is made from the
+intersection of some atoms.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from envelopegen.contract.model.facts import ALL_TYPES
-from envelopegen.contract.model.shapes import JsonType
+from envelopegen.contract.model.shapes import JsonType, Shape
 from envelopegen.contract.read.schema import Schema
 from envelopegen.runtime import as_written, identity
 
@@ -93,3 +97,42 @@ class Atoms:
             return Essence(speaking[0].head, speaking[0].atoms, types)
         atoms = dict.fromkeys(atom for part in parts for atom in part.atoms)
         return Essence(schema, (*atoms, *own), types)
+
+
+Decided = Mapping[tuple[Schema, str], Schema | None]
+"""The unions that are already dealt with, by schema and keyword: the branch that was
+taken, or nothing for one that is to stay a constraint."""
+CHOICES = ("anyOf", "oneOf")
+
+
+class Intersection(NamedTuple):
+    """An intersection of schemas, within some JSON types."""
+
+    heads: tuple[Schema, ...]
+    atoms: Sequence[Schema]
+    types: Types
+    decided: Decided
+
+    def choices(self) -> list[tuple[Schema, str]]:
+        """The unions of which no branch was taken."""
+        return [
+            (atom, word)
+            for atom in self.atoms
+            for word in CHOICES
+            if word in atom.rules and not self.decided.get((atom, word))
+        ]
+
+
+class Lowering(Protocol):
+    """What the parts of lowering need from the whole."""
+
+    atoms: Atoms
+
+    def shape(
+        self,
+        schemas: Sequence[Schema],
+        types: Types = ALL_TYPES,
+        decided: Decided | None = None,
+    ) -> Shape: ...
+
+    def spend(self, schema: Schema) -> None: ...

@@ -22,7 +22,7 @@ _NOT_FOUND = re.compile(
 _NAME = re.compile(r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b|(?<=\$)[A-Z]\w+")
 
 
-def environment(sandbox: Path) -> dict[str, str]:
+def of_scenario(sandbox: Path) -> dict[str, str]:
     env = {"PATH": os.pathsep.join(map(os.path.abspath, os.get_exec_path()))}
     env |= dict.fromkeys(("HOME", "USERPROFILE"), str(sandbox / "home"))
     env |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(sandbox / "temp"))

@@ -1,4 +1,4 @@
-"""Checks contract.yaml against its published schema, with envelopegen's own model."""
+"""Checks contract.yaml against `read/contract.schema.json`, which lists every key."""
 
 from __future__ import annotations
 

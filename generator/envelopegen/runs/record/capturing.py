@@ -1,4 +1,4 @@
-"""What a scenario or a command line has printed, before it is scrubbed and saved."""
+"""Makes a capture of what a scenario or a command line prints, not yet scrubbed or saved."""
 
 from __future__ import annotations
 
@@ -13,13 +13,11 @@ from typing import Any, NamedTuple
 from envelopegen.contract.model.contract import Command, Scenario
 from envelopegen.contract.read.captures import Capture, as_bytes
 from envelopegen.findings import bad_input
-from envelopegen.runs.record.machine import Folders
 from envelopegen.runs.record.scrubbing import Scrubber
-from envelopegen.runs.running.processes import Program, awaiting
+from envelopegen.runs.record.stand_ins import Folders
+from envelopegen.runs.running.files import WatchedFiles, possible_names
+from envelopegen.runs.running.processes import Program, Sink, awaiting, interruptible
 from envelopegen.runs.running.scenarios import Attempt
-from envelopegen.runs.running.signals import interruptible
-from envelopegen.runs.running.sinks import Sink
-from envelopegen.runs.running.written_files import WatchedFiles, possible_names
 from envelopegen.runtime import ChannelName, Content, Files, Run
 from envelopegen.text.masking.messages import masked
 from envelopegen.text.masking.secrets import Secrets

@@ -1,0 +1,133 @@
+"""Compares a new run with a stored capture: is it a repeat, or another kind of run?"""
+
+from __future__ import annotations
+
+import os
+from typing import NamedTuple
+
+from envelopegen.contract.fitting.outcomes import Read
+from envelopegen.contract.model.contract import Outcome
+from envelopegen.contract.read.captures import STDERR_WAS_PROSE, Capture, holds_data
+from envelopegen.findings import Place
+from envelopegen.runs.record.scrubbing import Scrubber
+from envelopegen.runs.record.stand_ins import from_project
+from envelopegen.runs.record.texts import Texts
+from envelopegen.runs.verify.breaches import Breach
+from envelopegen.runs.verify.cases import Case, judge_capture
+from envelopegen.runs.verify.checker import Checker
+from envelopegen.runtime import as_text, identity, spell
+from envelopegen.text.masking.formats import replace_addresses
+
+
+class CheckedCapture(NamedTuple):
+    capture: Capture
+    case: Case | None
+    """Nothing if there is no contract."""
+    breaches: dict[tuple[str, Place], Breach]
+    checker: Checker | None
+
+    @property
+    def failed(self) -> bool:
+        return self.case is not None and self.case.status == "failed"
+
+    @property
+    def outcome(self) -> Outcome | None:
+        verdict = self.case and self.case.verdict
+        return verdict.outcome if verdict and verdict.readable else None
+
+    def repeats(self, other: CheckedCapture) -> bool:
+        """Whether the two differ only in layout and in values that vary."""
+        blank = dict.fromkeys((*Texts._fields, STDERR_WAS_PROSE))
+        return (
+            self.breaches.keys() == other.breaches.keys()
+            and self.capture.keys | blank == other.capture.keys | blank
+            and self._essence() == other._essence()
+        )
+
+    def _essence(self) -> object:
+        """What was read, without the values that vary."""
+        checker, essence = self.checker, []
+        if checker is None or self.failed:
+            return Texts.of(self.capture)
+
+        def note(read: Read) -> None:
+            shape, value = read.outcome.shape, read.value
+            steady = checker.inspector.without_varying(shape, value) if shape else value
+            essence.append((read.outcome, identity(steady)))
+
+        judge_capture(checker, self.capture, note)
+        return essence
+
+
+def check_capture(checker: Checker | None, capture: Capture) -> CheckedCapture:
+    if checker is None:
+        return CheckedCapture(capture, None, {}, None)
+    case = judge_capture(checker, capture)
+    found = case.verdict.breaches.first.values() if case.verdict else ()
+    # Keys may be scrubbed too, so the contract's line says which breach is which.
+    return CheckedCapture(capture, case, {(b.rule, b.place): b for b in found}, checker)
+
+
+def difference_in_kind(
+    old: CheckedCapture, new: CheckedCapture, scrubber: Scrubber
+) -> str | None:
+    """How the stored capture differs in kind from the new run, if it does."""
+    if _command(old) != _command(new):
+        return f"a run of the command {spell(old.capture.command)}"
+    if _differ_in("scenario", old, new):
+        return f"a run of the scenario {spell(old.capture.keys['scenario'])}"
+    before, after = (_command_line(run.capture, scrubber) for run in (old, new))
+    if before != after or _differ_in("argv_digest", old, new):
+        return "a run of another command line"
+    return _other_outcome(old, new)
+
+
+def _command(run: CheckedCapture) -> str:
+    """Its name in the contract, since a capture may give an alias."""
+    return run.case.subject.command if run.case else run.capture.command
+
+
+def _differ_in(key: str, old: CheckedCapture, new: CheckedCapture) -> bool:
+    before, after = old.capture.keys.get(key), new.capture.keys.get(key)
+    return before is not None and after is not None and before != after
+
+
+def _command_line(capture: Capture, scrubber: Scrubber) -> list[str]:
+    """Without what differs between two recordings: secrets, the numbers in the stand-ins
+    of addresses, and the folders of the program and the project."""
+    argv = scrubber.arguments(capture.argv)
+    argv = [replace_addresses(from_project(word), lambda _: "@") for word in argv]
+    return [*map(os.path.basename, argv[:1]), *argv[1:]]
+
+
+def _other_outcome(old: CheckedCapture, new: CheckedCapture) -> str | None:
+    before, after = old.capture, new.capture
+    other_exit = f"a run that exited {before.exit}, and this run exited {after.exit}"
+    if old.outcome and new.outcome:
+        if old.outcome is not new.outcome and not _are_open_ended(old, new):
+            names = spell(old.outcome.name), spell(new.outcome.name)
+            return "the outcome {}, and this run has {}".format(*names)
+        return other_exit if (before.exit == 0) != (after.exit == 0) else None
+    if before.exit != after.exit:
+        return other_exit
+    printed = kind_of_output(before), kind_of_output(after)
+    if printed[0] != printed[1] and not (old.failed and new.outcome):
+        return "a run that printed {}, and this run printed {}".format(*printed)
+    return None
+
+
+def _are_open_ended(old: CheckedCapture, new: CheckedCapture) -> bool:
+    """Whether both are streams that may end on any kind of record."""
+    assert new.case and old.outcome and new.outcome
+    command = new.case.subject.contract.command(new.capture.command)
+    is_stream = command is not None and command.own.is_stream
+    return is_stream and all(
+        o.shape and not o.final for o in (old.outcome, new.outcome)
+    )
+
+
+def kind_of_output(capture: Capture) -> str:
+    first, others = as_text(capture.stdout).lstrip()[:1], Texts.of(capture).every()[1:]
+    if first in ("{", "[") or any(map(holds_data, others)):
+        return "JSON"
+    return "text" if first else "nothing"
