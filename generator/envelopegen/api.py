@@ -83,11 +83,11 @@ def diff(old: AnyPath, new: AnyPath) -> Result:
 
 def diff_against(ref: str, sources: Paths = ()) -> Result:
     """Compare the sources with their state at a git ref."""
-    from envelopegen.diff import history, report
+    from envelopegen.diff import git_refs, report
 
     paths = _paths(sources)
     return report.result_of(
-        history.compare_with_ref(ref, paths, project_settings(paths))
+        git_refs.compare_with_ref(ref, paths, project_settings(paths))
     )
 
 

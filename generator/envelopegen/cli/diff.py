@@ -50,7 +50,7 @@ def command(
             compare_sources(sources[0], sources[1], project_settings(sources[1:]))
         ]
     else:
-        from envelopegen.diff.history import compare_with_ref
+        from envelopegen.diff.git_refs import compare_with_ref
 
         comparisons = compare_with_ref(against, sources, project_settings(sources))
     result = result_of(comparisons)

@@ -7,16 +7,19 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from envelopegen.contract.model.contract import Contract, Owner
-from envelopegen.diff.commands import Commands, Paired, paired
-from envelopegen.diff.definitions import unused_definitions
-from envelopegen.diff.details import Detail
-from envelopegen.diff.documented import DocumentedLosses
-from envelopegen.diff.gaps import Gap, Witness
+from envelopegen.diff.caches import Caches
+from envelopegen.diff.commands import Commands
+from envelopegen.diff.gaps import Detail, Gap, Witness
 from envelopegen.diff.python_api import PythonApi
+from envelopegen.diff.refused_values import RefusedValues
 from envelopegen.diff.rules import RULES, Rule
-from envelopegen.diff.tools import Tools
-from envelopegen.diff.values import Values
-from envelopegen.diff.walk import Walk
+from envelopegen.diff.unchecked_promises import UncheckedPromises
+from envelopegen.diff.walk import (
+    CommandPairs,
+    Walk,
+    paired_commands,
+    unused_definitions,
+)
 from envelopegen.diff.witnesses import Witnesses
 from envelopegen.findings import Place
 
@@ -64,7 +67,7 @@ class Change:
         return self.is_breaking and not self.allowed_by
 
 
-def said(
+def rule_message(
     rule: str, subject: str, was: Detail | str = "", now: Detail | str = ""
 ) -> str:
     in_words = f"`{subject}`" if subject else "the output"
@@ -75,22 +78,24 @@ def said(
 def changes(old: Contract, new: Contract) -> list[Change]:
     commands = *old.commands, *new.commands
     shapes = [s for c in commands for o in c.outcomes for s in (o.shape, o.when) if s]
-    tools = Tools([*shapes, *(s for c in commands for s in c.definitions)])
+    caches = Caches([*shapes, *(s for c in commands for s in c.definitions)])
 
     def gaps(
-        reader: Contract, writer: Contract, pairs: Paired
+        reader: Contract, writer: Contract, pairs: CommandPairs
     ) -> tuple[list[Gap], list[Walk]]:
-        witnesses, commands = Witnesses(tools, writer), Commands(reader, writer, tools)
+        witnesses, commands = Witnesses(caches, writer), Commands(
+            reader, writer, caches
+        )
         found, walks = list(commands.gaps(pairs)), []
         # Outcomes go first, so that a shape which they use is named by a way from them.
         for roots in list(commands.roots.values()), unused_definitions(pairs):
-            found += witnesses.gaps(Values(roots, tools), strict=reader is old)
-            documented = DocumentedLosses(roots, tools)
+            found += witnesses.gaps(RefusedValues(roots, caches), strict=reader is old)
+            documented = UncheckedPromises(roots, caches)
             found += documented.gaps()
             walks.append(documented.walk)
         return found, walks
 
-    pairs = paired(old, new)
+    pairs = paired_commands(old, new)
     lost, walks = gaps(old, new, pairs)
     gained, _ = gaps(new, old, [(after, before) for before, after in pairs])
     renamed = {before.name: after.name for before, after in pairs}
@@ -154,7 +159,9 @@ def _break(gap: Gap, reverse: Gap | None) -> Change:
     hint = gap.hint
     if reverse and rule == "value-added":
         hint = f"It can no longer be {reverse.written}."
-    message = f"{said(rule, gap.subject, gap.read, gap.written)} {hint}".rstrip()
+    message = (
+        f"{rule_message(rule, gap.subject, gap.read, gap.written)} {hint}".rstrip()
+    )
     undecided = gap.proof == "undecided"
     if undecided:
         message = f"{RULES['undecided'].message} It may be {rule}: {message}"
@@ -182,7 +189,7 @@ def _addition(gap: Gap) -> Change:
     return Change(
         rule=rule,
         path=gap.path,
-        message=said(rule.id, gap.subject, gap.written, gap.read),
+        message=rule_message(rule.id, gap.subject, gap.written, gap.read),
         words=(gap.subject, gap.written, gap.read),
         place=gap.read_at,
         old_place=gap.written_at,
@@ -198,7 +205,7 @@ def _python(gaps: Iterable[Gap]) -> Iterator[Change]:
         yield Change(
             rule=RULES[gap.rule],
             path=gap.path,
-            message=said(gap.rule, gap.subject, gap.read, gap.written),
+            message=rule_message(gap.rule, gap.subject, gap.read, gap.written),
             words=(gap.subject, gap.read, gap.written),
             place=gap.written_at,
             old_place=gap.read_at,

@@ -1,4 +1,4 @@
-"""Compares what JSON Schema cannot say: commands, outcomes, exit statuses and framing."""
+"""Compares what JSON Schema cannot say: commands, channels, outcomes and exit statuses."""
 
 from __future__ import annotations
 
@@ -11,45 +11,47 @@ from envelopegen.contract.invariants import implication
 from envelopegen.contract.model.contract import Channel, Command, Contract, Outcome
 from envelopegen.contract.model.shapes import Record, Shape
 from envelopegen.contract.search import built
-from envelopegen.diff import channels, details, outcome_goals
-from envelopegen.diff.details import Detail
-from envelopegen.diff.gaps import Gap, between
+from envelopegen.diff import reading
+from envelopegen.diff.caches import Caches
+from envelopegen.diff.gaps import (
+    Detail,
+    Gap,
+    between,
+    invariants_detail,
+    names_detail,
+)
 from envelopegen.diff.routing import Routing
-from envelopegen.diff.tools import Tools
 from envelopegen.diff.variants import variants_of
-from envelopegen.diff.walk import Root, Side
+from envelopegen.diff.walk import CommandPairs, Root, Side, commands_by_name
 from envelopegen.findings import Place
-from envelopegen.runtime import spell, spell_exit, spell_path
+from envelopegen.runtime import OutputFile, spell, spell_exit, spell_path
 from envelopegen.runtime.dispatch import fixed_values
 
-Paired = list[tuple[Command, Command]]
 _PRINTS = {"json": "JSON", "empty": "no output", "text": "text"}
-
-
-def paired(old: Contract, new: Contract) -> Paired:
-    """A command is followed to a new name if the old one is an alias of it."""
-    if (old.bare or new.bare) and len(old.commands) == len(new.commands) == 1:
-        return [(old.commands[0], new.commands[0])]
-    named = _by_name(new)
-    return [(c, named[c.name]) for c in old.commands if c.name in named]
-
-
-def _by_name(contract: Contract) -> dict[str, Command]:
-    return {name: c for c in contract.commands for name in c.names}
+_FRAMINGS = {
+    "document": "one document",
+    "ndjson": "a stream with one value on each line",
+    "concatenated": "a stream of concatenated values",
+}
+_ROLES = {
+    "own": "the command's own channel",
+    "fallback": "read in place of a result",
+    "aside": "read beside the result",
+}
 
 
 class Commands:
-    def __init__(self, reader: Contract, writer: Contract, tools: Tools) -> None:
+    def __init__(self, reader: Contract, writer: Contract, caches: Caches) -> None:
         self.reader, self.writer = reader, writer
         self.roots: dict[tuple[Outcome, Outcome, object], Root] = {}
         """The outcomes whose shapes are to be compared. `gaps` fills it."""
         self._bare = reader.bare or writer.bare
         self._shared = {outcome.name for outcome in writer.shared}
-        self._tools = tools
+        self._caches = caches
 
-    def gaps(self, pairs: Paired) -> Iterator[Gap]:
-        names = _by_name(self.writer)
-        read = {} if self._bare and pairs else _by_name(self.reader)
+    def gaps(self, pairs: CommandPairs) -> Iterator[Gap]:
+        names = commands_by_name(self.writer)
+        read = {} if self._bare and pairs else commands_by_name(self.reader)
         for name, command in read.items():
             if name not in names and (name == command.name or command.name in names):
                 yield Gap(
@@ -73,16 +75,16 @@ class Commands:
             edit = between(rule, reader.place, writer.place)
             return Gap(**{"rule": rule, "edit": edit, **named, **places, **rest})
 
-        pairs = channels.paired_channels(reader, writer)
+        pairs = _paired_channels(reader, writer)
         for read, written in ((r, w) for r, w in pairs if w):
             path = (
                 writer.name
                 if written is writer.own
                 else f"{writer.name}/{written.name}"
             )
-            yield from channels.gaps(read, written, path)
+            yield from _channel_gaps(read, written, path)
             if lost := implication.dropped(read.invariants, written.invariants):
-                words = details.of_invariants(lost)
+                words = invariants_detail(lost)
                 yield gap("invariant-dropped", edit=lost[0].place, read=words)
         documented = self.writer.documented_exits(writer)
         for code in sorted(self.reader.documented_exits(reader) - documented):
@@ -113,7 +115,7 @@ class Commands:
     ) -> Iterator[tuple[str, Gap | None]]:
         """The outcomes that have left their channel for another, by name."""
         written = {outcome.name: outcome for outcome in writer.outcomes}
-        for channel, other in channels.paired_channels(reader, writer):
+        for channel, other in _paired_channels(reader, writer):
             for outcome in (o for o in channel.outcomes if o.name in written):
                 namesake = written[outcome.name]
                 now = writer.channel_of(namesake)
@@ -135,8 +137,7 @@ class Commands:
     ) -> Iterator[Gap]:
         for channel in (p for p in writer.own.fallbacks if not reader.channel(p.name)):
             for outcome in (o for o in channel.outcomes if o.name not in moved):
-                readers = self._tools.readers
-                code = channels.refusing_status(reader.own, writer, outcome, readers)
+                code = _refusing_status(reader.own, writer, outcome)
                 hint = f"It is {channel.location}, where they do not look."
                 if code is not None:
                     hint += f" That happens at exit status {code}."
@@ -199,8 +200,8 @@ class Commands:
             root = Root(self._label(*printed), read, printed, [])
             self.roots.setdefault(key, root).commands.append(writer.command_name)
         has_moves = any(o.name in moved for o in (*reader.outcomes, *writer.outcomes))
-        if writer.outcomes and not (has_moves or channels.is_reframed(reader, writer)):
-            yield from Routing(reader, writer, both, self._tools, self._gap).gaps()
+        if writer.outcomes and not (has_moves or _is_reframed(reader, writer)):
+            yield from Routing(reader, writer, both, self._caches, self._gap).gaps()
 
     def _outcome(self, reading_side: Side, side: Side) -> Iterator[Gap]:
         read, written = reading_side.outcome, side.outcome
@@ -237,7 +238,7 @@ class Commands:
         for variant in variants_of(written.shape or built.ANYTHING):
             kept = written.invariants + variant.invariants
             if lost := implication.dropped(read.invariants, kept):
-                sides = details.of_invariants(lost), ""
+                sides = invariants_detail(lost), ""
                 dropped = gap("invariant-dropped", "invariants", sides)
                 dropped.proof, dropped.edit = "documented", lost[0].place
                 yield dropped
@@ -268,9 +269,8 @@ class Commands:
 
 def _gains_a_status(reader: Side, writer: Side) -> bool:
     return reader.outcome.exit != writer.outcome.exit and any(
-        outcome_goals.may_exit(*writer, code)
-        and not outcome_goals.may_exit(*reader, code)
-        for code in outcome_goals.exit_statuses(reader.channel, writer.channel)
+        reading.may_exit(*writer, code) and not reading.may_exit(*reader, code)
+        for code in reading.exit_statuses(reader.channel, writer.channel)
     )
 
 
@@ -282,3 +282,87 @@ def _key_place(shape: Shape, key: str) -> Place:
 def _spell_exit(outcome: Outcome) -> str:
     key = f" (equal to {'.'.join(outcome.exit_key)})" if outcome.exit_key else ""
     return spell_exit(outcome.exit) + key
+
+
+def _paired_channels(
+    reader: Command, writer: Command
+) -> list[tuple[Channel, Channel | None]]:
+    """Each of the reader's channels, with the writer's that stands for it."""
+    if writer.channel(reader.own.name) and reader.channel(writer.own.name):
+        return [(channel, writer.channel(channel.name)) for channel in reader.channels]
+    others = {channel.name: channel for channel in writer.channels[1:]}
+    rest = [(channel, others.get(channel.name)) for channel in reader.channels[1:]]
+    return [(reader.own, writer.own), *rest]
+
+
+def _is_reframed(reader: Channel, writer: Channel) -> bool:
+    """Whether the two differ so much that no run of the writer need be tried."""
+    return any(_channel_gaps(reader, writer, writer.command_name))
+
+
+def _channel_gaps(reader: Channel, writer: Channel, path: str) -> Iterator[Gap]:
+    """For two channels that stand for each other."""
+
+    def gap(rule: str, key: str, was: Detail | str, now: Detail | str) -> Gap:
+        return Gap(
+            rule=rule,
+            edit=between(key, (reader.place, reader.name), (writer.place, writer.name)),
+            path=path,
+            subject=path,
+            read_at=reader.place,
+            written_at=writer.place,
+            read=was,
+            written=now,
+            proof="refused",
+        )
+
+    if reader.name != writer.name:
+        yield gap("channel-changed", "channel", reader.location, writer.location)
+    elif reader.name == "file" and reader.file and writer.file:
+        is_renamed = reader.file.name not in ("", writer.file.name)
+        if is_renamed or not set(reader.file.options) <= set(writer.file.options):
+            yield gap(
+                "file-renamed",
+                "file",
+                _file_names(reader.file),
+                _file_names(writer.file),
+            )
+    framings = _FRAMINGS[reader.framing], _FRAMINGS[writer.framing]
+    if reader.is_stream != writer.is_stream:
+        yield gap("framing-changed", "framing", *framings)
+    elif reader.role != writer.role:
+        yield gap(
+            "framing-changed", "framing", _ROLES[reader.role], _ROLES[writer.role]
+        )
+    elif (reader.framing, writer.framing) == ("ndjson", "concatenated"):
+        yield gap("framing-loosened", "framing", *framings)
+    elif writer.open_by not in (None, reader.open_by):
+        yield gap("stream-opened", "open", _openness(reader), _openness(writer))
+    if writer.prose and not reader.prose:
+        yield gap("framing-loosened", "prose", "only JSON", "JSON among prose")
+
+
+def _file_names(file: OutputFile) -> Detail:
+    return names_detail(*filter(None, (*file.options, file.name)))
+
+
+def _openness(channel: Channel) -> str:
+    return f"open by {spell(channel.open_by)}" if channel.open_by else "closed"
+
+
+def _refusing_status(reader: Channel, writer: Command, outcome: Outcome) -> int | None:
+    """A status at which a reader refuses a run whose outcome is on a channel that it ignores.
+
+    It sees a command that has printed nothing, or a stream that stops early.
+    """
+    fallback = writer.channel_of(outcome)
+    for code in reading.exit_statuses(reader, writer.own, fallback):
+        if not reading.may_exit(fallback, outcome, code):
+            continue
+        kinds = [o for o in reader.outcomes if reader.goes_on_after(o)]
+        may_stop = not (kinds and reader.ends) and all(
+            reading.may_exit(reader, kind, code) for kind in kinds
+        )
+        if not may_stop or reading.outcomes_of_run(reader, "", code) is None:
+            return code
+    return None

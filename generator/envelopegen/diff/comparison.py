@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from envelopegen.contract.model.contract import Contract
 from envelopegen.diff import versions
-from envelopegen.diff.changes import Change, changes, said
-from envelopegen.diff.commands import Paired, paired
+from envelopegen.diff.changes import Change, changes, rule_message
 from envelopegen.diff.rules import RULES
+from envelopegen.diff.walk import CommandPairs, paired_commands
 from envelopegen.findings import Finding, Place, suggestion
 from envelopegen.project.settings import Settings
 from envelopegen.project.sources import load_contracts, without_collection
@@ -36,7 +36,7 @@ def compare_sources(old: Path, new: Path, settings: Settings) -> Comparison:
 
 @without_collection()
 def compare(old: Contract, new: Contract) -> Comparison:
-    pairs = paired(old, new)
+    pairs = paired_commands(old, new)
     unstable = {command.name for command in old.commands if command.unstable}
     for before, after in pairs:
         if before.unstable or after.unstable:
@@ -71,20 +71,22 @@ def _whole(contract: Contract, rule: str, place: Place | None) -> Change:
     return Change(
         rule=RULES[rule],
         path=contract.name,
-        message=said(rule, contract.name),
+        message=rule_message(rule, contract.name),
         place=place,
         commands=tuple(command.name for command in contract.commands),
     )
 
 
-def _warnings(old: Contract, new: Contract, pairs: Paired) -> Iterator[Finding]:
+def _warnings(old: Contract, new: Contract, pairs: CommandPairs) -> Iterator[Finding]:
     for before, after in pairs:
         if after.unstable and not before.unstable:
-            message = said("command-made-unstable", after.name)
+            message = rule_message("command-made-unstable", after.name)
             place = after.place.at("unstable")
             yield Finding("command-made-unstable", message, place, "warning")
     if versions.fell(old.version, new.version):
-        message = said("version-lowered", new.name, str(old.version), str(new.version))
+        message = rule_message(
+            "version-lowered", new.name, str(old.version), str(new.version)
+        )
         yield Finding("version-lowered", message, new.place.at("version"), "warning")
 
 
@@ -92,7 +94,7 @@ def _stale_waivers(contract: Contract, found: list[Change]) -> Iterator[Finding]
     for rule, path, _, place in contract.waivers:
         paths = {c.path for c in found if c.is_breaking and c.rule.id == rule}
         if path not in paths:
-            message = said("stale-waiver", path, rule)
+            message = rule_message("stale-waiver", path, rule)
             if rule in RULES:
                 message += suggestion(path, sorted(paths)[:100])
             else:

@@ -7,12 +7,14 @@ from collections.abc import Iterator, Sequence
 
 from envelopegen.contract.model.contract import Command, Contract
 from envelopegen.contract.model.shapes import Record, Shape
-from envelopegen.diff import details
-from envelopegen.diff.commands import Paired
-from envelopegen.diff.gaps import Gap, Loss, between
-from envelopegen.diff.locating import Locator
-from envelopegen.diff.values import key_edit
-from envelopegen.diff.walk import Pair, Walk
+from envelopegen.diff.gaps import (
+    Gap,
+    Loss,
+    between,
+    names_detail,
+)
+from envelopegen.diff.refused_values import key_edit
+from envelopegen.diff.walk import CommandPairs, Locator, Pair, Walk
 from envelopegen.targets.plan.names import outcome_names
 from envelopegen.targets.plan.package import Plan
 from envelopegen.targets.plan.types import Unit, default_of
@@ -49,7 +51,7 @@ class PythonApi:
                     edits.add(between("required", read.place, written.place))
         return edits
 
-    def renames(self, pairs: Paired) -> Iterator[Gap]:
+    def renames(self, pairs: CommandPairs) -> Iterator[Gap]:
         yield from _modules(self._old, self._new, pairs)
         told: set[Unit] = set()
         for walk in self._walks:
@@ -74,7 +76,7 @@ class PythonApi:
                         subject=name,
                         read_at=unit.place,
                         written_at=command.place,
-                        read=details.of_names(name),
+                        read=names_detail(name),
                         commands=[command.name],
                     )
 
@@ -105,8 +107,8 @@ class PythonApi:
             subject=subject,
             read_at=pair.reader.place,
             written_at=pair.writer.place,
-            read=details.of_names(was),
-            written=details.of_names(*now),
+            read=names_detail(was),
+            written=names_detail(*now),
             commands=walk.commands_of(pair),
         )
 
@@ -127,8 +129,8 @@ def _entry_points(before: Command, after: Command) -> Iterator[Gap]:
             subject=f"{after.slug}.{function}",
             read_at=before.place,
             written_at=after.place,
-            read=details.of_names(was),
-            written=details.of_names(now),
+            read=names_detail(was),
+            written=names_detail(now),
             commands=[after.name],
         )
 
@@ -153,7 +155,7 @@ def _attributes(reader: Record, writer: Record) -> Iterator[Loss]:
         if after.get(key, was) != was:
             places = reader.fields[key].place, writer.fields[key].place
             edit = "attribute", places[0], key
-            words = details.of_names(was), details.of_names(after[key])
+            words = names_detail(was), names_detail(after[key])
             yield Loss("python-attribute-renamed", edit, *places, *words, key=key)
 
 
@@ -162,7 +164,7 @@ def _names(plan: Plan, command: Command) -> set[str]:
     return {*reached, *outcome_names(command, PYTHON).values()}
 
 
-def _modules(old: Contract, new: Contract, pairs: Paired) -> Iterator[Gap]:
+def _modules(old: Contract, new: Contract, pairs: CommandPairs) -> Iterator[Gap]:
     modules = [
         (package_name(old), package_name(new), old.place, new.place, new.commands)
     ]
@@ -176,7 +178,7 @@ def _modules(old: Contract, new: Contract, pairs: Paired) -> Iterator[Gap]:
                 subject=was,
                 read_at=read_at,
                 written_at=written_at,
-                read=details.of_names(was),
-                written=details.of_names(now),
+                read=names_detail(was),
+                written=names_detail(now),
                 commands=[command.name for command in commands],
             )

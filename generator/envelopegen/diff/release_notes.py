@@ -3,17 +3,56 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import starmap
+from typing import NamedTuple
 
 from envelopegen.contract.model.contract import Owner, by_command
 from envelopegen.diff.changes import Change
 from envelopegen.diff.comparison import Comparison
-from envelopegen.diff.note_lines import NoteLine, note_lines
 from envelopegen.diff.report import why_allowed
 
 _HEADINGS = ("Breaking changes", "Compatible changes", "Python models")
 _CODE_OR_MARKUP = re.compile(r"(`+)[^`].*?(?<!`)\1(?!`)|([\\`*_\[\]<>&~|$@#])")
+
+
+class NoteLine(NamedTuple):
+    change: Change
+    """The first of those that say the same."""
+    owners: tuple[Owner, ...]
+    also_in: tuple[str, ...]
+    """Other commands that print the same shape, perhaps under another path."""
+
+
+def note_lines(changes: Iterable[Change]) -> list[NoteLine]:
+    """Gather the changes that say the same, so that no line repeats."""
+    groups: dict[object, list[Change]] = {}
+    for change in changes:
+        verdict = (
+            change.is_breaking,
+            change.new_readers,
+            change.allowed_by,
+            change.reason,
+        )
+        groups.setdefault((change.message, verdict), []).append(change)
+    lines = []
+    for group in groups.values():
+        owners = dict.fromkeys(
+            owner for change in group for owner in _owners_of(change)
+        )
+        named = {owner.command for owner in owners}
+        others = dict.fromkeys(
+            c for change in group for c in change.commands if c not in named
+        )
+        lines.append(NoteLine(group[0], tuple(owners), tuple(others)))
+    return lines
+
+
+def _owners_of(change: Change) -> list[Owner]:
+    owner = change.owner
+    if owner and owner.command != "*":
+        return [owner]
+    return [(owner or Owner(""))._replace(command=name) for name in change.commands]
 
 
 def release_notes(comparisons: Sequence[Comparison]) -> str:

@@ -55,10 +55,10 @@ def finding_of(change: Change, contract: str) -> Finding:
         details["allowed_by"] = change.allowed_by
     if change.allowed_by == "waiver":
         details["reason"] = change.reason
-    shown = {_witness_key(change.witness): change.witness} if change.witness else {}
+    outputs = {_witness_key(change.witness): change.witness} if change.witness else {}
     if change.old_output and change.old_output.is_refused:
-        shown["old_output"] = change.old_output
-    for key, output in shown.items():
+        outputs["old_output"] = change.old_output
+    for key, output in outputs.items():
         details[key] = output.value
         if output.exit is not None:
             details[f"{key}_exit"] = output.exit

@@ -1,18 +1,36 @@
-"""Pairs of shapes that stand at one place in two contracts, and the way to each."""
+"""Pairs what stands at one place in two contracts, and gives each pair its path and line."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from envelopegen.contract.graphs import components, picked, reached_by
-from envelopegen.contract.model.contract import Channel, Outcome
+from envelopegen.contract.graphs import components, picked, reachable, reached_by
+from envelopegen.contract.model.contract import Channel, Command, Contract, Outcome
+from envelopegen.contract.model.facts import parts
 from envelopegen.contract.model.shapes import Record, Shape
-from envelopegen.contract.search.branching import DEEPEST
-from envelopegen.findings import Place
+from envelopegen.contract.search.solver import DEEPEST
+from envelopegen.diff.gaps import Gap, Loss, between
+from envelopegen.findings import Place, Steps
 from envelopegen.runtime import spell_path
+from envelopegen.runtime.shapes import leaves
+from envelopegen.targets.plan.types import deserves_alias, is_record
+
+CommandPairs = list[tuple[Command, Command]]
+
+
+def paired_commands(old: Contract, new: Contract) -> CommandPairs:
+    """A command is followed to a new name if the old one is an alias of it."""
+    if (old.bare or new.bare) and len(old.commands) == len(new.commands) == 1:
+        return [(old.commands[0], new.commands[0])]
+    named = commands_by_name(new)
+    return [(c, named[c.name]) for c in old.commands if c.name in named]
+
+
+def commands_by_name(contract: Contract) -> dict[str, Command]:
+    return {name: c for c in contract.commands for name in c.names}
 
 
 class Side(NamedTuple):
@@ -40,13 +58,13 @@ class Step(NamedTuple):
     """A key or index that leads there. Nothing for a step into a variant."""
 
     @property
-    def shown(self) -> str:
+    def in_path(self) -> str:
         if self.label is not None:
             return self.label
         return spell_path([0, str(self.into)]).removeprefix("[0]")
 
 
-STAY = Step("")
+SAME_VALUE = Step("")
 
 
 def key_step(key: str) -> Step:
@@ -64,7 +82,7 @@ class Pair:
     root: Root
     parent: Pair | None = None
     """The last pair on the shortest way here."""
-    step: Step = STAY
+    step: Step = SAME_VALUE
     jointly: bool = False
     """Whether a value fits all the writers at once, so that any may keep a promise."""
     children: list[tuple[Step, Pair]] = field(default_factory=list)
@@ -104,7 +122,7 @@ class Pair:
     def located(self, last: str = "") -> tuple[str, str]:
         """The path that a waiver names, and the subject of a change there."""
         trail = self.trail()
-        inner = "".join(pair.step.shown for pair in reversed(trail)) + last
+        inner = "".join(pair.step.in_path for pair in reversed(trail)) + last
         inner = ("..." if trail[-1].parent else "") + inner.removeprefix(".")
         path = "/".join(filter(None, (self.root.label, inner))) or "$"
         return path, inner if self.root.is_output else path
@@ -202,3 +220,100 @@ class Walk:
 
 def _below(pair: Pair) -> list[Pair]:
     return [child for _, child in pair.children]
+
+
+class Locator:
+    def __init__(self, walk: Walk) -> None:
+        self._walk = walk
+        self._parts: dict[Shape, dict[tuple[str, Steps], Place]] = {}
+
+    def uses(self, pair: Pair, loss: Loss) -> list[Pair]:
+        """Each place where the loss is a finding of its own."""
+        return self._walk.uses(pair) if loss.key is None else [pair]
+
+    def gap(self, loss: Loss, use: Pair, route: Pair) -> Gap:
+        """`route` is the way to `use` that the path shows."""
+        edit, read_at, written_at = loss.edit, loss.read_at, loss.written_at
+        if loss.key is None and (keys := use.repointed):
+            edit, (read_at, written_at) = (edit, between("use", *keys)), keys
+        else:
+            for writer in leaves(use.writer):
+                if writer.place == loss.written_at:
+                    written_at = self._part_of(writer, read_at)
+        last = "" if loss.key is None else key_step(loss.key).in_path
+        path, subject = route.located(last)
+        return Gap(
+            rule=loss.rule,
+            edit=edit,
+            path=path,
+            subject=subject,
+            read_at=read_at,
+            written_at=written_at,
+            read=loss.read,
+            written=loss.written,
+            commands=self._walk.commands_of(use),
+            hint=loss.hint,
+        )
+
+    def _part_of(self, shape: Shape, gone: Place) -> Place:
+        """The place of the `allOf` part of a record that used to hold `gone`."""
+        if shape not in self._parts:
+            fields = shape.fields.values() if isinstance(shape, Record) else ()
+            self._parts[shape] = {
+                (file.path.name, steps[:-2]): Place(file, steps[:-2])
+                for file, steps in (field.place for field in fields)
+                if steps[-2:-1] == ("properties",)
+            }
+        for length in range(len(gone.steps), -1, -1):
+            key = gone.file.path.name, gone.steps[:length]
+            if key in self._parts[shape]:
+                return self._parts[shape][key]
+        return shape.place
+
+
+def unused_definitions(pairs: CommandPairs) -> list[Root]:
+    """A root for each definition that both sides have, and that either does not use.
+
+    A bare schema gives such a definition a class all the same.
+    """
+    return [
+        root for reader, writer in pairs for root in _definition_roots(reader, writer)
+    ]
+
+
+def _definition_roots(reader: Command, writer: Command) -> Iterator[Root]:
+    if not (reader.definitions and writer.definitions):
+        return
+    outcomes = *reader.outcomes, *writer.outcomes
+    used = set(reachable((o.shape for o in outcomes if o.shape), parts))
+    kept = _by_key(writer)
+    # A renamed definition may keep its class, by `x-python-name` or `title`.
+    by_class = {_class_name(shape, key): key for key, shape in kept.items()}
+    for old_key, read in _by_key(reader).items():
+        key = old_key if old_key in kept else by_class.get(_class_name(read, old_key))
+        if key is not None and not {read, kept[key]} <= used and _has_class(read):
+            sides = _alone(reader, read), _alone(writer, kept[key])
+            yield Root(f"$defs/{key}", *sides, [writer.name], is_output=False)
+
+
+def _by_key(command: Command) -> dict[str, Shape]:
+    """Each definition by its key in `$defs`, which the shape's own place may not show."""
+    root = command.own.outcomes[0].schema
+    assert root
+    keys = (str(schema.place.steps[-1]) for schema in root.definitions)
+    return dict(zip(keys, command.definitions, strict=True))
+
+
+def _class_name(definition: Shape, key: str) -> str:
+    return definition.about.python_name or (*definition.names, key)[0]
+
+
+def _has_class(definition: Shape) -> bool:
+    inside = reachable([definition], parts)
+    return deserves_alias(definition) or any(map(is_record, inside))
+
+
+def _alone(command: Command, definition: Shape) -> Side:
+    """The command as if the definition were all that it prints."""
+    outcome = replace(command.own.outcomes[0], shape=definition)
+    return Side(replace(command.own, outcomes=(outcome,)), outcome)

@@ -1,4 +1,4 @@
-"""Holds each suspicion against the whole document, and keeps the one that shows it."""
+"""Finds the witness of a break: a whole output that the writer allows and the reader refuses."""
 
 from __future__ import annotations
 
@@ -10,12 +10,11 @@ from envelopegen.contract.model.contract import Channel, Contract, Outcome
 from envelopegen.contract.model.shapes import Shape
 from envelopegen.contract.search import built
 from envelopegen.contract.search.goals import NONE, UNKNOWN, Answer, Goal, unshared
-from envelopegen.diff import outcome_goals
+from envelopegen.diff import reading
+from envelopegen.diff.caches import Caches
 from envelopegen.diff.gaps import Gap, Loss, Proof, Witness
-from envelopegen.diff.locating import Locator
-from envelopegen.diff.tools import Tools
-from envelopegen.diff.values import Values
-from envelopegen.diff.walk import Pair, Root
+from envelopegen.diff.refused_values import RefusedValues
+from envelopegen.diff.walk import Locator, Pair, Root
 
 _ROUTES = 30
 _SECOND_LOOK = 3000
@@ -24,26 +23,26 @@ _ALL_WITNESSES = 150_000
 
 
 class Witnesses:
-    def __init__(self, tools: Tools, writer: Contract) -> None:
-        self._solver, self._readers = tools.solver, tools.readers
+    def __init__(self, caches: Caches, writer: Contract) -> None:
+        self._solver = caches.solver
         self._exits = [*writer.exit_codes]
         self._exits += [code for each in writer.commands for code in each.exit_codes]
-        self._room = _ALL_WITNESSES
+        self._values_left = _ALL_WITNESSES
 
-    def gaps(self, values: Values, *, strict: bool) -> Iterator[Gap]:
+    def gaps(self, values: RefusedValues, *, strict: bool) -> Iterator[Gap]:
         """Unless `strict`, a writer is trusted to print no key that it does not document."""
         walk, locator = values.walk, Locator(values.walk)
         explained: set[Root] = set()
         doubted: set[Root] = set()
-        shown: dict[object, Gap] = {}
+        witnessed: dict[object, Gap] = {}
         for pair, (loss, goal, undocumented) in values.suspicions():
             local = NONE if undocumented and not strict else self._solver.find(goal)
             if local is NONE:
                 continue
             for use in locator.uses(pair, loss):
                 # An edit to a base shows in every record that extends it.
-                if not use.repointed and loss.edit in shown:
-                    shown[loss.edit].commands += walk.commands_of(use)
+                if not use.repointed and loss.edit in witnessed:
+                    witnessed[loss.edit].commands += walk.commands_of(use)
                     explained.update(walk.roots_of(use))
                     continue
                 for route in islice(walk.routes(use), _ROUTES):
@@ -52,7 +51,7 @@ class Witnesses:
                         gap.proof, gap.witness = proof
                         explained.update(walk.roots_of(use))
                         if gap.witness:
-                            shown[gap.edit] = gap
+                            witnessed[gap.edit] = gap
                         yield gap
                         break
                 else:
@@ -84,7 +83,7 @@ class Witnesses:
         """The proof of a break, or nothing if a shape on the route rules the value out."""
         whole, witness = UNKNOWN, None
         trail = route.trail()
-        if trail[-1].parent is None and self._room > 0:
+        if trail[-1].parent is None and self._values_left > 0:
             probe = built.meeting(goal.also(Goal((route.writer,))))
             for below, above in pairwise(trail):
                 if below.step.into is not None:
@@ -92,13 +91,13 @@ class Witnesses:
                 # Another variant, or the other branch, may take what this one refuses.
                 others = (above.reader,) if below.is_variant else ()
                 probe = built.meeting(Goal((above.writer, probe), others))
-            shown = Goal((probe,), _read_by(route.root))
-            whole = self._solver.find(shown)
+            whole_goal = Goal((probe,), _read_by(route.root))
+            whole = self._solver.find(whole_goal)
             if whole is NONE:
                 return None
             if whole.found and route.root.is_output:
                 witness = self._witness(
-                    shown, *route.root.writer, route.root.reader.channel
+                    whole_goal, *route.root.writer, route.root.reader.channel
                 )
         return "refused" if local.found or whole.found else "undecided", witness
 
@@ -106,17 +105,17 @@ class Witnesses:
         self, goal: Goal, writer: Channel, outcome: Outcome, reader: Channel
     ) -> Witness | None:
         """Output of an outcome that meets the goal, and that no JSON outcome of the reader takes."""
-        codes = outcome_goals.exit_statuses(writer, reader, more=self._exits)
-        for code in outcome_goals.statuses_of(writer, outcome, codes):
-            refused = goal.also(outcome_goals.read_as(writer, outcome, code))
-            refused = refused.also(Goal((), outcome_goals.accepted(reader, code)))
+        codes = reading.exit_statuses(writer, reader, more=self._exits)
+        for code in reading.statuses_of(writer, outcome, codes):
+            refused = goal.also(reading.read_as(writer, outcome, code))
+            refused = refused.also(Goal((), reading.accepted(reader, code)))
             answer = self._solver.find(refused)
             if not answer.found:
                 continue
-            self._room -= self._solver.size_of(answer.value)
+            self._values_left -= self._solver.size_of(answer.value)
             value = unshared(answer.value)
-            if self._readers.outcome(writer, value, code) is outcome:
-                read = self._readers.outcome(reader, value, code)
+            if reading.outcome_of_value(writer, value, code) is outcome:
+                read = reading.outcome_of_value(reader, value, code)
                 if read is None or read.name != outcome.name:
                     return witness_of(value, code, read, reader, writer)
         return None
@@ -132,4 +131,4 @@ def witness_of(
 
 def _read_by(root: Root) -> tuple[Shape, ...]:
     own = filter(None, [root.reader.outcome.shape])
-    return *own, *outcome_goals.new_kinds(*root.reader)
+    return *own, *reading.new_kinds(*root.reader)

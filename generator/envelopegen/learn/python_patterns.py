@@ -13,7 +13,7 @@ from typing import Literal
 
 from pydantic_core import SchemaError, SchemaValidator, core_schema
 
-from envelopegen.contract.patterns.ambiguity import backtracks_without_end
+from envelopegen.contract.patterns.backtracking import backtracks_without_end
 from envelopegen.contract.patterns.translation import PatternError, translate
 
 Engine = Literal["rust-regex", "python-re"]

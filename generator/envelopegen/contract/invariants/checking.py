@@ -23,7 +23,7 @@ Candidates = Sequence[Shape] | None
 _KEEPS_ITEMS = ("sort", "sort_by", "reverse")
 
 
-class _Wrong(Exception):
+class _BadRule(Exception):
     """Holds the end of a sentence that starts "The rule"."""
 
 
@@ -34,13 +34,13 @@ def check(
         if invariant.rule is None:
             continue
         try:
-            _give(parsed(invariant.rule), shapes, invariant)
+            _result_shapes(parsed(invariant.rule), shapes, invariant)
         except ValueError as error:
             cause = str(error).splitlines()[0].rstrip(":")
             yield Finding(
                 "bad-invariant", f"The rule is not JMESPath: {cause}.", invariant.place
             )
-        except _Wrong as error:
+        except _BadRule as error:
             yield Finding("bad-invariant", f"The rule {error}", invariant.place)
 
 
@@ -96,7 +96,7 @@ def _members(shapes: Candidates, kind: type[Array | Record]) -> Candidates:
     return found
 
 
-def _give(node: Node, current: Candidates, invariant: Invariant) -> Candidates:
+def _result_shapes(node: Node, current: Candidates, invariant: Invariant) -> Candidates:
     """Follow an expression through the shapes, as JMESPath would through a value."""
 
     def listed(shapes: Candidates) -> Candidates:
@@ -108,39 +108,41 @@ def _give(node: Node, current: Candidates, invariant: Invariant) -> Candidates:
             return None
         if found := key_in(current, node["value"]):
             return found
-        raise _Wrong(no_such_key(current, node["value"]))
+        raise _BadRule(no_such_key(current, node["value"]))
     if kind in ("identity", "current", "slice"):
         return current
     if kind == "index":
         return _members(current, Array)
     if kind in ("subexpression", "index_expression", "pipe"):
         for child in children:
-            current = _give(child, current, invariant)
+            current = _result_shapes(child, current, invariant)
         return current
     if kind == "flatten":
-        items = _members(_give(children[0], current, invariant), Array)
+        items = _members(_result_shapes(children[0], current, invariant), Array)
         inner = _members(items, Array)
         return None if items is None or inner is None else listed([*items, *inner])
     if kind.endswith("projection"):
         holder = Record if kind == "value_projection" else Array
-        items = _members(_give(children[0], current, invariant), holder)
+        items = _members(_result_shapes(children[0], current, invariant), holder)
         for test in children[2:]:
-            _give(test, items, invariant)
-        return listed(_give(children[1], items, invariant))
+            _result_shapes(test, items, invariant)
+        return listed(_result_shapes(children[1], items, invariant))
     if kind == "function_expression":
         _check_call(node["value"], len(children))
         values = [
-            _give(c, current, invariant) for c in children if c["type"] != "expref"
+            _result_shapes(c, current, invariant)
+            for c in children
+            if c["type"] != "expref"
         ]
         items = _members(values[0], Array) if values else None
         for child in children:
             if child["type"] == "expref":
-                _give(child["children"][0], items, invariant)
+                _result_shapes(child["children"][0], items, invariant)
         if node["value"] in ("max_by", "min_by"):
             return items
         return values[0] if values and node["value"] in _KEEPS_ITEMS else None
     for child in children:
-        _give(child, current, invariant)
+        _result_shapes(child, current, invariant)
     return None
 
 
@@ -149,10 +151,12 @@ def _check_call(name: str, count: int) -> None:
 
     table: dict[str, Any] = vars(Functions)["FUNCTION_TABLE"]
     if name not in table:
-        raise _Wrong(
+        raise _BadRule(
             f"calls {name}, which JMESPath does not have.{suggestion(name, table)}"
         )
     signature = table[name]["signature"]
     is_too_many = count > len(signature) and not signature[-1].get("variadic")
     if count < len(signature) or is_too_many:
-        raise _Wrong(f"gives {name} {count} arguments, and it takes {len(signature)}.")
+        raise _BadRule(
+            f"gives {name} {count} arguments, and it takes {len(signature)}."
+        )

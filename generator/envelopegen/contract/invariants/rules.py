@@ -31,7 +31,7 @@ def parsed(rule: str) -> Node:
 
 @cache
 def evaluator() -> Callable[[Node, Any], Any]:
-    from envelopegen.contract.invariants.interpreter import Interpreter
+    from envelopegen.contract.invariants.evaluation import Interpreter
 
     visit: Callable[..., Any] = Interpreter().visit
     return visit
@@ -46,7 +46,7 @@ def result_of(tree: Node, value: Any) -> Any:
 
 @cache
 def _compiled(rule: str) -> Callable[[Any], Any]:
-    from envelopegen.contract.invariants.compiling import compiled
+    from envelopegen.contract.invariants.evaluation import compiled
 
     return compiled(parsed(rule))
 

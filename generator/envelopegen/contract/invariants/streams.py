@@ -36,7 +36,7 @@ class _Column(NamedTuple):
     keep: Keep | None
 
 
-class _Rule:
+class _StreamRule:
     """An invariant of a stream, with each column taken out."""
 
     def __init__(self, invariant: Invariant) -> None:
@@ -45,7 +45,7 @@ class _Rule:
         self.tree = self._rewrite(parsed(str(invariant.rule)), _SELF)
 
     def _column(self, tree: Node, source: Node, keep: Keep | None) -> Node:
-        from envelopegen.contract.invariants.compiling import compiled
+        from envelopegen.contract.invariants.evaluation import compiled
 
         literal = {"type": "literal", "value": [], "children": []}
         self.columns.append(_Column(compiled(_piped(source, tree)), literal, keep))
@@ -131,7 +131,9 @@ class StreamInvariants:
     """Takes the records of one stream as they come."""
 
     def __init__(self, invariants: Iterable[Invariant]) -> None:
-        self._rules = [_Rule(invariant) for invariant in invariants if invariant.rule]
+        self._rules = [
+            _StreamRule(invariant) for invariant in invariants if invariant.rule
+        ]
         self._batch: list[Any] = []
         self._size = 0
 

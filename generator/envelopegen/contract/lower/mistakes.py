@@ -11,7 +11,7 @@ from envelopegen.contract.invariants import checking
 from envelopegen.contract.model.contract import Channel, Command, Outcome
 from envelopegen.contract.model.facts import types_of
 from envelopegen.contract.model.shapes import Example, Shape
-from envelopegen.contract.patterns.ambiguity import backtracks_without_end
+from envelopegen.contract.patterns.backtracking import backtracks_without_end
 from envelopegen.contract.read.schema import Schema
 from envelopegen.findings import Finding, Place
 from envelopegen.runtime import ContractError, Exit, allows, spell

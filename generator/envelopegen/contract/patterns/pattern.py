@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-from envelopegen.contract.patterns.ambiguity import is_always_quick
+from envelopegen.contract.patterns.backtracking import is_always_quick
 from envelopegen.runtime.linear_patterns import NEVER, LinearPattern
 
 

@@ -51,8 +51,8 @@ class PatternError(ValueError):
     """The pattern is not ECMA-262, or `re` cannot match it alike."""
 
 
-class _Spelt(NamedTuple):
-    """A piece of a pattern."""
+class _Piece(NamedTuple):
+    """A piece of a pattern, in both spellings."""
 
     python: str
     portable: str
@@ -114,18 +114,18 @@ class _Translator:
         self.at += 1
         return self.source[self.at - 1]
 
-    def translate(self) -> list[_Spelt]:
-        written: list[_Spelt] = []
+    def translate(self) -> list[_Piece]:
+        written: list[_Piece] = []
         repeatable, groups = False, range(0)
         while self.at < len(self.source):
             if quantifier := self.take(_QUANTIFIER):
                 if not repeatable:
                     raise PatternError(f'"{quantifier[0]}" has nothing to repeat')
                 self.repeated.update(() if quantifier[0][0] == "?" else groups)
-                piece, repeatable = _Spelt(quantifier[0], quantifier[0]), False
+                piece, repeatable = _Piece(quantifier[0], quantifier[0]), False
             elif group := self.take(_GROUP):
                 opener = self.open_group(group)
-                piece, repeatable = _Spelt(opener, opener), False
+                piece, repeatable = _Piece(opener, opener), False
             elif (character := self.next()) == ")":
                 if not self.open:
                     raise PatternError('a ")" closes nothing')
@@ -133,7 +133,7 @@ class _Translator:
                 groups = range(before + 1, len(self.group_names) + 1)
                 if opener[-1] in "=!":
                     self.repeated.update(groups)
-                written.append(_Spelt(")", ")"))
+                written.append(_Piece(")", ")"))
                 repeatable = opener[-1] not in "=!"
                 continue
             else:
@@ -159,13 +159,13 @@ class _Translator:
             self.group_names.append(group["name"])
         return opener
 
-    def atom(self, character: str) -> _Spelt:
+    def atom(self, character: str) -> _Piece:
         if character in "^|":
-            return _Spelt(character, character)
+            return _Piece(character, character)
         if character == "$":
-            return _Spelt(r"\Z", "$")
+            return _Piece(r"\Z", "$")
         if character == ".":
-            return _Spelt(r"[^\n\r\u2028\u2029]", portable.DOT)
+            return _Piece(r"[^\n\r\u2028\u2029]", portable.DOT)
         if character == "[":
             return self.character_class()
         start, found = self.at - 1, character
@@ -174,22 +174,22 @@ class _Translator:
                 return self.back_reference(reference)
             if self.source.startswith(("b", "B"), self.at):
                 if self.next() == "b":
-                    return _Spelt(r"\b", portable.BOUNDARY)
-                return _Spelt(r"(?!\b)", portable.NO_BOUNDARY)  # re's \B fails on ""
+                    return _Piece(r"\b", portable.BOUNDARY)
+                return _Piece(r"(?!\b)", portable.NO_BOUNDARY)  # re's \B fails on ""
             escaped = self.escape()
-            if isinstance(escaped, _Spelt):
+            if isinstance(escaped, _Piece):
                 inside = escaped.python
-                return _Spelt(
+                return _Piece(
                     inside if len(inside) == 2 else f"[{inside}]",
                     portable.lone_set(escaped.portable),
                 )
             found = escaped
-        return _Spelt(
+        return _Piece(
             _literal(found, "\\.^$*+?{}[]|()"),
             portable.literal(found, self.source[start : self.at]),
         )
 
-    def back_reference(self, reference: re.Match[str]) -> _Spelt:
+    def back_reference(self, reference: re.Match[str]) -> _Piece:
         name = reference[2]
         number = int(reference[1] or 0)
         if name and name in self.group_names:
@@ -205,17 +205,17 @@ class _Translator:
         self.referenced.add(number)
         python = f"(?({number})\\{number})"  # a group that took no part matches nothing
         before_digit = self.source[self.at : self.at + 1].isdigit()
-        return _Spelt(python, f"(?:\\{number})" if before_digit else f"\\{number}")
+        return _Piece(python, f"(?:\\{number})" if before_digit else f"\\{number}")
 
-    def escape(self) -> str | _Spelt:
+    def escape(self) -> str | _Piece:
         """Read what follows a backslash: a character, or the inside of a class."""
         if match := self.take(_PROPERTY):
-            return _Spelt(self.unicode_property(match[1], match[2]), f"\\{match[0]}")
+            return _Piece(self.unicode_property(match[1], match[2]), f"\\{match[0]}")
         if match := self.take(_CODE):
             return self.code_point(match)
         character = self.next()
         if character in _SETS:
-            return _Spelt(_SETS[character], f"\\{character}")
+            return _Piece(_SETS[character], f"\\{character}")
         if character == "0" and not self.source[self.at : self.at + 1].isdigit():
             return "\0"
         if character.isascii() and character.isalnum() and character not in _CONTROLS:
@@ -245,22 +245,22 @@ class _Translator:
         self.unicode = True
         return f"\\{letter}{{{_CATEGORIES[name]}}}"
 
-    def member(self) -> tuple[_Spelt, bool]:
+    def member(self) -> tuple[_Piece, bool]:
         """Read a member of a class, and say whether it is a set of characters."""
         start = self.at
-        found: str | _Spelt = self.next()
+        found: str | _Piece = self.next()
         if found == "\\" and self.source.startswith("b", self.at):
             self.at += 1
             found = "\b"
         elif found == "\\":
             found = self.escape()
-        if isinstance(found, _Spelt):
+        if isinstance(found, _Piece):
             return found._replace(portable=portable.members(found.portable)), True
         typed = self.source[start : self.at]
         python = _literal(found, "\\[]^-&~|")
-        return _Spelt(python, portable.member(found, typed)), False
+        return _Piece(python, portable.member(found, typed)), False
 
-    def character_class(self) -> _Spelt:
+    def character_class(self) -> _Piece:
         opener = "[^" if self.source.startswith("^", self.at) else "["
         self.at += len(opener) - 1
         inside = ""
@@ -283,5 +283,5 @@ class _Translator:
         self.at += 1
         if not inside:
             whole = r"[\s\S]" if opener == "[^" else r"[^\s\S]"
-            return _Spelt(whole, whole)
-        return _Spelt(f"{opener}{inside}]", portable.character_class(opener, items))
+            return _Piece(whole, whole)
+        return _Piece(f"{opener}{inside}]", portable.character_class(opener, items))

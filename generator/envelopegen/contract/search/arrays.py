@@ -1,4 +1,4 @@
-"""Finds an array: the shortest run of slots in which every count comes out right."""
+"""Finds an array: the shortest row of slots in which every count comes out right."""
 
 from __future__ import annotations
 
@@ -41,11 +41,13 @@ class _Option(NamedTuple):
     answer: Answer
 
 
-class _Run(NamedTuple):
+class _Prefix(NamedTuple):
+    """The first slots of an array, filled."""
+
     length: int
     counts: tuple[int, ...]
     sure: bool
-    last: tuple[_Run, _Option] | None
+    last: tuple[_Prefix, _Option] | None
 
 
 class ArraySearch:
@@ -120,19 +122,19 @@ class ArraySearch:
         if least >= _STATES:
             return UNKNOWN
         options: dict[int, list[_Option]] = {}
-        queue = deque([_Run(0, (0,) * len(self.counts), True, None)])
+        queue = deque([_Prefix(0, (0,) * len(self.counts), True, None)])
         seen: set[object] = set()
         doubt = NONE
         while queue and len(seen) < _STATES:
-            run = queue.popleft()
-            counts = list(zip(run.counts, self.counts, strict=True))
-            if run.length >= least and all(n >= count.least for n, count in counts):
-                if run.sure:
-                    return (yield from self._items(run))
+            prefix = queue.popleft()
+            counts = list(zip(prefix.counts, self.counts, strict=True))
+            if prefix.length >= least and all(n >= count.least for n, count in counts):
+                if prefix.sure:
+                    return (yield from self._items(prefix))
                 doubt = UNKNOWN
-            if run.length >= self.most:
+            if prefix.length >= self.most:
                 continue
-            slot = min(run.length, tail)
+            slot = min(prefix.length, tail)
             if slot not in options:
                 options[slot] = yield from self._options(slot)
             for option in options[slot]:
@@ -145,17 +147,19 @@ class ArraySearch:
                 capped = tuple(
                     min(n, c.least) if c.most is None else n for n, c in added
                 )
-                sure = run.sure and option.answer.found
-                key = min(run.length + 1, max(tail, least)), capped, sure
+                sure = prefix.sure and option.answer.found
+                key = min(prefix.length + 1, max(tail, least)), capped, sure
                 if key not in seen:
                     seen.add(key)
-                    queue.append(_Run(run.length + 1, capped, sure, (run, option)))
+                    queue.append(
+                        _Prefix(prefix.length + 1, capped, sure, (prefix, option))
+                    )
         return UNKNOWN if queue else doubt
 
-    def _items(self, run: _Run) -> Search:
+    def _items(self, prefix: _Prefix) -> Search:
         chosen: list[_Option] = []
-        while run.last:
-            run, option = run.last
+        while prefix.last:
+            prefix, option = prefix.last
             chosen.append(option)
         chosen.reverse()
         if True not in self.unique:

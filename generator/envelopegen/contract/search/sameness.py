@@ -37,16 +37,16 @@ class Sameness:
         self._class = dict.fromkeys(shapes, 0)
         self._refine(shapes)
         first: dict[Hashable, Any] = {}
-        self.model: dict[object, Any] = {}
+        self.canonical: dict[object, Any] = {}
         """For each shape and constraint, the one that stands for all that are like it."""
         for shape in shapes:
-            self.model[shape] = first.setdefault(self._class[shape], shape)
+            self.canonical[shape] = first.setdefault(self._class[shape], shape)
             for constraint in shape.constraints:
                 key = self._of_constraint(constraint)
-                self.model[constraint] = first.setdefault(key, constraint)
+                self.canonical[constraint] = first.setdefault(key, constraint)
 
     def same(self, one: Shape | Constraint, other: Shape | Constraint) -> bool:
-        return self.model.get(one, one) is self.model.get(other, other)
+        return self.canonical.get(one, one) is self.canonical.get(other, other)
 
     def _refine(self, shapes: list[Shape]) -> None:
         users: dict[Shape, list[Shape]] = defaultdict(list)

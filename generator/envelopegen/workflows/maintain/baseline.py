@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from envelopegen.contract.lower.releases import RELEASES
 from envelopegen.contract.model.contract import Contract
 from envelopegen.contract.read.documents import NOTHING_UNSAVED, Document, Unsaved
-from envelopegen.diff.history import contract_at
+from envelopegen.diff.git_refs import contract_at
 from envelopegen.findings import bad_input, place_at
 from envelopegen.project.git.commands import git
 from envelopegen.project.settings import Settings

@@ -10,7 +10,7 @@ from envelopegen.contract.lower.releases import CHANGES_FILE, text_of_releases
 from envelopegen.contract.model.contract import Contract, Release
 from envelopegen.diff import versions
 from envelopegen.diff.comparison import Comparison
-from envelopegen.diff.history import contract_at
+from envelopegen.diff.git_refs import contract_at
 from envelopegen.diff.release_notes import release_notes
 from envelopegen.diff.report import finding_of
 from envelopegen.findings import Finding, Result, bad_input, counted, display_path

@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from envelopegen.contract.model.contract import Contract, ReleasedChange
-from envelopegen.diff import details
 from envelopegen.diff.changes import Change
-from envelopegen.diff.note_lines import note_lines
+from envelopegen.diff.gaps import (
+    stored_form,
+)
+from envelopegen.diff.release_notes import note_lines
 from envelopegen.diff.rules import RULES
 
 
@@ -36,8 +38,8 @@ def _words(change: Change) -> tuple[str, str, str]:
     subject, was, now = change.words
     return (
         subject,
-        details.stored(was).strip() if "was" in change.rule.sides else "",
-        details.stored(now).strip() if "now" in change.rule.sides else "",
+        stored_form(was).strip() if "was" in change.rule.sides else "",
+        stored_form(now).strip() if "now" in change.rule.sides else "",
     )
 
 

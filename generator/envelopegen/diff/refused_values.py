@@ -28,13 +28,29 @@ from envelopegen.contract.search import built
 from envelopegen.contract.search.claims import unlisted_keys
 from envelopegen.contract.search.goals import NONE, Goal
 from envelopegen.contract.search.solver import apart_from
-from envelopegen.diff import details, outcome_goals
-from envelopegen.diff.branches import paired_branches
-from envelopegen.diff.details import Detail
-from envelopegen.diff.gaps import Loss, between
-from envelopegen.diff.tools import Tools
-from envelopegen.diff.variants import described, lost_its_type, variants_of
-from envelopegen.diff.walk import STAY, Pair, Root, Step, Walk, key_step, namesakes
+from envelopegen.diff import reading
+from envelopegen.diff.caches import Caches
+from envelopegen.diff.gaps import (
+    Detail,
+    Loss,
+    between,
+    type_detail,
+)
+from envelopegen.diff.variants import (
+    described,
+    lost_its_type,
+    paired_branches,
+    variants_of,
+)
+from envelopegen.diff.walk import (
+    SAME_VALUE,
+    Pair,
+    Root,
+    Step,
+    Walk,
+    key_step,
+    namesakes,
+)
 from envelopegen.runtime import spell_choice
 from envelopegen.runtime.shapes import condition, is_free
 
@@ -65,11 +81,11 @@ class Suspicion(NamedTuple):
     """Whether it takes a key that the writer does not document."""
 
 
-class Values:
-    def __init__(self, roots: Sequence[Root], tools: Tools) -> None:
+class RefusedValues:
+    def __init__(self, roots: Sequence[Root], caches: Caches) -> None:
         self.walk = Walk(roots)
-        self._sameness, self._same = tools.sameness, tools.sameness.same
-        self._solver, self._matcher = tools.solver, tools.matcher
+        self._sameness, self._same = caches.sameness, caches.sameness.same
+        self._solver, self._matcher = caches.solver, caches.matcher
 
     def suspicions(self) -> list[tuple[Pair, Suspicion]]:
         return [
@@ -137,18 +153,18 @@ class Values:
 
     def _overlap(self, pair: Pair, variants: list[Shape]) -> Iterator[Suspicion]:
         """A value that suits a variant, and that the union refuses all the same."""
-        reader, writer, model = pair.reader, pair.writer, self._sameness.model
+        reader, writer, canonical = pair.reader, pair.writer, self._sameness.canonical
         suspects = variants_of(reader)
         if _is_flat_one_of(reader) and _is_flat_one_of(writer):
             # The writer still keeps apart the variants that both have.
-            spare = Counter(model.get(v, v) for v in variants_of(writer))
-            spare.subtract(model.get(v, v) for v in suspects)
-            suspects = [v for v in suspects if spare[model.get(v, v)] < 0]
+            spare = Counter(canonical.get(v, v) for v in variants_of(writer))
+            spare.subtract(canonical.get(v, v) for v in suspects)
+            suspects = [v for v in suspects if spare[canonical.get(v, v)] < 0]
         goal = Goal((writer, built.any_of(suspects)), (reader,))
         if self._solver.find(goal) is NONE:
             return
-        loss = _whole("constraint-loosened", "overlap", pair, '"oneOf"')
-        documented = Goal((built.any_of(map(outcome_goals.documented, variants)),))
+        loss = _loss_of_pair("constraint-loosened", "overlap", pair, '"oneOf"')
+        documented = Goal((built.any_of(map(reading.documented, variants)),))
         if self._solver.find(goal.also(documented)) is NONE:
             yield Suspicion(loss._replace(hint=_OVERLAP), goal, undocumented=True)
         else:
@@ -163,7 +179,7 @@ class Values:
         if branches is None:
             return read
         for reader, writer in branches:
-            self._enter(pair, STAY, reader, writer)
+            self._enter(pair, SAME_VALUE, reader, writer)
         if isinstance(read, shapes.Choice) and read.exclusive:  # they may now overlap
             some, one = built.any_of(read.shapes), built.obeying(read)
             return shapes.Conditional(read.place, some, one, None)
@@ -182,7 +198,7 @@ class Values:
             typed = built.of_types(types_of(reader))
             demand = copy(typed)  # only an `Anything` has several types and constraints
             demand.constraints = tuple(lost)
-            was, now = _sides(rule, words, pair, lost, read, written)
+            was, now = _in_words(rule, words, pair, lost, read, written)
             each = (tuple(c.place for c in some) for some in (read, written))
             edited = (c for c in written if not any(self._same(c, r) for r in read))
             places = lost[0].place, next(edited, writer).place
@@ -239,7 +255,7 @@ class Values:
                 listed = dict.fromkeys(reader.fields | writer.fields, built.ANYTHING)
                 demand.fields = built.record(listed, required=False).fields
                 goal = Goal((writer,), (demand,))
-                yield Suspicion(_whole("object-opened", "rest", pair), goal)
+                yield Suspicion(_loss_of_pair("object-opened", "rest", pair), goal)
 
     def _items(self, pair: Pair, reader: Array, writer: Array) -> Iterator[Suspicion]:
         tail = max(len(reader.prefix), len(writer.prefix))
@@ -252,7 +268,7 @@ class Values:
                     words = _longest(reader), _longest(writer)
                     goal = Goal((writer, built.holding(index, built.ANYTHING)))
                     yield Suspicion(
-                        _whole("size-loosened", "length", pair, *words), goal
+                        _loss_of_pair("size-loosened", "length", pair, *words), goal
                     )
                 return
             step = Step("[]" if index == tail else f"[{index}]", index)
@@ -264,7 +280,7 @@ def key_edit(field: shapes.Field) -> object:
     return "key", field.place, field.key
 
 
-def _whole(
+def _loss_of_pair(
     rule: str,
     topic: str,
     pair: Pair,
@@ -280,23 +296,23 @@ def _types(pair: Pair) -> Iterator[Suspicion]:
     if gained := types_of(writer) - types_of(reader):
         rule = "made-nullable" if gained == {"null"} else "type-widened"
         widest = next(filter(is_free, variants_of(writer)), writer)
-        words = details.of_type(reader), details.of_type(widest)
+        words = type_detail(reader), type_detail(widest)
         goal = Goal((writer,), (built.of_types(types_of(reader)),))
-        yield Suspicion(_whole(rule, "type", pair, *words), goal)
+        yield Suspicion(_loss_of_pair(rule, "type", pair, *words), goal)
 
 
 def _added_values(pair: Pair) -> Suspicion:
     reader, writer, kinds = pair.reader, pair.writer, types_of(pair.reader)
-    words: Detail | str = details.of_type(writer, f" other than {reader.expected()}")
+    words: Detail | str = type_detail(writer, f" other than {reader.expected()}")
     if isinstance(writer, Constants):
         fresh = apart_from(writer.values, (reader,))
         added = [v for v in fresh if type_of(v) in kinds and not accepts(reader, v)]
         words = spell_choice(added or writer.values)
     goal = Goal((writer, built.of_types(kinds)), (reader,))
-    return Suspicion(_whole("value-added", "values", pair, written=words), goal)
+    return Suspicion(_loss_of_pair("value-added", "values", pair, written=words), goal)
 
 
-def _sides(
+def _in_words(
     rule: str, words: str, pair: Pair, lost: list[Constraint], *both: list[Constraint]
 ) -> list[str]:
     """What the reader demands and what the writer gives, in words."""

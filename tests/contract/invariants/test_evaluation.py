@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from envelopegen.contract.invariants.compiling import compiled
+from envelopegen.contract.invariants.evaluation import compiled
 from envelopegen.contract.invariants.rules import FAILURES, parsed, result_of
 
 LEAVES = [

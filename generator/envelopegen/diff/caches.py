@@ -7,13 +7,11 @@ from collections.abc import Iterable
 from envelopegen.contract.model.shapes import Shape
 from envelopegen.contract.search.sameness import Sameness
 from envelopegen.contract.search.solver import Solver
-from envelopegen.diff.readers import Readers
 from envelopegen.diff.variants import VariantMatcher
 
 
-class Tools:
+class Caches:
     def __init__(self, shapes: Iterable[Shape]) -> None:
         self.sameness = Sameness(shapes)
         self.solver = Solver(self.sameness)
         self.matcher = VariantMatcher(self.sameness)
-        self.readers = Readers()

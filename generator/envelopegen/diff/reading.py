@@ -1,13 +1,24 @@
-"""What a command's reader does with a value, said as shapes so that it can be searched."""
+"""What a command's reader does with output.
+
+The first functions try output on the very code that generated readers use. The others say
+the same as shapes and goals, so that the search can look for such output.
+"""
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import lru_cache
+from itertools import islice
 from math import floor
+from typing import Any
 
-from envelopegen.contract.fitting.outcomes import table_of
+from envelopegen.contract.fitting.outcomes import (
+    reader_of,
+    table_of,
+    values_read,
+)
 from envelopegen.contract.fitting.relations import disjoint
 from envelopegen.contract.graphs import reachable
 from envelopegen.contract.model.contract import Channel, Outcome
@@ -26,10 +37,40 @@ from envelopegen.contract.model.shapes import (
 from envelopegen.contract.search import built
 from envelopegen.contract.search.goals import Goal
 from envelopegen.diff.variants import variants_of
-from envelopegen.runtime import allows
+from envelopegen.runtime import ContractError, allows
+from envelopegen.runtime.streams import Stream
 
+_reader_of = lru_cache(maxsize=256)(reader_of)
 are_apart = lru_cache(maxsize=1024)(disjoint)
 """Commands share outcomes, so the same questions come again for each command."""
+
+
+def outcomes_of_run(
+    channel: Channel, text: str, code: int | None
+) -> list[Outcome] | None:
+    """The outcome of a document or of each record, or nothing if the run is refused.
+
+    Without a status, only the first record of a stream is read.
+    """
+    reader = _reader_of(channel)
+    try:
+        run = channel.run_of({channel.name: text}, code)
+        if isinstance(reader, Stream) and code is None:
+            records = reader.stream(text.splitlines(keepends=True), run)
+            return [read.outcome for read in islice(records, 1)]
+        return [read.outcome for read in values_read(reader, run)]
+    except ContractError:
+        return None
+
+
+def outcome_of_value(channel: Channel, value: Any, code: int | None) -> Outcome | None:
+    """The outcome of a run that prints one value, or nothing if it is refused."""
+    outcomes = outcomes_of_run(channel, as_json_lines(value), code)
+    return outcomes[0] if outcomes else None
+
+
+def as_json_lines(*values: Any) -> str:
+    return "".join(json.dumps(value) + "\n" for value in values)
 
 
 def exit_statuses(*channels: Channel, more: Iterable[int] = ()) -> list[int]:

@@ -1,18 +1,21 @@
-"""Finds what is no longer documented: keys, known values, formats and invariants.
+"""Finds lost promises that no reader checks: keys, known values, formats and invariants.
 
-No reader refuses a value for these. A reader's shape is held against all the writer's
-shapes that stand for it, so a record may be split into variants and keep its keys.
+A reader's shape is held against all the writer's shapes that stand for it, so a record may
+be split into variants and keep its keys.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from envelopegen.contract.fitting.judge import accepts
 from envelopegen.contract.fitting.relations import disjoint
 from envelopegen.contract.graphs import reachable
 from envelopegen.contract.invariants import implication
-from envelopegen.contract.model.facts import types_of
+from envelopegen.contract.model.facts import listed_values, type_of, types_of
 from envelopegen.contract.model.shapes import (
+    Anything,
     Array,
     Choice,
     Constants,
@@ -26,27 +29,40 @@ from envelopegen.contract.model.shapes import (
     Union,
 )
 from envelopegen.contract.search import built
-from envelopegen.diff import details, scalars
-from envelopegen.diff.branches import refinements
-from envelopegen.diff.gaps import Gap, Loss, between
-from envelopegen.diff.locating import Locator
-from envelopegen.diff.tools import Tools
-from envelopegen.diff.values import key_edit, most_items
-from envelopegen.diff.variants import lost_its_type
-from envelopegen.diff.walk import Pair, Root, Step, Walk, key_step
+from envelopegen.contract.search.goals import NONE, Goal
+from envelopegen.contract.search.solver import Solver
+from envelopegen.diff.caches import Caches
+from envelopegen.diff.gaps import (
+    Gap,
+    Loss,
+    between,
+    invariants_detail,
+)
+from envelopegen.diff.refused_values import key_edit, most_items
+from envelopegen.diff.variants import lost_its_type, refinements, variants_of
+from envelopegen.diff.walk import Locator, Pair, Root, Step, Walk, key_step
 from envelopegen.findings import near
-from envelopegen.runtime import spell
+from envelopegen.runtime import identity, spell, spell_choice
 from envelopegen.runtime.shapes import is_free, leaves
 
 _FEW_KEYS = 20
 _ANY_KEY = Step(".*", "")
+_WIDER_FORMATS = {
+    "uri": ("uri-reference", "iri", "iri-reference"),
+    "uri-reference": ("iri-reference",),
+    "iri": ("iri-reference",),
+    "email": ("idn-email",),
+    "hostname": ("idn-hostname",),
+    "float": ("double",),
+}
+_INTEGER = re.compile(r"(u?)int(8|16|32|64|128)")
 
 
-class DocumentedLosses:
-    def __init__(self, roots: Sequence[Root], tools: Tools) -> None:
+class UncheckedPromises:
+    def __init__(self, roots: Sequence[Root], caches: Caches) -> None:
         self.walk = Walk(roots)
-        self._sameness = tools.sameness
-        self._solver, self._matcher = tools.solver, tools.matcher
+        self._sameness = caches.sameness
+        self._solver, self._matcher = caches.solver, caches.matcher
 
     def gaps(self) -> Iterator[Gap]:
         losses = [(pair, loss) for pair in self.walk for loss in self._compare(pair)]
@@ -72,7 +88,7 @@ class DocumentedLosses:
             return
         variants = self._matcher.written(*pair.writers)
         if not pair.is_variant:
-            yield from scalars.lost_values(reader, variants)
+            yield from _lost_values(reader, variants)
             yield from self._formats(pair, variants)
         if isinstance(reader, Union):
             for counterpart, some in self._matched(pair).items():
@@ -217,7 +233,7 @@ class DocumentedLosses:
         if pair.jointly:
             alike = (w for w in pair.writers if types_of(w) & types_of(pair.reader))
             groups = [self._matcher.written(writer) for writer in alike]
-        each = (scalars.lost_formats(pair.reader, g, self._solver) for g in groups)
+        each = (_lost_formats(pair.reader, g, self._solver) for g in groups)
         return _lost(pair, each)
 
 
@@ -277,5 +293,76 @@ def _invariants(pair: Pair, variant: Shape) -> Iterator[Loss]:
         kept += pair.root.writer.outcome.invariants
     if lost := implication.dropped(pair.reader.invariants, kept):
         edit = "invariant", *(invariant.place for invariant in lost)
-        words = details.of_invariants(lost)
+        words = invariants_detail(lost)
         yield Loss("invariant-dropped", edit, lost[0].place, variant.place, words)
+
+
+def _lost_formats(
+    reader: Shape, variants: list[Shape], solver: Solver
+) -> Iterator[Loss]:
+    options = variants_of(reader)
+    if not any(map(_formats, options)):
+        return
+    for variant in variants:
+        rivals = [leaf for leaf in options if types_of(leaf) & types_of(variant)]
+        promised = list(dict.fromkeys(f for rival in rivals for f in _formats(rival)))
+        if not promised or not isinstance(variant, Scalar) or _keeps(variant, promised):
+            continue
+        plain = tuple(rival for rival in rivals if not _formats(rival))
+        if not plain or solver.find(Goal((variant,), plain)) is not NONE:
+            places = next(filter(_formats, rivals)).place, variant.place
+            given = _formats(variant)
+            words = spell_choice(promised), spell_choice(given) if given else "none"
+            yield Loss("format-changed", between("format", *places), *places, *words)
+
+
+def _keeps(shape: Shape, promised: Collection[str]) -> bool:
+    given = _formats(shape)
+    return bool(given) and all(any(_within(g, p) for p in promised) for g in given)
+
+
+def _within(narrow: str, wide: str) -> bool:
+    small, large = _INTEGER.fullmatch(narrow), _INTEGER.fullmatch(wide)
+    if small and large and int(small[2]) < int(large[2]):
+        return bool(small[1]) or not large[1]
+    return wide in (narrow, *_WIDER_FORMATS.get(narrow, ()))
+
+
+def _formats(shape: Shape) -> list[str]:
+    """The formats that a scalar may have, if it must have one."""
+    if not isinstance(shape, Scalar):
+        return []
+    if shape.format:
+        return [shape.format]
+    for constraint in shape.constraints:
+        if isinstance(constraint, Choice):
+            each = [_formats(option) for option in constraint.shapes]
+            if all(each):
+                return [name for some in each for name in some]
+    return []
+
+
+def _lost_values(reader: Shape, variants: list[Shape]) -> Iterator[Loss]:
+    """The values that an open set listed, and that the writer does not."""
+    known = [(leaf, _known(leaf, reader)) for leaf in variants_of(reader)]
+    if not any(values for _, values in known):
+        return
+    listed = {identity(v) for variant in variants for v in listed_values(variant)}
+    for leaf, values in known:
+        continued = [
+            variant for variant in variants if types_of(variant) & types_of(leaf)
+        ]
+        kinds = {kind for variant in continued for kind in types_of(variant)}
+        lost = [v for v in values if type_of(v) in kinds and identity(v) not in listed]
+        if lost:
+            places = leaf.place, continued[0].place
+            words = " and ".join(map(spell, lost))
+            yield Loss("known-value-removed", ("known", *places), *places, words)
+
+
+def _known(leaf: Shape, whole: Shape) -> Sequence[object]:
+    """A leaf's known values. Constants count if another variant allows them anyway."""
+    if isinstance(leaf, Constants):
+        others = [v for v in variants_of(whole) if isinstance(v, Scalar | Anything)]
+        return others and [v for v in leaf.values if any(accepts(o, v) for o in others)]
+    return leaf.known if isinstance(leaf, Scalar) else ()
