@@ -51,17 +51,6 @@ def test_imports_point_down_the_table():
     assert upward == []
 
 
-def test_the_runtime_is_imported_by_its_public_names():
-    private = {
-        str(path.relative_to(SOURCE))
-        for path in FILES
-        for steps in imports(path)
-        if steps[0] == "runtime" and steps[-2:] != steps and steps[1].startswith("_")
-    }
-    # Generated packages load `_unicode` only if they need it, so it is not exported.
-    assert private == {"contract/patterns/characters.py"}
-
-
 @pytest.mark.parametrize("path", re.findall(r"`(\w+/[\w/]*\w\.py)`", PAGE))
 def test_each_file_that_the_page_names_is_there(path):
     assert (SOURCE / path).exists() or (REPOSITORY / path).exists()

@@ -10,7 +10,7 @@ from tests.conformance.test_conformance import CONTRACTS
 from envelopegen.contract.fitting.outcomes import Read, reader_of, values_read
 from envelopegen.contract.lower.contract import load
 from envelopegen.runtime import ContractError, Run
-from envelopegen.runtime.reading import Reading
+from envelopegen.runtime.streams import Reading
 
 PROSE = ["warning: slow", "[1/2] start", 'got {"a": 1}', "\x1b[1mdone\x1b[0m", "f() {"]
 BEFORE = ["⠋ ", "50%", "50%\r", "|\b", "\x1b[2K", "\x1b]0;a\a", "Scanning... ", "[#"]

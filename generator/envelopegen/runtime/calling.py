@@ -18,10 +18,10 @@ from collections.abc import (
 from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from typing import Any, AnyStr
 
-from ._errors import ChannelName, ContractError, spell
-from ._runs import CHUNK, Files, Run, file_state
-from ._tools import Program, Tool, Word
+from .errors import ChannelName, ContractError, spell
 from .launcher import POLL, Child, Chunk
+from .readers import CommandSetup
+from .runs import CHUNK, Files, Program, Run, Word, file_state
 
 _END_KEPT = 2**22
 """How many bytes are kept of a pipe that is followed, or that holds no JSON."""
@@ -62,7 +62,7 @@ class Call:
 
     def __init__(
         self,
-        tool: Tool[Any, Any],
+        tool: CommandSetup[Any, Any],
         args: Sequence[Word],
         program: Program,
         cwd: Word | None,
@@ -266,7 +266,7 @@ def program_name(word: str) -> str:
     return re.sub(r"\.(exe|cmd|bat)$", "", name) if os.name == "nt" else name
 
 
-def _stand_in(tool: Tool[Any, Any]) -> list[str]:
+def _stand_in(tool: CommandSetup[Any, Any]) -> list[str]:
     """Inside `fakes.on_path`, the words that start the stand-in for any real program."""
     by_name: dict[str, list[str]] = json.loads(os.environ.get(STAND_INS, "{}"))
     name = program_name(tool.program[0] if tool.program else tool.name)

@@ -10,8 +10,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from ._json import ABSENT, identity, plain, with_extra
-from ._numbers import EXACT_INTEGERS, whole
 from .dispatch import ByKeys, ByTag, Dispatch, best, dispatch_of
 from .shapes import (
     MISFIT,
@@ -35,6 +33,7 @@ from .shapes import (
     is_free,
     leaves,
 )
+from .values import ABSENT, EXACT_INTEGERS, identity, plain, whole, with_extra
 
 Reader = Callable[[Any, Any], Any]
 _LACKS_TYPE = {

@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ._json import identity
 from .shapes import (
     TYPES,
     Constants,
@@ -21,6 +20,7 @@ from .shapes import (
     json_type,
     leaves,
 )
+from .values import identity
 
 _SAMPLE = 3
 """A tag must be a key of one of the first so many shapes."""

@@ -7,11 +7,11 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Any, Generic, TypeVar, cast
 
-from ._errors import ChannelName, ContractError, Truncated
-from ._json import Records
-from ._runs import CHUNK, Run
 from .calling import Call, FileStart
+from .errors import ChannelName, ContractError, Truncated
+from .runs import CHUNK, Run
 from .streams import Stream
+from .values import Records
 
 T = TypeVar("T")
 

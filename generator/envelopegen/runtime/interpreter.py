@@ -6,7 +6,8 @@ from collections.abc import Collection, Sequence
 from copy import copy
 from typing import Any, Literal
 
-from ._errors import (
+from .dispatch import ByTag, best, dispatch_of, narrowed
+from .errors import (
     ContractError,
     TooDeep,
     closest,
@@ -16,9 +17,6 @@ from ._errors import (
     spell_path,
     unexpected,
 )
-from ._json import identity
-from ._numbers import whole
-from .dispatch import ByTag, best, dispatch_of, narrowed
 from .shapes import (
     MISFIT,
     Array,
@@ -39,6 +37,7 @@ from .shapes import (
     json_type,
     keys_only_required,
 )
+from .values import identity, whole
 
 FaultKind = Literal["type", "value", "missing", "forbidden", "constraint"]
 USES_TO_COMPILE = 25

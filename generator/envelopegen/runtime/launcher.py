@@ -11,8 +11,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import IO, Any
 
-from ._errors import CannotStart, ChannelName, TimedOut
-from ._runs import CHUNK
+from .errors import CannotStart, ChannelName, TimedOut
+from .runs import CHUNK
 
 if sys.platform == "win32":
     from .windows import Family

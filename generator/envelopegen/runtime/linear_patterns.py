@@ -19,7 +19,6 @@ from math import inf, prod
 from operator import getitem
 from typing import Any, NamedTuple, TypeAlias
 
-from ._unicode import compiled
 from .pattern_syntax import (
     CATEGORY,
     UNBOUNDED,
@@ -33,6 +32,7 @@ from .pattern_syntax import (
     takes,
     within,
 )
+from .unicode_patterns import compiled
 
 ANY_PREFIX = Repeat(Character(r"[\s\S]"), 0, UNBOUNDED)
 NEVER = 2**40

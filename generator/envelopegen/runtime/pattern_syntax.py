@@ -7,7 +7,7 @@ import sys
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from ._unicode import compiled
+from .unicode_patterns import compiled
 
 UNBOUNDED = sys.maxsize
 CATEGORY = re.compile(r"\\[pP]\{")

@@ -14,7 +14,7 @@ from contextlib import suppress
 from glob import iglob
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
-from ._errors import ChannelName
+from .errors import ChannelName
 
 assert sys.platform != "win32" or not TYPE_CHECKING  # Type checkers skip the rest.
 

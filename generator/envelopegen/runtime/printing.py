@@ -11,14 +11,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from typing import IO, Any, NamedTuple
 
-from ._channels import ChannelReader
-from ._errors import ChannelName, ContractError, attempt, closest, spell, unexpected
-from ._exits import allows, spell_exit
-from ._json import Several, dumps, in_order, loads
-from ._outcomes import Outcome
-from ._prose import ProseLine, holds_json
-from ._runs import Run
-from ._tools import Tool, Word
+from .errors import ChannelName, ContractError, attempt, closest, spell, unexpected
+from .prose import ProseLine, holds_json
+from .readers import ChannelReader, CommandSetup, Outcome
+from .runs import Run, Word, allows, spell_exit
+from .values import Several, dumps, in_order, loads
 
 Write = Callable[[ChannelName, str], object]
 _USUAL_STATUSES = range(126)
@@ -44,7 +41,7 @@ def outcomes_of(reader: ChannelReader[Any]) -> list[Outcome[Any]]:
     return [*reader.outcomes.every, *([unknown] if unknown else [])]
 
 
-def identified(tool: Tool[Any, Any], value: Any, code: int | None) -> Printable:
+def identified(tool: CommandSetup[Any, Any], value: Any, code: int | None) -> Printable:
     """Find the outcome by the value's class. A plain dict is the first that it fits."""
     is_text = hasattr(value, "to_text") and not hasattr(value, "to_dict")
     text = dumps(value)
@@ -81,7 +78,7 @@ def _is_faulty(value: Any) -> bool:
     )
 
 
-def _about(tool: Tool[Any, Any], error: ContractError) -> ContractError:
+def _about(tool: CommandSetup[Any, Any], error: ContractError) -> ContractError:
     error.command = tool.name
     return error
 
@@ -91,7 +88,7 @@ class Printer:
 
     def __init__(
         self,
-        tool: Tool[Any, Any],
+        tool: CommandSetup[Any, Any],
         write: Write,
         exit_code: int | None,
         indent: int | None,
@@ -237,7 +234,7 @@ def is_one_value(given: Any) -> bool:
     )
 
 
-def print_run(printer: Printer, tool: Tool[Any, Any], given: Any) -> int:
+def print_run(printer: Printer, tool: CommandSetup[Any, Any], given: Any) -> int:
     """Print one value, or all those of a run. Return the exit status."""
     has_streams = any(reader.is_stream for reader in tool.readers)
     is_whole = isinstance(given, Several) or (has_streams and not is_one_value(given))
@@ -252,7 +249,7 @@ def print_run(printer: Printer, tool: Tool[Any, Any], given: Any) -> int:
 
 
 def emit(
-    tool: Tool[Any, Any],
+    tool: CommandSetup[Any, Any],
     given: Any,
     exit_code: int | None,
     indent: int | None,
@@ -273,7 +270,7 @@ def emit(
 
 
 def _path(
-    tool: Tool[Any, Any], given: Any, file: Word | None, channel: ChannelName
+    tool: CommandSetup[Any, Any], given: Any, file: Word | None, channel: ChannelName
 ) -> Word:
     if is_one_value(given) and any(
         reader.channel == channel and reader.is_stream for reader in tool.readers

@@ -11,9 +11,8 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
-from ._errors import either, spell, spell_choice
-from ._json import identity
-from ._numbers import as_written, is_multiple
+from .errors import either, spell, spell_choice
+from .values import as_written, identity, is_multiple
 
 S = TypeVar("S", bound="Shape")
 Fits = Callable[["Shape", Any], bool]

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Mapping
 from contextlib import AbstractAsyncContextManager, AbstractContextManager
 from typing import TYPE_CHECKING
 
-from ._errors import raising_at_caller
-from ._prose import ProseLine
-from ._tools import Item, Program, Result, Tool, Word
+from .errors import raising_at_caller
+from .prose import ProseLine
+from .readers import Item, Result
+from .runs import Program, Word
+from .tools import Tool
 
 if TYPE_CHECKING:
     from .following import AsyncFollowing, Following

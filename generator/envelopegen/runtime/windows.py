@@ -15,7 +15,7 @@ from contextlib import ExitStack
 from ctypes import wintypes
 from typing import IO, TYPE_CHECKING, Any
 
-from ._errors import ChannelName
+from .errors import ChannelName
 
 assert sys.platform == "win32" or not TYPE_CHECKING  # Type checkers skip the rest.
 

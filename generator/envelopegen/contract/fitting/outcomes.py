@@ -15,11 +15,9 @@ from envelopegen.contract.model.contract import Channel, Command, Framing, Outco
 from envelopegen.contract.model.facts import is_scalar, listed_values
 from envelopegen.contract.model.shapes import Array, Record, Shape
 from envelopegen.runtime import framing
-from envelopegen.runtime.concatenated import Concatenated
 from envelopegen.runtime.dispatch import fixed_values, ranked_tags
-from envelopegen.runtime.framing import Lines
+from envelopegen.runtime.framing import Concatenated, Lines, ProseDocument
 from envelopegen.runtime.interpreter import read
-from envelopegen.runtime.prose_documents import ProseDocument
 from envelopegen.runtime.shapes import leaves
 from envelopegen.runtime.streams import Stream
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 
-from envelopegen.runtime._unicode import category_runs, compiled
 from envelopegen.runtime.pattern_syntax import CATEGORY, takes
+from envelopegen.runtime.unicode_patterns import category_runs, compiled
 
 __all__ = ["alphabet", "compiled", "takes"]
 _ALL_OF_UNICODE = 0x110000

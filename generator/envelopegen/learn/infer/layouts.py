@@ -20,8 +20,7 @@ from envelopegen.runtime import (
     holds_json,
     loads,
 )
-from envelopegen.runtime.concatenated import Concatenated
-from envelopegen.runtime.framing import Unreadable
+from envelopegen.runtime.framing import Concatenated, Unreadable
 
 _PREFERRED: tuple[ChannelName, ...] = ("stdout", "file", "stderr")
 

@@ -19,9 +19,7 @@ from envelopegen.runtime import (
     is_blank,
     loads,
 )
-from envelopegen.runtime.concatenated import Concatenated
-from envelopegen.runtime.framing import Unreadable
-from envelopegen.runtime.prose_documents import among_prose
+from envelopegen.runtime.framing import Concatenated, Unreadable, among_prose
 
 
 class Printed(NamedTuple):

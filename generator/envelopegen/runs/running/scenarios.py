@@ -29,7 +29,7 @@ from envelopegen.runs.running.processes import (
     sinks_for,
 )
 from envelopegen.runtime import ChannelName, Run, spell
-from envelopegen.runtime.concatenated import Concatenated
+from envelopegen.runtime.framing import Concatenated
 from envelopegen.text import progress
 from envelopegen.text.masking.in_text import in_arguments
 from envelopegen.text.masking.messages import masked

@@ -27,8 +27,7 @@ from envelopegen.runtime import (
     TooDeep,
     spell_choice,
 )
-from envelopegen.runtime.reading import Reading
-from envelopegen.runtime.streams import Stream
+from envelopegen.runtime.streams import Reading, Stream
 
 _FRAMES = 8000
 """Judging takes several frames for each level that a generated reader takes in one."""

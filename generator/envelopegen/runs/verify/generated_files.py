@@ -27,8 +27,7 @@ from envelopegen.runtime import (
     spell,
     spell_path,
 )
-from envelopegen.runtime.concatenated import Concatenated
-from envelopegen.runtime.framing import Unreadable
+from envelopegen.runtime.framing import Concatenated, Unreadable
 
 if TYPE_CHECKING:
     import jsonschema_rs

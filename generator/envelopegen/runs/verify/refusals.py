@@ -24,7 +24,7 @@ from envelopegen.runtime import (
     spell,
     spell_exit,
 )
-from envelopegen.runtime.prose_documents import among_prose
+from envelopegen.runtime.framing import among_prose
 
 
 def document_text(channel: Channel, run: Run) -> str:

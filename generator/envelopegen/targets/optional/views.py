@@ -132,7 +132,8 @@ class ModuleViewBuilder:
                 definitions.append(Definition("alias", name, doc, hint))
             if not plan.contract.bare:
                 hint_of_tool = tool_hint(command, self._imports, RUNTIME)
-                tool = f"_TOOL: {hint_of_tool} = _runtime.tool(_readers._TOOL, parse)"
+                converting = "_readers._TOOL.converting(parse, _runtime.convert)"
+                tool = f"_TOOL: {hint_of_tool} = {converting}"
             result, *others = map(self._hints.written, self._declared[command])
             asides = list(zip(map(alias_of, command.asides), others, strict=True))
             parse_doc = docstring(docstrings.of_parse(command), 4)

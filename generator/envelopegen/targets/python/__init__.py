@@ -33,7 +33,7 @@ def as_package(contract: Contract, files: Mapping[str, str]) -> Rendered:
 
 def reader_files(plan: Plan, job: Job) -> dict[str, str]:
     """The modules of shapes and commands, and the runtime that they need."""
-    files, needed = {}, set() if plan.contract.bare else {"faking", "stand_in"}
+    files, needed = {}, set() if plan.contract.bare else {"faking"}
     for module in plan.modules:
         view = module_view(plan, module)
         needed |= view.runtime

@@ -368,7 +368,7 @@ class Declarations(Hints):
         if pattern.slow_from is not None:
             python = f"{self.imports.name(f'{RUNTIME}.linear_patterns', 'LinearPattern')}({python})"
         elif pattern.unicode:
-            python = f"{self.imports.name(f'{RUNTIME}._unicode', 'UnicodePattern')}({python})"
+            python = f"{self.imports.name(f'{RUNTIME}.unicode_patterns', 'UnicodePattern')}({python})"
         elif pattern.python == pattern.source:
             return self._mark("matches", python)
         return self._mark("matches", literal(pattern.source), python)
@@ -381,7 +381,7 @@ class Declarations(Hints):
         name = mark
         while name in self._attributes:
             name += "_"
-        self.imports.name(f"{RUNTIME}.marks", mark, alias=name)
+        self.imports.name(f"{RUNTIME}.models", mark, alias=name)
         return name
 
 

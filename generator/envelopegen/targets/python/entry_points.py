@@ -33,7 +33,7 @@ class EntryPoints(NamedTuple):
     """The functions that the module takes from its `_TOOL`."""
 
 
-_MODULE_OF = {"AllChannels": ".asides", "WithProse": ".prose_documents"}
+_MODULE_OF = {"AllChannels": ".readers", "WithProse": ".framing"}
 
 
 def alias_of(channel: Channel) -> str:
@@ -115,7 +115,7 @@ def tool_class(command: Command, imports: Imports, runtime: str) -> str:
     """The class of a command's `_TOOL`."""
     if any(channel.is_stream for channel in command.channels):
         return f"{imports.submodule(runtime, 'stream_tools')}.StreamTool"
-    return "_runtime.Tool"
+    return f"{imports.submodule(runtime, 'tools')}.Tool"
 
 
 def tool_hint(command: Command, imports: Imports, runtime: str) -> str:

@@ -84,7 +84,7 @@ def _reader_class(channel: Channel, hints: Declarations) -> str:
     if channel.is_stream:
         return f"{hints.imports.submodule(RUNTIME, 'streams')}.Stream"
     if channel.gives_prose:
-        return f"{hints.imports.submodule(RUNTIME, 'prose_documents')}.ProseDocument"
+        return f"{hints.imports.submodule(RUNTIME, 'framing')}.ProseDocument"
     return hints.runtime("Document")
 
 
@@ -123,7 +123,7 @@ def _table(channel: Channel, names: Mapping[Outcome, str], hints: Declarations) 
             f"file={file_expression(channel.file, hints.runtime('OutputFile'))}"
         )
     if channel.is_stream and (framing := framing_of(channel.framing)) is not Lines:
-        module = hints.imports.submodule(RUNTIME, framing.__module__.rpartition(".")[2])
+        module = hints.imports.submodule(RUNTIME, "framing")
         arguments.append(f"framing={module}.{framing.__name__}")
     if channel.prose:
         arguments.append("prose=True")

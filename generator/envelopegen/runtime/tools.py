@@ -1,0 +1,84 @@
+"""A command's `run`, `arun` and `emit`. What they need is imported when they are called."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from copy import copy
+from typing import Any, cast
+
+from .errors import ContractError, raising_at_caller
+from .prose import ProseLine
+from .readers import CommandSetup, Item, Result
+from .runs import Program, Word
+
+
+class Tool(CommandSetup[Result, Item]):
+    def converting(
+        self, parse: Callable[[Any], Any], convert: Callable[[Any], Any]
+    ) -> Any:
+        """A copy that gives and takes another kind of model."""
+        own = copy(self)
+        own.parse, own.convert = parse, convert
+        return own
+
+    @raising_at_caller
+    def run(
+        self,
+        *args: Word,
+        program: Program = None,
+        cwd: Word | None = None,
+        env: Mapping[str, str] | None = None,
+        input: str | bytes | None = None,
+        timeout: float | None = None,
+    ) -> Result:
+        """Run the command with these arguments after its fixed ones, and read the result.
+
+        `program` replaces the contract's. The other options are as in `subprocess.run`.
+        """
+        from .calling import Call
+
+        call = Call(self, args, program, cwd, env, input, timeout)
+        with call.started():
+            while not call.child.is_done:
+                call.take()
+            return cast("Result", call.result())
+
+    async def arun(
+        self,
+        *args: Word,
+        program: Program = None,
+        cwd: Word | None = None,
+        env: Mapping[str, str] | None = None,
+        input: str | bytes | None = None,
+        timeout: float | None = None,
+    ) -> Result:
+        """`run`, for asyncio. A cancellation stops the program."""
+        from .calling import Call
+
+        call = Call(self, args, program, cwd, env, input, timeout)
+        try:
+            async with call.async_started():
+                while not call.child.is_done:
+                    await call.async_take()
+                return cast("Result", call.result())
+        except ContractError as error:
+            error.__traceback__ = None
+            raise
+
+    @raising_at_caller
+    def emit(
+        self,
+        outcome: Item | Result | ProseLine,
+        *,
+        exit_code: int | None = None,
+        indent: int | None = None,
+        file: Word | None = None,
+    ) -> int:
+        """Check an outcome, print it on its channel, and return its exit status.
+
+        `exit_code` chooses among the statuses that it allows. `file` is where an outcome in
+        a file goes. If the command has no file, it takes the place of its channel.
+        """
+        from . import printing
+
+        return printing.emit(self, outcome, exit_code, indent, file)
