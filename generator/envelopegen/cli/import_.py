@@ -26,6 +26,6 @@ def command(**given: Any) -> Result:
     Example:
       envelopegen import tally.report:Counted --name tally
     """
-    from envelopegen.learn.importing import import_models
+    from envelopegen.learn.from_python.importing import import_models
 
     return import_models(**given)

@@ -1,4 +1,4 @@
-"""Prints a command's result, for people or as one JSON object."""
+"""Prints a command's result: for people, as one JSON object, or as GitHub annotations."""
 
 from __future__ import annotations
 
@@ -6,11 +6,12 @@ import json
 import os
 import re
 import sys
+from pathlib import Path
 
 import click
 
-from envelopegen.cli.annotations import annotation
-from envelopegen.findings import Finding, Result, printable
+from envelopegen.findings import Finding, Result, display_path, printable
+from envelopegen.project.settings import repository_top
 
 SCHEMA_VERSION = 1
 _COLOURS = {
@@ -20,6 +21,9 @@ _COLOURS = {
     "+": "green",
     "-": "red",
 }
+_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
+_IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def emit(result: Result, *, as_json: bool, failed: bool = False) -> None:
@@ -32,7 +36,7 @@ def emit(result: Result, *, as_json: bool, failed: bool = False) -> None:
         return
     lines = [] if result.show == "summary only" else list(map(_styled, result.findings))
     if result.show == "annotations too":
-        lines += map(annotation, result.findings)
+        lines += map(_github_annotation, result.findings)
     if result.summary:
         lines += map(printable, result.summary.split("\n"))
     if lines:
@@ -57,3 +61,37 @@ def _styled(finding: Finding) -> str:
     for line in finding.details.get("diff", "").splitlines():
         text += "\n    " + click.style(printable(line), _COLOURS.get(line[:1]))
     return text
+
+
+def _github_annotation(finding: Finding) -> str:
+    """A GitHub Actions workflow command, which a pull request shows at its line."""
+    properties: dict[str, object] = {}
+    if finding.place:
+        line, column = finding.place.position
+        file = _from_repository(finding.place.file.path)
+        properties = {"file": file, "line": line, "col": column}
+    properties["title"] = finding.rule
+    listed = ",".join(
+        f"{name}={_escaped(str(value), _IN_PROPERTY)}"
+        for name, value in properties.items()
+    )
+    message = _escaped(
+        "\n    ".join([finding.message, *finding.explanation]), _IN_MESSAGE
+    )
+    return f"::{_LEVELS[finding.severity]} {listed}::{message}"
+
+
+def _from_repository(path: Path) -> str:
+    """GitHub finds a file only by its path from the top of the repository."""
+    top = repository_top() or Path(os.environ.get("GITHUB_WORKSPACE", "")).resolve()
+    absolute = Path(os.path.abspath(path))
+    return (
+        absolute.relative_to(top).as_posix()
+        if absolute.is_relative_to(top)
+        else display_path(path)
+    )
+
+
+def _escaped(text: str, escapes: dict[int, str]) -> str:
+    """The runner decodes "%0A" and prints the lines, so each of them is made safe."""
+    return "\n".join(map(printable, text.split("\n"))).translate(escapes)

@@ -36,7 +36,9 @@ def command(scenarios: bool, **given: Any) -> Result:
     Example:
       envelopegen update --program target/debug/tally
     """
-    from envelopegen.workflows.maintain.running import Request
+    from envelopegen.workflows.maintain.rerunning import UpdateRequest
     from envelopegen.workflows.maintain.update import update
 
-    return update(Request(consent=consent.given(scenarios, given["dry_run"]), **given))
+    return update(
+        UpdateRequest(consent=consent.given(scenarios, given["dry_run"]), **given)
+    )

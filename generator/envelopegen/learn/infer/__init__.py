@@ -1,6 +1,7 @@
-"""Drafts a contract from a tool's output.
+"""`infer`: drafts a contract from a tool's output, or edits one to allow it.
 
-runs ──► outcomes ──► forms ──► definitions ──► draft, or additions to a contract
+input_files ─► channels ─► outcomes ─► shapes ─► definitions ─► new_contract or edit_contract
 
-`kinds`, `maps`, `recursion` and `sharing` each answer one question about some objects.
+`inference` is the command. `tags` and `maps_or_records` each answer one question about
+some objects, for both outcomes and shapes.
 """

@@ -7,14 +7,13 @@ import re
 import shlex
 import shutil
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise, takewhile
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-from envelopegen.learn.infer.draft import CommandSketch
+from envelopegen.learn.infer.input_files import RunFile
 from envelopegen.learn.infer.objects import Object
-from envelopegen.learn.infer.runs import RunFile
 from envelopegen.runs.record.stand_ins import from_project
 from envelopegen.runtime import OutputFile
 from envelopegen.text.words import slug
@@ -59,11 +58,15 @@ def usual_program(runs: Iterable[RunFile]) -> tuple[str, ...]:
 
 
 def with_command_lines(
-    entry: Object, name: str, sketched: CommandSketch, inherited: tuple[str, ...]
+    entry: Object,
+    name: str,
+    runs: Sequence[RunFile],
+    file: OutputFile | None,
+    inherited: tuple[str, ...],
 ) -> Object:
     """A command's entry, with how it is started. `inherited` is the contract's program."""
-    program = usual_program(sketched.runs)
-    runs = [run for run in sketched.runs if run.exit == 0] or sketched.runs
+    program = usual_program(runs)
+    runs = [run for run in runs if run.exit == 0] or runs
     lines = [
         line.args
         for line in map(CommandLine.of, runs)
@@ -71,7 +74,6 @@ def with_command_lines(
     ]
     if not lines:
         return entry
-    file = sketched.layout.file
     lines = [_without_file(line, file) for line in lines]
     spellings = Counter(
         word for line in lines for word in line if _JSON_OPTION.fullmatch(word)

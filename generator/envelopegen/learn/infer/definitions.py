@@ -1,4 +1,4 @@
-"""Writes JSON Schema for what was learnt, with a name and a file for each definition."""
+"""Writes learnt shapes as JSON Schema, and chooses the file of each definition."""
 
 from __future__ import annotations
 
@@ -8,17 +8,21 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
+from envelopegen.contract.fitting.judge import Judge
+from envelopegen.contract.graphs import reachable
+from envelopegen.contract.model.contract import Contract
+from envelopegen.contract.model.facts import neighbours
+from envelopegen.contract.model.shapes import Record
+from envelopegen.findings import Place
+from envelopegen.learn.infer.names import definition_names
 from envelopegen.learn.infer.objects import Object
-from envelopegen.learn.infer.reuse import Reuse
-from envelopegen.learn.infer.structure import Form, Node
+from envelopegen.learn.infer.shapes import NamedShape, SeenShape
 from envelopegen.learn.infer.varying import looks_volatile
 from envelopegen.runtime import RoundedFraction
 from envelopegen.text.masking import MASK
-from envelopegen.text.words import digest, settle, snake, words
+from envelopegen.text.words import settle, snake, words
 
 _TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
-_VAGUE = {"data", "item", "value", "info", "payload", "body", "detail", "details"}
-_ENDS = {"start", "end", "begin", "stop", "from", "to"}
 ONLY_NULL = {"x-partial": True, "$comment": "only null was seen"}
 ONLY_EMPTY = {
     "array": "only empty lists were seen",
@@ -27,6 +31,8 @@ ONLY_EMPTY = {
 """What a draft says where runs showed no type. Later runs may replace these."""
 _MOST_VALUES = 12
 _LONGEST_VALUE = 40
+_KEYS_TO_BE_SURE = 3
+"""With fewer required keys than this, the name must be the same too."""
 
 
 class Definitions:
@@ -37,28 +43,30 @@ class Definitions:
 
     def __init__(
         self,
-        users: Mapping[str, Sequence[Form]],
+        users: Mapping[str, Sequence[SeenShape]],
         common: str,
         *,
         values: bool,
         inline: bool = False,
-        reuse: Reuse | None = None,
+        reuse: ExistingDefinitions | None = None,
         taken: Collection[str] = (),
     ) -> None:
         self._values = values
-        self._files: dict[Node, str] = {}
+        self._files: dict[NamedShape, str] = {}
         self._existing = cache(reuse.definition_of if reuse else lambda _: None)
         for file, forms in users.items():
             for node in _reachable(forms, self._existing):
                 self._files[node] = common if node in self._files else file
         if inline:
             self._files = {n: f for n, f in self._files.items() if len(n.names) > 1}
-        self._names: dict[Node, str] = {}
-        held: dict[str, list[Node]] = {}
+        self._names: dict[NamedShape, str] = {}
+        held: dict[str, list[NamedShape]] = {}
         for node, file in self._files.items():
             held.setdefault(file, []).append(node)
         for nodes in held.values():
-            self._names |= settle({node: _candidates(node) for node in nodes}, taken)
+            self._names |= settle(
+                {node: definition_names(node) for node in nodes}, taken
+            )
 
     def files(self) -> dict[str, Object]:
         found: dict[str, Object] = {}
@@ -67,7 +75,7 @@ class Definitions:
             definitions[self._names[node]] = self._body(node, file)
         return found
 
-    def schema(self, form: Form, file: str) -> Object:
+    def schema(self, form: SeenShape, file: str) -> Object:
         """The schema of a form, as written in a file."""
         seen = set(map(type, form.scalars))
         seen |= {float} if RoundedFraction in seen else set()
@@ -92,7 +100,11 @@ class Definitions:
             own["$comment"] = ONLY_EMPTY[types[0]]
         if len(types) == 1 and looks_volatile(form.key, form.scalars):
             own["x-varies"] = True
-        if self._values and types == ["string"] and (known := _known(form.scalars)):
+        if (
+            self._values
+            and types == ["string"]
+            and (known := _string_set(form.scalars))
+        ):
             own["x-extensible-enum"] = known
         if type(None) in seen:
             types.append("null")
@@ -102,7 +114,7 @@ class Definitions:
         named = self._use(form.node, file)
         return {"anyOf": [named, plain]} if types else named
 
-    def _use(self, node: Node, file: str) -> Object:
+    def _use(self, node: NamedShape, file: str) -> Object:
         existing = self._existing(node)
         if not existing and node not in self._files:
             return self._body(node, file)
@@ -110,10 +122,10 @@ class Definitions:
         path = posixpath.relpath(home, posixpath.dirname(file) or ".")
         return {"$ref": f"{'' if home == file else path}#/$defs/{name}"}
 
-    def _body(self, node: Node, file: str) -> Object:
+    def _body(self, node: NamedShape, file: str) -> Object:
         if node.variants:
             variants = [self._use(variant, file) for variant in node.variants]
-            return {"anyOf": variants + _unlisted(node)}
+            return {"anyOf": variants + _unseen_tags_variant(node)}
         kind = node.kind
         body: Object = {"type": "object"}
         if kind.required:
@@ -125,7 +137,7 @@ class Definitions:
         return body
 
 
-def _unlisted(node: Node) -> list[Object]:
+def _unseen_tags_variant(node: NamedShape) -> list[Object]:
     """A last variant for the tags that were not seen, which keeps their set open."""
     first = node.variants[0].kind
     if not first.tags:
@@ -138,7 +150,7 @@ def _unlisted(node: Node) -> list[Object]:
     return [{"title": title, "type": "object", "x-partial": True, **keys}]
 
 
-def _known(scalars: list[Any]) -> list[str]:
+def _string_set(scalars: list[Any]) -> list[str]:
     """The values of a set of strings, if they are few, short and repeated."""
     uses = Counter(value for value in scalars if value is not None)
     few = len(uses) <= min(_MOST_VALUES, uses.total() / 2)
@@ -147,43 +159,63 @@ def _known(scalars: list[Any]) -> list[str]:
 
 
 def _reachable(
-    forms: Sequence[Form], is_known: Callable[[Node], object]
-) -> Iterator[Node]:
-    seen: set[Node] = set()
-    stack: list[Form | Node | None] = list(reversed(forms))
+    forms: Sequence[SeenShape], is_known: Callable[[NamedShape], object]
+) -> Iterator[NamedShape]:
+    seen: set[NamedShape] = set()
+    stack: list[SeenShape | NamedShape | None] = list(reversed(forms))
     while stack:
         match stack.pop():
-            case Form() as form:
+            case SeenShape() as form:
                 stack += [form.node, form.entries, form.items, *reversed(form.slots)]
-            case Node() as node if node not in seen and not is_known(node):
+            case NamedShape() as node if node not in seen and not is_known(node):
                 seen.add(node)
                 yield node
                 stack += reversed([*node.variants, *node.fields.values()])
 
 
-def _candidates(node: Node) -> Iterator[str]:
-    """A shared node takes the plainest of its names: `location` before `end_location`."""
-    uses = Counter(name for _, name in node.names)
-    holder, name = node.names[0]
-    if len(uses) > 1:
-        ending = posixpath.commonprefix([snake(n).split("_")[::-1] for n in uses])
-        plainest = min(uses, key=lambda n: n in _VAGUE)
-        if _ENDS.issuperset(map(snake, uses)):
-            plainest = "position"
-        elif node.is_outcome and any(outer in uses for outer, _ in node.names):
-            plainest = "node"  # of a tree, and not a "success" inside a "success"
-        elif len(uses) > 2 and max(map(len, node.kind.objects)) == 1:
-            plainest = " or ".join(list(node.kind.columns)[:2])
-        name = " ".join(ending[::-1]) or plainest
-    if not _VAGUE.issuperset(map(str.lower, words(name))):
-        yield _camel(name)
-    placed = name if name.startswith(f"{holder} ") else f"{holder} {name}"
-    yield _camel(placed)
-    keys = list(node.kind.columns)
-    yield _camel(f"{placed} with {keys[0] if keys else 'nothing'}")
-    yield _camel(f"{name} {digest(repr((node.names, keys)))}")
+class ExistingDefinitions:
+    """Finds a definition that a contract already has, for objects seen at a new place."""
 
+    def __init__(self, contract: Contract) -> None:
+        self._folder = contract.source.resolve()
+        outcomes = contract.outcome_shapes
+        self._defined = [
+            s
+            for s in reachable(outcomes, neighbours)
+            if self._file_of(s.place) and s.place.steps[:-1] == ("$defs",)
+        ]
+        # Loosening an outcome's own shape for another use could make it take other runs.
+        whole = set(outcomes)
+        self._records = [
+            s for s in self._defined if isinstance(s, Record) and s not in whole
+        ]
 
-def _camel(name: str) -> str:
-    joined = "".join(word[0].upper() + word[1:] for word in words(name)[-6:])
-    return joined if joined[:1].isalpha() else f"Shape{joined}"
+    def _file_of(self, place: Place) -> str:
+        path = place.file.path.resolve()
+        if not path.is_relative_to(self._folder):
+            return ""
+        return path.relative_to(self._folder).as_posix()
+
+    def definitions_in(self, file: str) -> Place | None:
+        places = (s.place for s in self._defined if self._file_of(s.place) == file)
+        return next((Place(place.file, ("$defs",)) for place in places), None)
+
+    def definition_of(self, node: NamedShape) -> tuple[str, str] | None:
+        """The file and name of a definition that has the node's keys, and allows its objects."""
+        kind, names = node.kind, {snake(name) for _, name in node.names}
+        if node.is_outcome or kind.tags:
+            return None
+        for record in self._records:
+            name = str(record.place.steps[-1])
+            required = {key for key, field in record.fields.items() if field.required}
+            fewest = 1 if snake(name) in names else _KEYS_TO_BE_SURE
+            is_telling = len(required) >= fewest
+            has_keys = required <= kind.required and kind.keys <= record.fields.keys()
+            if (
+                is_telling
+                and has_keys
+                and name.isidentifier()
+                and all(Judge().accepts(record, one) for one in kind.objects)
+            ):
+                return self._file_of(record.place), name
+        return None

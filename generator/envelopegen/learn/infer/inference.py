@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -12,26 +11,31 @@ from envelopegen.contract.model.contract import Contract, Framing
 from envelopegen.contract.read.captures import Capture
 from envelopegen.findings import (
     Finding,
-    InputError,
     Result,
     bad_input,
     counted,
     display_path,
     place_at,
 )
-from envelopegen.learn.infer.additions import Options
-from envelopegen.learn.infer.command_lines import usual_program, with_command_lines
-from envelopegen.learn.infer.draft import MANIFEST, draft, sketch_command
-from envelopegen.learn.infer.layouts import layouts_of
-from envelopegen.learn.infer.learning import learn_runs, stored_captures
-from envelopegen.learn.infer.objects import Object
-from envelopegen.learn.infer.runs import RunFile, alive, kept, read_runs
+from envelopegen.learn.infer.edit_contract import (
+    InferOptions,
+    learn_runs,
+    stored_captures,
+)
+from envelopegen.learn.infer.input_files import (
+    RunFile,
+    not_left_out,
+    read_runs,
+    without_killed,
+)
+from envelopegen.learn.infer.new_contract import (
+    draft_contract,
+)
 from envelopegen.learn.infer.sampling import goes_by_outline
 from envelopegen.learn.infer.scenarios import Consent, add_scenarios
 from envelopegen.learn.infer.varying import mark_what_differs
 from envelopegen.learn.location import contract_place, next_step
-from envelopegen.learn.unsaved import Edits, UnsavedContract, load_draft
-from envelopegen.learn.yaml_writer import to_yaml
+from envelopegen.learn.unsaved_contract import Edits, UnsavedContract, load_draft
 from envelopegen.project.output.write import write_files
 from envelopegen.project.sources import project_settings, without_collection
 from envelopegen.runs.record.scrubbing import PublicValues
@@ -63,13 +67,13 @@ def infer(
     if values:
         public = PublicValues.by(before) if before else PublicValues()
         runs = [run.without_secrets(public) for run in runs]
-    options = Options(framing, values)
+    options = InferOptions(framing, values)
     try:
         if before and runs:
             unsaved = UnsavedContract(folder, settings, before)
         else:
             with progress.stage("Drafting"):
-                files = _new_contract(name, folder, runs, framing, findings, values)
+                files = draft_contract(name, folder, runs, framing, findings, values)
             drafted = load_draft(folder, files, settings)
             unsaved = UnsavedContract(folder, settings, drafted)
             unsaved.files = {path.resolve(): text for path, text in files.items()}
@@ -78,7 +82,11 @@ def infer(
     except RecursionError:
         message = "The output is nested too deeply to learn from."
         raise bad_input("too-deep", message) from None
-    contract, files, runs = unsaved.contract, unsaved.files, kept(runs, findings)
+    contract, files, runs = (
+        unsaved.contract,
+        unsaved.files,
+        not_left_out(runs, findings),
+    )
     changes = unsaved.diff() if before or dry_run else ""
     if not dry_run:
         write_files(files)
@@ -131,7 +139,7 @@ def _runs(
 def _learn(
     unsaved: UnsavedContract,
     runs: list[RunFile],
-    options: Options,
+    options: InferOptions,
     findings: list[Finding],
     project: Path,
     consent: Consent,
@@ -152,14 +160,19 @@ def _learn(
         ]
     notes = list(findings)
     errors = learn_runs(
-        unsaved, runs, alive(stored, notes), options, notes, is_drafted=is_drafted
+        unsaved,
+        runs,
+        without_killed(stored, notes),
+        options,
+        notes,
+        is_drafted=is_drafted,
     )
     edits = Edits(unsaved, notes)
     refused = {error.place.file.path for error in errors if error.place}
-    learnt = [run for run in kept(runs, notes) if run.path not in refused]
+    learnt = [run for run in not_left_out(runs, notes) if run.path not in refused]
     without_scenario = add_scenarios(edits, learnt, project, consent)
     if unsaved.files and any(run.capture and run.capture.argv for run in runs):
-        mark_what_differs(edits, _repeats(kept(runs, notes)))
+        mark_what_differs(edits, _repeats(not_left_out(runs, notes)))
     edits.apply()
     findings += [
         f for f in notes[len(findings) :] if not (is_drafted and f.severity == "note")
@@ -198,55 +211,3 @@ def _contents(contract: Contract) -> str:
         "scenario": sum(len(c.scenarios) for c in contract.commands),
     }
     return ", ".join(counted(count, noun) for noun, count in counts.items() if count)
-
-
-def _new_contract(
-    name: str,
-    folder: Path,
-    runs: list[RunFile],
-    framing: Framing | None,
-    findings: list[Finding],
-    values: bool,
-) -> dict[Path, str]:
-    by_command: dict[str, list[RunFile]] = {}
-    for run in runs:
-        by_command.setdefault(run.command, []).append(run)
-    sketched_commands = {}
-    for command, some in sorted(by_command.items()):
-        sketched = sketch_command(some, layouts_of(some, framing), findings)
-        if sketched.every_sketch:
-            sketched_commands[command] = sketched
-    sketches = (
-        sketch
-        for sketched in sketched_commands.values()
-        for sketch in sketched.every_sketch
-    )
-    if not any(sketch.prints == "json" for sketch in sketches):
-        raise InputError(*findings, _no_output(runs))
-    shared, commands, shapes = draft(sketched_commands, values=values)
-    manifest: Object = {"format": 1, "name": name, "version": "0.1.0"}
-    program = usual_program(runs)
-    manifest |= {"program": list(program)} if program else {}
-    commands = {
-        n: with_command_lines(entry, n, sketched_commands[n], program)
-        for n, entry in commands.items()
-    }
-    manifest |= {"outcomes": shared} if shared else {}
-    documents = {MANIFEST: manifest | {"commands": commands}, **shapes}
-    files = {folder / file: to_yaml(value) for file, value in documents.items()}
-    message = "A file of the draft goes here. Move this one, or choose another --out."
-    # A run that was killed may have written some of the files already.
-    done = [p for p in files if p.is_file() and p.read_bytes() == files[p].encode()]
-    if in_the_way := [p for p in files if os.path.lexists(p) and p not in done]:
-        raise InputError(*(Finding("exists", message, place_at(p)) for p in in_the_way))
-    return files
-
-
-def _no_output(runs: Sequence[RunFile]) -> Finding:
-    if runs and not any(run.stdout.strip() for run in runs):
-        message = (
-            "The output is empty. If the tool prints its JSON to stderr or a file, save a "
-            'run with "envelopegen record".'
-        )
-        return Finding("no-output", message, place_at(runs[0].path))
-    return Finding("no-output", "There is no JSON output to learn from.")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
 from envelopegen.runtime import RoundedFraction
@@ -20,7 +21,7 @@ _FAMILIES = {
 }
 
 
-def columns(objects: Iterable[Object]) -> dict[str, list[Any]]:
+def values_by_key(objects: Iterable[Object]) -> dict[str, list[Any]]:
     """The values of each key, with keys in the order that they were first printed."""
     found: dict[str, list[Any]] = defaultdict(list)
     for one in objects:
@@ -29,24 +30,24 @@ def columns(objects: Iterable[Object]) -> dict[str, list[Any]]:
     return dict(found)
 
 
-def always(objects: Sequence[Object]) -> set[str]:
+def keys_in_all(objects: Sequence[Object]) -> set[str]:
     """The keys that every object has."""
     return set(objects[0]).intersection(*objects) if objects else set()
 
 
-def ever(objects: Iterable[Object]) -> set[str]:
+def keys_in_any(objects: Iterable[Object]) -> set[str]:
     """The keys that any object has."""
     return set[str]().union(*objects)
 
 
-def families(values: Iterable[Any]) -> set[str]:
+def json_types(values: Iterable[Any]) -> set[str]:
     """The JSON types of the values, less null, with all numbers as one."""
     return {_FAMILIES[kind] for kind in set(map(type, values)) if kind in _FAMILIES}
 
 
-def clash(some: Iterable[Any], others: Iterable[Any]) -> bool:
+def types_clash(some: Iterable[Any], others: Iterable[Any]) -> bool:
     """Whether two lists of values have no type in common."""
-    ours, theirs = families(some), families(others)
+    ours, theirs = json_types(some), json_types(others)
     return bool(ours and theirs) and ours.isdisjoint(theirs)
 
 
@@ -56,3 +57,36 @@ def objects_in(values: Iterable[Any]) -> list[Object]:
 
 def items_in(values: Iterable[Any]) -> list[Any]:
     return [item for value in values if type(value) is list for item in value]
+
+
+class Kind:
+    """Objects of one shape, and the values that mark them."""
+
+    def __init__(self, objects: list[Object], tags: Object | None = None) -> None:
+        self.objects = objects
+        self.tags = tags or {}
+
+    @cached_property
+    def required(self) -> set[str]:
+        return keys_in_all(self.objects)
+
+    @cached_property
+    def keys(self) -> set[str]:
+        return keys_in_any(self.objects)
+
+    @cached_property
+    def values_by_key(self) -> dict[str, list[Any]]:
+        return values_by_key(self.objects)
+
+    def has(self, keys: set[str], tags: Object) -> bool:
+        """Whether any of the objects has these keys, with these values among them."""
+        if any(self.tags.get(key, tag) != tag for key, tag in tags.items()):
+            return False
+        return keys <= self.keys and any(
+            keys <= one.keys() and all(one[key] == tag for key, tag in tags.items())
+            for one in self.objects
+        )
+
+    def joined(self, other: Kind) -> Kind:
+        tags = {k: tag for k, tag in self.tags.items() if other.tags.get(k) == tag}
+        return Kind(self.objects + other.objects, tags)

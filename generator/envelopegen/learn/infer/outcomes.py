@@ -9,24 +9,23 @@ from typing import Any
 
 from envelopegen.contract.model.contract import Prints
 from envelopegen.findings import Finding
-from envelopegen.learn.infer.kinds import (
-    VERDICTS,
-    Kind,
-    by_keys,
-    by_tag,
-    marks,
-    of_one_tag,
-)
-from envelopegen.learn.infer.layouts import Layout
-from envelopegen.learn.infer.maps import is_map
+from envelopegen.learn.infer.channels import ChannelOutput, Layout, not_json
+from envelopegen.learn.infer.maps_or_records import is_map
 from envelopegen.learn.infer.objects import (
+    Kind,
     Object,
-    clash,
-    families,
     items_in,
+    json_types,
     objects_in,
+    types_clash,
 )
-from envelopegen.learn.infer.printed import Printed, not_json
+from envelopegen.learn.infer.tags import (
+    SUCCESS_KEYS,
+    distinguishing_words,
+    kind_of_only_tag,
+    split_by_keys,
+    split_by_tag,
+)
 from envelopegen.runtime import Exit, overlap
 from envelopegen.text.words import snake
 
@@ -41,7 +40,7 @@ _RUNS_TO_BE_FINAL = 3
 
 
 @dataclass(eq=False)
-class Sketch:
+class OutcomeSketch:
     """An outcome in the making."""
 
     values: list[Any]
@@ -51,14 +50,14 @@ class Sketch:
     prints: Prints = "json"
     name: str = ""
     final: bool = False
-    exact: bool = False
+    only_seen_exits: bool = False
     """Whether to allow no exit status but those seen."""
-    usual: bool = False
+    may_succeed: bool = False
     """Whether a run that succeeds could print it, though none was seen to."""
-    verdict: Object = field(default_factory=dict)
+    success_flag: Object = field(default_factory=dict)
     """Such as `success: false`, where that went with the exit status."""
-    twin: Sketch | None = None
-    """An outcome with the same keys and the other verdict."""
+    twin: OutcomeSketch | None = None
+    """An outcome with the same keys and the opposite success flag."""
     when: Object = field(default_factory=dict)
 
     @property
@@ -67,68 +66,74 @@ class Sketch:
         codes = tuple(sorted(code for code in self.exits if code is not None))
         if None in self.exits:
             return "any"
-        if self.exact or codes == (0,):
+        if self.only_seen_exits or codes == (0,):
             return codes
-        return "any" if 0 in codes or self.usual else "nonzero"
+        return "any" if 0 in codes or self.may_succeed else "nonzero"
 
     @property
     def fails(self) -> bool:
-        if self.verdict:
-            return False in self.verdict.values()
-        return self.exits.isdisjoint((0, None)) and not self.usual
+        if self.success_flag:
+            return False in self.success_flag.values()
+        return self.exits.isdisjoint((0, None)) and not self.may_succeed
 
-    def absorb(self, other: Sketch) -> None:
+    def absorb(self, other: OutcomeSketch) -> None:
         self.values = self.values + other.values
         self.exits = self.exits | other.exits
-        self.verdict = self.verdict if self.verdict == other.verdict else {}
+        self.success_flag = (
+            self.success_flag if self.success_flag == other.success_flag else {}
+        )
         if self.kind and other.kind:
             self.kind = self.kind.joined(other.kind)
 
 
 def sketch_outcomes(
-    outputs: Sequence[Printed], layout: Layout, findings: list[Finding]
-) -> list[Sketch]:
+    outputs: Sequence[ChannelOutput], layout: Layout, findings: list[Finding]
+) -> list[OutcomeSketch]:
     json = [output for output in outputs if output.values]
     blank = [o for o in outputs if not o.values and not o.problem]
-    sketches = _records(json) if layout.is_stream else _documents(json)
+    sketches = _stream_outcomes(json) if layout.is_stream else _document_outcomes(json)
     if layout.is_stream and layout.role == "aside":  # A log does not decide the status.
         for sketch in sketches:
             sketch.final, sketch.exits = False, {None}
     elif layout.is_stream and sketches and not any(sketch.final for sketch in sketches):
         no_records = [output for output in blank if not output.run.exit]
         for sketch in sketches:
-            sketch.exits, sketch.usual = _exits([*json, *no_records]), True
+            sketch.exits, sketch.may_succeed = _exits([*json, *no_records]), True
         if layout.channel != "file":  # An empty file always needs an outcome.
             blank = [output for output in blank if output.run.exit]
-    texts = _texts(outputs, layout, sketches, findings)
+    texts = _text_outputs(outputs, layout, sketches, findings)
     # Text such as "[error] ..." is read only at a status that no JSON outcome allows.
     bracketed = [text.text for text in texts if _is_like_json(text)]
     if bracketed:
         for sketch in sketches:
-            sketch.exact = True
+            sketch.only_seen_exits = True
     silent = [
-        Sketch([], _exits(blank), prints="empty", exact=0 in _exits(blank)),
-        Sketch(bracketed, _exits(texts), prints="text", exact=0 in _exits(texts)),
+        OutcomeSketch(
+            [], _exits(blank), prints="empty", only_seen_exits=0 in _exits(blank)
+        ),
+        OutcomeSketch(
+            bracketed, _exits(texts), prints="text", only_seen_exits=0 in _exits(texts)
+        ),
     ]
     if layout.role == "fallback":
         return sketches
     return sketches + [sketch for sketch in silent if sketch.exits]
 
 
-def _exits(outputs: Iterable[Printed]) -> set[int | None]:
+def _exits(outputs: Iterable[ChannelOutput]) -> set[int | None]:
     return {output.run.exit for output in outputs}
 
 
-def _is_like_json(output: Printed) -> bool:
+def _is_like_json(output: ChannelOutput) -> bool:
     return not output.is_prose and output.text.lstrip().startswith(("{", "["))
 
 
-def _texts(
-    outputs: Sequence[Printed],
+def _text_outputs(
+    outputs: Sequence[ChannelOutput],
     layout: Layout,
-    sketches: list[Sketch],
+    sketches: list[OutcomeSketch],
     findings: list[Finding],
-) -> list[Printed]:
+) -> list[ChannelOutput]:
     """The runs that printed prose. Broken JSON does not count as prose."""
     texts = []
     taken = {code for sketch in sketches for code in sketch.exits}
@@ -145,7 +150,7 @@ def _texts(
 
 
 def _is_broken_json(
-    output: Printed, layout: Layout, json_exits: set[int | None]
+    output: ChannelOutput, layout: Layout, json_exits: set[int | None]
 ) -> bool:
     """Whether a text that is not JSON was meant to be, or could not be told from it."""
     assert output.problem
@@ -161,48 +166,50 @@ def _is_broken_json(
     return _is_like_json(output) and (may_have_json or output.problem.kind == "cut-off")
 
 
-def _documents(outputs: Sequence[Printed]) -> list[Sketch]:
+def _document_outcomes(outputs: Sequence[ChannelOutput]) -> list[OutcomeSketch]:
     exit_of = {id(output.values[0]): output.run.exit for output in outputs}
     objects = objects_in(output.values[0] for output in outputs)
     if objects and is_map(objects, ""):
         objects = []
-    tagged = [kind for kind in by_tag(objects, whole=True) if kind.tags]
+    tagged = [kind for kind in split_by_tag(objects, whole=True) if kind.tags]
     rest = set(map(id, objects)) - {id(o) for kind in tagged for o in kind.objects}
     untagged = Kind([one for one in objects if id(one) in rest])
-    sketches: list[Sketch] = []
+    sketches: list[OutcomeSketch] = []
     for whole in *tagged, untagged:
         parts: dict[object, list[Object]] = {}
         for one in whole.objects:
-            ending = exit_of[id(one)], *_verdict(one).items()
+            ending = exit_of[id(one)], *_success_flag(one).items()
             parts.setdefault(ending, []).append(one)
-        family: list[Sketch] = []
+        family: list[OutcomeSketch] = []
         for part in parts.values():
-            kinds = [Kind(part, whole.tags)] if whole.tags else by_keys(part)
+            kinds = [Kind(part, whole.tags)] if whole.tags else split_by_keys(part)
             for kind in kinds:
                 exits = {exit_of[id(part[0])]}
-                new = Sketch(kind.objects, exits, kind, verdict=_verdict(part[0]))
-                _place(new, family)
+                new = OutcomeSketch(
+                    kind.objects, exits, kind, success_flag=_success_flag(part[0])
+                )
+                _add_or_merge(new, family)
         sketches += family
     never_succeeds = _exits(outputs).isdisjoint((0, None))
     for sketch in sketches:
-        sketch.usual = never_succeeds and _lists_findings(sketch)
+        sketch.may_succeed = never_succeeds and _lists_findings(sketch)
     others = [o for o in outputs if not (objects and type(o.values[0]) is dict)]
-    return _by_json_type(others) + _ordered(sketches, by_exit=True)
+    return _by_json_type(others) + _narrowest_first(sketches, by_exit=True)
 
 
-def _by_json_type(outputs: Iterable[Printed]) -> list[Sketch]:
-    found: dict[frozenset[str], Sketch] = {}
+def _by_json_type(outputs: Iterable[ChannelOutput]) -> list[OutcomeSketch]:
+    found: dict[frozenset[str], OutcomeSketch] = {}
     for output in outputs:
         (value,) = output.values
         # A list of findings is printed whether or not it is empty.
-        new = Sketch([], set(), usual=type(value) is list)
-        sketch = found.setdefault(frozenset(families([value])), new)
+        new = OutcomeSketch([], set(), may_succeed=type(value) is list)
+        sketch = found.setdefault(frozenset(json_types([value])), new)
         sketch.values.append(value)
         sketch.exits.add(output.run.exit)
     return list(found.values())
 
 
-def _lists_findings(sketch: Sketch) -> bool:
+def _lists_findings(sketch: OutcomeSketch) -> bool:
     """Whether it is like a linter's report, which a clean run would print too."""
     filled = [(key, v) for one in sketch.values for key, v in one.items() if v]
     complains = any(
@@ -210,48 +217,58 @@ def _lists_findings(sketch: Sketch) -> bool:
         for key, value in filled
     )
     lists = [key for key, value in filled if objects_in(items_in([value]))]
-    return not (sketch.verdict or complains or set(lists) <= {"errors"})
+    return not (sketch.success_flag or complains or set(lists) <= {"errors"})
 
 
-def _verdict(one: Object) -> Object:
-    key = next((k for k in VERDICTS if type(one.get(k)) is bool), None)
+def _success_flag(one: Object) -> Object:
+    key = next((k for k in SUCCESS_KEYS if type(one.get(k)) is bool), None)
     return {key: one[key]} if key else {}
 
 
-def same_keys(one: Sketch, other: Sketch) -> bool:
+def same_keys(one: OutcomeSketch, other: OutcomeSketch) -> bool:
     a, b = one.kind, other.kind
     if not (a and b and a.required <= b.keys and b.required <= a.keys):
         return False
-    return not any(clash(a.columns[key], b.columns[key]) for key in a.keys & b.keys)
+    return not any(
+        types_clash(a.values_by_key[key], b.values_by_key[key])
+        for key in a.keys & b.keys
+    )
 
 
-def _place(new: Sketch, family: list[Sketch]) -> None:
+def _add_or_merge(new: OutcomeSketch, family: list[OutcomeSketch]) -> None:
     """Add an outcome, unless one that differs only in its exit status is there."""
     alike = [sketch for sketch in family if same_keys(sketch, new)]
     for sketch in alike:
-        if sketch.verdict == new.verdict:
+        if sketch.success_flag == new.success_flag:
             sketch.absorb(new)
             return
-    opposed = (s for s in alike if s.verdict.keys() == new.verdict.keys())
+    opposed = (s for s in alike if s.success_flag.keys() == new.success_flag.keys())
     if twin := next((sketch for sketch in opposed if not sketch.twin), None):
         twin.twin, new.twin = new, twin
     family.append(new)
 
 
-def _records(outputs: Sequence[Printed]) -> list[Sketch]:
+def _stream_outcomes(outputs: Sequence[ChannelOutput]) -> list[OutcomeSketch]:
     values = [value for output in outputs for value in output.values]
     objects = objects_in(values)
     if len(objects) < len(values) or (objects and is_map(objects, "")):
-        return [Sketch(values, _exits(outputs))]
+        return [OutcomeSketch(values, _exits(outputs))]
     kinds = (
-        by_tag(objects, whole=True)
-        or of_one_tag(objects)
-        or (by_keys(objects) if objects else [])
+        split_by_tag(objects, whole=True)
+        or kind_of_only_tag(objects)
+        or (split_by_keys(objects) if objects else [])
     )
-    sketches = _ordered([Sketch(k.objects, {None}, k) for k in kinds], by_exit=False)
+    sketches = _narrowest_first(
+        [OutcomeSketch(k.objects, {None}, k) for k in kinds], by_exit=False
+    )
     last = {id(output.values[-1]): output.run.exit for output in outputs}
     closing = [s for s in sketches if all(id(value) in last for value in s.values)]
-    words = list(map(snake, marks([sketch.kind for sketch in closing if sketch.kind])))
+    words = list(
+        map(
+            snake,
+            distinguishing_words([sketch.kind for sketch in closing if sketch.kind]),
+        )
+    )
     if (
         len(closing) < len(sketches)
         and sum(len(sketch.values) for sketch in closing) == len(outputs)
@@ -261,10 +278,12 @@ def _records(outputs: Sequence[Printed]) -> list[Sketch]:
     ):
         for sketch in closing:
             sketch.final, sketch.exits = True, {last[id(v)] for v in sketch.values}
-    return _ordered(sketches, by_exit=False)
+    return _narrowest_first(sketches, by_exit=False)
 
 
-def _is_final(sketch: Sketch, word: str, outputs: Sequence[Printed]) -> bool:
+def _is_final(
+    sketch: OutcomeSketch, word: str, outputs: Sequence[ChannelOutput]
+) -> bool:
     """For a kind that has only ever come last. Errors may come in any number."""
     if _CLOSING.fullmatch(word):
         return True
@@ -278,23 +297,28 @@ def _is_final(sketch: Sketch, word: str, outputs: Sequence[Printed]) -> bool:
     )
 
 
-def takes(one: Sketch, other: Sketch, by_exit: bool = True) -> bool:
+def could_take(one: OutcomeSketch, other: OutcomeSketch, by_exit: bool = True) -> bool:
     """Whether a run of the other outcome could be read as this one."""
     if not (one.kind and other.kind) or (by_exit and not overlap(one.exit, other.exit)):
         return False
     required = one.kind.required
     if one.twin and one.twin.kind:  # twins have one shape
         required = required & one.twin.kind.required
-    return other.kind.has(required, one.kind.tags | one.verdict)
+    return other.kind.has(required, one.kind.tags | one.success_flag)
 
 
-def _ordered(sketches: list[Sketch], by_exit: bool) -> list[Sketch]:
+def _narrowest_first(
+    sketches: list[OutcomeSketch], by_exit: bool
+) -> list[OutcomeSketch]:
     """Put narrow outcomes before wide ones. Merge two that each take the other's runs."""
-    waiting, done = sorted(sketches, key=lambda s: (s.final, s.fails)), list[Sketch]()
+    waiting, done = (
+        sorted(sketches, key=lambda s: (s.final, s.fails)),
+        list[OutcomeSketch](),
+    )
     while waiting:
         for sketch in waiting:
             others = (other for other in waiting if other is not sketch)
-            rival = next((o for o in others if takes(sketch, o, by_exit)), None)
+            rival = next((o for o in others if could_take(sketch, o, by_exit)), None)
             if not rival:
                 done.append(sketch)
                 waiting.remove(sketch)
@@ -305,15 +329,17 @@ def _ordered(sketches: list[Sketch], by_exit: bool) -> list[Sketch]:
             for untwinned in sketch, rival, sketch.twin, rival.twin:
                 if untwinned:
                     untwinned.twin = None
-            return _ordered([s for s in sketches if s is not rival], by_exit)
+            return _narrowest_first([s for s in sketches if s is not rival], by_exit)
     return done
 
 
-def guard(sketches: Sequence[Sketch], later: Sequence[Sketch], by_exit: bool) -> None:
+def add_when_conditions(
+    sketches: Sequence[OutcomeSketch], later: Sequence[OutcomeSketch], by_exit: bool
+) -> None:
     """Give `when` to each outcome whose damaged output could pass as a later one."""
     for index, sketch in enumerate(sketches):
         after = [*sketches[index + 1 :], *later]
-        if sketch.kind and any(takes(other, sketch, by_exit) for other in after):
+        if sketch.kind and any(could_take(other, sketch, by_exit) for other in after):
             # Once `when` holds no later outcome is tried, so none may have the key.
             theirs = (other.kind.keys for other in after if other.kind)
             own = sketch.kind.required.difference(*theirs)

@@ -11,8 +11,8 @@ from typing import IO, Any, NamedTuple
 from envelopegen.contract.graphs import reachable
 from envelopegen.contract.model.contract import Contract
 from envelopegen.contract.model.facts import fixed_keys, neighbours
-from envelopegen.learn.infer.kinds import may_be_tag_name
-from envelopegen.learn.infer.structure import LONGEST_TUPLE
+from envelopegen.learn.infer.shapes import LONGEST_TUPLE
+from envelopegen.learn.infer.tags import may_be_tag_name
 from envelopegen.runs.verify.syntax import has_key_twice
 from envelopegen.runtime import as_text, scan
 

@@ -14,11 +14,11 @@ from envelopegen.contract.lower.scenarios import is_inner_path
 from envelopegen.contract.model.contract import Command, Contract
 from envelopegen.contract.read.captures import Capture
 from envelopegen.findings import Finding, InputError, place_at
-from envelopegen.learn.edits import Editor
 from envelopegen.learn.infer.command_lines import CommandLine
+from envelopegen.learn.infer.input_files import RunFile
 from envelopegen.learn.infer.objects import Object
-from envelopegen.learn.infer.runs import RunFile
-from envelopegen.learn.unsaved import Edits
+from envelopegen.learn.unsaved_contract import Edits
+from envelopegen.learn.yaml_editor import Editor
 from envelopegen.runs.record.stand_ins import has_stand_in
 from envelopegen.runs.record.texts import Texts
 from envelopegen.runs.running.files import possible_names

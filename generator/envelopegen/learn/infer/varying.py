@@ -12,9 +12,9 @@ from envelopegen.contract.model.contract import Outcome
 from envelopegen.contract.model.facts import is_constant, is_scalar
 from envelopegen.contract.model.shapes import Array, Field, Record, Shape
 from envelopegen.contract.read.captures import Capture
-from envelopegen.learn.edits import Editor
-from envelopegen.learn.infer.objects import families
-from envelopegen.learn.unsaved import Edits
+from envelopegen.learn.infer.objects import json_types
+from envelopegen.learn.unsaved_contract import Edits
+from envelopegen.learn.yaml_editor import Editor
 from envelopegen.runs.verify.cases import judge_capture
 from envelopegen.runs.verify.checker import Checker
 from envelopegen.runtime import spell
@@ -38,7 +38,7 @@ def looks_volatile(key: str, scalars: list[Any]) -> bool:
         return False
     if all(type(value) is str for value in sample):
         return all(map(_MOMENT_OR_UUID.fullmatch, sample))
-    return families(sample) == {"number"} and bool(_TIMING.fullmatch(snake(key)))
+    return json_types(sample) == {"number"} and bool(_TIMING.fullmatch(snake(key)))
 
 
 def mark_what_differs(edits: Edits, pairs: Iterable[tuple[Capture, Capture]]) -> None:
@@ -56,8 +56,8 @@ def mark_what_differs(edits: Edits, pairs: Iterable[tuple[Capture, Capture]]) ->
                         _differing(outcome.shape, one, other, judge)
                     )
     for place, key in {field.place: field.key for field in fields}.items():
-        said = f"{spell(key)} differs from run to run."
-        edits.edit(place.at("x-varies"), Editor.add, True, "varies", said)
+        message = f"{spell(key)} differs from run to run."
+        edits.edit(place.at("x-varies"), Editor.add, True, "varies", message)
 
 
 def _values_by_outcome(checker: Checker, capture: Capture) -> dict[Outcome, list[Any]]:

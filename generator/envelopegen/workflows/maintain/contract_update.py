@@ -5,25 +5,30 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from envelopegen.contract.model.contract import Command, Scenario
+from envelopegen.contract.model.contract import Command, Contract, Scenario
 from envelopegen.contract.read.captures import Capture
-from envelopegen.findings import Finding, Result, place_at
-from envelopegen.learn.infer.additions import Options
-from envelopegen.learn.infer.learning import faults_by_run, learn_runs, stored_captures
-from envelopegen.learn.infer.runs import RunFile, alive
+from envelopegen.findings import Finding, Place, Result, place_at
+from envelopegen.learn.infer.edit_contract import (
+    InferOptions,
+    faults_by_run,
+    learn_runs,
+    stored_captures,
+)
+from envelopegen.learn.infer.input_files import RunFile, without_killed
 from envelopegen.learn.infer.varying import mark_what_differs
-from envelopegen.learn.unsaved import Edits, UnsavedContract
+from envelopegen.learn.unsaved_contract import Edits, UnsavedContract
 from envelopegen.project.settings import Settings
 from envelopegen.runs.record.capturing import Recording, capture_name
 from envelopegen.runs.record.saving import PendingCaptures
 from envelopegen.runs.running.scenarios import ReadyScenario, full_name
+from envelopegen.runs.verify import coverage
+from envelopegen.runs.verify.cases import judge_capture
 from envelopegen.runs.verify.checker import Checker
-from envelopegen.workflows.maintain.expectations import (
+from envelopegen.workflows.maintain.failed_runs import (
     follow_new_endings,
     sign_of_failure,
 )
-from envelopegen.workflows.maintain.running import Request, rerun, run_scenarios
-from envelopegen.workflows.maintain.unseen import no_longer_shown
+from envelopegen.workflows.maintain.rerunning import UpdateRequest, rerun, run_scenarios
 
 
 class ContractUpdate:
@@ -34,7 +39,7 @@ class ContractUpdate:
         unsaved: UnsavedContract,
         commands: Sequence[Command],
         ready_scenarios: Sequence[ReadyScenario],
-        request: Request,
+        request: UpdateRequest,
         settings: Settings,
         findings: list[Finding],
     ) -> None:
@@ -93,7 +98,7 @@ class ContractUpdate:
         findings += self.pending.findings
         earlier = [self._stored[path] for path in fresh if path in self._stored]
         latest = list(self.pending.newest.values())
-        findings += no_longer_shown(self.unsaved.contract, earlier, latest)
+        findings += _no_longer_shown(self.unsaved.contract, earlier, latest)
 
     def _scrubbed(
         self, runs: Iterable[Recording], *, finds_json: bool = False
@@ -143,13 +148,13 @@ class ContractUpdate:
         findings = self._findings
 
         def sound(captures: Iterable[Capture]) -> list[RunFile]:
-            return alive(
+            return without_killed(
                 [RunFile.of(c) for c in captures if c.violates is None], findings
             )
 
         runs = sound(fresh.values())
         stored = sound(c for path, c in self._stored.items() if path not in fresh)
-        findings += learn_runs(self.unsaved, runs, stored, Options(), findings)
+        findings += learn_runs(self.unsaved, runs, stored, InferOptions(), findings)
         edits = Edits(self.unsaved, findings)
         follow_new_endings(edits, self.old, fresh.values(), force=self._request.force)
         edits.apply()
@@ -170,3 +175,38 @@ class ContractUpdate:
         edits = Edits(self.unsaved, self._findings)
         mark_what_differs(edits, ((first[path], second[path]) for path in second))
         return edits.apply()
+
+
+def _no_longer_shown(
+    contract: Contract, old: Sequence[Capture], new: Sequence[Capture]
+) -> list[Finding]:
+    """What the earlier runs showed, and the new ones do not."""
+    before, after = _covered_by(contract, old), _covered_by(contract, new)
+    gone = {item: place for item, place in before.items() if item not in after}
+    # The keys of an outcome that is gone need no line of their own.
+    in_outcomes = tuple(f"{name}: " for kind, name in gone if kind == "outcome")
+    return [
+        Finding(
+            "no-longer-shown",
+            f"No run shows the {kind} {name} any more.",
+            place,
+            "warning",
+        )
+        for (kind, name), place in gone.items()
+        if not name.startswith(in_outcomes)
+    ]
+
+
+def _covered_by(
+    contract: Contract, captures: Sequence[Capture]
+) -> dict[tuple[str, str], Place]:
+    """By kind and name."""
+    checker, found = Checker(contract), {}
+    for capture in captures:
+        judge_capture(checker, capture)
+        if (command := contract.command(capture.command)) and not capture.was_stopped:
+            found["exit status", f"{capture.exit} of {command.name}"] = (
+                command.place.at("known_exits")
+            )
+    items = coverage.items(checker, contract.commands)
+    return {(item.kind, item.name): item.place for item in items if item.shown} | found

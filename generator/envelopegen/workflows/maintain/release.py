@@ -1,36 +1,53 @@
-"""`release`: sets the version, and stores what has changed since the last release."""
+"""`release`: sets the version, marks what is new with it, and stores the changes."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from envelopegen.contract.graphs import reachable
 from envelopegen.contract.lower.releases import CHANGES_FILE, text_of_releases
-from envelopegen.contract.model.contract import Contract, Release
+from envelopegen.contract.model.contract import Contract, Release, ReleasedChange
+from envelopegen.contract.model.facts import neighbours
+from envelopegen.contract.model.shapes import Field, Record
 from envelopegen.diff import versions
+from envelopegen.diff.changes import Change
 from envelopegen.diff.comparison import Comparison
+from envelopegen.diff.gaps import stored_form
 from envelopegen.diff.git_refs import contract_at
-from envelopegen.diff.release_notes import release_notes
+from envelopegen.diff.release_notes import note_lines, release_notes
 from envelopegen.diff.report import finding_of
-from envelopegen.findings import Finding, Result, bad_input, counted, display_path
-from envelopegen.learn.unsaved import Edits, UnsavedContract
+from envelopegen.diff.rules import RULES
+from envelopegen.findings import (
+    Finding,
+    Place,
+    Result,
+    Steps,
+    bad_input,
+    counted,
+    display_path,
+)
+from envelopegen.learn.unsaved_contract import Edits, UnsavedContract
+from envelopegen.learn.yaml_editor import Editor
 from envelopegen.project.output.write import locked, write_files
 from envelopegen.project.settings import Settings
 from envelopegen.project.sources import load_contracts, project_settings
 from envelopegen.runtime import spell
 from envelopegen.workflows.generation import outputs_of, refuse_edited, write_outputs
-from envelopegen.workflows.maintain.baseline import (
+from envelopegen.workflows.maintain.last_release import (
     baseline_file,
     baseline_in_git,
+    changes_since,
+    count_of_changes,
+    has_breaks,
     is_shallow,
     stored_baseline,
 )
-from envelopegen.workflows.maintain.since import mark_what_is_new
-from envelopegen.workflows.maintain.stored_changes import stored_changes
-from envelopegen.workflows.maintain.verdict import changes_since, has_breaks, in_numbers
 
 _VERSION = re.compile(r"\w[\w.+!-]*", re.ASCII)
+_NEW_KEY = ("key-added", "key-added-to-closed-object")
 
 
 def release(
@@ -61,7 +78,7 @@ def release(
         "breaking": any(c.is_breaking for c in changes),
     }
     unwritten = {"contracts": [data], "written": []}
-    released = Release(version, stored_changes(changes, old or contract))
+    released = Release(version, _stored_changes(changes, old or contract))
     earlier = _earlier_releases(contract, stored, released, settings)
     if problem := _too_low(earlier, comparison, version, allow_breaking):
         findings = [finding_of(change, contract.name) for change in changes]
@@ -71,13 +88,13 @@ def release(
     unsaved = UnsavedContract(contract.source, settings, contract)
     edits = Edits(unsaved, [])
     edits.set(contract.place.at("version"), version)
-    mark_what_is_new(edits, old or contract, changes, version)
+    _mark_what_is_new(edits, old or contract, changes, version)
     notes = text_of_releases([released, *earlier])
     unsaved.change({contract.source / CHANGES_FILE: notes} | edits.changed_files())
     baseline = baseline_file(unsaved.contract, settings, unsaved.files)
     outputs = outputs_of([unsaved.contract], settings, are_all=False)
     refuse_edited(outputs)
-    what = in_numbers(comparison) if old else "the first release"
+    what = count_of_changes(comparison) if old else "the first release"
     summary = f"{contract.name} {version}: {what}."
     if dry_run:
         preview = release_notes([comparison._replace(new_version=version)])
@@ -160,5 +177,89 @@ def _too_low(
         return f"{version} does not come after the last release, {old}.{advice}"
     if comparison.changes and not versions.is_enough(old, version, breaks=breaks):
         way_out = " To release it all the same, add --allow-breaking." if breaks else ""
-        return f"{version} is too low for {in_numbers(comparison)}.{advice}{way_out}"
+        return (
+            f"{version} is too low for {count_of_changes(comparison)}.{advice}{way_out}"
+        )
     return ""
+
+
+def _mark_what_is_new(
+    edits: Edits, old: Contract, changes: Iterable[Change], version: str
+) -> None:
+    """Give new commands, outcomes and keys a `since`, unless they have one."""
+    new = edits.unsaved.contract
+    places = [place.at("since") for place in _new_entries(old, new)]
+    # A key that is new at one place may be that of a definition which is not.
+    was_there = {_file_and_steps(field.place) for field in _fields(old)}
+    keys = {
+        field.place
+        for field in _fields(new)
+        if _file_and_steps(field.place) not in was_there
+    }
+    places += [
+        c.place.at("x-since")
+        for c in changes
+        if c.rule.id in _NEW_KEY and c.place and c.place in keys
+    ]
+    for place in dict.fromkeys(places):
+        edits.edit(place, Editor.add, version)
+
+
+def _new_entries(old: Contract, new: Contract) -> Iterator[Place]:
+    shared = {outcome.name for outcome in old.shared}
+    yield from (outcome.place for outcome in new.shared if outcome.name not in shared)
+    for command in new.commands:
+        before = next(filter(None, map(old.command, command.names)), None)
+        if before is None:
+            yield command.place
+            continue
+        names = {outcome.name for outcome in before.outcomes}
+        for outcome in command.outcomes:
+            is_own = outcome.place == command.place.at("outcomes", outcome.name)
+            if is_own and outcome.name not in names:
+                yield outcome.place
+
+
+def _fields(contract: Contract) -> Iterator[Field]:
+    for shape in reachable(contract.outcome_shapes, neighbours):
+        yield from shape.fields.values() if isinstance(shape, Record) else ()
+
+
+def _file_and_steps(place: Place) -> tuple[str, Steps]:
+    return place.file.path.name, place.steps
+
+
+def _stored_changes(
+    changes: Iterable[Change], old: Contract
+) -> tuple[ReleasedChange, ...]:
+    """`diff`'s changes as a release stores them, in words that serve any language."""
+    lines = note_lines(_as_stored(change, old) for change in changes)
+    return tuple(
+        ReleasedChange(
+            change.rule.id, change.is_breaking, owners, *_words(change), also_in
+        )
+        for change, owners, also_in in lines
+    )
+
+
+def _as_stored(change: Change, old: Contract) -> Change:
+    if change.rule.id.startswith("outcome-") and _is_new_outcome(change, old):
+        change = replace(change, rule=RULES["outcome-added"])
+    # Changes with one message make one line.
+    message = repr((change.rule.id, _words(change)))
+    return replace(change, message=message, new_readers="safe")
+
+
+def _words(change: Change) -> tuple[str, str, str]:
+    subject, was, now = change.words
+    return (
+        subject,
+        stored_form(was).strip() if "was" in change.rule.sides else "",
+        stored_form(now).strip() if "now" in change.rule.sides else "",
+    )
+
+
+def _is_new_outcome(change: Change, old: Contract) -> bool:
+    before = filter(None, map(old.command, change.commands))
+    names = {outcome.name for command in before for outcome in command.outcomes}
+    return change.owner is not None and change.owner.outcome not in names

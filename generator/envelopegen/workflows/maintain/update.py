@@ -10,10 +10,10 @@ from envelopegen.contract.model.contract import Command, Contract
 from envelopegen.diff.comparison import Comparison
 from envelopegen.diff.report import result_of
 from envelopegen.findings import Finding, InputError, Result, counted, display_path
-from envelopegen.learn.infer.learning import stored_captures
-from envelopegen.learn.infer.runs import RunFile, alive
+from envelopegen.learn.infer.edit_contract import stored_captures
+from envelopegen.learn.infer.input_files import RunFile, without_killed
 from envelopegen.learn.infer.scenarios import Consent, add_scenarios
-from envelopegen.learn.unsaved import Edits, UnsavedContract
+from envelopegen.learn.unsaved_contract import Edits, UnsavedContract
 from envelopegen.project.output.write import write_files
 from envelopegen.project.settings import Settings
 from envelopegen.project.sources import load_contracts, project_settings
@@ -21,17 +21,19 @@ from envelopegen.runs import selection
 from envelopegen.runs.record import saving
 from envelopegen.runs.running.scenarios import ReadyScenario
 from envelopegen.workflows.generation import outputs_of, refuse_edited, write_outputs
-from envelopegen.workflows.maintain.baseline import (
+from envelopegen.workflows.maintain.contract_update import ContractUpdate
+from envelopegen.workflows.maintain.last_release import (
     baseline_file,
     baseline_in_git,
+    changes_since,
+    count_of_changes,
     stored_baseline,
+    version_called_for,
 )
-from envelopegen.workflows.maintain.contract_update import ContractUpdate
-from envelopegen.workflows.maintain.running import Request
-from envelopegen.workflows.maintain.verdict import called_for, changes_since, in_numbers
+from envelopegen.workflows.maintain.rerunning import UpdateRequest
 
 
-def update(request: Request) -> Result:
+def update(request: UpdateRequest) -> Result:
     settings = project_settings(request.sources)
     contracts = load_contracts(request.sources, settings)
     folders = [contract for contract in contracts if not contract.bare]
@@ -64,7 +66,7 @@ def update(request: Request) -> Result:
 def _with_new_scenarios(
     contract: Contract,
     commands: Sequence[Command],
-    request: Request,
+    request: UpdateRequest,
     settings: Settings,
     findings: list[Finding],
 ) -> UnsavedContract:
@@ -78,7 +80,7 @@ def _with_new_scenarios(
         if capture.violates is None and contract.command(capture.command) in commands
     ]
     edits = Edits(unsaved, findings)
-    findings += add_scenarios(edits, alive(runs, []), settings.root, consent)
+    findings += add_scenarios(edits, without_killed(runs, []), settings.root, consent)
     edits.apply()
     return unsaved
 
@@ -94,7 +96,7 @@ def _is_saved(ready: ReadyScenario, saved: selection.Chosen) -> bool:
 
 
 def _demand_something_to_run(
-    updates: Sequence[ContractUpdate], request: Request, notes: Sequence[Finding]
+    updates: Sequence[ContractUpdate], request: UpdateRequest, notes: Sequence[Finding]
 ) -> None:
     has_lines = any(each.command_lines for each in updates)
     has_scenarios = any(each.scenarios or each.unsaved.files for each in updates)
@@ -113,7 +115,7 @@ def _demand_something_to_run(
 def _finish(
     updates: Sequence[ContractUpdate],
     contracts: Sequence[Contract],
-    request: Request,
+    request: UpdateRequest,
     settings: Settings,
     findings: list[Finding],
 ) -> Result:
@@ -157,7 +159,7 @@ def _finish(
     verdict = result_of(comparisons)
     entries = verdict.data["contracts"]
     for each, comparison, entry in zip(updates, comparisons, entries, strict=True):
-        entry["calls_for"] = called_for(comparison)
+        entry["calls_for"] = version_called_for(comparison)
         lines.append(_verdict_line(comparison, each.old, len(contracts) > 1))
     # The verdict names each addition again.
     findings = [
@@ -172,10 +174,10 @@ def _finish(
 def _verdict_line(
     comparison: Comparison, contract: Contract, needs_source: bool
 ) -> str:
-    line = f"{comparison.name}: {in_numbers(comparison)}."
+    line = f"{comparison.name}: {count_of_changes(comparison)}."
     if not comparison.changes:
         return line
-    version = called_for(comparison)
+    version = version_called_for(comparison)
     words = ["envelopegen", "release", version or "VERSION"]
     if needs_source:
         words.append(display_path(contract.source))

@@ -1,4 +1,4 @@
-"""Reads captures and plain output files."""
+"""Reads the runs to learn from: captures, and files of plain output."""
 
 from __future__ import annotations
 
@@ -155,16 +155,16 @@ def read_runs(
             findings.append(Finding("skipped", message, place_at(path), "note"))
     if errors:
         raise InputError(*errors)
-    return alive(runs, findings)
+    return without_killed(runs, findings)
 
 
-def alive(runs: Sequence[RunFile], findings: list[Finding]) -> list[RunFile]:
+def without_killed(runs: Sequence[RunFile], findings: list[Finding]) -> list[RunFile]:
     """The runs whose program was not killed, with a finding for each of the others."""
     findings += [_killed(run) for run in runs if _was_killed(run)]
-    return kept(runs, findings)
+    return not_left_out(runs, findings)
 
 
-def kept(runs: Sequence[RunFile], findings: Sequence[Finding]) -> list[RunFile]:
+def not_left_out(runs: Sequence[RunFile], findings: Sequence[Finding]) -> list[RunFile]:
     """The runs that no finding has left out."""
     left_out = {
         f.place.file.path for f in findings if f.place and f.details.get("left_out")
@@ -244,3 +244,7 @@ def _is_capture(text: str) -> bool:
         and "stdout" in keys
         and len(keys.keys() & {"command", "exit", "argv"}) > 1
     )
+
+
+def exits_of(runs: Sequence[RunFile]) -> set[int]:
+    return {run.exit for run in runs if run.exit is not None and not run.was_stopped}

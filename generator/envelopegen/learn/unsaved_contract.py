@@ -10,7 +10,7 @@ from typing import Any
 from envelopegen.contract.lower.contract import load
 from envelopegen.contract.model.contract import Contract
 from envelopegen.findings import Finding, InputError, Place, display_path, place_at
-from envelopegen.learn.edits import Editor
+from envelopegen.learn.yaml_editor import Editor
 from envelopegen.project.settings import Settings
 
 

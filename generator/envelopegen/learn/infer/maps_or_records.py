@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from itertools import chain
 from typing import Any
 
-from envelopegen.learn.infer.objects import Object, families, objects_in
+from envelopegen.learn.infer.objects import Object, json_types, objects_in
 from envelopegen.text.masking import formats, names
 from envelopegen.text.words import singular, snake
 
@@ -47,7 +47,7 @@ def is_map(objects: Sequence[Object], name: str) -> bool:
     fixed = [key for key, count in uses.items() if count == len(objects)]
     if _keys_repeat_inside(objects):
         return True
-    of_records = families(values) == {"object"}
+    of_records = json_types(values) == {"object"}
     if of_records and singular(snake(name)) != snake(name):
         return True
     if len(objects) > 1 and len(fixed) == len(uses):
@@ -76,7 +76,7 @@ def _is_data(key: str) -> bool:
 
 def _uniform(values: list[Any]) -> bool:
     """Whether the values could be of one shape."""
-    if len(families(values)) != 1:
+    if len(json_types(values)) != 1:
         return False
     records = [record for record in objects_in(values) if record]
     uses = Counter(chain.from_iterable(records))
@@ -84,7 +84,7 @@ def _uniform(values: list[Any]) -> bool:
     if not records or (usual and 4 * len(usual) >= min(map(len, records))):
         return True
     inner = [value for record in records for value in record.values()]
-    return len(families(inner)) == 1 and not all(map(_WORD.fullmatch, uses))
+    return len(json_types(inner)) == 1 and not all(map(_WORD.fullmatch, uses))
 
 
 def _keys_repeat_inside(objects: Sequence[Object]) -> bool:

@@ -1,4 +1,4 @@
-"""Finds the contract as it was last released, which changes are counted from."""
+"""Finds the contract as it was last released, and counts the changes since then."""
 
 from __future__ import annotations
 
@@ -11,8 +11,10 @@ from tempfile import TemporaryDirectory
 from envelopegen.contract.lower.releases import RELEASES
 from envelopegen.contract.model.contract import Contract
 from envelopegen.contract.read.documents import NOTHING_UNSAVED, Document, Unsaved
+from envelopegen.diff import versions
+from envelopegen.diff.comparison import Comparison, compare
 from envelopegen.diff.git_refs import contract_at
-from envelopegen.findings import bad_input, place_at
+from envelopegen.findings import bad_input, counted, place_at
 from envelopegen.project.git.commands import git
 from envelopegen.project.settings import Settings
 from envelopegen.workflows.vendor.snapshot import restore, snapshot
@@ -76,3 +78,32 @@ def _ref_of_last_release(contract: Contract, releasing: str | None) -> str | Non
 def is_shallow(contract: Contract) -> bool:
     asked = "rev-parse", "--is-shallow-repository"
     return bool(shutil.which("git")) and git(contract.source, *asked) == b"true\n"
+
+
+def changes_since(old: Contract, new: Contract) -> Comparison:
+    """A waiver may well be for a later base, such as the main branch, so none is stale."""
+    found = compare(old, new)
+    return found._replace(
+        notices=[n for n in found.notices if n.rule != "stale-waiver"]
+    )
+
+
+def has_breaks(comparison: Comparison) -> bool:
+    """Whether any change needs a version that lets a break through."""
+    return any(
+        c.is_breaking and c.allowed_by in (None, "version") for c in comparison.changes
+    )
+
+
+def version_called_for(comparison: Comparison) -> str | None:
+    if not comparison.changes or comparison.old_version is None:
+        return None
+    return versions.called_for(comparison.old_version, breaks=has_breaks(comparison))
+
+
+def count_of_changes(comparison: Comparison) -> str:
+    breaks = sum(change.is_breaking for change in comparison.changes)
+    since = f"since {comparison.old_version}"
+    if not comparison.changes:
+        return f"nothing that readers see has changed {since}"
+    return f"{counted(len(comparison.changes), 'change')} {since}, {breaks or 'none'} breaking"

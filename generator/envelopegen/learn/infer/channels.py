@@ -1,4 +1,4 @@
-"""Works out where a command prints its JSON, and in which framing."""
+"""Finds where a command prints its JSON and in which framing, and reads it from there."""
 
 from __future__ import annotations
 
@@ -6,21 +6,25 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from envelopegen.contract.fitting.outcomes import framing_of
 from envelopegen.contract.model.contract import Channel, Command, Framing, Role
 from envelopegen.contract.read.captures import holds_data
+from envelopegen.findings import Finding, place_at
+from envelopegen.learn.infer.input_files import STREAM_SUFFIXES, RunFile
 from envelopegen.learn.infer.objects import Object
-from envelopegen.learn.infer.runs import STREAM_SUFFIXES, RunFile
 from envelopegen.runtime import (
     ChannelName,
+    ContractError,
     OutputFile,
     ProseLine,
     fits,
     holds_json,
+    is_blank,
     loads,
 )
-from envelopegen.runtime.framing import Concatenated, Unreadable
+from envelopegen.runtime.framing import Concatenated, Unreadable, among_prose
 
 _PREFERRED: tuple[ChannelName, ...] = ("stdout", "file", "stderr")
 
@@ -60,22 +64,24 @@ class Layout(NamedTuple):
 def layouts_of(
     runs: Sequence[RunFile], framing: Framing | None, known: Command | None = None
 ) -> list[Layout]:
-    """That of the command's own channel, then those of the others that hold JSON."""
+    """The layout of the command's own channel, then of each other one that holds JSON."""
     file = known.file if known and known.file else file_of(runs)
     captured = [run for run in runs if run.captured]
-    holders = {
+    runs_with_json = {
         channel: [run for run in captured if holds_data(run.text(channel, file))]
         for channel in _PREFERRED[1:]
         if file or channel != "file"
     }
-    if any(holders.values()) or (known and known.own.name != "stdout"):
-        holders["stdout"] = [run for run in captured if _is_json(run.stdout)]
-    holders = {c: holders[c] for c in _PREFERRED if holders.get(c)}
-    own = _seen(known.own.name if known else _own_channel(holders), "own", file, runs)
+    if any(runs_with_json.values()) or (known and known.own.name != "stdout"):
+        runs_with_json["stdout"] = [run for run in captured if _is_json(run.stdout)]
+    runs_with_json = {c: runs_with_json[c] for c in _PREFERRED if runs_with_json.get(c)}
+    own = _layout_seen(
+        known.own.name if known else _own_channel(runs_with_json), "own", file, runs
+    )
     layouts = [own._replace(framing=framing or own.framing)]
-    for channel in (c for c in holders if c != own.channel):
-        other = _seen(channel, "fallback", file, holders[channel])
-        is_beside = any(_is_json(own.text(run)) for run in holders[channel])
+    for channel in (c for c in runs_with_json if c != own.channel):
+        other = _layout_seen(channel, "fallback", file, runs_with_json[channel])
+        is_beside = any(_is_json(own.text(run)) for run in runs_with_json[channel])
         if is_beside or other.is_stream:
             layouts.append(as_aside(channel, file, captured))
         else:
@@ -87,7 +93,7 @@ def as_aside(
     channel: ChannelName, file: OutputFile | None, runs: Sequence[RunFile]
 ) -> Layout:
     """An aside is judged in every run. On a pipe it is a log, which may have any length."""
-    layout = _seen(channel, "aside", file, runs)
+    layout = _layout_seen(channel, "aside", file, runs)
     if channel == "file":
         return layout
     texts = (layout.text(run) for run in runs)
@@ -100,18 +106,21 @@ def _is_json(text: str) -> bool:
     return holds_data(text) or fits(loads, text)
 
 
-def _own_channel(holders: dict[ChannelName, list[RunFile]]) -> ChannelName:
+def _own_channel(runs_with_json: dict[ChannelName, list[RunFile]]) -> ChannelName:
     """Where runs that succeed print. A lone value on stderr at a failure is only an error."""
-    for channel, runs in holders.items():
+    for channel, runs in runs_with_json.items():
         if any(run.exit == 0 for run in runs):
             return channel
-    first: ChannelName = next(iter(holders), "stdout")
-    if first == "stderr" and not _seen(first, "own", None, holders[first]).is_stream:
+    first: ChannelName = next(iter(runs_with_json), "stdout")
+    if (
+        first == "stderr"
+        and not _layout_seen(first, "own", None, runs_with_json[first]).is_stream
+    ):
         return "stdout"
     return first
 
 
-def _seen(
+def _layout_seen(
     channel: ChannelName, role: Role, file: OutputFile | None, runs: Iterable[RunFile]
 ) -> Layout:
     layout = Layout(channel, role=role, file=file)
@@ -202,3 +211,104 @@ def file_entry(file: OutputFile) -> Object:
     option = file.options[0] if len(file.options) == 1 else list(file.options)
     entry = {"option": option, "name": file.name}
     return {key: value for key, value in entry.items() if value}
+
+
+class ChannelOutput(NamedTuple):
+    run: RunFile
+    text: str
+    values: list[Any]
+    problem: ContractError | None = None
+    """Why the text is not JSON."""
+    is_prose: bool = False
+    """Whether it is only prose, on a channel that allows prose."""
+
+
+def outputs_by_layout(
+    runs: Sequence[RunFile], layouts: Sequence[Layout]
+) -> list[list[ChannelOutput]]:
+    """For each layout, the outputs that its outcomes must account for."""
+    own, *others = [[_read_output(run, layout) for run in runs] for layout in layouts]
+    answered = set()
+    for layout, outputs in zip(layouts[1:], others, strict=True):
+        if layout.role == "fallback":
+            outputs[:] = [
+                o for o in outputs if holds_json(o.text) or holds_data(o.text)
+            ]
+            answered |= {output.run.path for output in outputs}
+        elif layout.is_stream and layout.channel != "file":
+            outputs[:] = [o for o in outputs if o.text.strip() and not o.is_prose]
+    return [[o for o in own if o.text.strip() or o.run.path not in answered], *others]
+
+
+def _read_output(run: RunFile, layout: Layout) -> ChannelOutput:
+    text = layout.text(run)
+    if is_blank(text):
+        return ChannelOutput(run, text, [])
+    if layout.prose and not holds_json(text):
+        if hidden := _hidden_record(text):
+            return ChannelOutput(run, text, [], hidden)
+        return ChannelOutput(
+            run, text, [], ContractError("it is only prose"), is_prose=True
+        )
+    try:
+        if layout.is_stream:
+            return ChannelOutput(run, text, _stream_values(text, layout))
+        if layout.prose:
+            _, (value, _, _), _ = among_prose(text)
+            return ChannelOutput(run, text, [value])
+        return ChannelOutput(run, text, [loads(text)])
+    except ContractError as error:
+        if not (error.line or run.captured):
+            error.line = getattr(error.__context__, "lineno", None)
+        return ChannelOutput(run, text, [], _hidden_record(text) or error)
+
+
+def _hidden_record(text: str) -> ContractError | None:
+    """The error for data that is mixed with other text. Any object may be a record."""
+    if not holds_data(text):
+        return None
+    framing = Concatenated(prose=True, may_be_record=lambda value: type(value) is dict)
+    for value, _, line in framing.whole(text):
+        if isinstance(value, Unreadable):
+            value.error.line = line
+            return value.error if value.error.kind == "mixed" else None
+    return None
+
+
+def _stream_values(text: str, layout: Layout) -> list[Any]:
+    framing = framing_of(layout.framing)(layout.prose)
+    values = []
+    for value, _, line in framing.whole(text):
+        if isinstance(value, Unreadable):
+            value.error.line = line
+            raise value.error
+        if not isinstance(value, ProseLine):
+            values.append(value)
+    return values
+
+
+def not_json(output: ChannelOutput, channel: ChannelName, *, left_out: bool) -> Finding:
+    assert output.problem
+    run, line = output.run, output.problem.line
+    key = prints_key(channel)
+    consequence = "It is left out." if left_out else f'It counts as "{key}: text".'
+    subject = {"stdout": "The output", "stderr": "Stderr", "file": "The file"}[channel]
+    where = f" on line {line}" if line and run.captured else ""
+    cause, advice = output.problem.problem, _advice(output.text)
+    message = f"{subject} is not JSON{where}: {cause}. {advice}{consequence}"
+    place = place_at(run.path, 1 if run.captured else line or 1)
+    return Finding(
+        "not-json",
+        message,
+        place,
+        "error" if left_out else "warning",
+        {"left_out": left_out},
+    )
+
+
+def _advice(text: str) -> str:
+    if "\x1b[" in text:
+        return "It holds colour codes: save it again with colour off. "
+    if fits(loads, text):
+        return "It is one value on several lines. For that, give --framing document. "
+    return ""

@@ -1,4 +1,4 @@
-"""Widens a command's channels and framing to hold what new runs show."""
+"""Edits an existing command's channels, framing, exit statuses and final records."""
 
 from __future__ import annotations
 
@@ -7,30 +7,31 @@ from dataclasses import replace
 from typing import Any
 
 from envelopegen.contract.model.contract import Channel, Command, Framing
-from envelopegen.findings import Place
-from envelopegen.learn.infer.layouts import (
+from envelopegen.findings import Place, display_path
+from envelopegen.learn.infer.channels import (
     Layout,
     as_aside,
     file_entry,
     file_of,
     layouts_of,
 )
-from envelopegen.learn.infer.proposal import Proposal
-from envelopegen.learn.infer.runs import RunFile
-from envelopegen.runtime import OutputFile, spell
+from envelopegen.learn.infer.input_files import RunFile, exits_of
+from envelopegen.learn.unsaved_contract import Edits
+from envelopegen.learn.yaml_editor import Editor
+from envelopegen.runtime import OutputFile, Truncated, spell
 
 ChannelAndLayout = tuple[Channel, Layout]
 
 
-def widened(
+def widen_channels(
     command: Command,
     runs: Sequence[RunFile],
     framing: Framing | None,
-    proposal: Proposal,
+    edits: Edits,
 ) -> list[ChannelAndLayout]:
     """Each channel of the command once it is edited, with its own first."""
-    command = _Widening(command, proposal).with_file_names(file_of(runs))
-    editor = _Widening(command, proposal)
+    command = _ChannelEdits(command, edits).with_file_names(file_of(runs))
+    editor = _ChannelEdits(command, edits)
     own, *others = layouts_of(runs, framing, command)
     channels = [editor.framed(command.own, own, ())]
     seen = {layout.channel: layout for layout in others}
@@ -54,13 +55,13 @@ def widened(
     ]
 
 
-class _Widening:
-    def __init__(self, command: Command, proposal: Proposal) -> None:
-        self._command, self._proposal = command, proposal
+class _ChannelEdits:
+    def __init__(self, command: Command, edits: Edits) -> None:
+        self._command, self._edits = command, edits
 
     def _set(self, place: Place, value: Any, news: str) -> bool:
-        said = f"{spell(self._command.name)} {news}."
-        return self._proposal.set(place, value, "changed-framing", said)
+        message = f"{spell(self._command.name)} {news}."
+        return self._edits.set(place, value, "changed-framing", message)
 
     def with_file_names(self, seen: OutputFile | None) -> Command:
         """Add the options, or the fixed name, by which runs have named the command's file."""
@@ -134,3 +135,38 @@ class _Widening:
             replace(channel, framing=seen.framing, prose=seen.prose, role="aside"),
             seen,
         )
+
+
+def list_new_exits(command: Command, runs: Sequence[RunFile], edits: Edits) -> None:
+    if command.known_exits is None:
+        return
+    known = edits.unsaved.contract.documented_exits(command)
+    for status in sorted(exits_of(runs) - known):
+        message = f"{spell(command.name)} may exit {status}."
+        edits.edit(
+            command.place.at("known_exits"), Editor.append, status, "new-exit", message
+        )
+
+
+def take_back_finals(command: Command, runs: Sequence[RunFile], edits: Edits) -> None:
+    """No record is final once a whole stream has gone on after it, or has ended without it."""
+    for channel in command.read_channels:
+        finals = [o for o in channel.outcomes if o.final and o.shape and not o.shared]
+        reason = _why_not_final(command, channel, runs) if finals else ""
+        if not reason:
+            continue
+        for outcome in finals:
+            message = f"{spell(outcome.name)} is no longer final, since {reason}."
+            place = outcome.place.at("final")
+            edits.edit(place, Editor.replace, False, "changed-framing", message)
+
+
+def _why_not_final(command: Command, channel: Channel, runs: Sequence[RunFile]) -> str:
+    for run in runs:
+        error = run.refusal(channel, command.own)
+        if error and error.kind == "after-final":
+            return f"{display_path(run.path)} goes on after a record that was"
+        has_no_end = isinstance(error, Truncated) and error.records and not error.kind
+        if has_no_end and not run.was_stopped:
+            return f"{display_path(run.path)} ends with no record that was"
+    return ""

@@ -1,26 +1,24 @@
-"""Splits objects into kinds: by a tag, or else by which keys are present."""
+"""Finds the tag of some objects, and splits them by it, or else by the keys they have."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import combinations
 from typing import Any
 
-from envelopegen.learn.infer.maps import is_map
+from envelopegen.learn.infer.maps_or_records import is_map
 from envelopegen.learn.infer.objects import (
+    Kind,
     Object,
-    always,
-    clash,
-    columns,
-    ever,
     objects_in,
+    types_clash,
+    values_by_key,
 )
 from envelopegen.text.words import snake
 
-VERDICTS = ("success", "ok")
+SUCCESS_KEYS = ("success", "ok")
 """Boolean keys that say how a run went."""
 _TAGS = ("type", "kind", "event", "op", "mode", "action", "reason", "tag", "typename")
 _LIKELY_TAG = re.compile(r".*_(type|kind)|status|state|result|outcome|command|method")
@@ -30,44 +28,11 @@ _IDENTITY = re.compile(
     r"(.*_)?(id|name|user|owner|author|host|path|file|key|token|secret|password)"
 )
 _TAG_VALUE = re.compile(r"[^\W\d_][\w.:/-]{0,39}")
-_ENVELOPE = frozenset((*VERDICTS, "schema", "schema_version", "schemaVersion"))
+_ENVELOPE = frozenset((*SUCCESS_KEYS, "schema", "schema_version", "schemaVersion"))
 _MOST_BY_KEYS = 8
 _MOST_BY_TAG = 200
 _COMPARED = 24
 """How many kinds are compared, pair by pair, to see whether a tag decides the shape."""
-
-
-class Kind:
-    """Objects of one shape, and the values that mark them."""
-
-    def __init__(self, objects: list[Object], tags: Object | None = None) -> None:
-        self.objects = objects
-        self.tags = tags or {}
-
-    @cached_property
-    def required(self) -> set[str]:
-        return always(self.objects)
-
-    @cached_property
-    def keys(self) -> set[str]:
-        return ever(self.objects)
-
-    @cached_property
-    def columns(self) -> dict[str, list[Any]]:
-        return columns(self.objects)
-
-    def has(self, keys: set[str], tags: Object) -> bool:
-        """Whether any of the objects has these keys, with these values among them."""
-        if any(self.tags.get(key, tag) != tag for key, tag in tags.items()):
-            return False
-        return keys <= self.keys and any(
-            keys <= one.keys() and all(one[key] == tag for key, tag in tags.items())
-            for one in self.objects
-        )
-
-    def joined(self, other: Kind) -> Kind:
-        tags = {k: tag for k, tag in self.tags.items() if other.tags.get(k) == tag}
-        return Kind(self.objects + other.objects, tags)
 
 
 def is_tag_name(key: str) -> bool:
@@ -78,27 +43,27 @@ def may_be_tag_name(key: str) -> bool:
     return is_tag_name(key) or bool(_LIKELY_TAG.fullmatch(snake(key)))
 
 
-def split(objects: list[Object], *, whole: bool = False) -> list[Kind]:
+def split_into_kinds(objects: list[Object], *, whole: bool = False) -> list[Kind]:
     """`whole` objects are documents or records, where less evidence is needed."""
     if len(objects) < 2:
         return [Kind(objects)]
-    return by_tag(objects, whole=whole) or by_keys(objects)
+    return split_by_tag(objects, whole=whole) or split_by_keys(objects)
 
 
-def by_tag(objects: list[Object], *, whole: bool) -> list[Kind]:
+def split_by_tag(objects: list[Object], *, whole: bool) -> list[Kind]:
     """One kind for each value of the tag, then the untagged objects. Empty if no tag."""
-    for key, values in _candidates(objects, whole):
+    for key, values in _possible_tags(objects, whole):
         groups: dict[str, list[Object]] = {value: [] for value in values}
         rest: list[Object] = []
         for one in objects:
             (groups[one[key]] if key in one else rest).append(one)
         kinds = [Kind(group, {key: value}) for value, group in groups.items()]
-        if _decides(key, kinds, whole):
-            return kinds + (by_keys(rest) if rest else [])
+        if _decides_shape(key, kinds, whole):
+            return kinds + (split_by_keys(rest) if rest else [])
     return []
 
 
-def of_one_tag(records: list[Object]) -> list[Kind]:
+def kind_of_only_tag(records: list[Object]) -> list[Kind]:
     """The one kind of a stream that names its kinds, and has shown no other."""
     first = records[0] if records else {}
     for key, tag in first.items():
@@ -112,7 +77,9 @@ def of_one_tag(records: list[Object]) -> list[Kind]:
     return []
 
 
-def _candidates(objects: list[Object], whole: bool) -> Iterator[tuple[str, list[str]]]:
+def _possible_tags(
+    objects: list[Object], whole: bool
+) -> Iterator[tuple[str, list[str]]]:
     def rank(column: tuple[str, list[Any]]) -> tuple[bool, bool, int, int]:
         """A tag that every object has goes before one that only some have."""
         key, values = column
@@ -126,7 +93,7 @@ def _candidates(objects: list[Object], whole: bool) -> Iterator[tuple[str, list[
         )
 
     found = []
-    for key, values in columns(objects).items():
+    for key, values in values_by_key(objects).items():
         partial_will_do = whole and is_tag_name(key)
         widespread = partial_will_do or len(values) == len(objects)
         if widespread and all(type(value) is str for value in values):
@@ -138,7 +105,7 @@ def _candidates(objects: list[Object], whole: bool) -> Iterator[tuple[str, list[
             yield key, distinct
 
 
-def _decides(key: str, kinds: list[Kind], whole: bool) -> bool:
+def _decides_shape(key: str, kinds: list[Kind], whole: bool) -> bool:
     """Whether the shape follows the key. The less it sounds like a tag, the more it must."""
     name = snake(key)
     pairs = list(combinations(kinds[:_COMPARED], 2))
@@ -160,8 +127,8 @@ def _has_own(kind: Kind, other: Kind, depth: int) -> bool:
     if not kind.required <= other.keys:
         return True
     for key in kind.required:
-        ours, theirs = kind.columns[key], other.columns[key]
-        if clash(ours, theirs):
+        ours, theirs = kind.values_by_key[key], other.values_by_key[key]
+        if types_clash(ours, theirs):
             return True
         inner, other_inner = objects_in(ours), objects_in(theirs)
         if (
@@ -175,7 +142,7 @@ def _has_own(kind: Kind, other: Kind, depth: int) -> bool:
     return False
 
 
-def by_keys(objects: list[Object]) -> list[Kind]:
+def split_by_keys(objects: list[Object]) -> list[Kind]:
     """Kinds that each demand a key which the others lack. Optional keys split nothing."""
     cores: list[frozenset[str]] = []
     homes: dict[frozenset[str], int] = {}
@@ -216,15 +183,15 @@ def resembles(one: Object, required: set[str]) -> bool:
     return _likeness(set(one), required) >= 0
 
 
-def marks(kinds: Sequence[Kind]) -> list[str]:
+def distinguishing_words(kinds: Sequence[Kind]) -> list[str]:
     """A word for each kind: its tag, or a key that it alone demands. It may be empty."""
     uses = Counter(key for kind in kinds for key in kind.keys)
     demands = Counter(key for kind in kinds for key in kind.required)
 
-    def mark(kind: Kind) -> str:
+    def word_for(kind: Kind) -> str:
         tags = (tag for tag in kind.tags.values() if isinstance(tag, str))
         own = [k for k in kind.objects[0] if k in kind.required and demands[k] == 1]
         own = [key for key in own if key not in _ENVELOPE]
         return next(tags, None) or min(own, key=uses.__getitem__, default="")
 
-    return list(map(mark, kinds))
+    return list(map(word_for, kinds))

@@ -22,7 +22,7 @@ from envelopegen.findings import (
     place_at,
 )
 from envelopegen.learn.location import contract_place, next_step
-from envelopegen.learn.unsaved import load_draft
+from envelopegen.learn.unsaved_contract import load_draft
 from envelopegen.learn.yaml_writer import to_yaml
 from envelopegen.project.output.compare import Difference, compare
 from envelopegen.project.output.stamps import stamped
@@ -93,7 +93,7 @@ def _describe(models: list[str]) -> dict[str, Any]:
         raise bad_input("missing-extra", message)
     with TemporaryDirectory() as scratch:
         answer = Path(scratch, "answer.json")
-        module = "envelopegen.learn.python_models"
+        module = "envelopegen.learn.from_python.models"
         run = subprocess.run(
             [sys.executable, "-B", "-P", "-m", module, answer, *models],
             stdin=subprocess.DEVNULL,

@@ -11,11 +11,12 @@ import re
 from enum import Enum, Flag
 from typing import Any
 
+import jsonschema_rs
 from pydantic.json_schema import GenerateJsonSchema, NoDefault
 from pydantic_core import PydanticSerializationError, to_jsonable_python
 
-from envelopegen.learn.python_defaults import UNCHECKED
-from envelopegen.learn.python_patterns import respelt
+from envelopegen.contract.model.facts import type_of
+from envelopegen.learn.from_python.patterns import respelt
 
 _DATE = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
 _TIME = r"[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?"
@@ -38,9 +39,12 @@ _PRINTED_APART = frozenset(
     ("str", "int", "bool", "literal", "enum", "uuid", "date", "bytes", "decimal")
 )
 """The types of which two values never print alike."""
+_UNCHECKED = "x-unchecked-default"
+"""Marks a field's schema with its default, as JSON text, until all definitions are known."""
+_NOTES = ("title", "description", "default", "deprecated", "examples")
 
 
-class Printed(GenerateJsonSchema):
+class OutputSchema(GenerateJsonSchema):
     """With `by_alias=False`, aliases apply only where a model's settings ask for them."""
 
     has_own_writer = False
@@ -118,7 +122,7 @@ class Printed(GenerateJsonSchema):
             return written
         try:
             printed = to_jsonable_python(default, inf_nan_mode="null")
-            return written | {UNCHECKED: json.dumps(printed, allow_nan=False)}
+            return written | {_UNCHECKED: json.dumps(printed, allow_nan=False)}
         except (PydanticSerializationError, ValueError):
             return written
 
@@ -286,3 +290,43 @@ def _is_rewritten(schema: Any) -> bool:
     while schema and "serialization" not in schema:
         schema = schema.get("schema")
     return bool(schema)
+
+
+def admit_defaults(definitions: dict[str, Any]) -> dict[str, Any]:
+    """Widen the shape of each field whose default does not fit it."""
+
+    def admit(schema: dict[str, Any]) -> dict[str, Any]:
+        if _UNCHECKED not in schema:
+            return schema
+        default = json.loads(schema.pop(_UNCHECKED))
+        if _fits(default, schema, definitions):
+            return schema
+        notes = {word: schema.pop(word) for word in _NOTES if word in schema}
+        others = schema["anyOf"] if list(schema) == ["anyOf"] else [schema]
+        return {"anyOf": [*others, _shape_of(default, others)], **notes}
+
+    admitted: dict[str, Any] = json.loads(json.dumps(definitions), object_hook=admit)
+    return admitted
+
+
+def _fits(default: Any, schema: dict[str, Any], definitions: dict[str, Any]) -> bool:
+    if default is None and {"type": "null"} in schema.get("anyOf", ()):
+        return True
+    if '"$ref"' in json.dumps(schema):
+        schema = {**schema, "$defs": definitions}
+    try:
+        return jsonschema_rs.is_valid(
+            schema, default, validate_formats=True, offline=True
+        )
+    except ValueError:
+        return True  # The schema is at fault, and loading the contract will say where.
+
+
+def _shape_of(default: Any, others: list[dict[str, Any]]) -> dict[str, Any]:
+    """A default that is not empty may be a time or a home folder, so only its type is kept."""
+    if default is None:
+        return {"type": "null"}
+    is_choice = any(other.keys() & {"enum", "const", "$ref"} for other in others)
+    if not default or default in (True, -1) or (is_choice and isinstance(default, str)):
+        return {"const": default}
+    return {"type": "number" if type(default) is float else type_of(default)}

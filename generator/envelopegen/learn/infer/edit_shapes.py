@@ -1,4 +1,4 @@
-"""The edits to a contract's shapes that make them allow what they did not."""
+"""Edits existing shapes to allow new keys, missing keys, new types and new values."""
 
 from __future__ import annotations
 
@@ -13,27 +13,30 @@ from envelopegen.contract.model.facts import meaning_key, type_of
 from envelopegen.contract.model.shapes import Constants, Field, Shape
 from envelopegen.contract.read.documents import written_at
 from envelopegen.findings import Finding, Place
-from envelopegen.learn.edits import Editor
-from envelopegen.learn.infer.definitions import ONLY_EMPTY, ONLY_NULL, Definitions
-from envelopegen.learn.infer.objects import Object, families
-from envelopegen.learn.infer.reuse import Reuse
-from envelopegen.learn.infer.sharing import learn
-from envelopegen.learn.infer.structure import Form, Learner
-from envelopegen.learn.unsaved import Edits, UnsavedContract
+from envelopegen.learn.infer.definitions import (
+    ONLY_EMPTY,
+    ONLY_NULL,
+    Definitions,
+    ExistingDefinitions,
+)
+from envelopegen.learn.infer.objects import Object, json_types
+from envelopegen.learn.infer.shapes import SeenShape, ShapeLearner, learn_shared_shapes
+from envelopegen.learn.unsaved_contract import Edits, UnsavedContract
+from envelopegen.learn.yaml_editor import Editor
 from envelopegen.learn.yaml_writer import to_yaml
 from envelopegen.runs.verify.inspection import Difference
 from envelopegen.runtime import either, identity, spell
 from envelopegen.text.words import slugs
 
 _NEW_SHAPES = "inferred.yaml"
-Lesson = Callable[[Learner], Form]
+LearnShape = Callable[[ShapeLearner], SeenShape]
 
 
-class Proposal(Edits):
+class ShapeEdits(Edits):
     def __init__(self, unsaved: UnsavedContract, findings: list[Finding]) -> None:
         super().__init__(unsaved, findings)
         self.filled: set[Place] = set()
-        self.schemas: list[tuple[Place, Lesson, Callable[[Object], object]]] = []
+        self.schemas: list[tuple[Place, LearnShape, Callable[[Object], object]]] = []
         """Edits that wait for a schema. All are learnt at once, so that they can share."""
 
     def allow(self, differences: Sequence[Difference]) -> None:
@@ -54,8 +57,8 @@ class Proposal(Edits):
                 untyped[shape].append(value)
             elif kind == "refused-value":
                 refused[_place_to_widen(shape, field)].append(value)
-        for record, columns in new_keys.items():
-            for key, seen in columns.items():
+        for record, values_by_key in new_keys.items():
+            for key, seen in values_by_key.items():
                 form = partial(_form, seen, record.names[0], key)
                 add = partial(self._add_key, record, key)
                 self.schemas.append((record.place, form, add))
@@ -69,18 +72,18 @@ class Proposal(Edits):
             self._widen(place, seen)
 
     def _make_optional(self, record: Shape, field: Field) -> None:
-        said = f"{spell(field.key)} is now optional."
+        message = f"{spell(field.key)} is now optional."
         owners = record.place, _above(field.place, 2), _above(field.place, 1)
         lists = (
             owner.at(word) for owner in owners for word in ("required", "x-always")
         )
         for at in dict.fromkeys(lists):
-            self.edit(at, Editor.remove, field.key, "now-optional", said)
+            self.edit(at, Editor.remove, field.key, "now-optional", message)
 
     def _add_key(self, record: Shape, key: str, schema: Object) -> None:
-        said = f"{spell(key)} is a new key, and optional."
+        message = f"{spell(key)} is a new key, and optional."
         at = record.place.at("properties", key)
-        self.edit(at, Editor.add, schema, "new-key", said)
+        self.edit(at, Editor.add, schema, "new-key", message)
 
     def _list(self, place: Place, value: Any) -> None:
         note = "new-value", f"{spell(value)} is a new member of this set."
@@ -96,7 +99,7 @@ class Proposal(Edits):
             seen = [None, *seen]
         elif (before := _empty_values(written)) and any(seen):
             seen = before + seen
-            if len(families(seen)) > 1:  # a new type deserves its warning
+            if len(json_types(seen)) > 1:  # a new type deserves its warning
                 return
         else:
             return
@@ -104,8 +107,8 @@ class Proposal(Edits):
         form = partial(_form, seen, "", key)
 
         def fill(schema: Object) -> None:
-            said = "The type of this is now known."
-            self.edit(shape.place, Editor.replace, schema, "new-type", said)
+            message = "The type of this is now known."
+            self.edit(shape.place, Editor.replace, schema, "new-type", message)
 
         self.schemas.append((shape.place, form, fill))
         self.filled.add(shape.place)
@@ -119,33 +122,37 @@ class Proposal(Edits):
         found = sorted(set(map(type_of, seen)), key=lambda name: (name == "null", name))
         wider = list(dict.fromkeys([*types, *found]))
         wider = [name for name in wider if name != "integer" or "number" not in wider]
-        said = f"This may now be {either(found)}."
+        message = f"This may now be {either(found)}."
         # Null and fractions are easy to miss in a few runs. Another type may be a fault.
         usual = {"null", "number"} if "integer" in types else {"null"}
         rule = "new-type" if usual.issuperset(found) else "changed-type"
         other = {"type": _one_or_more(found)}
         if types and wider != types:
-            self.edit(place.at("type"), Editor.replace, _one_or_more(wider), rule, said)
+            self.edit(
+                place.at("type"), Editor.replace, _one_or_more(wider), rule, message
+            )
         if "enum" in written:
             kinds = {"null", *map(type_of, written["enum"])}
             members = {identity(v): v for v in seen if type_of(v) in kinds}
             for value in members.values():
-                said = f"{spell(value)} is a new member of this set."
-                self.edit(place.at("enum"), Editor.append, value, "new-value", said)
+                message = f"{spell(value)} is a new member of this set."
+                self.edit(place.at("enum"), Editor.append, value, "new-value", message)
         elif "anyOf" in written:
-            self.edit(place.at("anyOf"), Editor.append, other, rule, said)
+            self.edit(place.at("anyOf"), Editor.append, other, rule, message)
         elif written.keys() == {"$ref"}:
-            self.edit(place, Editor.replace, {"anyOf": [written, other]}, rule, said)
+            self.edit(place, Editor.replace, {"anyOf": [written, other]}, rule, message)
 
-    def files(self, taken: set[str], reuse: Reuse, *, values: bool) -> dict[Path, str]:
+    def files(
+        self, taken: set[str], reuse: ExistingDefinitions, *, values: bool
+    ) -> dict[Path, str]:
         """The text of each changed file. `taken` holds the stems of those that exist."""
         folder = self.unsaved.folder.resolve()
         earlier = reuse.definitions_in(_NEW_SHAPES)
         file = (
             _NEW_SHAPES if earlier else slugs(["inferred"], taken)["inferred"] + ".yaml"
         )
-        forms = learn(
-            lambda learner: [lesson(learner) for _, lesson, _ in self.schemas]
+        forms = learn_shared_shapes(
+            lambda learner: [learn(learner) for _, learn, _ in self.schemas]
         )
         names = list(written_at(earlier)) if earlier else []
         definitions = Definitions(
@@ -163,7 +170,7 @@ class Proposal(Edits):
         return self.changed_files()
 
 
-def _form(seen: list[Any], holder: str, key: str, learner: Learner) -> Form:
+def _form(seen: list[Any], holder: str, key: str, learner: ShapeLearner) -> SeenShape:
     return learner.form(seen, holder, key, key)
 
 

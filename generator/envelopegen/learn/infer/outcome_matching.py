@@ -9,13 +9,13 @@ from envelopegen.contract.fitting.outcomes import table_of
 from envelopegen.contract.model.contract import Channel, Outcome
 from envelopegen.contract.model.facts import is_constant, type_of, types_of
 from envelopegen.contract.model.shapes import Constants, Field, Record, Shape
-from envelopegen.learn.infer.kinds import VERDICTS, may_be_tag_name, resembles
 from envelopegen.learn.infer.objects import Object
+from envelopegen.learn.infer.tags import SUCCESS_KEYS, may_be_tag_name, resembles
 from envelopegen.runtime import allows, overlap
 from envelopegen.runtime.shapes import leaves
 
 
-class Matcher:
+class OutcomeMatcher:
     """Matches the values of one channel, and remembers how they will loosen its outcomes."""
 
     def __init__(self, channel: Channel) -> None:
@@ -63,7 +63,7 @@ class Matcher:
 
     def _remember(self, outcome: Outcome, value: Object) -> None:
         known = self._misfits.setdefault(outcome, [])
-        if _outline(value) not in map(_outline, known):
+        if _types_by_key(value) not in map(_types_by_key, known):
             known.append(value)
 
     def _may_become(
@@ -109,10 +109,12 @@ def _tags(record: Record, tag: str | None) -> list[Field]:
     constants = (
         f for f in record.fields.values() if f.required and is_constant(f.shape)
     )
-    return [f for f in constants if f.key in (tag, *VERDICTS) or may_be_tag_name(f.key)]
+    return [
+        f for f in constants if f.key in (tag, *SUCCESS_KEYS) or may_be_tag_name(f.key)
+    ]
 
 
-def _outline(value: Object) -> dict[str, str]:
+def _types_by_key(value: Object) -> dict[str, str]:
     return {key: type_of(item) for key, item in value.items()}
 
 

@@ -12,7 +12,7 @@ from envelopegen.contract.model.contract import Contract
 from envelopegen.contract.read.captures import Capture
 from envelopegen.findings import Finding, place_at
 from envelopegen.learn.infer.command_lines import CommandLine
-from envelopegen.learn.infer.runs import RunFile
+from envelopegen.learn.infer.input_files import RunFile
 from envelopegen.learn.infer.scenarios import Consent, is_whole_line
 from envelopegen.runs.record.capturing import Recording, of_command_line, of_scenario
 from envelopegen.runs.record.stand_ins import from_project
@@ -26,7 +26,7 @@ from envelopegen.text import progress
 
 
 @dataclass(frozen=True, kw_only=True)
-class Request:
+class UpdateRequest:
     sources: Sequence[Path] = ()
     commands: Sequence[str] = ()
     programs: Sequence[str] = ()
@@ -41,7 +41,9 @@ class Request:
 
 
 def run_scenarios(
-    ready_scenarios: Sequence[ReadyScenario], request: Request, findings: list[Finding]
+    ready_scenarios: Sequence[ReadyScenario],
+    request: UpdateRequest,
+    findings: list[Finding],
 ) -> dict[ReadyScenario, Recording]:
     """A scenario that could not be run to its end gets a finding in place of a run."""
     done = {}
@@ -63,7 +65,7 @@ def run_scenarios(
 def rerun(
     contract: Contract,
     captures: Sequence[Capture],
-    request: Request,
+    request: UpdateRequest,
     project: Path,
     findings: list[Finding],
 ) -> list[Recording]:

@@ -1,21 +1,48 @@
-"""Adds to a contract what new runs show, as small edits to the maintainer's files."""
+"""Edits an existing contract, round by round, until `verify` passes on its runs.
+
+New commands and outcomes are added here. The edits are small, since the files are the
+maintainer's.
+"""
 
 from __future__ import annotations
 
+import io
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from envelopegen.contract.fitting.judge import accepts
 from envelopegen.contract.fitting.outcomes import table_of
 from envelopegen.contract.lower.channels import arranged
-from envelopegen.contract.model.contract import Channel, Command, Framing, Outcome
-from envelopegen.findings import Finding
-from envelopegen.learn.edits import Editor
+from envelopegen.contract.model.contract import (
+    Channel,
+    Command,
+    Contract,
+    Framing,
+    Outcome,
+)
+from envelopegen.contract.read.captures import Capture, as_bytes, read_capture
+from envelopegen.findings import Finding, InputError, place_at
+from envelopegen.learn.infer.channels import (
+    ChannelOutput,
+    Layout,
+    layouts_of,
+    outputs_by_layout,
+)
 from envelopegen.learn.infer.command_lines import with_command_lines
-from envelopegen.learn.infer.draft import (
+from envelopegen.learn.infer.definitions import ExistingDefinitions
+from envelopegen.learn.infer.edit_channels import (
+    list_new_exits,
+    take_back_finals,
+    widen_channels,
+)
+from envelopegen.learn.infer.edit_shapes import ShapeEdits
+from envelopegen.learn.infer.input_files import RunFile, not_left_out
+from envelopegen.learn.infer.new_contract import (
     CommandSketch,
     draft_commands,
     exit_entry,
@@ -23,34 +50,127 @@ from envelopegen.learn.infer.draft import (
     outcome_entry,
     sketch_command,
 )
-from envelopegen.learn.infer.endings import list_new_exits, take_back_finals
-from envelopegen.learn.infer.kinds import Kind
-from envelopegen.learn.infer.layouts import Layout, layouts_of
-from envelopegen.learn.infer.matching import Matcher
-from envelopegen.learn.infer.objects import Object
-from envelopegen.learn.infer.outcomes import Sketch, sketch_outcomes
-from envelopegen.learn.infer.printed import Printed, printed_by_layout
-from envelopegen.learn.infer.proposal import Proposal
-from envelopegen.learn.infer.reuse import Reuse
-from envelopegen.learn.infer.runs import RunFile, kept
-from envelopegen.learn.infer.widening import widened
-from envelopegen.learn.unsaved import UnsavedContract
+from envelopegen.learn.infer.objects import Kind, Object
+from envelopegen.learn.infer.outcome_matching import OutcomeMatcher
+from envelopegen.learn.infer.outcomes import OutcomeSketch, sketch_outcomes
+from envelopegen.learn.unsaved_contract import UnsavedContract
+from envelopegen.learn.yaml_editor import Editor
 from envelopegen.learn.yaml_writer import to_yaml
+from envelopegen.runs import selection
+from envelopegen.runs.verify.breaches import Breach
+from envelopegen.runs.verify.cases import no_such_command, run_of_capture
+from envelopegen.runs.verify.checker import Checker
 from envelopegen.runs.verify.inspection import Difference, Inspector
 from envelopegen.runtime import allows, spell
 from envelopegen.runtime.shapes import keys_only_required
+from envelopegen.text import progress
+from envelopegen.text.masking.secrets import Secrets
+
+_MOST_ROUNDS = 12
 
 
-class Options(NamedTuple):
+def learn_runs(
+    unsaved: UnsavedContract,
+    runs: Sequence[RunFile],
+    stored: Sequence[RunFile],
+    options: InferOptions,
+    findings: list[Finding],
+    *,
+    is_drafted: bool = False,
+) -> list[Finding]:
+    """Returns an error for each run that could not be learnt.
+
+    `stored` runs teach only if they fail, as an edit for another run can make them do.
+    `is_drafted` says that the contract was just drafted from `runs`.
+    """
+
+    def edit_for(some: Sequence[RunFile], *, loosen_first: bool) -> bool:
+        with progress.stage("Learning"):
+            files = _edited_files(
+                unsaved, some, options, findings, loosen_first=loosen_first
+            )
+            return unsaved.change(files)
+
+    if not is_drafted:
+        # A run that passes may still show a channel, or an unknown type.
+        edit_for(runs, loosen_first=True)
+    for rounds in count():
+        failing = faults_by_run(
+            unsaved.contract, not_left_out([*runs, *stored], findings)
+        )
+        if not failing or rounds == _MOST_ROUNDS:
+            break
+        refused = [run for run, _ in failing]
+        if not any(edit_for(refused, loosen_first=first) for first in (True, False)):
+            break
+    return [
+        not_learnt(run.path, fault)
+        for run, fault in failing
+        if not_left_out([run], findings)
+    ]
+
+
+def not_learnt(path: Path, fault: str) -> Finding:
+    message = (
+        f"The contract still refuses this run: {fault} Change the contract by hand or, if "
+        'the program is at fault, mark the capture "violates".'
+    )
+    return Finding("not-learnt", message, place_at(path))
+
+
+def faults_by_run(
+    contract: Contract, runs: Sequence[RunFile]
+) -> list[tuple[RunFile, str]]:
+    """Each run that `verify` refuses, whatever its scenario expects, with its first fault."""
+    checker = Checker(contract)
+    failing = []
+    for run in progress.through("Checking runs", runs):
+        command = contract.command(run.command)
+        if command is None:
+            failing.append((run, no_such_command(contract, run.command)))
+        elif breaches := _breaches(checker, command, run):
+            secrets = Secrets(os.environ, [run.capture.argv] if run.capture else [])
+            lines = {
+                b.line for b in breaches if b.line and b.channel == command.own.name
+            }
+            failing.append((run.with_lines(lines), str(breaches[0].masked(secrets))))
+    return failing
+
+
+def _breaches(checker: Checker, command: Command, run: RunFile) -> list[Breach]:
+    stream = (
+        run.whole()
+        if run.whole and not run.capture
+        else io.BytesIO(as_bytes(run.stdout))
+    )
+    if run.capture:
+        checked = run_of_capture(command, run.capture)
+    else:
+        checked = command.run_of({command.own.name: stream}, run.exit)
+        checked.excerpt_of = command.own.name if command.asides else None
+    try:
+        with stream:
+            return list(checker.check(command, checked).breaches.first.values())
+    except InputError as error:
+        if error.findings[0].rule != "usage":
+            raise
+        return []  # Only its exit status could tell which outcome it is.
+
+
+def stored_captures(contract: Contract) -> list[Capture]:
+    return [read_capture(path) for path in selection.own_captures(contract)]
+
+
+class InferOptions(NamedTuple):
     framing: Framing | None = None
     values: bool = False
     """Whether to copy examples and sets of strings."""
 
 
-def additions(
+def _edited_files(
     unsaved: UnsavedContract,
     runs: Sequence[RunFile],
-    options: Options,
+    options: InferOptions,
     findings: list[Finding],
     *,
     loosen_first: bool,
@@ -60,20 +180,20 @@ def additions(
     With `loosen_first`, a channel whose outcomes are loosened gets no new one yet, since
     they may then take its values.
     """
-    found = _Additions(unsaved, findings, options.values, loosen_first)
+    edit_round = _EditRound(unsaved, findings, options.values, loosen_first)
     groups: dict[Command | str, list[RunFile]] = {}
     for run in runs:
         known = unsaved.contract.command(run.command)
         groups.setdefault(known or run.command, []).append(run)
     for command, some in groups.items():
         if isinstance(command, str):
-            found.add_command(command, some, options.framing)
+            edit_round.add_command(command, some, options.framing)
         else:
-            found.extend_command(command, some, options.framing)
-    return found.files()
+            edit_round.extend_command(command, some, options.framing)
+    return edit_round.files()
 
 
-class _Additions:
+class _EditRound:
     def __init__(
         self,
         unsaved: UnsavedContract,
@@ -83,7 +203,7 @@ class _Additions:
     ) -> None:
         self.contract = unsaved.contract
         self.loosen_first = loosen_first
-        self.proposal = Proposal(unsaved, findings)
+        self.edits = ShapeEdits(unsaved, findings)
         self.findings = findings
         self.values = values
         self.inspector = Inspector(learning=True)
@@ -105,14 +225,14 @@ class _Additions:
         if sketched.every_sketch or len(new) < len(runs):
             sketched.settle_names(outcome.name for outcome in shared)
             self.sketched_commands[name] = sketched._replace(
-                runs=kept(runs, self.findings)
+                runs=not_left_out(runs, self.findings)
             )
 
     def extend_command(
         self, command: Command, runs: list[RunFile], framing: Framing | None
     ) -> None:
-        channels = widened(command, runs, framing, self.proposal)
-        outputs = printed_by_layout(runs, [layout for _, layout in channels])
+        channels = widen_channels(command, runs, framing, self.edits)
+        outputs = outputs_by_layout(runs, [layout for _, layout in channels])
         for channel, layout in channels:
             if (
                 layout.role == "aside"
@@ -120,7 +240,7 @@ class _Additions:
             ):
                 # Its outcomes no longer account for a failure that prints nothing.
                 silent = RunFile(runs[0].path, command.name, 1, "")
-                outputs[0].append(Printed(silent, "", []))
+                outputs[0].append(ChannelOutput(silent, "", []))
         taken = [outcome.name for outcome in command.outcomes]
         for (channel, layout), some in zip(channels, outputs, strict=True):
             sketched = CommandSketch(layout, self._new_outcomes(channel, layout, some))
@@ -133,20 +253,20 @@ class _Additions:
             )
             for sketch in sketched.sketches:
                 self._add_outcome(command, layout, sketch, alone)
-        runs = kept(runs, self.findings)
-        take_back_finals(command, runs, self.proposal)
-        list_new_exits(command, runs, self.proposal)
+        runs = not_left_out(runs, self.findings)
+        take_back_finals(command, runs, self.edits)
+        list_new_exits(command, runs, self.edits)
 
     def _new_outcomes(
-        self, channel: Channel, layout: Layout, outputs: list[Printed]
-    ) -> list[Sketch]:
+        self, channel: Channel, layout: Layout, outputs: list[ChannelOutput]
+    ) -> list[OutcomeSketch]:
         """Extend the outcomes that are there, and sketch those that are not."""
-        new, matcher = [], Matcher(channel)
+        new, matcher = [], OutcomeMatcher(channel)
         for output in outputs:
             if output.values:
-                place = partial(self._place, matcher, channel, output)
-                strange = [value for value in output.values if not place(value)]
-                new += [output._replace(values=strange)] if strange else []
+                extend = partial(self._extend_outcome, matcher, channel, output)
+                unmatched = [value for value in output.values if not extend(value)]
+                new += [output._replace(values=unmatched)] if unmatched else []
             elif not _reads(replace(channel, fallbacks=()), output.run):
                 kind = "text" if output.problem else "empty"
                 own = (outcome for outcome in channel.outcomes if not outcome.shared)
@@ -161,7 +281,9 @@ class _Additions:
         for sketch in sketches:  # a few of a stream's records cannot show how it ends
             sketch.final = False
         by = table_of(channel).by
-        sketches = [tagged for sketch in sketches for tagged in _by_tag(sketch, by)]
+        sketches = [
+            tagged for sketch in sketches for tagged in _with_existing_tag(sketch, by)
+        ]
         # Once an earlier `when` holds, readers try only outcomes that have one.
         for keys in filter(
             None, (keys_only_required(o.when) for o in channel.outcomes)
@@ -171,9 +293,14 @@ class _Additions:
                     sketch.when = {"required": list(keys)}
         return sketches
 
-    def _place(
-        self, matcher: Matcher, channel: Channel, output: Printed, value: Any
+    def _extend_outcome(
+        self,
+        matcher: OutcomeMatcher,
+        channel: Channel,
+        output: ChannelOutput,
+        value: Any,
     ) -> bool:
+        """Note how the outcome that a value matches must change. False if none matches."""
         exit = output.run.exit
         outcome = matcher.outcome_of(value, exit)
         if outcome and outcome.shape:
@@ -189,30 +316,30 @@ class _Additions:
             self.exits.setdefault(outcome, set()).add(exit)
 
     def _add_outcome(
-        self, command: Command, layout: Layout, sketch: Sketch, alone: bool
+        self, command: Command, layout: Layout, sketch: OutcomeSketch, alone: bool
     ) -> None:
         def add(schema: Object) -> None:
             entry = outcome_entry(sketch, layout, schema, values=self.values)
-            said = f"{spell(command.name)} gains the outcome {spell(sketch.name)}."
+            message = f"{spell(command.name)} gains the outcome {spell(sketch.name)}."
             at = command.place.at("outcomes", sketch.name)
-            self.proposal.edit(at, Editor.add, entry, "new-outcome", said)
+            self.edits.edit(at, Editor.add, entry, "new-outcome", message)
 
         if sketch.prints == "json":
             form = partial(form_of, sketch, command.name, alone=alone)
-            self.proposal.schemas.append((command.place, form, add))
+            self.edits.schemas.append((command.place, form, add))
         else:
             add({})
 
     def files(self) -> dict[Path, str]:
-        self.proposal.allow(self.differences)
+        self.edits.allow(self.differences)
         for outcome, codes in self.exits.items():
             old = outcome.exit
             wider = tuple(sorted({*old, *codes})) if isinstance(old, tuple) else None
             listed = ", ".join(map(str, sorted(codes)))
-            said = f"{spell(outcome.name)} may exit {listed}."
+            message = f"{spell(outcome.name)} may exit {listed}."
             at, exit = outcome.place.at("exit"), exit_entry(wider or "any")
-            self.proposal.edit(at, Editor.replace, exit, "new-exit", said)
-        unsaved, reuse = self.proposal.unsaved, Reuse(self.contract)
+            self.edits.edit(at, Editor.replace, exit, "new-exit", message)
+        unsaved, reuse = self.edits.unsaved, ExistingDefinitions(self.contract)
         folder, taken = unsaved.folder, unsaved.stems()
         drafted = draft_commands(
             self.sketched_commands, [], taken, values=self.values, reuse=reuse
@@ -220,21 +347,22 @@ class _Additions:
         documents = drafted.files
         for name, entry in drafted.commands.items():
             at = self.contract.place.at("commands", name)
-            said = f"{spell(name)} is a new command."
+            message = f"{spell(name)} is a new command."
+            sketched = self.sketched_commands[name]
             entry = with_command_lines(
-                entry, name, self.sketched_commands[name], self.contract.program
+                entry, name, sketched.runs, sketched.layout.file, self.contract.program
             )
-            self.proposal.edit(at, Editor.add, entry, "new-command", said)
+            self.edits.edit(at, Editor.add, entry, "new-command", message)
         taken |= {Path(file).stem for file in documents}
         files = {folder / name: to_yaml(value) for name, value in documents.items()}
-        return files | self.proposal.files(taken, reuse, values=self.values)
+        return files | self.edits.files(taken, reuse, values=self.values)
 
 
 def _reads(channel: Channel, run: RunFile) -> bool:
     return run.refusal(channel) is None
 
 
-def _by_tag(sketch: Sketch, key: str | None) -> list[Sketch]:
+def _with_existing_tag(sketch: OutcomeSketch, key: str | None) -> list[OutcomeSketch]:
     """Give new outcomes the tag that the command's others have."""
     if not (key and sketch.kind):
         return [sketch]

@@ -1,66 +1,86 @@
-"""Drafts the entries of contract.yaml, and the files of shapes that they refer to."""
+"""Drafts a new contract: the entries of contract.yaml, and the files of shapes."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from envelopegen.findings import Finding
-from envelopegen.learn.infer.definitions import ONLY_NULL, Definitions
-from envelopegen.learn.infer.endings import exits_of
-from envelopegen.learn.infer.kinds import Kind
-from envelopegen.learn.infer.layouts import Layout, file_entry, prints_key
-from envelopegen.learn.infer.naming import name_outcomes
-from envelopegen.learn.infer.objects import Object
+from envelopegen.contract.model.contract import Framing
+from envelopegen.findings import (
+    Finding,
+    InputError,
+    place_at,
+)
+from envelopegen.learn.infer.channels import (
+    Layout,
+    file_entry,
+    layouts_of,
+    outputs_by_layout,
+    prints_key,
+)
+from envelopegen.learn.infer.command_lines import usual_program, with_command_lines
+from envelopegen.learn.infer.definitions import (
+    ONLY_NULL,
+    Definitions,
+    ExistingDefinitions,
+)
+from envelopegen.learn.infer.input_files import (
+    RunFile,
+    exits_of,
+    not_left_out,
+)
+from envelopegen.learn.infer.names import name_outcomes
+from envelopegen.learn.infer.objects import Kind, Object
 from envelopegen.learn.infer.outcomes import (
-    Sketch,
-    guard,
+    OutcomeSketch,
+    add_when_conditions,
+    could_take,
     same_keys,
     sketch_outcomes,
-    takes,
 )
-from envelopegen.learn.infer.printed import printed_by_layout
-from envelopegen.learn.infer.reuse import Reuse
-from envelopegen.learn.infer.runs import RunFile, kept
 from envelopegen.learn.infer.sampling import shorten_long_arrays
-from envelopegen.learn.infer.sharing import learn
-from envelopegen.learn.infer.structure import Form, Learner
+from envelopegen.learn.infer.shapes import SeenShape, ShapeLearner, learn_shared_shapes
+from envelopegen.learn.yaml_writer import to_yaml
 from envelopegen.runtime import Exit, overlap, spell
 from envelopegen.text.words import slugs
 
-MANIFEST = "contract.yaml"
+_MANIFEST = "contract.yaml"
 
 
 class CommandSketch(NamedTuple):
     """The outcomes of one command on one channel."""
 
     layout: Layout
-    sketches: list[Sketch]
+    sketches: list[OutcomeSketch]
     others: Sequence[CommandSketch] = ()
     """Those on its other channels."""
     runs: Sequence[RunFile] = ()
 
     @property
-    def every_sketch(self) -> list[Sketch]:
+    def every_sketch(self) -> list[OutcomeSketch]:
         return [sketch for each in (self, *self.others) for sketch in each.sketches]
 
-    def settle_names(self, taken: Iterable[str], shared: Sequence[Sketch] = ()) -> None:
+    def settle_names(
+        self, taken: Iterable[str], shared: Sequence[OutcomeSketch] = ()
+    ) -> None:
         """Name the outcomes, and keep a damaged one from passing as a later one."""
         names = list(taken)
         for each in self, *self.others:
             name_outcomes(each.sketches, each.layout, names)
             names += [sketch.name for sketch in each.sketches]
             later = shared if each is self else ()
-            guard(each.sketches, later, by_exit=not each.layout.is_stream)
+            add_when_conditions(each.sketches, later, by_exit=not each.layout.is_stream)
 
 
 def sketch_command(
     runs: Sequence[RunFile], layouts: Sequence[Layout], findings: list[Finding]
 ) -> CommandSketch:
-    printed = printed_by_layout(runs, layouts)
+    all_outputs = outputs_by_layout(runs, layouts)
     own, *others = (
         CommandSketch(layout, sketch_outcomes(outputs, layout, findings))
-        for layout, outputs in zip(layouts, printed, strict=True)
+        for layout, outputs in zip(layouts, all_outputs, strict=True)
     )
     others = [each for each in others if any(s.prints == "json" for s in each.sketches)]
     for each in own, *others:
@@ -70,7 +90,7 @@ def sketch_command(
                 '"prose: true". Remove that if the prose is a fault.'
             )
             findings.append(Finding("prose", message, None, "warning"))
-    return own._replace(others=others, runs=kept(runs, findings))
+    return own._replace(others=others, runs=not_left_out(runs, findings))
 
 
 class Draft(NamedTuple):
@@ -79,16 +99,18 @@ class Draft(NamedTuple):
     files: dict[str, Object]
 
 
-def draft(sketched_commands: Mapping[str, CommandSketch], *, values: bool) -> Draft:
+def _draft_with_shared_failure(
+    sketched_commands: Mapping[str, CommandSketch], *, values: bool
+) -> Draft:
     """Draft a whole contract, in which a failure that several commands print is shared."""
-    shared, members = _take_shared(sketched_commands)
+    shared, members = _extract_shared_failure(sketched_commands)
     name_outcomes(shared, Layout())
     names = [sketch.name for sketch in shared]
-    guard(shared, [], by_exit=True)
+    add_when_conditions(shared, [], by_exit=True)
     chosen = {}
     for command, sketched in sketched_commands.items():
         chosen[command] = [
-            s for s in shared if command in members or _suits(s, sketched)
+            s for s in shared if command in members or _can_share(s, sketched)
         ]
         sketched.settle_names(names, chosen[command])
     drafted = draft_commands(sketched_commands, shared, (), values=values)
@@ -100,11 +122,11 @@ def draft(sketched_commands: Mapping[str, CommandSketch], *, values: bool) -> Dr
 
 def draft_commands(
     sketched_commands: Mapping[str, CommandSketch],
-    shared: Sequence[Sketch],
+    shared: Sequence[OutcomeSketch],
     taken: Collection[str],
     *,
     values: bool,
-    reuse: Reuse | None = None,
+    reuse: ExistingDefinitions | None = None,
 ) -> Draft:
     """Draft outcomes that have names. `taken` holds the stems of files already there."""
     stems = slugs(sketched_commands, {"contract", "common", *taken})
@@ -120,8 +142,8 @@ def draft_commands(
 
     unrivalled = _unrivalled(sketched_commands.values(), shared)
 
-    def lesson(learner: Learner) -> dict[Sketch, Form]:
-        forms: dict[Sketch, Form] = {}
+    def learn_all(learner: ShapeLearner) -> dict[OutcomeSketch, SeenShape]:
+        forms: dict[OutcomeSketch, SeenShape] = {}
         for holder, sketches in owners.values():
             for sketch in sketches:
                 if sketch.twin in forms and sketch.twin:
@@ -131,13 +153,13 @@ def draft_commands(
                     forms[sketch] = form_of(sketch, holder, learner, alone=alone)
         return forms
 
-    forms = learn(lesson)
+    forms = learn_shared_shapes(learn_all)
     users = {
         file: [forms[sketch] for sketch in sketches if sketch in forms]
         for file, (_, sketches) in owners.items()
     }
     definitions = Definitions(users, common, values=values, reuse=reuse)
-    schemas = {s: definitions.schema(form, MANIFEST) for s, form in forms.items()}
+    schemas = {s: definitions.schema(form, _MANIFEST) for s, form in forms.items()}
 
     def entries(*some: CommandSketch) -> Object:
         return {
@@ -162,8 +184,8 @@ def draft_commands(
 
 
 def _unrivalled(
-    commands: Iterable[CommandSketch], shared: Sequence[Sketch]
-) -> set[Sketch]:
+    commands: Iterable[CommandSketch], shared: Sequence[OutcomeSketch]
+) -> set[OutcomeSketch]:
     """The outcomes whose output no other object's outcome could take."""
     return {
         sketch
@@ -179,18 +201,22 @@ def _unrivalled(
     }
 
 
-def form_of(sketch: Sketch, holder: str, learner: Learner, *, alone: bool) -> Form:
+def form_of(
+    sketch: OutcomeSketch, holder: str, learner: ShapeLearner, *, alone: bool
+) -> SeenShape:
     if sketch.kind is None:
         return learner.form(sketch.values, holder, holder)
     if sketch.twin and sketch.twin.kind:
         kind = sketch.kind.joined(sketch.twin.kind)
-        return Form(node=learner.record(kind, holder, f"{holder} report", alone=False))
-    kind = Kind(sketch.kind.objects, sketch.kind.tags | sketch.verdict)
-    return Form(node=learner.record(kind, holder, sketch.name, alone=alone))
+        return SeenShape(
+            node=learner.record(kind, holder, f"{holder} report", alone=False)
+        )
+    kind = Kind(sketch.kind.objects, sketch.kind.tags | sketch.success_flag)
+    return SeenShape(node=learner.record(kind, holder, sketch.name, alone=alone))
 
 
 def outcome_entry(
-    sketch: Sketch, layout: Layout, schema: Object, *, values: bool
+    sketch: OutcomeSketch, layout: Layout, schema: Object, *, values: bool
 ) -> Object:
     entry: Object = {"final": True} if sketch.final else {}
     if layout.role != "own":
@@ -205,11 +231,11 @@ def outcome_entry(
         schema = {"type": "null"}
     if sketch.when:
         entry["when"] = sketch.when
-    if sketch.twin and sketch.verdict:
-        fixed = {key: {"const": value} for key, value in sketch.verdict.items()}
+    if sketch.twin and sketch.success_flag:
+        fixed = {key: {"const": value} for key, value in sketch.success_flag.items()}
         schema = schema | {"required": list(fixed), "properties": fixed}
     if values:
-        schema = schema | {"examples": [min(sketch.values[:50], key=_bulk)]}
+        schema = schema | {"examples": [min(sketch.values[:50], key=_example_rank)]}
     return entry | {"schema": schema}
 
 
@@ -219,7 +245,7 @@ def exit_entry(exit: Exit) -> Any:
     return exit[0] if len(exit) == 1 else list(exit)
 
 
-def _bulk(value: Any) -> tuple[bool, int]:
+def _example_rank(value: Any) -> tuple[bool, int]:
     return not value, len(repr(value))
 
 
@@ -240,21 +266,21 @@ def _framing_entry(sketched: CommandSketch) -> Object:
     return sketched.layout.entry() | ({"open": {"by": keys.pop()}} if is_open else {})
 
 
-def _take_shared(
+def _extract_shared_failure(
     sketched_commands: Mapping[str, CommandSketch],
-) -> tuple[list[Sketch], set[str]]:
+) -> tuple[list[OutcomeSketch], set[str]]:
     """Move out of the commands the one failure that most of them have in common."""
-    groups: dict[object, list[tuple[str, Sketch]]] = {}
+    groups: dict[object, list[tuple[str, OutcomeSketch]]] = {}
     for command, sketched in sketched_commands.items():
         is_plain = sketched.layout.channel == "stdout" and not sketched.layout.is_stream
         own = sketched.sketches if is_plain else []
         for sketch in own:
             kind = sketch.kind
             if kind and sketch.exit == "nonzero" and not (kind.tags or sketch.twin):
-                look = frozenset(kind.required), *sketch.verdict.items()
-                group = groups.setdefault(look, [])
+                likeness = frozenset(kind.required), *sketch.success_flag.items()
+                group = groups.setdefault(likeness, [])
                 # It will be tried last, so none of the command's own may take it.
-                free = not any(takes(o, sketch) for o in own if o is not sketch)
+                free = not any(could_take(o, sketch) for o in own if o is not sketch)
                 if free and (not group or same_keys(group[0][1], sketch)):
                     group.append((command, sketch))
     members = max(groups.values(), key=len, default=[])
@@ -265,16 +291,73 @@ def _take_shared(
     sketches = [sketch for _, sketch in members]
     objects = [value for sketch in sketches for value in sketch.values]
     exits = {code for sketch in sketches for code in sketch.exits}
-    failure = Sketch(objects, exits, Kind(objects), verdict=sketches[0].verdict)
+    failure = OutcomeSketch(
+        objects, exits, Kind(objects), success_flag=sketches[0].success_flag
+    )
     return [failure], {command for command, _ in members}
 
 
-def _suits(failure: Sketch, sketched: CommandSketch) -> bool:
+def _can_share(failure: OutcomeSketch, sketched: CommandSketch) -> bool:
     """Whether a command can have the shared failure, and still read its own runs."""
     by_exit = not sketched.layout.is_stream
     return sketched.layout.channel == "stdout" and not any(
         (sketch.prints == "text" and bool(sketch.values))
         or (sketch.kind is None and dict in map(type, sketch.values))
-        or takes(sketch, failure, by_exit)
+        or could_take(sketch, failure, by_exit)
         for sketch in sketched.sketches
     )
+
+
+def draft_contract(
+    name: str,
+    folder: Path,
+    runs: list[RunFile],
+    framing: Framing | None,
+    findings: list[Finding],
+    values: bool,
+) -> dict[Path, str]:
+    """The text of each file of a new contract."""
+    by_command: dict[str, list[RunFile]] = {}
+    for run in runs:
+        by_command.setdefault(run.command, []).append(run)
+    sketched_commands = {}
+    for command, some in sorted(by_command.items()):
+        sketched = sketch_command(some, layouts_of(some, framing), findings)
+        if sketched.every_sketch:
+            sketched_commands[command] = sketched
+    sketches = (
+        sketch
+        for sketched in sketched_commands.values()
+        for sketch in sketched.every_sketch
+    )
+    if not any(sketch.prints == "json" for sketch in sketches):
+        raise InputError(*findings, _no_output(runs))
+    shared, commands, shapes = _draft_with_shared_failure(
+        sketched_commands, values=values
+    )
+    manifest: Object = {"format": 1, "name": name, "version": "0.1.0"}
+    program = usual_program(runs)
+    manifest |= {"program": list(program)} if program else {}
+    for command, sketched in sketched_commands.items():
+        commands[command] = with_command_lines(
+            commands[command], command, sketched.runs, sketched.layout.file, program
+        )
+    manifest |= {"outcomes": shared} if shared else {}
+    documents = {_MANIFEST: manifest | {"commands": commands}, **shapes}
+    files = {folder / file: to_yaml(value) for file, value in documents.items()}
+    message = "A file of the draft goes here. Move this one, or choose another --out."
+    # A run that was killed may have written some of the files already.
+    done = [p for p in files if p.is_file() and p.read_bytes() == files[p].encode()]
+    if in_the_way := [p for p in files if os.path.lexists(p) and p not in done]:
+        raise InputError(*(Finding("exists", message, place_at(p)) for p in in_the_way))
+    return files
+
+
+def _no_output(runs: Sequence[RunFile]) -> Finding:
+    if runs and not any(run.stdout.strip() for run in runs):
+        message = (
+            "The output is empty. If the tool prints its JSON to stderr or a file, save a "
+            'run with "envelopegen record".'
+        )
+        return Finding("no-output", message, place_at(runs[0].path))
+    return Finding("no-output", "There is no JSON output to learn from.")

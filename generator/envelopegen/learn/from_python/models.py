@@ -9,6 +9,7 @@ from __future__ import annotations
 import dataclasses
 import importlib.util
 import json
+import re
 import sys
 import traceback
 import typing
@@ -26,14 +27,14 @@ from pydantic import (
     TypeAdapter,
 )
 
-from envelopegen.learn.python_aliases import with_both_spellings
-from envelopegen.learn.python_defaults import admit_defaults
-from envelopegen.learn.python_schema import Printed
+from envelopegen.contract.graphs import reachable
+from envelopegen.learn.from_python.schema import OutputSchema, admit_defaults
 
 _ORDER = ("$ref", "title", "description", "type", "required")
+_REFERENCE = re.compile(r'(?<="#/\$defs/)[^"]+(?=")')
 
 
-class _PrintedByTheTool(Printed):
+class _OwnWriterSchema(OutputSchema):
     has_own_writer = True
 
 
@@ -83,7 +84,7 @@ def _adapter(model: type) -> TypeAdapter[Any]:
     adapter: TypeAdapter[Any] = TypeAdapter(listed, config=settings)
     adapter.rebuild()  # raises for a name that is not defined
     # Described once by itself, so that a fault names its model.
-    adapter.json_schema(mode="serialization", schema_generator=Printed)
+    adapter.json_schema(mode="serialization", schema_generator=OutputSchema)
     return adapter
 
 
@@ -98,7 +99,7 @@ def _tidied(name: str, schema: dict[str, Any]) -> dict[str, Any]:
 
 def _describe(references: list[str]) -> dict[str, Any]:
     adapters = {}
-    generator = Printed
+    generator = OutputSchema
     for reference in references:
         try:
             model = _model(reference)
@@ -106,15 +107,15 @@ def _describe(references: list[str]) -> dict[str, Any]:
         except (Exception, SystemExit) as error:  # noqa: BLE001
             return _failure(reference, error)
         if not hasattr(model, "__pydantic_serializer__"):
-            generator = _PrintedByTheTool
+            generator = _OwnWriterSchema
     roots, by_alias = _definitions(adapters, generator, by_alias=True)
     _, by_name = _definitions(adapters, generator, by_alias=False)
-    definitions, twins = with_both_spellings(by_alias, by_name)
+    definitions, twins = _with_both_spellings(by_alias, by_name)
     return {"roots": roots, "definitions": definitions, "twins": twins}
 
 
 def _definitions(
-    adapters: dict[str, TypeAdapter[Any]], generator: type[Printed], by_alias: bool
+    adapters: dict[str, TypeAdapter[Any]], generator: type[OutputSchema], by_alias: bool
 ) -> tuple[list[str], dict[str, Any]]:
     """The name of each model's definition, and all the definitions."""
     roots, schema = TypeAdapter.json_schemas(
@@ -150,6 +151,33 @@ def _cause(error: BaseException) -> str:
     if isinstance(error, PydanticSchemaGenerationError):
         return f"{said.partition(' for ')[2]} has no JSON form"
     return said
+
+
+def _with_both_spellings(
+    by_alias: dict[str, Any], by_name: dict[str, Any]
+) -> tuple[dict[str, Any], dict[str, str]]:
+    """All the definitions, and the name of the twin of each one that prints in two ways.
+
+    `model_dump_json()` prints the fields' names, and with `by_alias=True` their aliases.
+    Nothing says which of the two a tool uses.
+    """
+    users: dict[str, list[str]] = {}
+    for name, body in by_name.items():
+        for used in _REFERENCE.findall(json.dumps(body)):
+            users.setdefault(used, []).append(name)
+    differing = [name for name, body in by_name.items() if body != by_alias.get(name)]
+    twins = {}
+    for name in reachable(differing, lambda name: users.get(name, ())):
+        twins[name] = f"{name}ByName"
+        while twins[name] in by_alias:
+            twins[name] += "_"
+    definitions = dict(by_alias)
+    for name, twin in twins.items():
+        text = _REFERENCE.sub(
+            lambda m: twins.get(m[0], m[0]), json.dumps(by_name[name])
+        )
+        definitions[twin] = json.loads(text)
+    return dict(sorted(definitions.items())), twins
 
 
 if __name__ == "__main__":

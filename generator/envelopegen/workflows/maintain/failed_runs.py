@@ -7,10 +7,10 @@ from collections.abc import Iterable
 
 from envelopegen.contract.model.contract import Command, Contract, Scenario
 from envelopegen.contract.read.captures import Capture
-from envelopegen.learn.edits import Editor
-from envelopegen.learn.infer.kinds import VERDICTS
-from envelopegen.learn.infer.maps import is_map
-from envelopegen.learn.unsaved import Edits
+from envelopegen.learn.infer.maps_or_records import is_map
+from envelopegen.learn.infer.tags import SUCCESS_KEYS
+from envelopegen.learn.unsaved_contract import Edits
+from envelopegen.learn.yaml_editor import Editor
 from envelopegen.runs.record.comparing import kind_of_output
 from envelopegen.runs.running.scenarios import full_name
 from envelopegen.runs.verify.cases import judge_capture
@@ -73,7 +73,9 @@ def _reports_failure(earlier: str, now: str) -> bool:
     old, new = (loads(text) if fits(loads, text) else None for text in (earlier, now))
     if not (isinstance(old, dict) and isinstance(new, dict)) or is_map([old], ""):
         return False
-    is_denied = any(old.get(key) is True and new.get(key) is False for key in VERDICTS)
+    is_denied = any(
+        old.get(key) is True and new.get(key) is False for key in SUCCESS_KEYS
+    )
     return is_denied or old.keys().isdisjoint(new)
 
 
@@ -103,11 +105,15 @@ def follow_new_endings(
             continue
         subject = f"The scenario {spell(full_name(command, scenario))}"
         if scenario.exit not in (None, capture.exit) and not capture.was_stopped:
-            said = f"{subject} exits {capture.exit}, where it exited {scenario.exit}."
+            message = (
+                f"{subject} exits {capture.exit}, where it exited {scenario.exit}."
+            )
             place = scenario.place.at("exit")
-            edits.edit(place, Editor.replace, capture.exit, "changed-scenario", said)
+            edits.edit(place, Editor.replace, capture.exit, "changed-scenario", message)
         if scenario.outcome not in (None, *names):
             now, was = verdict.outcome.name, scenario.outcome
-            said = f"{subject} has the outcome {spell(now)}, where it had {spell(was)}."
+            message = (
+                f"{subject} has the outcome {spell(now)}, where it had {spell(was)}."
+            )
             place = scenario.place.at("outcome")
-            edits.edit(place, Editor.replace, now, "changed-scenario", said)
+            edits.edit(place, Editor.replace, now, "changed-scenario", message)

@@ -1,0 +1,1 @@
+"""`import`: makes shapes from a Python tool's models."""

@@ -1,0 +1,106 @@
+"""Names outcomes and shapes."""
+
+from __future__ import annotations
+
+import posixpath
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from envelopegen.learn.infer.channels import Layout
+from envelopegen.learn.infer.objects import json_types
+from envelopegen.learn.infer.outcomes import OutcomeSketch
+from envelopegen.learn.infer.shapes import NamedShape
+from envelopegen.learn.infer.tags import distinguishing_words
+from envelopegen.text.words import digest, settle, snake, words
+
+_VAGUE = {"data", "item", "value", "info", "payload", "body", "detail", "details"}
+_ENDS = {"start", "end", "begin", "stop", "from", "to"}
+
+
+def name_outcomes(
+    sketches: Sequence[OutcomeSketch], layout: Layout, taken: Iterable[str] = ()
+) -> None:
+    """An outcome is named after its tag, how it ends, or a key that it alone has."""
+    peers: dict[str, list[OutcomeSketch]] = {}
+    for sketch in sketches:
+        peers.setdefault(_plain_name(sketch, layout), []).append(sketch)
+    candidates = {}
+    for plain, some in peers.items():
+        records = {sketch: sketch.kind for sketch in some if sketch.kind}
+        words = dict(
+            zip(records, distinguishing_words(list(records.values())), strict=True)
+        )
+        for sketch in some:
+            word = snake(words.get(sketch, "")) if sketch.kind else _json_type(sketch)
+            alone = len(records if sketch.kind else some) == 1
+            candidates[sketch] = _outcome_names(sketch, plain, word, alone=alone)
+    reserved = {*taken, "unknown", f"unknown_{layout.channel}"}
+    for sketch, name in settle(candidates, reserved).items():
+        sketch.name = name
+
+
+def _json_type(sketch: OutcomeSketch) -> str:
+    return (
+        min(json_types(sketch.values), default="null")
+        if sketch.prints == "json"
+        else ""
+    )
+
+
+def _outcome_names(
+    sketch: OutcomeSketch, plain: str, word: str, *, alone: bool
+) -> Iterator[str]:
+    tagged = sketch.kind and sketch.kind.tags
+    if word and (tagged or not (alone or plain == "failure")):
+        yield f"{word}_failure" if sketch.twin and sketch.fails else word
+    if alone or plain != "failure" or word in ("", "error"):
+        yield plain
+    if alone and plain == "failure":
+        yield "failed"
+    if word:
+        yield f"{word}_{plain}"
+    yield f"other_{plain}"
+
+
+def _plain_name(sketch: OutcomeSketch, layout: Layout) -> str:
+    is_aside = layout.role == "aside"
+    if sketch.prints == "empty":
+        names_its_channel = is_aside or layout.channel == "file"
+        return f"no_{layout.channel}" if names_its_channel else "no_output"
+    if sketch.prints == "text":
+        return f"{layout.channel}_text" if is_aside else "text"
+    if layout.is_stream or is_aside:
+        return f"{layout.channel}_entry" if is_aside else "entry"
+    if sketch.fails:
+        return "failure"
+    if sketch.exit == "nonzero":
+        return f"exit_{min(code or 0 for code in sketch.exits)}"
+    return "success" if sketch.exits == {0} or sketch.success_flag else "report"
+
+
+def definition_names(node: NamedShape) -> Iterator[str]:
+    """A shared node takes the plainest of its names: `location` before `end_location`."""
+    uses = Counter(name for _, name in node.names)
+    holder, name = node.names[0]
+    if len(uses) > 1:
+        ending = posixpath.commonprefix([snake(n).split("_")[::-1] for n in uses])
+        plainest = min(uses, key=lambda n: n in _VAGUE)
+        if _ENDS.issuperset(map(snake, uses)):
+            plainest = "position"
+        elif node.is_outcome and any(outer in uses for outer, _ in node.names):
+            plainest = "node"  # of a tree, and not a "success" inside a "success"
+        elif len(uses) > 2 and max(map(len, node.kind.objects)) == 1:
+            plainest = " or ".join(list(node.kind.values_by_key)[:2])
+        name = " ".join(ending[::-1]) or plainest
+    if not _VAGUE.issuperset(map(str.lower, words(name))):
+        yield _camel(name)
+    placed = name if name.startswith(f"{holder} ") else f"{holder} {name}"
+    yield _camel(placed)
+    keys = list(node.kind.values_by_key)
+    yield _camel(f"{placed} with {keys[0] if keys else 'nothing'}")
+    yield _camel(f"{name} {digest(repr((node.names, keys)))}")
+
+
+def _camel(name: str) -> str:
+    joined = "".join(word[0].upper() + word[1:] for word in words(name)[-6:])
+    return joined if joined[:1].isalpha() else f"Shape{joined}"

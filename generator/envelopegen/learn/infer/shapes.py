@@ -1,0 +1,333 @@
+"""Learns shapes from values: arrays, tuples, maps, records and choices.
+
+Places that hold the same thing share one shape, and so do objects nested in their like.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from envelopegen.learn.infer.maps_or_records import is_map
+from envelopegen.learn.infer.objects import (
+    Kind,
+    Object,
+    items_in,
+    json_types,
+    keys_in_any,
+    objects_in,
+    types_clash,
+    values_by_key,
+)
+from envelopegen.learn.infer.tags import (
+    distinguishing_words,
+    is_tag_name,
+    split_into_kinds,
+)
+from envelopegen.text.words import singular
+
+_DEEPEST = 40
+"""Values nested deeper than this, without recurring, are left undescribed."""
+LONGEST_TUPLE = 6
+T = TypeVar("T")
+_SHARING_ROUNDS = 3
+"""Sharing a node pools what it holds, which may then be like something else."""
+_NEARLY_ALIKE = range(7, 50)
+"""Records with this many keys are one shape if they differ only by one optional key."""
+_GROUPS_TRIED = 8
+"""How many groups under one likeness key a node is compared with, which keeps this linear."""
+Route = tuple[str | None, ...]
+"""Keys that lead to objects, through any lists. `None` is every key of a map."""
+_LONGEST_ROUTE = 3
+
+
+@dataclass(eq=False)
+class SeenShape:
+    """Every JSON type that was seen at a place. With none, nothing is known."""
+
+    scalars: list[Any] = field(default_factory=list)
+    """The values that are neither arrays nor objects."""
+    key: str = ""
+    """The key that the values stand directly under."""
+    items: SeenShape | None = None
+    empty: bool = False
+    """Whether there were arrays or objects, but never anything in them."""
+    slots: list[SeenShape] = field(default_factory=list)
+    """In place of `items`, for a tuple."""
+    entries: SeenShape | None = None
+    """The values of a map."""
+    node: NamedShape | None = None
+
+
+@dataclass(eq=False)
+class NamedShape:
+    """Something that gets a name: a record, or a choice of records."""
+
+    kind: Kind
+    names: list[tuple[str, str]] = field(default_factory=list)
+    """The parent's name and this node's name, at each place that uses it."""
+    fields: dict[str, SeenShape] = field(default_factory=dict)
+    variants: list[NamedShape] = field(default_factory=list)
+    is_outcome: bool = False
+
+
+class ShapeLearner:
+    """`groups` are objects from several places, each to be learnt as one node."""
+
+    def __init__(self, groups: Iterable[list[Object]] = ()) -> None:
+        self.nodes: list[NamedShape] = []
+        self._node_of: dict[int, NamedShape] = {}
+        self.shared = {NamedShape(Kind(group)): None for group in groups}
+        for node in self.shared:
+            self._node_of |= dict.fromkeys(map(id, node.kind.objects), node)
+
+    def form(
+        self, values: list[Any], holder: str, name: str, key: str = "", depth: int = 0
+    ) -> SeenShape:
+        """`key` is the key that the values stand directly under."""
+        if depth > _DEEPEST:
+            return SeenShape()
+        form = SeenShape(
+            [v for v in values if type(v) is not dict and type(v) is not list], key
+        )
+        member = singular(name)
+        if member == name and not name.endswith(" item"):
+            member += " item"
+        if arrays := [value for value in values if type(value) is list]:
+            if _are_tuples(arrays):
+                form.slots = [
+                    self.form(list(slot), holder, member, depth=depth + 1)
+                    for slot in zip(*arrays, strict=True)
+                ]
+            else:
+                form.items = self.form(items_in(arrays), holder, member, "", depth + 1)
+        objects = objects_in(values)
+        form.empty = bool(arrays or objects) and not any(arrays + objects)
+        if objects:
+            if self._common_node(objects) is None and is_map(objects, key):
+                entries = [value for one in objects for value in one.values()]
+                form.entries = self.form(entries, holder, member, depth=depth + 1)
+            else:
+                form.node = self._node(objects, holder, name, depth)
+        return form
+
+    def record(self, kind: Kind, holder: str, name: str, *, alone: bool) -> NamedShape:
+        """Learn an outcome's objects, which are already known to be of one kind.
+
+        Merging with other objects loosens a shape, so only a lone outcome may merge.
+        """
+        if alone and not kind.tags:
+            node = self._node(kind.objects, holder, name, 0, divisible=False)
+        else:
+            node = self._filled(NamedShape(kind, [(holder, name)]), 0)
+        node.is_outcome = True
+        return node
+
+    def _common_node(self, objects: list[Object]) -> NamedShape | None:
+        node = self._node_of.get(id(objects[0]))
+        is_common = node and all(self._node_of.get(id(one)) is node for one in objects)
+        return node if is_common else None
+
+    def _node(
+        self,
+        objects: list[Object],
+        holder: str,
+        name: str,
+        depth: int,
+        divisible: bool = True,
+    ) -> NamedShape:
+        node = self._common_node(objects) or NamedShape(Kind(objects))
+        learnt = bool(node.names)
+        node.names.append((holder, name))
+        if learnt:
+            return node
+        pool = _with_descendants(node.kind.objects)
+        if len(pool) > len(node.kind.objects):
+            node.kind, divisible = Kind(pool), True
+            self._node_of |= dict.fromkeys(map(id, pool), node)
+        self.nodes.append(node)
+        kinds = split_into_kinds(pool) if divisible else [node.kind]
+        if len(kinds) == 1:
+            return self._filled(node, depth)
+        for kind, word in zip(kinds, distinguishing_words(kinds), strict=True):
+            wrapper = len(kind.keys) == 1 and not kind.tags
+            label = word if wrapper and word else f"{word or 'plain'} {name}"
+            variant = NamedShape(kind, [(name, label)])
+            node.variants.append(self._filled(variant, depth))
+        return node
+
+    def _filled(self, node: NamedShape, depth: int) -> NamedShape:
+        name = node.names[0][1]
+        for key, values in node.kind.values_by_key.items():
+            node.fields[key] = self.form(values, name, key, key, depth + 1)
+        return node
+
+
+def _are_tuples(arrays: list[list[Any]]) -> bool:
+    """Whether the arrays have one length, and a type that goes by position."""
+    lengths = set(map(len, arrays))
+    if len(arrays) < 2 or len(lengths) > 1 or not 1 < max(lengths) <= LONGEST_TUPLE:
+        return False
+    slots = [json_types(slot) for slot in zip(*arrays, strict=True)]
+    return all(len(slot) < 2 for slot in slots) and len(set().union(*slots)) > 1
+
+
+def learn_shared_shapes(learn_all: Callable[[ShapeLearner], T]) -> T:
+    """Call `learn_all` to see which places hold the same thing, then again to share it."""
+    learner = ShapeLearner()
+    learnt = learn_all(learner)
+    for _ in range(_SHARING_ROUNDS):
+        groups = _alike_groups(learner.nodes)
+        if len(groups) == len(learner.nodes):
+            break
+        shared = (g for g in groups if len(g) > 1 or g[0] in learner.shared)
+        learner = ShapeLearner(map(_objects_of, shared))
+        learnt = learn_all(learner)
+    return learnt
+
+
+def _objects_of(group: list[NamedShape]) -> list[Object]:
+    return list({id(one): one for node in group for one in node.kind.objects}.values())
+
+
+def _alike_groups(nodes: list[NamedShape]) -> list[list[NamedShape]]:
+    groups: list[list[NamedShape]] = []
+    alike: dict[Hashable, list[list[NamedShape]]] = {}
+    for node in nodes:
+        known = [alike.setdefault(key, []) for key in _likeness_keys(node)]
+        tried = (group for some in known for group in some[:_GROUPS_TRIED])
+        if group := next((g for g in tried if _may_join(g, node)), None):
+            group.append(node)
+        else:
+            groups.append([node])
+            for some in known:
+                some.append(groups[-1])
+    return groups
+
+
+def _likeness_keys(node: NamedShape) -> Iterator[Hashable]:
+    """Two nodes that share one of these keys may become one definition."""
+    kinds = [variant.kind for variant in node.variants] or [node.kind]
+    if all(len(kind.keys) == 1 for kind in kinds):
+        # A wrapper such as {"text": ...} goes with a choice that has it as a variant.
+        yield frozenset(max(kinds, key=lambda kind: len(kind.objects)).keys)
+        return
+    yield frozenset(node.kind.keys), frozenset(node.kind.required)
+    keys = frozenset(node.kind.keys)
+    is_plain = not (node.is_outcome or kinds[0].tags or node.variants)
+    if is_plain and len(keys) in _NEARLY_ALIKE:
+        yield keys
+        yield from (keys - {key} for key in node.kind.values_by_key)
+    # Under one name, a place may have shown fewer of the optional keys, or of the tags.
+    name = node.names[0][1]
+    if kinds[0].tags:
+        yield name, *kinds[0].tags
+    elif len(node.kind.required) > 1 and not node.is_outcome:
+        yield name, frozenset(node.kind.required)
+
+
+def _may_join(group: list[NamedShape], node: NamedShape) -> bool:
+    for other in group[0], group[-1]:
+        if (
+            not _one_contains_other(node.kind.keys, other.kind.keys)
+            and node.kind.required
+        ):
+            return False
+        for key, ours in node.kind.values_by_key.items():
+            theirs = other.kind.values_by_key.get(key, [])
+            for a, b in (ours, theirs), (items_in(ours), items_in(theirs)):
+                keys, others = keys_in_any(objects_in(a)), keys_in_any(objects_in(b))
+                related = _one_contains_other(keys, others) or any(
+                    map(is_tag_name, keys & others)
+                )
+                if types_clash(a, b) or not (related or is_map(objects_in(a + b), key)):
+                    return False
+    return True
+
+
+def _one_contains_other(keys: set[str], others: set[str]) -> bool:
+    return keys <= others or others <= keys
+
+
+def _with_descendants(objects: list[Object]) -> list[Object]:
+    """The objects, and the objects of the same shape that are nested in them."""
+    routes: list[Route] = []
+    pool = objects
+    while found := [r for r in _recurring_routes(pool, routes) if r not in routes]:
+        routes += found
+        seen: dict[int, Object] = {}
+        level = objects
+        while level:
+            seen |= {id(one): one for one in level}
+            below = (one for route in routes for one in _follow(level, route))
+            level = list({id(o): o for o in below if id(o) not in seen}.values())
+        pool = list(seen.values())
+    return pool
+
+
+def _recurring_routes(objects: list[Object], known: list[Route]) -> Iterator[Route]:
+    outer = Kind(objects)
+    waiting: list[tuple[Route, list[Any]]] = [
+        ((key,), values) for key, values in outer.values_by_key.items()
+    ]
+    for route, values in waiting:
+        inner = [] if route in known else _objects_in_lists(values)
+        if not inner:
+            continue
+        steps: Iterable[tuple[str | None, list[Any]]]
+        if is_map(inner, "" if items_in(values) else route[-1] or ""):
+            steps = [(None, [value for one in inner for value in one.values()])]
+        elif _is_same_shape(outer, Kind(inner), str(route[0])):
+            yield route
+            continue
+        else:
+            steps = values_by_key(inner).items()
+        if len(route) < _LONGEST_ROUTE:
+            waiting += [((*route, step), below) for step, below in steps]
+
+
+def _is_same_shape(outer: Kind, inner: Kind, through: str) -> bool:
+    shared = outer.keys & inner.keys
+    if any(is_tag_name(key) and _same_tag(outer, inner, key) for key in shared):
+        return True
+    if any(
+        types_clash(outer.values_by_key[key], inner.values_by_key[key])
+        for key in shared
+    ):
+        return False
+    whole = outer.required - {through} <= inner.keys
+    likeness = len(shared) / len(outer.keys | inner.keys)
+    if through in inner.keys:
+        return likeness >= 0.8 or (whole and 2 * len(shared) >= len(inner.keys))
+    # Leaves alone, which lack the key that they stand under.
+    return whole and len(shared) > max(1, 0.7 * (len(outer.keys | inner.keys) - 1))
+
+
+def _same_tag(outer: Kind, inner: Kind, key: str) -> bool:
+    """Whether both are tagged by a key, and an object of each has one tag and one set of keys."""
+
+    def tags_and_keys(kind: Kind) -> set[tuple[str, frozenset[str]]]:
+        return {(o[key], frozenset(o)) for o in kind.objects if type(o[key]) is str}
+
+    return key in outer.required & inner.required and bool(
+        tags_and_keys(outer) & tags_and_keys(inner)
+    )
+
+
+def _follow(objects: list[Object], route: Route) -> list[Object]:
+    for step in route:
+        objects = _objects_in_lists(
+            [value for one in objects for value in one.values()]
+            if step is None
+            else [one[step] for one in objects if step in one]
+        )
+    return objects
+
+
+def _objects_in_lists(values: list[Any]) -> list[Object]:
+    found = []
+    while values:
+        found += objects_in(values)
+        values = items_in(values)
+    return found
