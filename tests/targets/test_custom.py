@@ -168,6 +168,35 @@ def test_a_block_of_each_other_target(project, template, block, output):
     assert "# Mine\n" in project.read(f"generated/{output}")
 
 
+@pytest.mark.parametrize(
+    "template, block, variables, output, printed",
+    [
+        (
+            "docs/command.md.jinja",
+            "notes",
+            "{{ tool }} {{ contract }} {{ name }}",
+            "docs/en/tool/count.md",
+            "tool tool count",
+        ),
+        (
+            "typescript/module.ts.jinja",
+            "interface",
+            "{{ interface.name }}",
+            "typescript/tool_output/count.ts",
+            "Counted",
+        ),
+    ],
+)
+def test_the_public_variables_of_a_block(
+    project, template, block, variables, output, printed
+):
+    text = f"{{% block {block} %}}// {variables}\n{{% endblock %}}"
+    override(project, template, f'{{% extends "envelopegen/{template}" %}}{text}')
+    run = project.run("generate", "--target", template.partition("/")[0], "--json")
+    assert (run.status, run.rules) == (0, [])
+    assert f"// {printed}\n" in project.read(f"generated/{output}")
+
+
 def test_a_command_has_a_part_for_each_channel(project):
     project.write(
         "schemas/tool/contract.yaml",

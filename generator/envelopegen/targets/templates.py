@@ -27,12 +27,6 @@ if TYPE_CHECKING:
 SHIPPED = Path(envelopegen_templates.__file__).parent
 
 
-def _body(lines: list[str], indent: int) -> str:
-    """Join lines of code, indented."""
-    margin = " " * indent
-    return "\n".join([margin + line if line else "" for line in lines])
-
-
 def _templates_in(folder: Path) -> dict[str, Path]:
     paths = sorted(folder.rglob("*.jinja"))
     return {path.relative_to(folder).as_posix(): path for path in paths}
@@ -60,7 +54,7 @@ class Templates:
 
         shipped = jinja2.FileSystemLoader(SHIPPED)
         own = jinja2.FileSystemLoader(self.overrides or [], "utf-8-sig")
-        environment = jinja2.Environment(
+        return jinja2.Environment(
             loader=jinja2.ChoiceLoader(
                 [jinja2.PrefixLoader({"envelopegen": shipped}), own, shipped]
             ),
@@ -71,8 +65,6 @@ class Templates:
             auto_reload=False,
             optimized=False,
         )
-        environment.filters["body"] = _body
-        return environment
 
     def review(self, custom: Collection[str]) -> Iterator[Finding]:
         """Warn of the project's templates and blocks that replace nothing."""

@@ -136,11 +136,6 @@ class Outcome:
     """The source of `shape`, for targets that publish it. Nothing is decided from it."""
     when_schema: Schema | None = None
 
-    @property
-    def stdout(self) -> Prints:
-        """The name of `prints` in users' templates."""
-        return self.prints
-
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Channel:

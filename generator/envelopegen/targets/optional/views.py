@@ -70,9 +70,8 @@ class ModuleView(NamedTuple):
     definitions: list[Definition]
     """Each follows those that it needs."""
     result: str
-    is_stream: bool
+    """The type of the command's outcomes. Empty in a module of shared shapes."""
     parse_doc: str
-    """Nothing in a module of shared shapes."""
     points: EntryPoints | None
     asides: list[tuple[str, str]]
     """The alias and the type of each channel besides the command's own."""
@@ -144,7 +143,6 @@ class ModuleViewBuilder:
             literal(self._exported),
             definitions,
             result,
-            bool(command and command.own.is_stream),
             parse_doc,
             entry_points(command, plan.contract.bare) if command else None,
             asides,
