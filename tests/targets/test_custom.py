@@ -182,7 +182,7 @@ def test_a_block_of_each_other_target(project, template, block, output):
             "typescript/module.ts.jinja",
             "interface",
             "{{ interface.name }}",
-            "typescript/tool_output/count.ts",
+            "typescript/tool_output/_shared.ts",
             "Counted",
         ),
     ],

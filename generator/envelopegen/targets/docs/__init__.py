@@ -10,13 +10,13 @@ from envelopegen.findings import Finding
 from envelopegen.targets import Job, Rendered
 from envelopegen.targets.docs.pages import Pages, pages_of
 from envelopegen.targets.docs.placement import SHAPES_PAGE
-from envelopegen.targets.docs.words import OVERVIEW, Translator
 from envelopegen.targets.templates import Templates
 from envelopegen.targets.translations.translation import (
     Translation,
     language_names,
     translations_of,
 )
+from envelopegen.targets.wording.words import OVERVIEW, Translator
 from envelopegen.text.markdown import plain
 
 

@@ -28,11 +28,11 @@ from envelopegen.contract.model.shapes import (
 from envelopegen.runtime import identity
 from envelopegen.runtime.shapes import is_free, leaves
 from envelopegen.targets.docs import remarks
-from envelopegen.targets.docs.conditions import scalar_type
-from envelopegen.targets.docs.constraints import limits
 from envelopegen.targets.docs.remarks import VariantLabels, of_type
 from envelopegen.targets.docs.tables import Row, Table, Tables, has_keys, says_something
-from envelopegen.targets.docs.words import (
+from envelopegen.targets.wording.conditions import scalar_type
+from envelopegen.targets.wording.constraints import limits
+from envelopegen.targets.wording.words import (
     Joined,
     Phrase,
     Words,

@@ -13,7 +13,7 @@ from envelopegen.contract.model.contract import (
     ReleasedChange,
     by_command,
 )
-from envelopegen.targets.docs.words import (
+from envelopegen.targets.wording.words import (
     Destination,
     Joined,
     Phrase,

@@ -11,7 +11,7 @@ from envelopegen.contract.model.contract import Command, Outcome
 from envelopegen.contract.model.facts import is_scalar
 from envelopegen.contract.model.shapes import Shape
 from envelopegen.runtime import ContractError
-from envelopegen.targets.docs.words import (
+from envelopegen.targets.wording.words import (
     Joined,
     Phrase,
     Words,

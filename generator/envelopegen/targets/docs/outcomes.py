@@ -18,7 +18,7 @@ from envelopegen.contract.model.shapes import Constants, Record, Shape
 from envelopegen.runtime import ChannelName, allows, identity, overlap
 from envelopegen.runtime.dispatch import fixed_values
 from envelopegen.runtime.shapes import leaves
-from envelopegen.targets.docs.conditions import (
+from envelopegen.targets.wording.conditions import (
     as_record,
     condition,
     forbidden_keys,
@@ -27,7 +27,7 @@ from envelopegen.targets.docs.conditions import (
     path_code,
     step,
 )
-from envelopegen.targets.docs.words import (
+from envelopegen.targets.wording.words import (
     Phrase,
     Words,
     anchored,

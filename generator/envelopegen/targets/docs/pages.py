@@ -9,7 +9,6 @@ from envelopegen.contract.model.contract import Command, Contract, Outcome
 from envelopegen.project.settings import Settings
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.changes import ChangesPage, changes_page
-from envelopegen.targets.docs.constraints import outcome_list
 from envelopegen.targets.docs.examples import Listing, whole_runs
 from envelopegen.targets.docs.outcomes import (
     OutcomeLabel,
@@ -24,7 +23,9 @@ from envelopegen.targets.docs.outcomes import (
 from envelopegen.targets.docs.placement import SHAPES_PAGE
 from envelopegen.targets.docs.sections import Section, Sections, is_partial
 from envelopegen.targets.docs.snippets import recipe_listings, snippets
-from envelopegen.targets.docs.words import (
+from envelopegen.targets.python.names import package_name
+from envelopegen.targets.wording.constraints import outcome_list
+from envelopegen.targets.wording.words import (
     OVERVIEW,
     Destination,
     Phrase,
@@ -34,7 +35,6 @@ from envelopegen.targets.docs.words import (
     phrase,
     prose,
 )
-from envelopegen.targets.python.names import package_name
 from envelopegen.text.markdown import code, fenced, plain
 from envelopegen.text.words import slugs
 

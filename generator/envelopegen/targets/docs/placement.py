@@ -14,10 +14,13 @@ from envelopegen.contract.model.contract import Contract
 from envelopegen.contract.model.facts import is_constant
 from envelopegen.contract.model.shapes import NOTHING_SAID, Array, Shape
 from envelopegen.targets.docs import remarks
-from envelopegen.targets.docs.conditions import path_code
 from envelopegen.targets.docs.remarks import of_type
 from envelopegen.targets.docs.tables import Row, Table
-from envelopegen.targets.docs.words import (
+from envelopegen.targets.plan.types import Unit
+from envelopegen.targets.python.names import class_name
+from envelopegen.targets.python.planning import python_plan
+from envelopegen.targets.wording.conditions import path_code
+from envelopegen.targets.wording.words import (
     OVERVIEW,
     Destination,
     Phrase,
@@ -27,9 +30,6 @@ from envelopegen.targets.docs.words import (
     joined,
     phrase,
 )
-from envelopegen.targets.plan.types import Unit
-from envelopegen.targets.python.names import class_name
-from envelopegen.targets.python.planning import python_plan
 from envelopegen.text.markdown import as_json, code, plain
 from envelopegen.text.words import digest, settle
 

@@ -21,9 +21,9 @@ from envelopegen.contract.model.shapes import (
     Union,
 )
 from envelopegen.runtime.shapes import is_bare
-from envelopegen.targets.docs.conditions import type_name
-from envelopegen.targets.docs.constraints import outcome_list, tag_condition
-from envelopegen.targets.docs.words import (
+from envelopegen.targets.wording.conditions import type_name
+from envelopegen.targets.wording.constraints import outcome_list, tag_condition
+from envelopegen.targets.wording.words import (
     DASH,
     Joined,
     Phrase,

@@ -24,8 +24,16 @@ from envelopegen.contract.model.shapes import (
 from envelopegen.runtime.shapes import is_free
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.cells import fill
-from envelopegen.targets.docs.conditions import Link, path_code, step
-from envelopegen.targets.docs.constraints import (
+from envelopegen.targets.docs.tables import (
+    EarlierKeys,
+    Row,
+    Table,
+    Tables,
+    has_keys,
+    says_something,
+)
+from envelopegen.targets.wording.conditions import Link, path_code, step
+from envelopegen.targets.wording.constraints import (
     ALWAYS,
     NEVER,
     OPTIONAL,
@@ -35,15 +43,7 @@ from envelopegen.targets.docs.constraints import (
     presences,
     tag_condition,
 )
-from envelopegen.targets.docs.tables import (
-    EarlierKeys,
-    Row,
-    Table,
-    Tables,
-    has_keys,
-    says_something,
-)
-from envelopegen.targets.docs.words import Destination, Phrase, Words, joined, phrase
+from envelopegen.targets.wording.words import Destination, Phrase, Words, joined, phrase
 from envelopegen.text.markdown import code
 
 _FEW_REPEATS = 3

@@ -12,7 +12,6 @@ from envelopegen.contract.model.shapes import Shape, Union
 from envelopegen.runtime.shapes import leaves
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.cells import Values
-from envelopegen.targets.docs.constraints import ALWAYS, OPTIONAL
 from envelopegen.targets.docs.examples import Listing, outcome_examples, shape_examples
 from envelopegen.targets.docs.outcomes import description
 from envelopegen.targets.docs.placement import (
@@ -31,7 +30,8 @@ from envelopegen.targets.docs.tables import (
     is_small_tagged,
     key_orders,
 )
-from envelopegen.targets.docs.words import (
+from envelopegen.targets.wording.constraints import ALWAYS, OPTIONAL
+from envelopegen.targets.wording.words import (
     OVERVIEW,
     Destination,
     Phrase,

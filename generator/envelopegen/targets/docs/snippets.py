@@ -20,11 +20,11 @@ from envelopegen.contract.model.shapes import Array, Constants, Field, Record
 from envelopegen.runtime import identity
 from envelopegen.runtime.shapes import leaves
 from envelopegen.targets.docs.examples import Listing
-from envelopegen.targets.docs.words import Phrase, phrase, prose
 from envelopegen.targets.plan.names import outcome_names
 from envelopegen.targets.python.names import PYTHON, attribute_names, package_name
 from envelopegen.targets.typescript.names import exports_of
 from envelopegen.targets.typescript.syntax import string
+from envelopegen.targets.wording.words import Phrase, phrase, prose
 from envelopegen.text.markdown import as_json, code, fenced
 from envelopegen.text.words import snake
 

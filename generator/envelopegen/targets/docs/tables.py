@@ -17,7 +17,7 @@ from envelopegen.contract.model.shapes import (
     Shape,
 )
 from envelopegen.runtime.shapes import is_free, leaves
-from envelopegen.targets.docs.words import Destination, Words
+from envelopegen.targets.wording.words import Destination, Words
 
 _MOST_VARIANTS = 6
 _MOST_KEYS = 40

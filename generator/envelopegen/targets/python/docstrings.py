@@ -50,7 +50,7 @@ def presence_of_keys(record: Record, plan: Plan) -> Mapping[str, str]:
     """For the optional keys whose absence has a reason, a sentence that gives it."""
     if not (record.constraints or any(f.always for f in record.fields.values())):
         return {}
-    from envelopegen.targets.docs.constraints import presence_in_english
+    from envelopegen.targets.wording.constraints import presence_in_english
 
     found = presence_in_english(record, plan.contract)
     return {key: f"Present: {words}." for key, words in found.items()}

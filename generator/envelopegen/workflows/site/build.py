@@ -47,9 +47,9 @@ from envelopegen.project.sources import (
     without_collection,
 )
 from envelopegen.targets.docs.pages import pages_of
-from envelopegen.targets.docs.words import Translator
 from envelopegen.targets.templates import SHIPPED, Templates
 from envelopegen.targets.translations.translation import language_names, translations_of
+from envelopegen.targets.wording.words import Translator
 from envelopegen.text import progress
 from envelopegen.workflows.generation import render
 

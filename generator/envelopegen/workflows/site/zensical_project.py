@@ -15,9 +15,9 @@ from zensical.config import get_builtin_theme_dir
 
 from envelopegen.targets.docs import files_of
 from envelopegen.targets.docs.pages import Pages
-from envelopegen.targets.docs.words import Translator
 from envelopegen.targets.templates import Templates
 from envelopegen.targets.translations.translation import Translation, base_language
+from envelopegen.targets.wording.words import Translator
 from envelopegen.text.markdown import code
 from envelopegen.workflows.site.html import Converter, KeyRow
 

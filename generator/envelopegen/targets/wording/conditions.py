@@ -27,7 +27,7 @@ from envelopegen.contract.model.shapes import (
     Unique,
 )
 from envelopegen.runtime.shapes import is_bare, is_free, keys_only_required, leaves
-from envelopegen.targets.docs.words import (
+from envelopegen.targets.wording.words import (
     Phrase,
     Words,
     both,

@@ -28,7 +28,8 @@ from envelopegen.contract.read.documents import written_at
 from envelopegen.findings import Place
 from envelopegen.runtime.dispatch import fixed_values, ranked_tags
 from envelopegen.runtime.shapes import keys_only_required
-from envelopegen.targets.docs.conditions import (
+from envelopegen.targets.translations.translation import Translation
+from envelopegen.targets.wording.conditions import (
     Link,
     amount,
     as_record,
@@ -43,7 +44,7 @@ from envelopegen.targets.docs.conditions import (
     ruled_out,
     step,
 )
-from envelopegen.targets.docs.words import (
+from envelopegen.targets.wording.words import (
     Joined,
     Phrase,
     Translator,
@@ -54,7 +55,6 @@ from envelopegen.targets.docs.words import (
     joined,
     phrase,
 )
-from envelopegen.targets.translations.translation import Translation
 from envelopegen.text.markdown import code, literal
 
 ALWAYS, OPTIONAL, NEVER = Phrase("always"), Phrase("optional"), Phrase("never")

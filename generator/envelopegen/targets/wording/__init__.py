@@ -1,0 +1,1 @@
+"""Puts a contract's rules in words, for the pages and for the docstrings of models."""
