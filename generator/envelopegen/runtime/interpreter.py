@@ -155,7 +155,9 @@ class Interpreter:
     def read(self, shape: Shape, value: Any, is_outermost: bool = False) -> Any:
         """The result means nothing if a fault was added."""
         if isinstance(value, (dict, list)):
-            shape.uses += 1 + len(value) // 16
+            # A listed key adds as much to the cost of compiling as to that of reading.
+            listed = len(shape.fields) if isinstance(shape, Record) else 0
+            shape.uses += 1 + max(len(value) - listed, 0) // 16
         elif is_outermost:
             shape.uses += 1
         if shape.uses > USES_TO_COMPILE:
