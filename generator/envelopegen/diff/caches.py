@@ -1,4 +1,4 @@
-"""What one comparison shares among its parts. Each of these remembers its answers."""
+"""The parts that remember their answers, so that a whole comparison can share them."""
 
 from __future__ import annotations
 

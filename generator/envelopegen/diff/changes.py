@@ -29,8 +29,8 @@ _VERDICTS: dict[str, Verdict] = {
     "refused": "breaks",
     "undecided": "undecided",
 }
-_ABOUT_RUNS = ("outcome-rerouted", "outcome-unreadable")
-"""The hint of such a gap is about its own witness, and would be untrue of another."""
+_RULES_ABOUT_RUNS = ("outcome-rerouted", "outcome-unreadable")
+"""The hint of such a gap is about its own witness, and would be untrue of another gap."""
 _LOSES_A_CLASS = ("variant-removed", "stream-closed")
 
 
@@ -56,7 +56,7 @@ class Change:
     allowed_by: Literal["waiver", "unstable", "version"] | None = None
     """What lets a break through, if anything does."""
     reason: str = ""
-    """The waiver's."""
+    """The reason that the waiver gives."""
 
     @property
     def is_breaking(self) -> bool:
@@ -140,7 +140,7 @@ def _by_edit(gaps: Iterable[Gap]) -> dict[object, Gap]:
     for edit, group in groups.items():
         best = merged[edit] = max(group, key=_strength)
         best.commands = list(dict.fromkeys(c for gap in group for c in gap.commands))
-        if best.rule not in _ABOUT_RUNS:
+        if best.rule not in _RULES_ABOUT_RUNS:
             hints = (gap.hint for gap in group if gap.hint and gap.rule == best.rule)
             best.hint = next(hints, "")
     return merged

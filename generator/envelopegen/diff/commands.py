@@ -13,13 +13,7 @@ from envelopegen.contract.model.shapes import Record, Shape
 from envelopegen.contract.search import built
 from envelopegen.diff import reading
 from envelopegen.diff.caches import Caches
-from envelopegen.diff.gaps import (
-    Detail,
-    Gap,
-    between,
-    invariants_detail,
-    names_detail,
-)
+from envelopegen.diff.gaps import Detail, Gap, between, invariants_detail, names_detail
 from envelopegen.diff.routing import Routing
 from envelopegen.diff.variants import variants_of
 from envelopegen.diff.walk import CommandPairs, Root, Side, commands_by_name

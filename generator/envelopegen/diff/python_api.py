@@ -7,12 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from envelopegen.contract.model.contract import Command, Contract
 from envelopegen.contract.model.shapes import Record, Shape
-from envelopegen.diff.gaps import (
-    Gap,
-    Loss,
-    between,
-    names_detail,
-)
+from envelopegen.diff.gaps import Gap, Loss, between, names_detail
 from envelopegen.diff.refused_values import key_edit
 from envelopegen.diff.walk import CommandPairs, Locator, Pair, Walk
 from envelopegen.targets.plan.names import outcome_names

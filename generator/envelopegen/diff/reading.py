@@ -14,11 +14,7 @@ from itertools import islice
 from math import floor
 from typing import Any
 
-from envelopegen.contract.fitting.outcomes import (
-    reader_of,
-    table_of,
-    values_read,
-)
+from envelopegen.contract.fitting.outcomes import reader_of, table_of, values_read
 from envelopegen.contract.fitting.relations import disjoint
 from envelopegen.contract.graphs import reachable
 from envelopegen.contract.model.contract import Channel, Outcome

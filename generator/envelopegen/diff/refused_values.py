@@ -1,4 +1,4 @@
-"""Where a writer's shapes may allow a value that a reader's refuse.
+"""Finds where a writer's shapes may allow a value that a reader's shapes refuse.
 
 Each thing that a reader's shape demands is put as a question of its own, so a waiver of
 one hides no other. `witnesses` then holds each suspicion against the whole document.
@@ -30,12 +30,7 @@ from envelopegen.contract.search.goals import NONE, Goal
 from envelopegen.contract.search.solver import apart_from
 from envelopegen.diff import reading
 from envelopegen.diff.caches import Caches
-from envelopegen.diff.gaps import (
-    Detail,
-    Loss,
-    between,
-    type_detail,
-)
+from envelopegen.diff.gaps import Detail, Loss, between, type_detail
 from envelopegen.diff.variants import (
     described,
     lost_its_type,
@@ -76,9 +71,9 @@ _OVERLAP = (
 class Suspicion(NamedTuple):
     loss: Loss
     goal: Goal
-    """A value, at the pair, that would show it."""
+    """A value that would prove the loss, at the place of the two shapes."""
     undocumented: bool = False
-    """Whether it takes a key that the writer does not document."""
+    """Whether the proof needs a key that the writer does not document."""
 
 
 class RefusedValues:
@@ -96,7 +91,7 @@ class RefusedValues:
         ]
 
     def _is_safe(self, reader: Shape, writer: Shape) -> bool:
-        """Whether that is plain without a look inside."""
+        """Whether the reader plainly takes all the writer's values, with no look inside."""
         return is_free(reader) or type(writer) is Never or self._same(reader, writer)
 
     def _enter(self, pair: Pair, step: Step, reader: Shape, writer: Shape) -> None:

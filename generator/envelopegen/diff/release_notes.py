@@ -18,7 +18,7 @@ _CODE_OR_MARKUP = re.compile(r"(`+)[^`].*?(?<!`)\1(?!`)|([\\`*_\[\]<>&~|$@#])")
 
 class NoteLine(NamedTuple):
     change: Change
-    """The first of those that say the same."""
+    """The first of the changes that say the same."""
     owners: tuple[Owner, ...]
     also_in: tuple[str, ...]
     """Other commands that print the same shape, perhaps under another path."""

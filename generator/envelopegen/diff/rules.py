@@ -19,7 +19,7 @@ class Rule(NamedTuple):
     @property
     def sides(self) -> list[str]:
         """Which of `was` and `now` describe a value before or after the change."""
-        if self.id == "outcome-rerouted":  # its two are clauses of the sentence
+        if self.id == "outcome-rerouted":  # here they are clauses of the sentence
             return []
         return [side for side in ("was", "now") if f"{{{side}}}" in self.message]
 

@@ -32,12 +32,7 @@ from envelopegen.contract.search import built
 from envelopegen.contract.search.goals import NONE, Goal
 from envelopegen.contract.search.solver import Solver
 from envelopegen.diff.caches import Caches
-from envelopegen.diff.gaps import (
-    Gap,
-    Loss,
-    between,
-    invariants_detail,
-)
+from envelopegen.diff.gaps import Gap, Loss, between, invariants_detail
 from envelopegen.diff.refused_values import key_edit, most_items
 from envelopegen.diff.variants import lost_its_type, refinements, variants_of
 from envelopegen.diff.walk import Locator, Pair, Root, Step, Walk, key_step
@@ -289,7 +284,7 @@ def _options(shape: Shape) -> list[Shape]:
 def _invariants(pair: Pair, variant: Shape) -> Iterator[Loss]:
     kept = variant.invariants
     top = pair.parent if pair.is_variant else pair
-    if top and top.parent is None:  # one may have moved from the shape to the outcome
+    if top and top.parent is None:  # an invariant may have moved to the outcome
         kept += pair.root.writer.outcome.invariants
     if lost := implication.dropped(pair.reader.invariants, kept):
         edit = "invariant", *(invariant.place for invariant in lost)

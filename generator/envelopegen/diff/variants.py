@@ -23,10 +23,7 @@ from envelopegen.contract.model.shapes import (
 )
 from envelopegen.contract.search import built
 from envelopegen.contract.search.sameness import Sameness
-from envelopegen.diff.gaps import (
-    Detail,
-    type_detail,
-)
+from envelopegen.diff.gaps import Detail, type_detail
 from envelopegen.diff.walk import SAME_VALUE, Step
 from envelopegen.findings import Place
 from envelopegen.runtime import identity, spell
@@ -51,7 +48,9 @@ class VariantMatcher:
         found: list[Shape] = []
         for leaf in (leaf for shape in shapes for leaf in variants_of(shape)):
             if isinstance(leaf, Anything) and leaf not in self._typed:
-                self._typed[leaf] = [self._as(leaf, p) for p in built.PLAIN.values()]
+                self._typed[leaf] = [
+                    self._typed_copy(leaf, p) for p in built.PLAIN.values()
+                ]
             found += self._typed.get(leaf, [leaf])
         return list(dict.fromkeys(found))
 
@@ -59,7 +58,7 @@ class VariantMatcher:
         """The shape of what the schema at a place leaves unsaid."""
         return self._anything.setdefault(place, Anything(place=place))
 
-    def _as(self, untyped: Anything, plain: Shape) -> Shape:
+    def _typed_copy(self, untyped: Anything, plain: Shape) -> Shape:
         typed = copy(plain)
         typed.place, typed.constraints = untyped.place, untyped.constraints
         typed.invariants = untyped.invariants
@@ -112,7 +111,7 @@ def lost_its_type(reader: Shape, writers: Sequence[Shape]) -> bool:
 
 
 def described(variant: Shape) -> Detail:
-    """Tell a variant from its fellows: 'an object whose type is "a"'."""
+    """Words that tell a variant from the others: 'an object whose type is "a"'."""
     if isinstance(variant, Record) and (keys := fixed_keys([variant])):
         key = keys[0]
         values = built.among(fixed_values(variant, key) or ())

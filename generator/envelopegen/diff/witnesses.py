@@ -16,8 +16,8 @@ from envelopegen.diff.gaps import Gap, Loss, Proof, Witness
 from envelopegen.diff.refused_values import RefusedValues
 from envelopegen.diff.walk import Locator, Pair, Root
 
-_ROUTES = 30
-_SECOND_LOOK = 3000
+_MOST_ROUTES = 30
+_SECOND_LOOK_STEPS = 3000
 _ALL_WITNESSES = 150_000
 """How many values all witnesses may hold together, so that output stays linear in the input."""
 
@@ -45,7 +45,7 @@ class Witnesses:
                     witnessed[loss.edit].commands += walk.commands_of(use)
                     explained.update(walk.roots_of(use))
                     continue
-                for route in islice(walk.routes(use), _ROUTES):
+                for route in islice(walk.routes(use), _MOST_ROUTES):
                     if proof := self._proof(route, goal, local):
                         gap = locator.gap(loss, use, route)
                         gap.proof, gap.witness = proof
@@ -64,7 +64,9 @@ class Witnesses:
                 continue
             # With no suspicion at all, the walk is itself a proof, and this a second look.
             goal = Goal((top.writer,), _read_by(root))
-            whole = self._solver.find(goal, None if root in doubted else _SECOND_LOOK)
+            whole = self._solver.find(
+                goal, None if root in doubted else _SECOND_LOOK_STEPS
+            )
             if whole.found or (whole is UNKNOWN and root in doubted):
                 route = Pair(top.reader, top.writers, root)
                 if proof := self._proof(route, goal, whole):

@@ -67,7 +67,7 @@ class ObjectSearch:
         for wanted in reversed(self.wanted):
             if (yield from self._place(keys, [wanted])) is NONE:
                 return NONE
-        # A name that was made up for one may be just what keeps another out.
+        # The name made up for one wanted key may rule out another, so failing is no proof.
         return either((yield from self._place(keys, self.wanted)), UNKNOWN)
 
     def _is_named(self, key: str, name: Goal) -> bool:
