@@ -69,6 +69,12 @@ from envelopegen.text.masking.secrets import Secrets
 _MOST_ROUNDS = 12
 
 
+class InferOptions(NamedTuple):
+    framing: Framing | None = None
+    values: bool = False
+    """Whether to copy examples and sets of strings."""
+
+
 def learn_runs(
     unsaved: UnsavedContract,
     runs: Sequence[RunFile],
@@ -86,10 +92,9 @@ def learn_runs(
 
     def edit_for(some: Sequence[RunFile], *, loosen_first: bool) -> bool:
         with progress.stage("Learning"):
-            files = _edited_files(
-                unsaved, some, options, findings, loosen_first=loosen_first
-            )
-            return unsaved.change(files)
+            edit_round = _EditRound(unsaved, findings, options, loosen_first)
+            edit_round.add_runs(some)
+            return unsaved.change(edit_round.files())
 
     if not is_drafted:
         # A run that passes may still show a channel, or an unknown type.
@@ -104,13 +109,13 @@ def learn_runs(
         if not any(edit_for(refused, loosen_first=first) for first in (True, False)):
             break
     return [
-        not_learnt(run.path, fault)
+        _not_learnt(run.path, fault)
         for run, fault in failing
         if not_left_out([run], findings)
     ]
 
 
-def not_learnt(path: Path, fault: str) -> Finding:
+def _not_learnt(path: Path, fault: str) -> Finding:
     message = (
         f"The contract still refuses this run: {fault} Change the contract by hand or, if "
         'the program is at fault, mark the capture "violates".'
@@ -161,66 +166,49 @@ def stored_captures(contract: Contract) -> list[Capture]:
     return [read_capture(path) for path in selection.own_captures(contract)]
 
 
-class InferOptions(NamedTuple):
-    framing: Framing | None = None
-    values: bool = False
-    """Whether to copy examples and sets of strings."""
-
-
-def _edited_files(
-    unsaved: UnsavedContract,
-    runs: Sequence[RunFile],
-    options: InferOptions,
-    findings: list[Finding],
-    *,
-    loosen_first: bool,
-) -> dict[Path, str]:
-    """The new text of each file that changes.
+class _EditRound:
+    """One round of edits, for what some runs show.
 
     With `loosen_first`, a channel whose outcomes are loosened gets no new one yet, since
     they may then take its values.
     """
-    edit_round = _EditRound(unsaved, findings, options.values, loosen_first)
-    groups: dict[Command | str, list[RunFile]] = {}
-    for run in runs:
-        known = unsaved.contract.command(run.command)
-        groups.setdefault(known or run.command, []).append(run)
-    for command, some in groups.items():
-        if isinstance(command, str):
-            edit_round.add_command(command, some, options.framing)
-        else:
-            edit_round.extend_command(command, some, options.framing)
-    return edit_round.files()
 
-
-class _EditRound:
     def __init__(
         self,
         unsaved: UnsavedContract,
         findings: list[Finding],
-        values: bool,
+        options: InferOptions,
         loosen_first: bool,
     ) -> None:
         self.contract = unsaved.contract
         self.loosen_first = loosen_first
         self.edits = ShapeEdits(unsaved, findings)
         self.findings = findings
-        self.values = values
+        self.options = options
         self.inspector = Inspector(learning=True)
         self.differences: list[Difference] = []
         self.sketched_commands: dict[str, CommandSketch] = {}
         self.exits: dict[Outcome, set[int]] = {}
 
-    def add_command(
-        self, name: str, runs: list[RunFile], framing: Framing | None
-    ) -> None:
+    def add_runs(self, runs: Sequence[RunFile]) -> None:
+        groups: dict[Command | str, list[RunFile]] = {}
+        for run in runs:
+            known = self.contract.command(run.command)
+            groups.setdefault(known or run.command, []).append(run)
+        for command, some in groups.items():
+            if isinstance(command, str):
+                self._add_command(command, some)
+            else:
+                self._extend_command(command, some)
+
+    def _add_command(self, name: str, runs: list[RunFile]) -> None:
         shared = self.contract.shared
         own, *_ = arranged(name, self.contract.place, shared, {}, {}, [])
-        layouts = layouts_of(runs, framing)
+        layouts = layouts_of(runs, self.options.framing)
         is_plain = layouts[0].channel == "stdout" and all(
             one.role != "aside" for one in layouts
         )
-        new = [run for run in runs if not (is_plain and _reads(own, run))]
+        new = [run for run in runs if not (is_plain and _can_read(own, run))]
         sketched = sketch_command(new, layouts, self.findings)
         if sketched.every_sketch or len(new) < len(runs):
             sketched.settle_names(outcome.name for outcome in shared)
@@ -228,10 +216,8 @@ class _EditRound:
                 runs=not_left_out(runs, self.findings)
             )
 
-    def extend_command(
-        self, command: Command, runs: list[RunFile], framing: Framing | None
-    ) -> None:
-        channels = widen_channels(command, runs, framing, self.edits)
+    def _extend_command(self, command: Command, runs: list[RunFile]) -> None:
+        channels = widen_channels(command, runs, self.options.framing, self.edits)
         outputs = outputs_by_layout(runs, [layout for _, layout in channels])
         for channel, layout in channels:
             if (
@@ -267,7 +253,7 @@ class _EditRound:
                 extend = partial(self._extend_outcome, matcher, channel, output)
                 unmatched = [value for value in output.values if not extend(value)]
                 new += [output._replace(values=unmatched)] if unmatched else []
-            elif not _reads(replace(channel, fallbacks=()), output.run):
+            elif not _can_read(replace(channel, fallbacks=()), output.run):
                 kind = "text" if output.problem else "empty"
                 own = (outcome for outcome in channel.outcomes if not outcome.shared)
                 same = [outcome for outcome in own if outcome.prints == kind]
@@ -319,7 +305,7 @@ class _EditRound:
         self, command: Command, layout: Layout, sketch: OutcomeSketch, alone: bool
     ) -> None:
         def add(schema: Object) -> None:
-            entry = outcome_entry(sketch, layout, schema, values=self.values)
+            entry = outcome_entry(sketch, layout, schema, values=self.options.values)
             message = f"{spell(command.name)} gains the outcome {spell(sketch.name)}."
             at = command.place.at("outcomes", sketch.name)
             self.edits.edit(at, Editor.add, entry, "new-outcome", message)
@@ -331,6 +317,7 @@ class _EditRound:
             add({})
 
     def files(self) -> dict[Path, str]:
+        """The new text of each file that changes."""
         self.edits.allow(self.differences)
         for outcome, codes in self.exits.items():
             old = outcome.exit
@@ -342,7 +329,7 @@ class _EditRound:
         unsaved, reuse = self.edits.unsaved, ExistingDefinitions(self.contract)
         folder, taken = unsaved.folder, unsaved.stems()
         drafted = draft_commands(
-            self.sketched_commands, [], taken, values=self.values, reuse=reuse
+            self.sketched_commands, [], taken, values=self.options.values, reuse=reuse
         )
         documents = drafted.files
         for name, entry in drafted.commands.items():
@@ -355,10 +342,10 @@ class _EditRound:
             self.edits.edit(at, Editor.add, entry, "new-command", message)
         taken |= {Path(file).stem for file in documents}
         files = {folder / name: to_yaml(value) for name, value in documents.items()}
-        return files | self.edits.files(taken, reuse, values=self.values)
+        return files | self.edits.files(taken, reuse, values=self.options.values)
 
 
-def _reads(channel: Channel, run: RunFile) -> bool:
+def _can_read(channel: Channel, run: RunFile) -> bool:
     return run.refusal(channel) is None
 
 

@@ -26,7 +26,7 @@ from envelopegen.learn.infer.input_files import (
     RunFile,
     not_left_out,
     read_runs,
-    without_killed,
+    runs_of_captures,
 )
 from envelopegen.learn.infer.new_contract import (
     draft_contract,
@@ -148,21 +148,19 @@ def _learn(
 ) -> None:
     given = {run.path.resolve() for run in runs}
     captures = stored_captures(unsaved.contract)
-    stored = [
-        RunFile.of(c)
-        for c in captures
-        if c.violates is None and c.path.resolve() not in given
-    ]
     if is_drafted and goes_by_outline(unsaved.contract):
         # A line that has the outline of a sampled one needs no check.
         runs = [
             run._replace(whole=None) if run.sample.is_complete else run for run in runs
         ]
     notes = list(findings)
+    stored = runs_of_captures(
+        (c for c in captures if c.path.resolve() not in given), notes
+    )
     errors = learn_runs(
         unsaved,
         runs,
-        without_killed(stored, notes),
+        stored,
         options,
         notes,
         is_drafted=is_drafted,

@@ -155,10 +155,18 @@ def read_runs(
             findings.append(Finding("skipped", message, place_at(path), "note"))
     if errors:
         raise InputError(*errors)
-    return without_killed(runs, findings)
+    return _without_killed(runs, findings)
 
 
-def without_killed(runs: Sequence[RunFile], findings: list[Finding]) -> list[RunFile]:
+def runs_of_captures(
+    captures: Iterable[Capture], findings: list[Finding], *, samples: bool = True
+) -> list[RunFile]:
+    """The captures to learn from: those neither marked `violates` nor killed."""
+    runs = [RunFile.of(c, samples=samples) for c in captures if c.violates is None]
+    return _without_killed(runs, findings)
+
+
+def _without_killed(runs: Sequence[RunFile], findings: list[Finding]) -> list[RunFile]:
     """The runs whose program was not killed, with a finding for each of the others."""
     findings += [_killed(run) for run in runs if _was_killed(run)]
     return not_left_out(runs, findings)

@@ -10,7 +10,7 @@ from typing import Any
 from envelopegen.runtime import RoundedFraction
 
 Object = dict[str, Any]
-_FAMILIES = {
+_JSON_TYPES = {
     bool: "boolean",
     int: "number",
     float: "number",
@@ -42,7 +42,7 @@ def keys_in_any(objects: Iterable[Object]) -> set[str]:
 
 def json_types(values: Iterable[Any]) -> set[str]:
     """The JSON types of the values, less null, with all numbers as one."""
-    return {_FAMILIES[kind] for kind in set(map(type, values)) if kind in _FAMILIES}
+    return {_JSON_TYPES[kind] for kind in set(map(type, values)) if kind in _JSON_TYPES}
 
 
 def types_clash(some: Iterable[Any], others: Iterable[Any]) -> bool:

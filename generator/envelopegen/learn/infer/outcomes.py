@@ -98,7 +98,10 @@ def sketch_outcomes(
     elif layout.is_stream and sketches and not any(sketch.final for sketch in sketches):
         no_records = [output for output in blank if not output.run.exit]
         for sketch in sketches:
-            sketch.exits, sketch.may_succeed = _exits([*json, *no_records]), True
+            sketch.exits, sketch.may_succeed = (
+                _exit_statuses([*json, *no_records]),
+                True,
+            )
         if layout.channel != "file":  # An empty file always needs an outcome.
             blank = [output for output in blank if output.run.exit]
     texts = _text_outputs(outputs, layout, sketches, findings)
@@ -109,10 +112,16 @@ def sketch_outcomes(
             sketch.only_seen_exits = True
     silent = [
         OutcomeSketch(
-            [], _exits(blank), prints="empty", only_seen_exits=0 in _exits(blank)
+            [],
+            _exit_statuses(blank),
+            prints="empty",
+            only_seen_exits=0 in _exit_statuses(blank),
         ),
         OutcomeSketch(
-            bracketed, _exits(texts), prints="text", only_seen_exits=0 in _exits(texts)
+            bracketed,
+            _exit_statuses(texts),
+            prints="text",
+            only_seen_exits=0 in _exit_statuses(texts),
         ),
     ]
     if layout.role == "fallback":
@@ -120,7 +129,7 @@ def sketch_outcomes(
     return sketches + [sketch for sketch in silent if sketch.exits]
 
 
-def _exits(outputs: Iterable[ChannelOutput]) -> set[int | None]:
+def _exit_statuses(outputs: Iterable[ChannelOutput]) -> set[int | None]:
     return {output.run.exit for output in outputs}
 
 
@@ -190,7 +199,7 @@ def _document_outcomes(outputs: Sequence[ChannelOutput]) -> list[OutcomeSketch]:
                 )
                 _add_or_merge(new, family)
         sketches += family
-    never_succeeds = _exits(outputs).isdisjoint((0, None))
+    never_succeeds = _exit_statuses(outputs).isdisjoint((0, None))
     for sketch in sketches:
         sketch.may_succeed = never_succeeds and _lists_findings(sketch)
     others = [o for o in outputs if not (objects and type(o.values[0]) is dict)]
@@ -252,7 +261,7 @@ def _stream_outcomes(outputs: Sequence[ChannelOutput]) -> list[OutcomeSketch]:
     values = [value for output in outputs for value in output.values]
     objects = objects_in(values)
     if len(objects) < len(values) or (objects and is_map(objects, "")):
-        return [OutcomeSketch(values, _exits(outputs))]
+        return [OutcomeSketch(values, _exit_statuses(outputs))]
     kinds = (
         split_by_tag(objects, whole=True)
         or kind_of_only_tag(objects)

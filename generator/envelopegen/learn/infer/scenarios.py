@@ -93,9 +93,9 @@ def _candidates(
         return []
     inputs = {run.path: _inputs(line, run, command, project) for run, line in lines}
     if _is_installed(contract, command, project):
-        for_all = _need_of_surroundings(command, runs, inputs, project)
+        common_obstacle = _hidden_dependency(command, runs, inputs, project)
     else:
-        for_all = 'the contract has no "program" that is installed here.'
+        common_obstacle = 'the contract has no "program" that is installed here.'
     known = {CommandLine(command.program, s.args) for s in command.scenarios}
     names = {slug(scenario.name).casefold() for scenario in command.scenarios}
     found = []
@@ -109,7 +109,9 @@ def _candidates(
         elif slug(name).casefold() in names:
             obstacle = f"a scenario with other arguments is named {spell(name)}."
         else:
-            obstacle = for_all or _obstacle(run, line.args, project, contract)
+            obstacle = common_obstacle or _why_not_repeatable(
+                run, line.args, project, contract
+            )
         if not obstacle:
             known.add(line)
             names.add(slug(name).casefold())
@@ -157,7 +159,7 @@ def _inputs(
     ]
 
 
-def _need_of_surroundings(
+def _hidden_dependency(
     command: Command,
     runs: Sequence[RunFile],
     inputs: Mapping[Path, list[str]],
@@ -200,7 +202,7 @@ def _need_of_surroundings(
     return ""
 
 
-def _obstacle(
+def _why_not_repeatable(
     run: RunFile, args: Sequence[str], project: Path, contract: Contract
 ) -> str:
     assert run.capture

@@ -14,7 +14,7 @@ from envelopegen.learn.infer.edit_contract import (
     learn_runs,
     stored_captures,
 )
-from envelopegen.learn.infer.input_files import RunFile, without_killed
+from envelopegen.learn.infer.input_files import RunFile, runs_of_captures
 from envelopegen.learn.infer.varying import mark_what_differs
 from envelopegen.learn.unsaved_contract import Edits, UnsavedContract
 from envelopegen.project.settings import Settings
@@ -146,14 +146,9 @@ class ContractUpdate:
 
     def _learn(self, fresh: Mapping[Path, Capture]) -> None:
         findings = self._findings
-
-        def sound(captures: Iterable[Capture]) -> list[RunFile]:
-            return without_killed(
-                [RunFile.of(c) for c in captures if c.violates is None], findings
-            )
-
-        runs = sound(fresh.values())
-        stored = sound(c for path, c in self._stored.items() if path not in fresh)
+        runs = runs_of_captures(fresh.values(), findings)
+        others = (c for path, c in self._stored.items() if path not in fresh)
+        stored = runs_of_captures(others, findings)
         findings += learn_runs(self.unsaved, runs, stored, InferOptions(), findings)
         edits = Edits(self.unsaved, findings)
         follow_new_endings(edits, self.old, fresh.values(), force=self._request.force)

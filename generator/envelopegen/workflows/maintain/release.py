@@ -63,7 +63,7 @@ def release(
     sources = [source] if source else []
     settings = project_settings(sources)
     contracts = load_contracts(sources, settings)
-    contract = _only_folder(contracts)
+    contract = _contract_to_release(contracts)
     stored = stored_baseline(contract)
     if against:
         old: Contract | None = contract_at(against, contract, settings)
@@ -80,7 +80,7 @@ def release(
     unwritten = {"contracts": [data], "written": []}
     released = Release(version, _stored_changes(changes, old or contract))
     earlier = _earlier_releases(contract, stored, released, settings)
-    if problem := _too_low(earlier, comparison, version, allow_breaking):
+    if problem := _why_too_low(earlier, comparison, version, allow_breaking):
         findings = [finding_of(change, contract.name) for change in changes]
         refusal = Finding("version-too-low", problem, contract.place.at("version"))
         return Result([*findings, refusal], "Nothing was written.", unwritten)
@@ -109,7 +109,7 @@ def release(
     return Result(generated.findings, summary, unwritten | {"written": written})
 
 
-def _only_folder(contracts: Sequence[Contract]) -> Contract:
+def _contract_to_release(contracts: Sequence[Contract]) -> Contract:
     folders = [contract for contract in contracts if not contract.bare]
     if not folders:
         raise bad_input(
@@ -159,7 +159,7 @@ def _earlier_releases(
     return others if has_stale_outputs else contract.releases
 
 
-def _too_low(
+def _why_too_low(
     earlier: Sequence[Release],
     comparison: Comparison,
     version: str,

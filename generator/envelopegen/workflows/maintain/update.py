@@ -11,7 +11,7 @@ from envelopegen.diff.comparison import Comparison
 from envelopegen.diff.report import result_of
 from envelopegen.findings import Finding, InputError, Result, counted, display_path
 from envelopegen.learn.infer.edit_contract import stored_captures
-from envelopegen.learn.infer.input_files import RunFile, without_killed
+from envelopegen.learn.infer.input_files import runs_of_captures
 from envelopegen.learn.infer.scenarios import Consent, add_scenarios
 from envelopegen.learn.unsaved_contract import Edits, UnsavedContract
 from envelopegen.project.output.write import write_files
@@ -60,7 +60,7 @@ def update(request: UpdateRequest) -> Result:
     if errors := [finding for finding in findings if finding.severity == "error"]:
         data = {"contracts": [], "written": [], "diff": ""}
         return Result(errors, "Nothing was written.", data)
-    return _finish(updates, contracts, request, settings, findings)
+    return _write_and_compare(updates, contracts, request, settings, findings)
 
 
 def _with_new_scenarios(
@@ -74,13 +74,12 @@ def _with_new_scenarios(
     consent = request.consent
     if request.rerun or any(command.scenarios for command in contract.commands):
         consent = Consent(consent.to_all)  # The user has chosen what is to run.
-    runs = [
-        RunFile.of(capture, samples=False)
-        for capture in stored_captures(contract)
-        if capture.violates is None and contract.command(capture.command) in commands
-    ]
+    captures = (
+        c for c in stored_captures(contract) if contract.command(c.command) in commands
+    )
+    runs = runs_of_captures(captures, [], samples=False)
     edits = Edits(unsaved, findings)
-    findings += add_scenarios(edits, without_killed(runs, []), settings.root, consent)
+    findings += add_scenarios(edits, runs, settings.root, consent)
     edits.apply()
     return unsaved
 
@@ -112,7 +111,7 @@ def _demand_something_to_run(
     raise InputError(*notes, refusal)
 
 
-def _finish(
+def _write_and_compare(
     updates: Sequence[ContractUpdate],
     contracts: Sequence[Contract],
     request: UpdateRequest,
