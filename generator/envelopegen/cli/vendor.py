@@ -30,6 +30,11 @@ _NOT_TAKEN_BY_UPDATE = ("contract", "out")
     help="The kind of models, or JSON Schemas. [default: as vendored, or python]",
 )
 @click.option(
+    "--parse-only/--no-parse-only",
+    default=None,
+    help="Leave out runners, fakes and emit. [default: as vendored, or no]",
+)
+@click.option(
     "--out",
     type=options.PATH,
     metavar="DIR",

@@ -38,7 +38,6 @@ from .runs import Run as Run
 from .runs import Stderr as Stderr
 from .runs import allows as allows
 from .runs import arguments as arguments
-from .runs import file_state as file_state
 from .runs import overlap as overlap
 from .runs import spell_exit as spell_exit
 from .runs import was_killed as was_killed

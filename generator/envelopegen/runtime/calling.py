@@ -19,9 +19,9 @@ from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from typing import Any, AnyStr
 
 from .errors import ChannelName, ContractError, spell
-from .launcher import POLL, Child, Chunk
+from .launcher import POLL, Child, Chunk, file_state
 from .readers import CommandSetup
-from .runs import CHUNK, Files, Program, Run, Word, file_state
+from .runs import CHUNK, Files, Program, Run, Word
 
 _END_KEPT = 2**22
 """How many bytes are kept of a pipe that is followed, or that holds no JSON."""

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import queue
+import stat
 import subprocess
 import sys
 import threading
@@ -186,3 +188,13 @@ def _cannot_start(program: str, cause: OSError) -> CannotStart:
     is_missing = isinstance(cause, FileNotFoundError) and verb == "start"
     error.exit_code = 127 if is_missing else 126
     return error
+
+
+def file_state(path: str | os.PathLike[str]) -> object:
+    """Something that changes whenever a regular file is written, or None for no such file."""
+    try:
+        found = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    state = found.st_ino, found.st_mtime_ns, found.st_ctime_ns, found.st_size
+    return state if stat.S_ISREG(found.st_mode) else None

@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import os
 import re
-import stat
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, Protocol
 
@@ -260,13 +259,3 @@ def arguments(args: Any) -> list[str] | None:
         return shlex.split(os.fsdecode(args), posix=os.name != "nt")
     except ValueError:
         return [os.fsdecode(args)]
-
-
-def file_state(path: str | os.PathLike[str]) -> object:
-    """Something that changes whenever a regular file is written, or None for no such file."""
-    try:
-        found = os.stat(path)
-    except (OSError, ValueError):
-        return None
-    state = found.st_ino, found.st_mtime_ns, found.st_ctime_ns, found.st_size
-    return state if stat.S_ISREG(found.st_mode) else None

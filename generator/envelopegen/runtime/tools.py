@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from copy import copy
+from inspect import getdoc
 from typing import Any, cast
 
-from .errors import ContractError, raising_at_caller
+from .errors import ContractError, F, raising_at_caller
 from .prose import ProseLine
 from .readers import CommandSetup, Item, Result
 from .runs import Program, Word
@@ -20,6 +21,13 @@ class Tool(CommandSetup[Result, Item]):
         own = copy(self)
         own.parse, own.convert = parse, convert
         return own
+
+    @staticmethod
+    def documented(method: F, about_command: str | None) -> F:
+        """The method, with more for `help` to show. A bound method's text is fixed."""
+        function = raising_at_caller(method)
+        function.__doc__ = f"{getdoc(method)}\n\n{about_command}"
+        return function
 
     @raising_at_caller
     def run(

@@ -294,6 +294,8 @@ class Contract:
     """`about.title` is never empty."""
     commands: tuple[Command, ...]
     bare: bool = False
+    parse_only: bool = False
+    """Set by `vendor --parse-only`. It is no key of a contract."""
     version: str | None = None
     program: tuple[str, ...] = ()
     """That of the commands which name no other."""
@@ -312,6 +314,11 @@ class Contract:
     """Its contract.yaml and schemas."""
     warnings: tuple[Finding, ...] = ()
     """Likely mistakes, which `generate` prints and `check` fails on."""
+
+    @property
+    def has_runners(self) -> bool:
+        """Whether its packages can start the program, fake it and print as it does."""
+        return not (self.bare or self.parse_only)
 
     @property
     def outcomes(self) -> list[Outcome]:

@@ -16,7 +16,7 @@ from envelopegen.runs.running.processes import (
     Sink,
     endless,
 )
-from envelopegen.runtime import file_state
+from envelopegen.runtime.launcher import file_state
 
 
 def fill_folder(

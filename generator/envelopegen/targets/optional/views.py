@@ -77,6 +77,7 @@ class ModuleView(NamedTuple):
     """The alias and the type of each channel besides the command's own."""
     tool: str
     """The statement that makes `_TOOL`."""
+    run_doc: str
     typing: str
     """The prefix of `TypedDict` and `NotRequired`, where a class has taken their name."""
 
@@ -129,7 +130,7 @@ class ModuleViewBuilder:
                 doc = docstring(docstrings.of_alias(shape, plan))
                 hint = self._hints.written(self._hints.of(shape))
                 definitions.append(Definition("alias", name, doc, hint))
-            if not plan.contract.bare:
+            if plan.contract.has_runners:
                 hint_of_tool = tool_hint(command, self._imports, RUNTIME)
                 converting = "_readers._TOOL.converting(parse, _runtime.convert)"
                 tool = f"_TOOL: {hint_of_tool} = {converting}"
@@ -144,9 +145,10 @@ class ModuleViewBuilder:
             definitions,
             result,
             parse_doc,
-            entry_points(command, plan.contract.bare) if command else None,
+            entry_points(command, plan.contract.has_runners) if command else None,
             asides,
             tool,
+            docstring(docstrings.of_run(command)) if command else "",
             self._typing,
         )
 

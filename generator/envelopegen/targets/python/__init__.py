@@ -16,7 +16,7 @@ from envelopegen.targets.python.entry_points import entry_points, import_classes
 from envelopegen.targets.python.names import PYTHON as PYTHON
 from envelopegen.targets.python.names import package_name
 from envelopegen.targets.python.planning import python_plan
-from envelopegen.targets.python.runtime_files import runtime_files
+from envelopegen.targets.python.runtime_files import GITATTRIBUTES, runtime_files
 from envelopegen.targets.python.views import module_view
 
 
@@ -27,13 +27,14 @@ def render(contract: Contract, job: Job) -> Rendered:
 
 
 def as_package(contract: Contract, files: Mapping[str, str]) -> Rendered:
+    files = {**files, ".gitattributes": GITATTRIBUTES}
     named = {f"{package_name(contract)}/{name}": text for name, text in files.items()}
     return Rendered(with_tool_comments(named))
 
 
 def reader_files(plan: Plan, job: Job) -> dict[str, str]:
     """The modules of shapes and commands, and the runtime that they need."""
-    files, needed = {}, set() if plan.contract.bare else {"faking"}
+    files, needed = {}, {"faking"} if plan.contract.has_runners else set()
     for module in plan.modules:
         view = module_view(plan, module)
         needed |= view.runtime
@@ -46,7 +47,7 @@ def reader_files(plan: Plan, job: Job) -> dict[str, str]:
 def entry_files(contract: Contract, job: Job, runtime: str) -> dict[str, str]:
     """The files that lead to the commands' modules. `runtime` is where that package is."""
     files = {"__init__.py": _package(contract, job, runtime), "py.typed": ""}
-    if not contract.bare:
+    if contract.has_runners:
         from envelopegen.targets.python.fakes import fakes_view
 
         view = {"fakes": fakes_view(contract), "runtime": runtime}
@@ -62,7 +63,7 @@ def _package(contract: Contract, job: Job, runtime: str) -> str:
     has_streams = any(command.own.is_stream for command in commands)
     public = ["ABSENT", "Absent", "Records", "Truncated", "dumps"]
     public += [name for c in commands for name in entry_points(c).classes]
-    public += [] if contract.bare else ["CannotStart", "TimedOut"]
+    public += ["CannotStart", "TimedOut"] if contract.has_runners else []
     hints = ["Files", "Process", *(["ExitCode", "Stderr"] if has_streams else [])]
     imports = Imports()
     import_classes([*public, *hints, "raising_at_caller"], imports, runtime)
@@ -76,7 +77,7 @@ def _package(contract: Contract, job: Job, runtime: str) -> str:
         ),
         exported=literal(in_order(public)),
         imports=imports.sections()[0],
-        has_fakes=not contract.bare,
+        has_fakes=contract.has_runners,
         modules=literal(modules),
         only=literal(commands[0].name if len(commands) == 1 else None),
         has_streams=has_streams,

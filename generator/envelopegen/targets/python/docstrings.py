@@ -20,7 +20,19 @@ def of_module(plan: Plan, command: Command | None) -> str:
         return "Shapes that several commands share. A command's module exports the ones it uses."
     title = plan.contract.about.title
     subject = title if plan.contract.bare else f"{title}'s `{command.name}`"
-    return f"The output of {subject}.\n\n{_prose(command.about)}"
+    parts = [f"The output of {subject}.", _prose(command.about), _usage(command)]
+    return "\n\n".join(filter(None, parts))
+
+
+def of_run(command: Command) -> str:
+    """What a caller should know before it starts the command. It may be nothing."""
+    warnings = [f"Warning: {warning}" for warning in command.about.warnings]
+    return "\n\n".join(filter(None, [_usage(command), *warnings]))
+
+
+def _usage(command: Command) -> str:
+    lines = [line for usage in command.usage for line in usage.strip().splitlines()]
+    return "\n\n".join(f"Usage: `{line}`" for line in lines)
 
 
 def of_parse(command: Command) -> str:

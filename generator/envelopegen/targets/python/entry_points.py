@@ -51,7 +51,7 @@ def item_of(channel: Channel) -> str:
     return f"{alias_of(channel)} | ProseLine" if has_lines else alias_of(channel)
 
 
-def entry_points(command: Command, bare: bool = False) -> EntryPoints:
+def entry_points(command: Command, has_runners: bool = True) -> EntryPoints:
     channels = command.read_channels
     classes = {"ContractError"}
     returns, streams = {}, []
@@ -74,19 +74,16 @@ def entry_points(command: Command, bare: bool = False) -> EntryPoints:
         each = (returns.get(name, "None") for name in get_args(ChannelName))
         result, all_channels = "AnyRun", f"AllChannels[{', '.join(each)}]"
     needs_stdout = command.channel("stdout") is not None
-    calls = (
-        []
-        if bare
-        else ["run", "arun", *(["follow", "afollow"] if streams else []), "emit"]
-    )
+    following = ["follow", "afollow"] if streams else []
+    calls = ["run", "arun", *following, "emit"] if has_runners else []
     return EntryPoints(
         result, all_channels, needs_stdout, streams, sorted(classes), calls
     )
 
 
-def entry_names(command: Command, bare: bool) -> list[str]:
+def entry_names(command: Command, has_runners: bool) -> list[str]:
     """All that a command's module exports, besides the types of its shapes."""
-    entry = entry_points(command, bare)
+    entry = entry_points(command, has_runners)
     streams = [name for s in entry.streams for name in (s.name, f"a{s.name}")]
     aliases = [
         *map(alias_of, command.read_channels),

@@ -49,7 +49,8 @@ class Entry(NamedTuple):
     readers: list[ChannelReader]
     """That of the command's own channel, then those in `also`."""
     tool: str
-    """The statement that makes `_TOOL`, unless the contract is a bare schema."""
+    """The statement that makes `_TOOL`, if the package has runners."""
+    run_doc: str
 
 
 def entry_of(command: Command, hints: Declarations) -> Entry:
@@ -67,7 +68,7 @@ def entry_of(command: Command, hints: Declarations) -> Entry:
     readers = list(map(reader, command.read_channels))
     doc = docstring(docstrings.of_parse(command), 4)
     own = readers[0]
-    points = entry_points(command, hints.plan.contract.bare)
+    points = entry_points(command, hints.plan.contract.has_runners)
     return Entry(
         command.own.is_stream,
         own.result,
@@ -77,6 +78,7 @@ def entry_of(command: Command, hints: Declarations) -> Entry:
         _parsed(command),
         readers,
         _tool(command, hints) if points.calls else "",
+        docstring(docstrings.of_run(command)),
     )
 
 

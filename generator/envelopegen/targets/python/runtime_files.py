@@ -10,6 +10,11 @@ from pathlib import Path
 from envelopegen import runtime
 from envelopegen.contract.graphs import reachable
 
+GITATTRIBUTES = """\
+# GitHub and GitLab fold the runtime away in a pull request, and show the models.
+**/_runtime/** linguist-generated gitlab-generated
+_runtime.py linguist-generated gitlab-generated
+"""
 _IMPORT = re.compile(r"^ *from \.(\w*) import (.*)", re.MULTILINE)
 
 

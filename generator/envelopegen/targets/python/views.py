@@ -76,7 +76,7 @@ def exported(plan: Plan, command: Command) -> list[str]:
         [
             *names,
             *plan.unnamed_definitions(command),
-            *entry_names(command, plan.contract.bare),
+            *entry_names(command, plan.contract.has_runners),
         ]
     )
 

@@ -41,7 +41,7 @@ class Exports(NamedTuple):
     module: str
     """The file of its types and `parse`."""
     runner: str
-    """The file of `run` and `follow`. Empty for a bare schema."""
+    """The file of `run` and `follow`. Empty if the package has no runners."""
     namespace: str
     """What `index.ts` exports the module as."""
     streams: dict[str, str]
@@ -55,5 +55,5 @@ def exports_of(contract: Contract, command: Command) -> Exports:
         if channel.is_stream
     }
     slug = command.slug
-    runner = "" if contract.bare else f"{slug}.node.ts"
+    runner = f"{slug}.node.ts" if contract.has_runners else ""
     return Exports(package_name(contract), f"{slug}.ts", runner, slug, streams)
