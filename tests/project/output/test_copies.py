@@ -47,7 +47,7 @@ def files():
 
 def stamp_as_the_first_release(path):
     """Those stamps have 16 digits of the text's digest, and none of the path's."""
-    if path.name == "fakes.py" or (
+    if path.name in ("fakes.py", ".gitattributes") or (
         path.parent.name == "_runtime" and path.name[0] != "_"
     ):
         return  # That release had no such file.
