@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from envelopegen.testing import assert_output
+from envelopegen.testing import Suite, assert_output
 
 N = {"type": "object", "required": ["n"], "properties": {"n": {"type": "integer"}}}
 IN_A_FILE = {"channel": "file", "file": {"option": "--out"}}
@@ -154,3 +154,16 @@ def test_the_generated_tests_cover_every_channel(tool):
         "At the same time, the file `r.json` has" in page
         and "stderr holds JSON" in page
     )
+
+
+def test_the_generated_tests_do_not_take_a_log_for_the_records_of_an_empty_stream(tool):
+    script = """print('{"n": 1}', file=sys.stderr)"""
+    project = tool(script, framing="ndjson", **WITH_A_LOG)
+    assert project.run("generate").status == 0
+    Suite(
+        str(project.root / "test_tool.py"),
+        source="schemas/tool",
+        project=".",
+        models="generated/python/tool_output",
+        schemas="generated/jsonschema/tool",
+    ).check_scenario("go", "plain")

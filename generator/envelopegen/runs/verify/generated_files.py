@@ -127,8 +127,7 @@ class GeneratedFiles:
         for channel in command.read_channels:
             read = getattr(parsed, channel.name) if command.asides else parsed
             text = _text(printed.get(channel.name))
-            others = () if channel.is_aside else command.channels[1:]
-            listed = [o for c in (channel, *others) for o in c.outcomes]
+            listed = [o for c in channel.with_fallbacks for o in c.outcomes]
             outcomes = [o for o in verdict.outcomes if o in listed]
             if outcomes and outcomes[0] not in channel.outcomes:  # It is a fallback's.
                 other = _text(printed.get(command.channel_of(outcomes[0]).name))
