@@ -26,7 +26,7 @@ Chosen = dict[Contract, list[Command]]
 def choose(contracts: Sequence[Contract], names: Sequence[str]) -> Chosen:
     """The commands with these names or, with no names, all."""
     known = [n for c in contracts for k in c.commands for n in k.names]
-    _demand("command", names, known)
+    _refuse_unknown("command", names, known)
     chosen = {
         contract: [c for c in contract.commands if not names or {*names} & {*c.names}]
         for contract in contracts
@@ -42,7 +42,7 @@ def only_one(chosen: Chosen) -> tuple[Contract, Command]:
     return pairs[0]
 
 
-def _demand(kind: str, names: Sequence[str], known: Sequence[str]) -> None:
+def _refuse_unknown(kind: str, names: Sequence[str], known: Sequence[str]) -> None:
     if wrong := [name for name in names if name not in known]:
         message = f"There is no {kind} {spell(wrong[0])}.{suggestion(wrong[0], known)}"
         raise bad_input("usage", message)
@@ -58,7 +58,9 @@ def ready_scenarios(
         for command in commands
         for scenario in command.scenarios
     }
-    _demand("scenario", names, [name for both in spellings.values() for name in both])
+    _refuse_unknown(
+        "scenario", names, [name for both in spellings.values() for name in both]
+    )
     scenarios = [s for s, both in spellings.items() if not names or {*both} & {*names}]
     owners = {command: contract for contract, command, _ in scenarios}
     overrides = overrides_from(programs, owners)

@@ -88,14 +88,14 @@ def _includes_record(wide: Record, narrow: Record, depth: int) -> bool:
     )
 
 
-def tag_of(shapes: Sequence[Shape]) -> Tag | None:
+def _best_tag(shapes: Sequence[Shape]) -> Tag | None:
     """The required key that tells most of the shapes apart."""
     return next(iter(ranked_tags(shapes)), None)
 
 
 def decisive_tag(shapes: Sequence[Shape]) -> str | None:
     """The required key whose value alone says which of the shapes is meant."""
-    tag = tag_of(shapes)
+    tag = _best_tag(shapes)
     return tag.key if tag and tag.is_decisive else None
 
 
@@ -104,7 +104,7 @@ class TagIndex:
 
     def __init__(self, shapes: Sequence[Shape]) -> None:
         self.shapes = shapes
-        self._tag = tag_of(shapes) if len(shapes) > 1 else None
+        self._tag = _best_tag(shapes) if len(shapes) > 1 else None
         self.key = self._tag.key if self._tag else None
 
     def meeting(self, shape: Shape) -> Sequence[Shape]:

@@ -64,7 +64,7 @@ def recipes(entry: Entry) -> tuple[Recipe, ...]:
 
 def outcome_examples(schema: Schema, shapes: Shapes) -> tuple[Example, ...]:
     """The nearest examples. Those of a base that the schema extends do not count."""
-    head = shapes.atoms.essence(schema).head
+    head = shapes.atoms.unwrap(schema).head
     for layer in layers(schema):
         if (examples := examples_of(layer)) or layer is head:
             return examples
@@ -120,7 +120,7 @@ class Commands:
             codes = exit if isinstance(exit, list) else [exit]
             exit = tuple(sorted(set(map(int, codes))))
         shared = place.steps[0] == "outcomes"
-        types = self.shapes.atoms.essence(schema).types if schema else ALL_TYPES
+        types = self.shapes.atoms.unwrap(schema).types if schema else ALL_TYPES
         return Outcome(
             name=name,
             place=place,

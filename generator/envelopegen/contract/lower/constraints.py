@@ -51,13 +51,13 @@ def described_types(atoms: Sequence[Schema]) -> set[JsonType]:
 
 
 def of(
-    request: Intersection, kind: JsonType | None, lowering: Lowering
+    intersection: Intersection, kind: JsonType | None, lowering: Lowering
 ) -> tuple[Constraint, ...]:
     """The constraints on a value of one kind or, with none, on any value."""
     found: list[Constraint] = []
     if kind in _SIZES:
-        found += _size(request.atoms, _SIZES[kind])
-    for atom in request.atoms:
+        found += _size(intersection.atoms, _SIZES[kind])
+    for atom in intersection.atoms:
         rules = atom.rules
         if kind in ("integer", "number"):
             words = (word for word in _BOUNDS if word in rules)
@@ -73,10 +73,10 @@ def of(
         elif kind == "object":
             found += _of_object(atom, lowering)
         if "not" in rules or "if" in rules:
-            found += _of_any(atom, request, lowering)
-    for atom, word in request.choices():
+            found += _of_any(atom, intersection, lowering)
+    for atom, word in intersection.choices():
         shapes = [
-            lowering.shape([branch], request.types) for branch in atom.rules[word]
+            lowering.shape([branch], intersection.types) for branch in atom.rules[word]
         ]
         possible = [shape for shape in shapes if not isinstance(shape, Never)]
         possible = possible or shapes[:1]
@@ -123,10 +123,10 @@ def _of_object(atom: Schema, lowering: Lowering) -> Iterator[Constraint]:
 
 
 def _of_any(
-    atom: Schema, request: Intersection, lowering: Lowering
+    atom: Schema, intersection: Intersection, lowering: Lowering
 ) -> Iterator[Constraint]:
     shapes = {
-        word: lowering.shape([atom.rules[word]], request.types)
+        word: lowering.shape([atom.rules[word]], intersection.types)
         for word in ("not", "if", "then", "else")
         if word in atom.rules
     }

@@ -42,17 +42,17 @@ class _Rest(NamedTuple):
         return key not in self.keys and not any(p.matches(key) for p in self.patterns)
 
 
-def fill(shape: Record | Array, request: Intersection, lowering: Lowering) -> None:
+def fill(shape: Record | Array, intersection: Intersection, lowering: Lowering) -> None:
     is_record = isinstance(shape, Record)
     shape.constraints = constraints.of(
-        request, "object" if is_record else "array", lowering
+        intersection, "object" if is_record else "array", lowering
     )
     word = "unevaluatedProperties" if is_record else "unevaluatedItems"
     fixed: list[tuple[Schema, Cover]] = []
-    for atom in request.atoms:
+    for atom in intersection.atoms:
         if word not in atom.rules:
             continue
-        schema, cover = atom.rules[word], _cover_of(atom, word, request, lowering)
+        schema, cover = atom.rules[word], _cover_of(atom, word, intersection, lowering)
         if cover.branches or cover.contains:
             shape.constraints += (
                 Unevaluated(schema.place, cover, lowering.shape([schema])),
@@ -61,9 +61,11 @@ def fill(shape: Record | Array, request: Intersection, lowering: Lowering) -> No
             fixed.append((schema, cover))
     if isinstance(shape, Record):
         rests = [_Rest(schema, set(c.keys), c.patterns) for schema, c in fixed]
-        _fill_record(shape, request, rests, lowering)
+        _fill_record(shape, intersection, rests, lowering)
     else:
-        _fill_array(shape, request, [(s, cover.prefix) for s, cover in fixed], lowering)
+        _fill_array(
+            shape, intersection, [(s, cover.prefix) for s, cover in fixed], lowering
+        )
 
 
 def _all_of(schemas: Sequence[Schema], owner: Shape, lowering: Lowering) -> Shape:
@@ -72,14 +74,14 @@ def _all_of(schemas: Sequence[Schema], owner: Shape, lowering: Lowering) -> Shap
 
 def _fill_array(
     array: Array,
-    request: Intersection,
+    intersection: Intersection,
     rests: list[tuple[Schema, int]],
     lowering: Lowering,
 ) -> None:
-    prefixes = [atom.rules.get("prefixItems", ()) for atom in request.atoms]
+    prefixes = [atom.rules.get("prefixItems", ()) for atom in intersection.atoms]
     rests += [
         (atom.rules["items"], len(prefix))
-        for atom, prefix in zip(request.atoms, prefixes, strict=True)
+        for atom, prefix in zip(intersection.atoms, prefixes, strict=True)
         if "items" in atom.rules
     ]
 
@@ -100,13 +102,13 @@ def _fill_array(
 
 
 def _fill_record(
-    record: Record, request: Intersection, rests: list[_Rest], lowering: Lowering
+    record: Record, intersection: Intersection, rests: list[_Rest], lowering: Lowering
 ) -> None:
     declared: dict[str, list[Schema]] = {}
     patterned: dict[Pattern, list[Schema]] = {}
     required: dict[str, Schema] = {}
     always: set[str] = set()
-    for atom in request.atoms:
+    for atom in intersection.atoms:
         rules = atom.rules
         properties = rules.get("properties", {})
         patterns = rules.get("patternProperties", {})
@@ -119,7 +121,7 @@ def _fill_record(
         required |= dict.fromkeys(rules.get("required", ()), atom)
         always.update(rules.get("x-always", ()))
 
-    conditional = _conditional_keys(request, declared, lowering)
+    conditional = _conditional_keys(intersection, declared, lowering)
     also: dict[str, Shape] = {}
     for key in {**declared, **required, **conditional}:
         schemas = own = declared.get(key, [])
@@ -186,22 +188,25 @@ def _beside_patterns(record: Record, rest: _Rest, lowering: Lowering) -> Choice:
 
 
 def _conditional_keys(
-    request: Intersection, declared: Mapping[str, object], lowering: Lowering
+    intersection: Intersection, declared: Mapping[str, object], lowering: Lowering
 ) -> dict[str, list[Schema]]:
     """The keys that only `then`, `else` and the like describe. They become attributes too."""
 
     def branches(atom: Schema) -> Iterator[Schema]:
-        taken = [w for w in CHOICES if request.decided.get((atom, w))]
+        taken = [w for w in CHOICES if intersection.decided.get((atom, w))]
         yield from lowering.atoms.of(
             b for b in atom.branches() if b.keyword not in taken
         )
 
     found: dict[str, list[Schema]] = {}
-    if len(request.atoms) == 1 and next(request.atoms[0].branches(), None) is None:
+    if (
+        len(intersection.atoms) == 1
+        and next(intersection.atoms[0].branches(), None) is None
+    ):
         return found
-    for atom in reachable(request.atoms, branches):
+    for atom in reachable(intersection.atoms, branches):
         for key, schema in atom.rules.get("properties", {}).items():
-            if key not in declared and lowering.atoms.essence(schema).types:
+            if key not in declared and lowering.atoms.unwrap(schema).types:
                 found.setdefault(key, []).append(schema)
     return found
 
@@ -210,19 +215,19 @@ _NOTHING = Cover()
 
 
 def _cover_of(
-    atom: Schema, word: str, request: Intersection, lowering: Lowering
+    atom: Schema, word: str, intersection: Intersection, lowering: Lowering
 ) -> Cover:
     """What the schema that holds `word` evaluates by its other keywords."""
     of_keys = word == "unevaluatedProperties"
 
     def shape(schema: Schema) -> Shape:
-        return lowering.shape([schema], request.types)
+        return lowering.shape([schema], intersection.types)
 
     def cover(*schemas: Schema) -> Cover:
         lowering.spend(atom)
         parts = lowering.atoms.of(schemas)
         for part in parts:  # a branch that was taken holds for certain
-            taken = filter(None, (request.decided.get((part, w)) for w in CHOICES))
+            taken = filter(None, (intersection.decided.get((part, w)) for w in CHOICES))
             parts += [other for other in lowering.atoms.of(taken) if other not in parts]
         rules = [part.rules for part in parts]
         rest = "additionalProperties" if of_keys else "items"
@@ -241,7 +246,7 @@ def _cover_of(
     def branches(part: Schema) -> Iterator[tuple[Shape, bool, Cover]]:
         rules = part.rules
         for choice in CHOICES:
-            taken = request.decided.get((part, choice))
+            taken = intersection.decided.get((part, choice))
             if not (taken and choice == "oneOf"):
                 others = (b for b in rules.get(choice, ()) if b is not taken)
                 yield from ((shape(b), True, cover(b)) for b in others)

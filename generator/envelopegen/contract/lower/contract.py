@@ -239,7 +239,7 @@ def _name_files_after_outcomes(schemas: Mapping[Place, Schema], shapes: Shapes) 
     """A file that is one outcome's whole schema is named after that outcome."""
     users: dict[Schema, set[str | int]] = {}
     for place, schema in schemas.items():
-        head = shapes.atoms.essence(schema).head
+        head = shapes.atoms.unwrap(schema).head
         if place.steps[-1] == "schema" and head.parent is None:
             users.setdefault(head, set()).add(schema.key)
     for head, names in users.items():

@@ -22,7 +22,7 @@ AS_SET: dict[str, Types] = {name: frozenset((name,)) for name in ALL_TYPES}
 AS_SET["number"] = frozenset(("integer", "number"))
 
 
-class Essence(NamedTuple):
+class Unwrapped(NamedTuple):
     """A schema with its wrappers taken off."""
 
     head: Schema
@@ -47,10 +47,10 @@ def _values(atom: Schema) -> dict[Hashable, Any]:
 
 
 class Atoms:
-    """It remembers its answers, since each variant of a union asks about their base."""
+    """Finds the atoms of schemas. It caches, since a union's variants often share a base."""
 
     def __init__(self) -> None:
-        self._essences: dict[Schema, Essence] = {}
+        self._unwrapped: dict[Schema, Unwrapped] = {}
         self.values = cache(_values)
         """What a fixed atom allows, by identity."""
         self.lists = cache(self._lists)
@@ -58,23 +58,23 @@ class Atoms:
 
     def _lists(self, atom: Schema, word: str) -> bool:
         """Whether each branch of a union has fixed values."""
-        return all(any(map(is_fixed, self.essence(b).atoms)) for b in atom.rules[word])
+        return all(any(map(is_fixed, self.unwrap(b).atoms)) for b in atom.rules[word])
 
     def _branch_types(self, atom: Schema, word: str) -> Types:
-        return frozenset().union(*(self.essence(b).types for b in atom.rules[word]))
+        return frozenset().union(*(self.unwrap(b).types for b in atom.rules[word]))
 
-    def essence(self, schema: Schema) -> Essence:
-        found = self._essences.get(schema)
+    def unwrap(self, schema: Schema) -> Unwrapped:
+        found = self._unwrapped.get(schema)
         if found is None:
-            found = self._essences[schema] = self._work_out(schema)
+            found = self._unwrapped[schema] = self._work_out(schema)
         return found
 
     def of(self, schemas: Iterable[Schema]) -> list[Schema]:
         return list(
-            dict.fromkeys(a for schema in schemas for a in self.essence(schema).atoms)
+            dict.fromkeys(a for schema in schemas for a in self.unwrap(schema).atoms)
         )
 
-    def _work_out(self, schema: Schema) -> Essence:
+    def _work_out(self, schema: Schema) -> Unwrapped:
         rules = schema.rules
         types = ALL_TYPES
         if "type" in rules:
@@ -84,19 +84,19 @@ class Atoms:
                 if len(names) == 1
                 else frozenset().union(*map(AS_SET.__getitem__, names))
             )
-        if "not" in rules and self.essence(rules["not"])[1:] == ((), ALL_TYPES):
-            types = frozenset()  # zod writes `undefined` so
+        if "not" in rules and self.unwrap(rules["not"])[1:] == ((), ALL_TYPES):
+            types = frozenset()  # `not: {}`, which is how zod writes `undefined`
         own = () if TRANSPARENT.issuperset(rules) else (schema,)
         if "$ref" not in rules and "allOf" not in rules:
-            return Essence(schema, own, types)
-        parts = [self.essence(part) for part in schema.conjuncts()]
+            return Unwrapped(schema, own, types)
+        parts = [self.unwrap(part) for part in schema.conjuncts()]
         types = types.intersection(*(part.types for part in parts))
-        speaking = [part for part in parts if part.atoms] or parts[:1]
+        with_atoms = [part for part in parts if part.atoms] or parts[:1]
         renamed = schema.notes.get("x-python-name", "")[:1].isupper()
-        if len(speaking) == 1 and not own and not renamed:
-            return Essence(speaking[0].head, speaking[0].atoms, types)
+        if len(with_atoms) == 1 and not own and not renamed:
+            return Unwrapped(with_atoms[0].head, with_atoms[0].atoms, types)
         atoms = dict.fromkeys(atom for part in parts for atom in part.atoms)
-        return Essence(schema, (*atoms, *own), types)
+        return Unwrapped(schema, (*atoms, *own), types)
 
 
 Decided = Mapping[tuple[Schema, str], Schema | None]
@@ -106,7 +106,7 @@ CHOICES = ("anyOf", "oneOf")
 
 
 class Intersection(NamedTuple):
-    """An intersection of schemas, within some JSON types."""
+    """Schemas that a value must all fit, and the JSON types that it may have."""
 
     heads: tuple[Schema, ...]
     atoms: Sequence[Schema]

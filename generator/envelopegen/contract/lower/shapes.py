@@ -97,14 +97,14 @@ class Shapes:
             and (plain := _plain_key(schemas[0]))
         ):
             return plain
-        request = self._request(schemas, types, decided or {})
-        key: tuple[object, ...] = request.heads, request.types
-        if request.decided:
-            key += (frozenset(request.decided.items()),)
+        intersection = self._intersect(schemas, types, decided or {})
+        key: tuple[object, ...] = intersection.heads, intersection.types
+        if intersection.decided:
+            key += (frozenset(intersection.decided.items()),)
         made = self._made.get(key)
         if made is None:
-            self.spend(request.heads[-1])
-            made = self._made[key] = self._make(request)
+            self.spend(intersection.heads[-1])
+            made = self._made[key] = self._make(intersection)
         return made
 
     def spend(self, schema: Schema) -> None:
@@ -115,8 +115,8 @@ class Shapes:
 
     def finish(self) -> None:
         while self._unfilled:
-            shape, request = self._unfilled.pop()
-            containers.fill(shape, request, self)
+            shape, intersection = self._unfilled.pop()
+            containers.fill(shape, intersection, self)
         for unsettled in self._unsettled:
             if isinstance(unsettled, Constants):
                 _settle(unsettled)
@@ -124,24 +124,24 @@ class Shapes:
                 unions.settle(unsettled)
         self._unsettled.clear()
 
-    def _request(
+    def _intersect(
         self, schemas: Iterable[Schema], types: Types, decided: Decided
     ) -> Intersection:
-        essences = [self.atoms.essence(schema) for schema in schemas]
-        if len(essences) == 1 and not decided:
-            head, atoms, own = essences[0]
+        unwrapped = [self.atoms.unwrap(schema) for schema in schemas]
+        if len(unwrapped) == 1 and not decided:
+            head, atoms, own = unwrapped[0]
             return Intersection(
                 (head,), atoms, own if types is ALL_TYPES else types & own, decided
             )
-        types = types.intersection(*(essence.types for essence in essences))
+        types = types.intersection(*(each.types for each in unwrapped))
 
-        def speaks(atom: Schema) -> bool:
+        def matters(atom: Schema) -> bool:
             return any(
                 w not in TRANSPARENT and not decided.get((atom, w)) for w in atom.rules
             )
 
         # A part that adds nothing to another is dropped, so a definition stays one shape.
-        parts = {e.head: set(filter(speaks, e.atoms)) for e in essences}
+        parts = {e.head: set(filter(matters, e.atoms)) for e in unwrapped}
         for head, own_atoms in list(parts.items()):
             if any(other is not head and own_atoms <= parts[other] for other in parts):
                 del parts[head]
@@ -151,94 +151,103 @@ class Shapes:
         }
         return Intersection(tuple(parts), kept, types, decided)
 
-    def _make(self, request: Intersection) -> Shape:
-        heads, atoms, types, decided = request
+    def _make(self, intersection: Intersection) -> Shape:
+        heads, atoms, types, decided = intersection
         if not types:
             return Never(place=heads[-1].place)
         if atoms:
             fixed = [a for a in atoms if is_fixed(a) and (a, "enum") not in decided]
             if fixed:
-                return self._constants(request, fixed)
-            if request.choices():
-                narrowed = unions.possible_types(request, self.atoms)
+                return self._constants(intersection, fixed)
+            if intersection.choices():
+                narrowed = unions.possible_types(intersection, self.atoms)
                 if narrowed != types:
                     return self.shape(heads, narrowed, decided)
-                if choice := unions.structural(request, self.atoms):
-                    return self._sifted(request, choice) or self._union(request, choice)
+                if choice := unions.structural(intersection, self.atoms):
+                    sifted = self._sifted(intersection, choice)
+                    return sifted or self._union(intersection, choice)
         kind = _KIND_OF.get(types)
         if kind == "object" or kind == "array":
             of_kind: type[Record | Array] = Record if kind == "object" else Array
-            container = self._new(of_kind, request)
-            self._unfilled.append((container, request))
+            container = self._new(of_kind, intersection)
+            self._unfilled.append((container, intersection))
             return container
         if kind:
-            return self._scalar(kind, request)
+            return self._scalar(kind, intersection)
         described = constraints.described_types(atoms)
         if types == ALL_TYPES and not described:
             return self._new(
-                Anything, request, constraints=constraints.of(request, None, self)
+                Anything,
+                intersection,
+                constraints=constraints.of(intersection, None, self),
             )
         wanted = types - {"integer"} if "number" in types else types
         kinds = [kind for kind in _KINDS if kind in wanted]
         kinds.sort(key=lambda k: k not in described)
         variants = tuple(self.shape(heads, AS_SET[k], decided) for k in kinds)
-        return self._new(Union, request, variants=variants, implicit=types == ALL_TYPES)
+        return self._new(
+            Union, intersection, variants=variants, implicit=types == ALL_TYPES
+        )
 
-    def _new(self, kind: type[S], request: Intersection, **own: Any) -> S:
-        heads = request.heads
+    def _new(self, kind: type[S], intersection: Intersection, **own: Any) -> S:
+        heads = intersection.heads
         head = heads[-1]
         shape = kind(place=head.place, about=about(heads[-1:]), **own)
         if kind is not Scalar or head.keyword != "properties":
             shape.names = self._names.of_all(heads)
             shape.defined = len(heads) == 1 and is_definition(head)
-        if kind is not Union and request.types != AS_SET["null"]:
-            for atom in request.atoms:
+        if kind is not Union and intersection.types != AS_SET["null"]:
+            for atom in intersection.atoms:
                 if "x-invariants" in atom.rules:
                     place = atom.place.at("x-invariants")
                     shape.invariants += invariants(atom.rules["x-invariants"], place)
         return shape
 
-    def _scalar(self, kind: JsonType, request: Intersection) -> Scalar:
-        scalar = self._new(Scalar, request, type=kind)
-        if request.atoms:
-            scalar.constraints = constraints.of(request, kind, self)
-            for atom in request.atoms:
+    def _scalar(self, kind: JsonType, intersection: Intersection) -> Scalar:
+        scalar = self._new(Scalar, intersection, type=kind)
+        if intersection.atoms:
+            scalar.constraints = constraints.of(intersection, kind, self)
+            for atom in intersection.atoms:
                 if "x-extensible-enum" in atom.rules:
-                    known = (v for v in open_set(atom) if type_of(v) in request.types)
+                    known = (
+                        v for v in open_set(atom) if type_of(v) in intersection.types
+                    )
                     scalar.known = tuple(dict.fromkeys((*scalar.known, *known)))
                 if kind not in ("null", "boolean"):
                     scalar.format = atom.rules.get("format", scalar.format)
         return scalar
 
-    def _constants(self, request: Intersection, fixed: list[Schema]) -> Shape:
+    def _constants(self, intersection: Intersection, fixed: list[Schema]) -> Shape:
         fewest, *others = sorted(map(self.atoms.values, fixed), key=len)
         values = tuple(
             value
             for key, value in fewest.items()
-            if type_of(value) in request.types and all(key in o for o in others)
+            if type_of(value) in intersection.types and all(key in o for o in others)
         )
         if not values:
             return Never(place=fixed[-1].place)
-        shape = self._new(Constants, request, values=values)
-        if any(not _SAYS_NO_MORE.issuperset(atom.rules) for atom in request.atoms):
+        shape = self._new(Constants, intersection, values=values)
+        if any(not _SAYS_NO_MORE.issuperset(atom.rules) for atom in intersection.atoms):
             # Until `finish` can try each value against the other keywords.
             listed_already = dict.fromkeys((atom, "enum") for atom in fixed)
             rest = self.shape(
-                request.heads, request.types, {**request.decided, **listed_already}
+                intersection.heads,
+                intersection.types,
+                {**intersection.decided, **listed_already},
             )
             shape.constraints = (Choice(shape.place, (rest,)),)
             self._unsettled.append(shape)
         return shape
 
     def _sifted(
-        self, request: Intersection, choice: tuple[Schema, str]
+        self, intersection: Intersection, choice: tuple[Schema, str]
     ) -> Shape | None:
         """A union of fixed values is lowered once, and each further schema only sifts it.
 
         Intersecting branch by branch would be quadratic where every variant of a tagged
         union narrows such a tag.
         """
-        heads, _, types, decided = request
+        heads, _, types, decided = intersection
         atom, word = choice
         if atom not in heads or not heads[1:] or not self.atoms.lists(atom, word):
             return None
@@ -248,22 +257,22 @@ class Shapes:
         rest = self.shape([head for head in heads if head is not atom], types, decided)
         if is_free(rest):
             return listed
-        shape = self._new(Constants, request, values=listed.values)
+        shape = self._new(Constants, intersection, values=listed.values)
         shape.about = shape.about._replace(meanings=listed.about.meanings)
         shape.constraints = (*listed.constraints, Choice(shape.place, (rest,)))
         self._unsettled.append(shape)
         return shape
 
-    def _union(self, request: Intersection, choice: tuple[Schema, str]) -> Shape:
-        heads, atoms, types, decided = request
+    def _union(self, intersection: Intersection, choice: tuple[Schema, str]) -> Shape:
+        heads, atoms, types, decided = intersection
         atom, word = choice
         # Only one union makes classes. The rest stay checks, so that they do not multiply.
-        decided = {**decided, **dict.fromkeys(request.choices())}
+        decided = {**decided, **dict.fromkeys(intersection.choices())}
         branches = atom.rules[word]
         made = [
             self.shape((*heads, b), types, {**decided, choice: b}) for b in branches
         ]
-        union = self._new(Union, request, variants=(), exclusive=word == "oneOf")
+        union = self._new(Union, intersection, variants=(), exclusive=word == "oneOf")
         keywords = (keyword for each in atoms for keyword in each.rules)
         if union.exclusive and any(k.startswith("unevaluated") for k in keywords):
             # Each variant assumes that its branch alone fits, so count the bare branches.

@@ -30,24 +30,26 @@ _PAIRWISE = 60
 """Up to how many variants each pair is compared."""
 
 
-def possible_types(request: Intersection, atoms: Atoms) -> Types:
-    return request.types.intersection(*starmap(atoms.branch_types, request.choices()))
+def possible_types(intersection: Intersection, atoms: Atoms) -> Types:
+    return intersection.types.intersection(
+        *starmap(atoms.branch_types, intersection.choices())
+    )
 
 
-def structural(request: Intersection, atoms: Atoms) -> tuple[Schema, str] | None:
+def structural(intersection: Intersection, atoms: Atoms) -> tuple[Schema, str] | None:
     """The first union whose branches differ in type, and do not merely constrain."""
     declared: dict[str, Schema] = {}
-    for atom in request.atoms:
+    for atom in intersection.atoms:
         declared |= atom.rules.get("properties", {})
     has_contents = bool(declared) or any(
-        not _CONTENTS.isdisjoint(a.rules) for a in request.atoms
+        not _CONTENTS.isdisjoint(a.rules) for a in intersection.atoms
     )
     seen: set[Schema] = set()
 
     def refines(key: str, schema: Schema) -> bool:
         if key not in declared:
             return True
-        given, base = atoms.essence(schema), atoms.essence(declared[key])
+        given, base = atoms.unwrap(schema), atoms.unwrap(declared[key])
         if any("properties" in a.rules or "items" in a.rules for a in given.atoms):
             return given.head is not base.head
         return base.types == ALL_TYPES != given.types and not base.atoms
@@ -56,8 +58,8 @@ def structural(request: Intersection, atoms: Atoms) -> tuple[Schema, str] | None
         if branch in seen:
             return False
         seen.add(branch)
-        head, parts, types = atoms.essence(branch)
-        return not types >= request.types or any(
+        head, parts, types = atoms.unwrap(branch)
+        return not types >= intersection.types or any(
             not _VALUES.isdisjoint(rules)
             or (not has_contents and not _CONTENTS.isdisjoint(rules))
             or ("properties" in rules and is_definition(head))
@@ -68,8 +70,8 @@ def structural(request: Intersection, atoms: Atoms) -> tuple[Schema, str] | None
             for rules in (part.rules for part in parts)
         )
 
-    for atom, word in request.choices():
-        is_open = (atom, word) not in request.decided
+    for atom, word in intersection.choices():
+        is_open = (atom, word) not in intersection.decided
         if is_open and any(map(adds_type, atom.rules[word])):
             return atom, word
     return None

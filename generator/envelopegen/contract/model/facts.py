@@ -72,11 +72,6 @@ def fixed_keys(shapes: Iterable[Shape]) -> list[str]:
     return list(found)
 
 
-def has_only_rest(record: Record) -> bool:
-    """Whether a record is a map that says nothing but what its values are."""
-    return not (record.fields or record.patterns or record.constraints)
-
-
 def is_constant(shape: Shape) -> TypeGuard[Constants]:
     """Whether a shape allows just one value."""
     return type(shape) is Constants and len(shape.values) == 1

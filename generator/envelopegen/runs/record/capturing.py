@@ -14,9 +14,14 @@ from envelopegen.contract.model.contract import Command, Scenario
 from envelopegen.contract.read.captures import Capture, as_bytes
 from envelopegen.findings import bad_input
 from envelopegen.runs.record.scrubbing import Scrubber
-from envelopegen.runs.record.stand_ins import Folders
+from envelopegen.runs.record.stand_ins import MachineFolders
 from envelopegen.runs.running.files import WatchedFiles, possible_names
-from envelopegen.runs.running.processes import Program, Sink, awaiting, interruptible
+from envelopegen.runs.running.processes import (
+    RunningProgram,
+    Sink,
+    awaiting,
+    interruptible,
+)
 from envelopegen.runs.running.scenarios import Attempt
 from envelopegen.runtime import ChannelName, Content, Files, Run
 from envelopegen.text.masking.messages import masked
@@ -65,7 +70,7 @@ def of_scenario(attempt: Attempt, run: Run, folder: Path) -> Recording:
         run,
         {} if written is None else {run.file_name: written},
     )
-    scrubber = Scrubber(attempt.secrets, Folders(program[0], attempt.sandbox))
+    scrubber = Scrubber(attempt.secrets, MachineFolders(program[0], attempt.sandbox))
     return Recording(capture, scrubber, attempt.last_words)
 
 
@@ -104,7 +109,7 @@ def of_command_line(
             sinks["stderr"] = sink()
         with interruptible():
             awaits = awaiting(command, sinks)
-            started = Program(argv, sinks, awaits, secrets, timeout=timeout)
+            started = RunningProgram(argv, sinks, awaits, secrets, timeout=timeout)
             exit = started.finish()
         written = {}
         for file in watched.written():
@@ -114,5 +119,5 @@ def of_command_line(
         stderr = sinks["stderr"].read() if "stderr" in sinks else b""
         run = Run(sinks["stdout"].read(), exit, stderr)
     keys = {"command": name, "argv": list(argv), "exit": exit}
-    scrubber = Scrubber(secrets, Folders(os.path.abspath(program), None))
+    scrubber = Scrubber(secrets, MachineFolders(os.path.abspath(program), None))
     return Recording(_capture(path, keys, run, written), scrubber, started.last_words)

@@ -41,22 +41,22 @@ class CheckedCapture(NamedTuple):
         return (
             self.breaches.keys() == other.breaches.keys()
             and self.capture.keys | blank == other.capture.keys | blank
-            and self._essence() == other._essence()
+            and self._steady_values() == other._steady_values()
         )
 
-    def _essence(self) -> object:
+    def _steady_values(self) -> object:
         """What was read, without the values that vary."""
-        checker, essence = self.checker, []
+        checker, values = self.checker, []
         if checker is None or self.failed:
             return Texts.of(self.capture)
 
         def note(read: Read) -> None:
             shape, value = read.outcome.shape, read.value
             steady = checker.inspector.without_varying(shape, value) if shape else value
-            essence.append((read.outcome, identity(steady)))
+            values.append((read.outcome, identity(steady)))
 
         judge_capture(checker, self.capture, note)
-        return essence
+        return values
 
 
 def check_capture(checker: Checker | None, capture: Capture) -> CheckedCapture:

@@ -28,7 +28,7 @@ from envelopegen.runs.record import saving
 from envelopegen.runs.record.capturing import of_command_line, of_scenario
 from envelopegen.runs.record.saving import PendingCaptures
 from envelopegen.runs.record.scrubbing import Scrubber
-from envelopegen.runs.record.stand_ins import Folders
+from envelopegen.runs.record.stand_ins import MachineFolders
 from envelopegen.runs.running import scenarios
 from envelopegen.runs.running.processes import RunFailed
 from envelopegen.runs.verify.cases import judge_attempt
@@ -112,7 +112,9 @@ def _scenarios(request: Request, settings: Settings, pending: PendingCaptures) -
             pending.add(recording, checkers[contract])
 
 
-def _meant(request: Request, settings: Settings) -> tuple[Contract, Command] | None:
+def _chosen_command(
+    request: Request, settings: Settings
+) -> tuple[Contract, Command] | None:
     """With --out, a command line may be of a tool that has no contract yet."""
     is_optional = request.out and not request.sources
     if is_optional and not find_sources(settings):
@@ -129,7 +131,7 @@ def _command_line(
 ) -> None:
     """Record a command line, run in the current folder with this environment."""
     argv = request.argv
-    contract, command = _meant(request, settings) or (None, None)
+    contract, command = _chosen_command(request, settings) or (None, None)
     if command is None and len(request.commands) != 1:
         raise bad_input("usage", "Say which command it is, with --command.")
     name = command.name if command else request.commands[0]
@@ -153,7 +155,7 @@ def _command_line(
     pending.add(recorded, Checker(contract) if contract else None)
 
 
-def _label(request: Request, folders: Folders) -> str:
+def _label(request: Request, folders: MachineFolders) -> str:
     """An unnamed capture is named by its arguments, as they read on any machine."""
     if request.name:
         secrets = Secrets(os.environ, [request.argv], request.mask_text)

@@ -15,9 +15,9 @@ from envelopegen.runs.record import comparing
 from envelopegen.runs.record.capturing import Recording
 from envelopegen.runs.record.comparing import CheckedCapture, check_capture
 from envelopegen.runs.record.scrubbing import PublicValues, Scrubbed, Scrubber, Style
-from envelopegen.runs.record.stand_ins import Form
+from envelopegen.runs.record.stand_ins import SecretForm
 from envelopegen.runs.record.texts import Texts, earlier_keys_that_go, worth_saving
-from envelopegen.runs.verify.cases import explained
+from envelopegen.runs.verify.cases import with_crash_hint
 from envelopegen.runs.verify.checker import Checker
 from envelopegen.runtime import spell_path
 from envelopegen.text import progress
@@ -26,7 +26,7 @@ from envelopegen.text.words import digest
 
 _OWN_KEYS = ("scenario", "stopped_after", "argv_digest", STDERR_WAS_PROSE)
 _OPTION_KEYS = ("masked_keys", "masked_text", "kept_keys")
-_FORMS: tuple[Form, ...] = ("mask", "length", "characters")
+_FORMS: tuple[SecretForm, ...] = ("mask", "length", "characters")
 _STYLES = (
     *(Style(names, form) for form in _FORMS for names in ("everywhere", "values")),
     *(Style("nowhere", form) for form in _FORMS),
@@ -83,7 +83,7 @@ class PendingCaptures:
             self._tell("name-kept", message, raw, "warning")
         findings = new.case.findings if new.case else []
         errors = [finding for finding in findings if finding.severity == "error"]
-        self.findings += explained(errors, recording.last_words)
+        self.findings += with_crash_hint(errors, recording.last_words)
         may_stay = not self.force and run.path not in self.outdated
         stays = old == new.capture
         if old and may_stay and not stays:
@@ -184,11 +184,13 @@ def _scrubbed(
             after = check_capture(checker, capture)
         if after.breaches.keys() == before.breaches.keys():
             return after, scrubbed, style
-    message = _harm(before, after, scrubber.secrets)
+    message = _how_verdict_changed(before, after, scrubber.secrets)
     raise bad_input("bad-mask", message, place_at(raw.path))
 
 
-def _harm(before: CheckedCapture, after: CheckedCapture, secrets: Secrets) -> str:
+def _how_verdict_changed(
+    before: CheckedCapture, after: CheckedCapture, secrets: Secrets
+) -> str:
     lead = "With private values replaced, the output"
     advice = "To save the values under a key as printed, add --keep KEY."
     for kind, breach in after.breaches.items():

@@ -15,7 +15,12 @@ from envelopegen.contract.graphs import reachable
 from envelopegen.contract.model.contract import Contract
 from envelopegen.contract.model.facts import listed_values, neighbours
 from envelopegen.contract.model.shapes import Record
-from envelopegen.runs.record.stand_ins import Folders, Form, Names, StandIns
+from envelopegen.runs.record.stand_ins import (
+    MachineFolders,
+    MachineNames,
+    SecretForm,
+    StandIns,
+)
 from envelopegen.runs.record.texts import Texts
 from envelopegen.runtime import spell_path
 from envelopegen.text.masking import in_json, json_tokens
@@ -59,7 +64,7 @@ class Style(NamedTuple):
 
     names: Literal["everywhere", "values", "nowhere"] = "everywhere"
     """Where the names of the user and the host are replaced."""
-    form: Form = "mask"
+    form: SecretForm = "mask"
 
 
 class Scrubbed(NamedTuple):
@@ -74,7 +79,7 @@ class Scrubbed(NamedTuple):
 @dataclass(frozen=True)
 class Scrubber:
     secrets: Secrets
-    folders: Folders
+    folders: MachineFolders
     masked_keys: Collection[str] = ()
     kept_keys: Collection[str] = ()
     public: PublicValues = field(default_factory=PublicValues)
@@ -99,7 +104,7 @@ class Scrubber:
 def without_secrets(output: str, public: PublicValues) -> str:
     """An output that `record` has not saved, scrubbed as if it had."""
     scrubber = Scrubber(
-        Secrets(os.environ), Folders(sys.executable, None), public=public
+        Secrets(os.environ), MachineFolders(sys.executable, None), public=public
     )
     return scrubber.run((), Texts(output), Style("nowhere")).texts.stdout
 
@@ -119,7 +124,7 @@ class _Pass:
         self._replaced: Counter[tuple[Kind, str]] = Counter()
         stdout, stderr, *files = map(self._masked_under_keys, texts.every())
         self._texts = Texts(stdout, stderr, dict(zip(texts.files, files, strict=True)))
-        self._names = Names()
+        self._names = MachineNames()
         self._name_stays = False
         self._strings: dict[str, _Change] = {}
         self._keys: dict[str, _Change] = {}
@@ -312,8 +317,8 @@ class _DistinctKeys:
 def _parts_to_scrub(
     text: str,
     secrets: Secrets,
-    folders: Folders,
-    names: Names,
+    folders: MachineFolders,
+    names: MachineNames,
     is_changed: Callable[[str], bool],
 ) -> list[tuple[int, int]]:
     """The parts that may be private, or may label a secret. `is_changed` scrubs one word."""

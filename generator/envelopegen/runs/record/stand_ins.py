@@ -19,7 +19,7 @@ from envelopegen.text.masking.names import is_ordinary
 from envelopegen.text.masking.secrets import spellings
 from envelopegen.text.words import words
 
-Form = Literal["mask", "length", "characters"]
+SecretForm = Literal["mask", "length", "characters"]
 """How much of a secret's form stays, for a contract that `***` would break: its public
 prefix and length, or also which characters are digits, letters and separators. With
 either, an address keeps its domain."""
@@ -30,7 +30,7 @@ _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT[\d:.+-]+Z?")
 
 
 class StandIns:
-    def __init__(self, text: str, form: Form) -> None:
+    def __init__(self, text: str, form: SecretForm) -> None:
         """`text` holds the addresses to come. Their stand-ins sort as they do."""
         self._form, self._keep_form = form, form != "mask"
         self._secrets: dict[str, int] = {}
@@ -101,7 +101,7 @@ _LABELS = {
 """The last word of a key whose value is a user's or a host's name."""
 
 
-class Folders:
+class MachineFolders:
     def __init__(self, program: str, sandbox: Path | None) -> None:
         """`program` is an absolute path."""
         self._stand_ins: dict[str, str] = {}
@@ -143,7 +143,7 @@ def _folders(program: str, sandbox: Path | None) -> Iterator[tuple[Path, str]]:
     yield Path(sys.base_prefix), "/python"
 
 
-class Names:
+class MachineNames:
     """The user's and the host's names.
 
     A name that is also an ordinary word, such as `dev`, is replaced only where the text

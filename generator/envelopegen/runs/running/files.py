@@ -14,7 +14,7 @@ from envelopegen.runs.running.processes import (
     MOST_DOCUMENT_BYTES,
     RunFailed,
     Sink,
-    endless,
+    endless_output,
 )
 from envelopegen.runtime.launcher import file_state
 
@@ -85,7 +85,7 @@ class WatchedFiles:
     def copy(self, name: str, sink: Sink) -> None:
         path = self._folder / name
         if path.stat().st_size > sink.most_bytes:
-            raise endless(sink.most_bytes)
+            raise endless_output(sink.most_bytes)
         try:
             with path.open("rb") as file:
                 shutil.copyfileobj(file, sink.file)

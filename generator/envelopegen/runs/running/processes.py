@@ -99,7 +99,7 @@ class RunFailed(Exception):
         self.rule = rule
 
 
-def endless(most_bytes: int) -> RunFailed:
+def endless_output(most_bytes: int) -> RunFailed:
     message = f"It printed more than {most_bytes // 2**20:,} MB, and was stopped."
     return RunFailed("endless-output", message)
 
@@ -122,7 +122,7 @@ def awaiting(command: Command | None, sinks: Mapping[ChannelName, Sink]) -> Awai
     return awaits
 
 
-class Program:
+class RunningProgram:
     """A program that has been started. With a `folder`, it runs apart from the terminal.
 
     A `stdin` of None is this process's own.
@@ -196,7 +196,7 @@ class Program:
             return False
         sink.write(chunk)
         if sink.is_overfull and not sink.has_enough:
-            raise endless(sink.most_bytes)
+            raise endless_output(sink.most_bytes)
         return sink.has_enough
 
 

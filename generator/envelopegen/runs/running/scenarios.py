@@ -21,8 +21,8 @@ from envelopegen.contract.model.contract import Command, Contract, Scenario, Ste
 from envelopegen.runs.running import environment
 from envelopegen.runs.running.files import WatchedFiles, fill_folder
 from envelopegen.runs.running.processes import (
-    Program,
     RunFailed,
+    RunningProgram,
     Sink,
     awaiting,
     interruptible,
@@ -81,18 +81,18 @@ def attempt(
             prefix="envelopegen-", ignore_cleanup_errors=True
         )
         sandbox = Path(stack.enter_context(made)).resolve()
-        steps = _Steps(ready, sandbox, masks, stack, cancelled)
+        runner = _ScenarioRunner(ready, sandbox, masks, stack, cancelled)
         try:
-            result, last_words = steps.run()
+            result, last_words = runner.run()
         except RunFailed as error:
             result, last_words = error, ""
     seconds = time.monotonic() - started
     return Attempt(
-        ready, result, last_words, sandbox, seconds, steps.secrets, steps.close_sinks
+        ready, result, last_words, sandbox, seconds, runner.secrets, runner.close_sinks
     )
 
 
-class _Steps:
+class _ScenarioRunner:
     """A scenario's setup steps, and then its run. What one leaves running serves the next."""
 
     def __init__(
@@ -150,7 +150,7 @@ class _Steps:
         stdin: bytes,
         sinks: Mapping[ChannelName, Sink],
         command: Command | None = None,
-    ) -> tuple[Program, dict[str, str]]:
+    ) -> tuple[RunningProgram, dict[str, str]]:
         given = {**self._ready.scenario.env, **own_env}
         given = {name: filled_in(value, self._saved) for name, value in given.items()}
         argv = (*self._ready.program, *(filled_in(word, self._saved) for word in args))
@@ -158,7 +158,7 @@ class _Steps:
         self._known += [*given.items(), *self._saved.items()]
         self.secrets = Secrets([*self._known], self._lines, self._masks)
         env = environment.of_scenario(self._sandbox) | given
-        program = Program(
+        program = RunningProgram(
             argv,
             sinks,
             awaiting(command, sinks),
@@ -171,7 +171,7 @@ class _Steps:
         self._stack.callback(program.child.stop)
         return program, env
 
-    def _last_words(self, program: Program, env: Mapping[str, str]) -> str:
+    def _last_words(self, program: RunningProgram, env: Mapping[str, str]) -> str:
         hint = environment.hint(program.end_of_stderr, env, self._sandbox)
         return program.last_words + masked(hint, self.secrets)
 
@@ -180,7 +180,7 @@ class _Steps:
         for sink in sinks.values():
             self._stack.callback(sink.file.close)
         program, env = self._start(step.args, step.env, folder, b"", sinks)
-        subject = f"The setup step `{_shown_step(step.args, self.secrets)}`"
+        subject = f"The setup step `{_masked_step(step.args, self.secrets)}`"
         try:
             status = program.finish(self._cancelled)
         except RunFailed as error:
@@ -192,7 +192,7 @@ class _Steps:
             self._saved |= saved_from(sinks["stdout"].read(), step.save, subject)
 
 
-def _shown_step(step: Sequence[str], secrets: Secrets) -> str:
+def _masked_step(step: Sequence[str], secrets: Secrets) -> str:
     words = map(replace_spans, step, in_arguments(step))
     return shlex.join(masked(word, secrets) for word in words)
 

@@ -181,11 +181,11 @@ def judge_attempt(
         return Case(subject, [failed], seconds=attempt.seconds)
     wanted = Wanted.of(scenario)
     case = judge(checker, subject, command, run, wanted, on_read, attempt.secrets)
-    findings = explained(case.findings, attempt.last_words)
+    findings = with_crash_hint(case.findings, attempt.last_words)
     return case._replace(findings=findings, seconds=attempt.seconds + case.seconds)
 
 
-def explained(findings: list[Finding], sentence: str) -> list[Finding]:
+def with_crash_hint(findings: list[Finding], sentence: str) -> list[Finding]:
     """Add a sentence to the first finding that may come of a crash."""
     for index, finding in enumerate(findings):
         if finding.severity == "error" and finding.rule in _CRASH_SIGNS:
@@ -199,7 +199,7 @@ def _with_status(findings: list[Finding], exit: int) -> list[Finding]:
     rules = {finding.rule for finding in findings}
     if "wrong-exit" in rules or (exit == 0 and rules.isdisjoint(_SILENCE)):
         return findings
-    return explained(findings, f" It exited {exit}.")
+    return with_crash_hint(findings, f" It exited {exit}.")
 
 
 def described_channels(command: Command, run: Run) -> Run:

@@ -86,7 +86,7 @@ class Checker:
         for channel in channels:
             if run.was_stopped and not channel.is_stream:
                 continue
-            check = _Check(self, channel, run, verdict, on_read)
+            check = _ChannelChecker(self, channel, run, verdict, on_read)
             check.read_with(self.reader(channel))
             if not channel.is_aside:
                 verdict.outcome = check.last
@@ -107,7 +107,7 @@ class Checker:
         return [Breach("undocumented-exit", wanted, str(exit), place)]
 
 
-class _Check:
+class _ChannelChecker:
     """Checks one channel of a run, and the fallbacks that may stand in for it."""
 
     def __init__(
@@ -165,7 +165,7 @@ class _Check:
         # What a stopped program has left on its other channels stands in for nothing.
         ending = self.channel.run_of({}, None) if run.was_stopped else run
         reading = Reading(reader, ending, on_fault, is_missing=source is None)
-        across = StreamInvariants(() if run.excerpt_of else self.channel.invariants)
+        invariants = StreamInvariants(() if run.excerpt_of else self.channel.invariants)
         records = 0
         own = {outcome for outcome in self.channel.possible_outcomes if outcome.shape}
         try:
@@ -175,7 +175,7 @@ class _Check:
                 outcome, value = read
                 if outcome in own:
                     self._accept(read, reading)
-                    across.add(value, len(reading.text))
+                    invariants.add(value, len(reading.text))
                     records += 1
                 elif outcome.shape or self._went_on:  # or it is not a whole output
                     self._accept(read, reading)
@@ -185,9 +185,11 @@ class _Check:
             # The end is judged only if it is known, and no earlier fault explains it.
             if isinstance(error, TooDeep) or (self._went_on and not run.was_stopped):
                 self._refuse(reader.refusal(error, self.run))
-        self._across(across, records)
+        self._check_stream_invariants(invariants, records)
 
-    def _across(self, across: StreamInvariants, records: int) -> None:
+    def _check_stream_invariants(
+        self, invariants: StreamInvariants, records: int
+    ) -> None:
         last = self.last
         is_own = last is not None and self.channel_of[last] is self.channel
         if last and last.final and last.shared and is_own and records < 2:
@@ -196,7 +198,7 @@ class _Check:
             is_final = last and last.final and last.shape
             is_complete = bool(last and is_final and is_own and not last.shared)
             whole = self.verdict.readable and (is_complete or not self.channel.ends)
-            self._add(map(Breach.of_invariant, across.broken(whole)), self.channel)
+            self._add(map(Breach.of_invariant, invariants.broken(whole)), self.channel)
 
     def _add(
         self,

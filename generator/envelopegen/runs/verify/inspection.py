@@ -105,7 +105,7 @@ class Inspector:
             for each in broken(position.invariants, value):
                 found.append(Difference("broken-invariant", shape, each))
         if self._learning and not self._is_ranking:
-            found = self._with_lessons(position, value, found)
+            found = self._with_differences_to_learn(position, value, found)
         if self._fits and not self._is_ranking:
             if position.sets and (key := identity(value)) in position.listed:
                 position.shown.add(key)
@@ -169,7 +169,7 @@ class Inspector:
                 break
         return found
 
-    def _with_lessons(
+    def _with_differences_to_learn(
         self, position: Position, value: Any, found: list[Difference]
     ) -> list[Difference]:
         """Add the differences that only `learning` asks for.

@@ -20,18 +20,18 @@ _TRIES = 50
 """Openings that are tried in search of a document among prose."""
 
 
-class _Doubled(dict[str, Any]):
+class _WithDuplicateKeys(dict[str, Any]):
     keys_given: Counter[str]
 
 
-class _Word(str):
+class _NonFinite(str):
     """A number that JSON lacks, as it was printed."""
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found = dict(pairs)
     if len(found) < len(pairs):
-        found = _Doubled(found)
+        found = _WithDuplicateKeys(found)
         found.keys_given = Counter(key for key, _ in pairs)
     return found
 
@@ -41,12 +41,12 @@ def _refuse_doubled(pairs: list[tuple[str, Any]]) -> None:
         raise KeyError
 
 
-def _number(digits: str) -> float | _Word:
-    return number if isfinite(number := float(digits)) else _Word(digits[:30])
+def _number(digits: str) -> float | _NonFinite:
+    return number if isfinite(number := float(digits)) else _NonFinite(digits[:30])
 
 
 _LENIENT = json.JSONDecoder(
-    object_pairs_hook=_object, parse_float=_number, parse_constant=_Word
+    object_pairs_hook=_object, parse_float=_number, parse_constant=_NonFinite
 )
 _QUICK = json.JSONDecoder(object_pairs_hook=_refuse_doubled)
 
@@ -92,13 +92,13 @@ def duplicate_keys(text: str, place: Place) -> list[Breach]:
     """For a text that is JSON."""
     if not _repeats_a_key(text):
         return []
-    return list(_inside(_LENIENT.decode(text), (), place))
+    return list(_breaches_inside(_LENIENT.decode(text), (), place))
 
 
-def _inside(value: Any, path: Steps, place: Place) -> Iterator[Breach]:
-    if isinstance(value, _Word):
+def _breaches_inside(value: Any, path: Steps, place: Place) -> Iterator[Breach]:
+    if isinstance(value, _NonFinite):
         yield Breach("non-finite-number", "a finite number", str(value), place, path)
-    if type(value) is _Doubled:
+    if type(value) is _WithDuplicateKeys:
         for key, count in value.keys_given.items():
             if count > 1:
                 found, where = f"it {count} times", (*path, key)
@@ -106,8 +106,8 @@ def _inside(value: Any, path: Steps, place: Place) -> Iterator[Breach]:
     if isinstance(value, dict | list):
         items = value.items() if isinstance(value, dict) else enumerate(value)
         for step, item in items:
-            if isinstance(item, dict | list | _Word):
-                yield from _inside(item, (*path, step), place)
+            if isinstance(item, dict | list | _NonFinite):
+                yield from _breaches_inside(item, (*path, step), place)
 
 
 def undocumented_json(text: str, place: Place) -> list[Breach]:
@@ -148,13 +148,13 @@ def not_json(text: str, refusal: ContractError, place: Place) -> list[Breach]:
             found = "an integer with more digits than Python reads"
             return [Breach("not-json", "JSON", found, place)]
         if isinstance(value, dict | list) or is_blank(text[end:]):
-            inside = _inside(value, (), place)
-            return [*_around(text[first:start], text[end:], place), *inside]
+            inside = _breaches_inside(value, (), place)
+            return [*_breaches_around(text[first:start], text[end:], place), *inside]
         reached = end
     return [Breach("not-json", "JSON", refusal.found or spell(text[:80]), place)]
 
 
-def _around(before: str, after: str, place: Place) -> Iterator[Breach]:
+def _breaches_around(before: str, after: str, place: Place) -> Iterator[Breach]:
     if before:
         text, wanted = before[:80].strip(), "nothing before the JSON"
         yield Breach("stray-text", wanted, spell(text), place, value=text)

@@ -138,7 +138,7 @@ def _value_after(
     before = text[max(start - 40, 0) : start].rstrip(" \t")[-1:]
     starts_line = before in ("", "\n")
     if sign.isspace():
-        patterns = [] if LOGIN_OPTION.match(text, end) else [_SHELL_WORD]
+        patterns = [] if _NEXT_OPTION.match(text, end) else [_SHELL_WORD]
     elif sign != "=":
         patterns = [_LAST_WORD, _ITEM] if starts_line and sign != ":" else [_ITEM]
     elif starts_line and lists_variables:
@@ -188,7 +188,7 @@ def in_arguments(argv: Sequence[str], is_input: bool = True) -> list[list[Span]]
             verb == "set" and names.secrecy(before) == "secret" and "=" not in before
         )
         is_option = _OPTION.fullmatch(before) and not found[index - 1]
-        if (is_name or is_option) and not LOGIN_OPTION.match(word):
+        if (is_name or is_option) and not _NEXT_OPTION.match(word):
             found[index] += _value_of(before, word, 0)
         pair = _PAIR.match(word)
         if pair and (is_input or _is_assignment(pair["name"], pair["sign"])):
@@ -223,7 +223,7 @@ def _value_of(name: str, word: str, start: int) -> list[Span]:
     return [Span(start, len(word))] if names.holds_secret(name, word[start:]) else []
 
 
-LOGIN_OPTION = re.compile(r"(--[a-z][a-z0-9-]*(=.*)?|-\w?|--)(?!\S)")
+_NEXT_OPTION = re.compile(r"(--[a-z][a-z0-9-]*(=.*)?|-\w?|--)(?!\S)")
 """A word that is the next option, and not a value that starts with a dash."""
 _USER = re.compile(r"(--user(?:name)?|--proxy-user)(?:=|$)|-[uU]")
 _DASH_P = re.compile(r"-p(?!ass(word|wd|phrase|in|out)?(=|$))")
@@ -274,7 +274,7 @@ def _values_of(
         if match := option.match(word):
             if match.end() < len(word):
                 yield index, match.end()
-            elif index + 1 < len(argv) and not LOGIN_OPTION.match(argv[index + 1]):
+            elif index + 1 < len(argv) and not _NEXT_OPTION.match(argv[index + 1]):
                 yield index + 1, 0
 
 
