@@ -19,7 +19,7 @@ from envelopegen.contract.read.keywords import RULES
 from envelopegen.runs.verify.cases import described_channels
 from envelopegen.runs.verify.checker import Checker
 from envelopegen.runtime import ContractError, Records, Run
-from envelopegen.runtime.readers import AllChannels
+from envelopegen.runtime.asides import AllChannels
 
 HERE = Path(__file__).parent
 

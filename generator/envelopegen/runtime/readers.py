@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, Generic, Literal, TypeVar
 
 from .errors import (
@@ -30,16 +29,13 @@ from .runs import (
     spell_exit,
     was_killed,
 )
-from .values import Several, as_text, converted, in_order, is_blank, loads
+from .values import as_text, is_blank, loads
 
 T_co = TypeVar("T_co", covariant=True)
 Found = tuple[T_co, Sequence[ProseLine], Sequence[ProseLine]]
 """A document, and the prose before and after it."""
 Result = TypeVar("Result")
 Item = TypeVar("Item")
-Out = TypeVar("Out")
-Err = TypeVar("Err")
-File = TypeVar("File")
 
 
 class Outcome(Generic[T_co]):
@@ -373,26 +369,6 @@ class Document(ChannelReader[T_co]):
             if possible == {"empty"}:
                 raise unexpected("no output", spell(text)) from None
             raise
-
-
-@dataclass
-class AllChannels(Several, Generic[Out, Err, File]):
-    """What each channel held. One that the contract does not describe is None."""
-
-    stdout: Out
-    stderr: Err
-    file: File
-
-    def in_order(self) -> Iterator[Any]:
-        for read in self.stderr, self.file, self.stdout:
-            yield from () if read is None else in_order(read)
-
-    def converted(self, convert: Callable[[Any], Any]) -> AllChannels[Any, Any, Any]:
-        channels = self.stdout, self.stderr, self.file
-        return AllChannels(*(converted(read, convert) for read in channels))
-
-    def to_text(self) -> str:
-        raise TypeError("give one channel at a time")
 
 
 class CommandSetup(Generic[Result, Item]):

@@ -33,7 +33,7 @@ class EntryPoints(NamedTuple):
     """The functions that the module takes from its `_TOOL`."""
 
 
-_MODULE_OF = {"AllChannels": ".readers", "WithProse": ".framing"}
+_MODULE_OF = {"AllChannels": ".asides", "WithProse": ".framing"}
 
 
 def alias_of(channel: Channel) -> str:
