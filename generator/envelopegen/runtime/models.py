@@ -331,16 +331,15 @@ class _Declaration:
     def __init__(self, holder: type) -> None:
         self.holder = holder
         self._module = vars(sys.modules[holder.__module__])
+        self._hints = self._module.setdefault("__hints__", {})
+        """Many attributes of a module have one type."""
 
     def hint(self, name: str) -> Any:
         """The class's own names are out of scope, so an attribute hides nothing."""
         text = self.holder.__annotations__[name]
-        hints = self._module.setdefault(
-            "__hints__", {}
-        )  # Many attributes have one type.
-        if text not in hints:
-            hints[text] = eval(text, self._module)
-        hint = hints[text]
+        if text not in self._hints:
+            self._hints[text] = eval(text, self._module)
+        hint = self._hints[text]
         return get_args(hint)[0] if name.startswith("__") else hint  # of a ClassVar
 
 

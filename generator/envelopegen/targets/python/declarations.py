@@ -10,6 +10,7 @@ from envelopegen.contract.fitting.relations import is_nullable
 from envelopegen.contract.graphs import components
 from envelopegen.contract.model.facts import ALL_TYPES, types_of
 from envelopegen.contract.model.shapes import (
+    Anything,
     Array,
     Bound,
     Choice,
@@ -260,13 +261,12 @@ class Declarations(Hints):
                 and union in self.plan.typed
                 and types_of(union) == ALL_TYPES
             )
-        has_any = any(self._is_any(leaf) for leaf in union.variants)
+        # A type hint with `Any` among its variants is just `Any`.
+        has_any = any(isinstance(leaf, Anything) for leaf in union.leaves) or any(
+            isinstance(variant, Union) and variant.implicit
+            for variant in union.variants
+        )
         return not (union.exclusive or union.constraints or has_any)
-
-    def _is_any(self, shape: Shape) -> bool:
-        if isinstance(shape, Union):
-            return shape.implicit or any(map(self._is_any, shape.variants))
-        return not isinstance(shape, Scalar | Constants | Record | Array)
 
     def _form(self, shape: Shape) -> str:
         if not self._has_form(shape):
