@@ -39,9 +39,6 @@ class ChannelReader(NamedTuple):
 class Entry(NamedTuple):
     """A command's `parse` and `stream`."""
 
-    is_stream: bool
-    result: str
-    table: str
     doc: str
     points: EntryPoints
     parsed: str
@@ -67,12 +64,8 @@ def entry_of(command: Command, hints: Declarations) -> Entry:
     import_for_entry(command, hints.imports, RUNTIME)
     readers = list(map(reader, command.read_channels))
     doc = docstring(docstrings.of_parse(command), 4)
-    own = readers[0]
     points = entry_points(command, hints.plan.contract.has_runners)
     return Entry(
-        command.own.is_stream,
-        own.result,
-        own.table,
         doc,
         points,
         _parsed(command),
