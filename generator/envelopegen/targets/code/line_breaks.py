@@ -33,6 +33,8 @@ _TELLING = ("TypeAlias", "continue", "finally", "nonlocal")
 _IMPORT = re.compile(r"(from \S+ import )(.+)")
 _LITERAL = rf"Literal\[(?:{STRING}|, )++\]"
 _ALIAS = re.compile(rf"(\w+: TypeAlias = )((?:{_LITERAL}|\w+)(?: \| \w+)+)")
+_FIELD = re.compile(r"(\w+: Annotated\[.*\])( = (?:None|ABSENT))?")
+_ANNOTATED = re.compile(r"\w+: Annotated\[")
 _BEFORE = {"elif": "if x:\n    pass\n", "except": "try:\n    pass\n"}
 
 
@@ -88,6 +90,11 @@ def _statement(code: str, room: int) -> list[str] | None:
         return [f"{match[1]}(", *(f"    {name}," for name in match[2].split(", ")), ")"]
     if match := _ALIAS.fullmatch(code):
         return _alias(match[1], match[2], room)
+    if (match := _FIELD.fullmatch(code)) and "lambda" not in code:
+        declaration, default = match[1], match[2] or ""
+        if default and len(f"{declaration} = (") <= room:
+            return [f"{declaration} = (", f"    {default.removeprefix(' = ')}", ")"]
+        return _bracketed(declaration, room, _ANNOTATED, default)
     return _bracketed(code, room, _STATEMENT, "")
 
 
