@@ -16,7 +16,7 @@ from envelopegen.contract.model.contract import Contract
 from envelopegen.diff.comparison import Comparison, added, compare, removed
 from envelopegen.findings import InputError, bad_input, display_path
 from envelopegen.project.git.commands import repository_for
-from envelopegen.project.git.snapshot import Snapshot, snapshot
+from envelopegen.project.git.files_at_ref import Snapshot, snapshot
 from envelopegen.project.settings import Settings, load_settings
 from envelopegen.project.sources import find_sources, load_contracts, without_collection
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from envelopegen.contract.read.yaml_nodes import Node, compose
+from envelopegen.contract.read.value_positions import Node, compose
 from envelopegen.findings import InputError, Steps, bad_input, place_at
 from envelopegen.learn.yaml_writer import one_line, to_yaml
 

@@ -13,7 +13,7 @@ from envelopegen.contract.read import concurrent_edits, json_text, limits
 from envelopegen.findings import Place, Steps, bad_input, place_at
 
 if TYPE_CHECKING:
-    from envelopegen.contract.read.yaml_nodes import Node
+    from envelopegen.contract.read.value_positions import Node
 
 
 Unsaved = Mapping[Path, str]
@@ -83,7 +83,7 @@ class Document:
 
     @cached_property
     def _yaml_tree(self) -> Node:
-        from envelopegen.contract.read.yaml_nodes import compose
+        from envelopegen.contract.read.value_positions import compose
 
         return compose(self.text, self.path)
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from envelopegen.learn.infer.input_files import RunFile
 from envelopegen.learn.infer.objects import Object
-from envelopegen.runs.record.stand_ins import from_project
+from envelopegen.runs.record.replacements import from_project
 from envelopegen.runtime import OutputFile
 from envelopegen.text.words import slug
 

@@ -19,7 +19,7 @@ from envelopegen.learn.infer.input_files import RunFile
 from envelopegen.learn.infer.objects import Object
 from envelopegen.learn.unsaved_contract import Edits
 from envelopegen.learn.yaml_editor import Editor
-from envelopegen.runs.record.stand_ins import has_stand_in
+from envelopegen.runs.record.replacements import has_stand_in
 from envelopegen.runs.record.texts import Texts
 from envelopegen.runs.running.files import possible_names
 from envelopegen.runs.running.programs import locate

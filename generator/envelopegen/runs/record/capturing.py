@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 from envelopegen.contract.model.contract import Command, Scenario
 from envelopegen.contract.read.captures import Capture, as_bytes
 from envelopegen.findings import bad_input
+from envelopegen.runs.record.replacements import MachineFolders
 from envelopegen.runs.record.scrubbing import Scrubber
-from envelopegen.runs.record.stand_ins import MachineFolders
 from envelopegen.runs.running.files import WatchedFiles, possible_names
 from envelopegen.runs.running.processes import (
     RunningProgram,

@@ -9,8 +9,8 @@ from envelopegen.contract.fitting.outcomes import Read
 from envelopegen.contract.model.contract import Outcome
 from envelopegen.contract.read.captures import STDERR_WAS_PROSE, Capture, holds_data
 from envelopegen.findings import Place
+from envelopegen.runs.record.replacements import from_project
 from envelopegen.runs.record.scrubbing import Scrubber
-from envelopegen.runs.record.stand_ins import from_project
 from envelopegen.runs.record.texts import Texts
 from envelopegen.runs.verify.breaches import Breach
 from envelopegen.runs.verify.cases import Case, judge_capture

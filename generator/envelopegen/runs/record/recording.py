@@ -26,9 +26,9 @@ from envelopegen.project.sources import find_sources, load_contracts, project_se
 from envelopegen.runs import selection
 from envelopegen.runs.record import saving
 from envelopegen.runs.record.capturing import of_command_line, of_scenario
+from envelopegen.runs.record.replacements import MachineFolders
 from envelopegen.runs.record.saving import PendingCaptures
 from envelopegen.runs.record.scrubbing import Scrubber
-from envelopegen.runs.record.stand_ins import MachineFolders
 from envelopegen.runs.running import scenarios
 from envelopegen.runs.running.processes import RunFailed
 from envelopegen.runs.verify.cases import judge_attempt

@@ -14,8 +14,8 @@ from envelopegen.findings import Finding, bad_input, display_path, place_at, pri
 from envelopegen.runs.record import comparing
 from envelopegen.runs.record.capturing import Recording
 from envelopegen.runs.record.comparing import CheckedCapture, check_capture
+from envelopegen.runs.record.replacements import SecretForm
 from envelopegen.runs.record.scrubbing import PublicValues, Scrubbed, Scrubber, Style
-from envelopegen.runs.record.stand_ins import SecretForm
 from envelopegen.runs.record.texts import Texts, earlier_keys_that_go, worth_saving
 from envelopegen.runs.verify.cases import with_crash_hint
 from envelopegen.runs.verify.checker import Checker

@@ -15,7 +15,7 @@ from envelopegen.contract.graphs import reachable
 from envelopegen.contract.model.contract import Contract
 from envelopegen.contract.model.facts import listed_values, neighbours
 from envelopegen.contract.model.shapes import Record
-from envelopegen.runs.record.stand_ins import (
+from envelopegen.runs.record.replacements import (
     MachineFolders,
     MachineNames,
     SecretForm,

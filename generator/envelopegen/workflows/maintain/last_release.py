@@ -17,7 +17,7 @@ from envelopegen.diff.git_refs import contract_at
 from envelopegen.findings import bad_input, counted, place_at
 from envelopegen.project.git.commands import git
 from envelopegen.project.settings import Settings
-from envelopegen.workflows.vendor.snapshot import restore, snapshot
+from envelopegen.workflows.vendor.stored_contract import restore, snapshot
 
 _LATEST = f"{RELEASES}/latest.json"
 _VERSION_LINE = re.compile(r"""^version: *["']?([^\s"'#]+)""", re.MULTILINE)

@@ -15,7 +15,7 @@ from envelopegen.learn.infer.command_lines import CommandLine
 from envelopegen.learn.infer.input_files import RunFile
 from envelopegen.learn.infer.scenarios import Consent, is_whole_line
 from envelopegen.runs.record.capturing import Recording, of_command_line, of_scenario
-from envelopegen.runs.record.stand_ins import from_project
+from envelopegen.runs.record.replacements import from_project
 from envelopegen.runs.running import scenarios
 from envelopegen.runs.running.processes import RunFailed
 from envelopegen.runs.running.programs import locate, overrides_from
