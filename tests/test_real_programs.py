@@ -52,13 +52,13 @@ def test_restic(real, project, monkeypatch):
     monkeypatch.setenv("RESTIC_REPOSITORY", "repository")
     monkeypatch.setenv("RESTIC_PASSWORD", "for-the-test")
     project.write("data/a.txt", "one\n")
-    assert restic.snapshots.run().code == 10
+    assert restic.snapshots.run().value.code == 10
     subprocess.run(["restic", "init"], check=True, capture_output=True)
     with restic.backup.follow("data", "missing") as records:
         records = list(records)
     [summary] = [r for r in records if isinstance(r, restic.backup.Summary)]
     assert any(isinstance(record, restic.ProseLine) for record in records)
-    assert [s.id for s in restic.snapshots.run()] == [summary.snapshot_id]
+    assert [s.id for s in restic.snapshots.run().value] == [summary.snapshot_id]
 
     async def paths():
         async with restic.ls.afollow(summary.snapshot_id) as nodes:
