@@ -62,7 +62,9 @@ def measure(count: int) -> Iterator[tuple[str, float]]:
 
         install(folder, count, release=1)
         write_captures(folder, count)
-        yield "infer", envelopegen("infer", "schemas/tool/captures", "--name", "tool")
+        yield "infer", "--scenarios", envelopegen(
+            "infer", "schemas/tool/captures", "--name", "tool"
+        )
         yield "release, the first", envelopegen("release", "1.0.0")
         yield "verify", envelopegen("verify")
         yield "update, nothing new", envelopegen("update")
