@@ -62,8 +62,8 @@ def measure(count: int) -> Iterator[tuple[str, float]]:
 
         install(folder, count, release=1)
         write_captures(folder, count)
-        yield "infer", "--scenarios", envelopegen(
-            "infer", "schemas/tool/captures", "--name", "tool"
+        yield "infer", envelopegen(
+            "infer", "--scenarios", "schemas/tool/captures", "--name", "tool"
         )
         yield "release, the first", envelopegen("release", "1.0.0")
         yield "verify", envelopegen("verify")

@@ -37,9 +37,11 @@ _TOKEN = (
 """An `opening` is a bracket that JSON follows, unlike that of `[INFO]` or `{name}`."""
 _LABEL = r'\[[-+.,0-9 \tEINaefilnrstuy]*[^-+.,0-9 \tEINaefilnrstuy\[\]{}"\x00-\x1f][^\[\]{}"]*\]'
 """Such as `[INFO]` or `[1/2]`: it has a character that JSON has only in strings."""
+_NUMBERED = r"\[[0-9.]+\](?= +[A-Za-z])"
+"""Such as `[12] checking`, where more words show that it is no array."""
 _PLAIN = (
     rf'(?!(?:[ \t\r]|{_COLOUR})*[",])'
-    rf"[^\[\]{{}}]*(?:(?:(?<=\x1b)\[|(?<!\x1b){_LABEL})[^\[\]{{}}]*)*"
+    rf"[^\[\]{{}}]*(?:(?:(?<=\x1b)\[|(?<!\x1b)(?:{_LABEL}|{_NUMBERED}))[^\[\]{{}}]*)*"
 )
 """Most prose: its only brackets are those of labels and terminal codes."""
 _REST_OF_A_VALUE = r"[ \t]*(?:,|[\]}][ \t\]},]*$)"
