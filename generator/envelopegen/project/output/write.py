@@ -122,6 +122,8 @@ def _text_at(path: Path) -> str | None:
 
 def _as_read(text: str) -> str:
     """The text that `read_output` gives for a file that was written with this one."""
+    if not re.search("[\r\ud800-\udfff\ufeff]", text):  # A capture may be very large.
+        return text
     return io.TextIOWrapper(io.BytesIO(_encoded(text)), "utf-8-sig").read()
 
 
