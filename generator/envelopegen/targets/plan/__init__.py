@@ -1,1 +1,1 @@
-"""How to read a contract, as data, for a target in any language to print."""
+"""The types, names and modules of a contract, for a target in any language."""
