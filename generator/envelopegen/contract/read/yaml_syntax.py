@@ -2,13 +2,15 @@
 
 libyaml is the parser, and it reads YAML 1.1. So each character that it would misjudge is
 swapped for a placeholder, which it takes for a letter, and swapped back in the events.
-One character stands for one, so every position stays true.
+One character stands for one, so every position stays true. Only `{a:}` needs a space
+added, and positions are corrected for it.
 """
 
 from __future__ import annotations
 
 import json
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
@@ -41,6 +43,7 @@ _LINE_END = re.compile(r"\r\n?|\n")
 _BEFORE_NO_VALUE = re.compile(r"[ \t]+(?:[\r\n#,\]}]|\Z)")
 _NO_BREAK_SPACE = re.compile("(?:^ *-?|:)\xa0")
 _INDENTING_TAB = re.compile(r"[ ?:-]*\t")
+_HEADER = re.compile(r"(?:[ \t\r\n]|[%#][^\r\n]*+)*+---")
 _TABS = "it cannot be indented with tabs. Use spaces"
 
 # By a phrase of libyaml's error. `{line}` is where the construct at fault starts.
@@ -56,7 +59,6 @@ _CAUSES = {
     "parsing a quoted scalar": (
         "this backslash starts no escape. Double it, or use single quotes"
     ),
-    "unexpected ':'": "a colon in brackets needs a space after it. Add one, or quote it",
     "a quoted scalar": "the quote that opens on line {line} is never closed. Close it",
     "a simple key": (
         'line {line} has no key. Put ": " after its key, or indent it if it continues '
@@ -108,7 +110,7 @@ def parse(text: str, path: Path, build: Callable[[Iterator[Any]], T]) -> T:
         except (yaml.reader.ReaderError, UnicodeEncodeError):
             raise source.control_character() from None
         except yaml.MarkedYAMLError as error:
-            if not (source.swap_tab(error) or source.cut_too_deep(error)):
+            if not source.mend(error):
                 raise source.explained(error) from None
 
 
@@ -118,6 +120,7 @@ class _Source:
         self.path = path
         self._unused = _unused_characters(text)
         self._placeholders: dict[str, str] = {}
+        self._added_spaces: list[int] = []
         self._swapped = _MISJUDGED.sub(self._swap_last, text)
         if not text.isascii() or "\x7f" in text:
             self._swapped = ORDINARY_IN_1_2.sub(self._swap_last, self._swapped)
@@ -140,7 +143,37 @@ class _Source:
             index -= 1
         return self.text.endswith(('"', "'", "]", "}"), 0, index)
 
-    def swap_tab(self, error: Any) -> bool:
+    def mend(self, error: Any) -> bool:
+        """Whether the error was libyaml's alone, so that the text is worth another try."""
+        return (
+            self._swap_tab(error)
+            or self._add_space_after_colon(error)
+            or self._skip_unknown_directive(error)
+            or self._cut_too_deep(error)
+        )
+
+    def _add_space_after_colon(self, error: Any) -> bool:
+        """libyaml refuses a key with no value in brackets, as in `{a:}`."""
+        index = error.problem_mark.index + 1
+        if "unexpected ':'" not in error.problem:
+            return False
+        self._added_spaces.append(index)
+        self.text = f"{self.text[:index]} {self.text[index:]}"
+        self._swapped = f"{self._swapped[:index]} {self._swapped[index:]}"
+        return True
+
+    def _skip_unknown_directive(self, error: Any) -> bool:
+        """YAML ignores a directive that it does not know, so it becomes a comment."""
+        if "unknown directive" not in error.problem:
+            return False
+        index = error.context_mark.index
+        header = _HEADER.match(self.text)
+        if not header or index >= header.end():
+            return False
+        self._swapped = self._swapped[:index] + "#" + self._swapped[index + 1 :]
+        return True
+
+    def _swap_tab(self, error: Any) -> bool:
         """libyaml refuses some tabs that indent nothing. Whether the error was at one."""
         index = error.problem_mark.index
         if not self._swapped.startswith("\t", index):
@@ -157,7 +190,7 @@ class _Source:
         self._swapped = self._swapped[:index] + swapped + self._swapped[index + 1 :]
         return True
 
-    def cut_too_deep(self, error: Any) -> bool:
+    def _cut_too_deep(self, error: Any) -> bool:
         """libyaml looks ahead along a line, and so may meet its limit of depth before
         `build` meets ours. Cut the text there. Whether the error was that limit.
         """
@@ -169,8 +202,24 @@ class _Source:
 
     def events(self) -> Iterator[Any]:
         events = iter(yaml.CBaseLoader(self._swapped).get_event, None)
-        needs_look = self._placeholders or "!," in self.text
-        return self._swapped_back(events) if needs_look else events
+        if self._placeholders or "!," in self.text:
+            events = self._swapped_back(events)
+        return self._moved_back(events) if self._added_spaces else events
+
+    def _moved_back(self, events: Iterator[Any]) -> Iterator[Any]:
+        for event in events:
+            event.start_mark = self._as_written(event.start_mark)
+            event.end_mark = self._as_written(event.end_mark)
+            yield event
+
+    def _as_written(self, mark: Any) -> yaml.Mark:
+        index = mark.index - bisect_left(self._added_spaces, mark.index)
+        column = self._written_column(mark.index, mark.column)
+        return yaml.Mark(mark.name, index, mark.line, column, None, 0)
+
+    def _written_column(self, index: int, column: int) -> int:
+        before_line = bisect_left(self._added_spaces, index - column)
+        return column - (bisect_left(self._added_spaces, index) - before_line)
 
     def _swapped_back(self, events: Iterator[Any]) -> Iterator[Any]:
         originals = {ord(new): old for old, new in self._placeholders.items()}
@@ -237,7 +286,8 @@ class _Source:
 
     def _refusal(self, cause: str, index: int) -> InputError:
         lines = _LINE_END.split(self.text[:index])
-        place = place_at(self.path, len(lines), len(lines[-1]) + 1)
+        column = self._written_column(index, len(lines[-1]))
+        place = place_at(self.path, len(lines), column + 1)
         return bad_input("syntax", f"This is not valid YAML: {cause}.", place)
 
 
