@@ -28,6 +28,7 @@ from .shapes import (
     Shape,
     Size,
     Union,
+    allows_any_other_key,
     has_only_fields,
     is_bare,
     is_free,
@@ -52,7 +53,7 @@ def compiled(shape: Shape) -> Reader:
     if shape.compiled:
         return shape.compiled
     source = _Source()
-    reader: Reader = source.function("value, memory", source.body(shape))
+    reader = source.reader(source.body(shape))
     shape.compiled = reader = _remembering(reader) if _rereads_deeply(shape) else reader
     return reader
 
@@ -142,6 +143,10 @@ class _Source:
         code = "\n".join(_block(f"def function({parameters})", body))
         exec(code, self._names)  # noqa: S102
         return self._names["function"]
+
+    def reader(self, body: Iterable[str]) -> Reader:
+        reader: Reader = self.function("value, memory", body)
+        return reader
 
     def name(self, value: Any) -> str:
         name = f"given_{len(self._names)}"
@@ -241,7 +246,7 @@ class _Source:
         yield from _block("try", self._fields(record))
         yield "except KeyError: return MISFIT"
         yield from self._constraints(record, "value")
-        is_open = not record.patterns and is_free(record.rest)
+        is_open = allows_any_other_key(record)
         if is_open and not record.model:
             yield "return value"
             return
@@ -301,10 +306,7 @@ class _Source:
             if not isinstance(case, (ByTag, ByKeys)) and len(case.variants) == 1:
                 return compiled(case.variants[0])
             source = _Source()
-            reader: Reader = source.function(
-                "value, memory", source._dispatch(union, case)
-            )
-            return reader
+            return source.reader(source._dispatch(union, case))
 
         readers: dict[Any, Reader] = {}
         for mark, (_, case) in dispatch.cases.items():

@@ -31,6 +31,7 @@ from .shapes import (
     Shape,
     Unevaluated,
     Union,
+    allows_any_other_key,
     is_bare,
     is_constant,
     is_free,
@@ -267,7 +268,7 @@ class Interpreter:
         if not record.model:
             self._constraints(record, value)
         others = {key: item for key, item in value.items() if key not in record.fields}
-        is_open = not record.patterns and is_free(record.rest)
+        is_open = allows_any_other_key(record)
         for key in () if is_open else others:
             for shape in reversed(record.shapes_of_key(key)):
                 if not self._is_done:

@@ -253,16 +253,21 @@ def is_bare(shape: Shape) -> bool:
     return isinstance(shape, Scalar) and not shape.constraints
 
 
+def allows_any_other_key(record: Record) -> bool:
+    """Whether the keys that a record does not list may hold anything."""
+    return not record.patterns and is_free(record.rest)
+
+
 def holds_anything(shape: Shape | None) -> bool:
     """Whether a shape is an object or an array that says nothing of its members."""
     if isinstance(shape, Record):
-        return not (shape.fields or shape.patterns) and is_free(shape.rest)
+        return not shape.fields and allows_any_other_key(shape)
     return isinstance(shape, Array) and not shape.prefix and is_free(shape.items)
 
 
 def has_only_fields(record: Record) -> bool:
     """Whether a record says nothing but what its fields do."""
-    return not record.constraints and not record.patterns and is_free(record.rest)
+    return not record.constraints and allows_any_other_key(record)
 
 
 def keys_only_required(shape: Shape | None) -> tuple[str, ...]:

@@ -137,6 +137,9 @@ class _Source:
             return match[0]
         return match[0][:-1] + self._placeholder(match[0][-1])
 
+    def _swap_at(self, index: int, character: str) -> None:
+        self._swapped = self._swapped[:index] + character + self._swapped[index + 1 :]
+
     def _follows_json(self, index: int) -> bool:
         """As in JSON, a colon needs no space after a closing quote or bracket."""
         while self.text[index - 1 : index] in (" ", "\t"):
@@ -170,7 +173,7 @@ class _Source:
         header = _HEADER.match(self.text)
         if not header or index >= header.end():
             return False
-        self._swapped = self._swapped[:index] + "#" + self._swapped[index + 1 :]
+        self._swap_at(index, "#")
         return True
 
     def _swap_tab(self, error: Any) -> bool:
@@ -187,7 +190,7 @@ class _Source:
             swapped = " "
         else:
             return False
-        self._swapped = self._swapped[:index] + swapped + self._swapped[index + 1 :]
+        self._swap_at(index, swapped)
         return True
 
     def _cut_too_deep(self, error: Any) -> bool:

@@ -15,7 +15,7 @@ from envelopegen.contract.model.shapes import (
     Shape,
     Union,
 )
-from envelopegen.runtime.shapes import is_free
+from envelopegen.runtime.shapes import allows_any_other_key
 from envelopegen.targets.plan.types import Unit, attribute_fields
 from envelopegen.targets.typescript.scope import Scope
 from envelopegen.targets.typescript.syntax import WIDTH, is_large, key_in_type, literal
@@ -124,7 +124,7 @@ class Types:
         TypeScript demands that it cover the fields too.
         """
         others = _others(record)
-        if not record.patterns and is_free(record.rest):
+        if allows_any_other_key(record):
             return None
         if all(isinstance(shape, Never) for shape in others):
             return None
