@@ -12,6 +12,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from glob import iglob
+from io import FileIO
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from .errors import ChannelName
@@ -23,10 +24,10 @@ family() {
     echo $1
     for child in $(cat /proc/$1/task/*/children || pgrep -P $1); do family $child; done
 }
-read _
+read _ && exit
 all=$(family $1); kill $all; sleep 2; kill -9 $all
 """
-"""Stops the program if the caller dies, which is when this script's stdin closes."""
+"""Stops the program if the caller dies, which is when stdin closes with no line."""
 
 
 class _Process(NamedTuple):
@@ -57,7 +58,9 @@ class Family:
         self._is_apart = is_apart
         self._group = self.process.pid if is_apart else os.getpgrp()
         self._known: set[int] = set()
-        self._watchdog = _watchdog(self.process.pid, is_apart)
+        self._watchdog: _Watchdog | None = None
+        with suppress(OSError):  # The system may have no shell.
+            self._watchdog = _Watchdog(self.process.pid, is_apart)
 
     def readable(
         self, pipes: Mapping[ChannelName, IO[bytes]], wait: float
@@ -82,9 +85,8 @@ class Family:
         members = self._members()
         first: int = signal.SIGTERM
         if self.release() == -signal.SIGINT:
-            first = (
-                0  # Ctrl-C has reached the group, and a second one may cut a clean-up.
-            )
+            # Ctrl-C has reached the group, and a second one may cut a clean-up short.
+            first = 0
         elif isinstance(cause, KeyboardInterrupt):
             first = signal.SIGINT
         try:
@@ -101,11 +103,7 @@ class Family:
 
     def release(self) -> int | None:
         """End the watchdog. Return its status, which shows any signal to the group."""
-        if self._watchdog is None:
-            return None
-        with self._watchdog:
-            self._watchdog.kill()
-        return self._watchdog.returncode
+        return self._watchdog.dismiss() if self._watchdog else None
 
     def _members(self) -> set[int]:
         """The program, its descendants, and the orphans that are known to be its own."""
@@ -125,18 +123,29 @@ class Family:
         return self._is_apart or any(link in links for link in _written_by(process.pid))
 
 
-def _watchdog(pid: int, is_apart: bool) -> subprocess.Popen[bytes] | None:
+class _Watchdog:
     """It shares the program's fate: a signal to their group ends it, and is not repeated."""
-    with suppress(OSError):
-        return subprocess.Popen(
+
+    def __init__(self, pid: int, is_apart: bool) -> None:
+        # The read end stays open here too, so that writing never raises SIGPIPE.
+        reading, writing = os.pipe()
+        self._reading, self._writing = FileIO(reading), FileIO(writing, "w")
+        self._shell = subprocess.Popen(
             ["/bin/sh", "-c", _WATCHDOG, "watchdog", str(pid)],
-            stdin=subprocess.PIPE,
+            stdin=self._reading,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             env={"PATH": os.defpath + os.pathsep + os.environ.get("PATH", "")},
             start_new_session=is_apart,
         )
-    return None
+
+    def dismiss(self) -> int:
+        """It is asked to end. Killing it would hide a SIGINT that it has yet to handle."""
+        if not self._writing.closed:
+            with self._reading, self._writing:
+                self._writing.write(b"\n")
+        self._shell.send_signal(signal.SIGCONT)
+        return self._shell.wait()
 
 
 def _send(number: int, pids: set[int]) -> None:

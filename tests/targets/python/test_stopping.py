@@ -127,6 +127,15 @@ def test_a_cancellation_at_the_very_start_stops_it(package, script):
     assert are_stopped()
 
 
+def is_waiting(caller):
+    """Whether it has started the program and the watchdog, and has nothing left to do."""
+    is_reading = caller.num_threads() > 1 and (
+        sys.platform == "win32" or len(caller.children()) == 2
+    )
+    time.sleep(0.1)
+    return is_reading and (sys.platform != "linux" or caller.status() == "sleeping")
+
+
 @pytest.fixture
 def caller(built_tool, project, script):
     """Start a script of its own process group that calls a program, and wait for `pids`."""
@@ -144,7 +153,8 @@ def caller(built_tool, project, script):
         while not (Path("pids").exists() and Path("pids").read_text()):
             assert callers[-1].poll() is None
             time.sleep(0.01)
-        time.sleep(0.1)  # for the caller to return from starting it
+        while not is_waiting(psutil.Process(callers[-1].pid)):
+            time.sleep(0.01)
         return callers[-1]
 
     yield start
@@ -176,6 +186,15 @@ except KeyboardInterrupt:
 def test_ctrl_c_reaches_the_program_once(caller, call, send):
     process = caller(call, CLEANS_UP_SLOWLY)
     getattr(os, send)(process.pid, signal.SIGINT)
+    assert are_stopped() and Path("clean").exists()
+
+
+@posix_only
+def test_so_it_does_if_the_watchdog_is_slow_to_hear_of_it(caller):
+    process = caller(RUN, CLEANS_UP_SLOWLY)
+    children = psutil.Process(process.pid).children()
+    next(child for child in children if "watchdog" in child.cmdline()).suspend()
+    os.killpg(process.pid, signal.SIGINT)
     assert are_stopped() and Path("clean").exists()
 
 
