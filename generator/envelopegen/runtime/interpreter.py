@@ -42,7 +42,7 @@ from .values import identity, whole
 
 FaultKind = Literal["type", "value", "missing", "forbidden", "constraint"]
 USES_TO_COMPILE = 25
-"""Compiling a shape takes about as long as interpreting it a hundred times."""
+"""A shape that is used this often is likely to be used enough to repay compiling."""
 
 
 class Fault:

@@ -43,6 +43,9 @@ def generate(project):
         ("const: |\n  \ta\n  b\t\n", "\ta\nb\t\n"),
         ('{\n\t"const": [\n\t\t1\n\t]\n}', [1]),
         ("const: [\n\ta\n\t]", ["a"]),
+        ("const:\n  a:\n   \tb\n  c: d\n", {"a": "b", "c": "d"}),
+        ("const: >\n  \ta\n  b\n  c\n", "\ta\nb c\n"),
+        ("const: |\n  a\n\t\ntitle: b\n", "a\n"),
         (
             r"""const: [?a, "\U0010FFFD", '\ud83d', "\\ud83d"]""",
             ["?a", "\U0010fffd", r"\ud83d", r"\ud83d"],

@@ -11,6 +11,7 @@ from __future__ import annotations
 import json
 import re
 from bisect import bisect_left
+from collections import deque
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
@@ -121,6 +122,8 @@ class _Source:
         self._unused = _unused_characters(text)
         self._placeholders: dict[str, str] = {}
         self._added_spaces: list[int] = []
+        self._leading_tabs: list[Any] = []
+        """The marks of tabs that stand before a line's first word, and became spaces."""
         self._swapped = _MISJUDGED.sub(self._swap_last, text)
         if not text.isascii() or "\x7f" in text:
             self._swapped = ORDINARY_IN_1_2.sub(self._swap_last, self._swapped)
@@ -185,13 +188,28 @@ class _Source:
             index - error.problem_mark.column : index
         ].strip()
         if error.context == "while scanning a block scalar":
-            swapped = self._placeholder("\t")
+            swapped = "#" if self._is_after_block(error) else self._placeholder("\t")
         elif not is_indentation or _BEFORE_NO_VALUE.match(self.text, index):
             swapped = " "
+        elif error.context == "while scanning for the next token":
+            swapped = " "
+            self._leading_tabs.append(error.problem_mark)
         else:
             return False
         self._swap_at(index, swapped)
         return True
+
+    def _is_after_block(self, error: Any) -> bool:
+        """Whether a tab is on an empty line that is indented too little to be a block's text."""
+        header, tab = error.context_mark, error.problem_mark
+        if not _BEFORE_NO_VALUE.match(self.text, tab.index):
+            return False
+        line, *text = _LINE_END.split(
+            self.text[header.index - header.column : tab.index]
+        )
+        key = line[: header.column].lstrip(" -")
+        holder = header.column - len(key) if key else line.rfind("-", 0, header.column)
+        return tab.column <= holder or any(len(one) > tab.column for one in text)
 
     def _cut_too_deep(self, error: Any) -> bool:
         """libyaml looks ahead along a line, and so may meet its limit of depth before
@@ -207,7 +225,29 @@ class _Source:
         events = iter(yaml.CBaseLoader(self._swapped).get_event, None)
         if self._placeholders or "!," in self.text:
             events = self._swapped_back(events)
+        if self._leading_tabs:
+            events = self._refusing_indenting_tabs(events)
         return self._moved_back(events) if self._added_spaces else events
+
+    def _refusing_indenting_tabs(self, events: Iterator[Any]) -> Iterator[Any]:
+        """A tab may follow enough spaces, if no block starts after it on its line."""
+        tabs, indents = deque(self._leading_tabs), [-1]
+        for event in events:
+            opens = isinstance(event, yaml.CollectionStartEvent)
+            is_marker = isinstance(event, yaml.DocumentStartEvent)
+            while tabs and tabs[0].index < event.end_mark.index and not is_marker:
+                tab = tabs.popleft()
+                is_block = opens and not event.flow_style
+                starts_block = is_block and event.end_mark.line == tab.line
+                if starts_block or tab.column <= indents[-1]:
+                    raise self._refusal(_TABS, tab.index)
+            if opens:
+                end = event.end_mark
+                column = end.column - self.text.endswith("-", 0, end.index)
+                indents.append(indents[-1] if event.flow_style else column)
+            elif isinstance(event, yaml.CollectionEndEvent):
+                indents.pop()
+            yield event
 
     def _moved_back(self, events: Iterator[Any]) -> Iterator[Any]:
         for event in events:
@@ -233,14 +273,29 @@ class _Source:
                 self._check(event)
                 if event.style == '"' and backslash:
                     event.value = _with_surrogates(event.value, backslash)
+                if event.style == ">":
+                    event.value = self._unfolded_after_tab(event)
                 event.value = event.value.translate(originals)
             yield event
+
+    def _unfolded_after_tab(self, scalar: Any) -> str:
+        """`>` does not fold a line that starts with a tab, but it folded the placeholder's."""
+        text: str = scalar.value
+        tab = self._placeholders.get("\t")
+        if not tab or tab not in text:
+            return text
+        rest = self._swapped[self._swapped.index(tab, scalar.start_mark.index) :]
+        end = text.index(tab) + len(_LINE_END.split(rest, maxsplit=1)[0])
+        if re.match(r" |\n+[^ \t\n]", text[end:]):
+            return text[:end] + "\n" + text[end:].removeprefix(" ")
+        return text
 
     def _check(self, scalar: Any) -> None:
         """Refuse what libyaml takes for text and YAML 1.2 does not, or a likely slip."""
         start, end = scalar.start_mark.index, scalar.end_mark.index
         placeholder = self._placeholders.get
-        if scalar.style != "|" and (tab := placeholder("\t")) and tab in scalar.value:
+        is_block = scalar.style in ("|", ">")
+        if not is_block and (tab := placeholder("\t")) and tab in scalar.value:
             raise self._refusal(_TABS, self._swapped.index(tab, start))
         if scalar.style:
             return
