@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from envelopegen.contract.lower import validation
 from envelopegen.contract.model.contract import Owner, Release, ReleasedChange
@@ -15,6 +16,13 @@ from envelopegen.findings import InputError
 RELEASES = "releases"
 """A folder inside the contract's."""
 CHANGES_FILE = f"{RELEASES}/changes.json"
+LATEST_FILE = f"{RELEASES}/latest.json"
+"""The contract as it was last released."""
+
+
+def earlier_file(version: str) -> str:
+    """The file that keeps the contract of a release, once there is a later one."""
+    return f"{RELEASES}/contract-{quote(version, safe='+!')}.json"
 
 
 def read_releases(folder: Path, unsaved: Unsaved) -> tuple[Release, ...]:

@@ -297,6 +297,8 @@ class Contract:
     parse_only: bool = False
     """Set by `vendor --parse-only`. It is no key of a contract."""
     version: str | None = None
+    oldest: str | None = None
+    """Set by `vendor --oldest`: its shapes hold from that release up to `version`."""
     program: tuple[str, ...] = ()
     """That of the commands which name no other."""
     compatibility: str = ""

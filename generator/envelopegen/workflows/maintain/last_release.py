@@ -8,7 +8,7 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from envelopegen.contract.lower.releases import RELEASES
+from envelopegen.contract.lower.releases import LATEST_FILE, earlier_file
 from envelopegen.contract.model.contract import Contract
 from envelopegen.contract.read.documents import NOTHING_UNSAVED, Document, Unsaved
 from envelopegen.diff import versions
@@ -19,12 +19,11 @@ from envelopegen.project.git.commands import git
 from envelopegen.project.settings import Settings
 from envelopegen.workflows.vendor.stored_contract import restore, snapshot
 
-_LATEST = f"{RELEASES}/latest.json"
 _VERSION_LINE = re.compile(r"""^version: *["']?([^\s"'#]+)""", re.MULTILINE)
 
 
 def stored_baseline(contract: Contract) -> Contract | None:
-    path = contract.source / _LATEST
+    path = contract.source / LATEST_FILE
     if not path.exists():
         return None
     saved = Document(path).value
@@ -45,7 +44,17 @@ def baseline_file(
     """The path and text that store a contract as the baseline."""
     saved = snapshot(contract, (), settings.references, Path(), unsaved)
     text = json.dumps({"format": 1, **saved}, indent=2, ensure_ascii=False)
-    return {contract.source / _LATEST: text + "\n"}
+    return {contract.source / LATEST_FILE: text + "\n"}
+
+
+def outgoing_baseline(
+    contract: Contract, stored: Contract | None, version: str
+) -> dict[Path, str]:
+    """The path and text that keep the baseline which a new version replaces."""
+    if stored is None or stored.version == version:
+        return {}
+    text = (contract.source / LATEST_FILE).read_text(encoding="utf-8")
+    return {contract.source / earlier_file(str(stored.version)): text}
 
 
 def baseline_in_git(

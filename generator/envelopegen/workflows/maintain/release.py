@@ -43,6 +43,7 @@ from envelopegen.workflows.maintain.last_release import (
     count_of_changes,
     has_breaks,
     is_shallow,
+    outgoing_baseline,
     stored_baseline,
 )
 
@@ -91,7 +92,8 @@ def release(
     _mark_what_is_new(edits, old or contract, changes, version)
     notes = text_of_releases([released, *earlier])
     unsaved.change({contract.source / CHANGES_FILE: notes} | edits.changed_files())
-    baseline = baseline_file(unsaved.contract, settings, unsaved.files)
+    baseline = outgoing_baseline(contract, stored, version)
+    baseline |= baseline_file(unsaved.contract, settings, unsaved.files)
     outputs = outputs_of([unsaved.contract], settings, are_all=False)
     refuse_edited(outputs)
     what = count_of_changes(comparison) if old else "the first release"
