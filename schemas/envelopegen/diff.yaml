@@ -34,6 +34,7 @@ $defs:
       old_readers: {$ref: "#/$defs/Effect", description: The effect on old readers of new output.}
       new_readers: {$ref: "#/$defs/Effect", description: The effect on new readers of old output.}
       python_api: {$ref: "#/$defs/Effect", description: The effect on code that uses the generated models.}
+      announced: {type: boolean, description: "For a removed key, outcome or command: whether the old contract had deprecated it."}
       allowed_by:
         description: Why a breaking change does not fail.
         enum: [version, waiver, unstable]

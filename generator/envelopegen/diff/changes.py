@@ -9,6 +9,7 @@ from typing import Literal
 from envelopegen.contract.model.contract import Contract, Owner
 from envelopegen.diff.caches import Caches
 from envelopegen.diff.commands import Commands
+from envelopegen.diff.deprecation import Deprecations
 from envelopegen.diff.gaps import Detail, Gap, Witness
 from envelopegen.diff.python_api import PythonApi
 from envelopegen.diff.refused_values import RefusedValues
@@ -32,6 +33,7 @@ _VERDICTS: dict[str, Verdict] = {
 _RULES_ABOUT_RUNS = ("outcome-rerouted", "outcome-unreadable")
 """The hint of such a gap is about its own witness, and would be untrue of another gap."""
 _LOSES_A_CLASS = ("variant-removed", "stream-closed")
+_NOTICE = {True: "It had been deprecated.", False: "No notice was given.", None: ""}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,6 +55,8 @@ class Change:
     witness: Witness | None = None
     old_output: Witness | None = None
     """Output under the old contract that a new reader refuses."""
+    announced: bool | None = None
+    """For a removal, whether the old contract had deprecated what is gone."""
     allowed_by: Literal["waiver", "unstable", "version"] | None = None
     """What lets a break through, if anything does."""
     reason: str = ""
@@ -102,7 +106,11 @@ def changes(old: Contract, new: Contract) -> list[Change]:
     for gap in gained:
         gap.commands = [renamed.get(name, name) for name in gap.commands]
     forward, backward = _by_edit(lost), _by_edit(gained)
-    found = {edit: _break(gap, backward.get(edit)) for edit, gap in forward.items()}
+    announced = Deprecations(old).announced
+    found = {
+        edit: _break(gap, backward.get(edit), announced(gap))
+        for edit, gap in forward.items()
+    }
     found |= {e: _addition(gap) for e, gap in backward.items() if e not in forward}
     api = PythonApi(old, new, walks)
     for edit in found.keys() & api.required_arguments():
@@ -152,16 +160,15 @@ def _strength(gap: Gap) -> tuple[bool, ...]:
     return is_refused, bool(gap.witness), *proofs
 
 
-def _break(gap: Gap, reverse: Gap | None) -> Change:
+def _break(gap: Gap, reverse: Gap | None, announced: bool | None) -> Change:
     rule = gap.rule
     if reverse and rule in ("type-widened", "made-nullable"):
         rule = "type-changed"
     hint = gap.hint
     if reverse and rule == "value-added":
         hint = f"It can no longer be {reverse.written}."
-    message = (
-        f"{rule_message(rule, gap.subject, gap.read, gap.written)} {hint}".rstrip()
-    )
+    statement = rule_message(rule, gap.subject, gap.read, gap.written)
+    message = " ".join(filter(None, (statement, _NOTICE[announced], hint)))
     undecided = gap.proof == "undecided"
     if undecided:
         message = f"{RULES['undecided'].message} It may be {rule}: {message}"
@@ -178,6 +185,7 @@ def _break(gap: Gap, reverse: Gap | None) -> Change:
         python_api="breaks" if RULES[rule].python else "safe",
         witness=gap.witness,
         old_output=reverse.witness if reverse else None,
+        announced=announced,
     )
 
 

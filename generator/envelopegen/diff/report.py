@@ -51,6 +51,8 @@ def finding_of(change: Change, contract: str) -> Finding:
         "new_readers": change.new_readers,
         "python_api": change.python_api,
     }
+    if change.announced is not None:
+        details["announced"] = change.announced
     if change.allowed_by:
         details["allowed_by"] = change.allowed_by
     if change.allowed_by == "waiver":

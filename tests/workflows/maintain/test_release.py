@@ -66,7 +66,7 @@ def test_the_page_has_breaks_first_and_no_line_twice(project):
     assert project.run("release", "2.0.0").status == 0 == project.run("check").status
     page = project.read("generated/docs/en/tool/all-changes.md")
     assert [line for line in page.splitlines() if line.startswith("- ")] == [
-        "- [`ls`](ls.md) (`dir`, `file`): The key `size` was removed.",
+        "- [`ls`](ls.md) (`dir`, `file`): The key `size` was removed. No earlier release gave notice.",
         "- The command [`changes`](changes.md) was added.",
         "- [`ls`](ls.md) (`dir`, `file`): The key `inode` was added.",
     ]

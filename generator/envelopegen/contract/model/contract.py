@@ -33,6 +33,8 @@ class ReleasedChange(NamedTuple):
     now: str = ""
     also_in: tuple[str, ...] = ()
     """Other commands that print the same shape."""
+    announced: bool | None = None
+    """For a removal, whether the release before had deprecated what is gone."""
 
 
 class Release(NamedTuple):

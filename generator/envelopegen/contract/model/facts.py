@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, TypeGuard
 
+from envelopegen.contract.graphs import reachable
 from envelopegen.contract.model.shapes import (
     Anything,
     Array,
     Constants,
+    Field,
     JsonType,
     Record,
     Scalar,
@@ -123,3 +125,9 @@ def conditions(shape: Shape) -> list[Shape]:
 
 def neighbours(shape: Shape) -> list[Shape]:
     return parts(shape) + conditions(shape) if shape.constraints else parts(shape)
+
+
+def fields_within(shapes: Iterable[Shape]) -> Iterator[Field]:
+    """The keys of each record that the shapes lead to."""
+    for shape in reachable(shapes, neighbours):
+        yield from shape.fields.values() if isinstance(shape, Record) else ()

@@ -113,6 +113,9 @@ def _line(change: ReleasedChange, contract: Contract) -> Words:
         change.was and phrase("changes_was", words=code(change.was)),
         change.now and phrase("changes_now", words=code(change.now)),
     ]
+    if change.announced is not None:
+        notice = "changes_announced" if change.announced else "changes_unannounced"
+        sentences.append(Phrase(notice))
     if change.also_in:
         commands = both(_command(other, contract) for other in change.also_in)
         sentences.append(phrase("changes_also_in", commands=commands))

@@ -210,6 +210,8 @@ PHRASES = {
     "changes_framing": "{subject} is printed in another way.",
     "changes_key_added": "The key {subject} was added.",
     "changes_key_removed": "The key {subject} was removed.",
+    "changes_announced": "An earlier release had deprecated it.",
+    "changes_unannounced": "No earlier release gave notice.",
     "changes_optional": "The key {subject} may now be absent.",
     "changes_required": "The key {subject} is now always present.",
     "changes_type": "The type of {subject} changed.",

@@ -7,11 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from envelopegen.contract.graphs import reachable
 from envelopegen.contract.lower.releases import CHANGES_FILE, text_of_releases
 from envelopegen.contract.model.contract import Contract, Release, ReleasedChange
-from envelopegen.contract.model.facts import neighbours
-from envelopegen.contract.model.shapes import Field, Record
+from envelopegen.contract.model.facts import fields_within
 from envelopegen.diff import versions
 from envelopegen.diff.changes import Change
 from envelopegen.diff.comparison import Comparison
@@ -192,10 +190,12 @@ def _mark_what_is_new(
     new = edits.unsaved.contract
     places = [place.at("since") for place in _new_entries(old, new)]
     # A key that is new at one place may be that of a definition which is not.
-    was_there = {_file_and_steps(field.place) for field in _fields(old)}
+    was_there = {
+        _file_and_steps(field.place) for field in fields_within(old.outcome_shapes)
+    }
     keys = {
         field.place
-        for field in _fields(new)
+        for field in fields_within(new.outcome_shapes)
         if _file_and_steps(field.place) not in was_there
     }
     places += [
@@ -222,11 +222,6 @@ def _new_entries(old: Contract, new: Contract) -> Iterator[Place]:
                 yield outcome.place
 
 
-def _fields(contract: Contract) -> Iterator[Field]:
-    for shape in reachable(contract.outcome_shapes, neighbours):
-        yield from shape.fields.values() if isinstance(shape, Record) else ()
-
-
 def _file_and_steps(place: Place) -> tuple[str, Steps]:
     return place.file.path.name, place.steps
 
@@ -238,7 +233,12 @@ def _stored_changes(
     lines = note_lines(_as_stored(change, old) for change in changes)
     return tuple(
         ReleasedChange(
-            change.rule.id, change.is_breaking, owners, *_words(change), also_in
+            change.rule.id,
+            change.is_breaking,
+            owners,
+            *_words(change),
+            also_in,
+            announced=change.announced,
         )
         for change, owners, also_in in lines
     )
@@ -248,7 +248,7 @@ def _as_stored(change: Change, old: Contract) -> Change:
     if change.rule.id.startswith("outcome-") and _is_new_outcome(change, old):
         change = replace(change, rule=RULES["outcome-added"])
     # Changes with one message make one line.
-    message = repr((change.rule.id, _words(change)))
+    message = repr((change.rule.id, _words(change), change.announced))
     return replace(change, message=message, new_readers="safe")
 
 
