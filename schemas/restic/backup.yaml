@@ -25,6 +25,7 @@ $defs:
       message_type: {const: verbose_status}
       action:
         type: string
+        description: How it compares with the parent snapshot.
         x-extensible-enum:
           new: The parent snapshot lacks it.
           modified: It differs from the parent's.
@@ -63,11 +64,13 @@ $defs:
       message_type: {const: error}
       error:
         type: object
+        description: What went wrong.
         required: [message]
         properties:
-          message: {type: string, description: "The reason, for people."}
+          message: {type: string, description: "The reason, for people.", x-since: "0.18"}
       during:
         type: string
+        description: When it went wrong.
         x-extensible-enum: {scan: While counting the files., archival: While saving them.}
       item: {type: string, description: Its path.}
     examples:

@@ -23,8 +23,8 @@ $defs:
       dirs_changed, dirs_unmodified, data_blobs, tree_blobs, data_added, data_added_packed,
       total_files_processed, total_bytes_processed]
     properties:
-      backup_start: {$ref: "#/$defs/Time", description: When it began.}
-      backup_end: {$ref: "#/$defs/Time", description: When it ended.}
+      backup_start: {$ref: "#/$defs/Time", description: When it began., x-since: "0.18"}
+      backup_end: {$ref: "#/$defs/Time", description: When it ended., x-since: "0.18"}
       files_new: {$ref: "#/$defs/Count", description: Files that the parent snapshot lacks.}
       files_changed: {$ref: "#/$defs/Count", description: Files that differ from the parent's.}
       files_unmodified: {$ref: "#/$defs/Count", description: Files that are as in the parent.}
@@ -34,16 +34,15 @@ $defs:
       data_blobs: {$ref: "#/$defs/Count", description: New pieces of file content.}
       tree_blobs: {$ref: "#/$defs/Count", description: New folder listings.}
       data_added: {$ref: "#/$defs/Count", x-varies: true, description: "New bytes, before compression."}
-      data_added_packed: {$ref: "#/$defs/Count", x-varies: true, description: "New bytes, as stored."}
+      data_added_packed: {$ref: "#/$defs/Count", x-varies: true, description: "New bytes, as stored.", x-since: "0.18"}
       total_files_processed: {$ref: "#/$defs/Count", description: "All files that were looked at. In a copy that `restic rewrite` made, only those that it kept."}
       total_bytes_processed: {$ref: "#/$defs/Count", description: Their size.}
 
-  Snapshot:
+  StoredSnapshot:
+    description: A snapshot as its file in the repository has it, with no id.
     type: object
-    required: [id, short_id, time, tree, paths]
+    required: [time, tree, paths]
     properties:
-      id: {$ref: "#/$defs/Id", description: Names the snapshot in other commands.}
-      short_id: {type: string, x-varies: true, description: The first eight characters of `id`.}
       time: {$ref: "#/$defs/Time", description: When the backup began.}
       parent: {$ref: "#/$defs/Id", description: The snapshot that files were compared with.}
       original: {$ref: "#/$defs/Id", description: "The snapshot that this is an edited copy of, as after `restic tag` or `restic rewrite`."}
@@ -55,8 +54,38 @@ $defs:
       gid: {$ref: "#/$defs/Count", x-varies: true, description: The number of that user's group. It is left out if 0.}
       excludes: {type: array, items: {type: string}, description: The patterns of `--exclude`.}
       tags: {type: array, items: {type: string}, description: The values of `--tag`.}
-      program_version: {type: string, x-varies: true, description: The release that made it.}
-      summary: {$ref: "#/$defs/Totals", description: Snapshots of older releases have none.}
+      program_version: {type: string, x-varies: true, description: The release that made it., x-since: "0.18"}
+      summary: {$ref: "#/$defs/Totals", description: Snapshots of older releases have none., x-since: "0.18"}
+
+  Snapshot:
+    description: The state of some files at one time.
+    $ref: "#/$defs/StoredSnapshot"
+    required: [id, short_id]
+    properties:
+      id: {$ref: "#/$defs/Id", description: Names the snapshot in other commands.}
+      short_id: {type: string, x-varies: true, description: The first eight characters of `id`.}
     x-invariants:
       - rule: starts_with(id, short_id)
         description: "`short_id` is the start of `id`."
+
+  EntryType: {type: string, x-extensible-enum: [file, dir, symlink, dev, chardev, fifo, socket, irregular]}
+
+  Entry:
+    description: What a snapshot knows of a file, a folder or another entry.
+    type: object
+    x-partial: true
+    required: [type, mtime, atime, ctime, uid, gid]
+    properties:
+      type: {$ref: "#/$defs/EntryType", description: What it is.}
+      mode: {$ref: "#/$defs/Count", description: "Its type and permissions, as Go's `FileMode`."}
+      mtime: {$ref: "#/$defs/Time", description: When its content last changed.}
+      atime: {$ref: "#/$defs/Time", description: "When it was last read. It equals `mtime` unless the backup had `--with-atime`."}
+      ctime: {$ref: "#/$defs/Time", description: When its metadata last changed.}
+      uid: {$ref: "#/$defs/Count", x-varies: true, description: Its owner's number.}
+      gid: {$ref: "#/$defs/Count", x-varies: true, description: Its group's number.}
+      user: {type: string, x-varies: true, description: Its owner's name.}
+      group: {type: string, x-varies: true, description: Its group's name.}
+      device_id: {$ref: "#/$defs/Count", x-varies: true, description: The number of the file system that held it.}
+      size: {$ref: "#/$defs/Count", description: The size of a file that is not empty.}
+      links: {$ref: "#/$defs/Count", description: How many hard links it had.}
+      linktarget: {type: string, description: Where a symbolic link points.}

@@ -6,7 +6,7 @@ $defs:
     properties:
       message_type: {const: change}
       path: {type: string, description: That of a folder ends in `/`.}
-      modifier: {type: string, description: "One or more marks, such as `+` (added), `-` (removed) or `M` (other content)."}
+      modifier: {type: string, description: "One or more marks: `+` (added), `-` (removed), `M` (other content), `T` (another type), `U` (other metadata) or `?` (content that may be damaged)."}
     examples:
       - {message_type: change, path: /data/sub/b.txt, modifier: "+"}
 

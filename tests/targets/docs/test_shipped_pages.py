@@ -106,7 +106,8 @@ def test_each_jq_line_reads_every_example(pages, generated, repository, contract
         shared = (e.value for o in command.outcomes if o.shared for e in o.examples)
         examples = [*blocks(page, "json"), *map(json.dumps, shared)]
         lines = [line for line in blocks(page, "sh") if "| jq " in line]
-        assert lines or not blocks(page, "json"), command.name
+        jq_can_read_it = command.own.is_stream or not command.own.prose
+        assert lines or not (jq_can_read_it and blocks(page, "json")), command.name
         for line in lines:
             assert "pipefail" in line, (command.name, line)
             words = shlex.split(line.partition("| jq ")[2])
