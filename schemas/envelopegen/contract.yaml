@@ -1,6 +1,7 @@
 format: 1
 name: envelopegen
 version: 1
+version_key: schema_version
 program: [envelopegen]
 languages: [en]
 description: |

@@ -1,6 +1,7 @@
 format: 1
 name: footman
 version: 1
+version_key: schema
 checked_against: footman 0.52.1
 program: [fm]
 languages: [en, tr]
@@ -28,6 +29,14 @@ outcomes:
     exit: [64, 129, 130, 143]
     exit_key: error.code
     schema: {$ref: "common.yaml#/$defs/Refusal"}
+
+scenarios:
+  bad-argument:
+    description: A bad argument still gives one JSON document.
+    # A flag takes no value. An unknown option would not do, as --describe and --version ignore it.
+    args: [--no-uv, --quiet=yes]
+    outcome: refusal
+    exit: 64
 
 commands:
   run:

@@ -2,6 +2,7 @@ format: 1
 name: hum
 title: Hum
 version: 1
+version_key: schema_version
 checked_against: false
 program: [hum]
 languages: [en, tr, ja]

@@ -56,6 +56,12 @@ outcomes:
     exit_key: exit
     schema: {$ref: "common.yaml#/$defs/CommandFailure"}
 
+scenarios:
+  unknown-option:
+    description: A bad argument still gives one JSON object.
+    args: [--no-such-option]
+    outcome: usage
+
 groups:
   files: {title: "scribe: files", shared: [usage, help, client_failure]}
   history: {title: "scribe: history and merges", shared: [usage, help, client_failure]}
@@ -71,7 +77,7 @@ groups:
   gateway: {title: scribe-gateway, program: [scribe-gateway], shared: [usage, help, command_failure]}
   controller: {title: scribe-ctl, program: [scribe-ctl], shared: [usage, help, controller_failure, command_failure]}
   perf: {title: scribe-perf, program: [scribe-perf], shared: [usage, help, command_failure]}
-  build: {title: Every shipped program, shared: [usage]}
+  build: {title: Every shipped program, shared: [usage], shared_scenarios: []}
 
 commands:
   # scribe: files

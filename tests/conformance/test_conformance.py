@@ -94,13 +94,15 @@ def given(run):
 
 def expected(run):
     if "error" in run:
-        return {"error": run["error"], "line": run.get("line"), "on": run.get("on")}
+        where = {"error": run["error"], "line": run.get("line"), "on": run.get("on")}
+        return where | {"other_version": run.get("other_version", False)}
     return run["outcome"]
 
 
 def refusal(error, run):
     on = error.channel if "on" in run else None
-    return {"error": list(error.path), "line": error.line, "on": on}
+    where = {"error": list(error.path), "line": error.line, "on": on}
+    return where | {"other_version": error.kind == "version"}
 
 
 def named(result, name_of):
@@ -173,6 +175,8 @@ def test_verify_refuses_what_readers_refuse(built, name, command_name):
             command, described_channels(command, Run(**given(run)))
         )
         assert verdict.readable == ("outcome" in run), run
+        rules = {breach.rule for breach in verdict.breaches.first.values()}
+        assert (rules == {"wrong-version"}) == ("other_version" in run), run
         if "on" in run:
             assert next(iter(verdict.breaches.first.values())).channel == run["on"], run
 

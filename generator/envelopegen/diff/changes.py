@@ -67,6 +67,11 @@ class Change:
         return self.old_readers != "safe"
 
     @property
+    def needs_new_version(self) -> bool:
+        """Whether it is a break that is neither waived nor in an unstable command."""
+        return self.is_breaking and self.allowed_by in (None, "version")
+
+    @property
     def fails(self) -> bool:
         return self.is_breaking and not self.allowed_by
 

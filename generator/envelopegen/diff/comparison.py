@@ -11,6 +11,7 @@ from envelopegen.contract.model.contract import Contract
 from envelopegen.diff import versions
 from envelopegen.diff.changes import Change, changes, rule_message
 from envelopegen.diff.rules import RULES
+from envelopegen.diff.version_key import broken_promises
 from envelopegen.diff.walk import CommandPairs, paired_commands
 from envelopegen.findings import Finding, Place, suggestion
 from envelopegen.project.settings import Settings
@@ -52,7 +53,11 @@ def compare(old: Contract, new: Contract) -> Comparison:
         return replace(change, allowed_by="version") if version_allows else change
 
     found = [excused(c) if c.is_breaking else c for c in changes(old, new)]
-    notices = [*_warnings(old, new, pairs), *_stale_waivers(new, found)]
+    notices = [
+        *_warnings(old, new, pairs),
+        *_stale_waivers(new, found),
+        *broken_promises(old, new, found),
+    ]
     return Comparison(new.name, old.version, new.version, found, notices)
 
 

@@ -11,6 +11,7 @@ from envelopegen.diff import versions
 from envelopegen.diff.changes import Change
 from envelopegen.diff.comparison import Comparison
 from envelopegen.diff.gaps import Witness
+from envelopegen.diff.version_key import NOT_RAISED
 from envelopegen.findings import Finding, Result, counted
 
 _SEVERITIES = ("error", "warning", "note")
@@ -108,7 +109,7 @@ def why_allowed(change: Change) -> str:
 
 
 def _summary(comparison: Comparison) -> str:
-    _, old_version, new_version, changes, _ = comparison
+    _, old_version, new_version, changes, notices = comparison
     if not changes:
         return "nothing that readers see has changed."
     breaks = sum(change.is_breaking for change in changes)
@@ -117,6 +118,9 @@ def _summary(comparison: Comparison) -> str:
     text = f"{counted(len(changes), 'change')}, {how_many} breaking"
     if failing < breaks:
         text += f", {breaks - failing:,} of those allowed"
+    sentences = [f"{text}."]
     if failing and old_version is not None and new_version is not None:
-        return f"{text}. {versions.advice(old_version, new_version)}"
-    return f"{text}."
+        sentences.append(versions.advice(old_version, new_version))
+    if any(notice.rule == NOT_RAISED for notice in notices):
+        sentences.append('The value of the "version_key" must rise too.')
+    return " ".join(sentences)

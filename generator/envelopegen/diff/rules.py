@@ -358,6 +358,20 @@ _TABLE = [
         "The version of {name} went from {was} to {now}.",
     ),
     Rule(
+        "version-key-not-raised",
+        "process",
+        "A break is neither waived nor in an unstable command, and the value of the "
+        "`version_key` has not risen. It fails, whatever `version` says.",
+        "{subject} must rise above {was}, since there is a break at {now}. Raise it in "
+        "the program and in the schema, or add a waiver.",
+    ),
+    Rule(
+        "version-key-dropped",
+        "process",
+        "The contract no longer has a `version_key`. A warning.",
+        "The contract no longer promises that {subject} rises on a break.",
+    ),
+    Rule(
         "stale-waiver",
         "process",
         "A waiver matches no break. It fails, since it would hide a later one.",

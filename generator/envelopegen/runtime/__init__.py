@@ -28,6 +28,7 @@ from .prose import holds_json as holds_json
 from .prose import without_terminal_codes as without_terminal_codes
 from .readers import Document as Document
 from .readers import Outcome as Outcome
+from .readers import VersionKey as VersionKey
 from .runs import Content as Content
 from .runs import Exit as Exit
 from .runs import ExitCode as ExitCode

@@ -21,6 +21,7 @@ Kind = Literal[
     "only-prose",
     "two-documents",
     "missing-file",
+    "version",
 ]
 ChannelName = Literal["stdout", "stderr", "file"]
 

@@ -15,6 +15,7 @@ from .errors import (
     either,
     fits,
     spell,
+    spell_choice,
     unexpected,
 )
 from .prose import ProseLine, holds_json, holds_record
@@ -36,6 +37,28 @@ Found = tuple[T_co, Sequence[ProseLine], Sequence[ProseLine]]
 """A document, and the prose before and after it."""
 Result = TypeVar("Result")
 Item = TypeVar("Item")
+VersionValue = int | float | str
+
+
+class VersionKey:
+    """The key in which a value states its version, and the versions that can be read."""
+
+    def __init__(self, key: str, *values: VersionValue) -> None:
+        self.key = key
+        self.values = values
+
+    def check(self, value: Any) -> None:
+        """Another version explains every other fault, so it is looked for first."""
+        if type(value) is not dict or self.key not in value:
+            return
+        stated = value[self.key]
+        if stated not in self.values or type(stated) is bool:  # True equals 1
+            is_version = type(stated) in (int, float, str)
+            found = f"version {spell(stated)}" if is_version else describe(stated)
+            wanted = f"version {spell_choice(self.values)} of the output"
+            error = unexpected(wanted, found, "version")
+            error.path = (self.key,)
+            raise error
 
 
 class Outcome(Generic[T_co]):
@@ -95,14 +118,20 @@ class Outcomes(Generic[T_co]):
     """The outcomes of one channel, in the order to try them, and the keys that they list."""
 
     def __init__(
-        self, outcomes: Iterable[Outcome[T_co]], keys: Collection[str] = ()
+        self,
+        outcomes: Iterable[Outcome[T_co]],
+        keys: Collection[str] = (),
+        version_key: VersionKey | None = None,
     ) -> None:
         self._keys = frozenset(keys)
+        self.version_key = version_key
         self.every = tuple(outcomes)
         self.json = [outcome for outcome in self.every if outcome.prints == "json"]
 
     def choose(self, value: Any, code: int | None) -> tuple[Outcome[T_co], T_co]:
         """Read a JSON value as the first outcome that it fits."""
+        if self.version_key:
+            self.version_key.check(value)
         found: list[tuple[Outcome[T_co], T_co]] = []
         errors: list[ContractError] = []
         other_exits: list[Outcome[T_co]] = []
@@ -210,10 +239,11 @@ class ChannelReader(Generic[T_co]):
         file: OutputFile | None = None,
         prose: bool = False,
         keys: Collection[str] = (),
+        version_key: VersionKey | None = None,
         fallbacks: Sequence[Document[T_co]] = (),
     ) -> None:
         self.name = name
-        self.outcomes = Outcomes(outcomes, keys)
+        self.outcomes = Outcomes(outcomes, keys, version_key)
         self.channel: ChannelName = channel
         self.file = file
         self.prose = prose
@@ -299,6 +329,7 @@ class ChannelReader(Generic[T_co]):
         if (
             code
             and was_killed(code)
+            and refusal.kind != "version"
             and not any(r.outcomes.allow(code) for r in readers)
         ):
             refusal = killed(code, self._error_if_killed)

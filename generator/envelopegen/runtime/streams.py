@@ -183,6 +183,8 @@ class Stream(ChannelReader[T_co]):
 
     def choose(self, value: Any) -> tuple[Outcome[T_co], T_co]:
         """Read a record as the first outcome whose schema it fits."""
+        if self.outcomes.version_key:
+            self.outcomes.version_key.check(value)
         try:
             outcome, record = self.candidates(value).by_schema.choose(value, 0)
         except TooDeep:

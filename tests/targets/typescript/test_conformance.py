@@ -73,7 +73,8 @@ def verdict(result, run):
     """A result in the form that `expected` gives."""
     if error := result.get("error"):
         on = error.get("channel") if "on" in run else None
-        return {"error": error["path"], "line": error.get("line"), "on": on}
+        where = {"error": error["path"], "line": error.get("line"), "on": on}
+        return where | {"other_version": error.get("kind") == "version"}
     if "also" not in result:
         return names_in(result["read"])
     channels = {"stdout": result["read"], **result["also"]}

@@ -142,6 +142,7 @@ def reader_of(channel: Channel) -> CommandReader:
         "file": channel.file if channel.name == "file" else None,
         "prose": channel.prose,
         "keys": keys_of(channel),
+        "version_key": channel.version_key,
         "fallbacks": [reader_of(other) for other in channel.fallbacks],
     }
     if not channel.is_stream:

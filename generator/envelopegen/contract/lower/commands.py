@@ -16,7 +16,13 @@ from envelopegen.contract.lower.about import (
 )
 from envelopegen.contract.lower.scenarios import environment, scenario
 from envelopegen.contract.lower.shapes import Shapes
-from envelopegen.contract.model.contract import Command, Outcome, Recipe, RunExample
+from envelopegen.contract.model.contract import (
+    Command,
+    Outcome,
+    Recipe,
+    RunExample,
+    Scenario,
+)
 from envelopegen.contract.model.facts import ALL_TYPES
 from envelopegen.contract.model.shapes import Example
 from envelopegen.contract.read.schema import Schema
@@ -178,7 +184,8 @@ class Commands:
             }
             written_at |= {key: at.at(key) for key in given}
         group = self._group(entry, place)
-        shared = self._shared(entry, group, place)
+        names = self._chosen("shared", "outcome", self.shared, entry, group, place)
+        shared = [self.shared[name] for name in names]
         outcomes = [*own.values(), *(o for o in shared if o.name not in own)]
         program = {**self.top, **group, **entry}.get("program", ())
         if not outcomes:
@@ -214,6 +221,7 @@ class Commands:
             scenario(key, run, place.at("scenarios", key), env, command, self.findings)
             for key, run in entry.get("scenarios", {}).items()
         )
+        scenarios += tuple(self._shared_scenarios(command, entry, group))
         return replace(command, scenarios=scenarios)
 
     def _group(self, entry: Entry, place: Place) -> Entry:
@@ -223,15 +231,43 @@ class Commands:
             return {}
         return groups[name]
 
-    def _shared(self, entry: Entry, group: Entry, place: Place) -> list[Outcome]:
-        """The shared outcomes that the command lists, or else its group, or else all."""
-        if "shared" not in entry:
+    def _chosen(
+        self,
+        key: str,
+        kind: str,
+        shared: Collection[str],
+        entry: Entry,
+        group: Entry,
+        place: Place,
+    ) -> list[str]:
+        """The shared names that the command lists in `key`, or else its group, or else all."""
+        if key not in entry:
             entry, place = group, self.place.at("groups", entry.get("group", ""))
         return [
-            self.shared[name]
-            for name in entry.get("shared", self.shared)
-            if self._known("shared outcome", name, self.shared, place.at("shared"))
+            name
+            for name in entry.get(key, shared)
+            if self._known(f"shared {kind}", name, shared, place.at(key))
         ]
+
+    def _shared_scenarios(
+        self, command: Command, entry: Entry, group: Entry
+    ) -> Iterator[Scenario]:
+        shared, env = self.top.get("scenarios", {}), self.environment.of_scenarios
+        chosen = self._chosen(
+            "shared_scenarios", "scenario", shared, entry, group, command.place
+        )
+        names = [name for name in chosen if name not in entry.get("scenarios", ())]
+        if names and "args" not in entry and len(self.top["commands"]) > 1:
+            message = (
+                f'{spell(command.name)} has no "args", so the shared scenario '
+                f"{spell(names[0])} cannot start it. Add them, or leave the command out "
+                'with "shared_scenarios: []".'
+            )
+            self._error("bad-scenario", message, command.place)
+        for name in names:
+            place = self.place.at("scenarios", name)
+            run = scenario(name, shared[name], place, env, command, self.findings)
+            yield replace(run, args=(*command.args, *run.args), shared=True)
 
 
 def _run_examples(entry: Entry, place: Place) -> tuple[RunExample, ...]:

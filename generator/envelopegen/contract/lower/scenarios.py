@@ -54,7 +54,7 @@ def scenario(
     ]
     if outcome is not None and outcome not in outcomes:
         refuse(
-            f"The command has no outcome {spell(outcome)}.{suggestion(outcome, outcomes)}",
+            f"The command {spell(command.name)} has no outcome {spell(outcome)}.{suggestion(outcome, outcomes)}",
             "outcome",
         )
     if "stop_after" in entry and command.own.name == "file":

@@ -7,10 +7,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from envelopegen.contract.model.shapes import About, Example, Invariant, Record, Shape
+from envelopegen.contract.model.facts import listed_values
+from envelopegen.contract.model.shapes import (
+    About,
+    Example,
+    Field,
+    Invariant,
+    Record,
+    Shape,
+)
 from envelopegen.contract.read.schema import Schema
 from envelopegen.findings import Finding, Place
-from envelopegen.runtime import ChannelName, Exit, OutputFile, Run
+from envelopegen.runtime import ChannelName, Exit, OutputFile, Run, VersionKey
+from envelopegen.runtime.readers import VersionValue
 from envelopegen.runtime.shapes import leaves
 
 
@@ -111,6 +120,8 @@ class Scenario:
     outcome: str | None
     exit: int | None
     violates: str | None
+    shared: bool = False
+    """Whether it is written once for many commands, which then have the same `place`."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -160,6 +171,8 @@ class Channel:
     """How a record is read when its `open_by` key has an unlisted value."""
     invariants: tuple[Invariant, ...] = ()
     """Over the list of a stream's records."""
+    version_key: VersionKey | None = None
+    """The contract's `version_key` with its values, if an outcome here has that key."""
 
     @property
     def is_stream(self) -> bool:
@@ -299,6 +312,8 @@ class Contract:
     parse_only: bool = False
     """Set by `vendor --parse-only`. It is no key of a contract."""
     version: str | None = None
+    version_key: str | None = None
+    """The top-level key in which the output states its own version."""
     oldest: str | None = None
     """Set by `vendor --oldest`: its shapes hold from that release up to `version`."""
     program: tuple[str, ...] = ()
@@ -309,6 +324,7 @@ class Contract:
     in_progress: tuple[str, ...] = ()
     exit_codes: Mapping[int, str]
     shared: tuple[Outcome, ...] = ()
+    has_shared_scenarios: bool = False
     groups: tuple[Group, ...] = ()
     recipes: tuple[Recipe, ...] = ()
     waivers: tuple[Waiver, ...] = ()
@@ -363,3 +379,18 @@ def top_level_keys(outcome: Outcome) -> TopLevelKeys:
         [key for key, count in demands.items() if count == len(records)],
         [key for key, count in demands.items() if count < len(records)],
     )
+
+
+def top_level_fields(outcomes: Iterable[Outcome], key: str) -> list[Field]:
+    """A key, as each variant of each outcome lists it."""
+    variants = (leaf for o in outcomes if o.shape for leaf in leaves(o.shape))
+    records = (variant for variant in variants if isinstance(variant, Record))
+    return [record.fields[key] for record in records if key in record.fields]
+
+
+def stated_versions(outcomes: Iterable[Outcome], key: str) -> list[VersionValue]:
+    """The numbers and strings that the outcomes list for a top-level key."""
+    fields = top_level_fields(outcomes, key)
+    options = (leaf for each in fields for leaf in leaves(each.shape))
+    values = (value for option in options for value in listed_values(option))
+    return list(dict.fromkeys(v for v in values if type(v) in (int, float, str)))

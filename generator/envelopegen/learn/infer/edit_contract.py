@@ -339,6 +339,9 @@ class _EditRound:
             entry = with_command_lines(
                 entry, name, sketched.runs, sketched.layout.file, self.contract.program
             )
+            if self.contract.has_shared_scenarios:  # Nobody has chosen to run it yet.
+                entry["shared_scenarios"] = []
+                message += ' If the shared scenarios may run it, remove its "shared_scenarios".'
             self.edits.edit(at, Editor.add, entry, "new-command", message)
         taken |= {Path(file).stem for file in documents}
         files = {folder / name: to_yaml(value) for name, value in documents.items()}

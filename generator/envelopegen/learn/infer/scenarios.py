@@ -119,7 +119,8 @@ def _candidates(
         found.append(_Candidate(run, name, entry, obstacle))
     # A failure may have other causes in a fresh folder, unless a run succeeds or has its files.
     entries = (candidate.entry for candidate in found if not candidate.obstacle)
-    if command.scenarios or any(e["exit"] == 0 or e["inputs"] for e in entries):
+    has_own = any(not scenario.shared for scenario in command.scenarios)
+    if has_own or any(e["exit"] == 0 or e["inputs"] for e in entries):
         return found
     failed = "it failed, and no run of its command that can be repeated succeeded."
     return [c._replace(obstacle=c.obstacle or failed) for c in found]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from envelopegen.contract.fitting.judge import faults
-from envelopegen.contract.model.contract import Channel, Outcome
+from envelopegen.contract.model.contract import Channel, Outcome, top_level_fields
 from envelopegen.findings import bad_input
 from envelopegen.runs.verify import syntax
 from envelopegen.runs.verify.breaches import Breach, breaches_of
@@ -92,6 +92,8 @@ class Refusal:
         if outcome and error.kind == "exit":
             place = outcome.place.at("exit_key" if outcome.exit_key else "exit")
             return [Breach.of_error("wrong-exit", error, place)]
+        if error.kind == "version":
+            return [self._other_version(loads(text))]
         if error.kind == "only-prose":
             return [self._unreadable(error)]
         if is_blank(text):
@@ -120,6 +122,12 @@ class Refusal:
         )
         found += [*map(Breach.of, misfits), *(b for b in others if b.path not in paths)]
         return found or [self._no_outcome(value)]
+
+    def _other_version(self, value: Any) -> Breach:
+        error, key = self._error, str(self._error.path[0])
+        place = top_level_fields(self._channel.outcomes, key)[0].place
+        breach = Breach.of_error("wrong-version", error, place)
+        return breach._replace(path=error.path, value=value[key])
 
     def _no_outcome(self, value: Any) -> Breach:
         outcomes, status = self._channel.outcomes, self._run.exit_code

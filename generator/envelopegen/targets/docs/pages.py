@@ -5,8 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from envelopegen.contract.model.contract import Command, Contract, Outcome
+from envelopegen.contract.model.contract import (
+    Command,
+    Contract,
+    Outcome,
+    stated_versions,
+)
 from envelopegen.project.settings import Settings
+from envelopegen.runtime import spell
 from envelopegen.targets.docs import remarks
 from envelopegen.targets.docs.changes import ChangesPage, changes_page
 from envelopegen.targets.docs.examples import Listing, whole_runs
@@ -31,6 +37,7 @@ from envelopegen.targets.wording.words import (
     Phrase,
     Words,
     both,
+    either,
     joined,
     phrase,
     prose,
@@ -91,6 +98,7 @@ class Overview(NamedTuple):
     outcome_notes: Sequence[Words]
     shared: Sequence[Section]
     notes: Sequence[Words]
+    version_key: Words
     compatibility: Words
     recipes: Sequence[Listing]
     models: Words
@@ -153,9 +161,17 @@ def _overview(contract: Contract, sections: Sections) -> Overview:
         shared=[sections.of_outcome(o, OVERVIEW) for o in contract.shared if o.shape],
         models=phrase("models", package=code(package_name(contract))),
         notes=list(map(prose, about.notes)),
+        version_key=_version_key(contract),
         compatibility=prose(contract.compatibility),
         recipes=recipe_listings(contract.recipes),
     )
+
+
+def _version_key(contract: Contract) -> Words:
+    if not (key := contract.version_key):
+        return ""
+    values = (code(spell(value)) for value in stated_versions(contract.outcomes, key))
+    return phrase("version_key", key=code(key), values=either(values))
 
 
 def _groups(contract: Contract) -> Iterator[GroupIndex]:

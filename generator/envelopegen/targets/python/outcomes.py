@@ -124,6 +124,9 @@ def _table(channel: Channel, names: Mapping[Outcome, str], hints: Declarations) 
         arguments.append("prose=True")
     if keys := keys_of(channel):
         arguments.append(f"keys={literal(tuple(keys))}")
+    if version := channel.version_key:
+        words = ", ".join(map(literal, (version.key, *version.values)))
+        arguments.append(f"version_key={hints.runtime('VersionKey')}({words})")
     if channel.is_stream and channel.is_aside:
         arguments.append("aside=True")
     if channel.is_stream and channel.ends:

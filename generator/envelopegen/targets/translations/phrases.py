@@ -7,6 +7,7 @@ PHRASES = {
     "machine_translated": "This translation was made by a machine, and may hold mistakes.",
     "contract_title": "JSON output of {tool}",
     "version": "This is version {version} of the contract.",
+    "version_key": "The output states its own version in {key}, which is {values}. That value rises with each breaking change, so check it before any other key.",
     "checked_against": "It was checked against {release}.",
     "never_run": "It has not been checked against a run of the real program.",
     "overview_heading": "Overview",

@@ -149,6 +149,9 @@ def _table(channel: Channel, scope: Scope, type_argument: str, indent: int) -> s
         members.append("prose: true")
     if keys := keys_of(channel):
         members.append(enclosed("keys: [", list(map(string, keys)), "]", inner))
+    if version := channel.version_key:
+        stated = {"key": version.key, "values": version.values}
+        members.append(f"versionKey: {literal(stated)}")
     members.append(enclosed("outcomes: [", rows, "]", inner))
     if channel.is_stream:
         members += _about_stream(channel, scope, inner)

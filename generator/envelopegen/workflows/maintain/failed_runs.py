@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from envelopegen.contract.model.contract import Command, Contract, Scenario
 from envelopegen.contract.read.captures import Capture
@@ -80,7 +80,7 @@ def _reports_failure(earlier: str, now: str) -> bool:
 
 
 def follow_new_endings(
-    edits: Edits, old: Contract, captures: Iterable[Capture], *, force: bool
+    edits: Edits, old: Contract, captures: Collection[Capture], *, force: bool
 ) -> None:
     """Give a scenario the status and outcome that it now has, if the contract lacked them.
 
@@ -103,6 +103,8 @@ def follow_new_endings(
         )
         if not (is_new or force):
             continue
+        if scenario.shared and not _ends_alike_everywhere(checker, scenario, captures):
+            continue
         subject = f"The scenario {spell(full_name(command, scenario))}"
         if scenario.exit not in (None, capture.exit) and not capture.was_stopped:
             message = (
@@ -117,3 +119,20 @@ def follow_new_endings(
             )
             place = scenario.place.at("outcome")
             edits.edit(place, Editor.replace, now, "changed-scenario", message)
+
+
+def _ends_alike_everywhere(
+    checker: Checker, shared: Scenario, captures: Collection[Capture]
+) -> bool:
+    """Whether each command of a shared scenario has run it, and all with one ending."""
+    commands = {
+        command.name
+        for command in checker.contract.commands
+        if any(scenario.place == shared.place for scenario in command.scenarios)
+    }
+    endings = {}
+    for capture in captures:
+        if capture.command in commands and capture.keys.get("scenario") == shared.name:
+            outcome = judge_capture(checker, capture).to_json()["outcome"]
+            endings[capture.command] = capture.exit, outcome
+    return endings.keys() == commands and len(set(endings.values())) == 1

@@ -99,9 +99,7 @@ def changes_since(old: Contract, new: Contract) -> Comparison:
 
 def has_breaks(comparison: Comparison) -> bool:
     """Whether any change needs a version that lets a break through."""
-    return any(
-        c.is_breaking and c.allowed_by in (None, "version") for c in comparison.changes
-    )
+    return any(change.needs_new_version for change in comparison.changes)
 
 
 def version_called_for(comparison: Comparison) -> str | None:

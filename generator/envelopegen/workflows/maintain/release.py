@@ -18,6 +18,7 @@ from envelopegen.diff.git_refs import contract_at
 from envelopegen.diff.release_notes import note_lines, release_notes
 from envelopegen.diff.report import finding_of
 from envelopegen.diff.rules import RULES
+from envelopegen.diff.version_key import NOT_RAISED
 from envelopegen.findings import (
     Finding,
     Place,
@@ -79,10 +80,14 @@ def release(
     unwritten = {"contracts": [data], "written": []}
     released = Release(version, _stored_changes(changes, old or contract))
     earlier = _earlier_releases(contract, stored, released, settings)
+    refusals = [notice for notice in comparison.notices if notice.rule == NOT_RAISED]
     if problem := _why_too_low(earlier, comparison, version, allow_breaking):
+        refusals.append(
+            Finding("version-too-low", problem, contract.place.at("version"))
+        )
+    if refusals:
         findings = [finding_of(change, contract.name) for change in changes]
-        refusal = Finding("version-too-low", problem, contract.place.at("version"))
-        return Result([*findings, refusal], "Nothing was written.", unwritten)
+        return Result([*findings, *refusals], "Nothing was written.", unwritten)
 
     unsaved = UnsavedContract(contract.source, settings, contract)
     edits = Edits(unsaved, [])

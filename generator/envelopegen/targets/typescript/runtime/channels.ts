@@ -2,7 +2,7 @@
 
 import { type Channel, ContractError, asContractError, unexpected } from "./errors.ts";
 import { SOME_SIGNAL, killed, wasKilled } from "./exits.ts";
-import { type OutcomeRow, Outcomes, type Read } from "./outcomes.ts";
+import { type OutcomeRow, Outcomes, type Read, type VersionKey } from "./outcomes.ts";
 import { holdsJson } from "./prose.ts";
 import { type OutputFile, type RawRun, contentOf, fileNameIn } from "./runs.ts";
 import { type Content, asLossyText } from "./text.ts";
@@ -28,6 +28,7 @@ export interface ChannelTable {
   readonly prose?: boolean;
   /** The keys by which a record is known inside other text. */
   readonly keys?: readonly string[];
+  readonly versionKey?: VersionKey;
   readonly fallbacks?: readonly Fallback[];
 }
 
@@ -42,7 +43,7 @@ export abstract class ChannelReader {
 
   constructor(table: ChannelTable) {
     this.command = table.command;
-    this.outcomes = new Outcomes(table.outcomes, table.keys);
+    this.outcomes = new Outcomes(table.outcomes, table.keys, table.versionKey);
     this.channel = table.channel ?? "stdout";
     this.file = table.file;
     this.prose = table.prose ?? false;
@@ -89,7 +90,7 @@ export abstract class ChannelReader {
     const { exitCode } = run;
     let error = asContractError(caught);
     const isListed = [this, ...this.fallbacks].some((reader) => reader.outcomes.allow(exitCode));
-    if (exitCode !== undefined && wasKilled(exitCode) && !isListed) {
+    if (exitCode !== undefined && wasKilled(exitCode) && !isListed && error.kind !== "version") {
       error = killed(exitCode, classIfKilled);
     } else if (error.channel === undefined && error.kind !== "killed") {
       error = error.with({ channel: this.channel, file: this.file && spellFile(this.file, run) });

@@ -13,6 +13,7 @@ export type Kind =
   | "cut-off"
   | "not-utf8"
   | "mixed"
+  | "version"
   | "inexact"
   | "too-deep";
 

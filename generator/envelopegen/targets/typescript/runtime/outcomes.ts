@@ -6,7 +6,7 @@ import { type Check, Fault, closest } from "./faults.ts";
 import { isBlank, isJson } from "./json.ts";
 import { holdsRecord } from "./prose.ts";
 import { anything, isObject, own } from "./values.ts";
-import { describe, either, spell } from "./wording.ts";
+import { describe, either, spell, spellChoice } from "./wording.ts";
 
 type Prints = "json" | "empty" | "text";
 
@@ -22,6 +22,12 @@ export interface OutcomeRow {
   readonly prints?: Prints;
   readonly when?: Check | undefined;
   readonly final?: boolean;
+}
+
+/** The key in which a value states its version, and the versions that can be read. */
+export interface VersionKey {
+  readonly key: string;
+  readonly values: readonly unknown[];
 }
 
 /** A document, a record or a line of prose, before a command's module gives it its type. */
@@ -90,14 +96,29 @@ export class Outcomes {
   readonly json: readonly Outcome[];
   /** The keys that the outcomes list. */
   readonly #keys: readonly string[];
+  readonly #versionKey: VersionKey | undefined;
 
-  constructor(rows: readonly OutcomeRow[], keys: readonly string[] = []) {
+  constructor(rows: readonly OutcomeRow[], keys: readonly string[] = [], versionKey?: VersionKey) {
     this.#keys = keys;
+    this.#versionKey = versionKey;
     this.every = rows.map((row) => new Outcome(row));
     this.json = this.every.filter((outcome) => outcome.prints === "json");
   }
 
+  /** Another version explains every other fault, so it is looked for first. */
+  checkVersion(value: unknown): void {
+    if (!this.#versionKey || !isObject(value)) return;
+    const { key, values } = this.#versionKey;
+    const stated = own(value, key);
+    if (stated === undefined || values.includes(stated)) return;
+    const isVersion = ["number", "bigint", "string"].includes(typeof stated);
+    const found = isVersion ? `version ${spell(stated)}` : describe(stated);
+    const wanted = `version ${spellChoice(values)} of the output`;
+    throw unexpected(wanted, found, { kind: "version", path: [key] });
+  }
+
   read(value: unknown, code: number | undefined): Read {
+    this.checkVersion(value);
     const chosen = this.choose(value, code);
     if (chosen instanceof Fault) throw chosen.toError();
     return { outcome: chosen.name, value };

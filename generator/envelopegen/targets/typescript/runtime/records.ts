@@ -31,20 +31,24 @@ class Candidates {
 export class Records {
   /** The outcomes that other records may follow. */
   readonly kinds: readonly Outcome[];
+  readonly #channel: Outcomes;
   readonly #by: string | undefined;
   readonly #firstByTag = new Map<unknown, Outcome | undefined>();
   readonly #unknown: Outcome | undefined;
   readonly #all: Candidates;
   readonly #tagged: Candidates;
 
-  constructor(
-    outcomes: readonly Outcome[],
-    { by, tags = [], unknown, untagged = [] }: RecordTable,
-  ) {
+  constructor(channel: Outcomes, { by, tags = [], unknown, untagged = [] }: RecordTable) {
+    const outcomes = channel.json;
+    this.#channel = channel;
     this.kinds = outcomes.filter((outcome) => !outcome.final);
     this.#by = by;
     const named = new Map<string | null, Outcome>(this.kinds.map((kind) => [kind.name, kind]));
     for (const [tag, name] of tags) this.#firstByTag.set(tag, named.get(name));
+    const [first] = outcomes;
+    if (by === undefined && first && !first.final && !first.when) {
+      this.#firstByTag.set(undefined, first);
+    }
     this.#unknown = unknown && new Outcome(unknown);
     this.#all = new Candidates(outcomes);
     this.#tagged = new Candidates(outcomes.filter(({ name }) => !untagged.includes(name)));
@@ -56,6 +60,7 @@ export class Records {
     const tag = this.#by !== undefined && isObject(value) ? value[this.#by] : undefined;
     const first = this.#firstByTag.get(tag);
     if (first && !first.check(value)) return first;
+    this.#channel.checkVersion(value);
     const chosen = this.#candidates(value).bySchema.choose(value, 0);
     return chosen instanceof Fault ? this.#asUnknown(value, chosen) : chosen;
   }

@@ -47,7 +47,7 @@ export class StreamReader<Item extends Read> extends ChannelReader {
     this.framing = table.framing;
     this.aside = table.aside ?? false;
     this.ends = table.ends ?? false;
-    this.records = new Records(this.outcomes.json, table);
+    this.records = new Records(this.outcomes, table);
   }
 
   parse(run: RawRun): Item[] {
