@@ -23,7 +23,13 @@ from envelopegen.findings import Result
 )
 @options.timeout
 @options.mask_text
-@click.option("--force", is_flag=True, help="Learn runs that look like failures, too.")
+@click.option(
+    "--accept",
+    multiple=True,
+    metavar="NAME",
+    help="Let this scenario, as NAME or COMMAND/NAME, end in a new way. Repeat it for more.",
+)
+@click.option("--force", is_flag=True, help="Learn every run, even one that crashed.")
 @options.dry_run
 @options.json
 def command(scenarios: bool, **given: Any) -> Result:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from envelopegen.contract.model.contract import Command, Contract
+from envelopegen.contract.model.contract import Command, Contract, Scenario
 from envelopegen.contract.read.captures import Capture, capture_files, read_capture
 from envelopegen.findings import (
     Finding,
@@ -48,20 +48,34 @@ def _refuse_unknown(kind: str, names: Sequence[str], known: Sequence[str]) -> No
         raise bad_input("usage", message)
 
 
-def ready_scenarios(
-    chosen: Chosen, names: Sequence[str], programs: Sequence[str], project: Path
-) -> list[ReadyScenario]:
-    """Every program is found before any is run."""
+def named_scenarios(
+    chosen: Chosen, names: Sequence[str]
+) -> list[tuple[Contract, Command, Scenario]]:
+    """Each name is that of a scenario, alone or as COMMAND/NAME."""
     spellings = {
         (contract, command, scenario): (scenario.name, full_name(command, scenario))
-        for contract, commands in chosen.items()
-        for command in commands
-        for scenario in command.scenarios
+        for contract, command, scenario in _every_scenario(chosen)
     }
     _refuse_unknown(
         "scenario", names, [name for both in spellings.values() for name in both]
     )
-    scenarios = [s for s, both in spellings.items() if not names or {*both} & {*names}]
+    return [found for found, both in spellings.items() if {*both} & {*names}]
+
+
+def _every_scenario(chosen: Chosen) -> list[tuple[Contract, Command, Scenario]]:
+    return [
+        (contract, command, scenario)
+        for contract, commands in chosen.items()
+        for command in commands
+        for scenario in command.scenarios
+    ]
+
+
+def ready_scenarios(
+    chosen: Chosen, names: Sequence[str], programs: Sequence[str], project: Path
+) -> list[ReadyScenario]:
+    """All of them if there are no names. Every program is found before any is run."""
+    scenarios = named_scenarios(chosen, names) if names else _every_scenario(chosen)
     owners = {command: contract for contract, command, _ in scenarios}
     overrides = overrides_from(programs, owners)
     located: dict[Command, tuple[str, ...]] = {}

@@ -170,3 +170,70 @@ def test_an_edit_that_is_saved_during_the_run_stays(tally):
     tally.becomes(f"open({str(path)!r}, 'a').write('# Mine.')" + SECOND)
     assert tally.project.run("update", "--json").rules == ["changed-meanwhile"]
     assert path.read_text().startswith(before + "# Mine.")
+
+
+LENIENT = "say({'lines': 2, 'old': True})"
+"""A release that no longer minds a missing file."""
+
+
+def test_an_accepted_scenario_follows_the_release(tally):
+    tally.becomes(LENIENT)
+    assert "add --accept count/missing." in tally.project.run("update").stdout
+    run = tally.succeed("update", "--accept", "count/missing", "--json")
+    assert "changed-scenario" in run.rules
+    assert count_of(tally)["scenarios"]["missing"]["exit"] == 0
+    tally.succeed("verify")
+    assert tally.succeed("update", "--json").json["written"] == []
+
+
+@pytest.mark.parametrize(
+    ("body", "advice"),
+    [
+        (
+            "os.path.exists(sys.argv[-1]) and sys.exit(1)\n" + LENIENT,
+            "--accept count/good",
+        ),
+        ("os.path.exists(sys.argv[-1]) or sys.exit(139)\n" + LENIENT, "--force"),
+    ],
+)
+def test_accepting_covers_no_other_scenario_and_no_crash(tally, body, advice):
+    tally.becomes(body)
+    before = tally.files()
+    run = tally.project.run("update", "--accept", "missing", "--json")
+    [finding] = run.json["findings"]
+    assert finding["message"].endswith(f"add {advice}.")
+    assert tally.files() == before
+
+
+def test_accepting_an_unknown_scenario_is_refused(tally):
+    run = tally.project.run("update", "--accept", "mising")
+    assert run.status == 2 and '"missing"' in run.output
+
+
+def test_a_move_to_a_status_that_the_contract_had_must_be_accepted(tally):
+    tally.becomes(SECOND)
+    tally.project.run("update")
+    tally.becomes(SECOND.replace("10", "1"))
+    run = tally.project.run("update", "--json")
+    assert run.rules == ["run-failed"]
+    assert "It exits 1, where it exited 10." in run.json["findings"][0]["message"]
+    tally.project.run("update", "--accept", "missing")
+    assert count_of(tally)["scenarios"]["missing"]["exit"] == 1
+    tally.succeed("verify")
+
+
+def test_a_new_status_of_failure_does_not_join_a_success(undrafted):
+    outcomes = {
+        "done": {"exit": 0, "prints": "text"},
+        "failed": {"exit": 1, "prints": "text"},
+    }
+    scenarios = {"locked": {"args": [], "outcome": "failed", "exit": 1}}
+    contract = {"format": 1, "name": "tally", "version": "1.0.0", "program": ["tally"]}
+    commands = {"count": {"outcomes": outcomes, "scenarios": scenarios}}
+    undrafted.project.write(CONTRACT, yaml.dump(contract | {"commands": commands}))
+    undrafted.becomes("print('locking'); sys.exit(1)")
+    undrafted.succeed("record")
+    undrafted.becomes("print('locking'); sys.exit(11)")
+    undrafted.project.run("update")
+    exits = {name: o["exit"] for name, o in count_of(undrafted)["outcomes"].items()}
+    assert exits == {"done": 0, "failed": [1, 11]}

@@ -257,6 +257,9 @@ class _EditRound:
                 kind = "text" if output.problem else "empty"
                 own = (outcome for outcome in channel.outcomes if not outcome.shared)
                 same = [outcome for outcome in own if outcome.prints == kind]
+                # A new status of failure belongs with a failure, not with a success.
+                succeeded = output.run.exit == 0
+                same.sort(key=lambda outcome: allows(outcome.exit, 0) != succeeded)
                 if same and not allows(same[0].exit, output.run.exit):
                     self._allow_exit(same[0], output.run.exit)
                 else:

@@ -6,23 +6,26 @@ import os
 import re
 import shutil
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from envelopegen.contract.model.contract import Command, Scenario
+from envelopegen.contract.model.contract import Command, Contract, Scenario
 from envelopegen.contract.read.captures import Capture, as_bytes
-from envelopegen.findings import bad_input
+from envelopegen.findings import Finding, bad_input
 from envelopegen.runs.record.replacements import MachineFolders
 from envelopegen.runs.record.scrubbing import Scrubber
 from envelopegen.runs.running.files import WatchedFiles, possible_names
 from envelopegen.runs.running.processes import (
+    RunFailed,
     RunningProgram,
     Sink,
     awaiting,
     interruptible,
 )
-from envelopegen.runs.running.scenarios import Attempt
+from envelopegen.runs.running.scenarios import Attempt, ReadyScenario, side_by_side
+from envelopegen.runs.verify.cases import judge_attempt
+from envelopegen.runs.verify.checker import Checker
 from envelopegen.runtime import ChannelName, Content, Files, Run
 from envelopegen.text.masking.messages import masked
 from envelopegen.text.masking.secrets import Secrets
@@ -53,7 +56,31 @@ def capture_name(command: Command, scenario: Scenario) -> str:
     return f"{command.slug}-{stems[scenario.name]}.json"
 
 
-def of_scenario(attempt: Attempt, run: Run, folder: Path) -> Recording:
+def of_scenarios(
+    ready_scenarios: Sequence[ReadyScenario],
+    folders: Mapping[Contract, Path],
+    findings: list[Finding],
+    *,
+    jobs: int | None,
+    masks: Sequence[re.Pattern[str]],
+) -> dict[ReadyScenario, Recording]:
+    """Run them side by side. `folders` says where each contract's captures go.
+
+    A scenario that could not be run to its end gets a finding in place of a recording.
+    """
+    done = {}
+    with side_by_side(ready_scenarios, jobs, masks) as attempts:
+        for attempt in attempts:
+            contract, run = attempt.ready.contract, attempt.result
+            with closing(attempt):
+                if isinstance(run, RunFailed):
+                    findings += judge_attempt(Checker(contract), attempt).findings
+                else:
+                    done[attempt.ready] = _of_attempt(attempt, run, folders[contract])
+    return {ready: done[ready] for ready in ready_scenarios if ready in done}
+
+
+def _of_attempt(attempt: Attempt, run: Run, folder: Path) -> Recording:
     _, command, scenario, program, *_ = attempt.ready
     written = run.content("file", command.file) if command.file else None
     keys = {

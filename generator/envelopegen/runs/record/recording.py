@@ -6,7 +6,6 @@ import json
 import os
 import re
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,13 +24,11 @@ from envelopegen.project.settings import Settings
 from envelopegen.project.sources import find_sources, load_contracts, project_settings
 from envelopegen.runs import selection
 from envelopegen.runs.record import saving
-from envelopegen.runs.record.capturing import of_command_line, of_scenario
+from envelopegen.runs.record.capturing import of_command_line, of_scenarios
 from envelopegen.runs.record.replacements import MachineFolders
 from envelopegen.runs.record.saving import PendingCaptures
 from envelopegen.runs.record.scrubbing import Scrubber
-from envelopegen.runs.running import scenarios
 from envelopegen.runs.running.processes import RunFailed
-from envelopegen.runs.verify.cases import judge_attempt
 from envelopegen.runs.verify.checker import Checker
 from envelopegen.text.masking import MASK
 from envelopegen.text.masking.messages import masked
@@ -95,21 +92,20 @@ def _scenarios(request: Request, settings: Settings, pending: PendingCaptures) -
     if not ready_scenarios:
         message = 'No command has "scenarios". Add some, or give a command after --.'
         raise bad_input("nothing-to-record", message)
+    folders = {
+        ready.contract: _folder(request, ready.contract, len(chosen) > 1)
+        for ready in ready_scenarios
+    }
+    recordings = of_scenarios(
+        ready_scenarios,
+        folders,
+        pending.findings,
+        jobs=request.jobs,
+        masks=request.mask_text,
+    )
     checkers = {contract: Checker(contract) for contract in chosen}
-    with scenarios.side_by_side(
-        ready_scenarios, request.jobs, request.mask_text
-    ) as attempts:
-        for attempt in attempts:
-            contract, run = attempt.ready.contract, attempt.result
-            with closing(attempt):
-                if isinstance(run, RunFailed):
-                    pending.findings += judge_attempt(
-                        checkers[contract], attempt
-                    ).findings
-                    continue
-                folder = _folder(request, contract, len(chosen) > 1)
-                recording = of_scenario(attempt, run, folder)
-            pending.add(recording, checkers[contract])
+    for ready, recording in recordings.items():
+        pending.add(recording, checkers[ready.contract])
 
 
 def _chosen_command(

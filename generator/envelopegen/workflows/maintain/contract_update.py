@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from envelopegen.contract.model.contract import Command, Contract, Scenario
 from envelopegen.contract.read.captures import Capture
-from envelopegen.findings import Finding, Place, Result, place_at
+from envelopegen.findings import Finding, Place, Result
 from envelopegen.learn.infer.edit_contract import (
     InferOptions,
     faults_by_run,
@@ -18,7 +18,7 @@ from envelopegen.learn.infer.input_files import RunFile, runs_of_captures
 from envelopegen.learn.infer.varying import mark_what_differs
 from envelopegen.learn.unsaved_contract import Edits, UnsavedContract
 from envelopegen.project.settings import Settings
-from envelopegen.runs.record.capturing import Recording, capture_name
+from envelopegen.runs.record.capturing import Recording, capture_name, of_scenarios
 from envelopegen.runs.record.saving import PendingCaptures
 from envelopegen.runs.running.scenarios import ReadyScenario, full_name
 from envelopegen.runs.verify import coverage
@@ -26,26 +26,34 @@ from envelopegen.runs.verify.cases import judge_capture
 from envelopegen.runs.verify.checker import Checker
 from envelopegen.workflows.maintain.failed_runs import (
     follow_new_endings,
-    sign_of_failure,
+    run_failed,
+    sign_of_crash,
+    sign_of_other_ending,
 )
-from envelopegen.workflows.maintain.rerunning import UpdateRequest, rerun, run_scenarios
+from envelopegen.workflows.maintain.rerunning import UpdateRequest, rerun
 
 
 class ContractUpdate:
-    """Nothing is written here."""
+    """Nothing is written here. `accepted` has the captures that may end in any new way."""
 
     def __init__(
         self,
         unsaved: UnsavedContract,
         commands: Sequence[Command],
         ready_scenarios: Sequence[ReadyScenario],
+        accepted: Container[Path],
         request: UpdateRequest,
         settings: Settings,
         findings: list[Finding],
     ) -> None:
         self.unsaved = unsaved
         self.old = contract = unsaved.contract
-        self.scenarios = [s for s in ready_scenarios if s.contract is contract]
+        self.scenarios = [
+            ready._replace(keeps_stderr=True)  # A new release may print JSON there.
+            for ready in ready_scenarios
+            if ready.contract is contract
+        ]
+        self._accepted = accepted
         self._request, self._project, self._findings = request, settings.root, findings
         self._stored = {capture.path: capture for capture in stored_captures(contract)}
         covered = {capture_name(s.command, s.scenario) for s in self.scenarios}
@@ -63,7 +71,7 @@ class ContractUpdate:
 
     def work_out(self) -> None:
         request, findings = self._request, self._findings
-        by_scenario = run_scenarios(self.scenarios, request, findings)
+        by_scenario = self._run(self.scenarios)
         runs = list(by_scenario.values())
         if request.rerun:
             runs += rerun(
@@ -100,6 +108,17 @@ class ContractUpdate:
         latest = list(self.pending.newest.values())
         findings += _no_longer_shown(self.unsaved.contract, earlier, latest)
 
+    def _run(
+        self, scenarios: Sequence[ReadyScenario]
+    ) -> dict[ReadyScenario, Recording]:
+        return of_scenarios(
+            scenarios,
+            {self.old: self.old.source / "captures"},
+            self._findings,
+            jobs=self._request.jobs,
+            masks=self._request.mask_text,
+        )
+
     def _scrubbed(
         self, runs: Iterable[Recording], *, finds_json: bool = False
     ) -> PendingCaptures:
@@ -126,23 +145,15 @@ class ContractUpdate:
         checker = Checker(self.old)
         for run in runs:
             path = run.capture.path
-            new, old, scenario = (
-                fresh[path],
-                self._stored.get(path),
-                scenarios.get(path),
-            )
-            sign = sign_of_failure(checker, new, old, scenario, run.capture.stderr)
-            if not sign:
+            new, old = fresh[path], self._stored.get(path)
+            scenario = scenarios.get(path)
+            if sign := sign_of_crash(checker, new, old, scenario, run.capture.stderr):
+                refusal = run_failed(new, scenario, sign + run.last_words, crashed=True)
+                self._findings.append(refusal)
+            elif path in self._accepted:
                 continue
-            subject, place = "This command line", place_at(path)
-            if scenario:
-                subject = f"The scenario {new.command}/{scenario.name}"
-                place = scenario.place
-            message = (
-                f"{subject} seems to have failed. {sign}{run.last_words} "
-                "If the tool now does that on purpose, add --force."
-            )
-            self._findings.append(Finding("run-failed", message, place))
+            elif sign := sign_of_other_ending(checker, new, old, scenario):
+                self._findings.append(run_failed(new, scenario, sign + run.last_words))
 
     def _learn(self, fresh: Mapping[Path, Capture]) -> None:
         findings = self._findings
@@ -151,12 +162,13 @@ class ContractUpdate:
         stored = runs_of_captures(others, findings)
         findings += learn_runs(self.unsaved, runs, stored, InferOptions(), findings)
         edits = Edits(self.unsaved, findings)
-        follow_new_endings(edits, self.old, fresh.values(), force=self._request.force)
+        accepted = fresh if self._request.force else self._accepted
+        follow_new_endings(edits, self.old, fresh.values(), accepted)
         edits.apply()
 
     def _mark_varying(self, changed: Mapping[ReadyScenario, Recording]) -> bool:
         """A second run tells what varies from what the new release has changed."""
-        again = run_scenarios(list(changed), self._request, self._findings)
+        again = self._run(list(changed))
         first, second = self.pending.newest, self._scrubbed(again.values()).newest
         for ready, run in again.items():
             if run.capture.exit != changed[ready].capture.exit:

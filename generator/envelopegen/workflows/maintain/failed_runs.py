@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+import shlex
+from collections.abc import Collection, Container
+from pathlib import Path
+from typing import NamedTuple
 
 from envelopegen.contract.model.contract import Command, Contract, Scenario
 from envelopegen.contract.read.captures import Capture
+from envelopegen.findings import Finding, place_at
 from envelopegen.learn.infer.maps_or_records import is_map
 from envelopegen.learn.infer.tags import SUCCESS_KEYS
 from envelopegen.learn.unsaved_contract import Edits
 from envelopegen.learn.yaml_editor import Editor
 from envelopegen.runs.record.comparing import kind_of_output
 from envelopegen.runs.running.scenarios import full_name
-from envelopegen.runs.verify.cases import judge_capture
+from envelopegen.runs.verify.cases import Case, judge_capture
 from envelopegen.runs.verify.checker import Checker
 from envelopegen.runtime import allows, fits, loads, spell
 
@@ -26,33 +30,69 @@ _CRASH = re.compile(
 """What Python, Rust, Go, Java, a shell and Node print when a program crashes."""
 
 
-def sign_of_failure(
+def run_failed(
+    capture: Capture, scenario: Scenario | None, sign: str, *, crashed: bool = False
+) -> Finding:
+    """The refusal of a run, with the narrowest option that lets it through."""
+    subject, place, option = "This command line", place_at(capture.path), "--force"
+    if scenario:
+        name = f"{capture.command}/{scenario.name}"
+        subject, place = f"The scenario {name}", scenario.place
+        if not crashed:
+            option = f"--accept {shlex.quote(name)}"
+    message = (
+        f"{subject} seems to have failed. {sign} "
+        f"If the tool now does that on purpose, add {option}."
+    )
+    return Finding("run-failed", message, place)
+
+
+def sign_of_crash(
     checker: Checker,
     new: Capture,
     old: Capture | None,
     scenario: Scenario | None,
     stderr: str,
 ) -> str:
-    """Why a run looks like an accident, which must not be learnt. Empty if it does not."""
+    """Why the program seems not to have reached its end. Empty if it does seem to."""
     case = judge_capture(checker, new)
-    names_its_ending = scenario and (scenario.exit is not None or scenario.outcome)
-    if names_its_ending and case.status != "failed":
+    if _ends_as_named(scenario, case):
+        return ""
+    expected = _expected_exit(checker.contract.command(new.command), old, scenario)
+    looks_like_a_crash = new.exit in _CRASH_STATUSES or _CRASH.search(stderr)
+    if new.exit not in (0, expected) and looks_like_a_crash:
+        return f"It crashed with exit status {new.exit}."
+    if any(finding.rule == "cut-off" for finding in case.findings):
+        return "Its output is cut off."
+    return ""
+
+
+def sign_of_other_ending(
+    checker: Checker, new: Capture, old: Capture | None, scenario: Scenario | None
+) -> str:
+    """How a run has changed in a way that a new release and an accident could both cause.
+
+    Empty if it has not.
+    """
+    case = judge_capture(checker, new)
+    if _ends_as_named(scenario, case):
         return ""
     expected = _expected_exit(checker.contract.command(new.command), old, scenario)
     if expected is not None and (expected == 0) != (new.exit == 0):
         return f"It exited {new.exit}, and not {expected}."
-    looks_like_a_crash = new.exit in _CRASH_STATUSES or _CRASH.search(stderr)
-    if new.exit not in (0, expected) and looks_like_a_crash:
-        return f"It crashed with exit status {new.exit}."
     if old and new.exit == 0 and _reports_failure(old.stdout, new.stdout):
         return "It printed an error, or none of its earlier keys."
     printed = "JSON" if fits(loads, new.stdout) else kind_of_output(new)
     is_json_due = kind_of_output(old) == "JSON" if old else case.status == "failed"
     if is_json_due and printed != "JSON":
         return f"It printed {printed}, and no JSON."
-    if any(finding.rule == "cut-off" for finding in case.findings):
-        return "Its output is cut off."
     return ""
+
+
+def _ends_as_named(scenario: Scenario | None, case: Case) -> bool:
+    if scenario is None or case.status == "failed":
+        return False
+    return scenario.exit is not None or scenario.outcome is not None
 
 
 def _expected_exit(
@@ -79,12 +119,24 @@ def _reports_failure(earlier: str, now: str) -> bool:
     return is_denied or old.keys().isdisjoint(new)
 
 
+class _Move(NamedTuple):
+    """A key of a scenario that the run no longer meets."""
+
+    key: str
+    value: int | str
+    news: str
+
+
 def follow_new_endings(
-    edits: Edits, old: Contract, captures: Collection[Capture], *, force: bool
+    edits: Edits,
+    old: Contract,
+    captures: Collection[Capture],
+    accepted: Container[Path],
 ) -> None:
     """Give a scenario the status and outcome that it now has, if the contract lacked them.
 
-    A scenario that has moved to an ending which was there before may well show a fault.
+    A scenario that has moved to an ending which was there before may well show a fault,
+    so its capture must be among the `accepted`.
     """
     checker = Checker(edits.unsaved.contract)
     for capture in captures:
@@ -96,29 +148,27 @@ def follow_new_endings(
         verdict = judge_capture(checker, capture).verdict
         if not (scenario and verdict and verdict.outcome and scenario.violates is None):
             continue
-        names = [outcome.name for outcome in verdict.outcomes]
-        known = {outcome.name for outcome in before.outcomes}
-        is_new = not known.issuperset(names) or capture.exit not in old.named_exits(
-            before
-        )
-        if not (is_new or force):
-            continue
         if scenario.shared and not _ends_alike_everywhere(checker, scenario, captures):
             continue
-        subject = f"The scenario {spell(full_name(command, scenario))}"
+        names = [outcome.name for outcome in verdict.outcomes]
+        moves = []
         if scenario.exit not in (None, capture.exit) and not capture.was_stopped:
-            message = (
-                f"{subject} exits {capture.exit}, where it exited {scenario.exit}."
-            )
-            place = scenario.place.at("exit")
-            edits.edit(place, Editor.replace, capture.exit, "changed-scenario", message)
+            news = f"exits {capture.exit}, where it exited {scenario.exit}."
+            moves.append(_Move("exit", capture.exit, news))
         if scenario.outcome not in (None, *names):
             now, was = verdict.outcome.name, scenario.outcome
-            message = (
-                f"{subject} has the outcome {spell(now)}, where it had {spell(was)}."
-            )
-            place = scenario.place.at("outcome")
-            edits.edit(place, Editor.replace, now, "changed-scenario", message)
+            news = f"has the outcome {spell(now)}, where it had {spell(was)}."
+            moves.append(_Move("outcome", now, news))
+        known = {outcome.name for outcome in before.outcomes}
+        is_known = known.issuperset(names) and capture.exit in old.named_exits(before)
+        if moves and is_known and capture.path not in accepted:
+            sign = " ".join(f"It {move.news}" for move in moves)
+            edits.findings.append(run_failed(capture, scenario, sign))
+            continue
+        for key, value, news in moves:
+            message = f"The scenario {spell(full_name(command, scenario))} {news}"
+            place = scenario.place.at(key)
+            edits.edit(place, Editor.replace, value, "changed-scenario", message)
 
 
 def _ends_alike_everywhere(

@@ -1,10 +1,10 @@
-"""Runs a contract's program again, for `update`."""
+"""What `update` is asked to do, and how it runs stored command lines again."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from contextlib import chdir, closing
+from contextlib import chdir
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,14 +14,10 @@ from envelopegen.findings import Finding, place_at
 from envelopegen.learn.infer.command_lines import CommandLine
 from envelopegen.learn.infer.input_files import RunFile
 from envelopegen.learn.infer.scenarios import Consent, is_whole_line
-from envelopegen.runs.record.capturing import Recording, of_command_line, of_scenario
+from envelopegen.runs.record.capturing import Recording, of_command_line
 from envelopegen.runs.record.replacements import from_project
-from envelopegen.runs.running import scenarios
 from envelopegen.runs.running.processes import RunFailed
 from envelopegen.runs.running.programs import locate, overrides_from
-from envelopegen.runs.running.scenarios import ReadyScenario
-from envelopegen.runs.verify.cases import judge_attempt
-from envelopegen.runs.verify.checker import Checker
 from envelopegen.text import progress
 
 
@@ -36,30 +32,10 @@ class UpdateRequest:
     rerun: bool = False
     """Whether to run the command lines of captures that have no scenario."""
     timeout: float = 30
+    accept: Sequence[str] = ()
+    """The scenarios that may end in any new way."""
     force: bool = False
     dry_run: bool = False
-
-
-def run_scenarios(
-    ready_scenarios: Sequence[ReadyScenario],
-    request: UpdateRequest,
-    findings: list[Finding],
-) -> dict[ReadyScenario, Recording]:
-    """A scenario that could not be run to its end gets a finding in place of a run."""
-    done = {}
-    originals = {ready._replace(keeps_stderr=True): ready for ready in ready_scenarios}
-    with scenarios.side_by_side(
-        list(originals), request.jobs, request.mask_text
-    ) as attempts:
-        for attempt in attempts:
-            contract, run = attempt.ready.contract, attempt.result
-            with closing(attempt):
-                if isinstance(run, RunFailed):
-                    findings += judge_attempt(Checker(contract), attempt).findings
-                else:
-                    folder = contract.source / "captures"
-                    done[originals[attempt.ready]] = of_scenario(attempt, run, folder)
-    return {ready: done[ready] for ready in ready_scenarios if ready in done}
 
 
 def rerun(

@@ -19,6 +19,7 @@ from envelopegen.project.settings import Settings
 from envelopegen.project.sources import load_contracts, project_settings
 from envelopegen.runs import selection
 from envelopegen.runs.record import saving
+from envelopegen.runs.record.capturing import capture_name
 from envelopegen.runs.running.scenarios import ReadyScenario
 from envelopegen.workflows.generation import outputs_of, refuse_edited, write_outputs
 from envelopegen.workflows.maintain.contract_update import ContractUpdate
@@ -46,11 +47,17 @@ def update(request: UpdateRequest) -> Result:
     contracts = [drafts[c].contract if c in drafts else c for c in contracts]
     chosen = selection.choose([d.contract for d in drafts.values()], request.commands)
     ready = selection.ready_scenarios(chosen, (), request.programs, settings.root)
+    accepted = {
+        contract.source / "captures" / capture_name(command, scenario)
+        for contract, command, scenario in selection.named_scenarios(
+            chosen, request.accept
+        )
+    }
     if request.dry_run:  # It shows the scenarios that it would draft, and runs none.
         ready = [scenario for scenario in ready if _is_saved(scenario, saved)]
     updates = [
         ContractUpdate(
-            draft, chosen[draft.contract], ready, request, settings, findings
+            draft, chosen[draft.contract], ready, accepted, request, settings, findings
         )
         for draft in drafts.values()
     ]
