@@ -9,6 +9,8 @@ only where it is used.
 from .errors import CannotStart as CannotStart
 from .errors import ChannelName as ChannelName
 from .errors import ContractError as ContractError
+from .errors import ContractWarning as ContractWarning
+from .errors import OnProblem as OnProblem
 from .errors import TimedOut as TimedOut
 from .errors import TooDeep as TooDeep
 from .errors import Truncated as Truncated
@@ -45,6 +47,7 @@ from .runs import was_killed as was_killed
 from .values import ABSENT as ABSENT
 from .values import EXACT_INTEGERS as EXACT_INTEGERS
 from .values import Absent as Absent
+from .values import Misfit as Misfit
 from .values import NonArray as NonArray
 from .values import NonObject as NonObject
 from .values import Records as Records

@@ -18,10 +18,10 @@ from collections.abc import (
 from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from typing import Any, AnyStr
 
-from .errors import ChannelName, ContractError, spell
+from .errors import ChannelName, ContractError, OnProblem, spell
 from .launcher import POLL, Child, Chunk, file_state
 from .readers import CommandSetup
-from .runs import CHUNK, Files, Program, Run, Word
+from .runs import CHUNK, Files, Program, Run, Word, check_choice
 
 _END_KEPT = 2**22
 """How many bytes are kept of a pipe that is followed, or that holds no JSON."""
@@ -69,7 +69,11 @@ class Call:
         env: Mapping[str, str] | None,
         input: str | bytes | None,
         timeout: float | None,
+        strict: bool,
+        on_problem: OnProblem,
     ) -> None:
+        check_choice(strict)
+        self.tolerance: dict[str, Any] = {"strict": strict, "on_problem": on_problem}
         words = tool.program if program is None else program
         words = [words] if isinstance(words, (str, os.PathLike)) else words
         if not words:
@@ -239,7 +243,7 @@ class Call:
 
     def result(self) -> Any:
         try:
-            return self.tool.parse(self.finished())
+            return self.tool.parse(self.finished(), **self.tolerance)
         except ContractError as error:
             raise self.explained(error) from None
 

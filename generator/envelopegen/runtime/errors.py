@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import wraps
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, ClassVar, Literal, TypeVar, cast
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -52,6 +52,13 @@ class ContractError(ValueError):
     """Set for the faults that are not in a value, so that code can tell them apart."""
     expected = found = ""
     """The two halves of `problem`, where it has them."""
+    is_tolerable = False
+    """Whether `strict=False` would have gone on."""
+
+    # Each package has its own copy of this class, and says what its models are.
+    made_for: ClassVar[str] = ""
+    """The tool and its version."""
+    can_tolerate: ClassVar[bool] = False
 
     # Evidence for `closest`: the keys that the outermost shape knows, and whether the
     # fault is in a constant, which suggests that another variant was meant.
@@ -94,7 +101,31 @@ class ContractError(ValueError):
         lines = (self.stderr or "").strip()[-300:].splitlines()[-3:]
         ending = _printable(" | ".join(map(str.strip, lines)))
         ending = f". Its stderr ends: {ending}" if ending and self.quotes_stderr else ""
-        return f"{channel}{line}{path}{self.problem}{source}{ending}"
+        return f"{channel}{line}{path}{self.problem}{source}{self._advice()}{ending}"
+
+    def _advice(self) -> str:
+        """The usual cause of refused output is another version of the tool."""
+        advice = ""
+        if self.made_for and self.channel and self.kind not in ("ambiguous", "killed"):
+            advice = f". These models are for {self.made_for}"
+        if self.is_tolerable:
+            advice += ". Pass strict=False to read the rest"
+        return advice
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """`known` may hold shapes, which cannot be pickled."""
+        return type(self), (self.problem,), vars(self) | {"known": ()}
+
+
+class ContractWarning(UserWarning):
+    """A fault that `strict=False` has read past, with no `on_problem` to take it."""
+
+    def __init__(self, problem: ContractError) -> None:
+        super().__init__(problem)
+        self.problem = problem
+
+
+OnProblem = Callable[[ContractError], object] | None
 
 
 class Truncated(ContractError):

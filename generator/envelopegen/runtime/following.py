@@ -23,7 +23,7 @@ class _Follower:
         self._call = call
         self.exit_code: int | None = None
         """None until the program has ended by itself."""
-        self._run = Run(None, lambda: self.exit_code)
+        self._run = Run(None, lambda: self.exit_code, **call.tolerance)
         self._run.args = call.argv
         readers = call.tool.readers
         self._streams = {r.channel: r for r in readers if isinstance(r, Stream)}

@@ -394,9 +394,9 @@ class ProseDocument(Document[T_co]):
             return super().holds_result(content)
         return fits(lambda content: among_prose(as_text(content), may_print), content)
 
-    def _among_prose(self, text: str, code: int | None) -> Found[T_co]:
+    def _among_prose(self, text: str, run: Run) -> Found[T_co]:
         before, (value, _, _), after = among_prose(text, self.outcomes.may_print)
-        return self.outcomes.choose(value, code)[1], before, after
+        return self._outcome(value, run), before, after
 
 
 def among_prose(

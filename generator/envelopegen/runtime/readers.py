@@ -225,6 +225,12 @@ def ambiguous(outcomes: Iterable[Outcome[Any]]) -> ContractError:
     return error
 
 
+def may_tolerate(error: ContractError) -> bool:
+    """Whether an error says only that a value or an exit status does not fit."""
+    is_misfit = error.kind in ("", "exit") and not isinstance(error, TooDeep)
+    return is_misfit and error.can_tolerate
+
+
 class ChannelReader(Generic[T_co]):
     """Reads one channel of a command. `fallbacks` read its outcomes on other channels."""
 
@@ -333,14 +339,60 @@ class ChannelReader(Generic[T_co]):
             and not any(r.outcomes.allow(code) for r in readers)
         ):
             refusal = killed(code, self._error_if_killed)
-        elif refusal.channel is None and refusal.kind != "killed":
-            refusal.channel = self.channel
+        return self._located(refusal, run)
+
+    def _located(self, error: ContractError, run: Run) -> ContractError:
+        if error.channel is None and error.kind != "killed":
+            error.channel = self.channel
             if self.file:
                 name = run.file_name or self.file.name_in(run.args or ())
-                refusal.file = name or str(self.file)
-        refusal.command, refusal.exit_code = self.name, code
-        refusal.printed = {"stdout": run.stdout, "stderr": run.stderr}
-        return refusal
+                error.file = name or str(self.file)
+        error.command, error.exit_code = self.name, run.exit_code
+        error.printed = {"stdout": run.stdout, "stderr": run.stderr}
+        return error
+
+    def tolerated(
+        self,
+        error: ContractError,
+        outcomes: Sequence[Outcome[Any]],
+        value: Any,
+        run: Run,
+        line: int | None = None,
+        is_given: bool = False,
+    ) -> Any:
+        """What `strict=False` makes of a document or a final record. Or else raise its error.
+
+        A record that `is_given` to the consumer already cannot become another outcome.
+        """
+        if not may_tolerate(error):
+            raise error
+        from .tolerance import salvaged, told_outcome
+
+        code = run.exit_code
+        outcome = told_outcome(outcomes, value, code)
+        if not outcome or (is_given and not fits(outcome.read, value)):
+            raise error
+        if not allows(outcome.exits(value), code):
+            other = self.fallback(run, is_needed=False)
+            if other and run.has(other.channel):  # It tells of another outcome.
+                raise error
+        if run.strict:
+            error.is_tolerable = True
+            raise error
+        result, problems = salvaged(outcome, value, code)
+        if not problems:
+            raise error
+        self.report(problems, run, line)
+        return result
+
+    def report(
+        self, problems: Iterable[ContractError], run: Run, line: int | None
+    ) -> None:
+        from .tolerance import warn
+
+        for problem in problems:
+            problem.line = line
+            (run.on_problem or warn)(self._located(problem, run))
 
 
 class Document(ChannelReader[T_co]):
@@ -354,8 +406,15 @@ class Document(ChannelReader[T_co]):
     def holds_result(self, content: Content) -> bool:
         return fits(lambda content: loads(as_text(content)), content)
 
-    def _among_prose(self, text: str, code: int | None) -> Found[T_co]:
+    def _among_prose(self, text: str, run: Run) -> Found[T_co]:
         raise NotImplementedError
+
+    def _outcome(self, value: Any, run: Run) -> T_co:
+        try:
+            return self.outcomes.choose(value, run.exit_code)[1]
+        except ContractError as error:
+            result: T_co = self.tolerated(error, self.outcomes.json, value, run)
+            return result
 
     def _parse(self, run: Run) -> Found[T_co]:
         code = run.exit_code
@@ -363,7 +422,7 @@ class Document(ChannelReader[T_co]):
             content = self.content(run)
             text = as_text(content or "")
             if self.prose and holds_json(text, self.outcomes.may_print):
-                return self._among_prose(text, code)
+                return self._among_prose(text, run)
             plain = self._without_json(text, code)
             has_no_json = plain is not None or self.prose or is_blank(text)
             if has_no_json and (other := self.fallback(run, is_needed=plain is None)):
@@ -371,7 +430,7 @@ class Document(ChannelReader[T_co]):
             if plain is not None:
                 return plain, (), ()
             value = self._value(text, code, is_missing=content is None)
-            return self.outcomes.choose(value, code)[1], (), ()
+            return self._outcome(value, run), (), ()
         except (ContractError, RecursionError) as error:
             raise self.refusal(error, run) from None
 
@@ -411,7 +470,7 @@ class CommandSetup(Generic[Result, Item]):
 
     def __init__(
         self,
-        parse: Callable[[Any], Result],
+        parse: Callable[..., Result],
         *readers: ChannelReader[Item],
         program: Sequence[str] = (),
         args: Sequence[str] = (),

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, Protocol
 
-from .errors import ChannelName, ContractError, either, spell, unexpected
+from .errors import ChannelName, ContractError, OnProblem, either, spell, unexpected
 
 Exit = tuple[int, ...] | Literal["any", "nonzero"]
 
@@ -152,6 +152,11 @@ class OutputFile:
         return names[0]
 
 
+def check_choice(strict: bool) -> None:
+    if not (strict or ContractError.can_tolerate):
+        raise TypeError("only the dataclasses of the python target take strict=False")
+
+
 class Run:
     """`exit_code` and `stderr` may be functions, for a program that has yet to end.
 
@@ -174,7 +179,11 @@ class Run:
         exit_code: ExitCode = None,
         stderr: Stderr = None,
         files: Files | None = None,
+        strict: bool = True,
+        on_problem: OnProblem = None,
     ) -> None:
+        check_choice(strict)
+        self.strict, self.on_problem = strict, on_problem
         process: Any = stdout
         if hasattr(process, "returncode"):
             if process.returncode is None:

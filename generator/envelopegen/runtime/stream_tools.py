@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import AbstractAsyncContextManager, AbstractContextManager
 from typing import TYPE_CHECKING
 
-from .errors import raising_at_caller
+from .errors import OnProblem, raising_at_caller
 from .prose import ProseLine
 from .readers import Item, Result
 from .runs import Program, Word
@@ -25,6 +25,8 @@ class StreamTool(Tool[Result, Item]):
         env: Mapping[str, str] | None = None,
         input: str | bytes | None = None,
         timeout: float | None = None,
+        strict: bool = True,
+        on_problem: OnProblem = None,
     ) -> AbstractContextManager[Following[Item]]:
         """Start the command as `run` does, and give each record as it is printed.
 
@@ -34,7 +36,9 @@ class StreamTool(Tool[Result, Item]):
         from .calling import Call
         from .following import Following
 
-        return Following.of(Call(self, args, program, cwd, env, input, timeout))
+        return Following.of(
+            Call(self, args, program, cwd, env, input, timeout, strict, on_problem)
+        )
 
     def afollow(
         self,
@@ -44,12 +48,16 @@ class StreamTool(Tool[Result, Item]):
         env: Mapping[str, str] | None = None,
         input: str | bytes | None = None,
         timeout: float | None = None,
+        strict: bool = True,
+        on_problem: OnProblem = None,
     ) -> AbstractAsyncContextManager[AsyncFollowing[Item]]:
         """`follow`, for `async with` and `async for`."""
         from .calling import Call
         from .following import AsyncFollowing
 
-        return AsyncFollowing.of(Call(self, args, program, cwd, env, input, timeout))
+        return AsyncFollowing.of(
+            Call(self, args, program, cwd, env, input, timeout, strict, on_problem)
+        )
 
     @raising_at_caller
     def emit(

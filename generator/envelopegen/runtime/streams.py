@@ -18,6 +18,7 @@ from typing import Any, Generic, TypeVar
 
 from .errors import (
     ContractError,
+    OnProblem,
     TooDeep,
     Truncated,
     describe,
@@ -28,19 +29,21 @@ from .errors import (
 )
 from .framing import Framing, Lines, Piece, Unreadable
 from .prose import ProseLine
-from .readers import ChannelReader, Outcome, Outcomes, ambiguous
+from .readers import ChannelReader, Outcome, Outcomes, ambiguous, may_tolerate
 from .runs import CHUNK, Content, Run, Stderr, allows, killed, overlap, was_killed
-from .values import Records, as_text
+from .values import Misfit, Records, as_text
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 AsyncExitCode = int | Callable[[], Awaitable[int | None] | int | None] | None
+_NO_KNOWN_KIND: Outcome[Any] = Outcome("", Misfit)
 
 
 class _Candidates(Generic[T_co]):
     """The outcomes that a record may be."""
 
     def __init__(self, outcomes: list[Outcome[T_co]]) -> None:
+        self.every = outcomes
         # Records are told apart by schema: only a final one is chosen by exit status.
         self.by_schema = Outcomes(
             Outcome(o.name, o.read, when=o.when) for o in outcomes
@@ -113,22 +116,32 @@ class Stream(ChannelReader[T_co]):
         return map(_unless_refused, self.guarded(reading.whole(lines), reading))
 
     def astream(
-        self, lines: AsyncIterable[Any], exit_code: AsyncExitCode, stderr: Stderr
+        self,
+        lines: AsyncIterable[Any],
+        exit_code: AsyncExitCode,
+        stderr: Stderr,
+        strict: bool = True,
+        on_problem: OnProblem = None,
     ) -> AsyncIterator[T_co]:
-        return _AsyncRecords(self._guarded_async(lines, exit_code, stderr))
+        ended: list[int | None] = []
+        status = ended.pop if callable(exit_code) else exit_code
+        run = Run(None, status, stderr, None, strict, on_problem)
+        return _AsyncRecords(self._guarded_async(lines, exit_code, run, ended.append))
 
     async def _guarded_async(
-        self, lines: AsyncIterable[Any], exit_code: AsyncExitCode, stderr: Stderr
+        self,
+        lines: AsyncIterable[Any],
+        exit_code: AsyncExitCode,
+        run: Run,
+        tell_status: Callable[[int | None], object],
     ) -> AsyncIterator[T_co | ContractError]:
-        status = None if callable(exit_code) else exit_code
-        run = Run(None, (lambda: status) if callable(exit_code) else status, stderr)
         reading = self.start(run)
         async for parts in _parts(lines, reading.framing):
             for record in self.guarded(reading.feed(parts), reading):
                 yield record
         if callable(exit_code):
             result = exit_code()
-            status = await result if isinstance(result, Awaitable) else result
+            tell_status(await result if isinstance(result, Awaitable) else result)
         for record in self.guarded(reading.end(), reading):
             yield record
 
@@ -136,7 +149,10 @@ class Stream(ChannelReader[T_co]):
         return self.parse(run)
 
     def holds_result(self, content: Content) -> bool:
-        reading = self.start(Run())
+        is_strict = (
+            not ContractError.can_tolerate
+        )  # A damaged final record ends it too.
+        reading = self.start(Run(strict=is_strict, on_problem=id))
         deque(reading.feed(reading.framing.parts(content)), maxlen=0)
         return reading.has_final_record
 
@@ -307,7 +323,11 @@ class Reading(Generic[T_co]):
                     record = outcome.read(value)
                 except (LookupError, TypeError, ContractError):
                     self._may_be_text = False
-                    outcome, record = stream.choose(value)
+                    try:
+                        outcome, record = stream.choose(value)
+                    except ContractError as error:
+                        yield from self._tolerated(error, piece)
+                        continue
                     if outcome.final:
                         yield from self._final(piece, record)
                         continue
@@ -316,6 +336,27 @@ class Reading(Generic[T_co]):
                 continue
             seen.add(outcome)
             yield record
+
+    def _tolerated(self, error: ContractError, piece: Piece) -> Sequence[Any]:
+        """What `strict=False` makes of a refused record."""
+        if self.run.strict or not may_tolerate(error):
+            error.is_tolerable = may_tolerate(error)
+            raise error
+        from .tolerance import possible_outcomes, salvaged
+
+        value, _, line = piece
+        possible = possible_outcomes(self._stream.candidates(value).every, value)
+        if possible and all(outcome.final for outcome in possible):
+            self._last, self._withheld = piece, True
+            return ()
+        is_told = len(possible) == 1
+        record, problems = salvaged(possible[0], value, None) if is_told else (None, [])
+        self.seen.add(possible[0] if problems else _NO_KNOWN_KIND)
+        if not problems:
+            record, problems = Misfit(value), [error]
+            record.__error__ = error
+        self._stream.report(problems, self.run, line)
+        return (record,)
 
     def _fault(self, error: ContractError, piece: Piece) -> Sequence[Any]:
         self._may_be_text = False
@@ -384,13 +425,22 @@ class Reading(Generic[T_co]):
                 text = self._as_text_outcome(value, code)
                 yield from self._or_fallback(lambda: text)
             else:
-                record = self._stream.candidates(value).finals.choose(value, code)[1]
+                record = self._final_at_exit(value, code)
                 if self._withheld:
                     yield record
         except ContractError as error:
             if error.channel:  # It is a fallback's.
                 raise
             yield from self._fault(error, self._last)
+
+    def _final_at_exit(self, value: Any, code: int | None) -> Any:
+        finals = self._stream.candidates(value).finals
+        try:
+            return finals.choose(value, code)[1]
+        except ContractError as error:
+            return self._stream.tolerated(
+                error, finals.json, value, self.run, self.line, not self._withheld
+            )
 
     def _or_fallback(self, own_end: Callable[[], T_co | None]) -> Iterator[Any]:
         """A stream with no final record may have its last one on another channel."""

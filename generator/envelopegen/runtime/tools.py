@@ -7,7 +7,7 @@ from copy import copy
 from inspect import getdoc
 from typing import Any, cast
 
-from .errors import ContractError, F, raising_at_caller
+from .errors import ContractError, F, OnProblem, raising_at_caller
 from .prose import ProseLine
 from .readers import CommandSetup, Item, Result
 from .runs import Program, Word
@@ -15,7 +15,7 @@ from .runs import Program, Word
 
 class Tool(CommandSetup[Result, Item]):
     def converting(
-        self, parse: Callable[[Any], Any], convert: Callable[[Any], Any]
+        self, parse: Callable[..., Any], convert: Callable[[Any], Any]
     ) -> Any:
         """A copy that gives and takes another kind of model."""
         own = copy(self)
@@ -38,14 +38,17 @@ class Tool(CommandSetup[Result, Item]):
         env: Mapping[str, str] | None = None,
         input: str | bytes | None = None,
         timeout: float | None = None,
+        strict: bool = True,
+        on_problem: OnProblem = None,
     ) -> Result:
         """Run the command with these arguments after its fixed ones, and read the result.
 
-        `program` replaces the contract's. The other options are as in `subprocess.run`.
+        `program` replaces the contract's. `strict` and `on_problem` are as in `parse`, and
+        the other options as in `subprocess.run`.
         """
         from .calling import Call
 
-        call = Call(self, args, program, cwd, env, input, timeout)
+        call = Call(self, args, program, cwd, env, input, timeout, strict, on_problem)
         with call.started():
             while not call.child.is_done:
                 call.take()
@@ -59,11 +62,13 @@ class Tool(CommandSetup[Result, Item]):
         env: Mapping[str, str] | None = None,
         input: str | bytes | None = None,
         timeout: float | None = None,
+        strict: bool = True,
+        on_problem: OnProblem = None,
     ) -> Result:
         """`run`, for asyncio. A cancellation stops the program."""
         from .calling import Call
 
-        call = Call(self, args, program, cwd, env, input, timeout)
+        call = Call(self, args, program, cwd, env, input, timeout, strict, on_problem)
         try:
             async with call.async_started():
                 while not call.child.is_done:

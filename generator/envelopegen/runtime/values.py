@@ -105,6 +105,42 @@ ABSENT: Final = Absent.ABSENT
 """An optional key that is not there, where `None` would mean a JSON null."""
 
 
+class Misfit:
+    """With `strict=False`, stands in for an item or a record that is of no known kind.
+
+    Reading from it raises the `ContractError` that says why.
+    """
+
+    __error__: ContractError
+
+    def __init__(self, printed: Any) -> None:
+        self.__printed__ = printed
+
+    def to_dict(self) -> Any:
+        """The JSON value that was printed."""
+        return self.__printed__
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith("__") or name == "to_text":  # These are only probed for.
+            raise AttributeError(name)
+        self.__refuse()
+
+    def __refuse(self, *_: object) -> NoReturn:
+        raise self.__error__.with_traceback(None)
+
+    __iter__ = __len__ = __getitem__ = __refuse
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Misfit) and self.to_dict() == other.to_dict()
+
+    def __repr__(self) -> str:
+        is_missing = self.__printed__ is ABSENT
+        return f"Misfit({'ABSENT' if is_missing else spell(self.__printed__)})"
+
+
 class Several:
     """A result that holds outcomes, and is not one itself."""
 

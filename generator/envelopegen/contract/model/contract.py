@@ -336,6 +336,12 @@ class Contract:
     """Likely mistakes, which `generate` prints and `check` fails on."""
 
     @property
+    def made_for(self) -> str:
+        """The tool and the versions that its models read, for an error to name."""
+        versions = dict.fromkeys(filter(None, (self.oldest, self.version)))
+        return f"{self.about.title} {' to '.join(versions)}" if versions else ""
+
+    @property
     def has_runners(self) -> bool:
         """Whether its packages can start the program, fake it and print as it does."""
         return not (self.bare or self.parse_only)

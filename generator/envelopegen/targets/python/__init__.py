@@ -64,7 +64,14 @@ def _package(contract: Contract, job: Job, runtime: str) -> str:
     public = ["ABSENT", "Absent", "Records", "Truncated", "dumps"]
     public += [name for c in commands for name in entry_points(c).classes]
     public += ["CannotStart", "TimedOut"] if contract.has_runners else []
-    hints = ["Files", "Process", *(["ExitCode", "Stderr"] if has_streams else [])]
+    can_tolerate = runtime == RUNTIME  # The optional targets wrap these models.
+    public += ["ContractWarning", "Misfit"] if can_tolerate else []
+    hints = [
+        "Files",
+        "OnProblem",
+        "Process",
+        *(["ExitCode", "Stderr"] if has_streams else []),
+    ]
     imports = Imports()
     import_classes([*public, *hints, "raising_at_caller"], imports, runtime)
     public += ["parse", "stream"] if has_streams else ["parse"]
@@ -81,5 +88,7 @@ def _package(contract: Contract, job: Job, runtime: str) -> str:
         modules=literal(modules),
         only=literal(commands[0].name if len(commands) == 1 else None),
         has_streams=has_streams,
+        made_for=contract.made_for and literal(contract.made_for),
+        can_tolerate=can_tolerate,
     )
     return with_lines_broken(source)

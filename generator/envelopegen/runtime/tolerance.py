@@ -1,0 +1,70 @@
+"""`strict=False`: which outcome a refused document or record is, and who hears of its faults.
+
+An outcome here is a `readers.Outcome`, whose `read` is the `from_dict` of its class.
+"""
+
+from __future__ import annotations
+
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+from .errors import ContractError, ContractWarning, fits
+from .interpreter import Interpreter
+from .models import Collection, Value
+from .runs import allows, was_killed
+from .salvage import Salvage, likeliest
+from .shapes import MISFIT, leaves
+
+
+def possible_outcomes(outcomes: Sequence[Any], value: Any) -> list[Any]:
+    """Those that the content alone leaves."""
+    held = [o for o in outcomes if o.when and fits(o.when, value)]
+    pairs = [
+        (o, leaf) for o in outcomes for leaf in leaves(o.read.__self__.__shape__())
+    ]
+    if held:
+        pairs = [(outcome, leaf) for outcome, leaf in pairs if outcome in held]
+    out = [i for i, (outcome, _) in enumerate(pairs) if outcome.when and not held]
+    left = likeliest([leaf for _, leaf in pairs], value, Interpreter().fits, out)
+    return list(dict.fromkeys(pairs[index][0] for index in left))
+
+
+def told_outcome(outcomes: Sequence[Any], value: Any, code: int | None) -> Any:
+    """The outcome that the content tells, or else the content and the status. Or None."""
+    possible = possible_outcomes(outcomes, value)
+    allowed = [outcome for outcome in possible if allows(outcome.exits(value), code)]
+    if len(possible) > 1 or was_killed(code, finished=False):
+        possible = allowed
+    return possible[0] if len(possible) == 1 else None
+
+
+def salvaged(
+    outcome: Any, value: Any, code: int | None
+) -> tuple[Any, list[ContractError]]:
+    """The result and its problems, or `MISFIT` if no part of the value can be given."""
+    model, salvage = outcome.read.__self__, Salvage()
+    result = salvage.read(model.__shape__(), value)
+    problems = salvage.errors()
+    if not allows(outcome.exits(value), code):
+        problems.append(outcome.wrong_exit(value, code))
+    for problem in problems:
+        problem.outcome = outcome.name
+    if result is MISFIT or not problems:
+        return MISFIT, []
+    if issubclass(model, Value):
+        return model(value=result), problems
+    return model(result) if issubclass(model, Collection) else result, problems
+
+
+def warn(problem: ContractError) -> None:
+    """Name the caller's line. `warnings.warn` would keep each message of an endless stream."""
+    package = __name__.rsplit(".", 2)[0]
+    frame = sys._getframe()
+    while frame.f_back and f"{frame.f_globals.get('__name__')}.".startswith(
+        f"{package}."
+    ):
+        frame = frame.f_back
+    place = frame.f_code.co_filename, frame.f_lineno, frame.f_globals.get("__name__")
+    warnings.warn_explicit(ContractWarning(problem), ContractWarning, *place)
