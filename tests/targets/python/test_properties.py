@@ -60,7 +60,22 @@ def test_readers_agree_with_the_oracle_and_lose_nothing(project, case):
             [outcome] = load(project.root / "tool.json").commands[0].outcomes
             assert [(v, accepts(outcome.shape, v)) for v in values] == verdicts
             results.append([read(models, value, valid) for value, valid in verdicts])
-    assert results[0] == results[1]
+            results.append([read_tolerantly(models, *verdict) for verdict in verdicts])
+    assert results[:2] == results[2:]
+
+
+def read_tolerantly(models, value, valid):
+    problems = []
+    try:
+        result = models.parse(
+            json.dumps(value), strict=False, on_problem=problems.append
+        )
+    except models.ContractError:
+        assert not valid, value
+        return None
+    assert bool(problems) != valid, value
+    assert canonical(json.loads(models.dumps(result))) == canonical(value)
+    return repr(result), list(map(str, problems))
 
 
 def read(models, value, valid):
