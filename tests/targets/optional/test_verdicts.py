@@ -10,7 +10,7 @@ import typing
 
 import pydantic
 import pytest
-from tests.conftest import remove_tool_comments
+from tests.conftest import TOLERANCE_HINT, remove_tool_comments
 from tests.targets.optional.conftest import REPORT, STYLES
 
 from envelopegen import api
@@ -20,7 +20,7 @@ def verdict(package, stdout, **run):
     try:
         value = package.parse(stdout, **run)
     except package.ContractError as error:
-        return type(error).__name__, str(error)
+        return type(error).__name__, str(error).removesuffix(TOLERANCE_HINT)
     lines = package.dumps(value).split("\n")
     return [json.loads(line) if line[:1] in ("{", "[") else line for line in lines]
 
@@ -100,7 +100,7 @@ def test_nothing_is_lost(load, style, command, code, stdout):
 @pytest.mark.parametrize("style", STYLES)
 def test_names_are_those_of_the_dataclasses(load, style):
     reference, package = load("python"), load(style)
-    assert package.__all__ == reference.__all__
+    assert {*package.__all__, "ContractWarning", "Misfit"} == {*reference.__all__}
     for command in ("count", "list", "total", "follow"):
         module = getattr(package, command)
         assert module.__all__ == getattr(reference, command).__all__

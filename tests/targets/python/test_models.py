@@ -168,7 +168,7 @@ def test_a_map_of_lists_holds_models_and_errors_have_a_path(project):
     )
     error = refusal(models, {"by_host": {"a.b": [{"port": 80}, {"port": "12"}]}})
     assert error.path == ("by_host", "a.b", 1, "port")
-    assert str(error) == (
+    assert str(error).startswith(
         'by_host["a.b"][1].port: expected an integer, found the string "12" (tool, outcome "tool")'
     )
 

@@ -193,4 +193,6 @@ def test_a_listed_signal_fits_and_so_does_a_status_that_the_program_chose(
 def test_an_error_with_no_outcome_to_blame_names_the_status(models):
     with pytest.raises(models.ContractError) as caught:
         models.count.parse("", exit_code=1)
-    assert str(caught.value) == "expected JSON, found no output (count, exit status 1)"
+    assert str(caught.value) == (
+        "expected JSON, found no output (count, exit status 1). These models are for tool 1"
+    )

@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from tests.conftest import TOLERANCE_HINT
 
 ENGINES = {
     "node": ["node", "--no-warnings"],
@@ -95,4 +96,5 @@ def shown_in_browser(page):
 
 def in_common_words(message):
     """JavaScript spells one option differently, and has no 1.0 that differs from 1."""
+    message = message.replace(TOLERANCE_HINT, "")
     return re.sub(r"(?<=\d)\.0\b", "", message.replace("exit_code", "exitCode"))

@@ -140,6 +140,8 @@ def _table(channel: Channel, scope: Scope, type_argument: str, indent: int) -> s
         enclosed("{", _row(o, channel, scope), "}", inner + 2) for o in channel.outcomes
     ]
     members = [f"command: {string(channel.command_name)}"]
+    if made_for := scope.plan.contract.made_for:
+        members.append(f"madeFor: {string(made_for)}")
     if channel.name != "stdout":
         members.append(f"channel: {string(channel.name)}")
     if channel.name == "file" and channel.file:

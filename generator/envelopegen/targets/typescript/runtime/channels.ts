@@ -21,6 +21,8 @@ export interface Fallback extends ChannelReader {
 
 export interface ChannelTable {
   readonly command: string;
+  /** The tool and its version. */
+  readonly madeFor?: string;
   readonly outcomes: readonly OutcomeRow[];
   readonly channel?: Channel;
   readonly file?: OutputFile;
@@ -35,6 +37,7 @@ export interface ChannelTable {
 /** Reads one channel of a command. */
 export abstract class ChannelReader {
   readonly command: string;
+  readonly madeFor: string | undefined;
   readonly outcomes: Outcomes;
   readonly channel: Channel;
   readonly file: OutputFile | undefined;
@@ -43,6 +46,7 @@ export abstract class ChannelReader {
 
   constructor(table: ChannelTable) {
     this.command = table.command;
+    this.madeFor = table.madeFor;
     this.outcomes = new Outcomes(table.outcomes, table.keys, table.versionKey);
     this.channel = table.channel ?? "stdout";
     this.file = table.file;
@@ -98,7 +102,8 @@ export abstract class ChannelReader {
     const stderr = run.stderr === undefined ? undefined : asLossyText(run.stderr);
     const stdout = () => (run.stdout === undefined ? undefined : asLossyText(run.stdout));
     const status = exitCode === SOME_SIGNAL ? undefined : exitCode;
-    return error.with({ command: this.command, exitCode: status, stdout, stderr });
+    const { command, madeFor } = this;
+    return error.with({ command, madeFor, exitCode: status, stdout, stderr });
   }
 }
 

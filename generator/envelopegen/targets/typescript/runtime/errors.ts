@@ -21,6 +21,7 @@ export interface Details {
   readonly path?: readonly Step[];
   readonly line?: number | undefined;
   readonly command?: string | undefined;
+  readonly madeFor?: string | undefined;
   readonly outcome?: string | undefined;
   readonly exitCode?: number | undefined;
   readonly stdout?: (() => string | undefined) | undefined;
@@ -105,6 +106,10 @@ function messageOf(problem: string, details: Details): string {
   const isClue = exitCode && kind !== "exit" && kind !== "killed";
   const status = isClue ? `, exit status ${exitCode}` : "";
   if (command) message += ` (${command}${outcome ? `, outcome ${spell(outcome)}` : status})`;
+  // The usual cause of refused output is another version of the tool.
+  if (details.madeFor && channel && kind !== "ambiguous" && kind !== "killed") {
+    message += `. These models are for ${details.madeFor}`;
+  }
 
   const stderr = details.quotesStderr ? details.stderr?.trim() : "";
   if (!stderr) return message;
