@@ -219,7 +219,7 @@ commands:
     shared: []
     outcomes:
       row: {exit: 0, schema: {type: object, required: [n], properties: {n: {type: integer}}}}
-      none: {exit: 0, prints: empty}
+      silent: {exit: 0, prints: empty}
     runs:
       - stdout: '{"m": 1}'
         exit: 0
