@@ -33,6 +33,7 @@ $defs:
       path: {type: string, description: "The contract, inside the source."}
       name: {type: string, description: The contract's name.}
       version: {type: [string, "null"], description: The contract's version. Null for a bare schema.}
+      oldest: {type: [string, "null"], description: "The earliest release that the models read, if `--oldest` was given."}
       target: {enum: [python, pydantic, typeddict, typescript, jsonschema], description: What kind of files it holds.}
       commands: {type: array, items: {type: string}, description: The commands that were taken. Empty for all of them.}
 

@@ -35,6 +35,11 @@ _NOT_TAKEN_BY_UPDATE = ("contract", "out")
     help="Leave out runners, fakes and emit. [default: as vendored, or no]",
 )
 @click.option(
+    "--oldest",
+    metavar="VERSION",
+    help="Also read every release back to this one. [default: as vendored, or latest]",
+)
+@click.option(
     "--out",
     type=options.PATH,
     metavar="DIR",
@@ -63,6 +68,7 @@ def command(
     \b
     Example:
       envelopegen vendor ../tally --ref v1.4.0 --command count --out src/app
+      envelopegen vendor ../tally --oldest 1.2.0
       envelopegen vendor --update --ref v1.5.0
     """
     from envelopegen.workflows import vendor

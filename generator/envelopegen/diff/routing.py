@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from envelopegen.contract.fitting.judge import accepts
 from envelopegen.contract.fitting.outcomes import table_of
 from envelopegen.contract.model.contract import Channel, Outcome
+from envelopegen.contract.model.shapes import Shape
 from envelopegen.contract.search import built
 from envelopegen.contract.search.goals import NONE, Goal, either, unshared
 from envelopegen.diff import reading
@@ -180,8 +181,14 @@ class Misreadings:
         writer: Channel,
         both: Mapping[Outcome, Outcome],
         caches: Caches,
+        printed: Mapping[Shape, Shape] | None = None,
     ) -> None:
-        """`both` gives the writer's namesake for each of the reader's outcomes."""
+        """`both` gives the writer's namesake for each of the reader's outcomes.
+
+        `printed` narrows each of the writer's shapes to the values that count. With it,
+        a run counts even if a change of framing or of exit status explains it.
+        """
+        self._printed = printed
         self._reader, self._writer = reader, writer
         self._written = dict(both)
         if reader.unknown and writer.unknown:
@@ -209,6 +216,8 @@ class Misreadings:
             yield from self._endings()
 
     def _is_reframed(self, written: Outcome) -> bool:
+        if self._printed is not None:
+            return False
         read = self._read.get(written, written)
         return read.prints != written.prints or (
             self._reader.goes_on_after(read) != self._writer.goes_on_after(written)
@@ -218,7 +227,7 @@ class Misreadings:
         read = self._read.get(written)
         if read is None or not reading.may_exit(self._writer, written, code):
             return False
-        return not reading.may_exit(self._reader, read, code)
+        return self._printed is None and not reading.may_exit(self._reader, read, code)
 
     def _values(self, outcome: Outcome, code: int | None) -> Iterator[Misreading]:
         """Search for values that a wrong outcome takes, then for values that none takes."""
@@ -281,6 +290,8 @@ class Misreadings:
         if self._solver.find(goal) is NONE:
             return
         documented = reading.documented(outcome.shape)
+        if self._printed is not None:
+            documented, counted = self._printed[outcome.shape], Goal((built.NEVER,))
         if outcome is self._writer.unknown:
             documented = built.NEVER
         answer = self._solver.find(goal.also(Goal((documented,))))

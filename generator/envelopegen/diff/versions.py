@@ -88,6 +88,15 @@ def is_later(old: str, new: str) -> bool:
     return _precedes(before, after)
 
 
+def is_same(one: str, other: str) -> bool:
+    """Such as 1.4 and v1.4.0."""
+    return not (is_later(one, other) or is_later(other, one))
+
+
+def is_version(text: str) -> bool:
+    return _read(text) is not None
+
+
 def is_enough(old: str, new: str, *, breaks: bool) -> bool:
     """Whether a later version says enough of some changes."""
     lowest, after = _read(called_for(old, breaks=breaks)), _read(new)

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from envelopegen.contract.lower import validation
 from envelopegen.contract.model.contract import Owner, Release, ReleasedChange
@@ -23,6 +23,12 @@ LATEST_FILE = f"{RELEASES}/latest.json"
 def earlier_file(version: str) -> str:
     """The file that keeps the contract of a release, once there is a later one."""
     return f"{RELEASES}/contract-{quote(version, safe='+!')}.json"
+
+
+def earlier_versions(folder: Path) -> list[str]:
+    """The versions for which a contract's folder has an `earlier_file`."""
+    paths = sorted((folder / RELEASES).glob("contract-*.json"))
+    return [unquote(path.stem.removeprefix("contract-")) for path in paths]
 
 
 def read_releases(folder: Path, unsaved: Unsaved) -> tuple[Release, ...]:

@@ -10,14 +10,14 @@ from tempfile import TemporaryDirectory
 
 from envelopegen.contract.lower.releases import LATEST_FILE, earlier_file
 from envelopegen.contract.model.contract import Contract
-from envelopegen.contract.read.documents import NOTHING_UNSAVED, Document, Unsaved
+from envelopegen.contract.read.documents import NOTHING_UNSAVED, Unsaved
 from envelopegen.diff import versions
 from envelopegen.diff.comparison import Comparison, compare
 from envelopegen.diff.git_refs import contract_at
-from envelopegen.findings import bad_input, counted, place_at
+from envelopegen.findings import counted
 from envelopegen.project.git.commands import git
 from envelopegen.project.settings import Settings
-from envelopegen.workflows.vendor.stored_contract import restore, snapshot
+from envelopegen.workflows.vendor.stored_contract import snapshot, stored_release
 
 _VERSION_LINE = re.compile(r"""^version: *["']?([^\s"'#]+)""", re.MULTILINE)
 
@@ -26,16 +26,8 @@ def stored_baseline(contract: Contract) -> Contract | None:
     path = contract.source / LATEST_FILE
     if not path.exists():
         return None
-    saved = Document(path).value
     with TemporaryDirectory(prefix="envelopegen-") as folder:
-        is_known = isinstance(saved, dict) and saved.get("format") == 1
-        if is_known and (restored := restore(saved, Path(folder).resolve())):
-            return restored
-    message = (
-        "This copy of the last release cannot be read. Restore it, or remove it to count "
-        "changes from Git's history."
-    )
-    raise bad_input("bad-release", message, place_at(path))
+        return stored_release(path, Path(folder).resolve())
 
 
 def baseline_file(
