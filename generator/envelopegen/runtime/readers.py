@@ -40,6 +40,10 @@ Item = TypeVar("Item")
 VersionValue = int | float | str
 
 
+def is_version(value: object) -> bool:
+    return type(value) in (int, float, str)
+
+
 class VersionKey:
     """The key in which a value states its version, and the versions that can be read."""
 
@@ -53,8 +57,9 @@ class VersionKey:
             return
         stated = value[self.key]
         if stated not in self.values or type(stated) is bool:  # True equals 1
-            is_version = type(stated) in (int, float, str)
-            found = f"version {spell(stated)}" if is_version else describe(stated)
+            found = (
+                f"version {spell(stated)}" if is_version(stated) else describe(stated)
+            )
             wanted = f"version {spell_choice(self.values)} of the output"
             error = unexpected(wanted, found, "version")
             error.path = (self.key,)

@@ -11,8 +11,15 @@ from typing import Any, NamedTuple
 
 from envelopegen import runtime
 from envelopegen.contract.fitting.relations import includes
-from envelopegen.contract.model.contract import Channel, Command, Framing, Outcome
-from envelopegen.contract.model.facts import is_scalar, listed_values
+from envelopegen.contract.model.contract import (
+    Channel,
+    Command,
+    Framing,
+    Outcome,
+    stated_versions,
+    top_level_fields,
+)
+from envelopegen.contract.model.facts import is_scalar, listed_values, lists_versions
 from envelopegen.contract.model.shapes import Array, Record, Shape
 from envelopegen.runtime import framing
 from envelopegen.runtime.dispatch import fixed_values, ranked_tags
@@ -100,6 +107,16 @@ def keys_of(channel: Channel) -> list[str]:
     return sorted({key for record in records for key in record.fields})
 
 
+def version_key_of(channel: Channel) -> runtime.VersionKey | None:
+    """Nothing if no outcome here has the key, or if one allows any version."""
+    if not (key := channel.version_key):
+        return None
+    fields = top_level_fields(channel.outcomes, key)
+    if not fields or not all(lists_versions(field.shape) for field in fields):
+        return None
+    return runtime.VersionKey(key, *stated_versions(channel.outcomes, key))
+
+
 def typed_outcomes(command: Command) -> list[Outcome]:
     """The outcomes that get a type: those of all channels, and each `unknown`."""
     return [
@@ -142,7 +159,7 @@ def reader_of(channel: Channel) -> CommandReader:
         "file": channel.file if channel.name == "file" else None,
         "prose": channel.prose,
         "keys": keys_of(channel),
-        "version_key": channel.version_key,
+        "version_key": version_key_of(channel),
         "fallbacks": [reader_of(other) for other in channel.fallbacks],
     }
     if not channel.is_stream:

@@ -24,6 +24,7 @@ def arranged(
     entry: Mapping[str, Any],
     written_at: Mapping[str, Place],
     findings: list[Finding],
+    version_key: str | None = None,
 ) -> tuple[Channel, ...]:
     """A command's channels. `written_at` places each key of its `entry`."""
     own_name: ChannelName = entry.get("channel", "stdout")
@@ -39,6 +40,7 @@ def arranged(
             place=place,
             outcomes=tuple(some),
             file=file,
+            version_key=version_key,
         )
         for name, some in by_name.items()
     )

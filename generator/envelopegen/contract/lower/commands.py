@@ -192,7 +192,13 @@ class Commands:
             self._error("bad-outcome", "The command has no outcome.", place)
         usage, env = entry.get("usage", ()), self.environment.of_scenarios
         arranged = channels.arranged(
-            name, place, outcomes, entry, written_at, self.findings
+            name,
+            place,
+            outcomes,
+            entry,
+            written_at,
+            self.findings,
+            self.top.get("version_key"),
         )
         command = Command(
             name=name,

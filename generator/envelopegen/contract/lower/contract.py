@@ -8,7 +8,7 @@ from pathlib import Path
 
 from envelopegen.contract.graphs import reachable
 from envelopegen.contract.invariants import checking
-from envelopegen.contract.lower import mistakes, validation, version_key
+from envelopegen.contract.lower import mistakes, validation
 from envelopegen.contract.lower.about import about_entry, examples_of
 from envelopegen.contract.lower.commands import (
     RESERVED,
@@ -208,10 +208,9 @@ def _folder(document: Document, library: Library, findings: list[Finding]) -> Co
     lowered = Commands(top, place, schemas, shapes, findings)
     commands = lowered.all()
     _review(commands, library, shapes, findings, _is_sound(findings))
-    if stated_in := top.get("version_key"):
-        commands = tuple(version_key.with_versions(c, stated_in) for c in commands)
-        if _is_sound(findings):
-            findings += version_key.review(commands, stated_in, place.at("version_key"))
+    if "version_key" in top and _is_sound(findings):
+        at = place.at("version_key")
+        findings += mistakes.review_version_key(commands, top["version_key"], at)
     about = about_entry(top)
     return Contract(
         name=top["name"],
@@ -221,7 +220,7 @@ def _folder(document: Document, library: Library, findings: list[Finding]) -> Co
         about=about._replace(title=about.title or top["name"]),
         commands=commands,
         version=str(top["version"]),
-        version_key=stated_in,
+        version_key=top.get("version_key"),
         program=tuple(map(str, top.get("program", ()))),
         compatibility=top.get("compatibility", "").strip(),
         checked_against=top.get("checked_against"),

@@ -8,8 +8,13 @@ from envelopegen.contract.fitting.judge import faults
 from envelopegen.contract.fitting.outcomes import read_run
 from envelopegen.contract.fitting.relations import TagIndex, includes
 from envelopegen.contract.invariants import checking
-from envelopegen.contract.model.contract import Channel, Command, Outcome
-from envelopegen.contract.model.facts import types_of
+from envelopegen.contract.model.contract import (
+    Channel,
+    Command,
+    Outcome,
+    top_level_fields,
+)
+from envelopegen.contract.model.facts import lists_versions, types_of
 from envelopegen.contract.model.shapes import Example, Shape
 from envelopegen.contract.patterns.backtracking import backtracks_without_end
 from envelopegen.contract.read.schema import Schema
@@ -52,6 +57,28 @@ def review_command(command: Command) -> Iterator[Finding]:
             read_run(command, command.run_of(example.printed, example.exit))
         except ContractError as error:
             yield _bad_example(error, example.place)
+
+
+def review_version_key(
+    commands: Sequence[Command], key: str, place: Place
+) -> Iterator[Finding]:
+    outcomes = [outcome for command in commands for outcome in command.outcomes]
+    fields = top_level_fields(outcomes, key)
+    if not fields:
+        shapes = [outcome.shape for outcome in outcomes if outcome.shape]
+        message = f'"version_key" {checking.no_such_key(shapes, key)}'
+        yield Finding("bad-version-key", message, place)
+    unfixed = [field.place for field in fields if not lists_versions(field.shape)]
+    # `infer` drafts a new outcome without constants, and that contract must still load.
+    is_useless = len(unfixed) == len(fields)
+    message = (
+        f'{spell(key)} is the "version_key", so it must say which version this is. '
+        'Give it a number or a string as its "const", or several as its "enum".'
+    )
+    for at in dict.fromkeys(unfixed):
+        yield Finding(
+            "bad-version-key", message, at, "error" if is_useless else "warning"
+        )
 
 
 def _review_channel(channel: Channel) -> Iterator[Finding]:

@@ -18,8 +18,8 @@ from envelopegen.contract.model.shapes import (
 )
 from envelopegen.contract.read.schema import Schema
 from envelopegen.findings import Finding, Place
-from envelopegen.runtime import ChannelName, Exit, OutputFile, Run, VersionKey
-from envelopegen.runtime.readers import VersionValue
+from envelopegen.runtime import ChannelName, Exit, OutputFile, Run
+from envelopegen.runtime.readers import VersionValue, is_version
 from envelopegen.runtime.shapes import leaves
 
 
@@ -171,8 +171,8 @@ class Channel:
     """How a record is read when its `open_by` key has an unlisted value."""
     invariants: tuple[Invariant, ...] = ()
     """Over the list of a stream's records."""
-    version_key: VersionKey | None = None
-    """The contract's `version_key` with its values, if an outcome here has that key."""
+    version_key: str | None = None
+    """The contract's. The outcomes say which values it may have here."""
 
     @property
     def is_stream(self) -> bool:
@@ -399,4 +399,4 @@ def stated_versions(outcomes: Iterable[Outcome], key: str) -> list[VersionValue]
     fields = top_level_fields(outcomes, key)
     options = (leaf for each in fields for leaf in leaves(each.shape))
     values = (value for option in options for value in listed_values(option))
-    return list(dict.fromkeys(v for v in values if type(v) in (int, float, str)))
+    return list(dict.fromkeys(filter(is_version, values)))

@@ -22,6 +22,7 @@ from envelopegen.contract.model.shapes import (
 )
 from envelopegen.runtime import RoundedFraction
 from envelopegen.runtime.dispatch import fixed_values
+from envelopegen.runtime.readers import is_version
 from envelopegen.runtime.shapes import is_free, leaves
 
 ALL_TYPES: frozenset[JsonType] = frozenset(
@@ -88,6 +89,15 @@ def listed_values(shape: Shape) -> tuple[Any, ...]:
     if isinstance(shape, Constants):
         return shape.values
     return shape.known if isinstance(shape, Scalar) else ()
+
+
+def lists_versions(shape: Shape) -> bool:
+    """Whether a shape is a closed set of numbers and strings."""
+    options = leaves(shape)
+    return bool(options) and all(
+        isinstance(option, Constants) and all(map(is_version, option.values))
+        for option in options
+    )
 
 
 def declares_keys(record: Record) -> bool:

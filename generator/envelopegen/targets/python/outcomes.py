@@ -5,7 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple, get_args
 
-from envelopegen.contract.fitting.outcomes import framing_of, keys_of, table_of
+from envelopegen.contract.fitting.outcomes import (
+    framing_of,
+    keys_of,
+    table_of,
+    version_key_of,
+)
 from envelopegen.contract.model.contract import Channel, Command, Outcome
 from envelopegen.runtime import ChannelName, OutputFile
 from envelopegen.runtime.framing import Lines
@@ -124,7 +129,7 @@ def _table(channel: Channel, names: Mapping[Outcome, str], hints: Declarations) 
         arguments.append("prose=True")
     if keys := keys_of(channel):
         arguments.append(f"keys={literal(tuple(keys))}")
-    if version := channel.version_key:
+    if version := version_key_of(channel):
         words = ", ".join(map(literal, (version.key, *version.values)))
         arguments.append(f"version_key={hints.runtime('VersionKey')}({words})")
     if channel.is_stream and channel.is_aside:

@@ -4,7 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from envelopegen.contract.fitting.outcomes import framing_of, keys_of, table_of
+from envelopegen.contract.fitting.outcomes import (
+    framing_of,
+    keys_of,
+    table_of,
+    version_key_of,
+)
 from envelopegen.contract.model.contract import Channel, Command, Contract, Outcome
 from envelopegen.runtime import spell_exit
 from envelopegen.targets.plan.names import outcome_names
@@ -151,7 +156,7 @@ def _table(channel: Channel, scope: Scope, type_argument: str, indent: int) -> s
         members.append("prose: true")
     if keys := keys_of(channel):
         members.append(enclosed("keys: [", list(map(string, keys)), "]", inner))
-    if version := channel.version_key:
+    if version := version_key_of(channel):
         stated = {"key": version.key, "values": version.values}
         members.append(f"versionKey: {literal(stated)}")
     members.append(enclosed("outcomes: [", rows, "]", inner))
