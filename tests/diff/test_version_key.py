@@ -105,6 +105,8 @@ def test_release_demands_the_rise(project):
     assert project.run("release", "2.0.0").status == 0
     overview = project.read("generated/docs/en/t/index.md")
     assert "states its own version in `v`, which is `2`." in overview
+    changes = project.read("generated/docs/en/t/changes.md")
+    assert "The output states a new version in `v`. Now: `2`." in changes
 
 
 @pytest.mark.parametrize(

@@ -105,6 +105,8 @@ def _release(release: Release, contract: Contract) -> ReleaseSection:
 
 def _line(change: ReleasedChange, contract: Contract) -> Words:
     name = _PHRASE_OF.get(change.rule, "other")
+    if change.rule == "value-added" and change.subject == contract.version_key:
+        name = "version_key"
     subject: Words = code(change.subject) if change.subject else Phrase("whole_value")
     if name == "command_added":
         subject = _command(change.subject, contract)

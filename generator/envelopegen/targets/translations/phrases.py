@@ -213,6 +213,7 @@ PHRASES = {
     "changes_key_removed": "The key {subject} was removed.",
     "changes_announced": "An earlier release had deprecated it.",
     "changes_unannounced": "No earlier release gave notice.",
+    "changes_version_key": "The output states a new version in {subject}.",
     "changes_optional": "The key {subject} may now be absent.",
     "changes_required": "The key {subject} is now always present.",
     "changes_type": "The type of {subject} changed.",
