@@ -140,3 +140,16 @@ def test_infer_does_not_take_another_version_for_another_outcome(project):
     assert run.status == 1
     assert "expected version 1 of the output, found version 2" in run.output
     assert project.read("schemas/t/contract.yaml").count("const") == 1
+
+
+def test_models_for_several_releases_read_the_version_of_each(project):
+    project.write("envelopegen.toml", 'targets = ["docs"]')
+    for version, stated in ("1", 1), ("2", 2):
+        project.write("schemas/t/contract.yaml", contract("1", stated))
+        assert project.run("release", version).status == 0
+    run = project.run("vendor", "schemas/t", "--oldest", "1", "--out", "app")
+    assert run.status == 0, run.output
+    package = project.load("app/t_output")
+    assert [package.parse(f'{{"n": 0, "v": {v}}}').v for v in (1, 2)] == [1, 2]
+    with pytest.raises(package.ContractError, match="version 1 or 2|version 2 or 1"):
+        package.parse('{"v": 3}')
