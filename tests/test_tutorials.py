@@ -30,6 +30,10 @@ PRINTED = {
         r" *used at report.py:6: .*",
         r"Nothing was written\..*",
         "1 passed.*",
+        r"refused: encoding: .* tally 2\.0\.0\. Pass strict=False .*",
+        r"encoding: expected this key.*",
+        "2 lines",
+        "1 passed.*",
     ],
     "producer": [
         r'\{"lines":2\}',
