@@ -4,7 +4,6 @@ import asyncio
 import importlib
 import os
 import shutil
-import subprocess
 
 import pytest
 
@@ -53,7 +52,7 @@ def test_restic(real, project, monkeypatch):
     monkeypatch.setenv("RESTIC_PASSWORD", "for-the-test")
     project.write("data/a.txt", "one\n")
     assert restic.snapshots.run().value.code == 10
-    subprocess.run(["restic", "init"], check=True, capture_output=True)
+    assert isinstance(restic.init.run().value, restic.init.Initialized)
     with restic.backup.follow("data", "missing") as records:
         records = list(records)
     [summary] = [r for r in records if isinstance(r, restic.backup.Summary)]
@@ -67,5 +66,11 @@ def test_restic(real, project, monkeypatch):
             ]
 
     assert asyncio.run(paths()) == ["/data", "/data/a.txt"]
+    project.write("data/a.txt", "two\n")
+    restic.backup.run("data")
+    [group] = restic.forget.run("--keep-last", "1", "--prune").value
+    assert [snapshot.id for snapshot in group.remove] == [summary.snapshot_id]
+    restored = restic.restore.run("latest", "--target", "out").stdout[-1]
+    assert restored.bytes_restored == 4 and project.read("out/data/a.txt") == "two\n"
     monkeypatch.setenv("RESTIC_PASSWORD", "wrong")
     assert restic.backup.run("data").stderr[-1].code == 12

@@ -184,6 +184,15 @@ commands:
         schema:
           type: array
           items: {$ref: "forget.yaml#/$defs/Group"}
+          examples:
+            - - host: example
+                paths: [/project/data]
+                tags: null
+                keep:
+                  - &kept {id: 9b27b3709b27b3709b27b3709b27b3709b27b3709b27b3709b27b3709b27b370, short_id: 9b27b370, time: "2027-01-31T08:00:00Z", tree: 31d4a6e031d4a6e031d4a6e031d4a6e031d4a6e031d4a6e031d4a6e031d4a6e0, paths: [/project/data], hostname: example}
+                remove:
+                  - {id: d42d092ed42d092ed42d092ed42d092ed42d092ed42d092ed42d092ed42d092e, short_id: d42d092e, time: "2027-01-30T08:00:00Z", tree: 31d4a6e031d4a6e031d4a6e031d4a6e031d4a6e031d4a6e031d4a6e031d4a6e0, paths: [/project/data], hostname: example}
+                reasons: [{snapshot: *kept, matches: [last snapshot]}]
       silent:
         description: Snapshots were named by id, or the policy had none to judge.
         exit: 0
@@ -344,6 +353,11 @@ commands:
         schema:
           type: array
           items: {$ref: "find.yaml#/$defs/Hits"}
+          examples:
+            - - snapshot: 9b27b3709b27b3709b27b3709b27b3709b27b3709b27b3709b27b3709b27b370
+                hits: 1
+                matches:
+                  - {path: /data/a.txt, type: file, size: 4, uid: 1000, gid: 1000, mtime: "2027-01-30T17:00:00Z", atime: "2027-01-30T17:00:00Z", ctime: "2027-01-30T17:00:00Z"}
       by_id:
         description: With `--blob`, `--tree` or `--pack`.
         exit: 0
@@ -464,6 +478,8 @@ commands:
         schema:
           type: array
           items: {$ref: "key-list.yaml#/$defs/Key"}
+          examples:
+            - [{current: true, id: fa5798ebfa5798ebfa5798ebfa5798ebfa5798ebfa5798ebfa5798ebfa5798eb, userName: ada, hostName: example, created: "2027-01-31 08:00:00"}]
     scenarios:
       one:
         copy: *project

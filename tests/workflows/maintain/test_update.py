@@ -17,6 +17,11 @@ def count_of(tool):
     return yaml.safe_load(tool.project.read(CONTRACT))["commands"]["count"]
 
 
+def write_contract(tool, count):
+    contract = {"format": 1, "name": "tally", "version": "1.0.0", "program": ["tally"]}
+    tool.project.write(CONTRACT, yaml.dump(contract | {"commands": {"count": count}}))
+
+
 def test_a_draft_is_ready_to_run(tally):
     count = count_of(tally)
     assert count["args"] == ["count", "--json"] and count["known_exits"] == [0, 1]
@@ -228,12 +233,23 @@ def test_a_new_status_of_failure_does_not_join_a_success(undrafted):
         "failed": {"exit": 1, "prints": "text"},
     }
     scenarios = {"locked": {"args": [], "outcome": "failed", "exit": 1}}
-    contract = {"format": 1, "name": "tally", "version": "1.0.0", "program": ["tally"]}
-    commands = {"count": {"outcomes": outcomes, "scenarios": scenarios}}
-    undrafted.project.write(CONTRACT, yaml.dump(contract | {"commands": commands}))
+    write_contract(undrafted, {"outcomes": outcomes, "scenarios": scenarios})
     undrafted.becomes("print('locking'); sys.exit(1)")
     undrafted.succeed("record")
     undrafted.becomes("print('locking'); sys.exit(11)")
     undrafted.project.run("update")
     exits = {name: o["exit"] for name, o in count_of(undrafted)["outcomes"].items()}
     assert exits == {"done": 0, "failed": [1, 11]}
+
+
+def test_prose_before_an_error_on_stderr_needs_no_new_outcome(undrafted):
+    outcomes = {
+        "done": {"final": True, "exit": 0, "schema": {"required": ["lines"]}},
+        "fatal": {"channel": "stderr", "exit": 1, "schema": {"type": "object"}},
+    }
+    count = {"framing": "ndjson", "prose": True, "outcomes": outcomes}
+    count["scenarios"] = {"locked": {"args": [], "outcome": "fatal"}}
+    write_contract(undrafted, count)
+    undrafted.becomes("print('locking'); say({}, sys.stderr); sys.exit(1)")
+    undrafted.succeed("update")
+    assert count_of(undrafted)["outcomes"] == outcomes

@@ -253,6 +253,8 @@ class _EditRound:
                 extend = partial(self._extend_outcome, matcher, channel, output)
                 unmatched = [value for value in output.values if not extend(value)]
                 new += [output._replace(values=unmatched)] if unmatched else []
+            elif output.is_prose and _can_read(channel, output.run):
+                continue  # The result may be on another channel.
             elif not _can_read(replace(channel, fallbacks=()), output.run):
                 kind = "text" if output.problem else "empty"
                 own = (outcome for outcome in channel.outcomes if not outcome.shared)
