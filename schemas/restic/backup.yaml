@@ -4,8 +4,8 @@ $defs:
     type: object
     required: [message_type, percent_done]
     properties:
-      message_type: {const: status}
-      percent_done: {type: number, minimum: 0, description: "A fraction, despite its name: 1 means done."}
+      message_type: {const: status, description: The kind of record.}
+      percent_done: {type: number, minimum: 0, description: "A fraction, despite its name: 1 means done.", x-varies: true}
       seconds_elapsed: {$ref: "common.yaml#/$defs/Count", description: The time so far.}
       seconds_remaining: {$ref: "common.yaml#/$defs/Count", description: An estimate of the time left.}
       total_files: {$ref: "common.yaml#/$defs/Count", description: The files found so far.}
@@ -13,7 +13,7 @@ $defs:
       total_bytes: {$ref: "common.yaml#/$defs/Count", description: The size of the files found.}
       bytes_done: {$ref: "common.yaml#/$defs/Count", description: The size of the files saved.}
       error_count: {$ref: "common.yaml#/$defs/Count", description: The errors so far.}
-      current_files: {type: array, items: {type: string}, description: The files that are being read.}
+      current_files: {type: array, items: {type: string}, description: The files that are being read., x-varies: true}
     examples:
       - {message_type: status, percent_done: 0.5, total_files: 2, files_done: 1, total_bytes: 8, bytes_done: 4}
 
@@ -22,7 +22,7 @@ $defs:
     required: [message_type, action, item, duration, data_size, data_size_in_repo, metadata_size,
       metadata_size_in_repo, total_files]
     properties:
-      message_type: {const: verbose_status}
+      message_type: {const: verbose_status, description: The kind of record.}
       action:
         type: string
         description: How it compares with the parent snapshot.
@@ -44,7 +44,7 @@ $defs:
     $ref: "common.yaml#/$defs/Totals"
     required: [message_type, total_duration]
     properties:
-      message_type: {const: summary}
+      message_type: {const: summary, description: The kind of record.}
       total_duration:
         type: number
         x-varies: true
@@ -61,7 +61,7 @@ $defs:
     type: object
     required: [message_type, error, during, item]
     properties:
-      message_type: {const: error}
+      message_type: {const: error, description: The kind of record.}
       error:
         type: object
         description: What went wrong.

@@ -10,7 +10,7 @@ $defs:
     type: object
     required: [message_type, code, message]
     properties:
-      message_type: {const: exit_error}
+      message_type: {const: exit_error, description: The kind of record.}
       code: {type: integer, description: The exit status.}
       message: {type: string, description: "The reason, for people."}
     examples:

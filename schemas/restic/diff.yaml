@@ -4,7 +4,7 @@ $defs:
     type: object
     required: [message_type, path, modifier]
     properties:
-      message_type: {const: change}
+      message_type: {const: change, description: The kind of record.}
       path: {type: string, description: That of a folder ends in `/`.}
       modifier: {type: string, description: "One or more marks: `+` (added), `-` (removed), `M` (other content), `T` (another type), `U` (other metadata) or `?` (content that may be damaged)."}
     examples:
@@ -15,7 +15,7 @@ $defs:
     type: object
     required: [message_type, source_snapshot, target_snapshot, changed_files, added, removed]
     properties:
-      message_type: {const: statistics}
+      message_type: {const: statistics, description: The kind of record.}
       source_snapshot: {type: string, x-varies: true, description: The first snapshot.}
       target_snapshot: {type: string, x-varies: true, description: The second snapshot.}
       changed_files: {$ref: "common.yaml#/$defs/Count", description: Files that both have with other content.}

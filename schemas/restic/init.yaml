@@ -4,6 +4,6 @@ $defs:
     type: object
     required: [message_type, id, repository]
     properties:
-      message_type: {const: initialized}
+      message_type: {const: initialized, description: The kind of record.}
       id: {$ref: "common.yaml#/$defs/Id", description: Tells this repository from all others.}
       repository: {type: string, description: Its path or URL.}

@@ -3,16 +3,16 @@ $defs:
     $ref: "common.yaml#/$defs/Snapshot"
     required: [message_type, struct_type]
     properties:
-      message_type: {const: snapshot, x-since: "0.18"}
-      struct_type: {const: snapshot, x-deprecated: Use `message_type`.}
+      message_type: {const: snapshot, description: The kind of record., x-since: "0.18"}
+      struct_type: {const: snapshot, description: The kind of record., x-deprecated: Use `message_type`.}
 
   Node:
     description: A file, a folder or another entry.
     type: object
     required: [message_type, struct_type, name, type, path, uid, gid, mtime, atime, ctime]
     properties:
-      message_type: {const: node, x-since: "0.18"}
-      struct_type: {const: node, x-deprecated: Use `message_type`.}
+      message_type: {const: node, description: The kind of record., x-since: "0.18"}
+      struct_type: {const: node, description: The kind of record., x-deprecated: Use `message_type`.}
       name: {type: string, description: The last part of `path`.}
       type: {$ref: "common.yaml#/$defs/EntryType", description: What it is.}
       path: {type: string, description: "Its path in the snapshot, from `/`."}

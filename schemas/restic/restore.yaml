@@ -16,7 +16,7 @@ $defs:
     $ref: "#/$defs/Counts"
     required: [message_type, percent_done]
     properties:
-      message_type: {const: status}
+      message_type: {const: status, description: The kind of record.}
       percent_done: {type: number, minimum: 0, description: "A fraction, despite its name: 1 means done."}
     examples:
       - {message_type: status, percent_done: 0.5, total_files: 4, files_restored: 1, total_bytes: 8, bytes_restored: 4}
@@ -25,7 +25,7 @@ $defs:
     type: object
     required: [message_type, action, item, size]
     properties:
-      message_type: {const: verbose_status}
+      message_type: {const: verbose_status, description: The kind of record.}
       action:
         type: string
         description: What was done to it.
@@ -42,13 +42,13 @@ $defs:
     $ref: "#/$defs/Counts"
     required: [message_type]
     properties:
-      message_type: {const: summary}
+      message_type: {const: summary, description: The kind of record.}
 
   ItemFailed:
     type: object
     required: [message_type, error, during, item]
     properties:
-      message_type: {const: error}
+      message_type: {const: error, description: The kind of record.}
       error:
         type: object
         description: What went wrong.

@@ -4,7 +4,7 @@ $defs:
     type: object
     required: [message_type, old_snapshot_id, new_snapshot_id]
     properties:
-      message_type: {const: changed}
+      message_type: {const: changed, description: The kind of record.}
       old_snapshot_id: {$ref: "common.yaml#/$defs/Id", description: The snapshot that is gone.}
       new_snapshot_id: {$ref: "common.yaml#/$defs/Id", description: The copy.}
 
@@ -13,5 +13,5 @@ $defs:
     type: object
     required: [message_type, changed_snapshots]
     properties:
-      message_type: {const: summary}
+      message_type: {const: summary, description: The kind of record.}
       changed_snapshots: {$ref: "common.yaml#/$defs/Count", description: How many were replaced.}
