@@ -69,7 +69,10 @@ def test_no_color_on_a_terminal(project, no_color, coloured):
     screen, terminal = pty.openpty()
     environment = os.environ | {"NO_COLOR": no_color, "TERM": "xterm"}
     subprocess.run([*MODULE, "check"], env=environment, stderr=terminal, check=False)
-    shown = os.read(screen, 4096)
+    os.write(terminal, b"\0")
+    shown = b""
+    while not shown.endswith(b"\0"):
+        shown += os.read(screen, 4096)
     os.close(screen)
     os.close(terminal)
     assert b"no-sources" in shown

@@ -1,6 +1,7 @@
 """Finding the project from a subfolder or in a monorepo, and showing progress."""
 
 import os
+import select
 import subprocess
 import sys
 from contextlib import chdir
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from tests.waiting import PATIENCE
 
 
 @pytest.fixture
@@ -70,20 +72,28 @@ def test_long_work_shows_progress_on_a_terminal_and_clears_it(project):
     pty = pytest.importorskip("pty")
     slow = {
         "outcomes": {"none": {"stdout": "empty"}},
-        "scenarios": {"slow": {"args": ["1"]}},
+        "scenarios": {
+            "slow": {"args": [str(project.root / "seen")], "timeout": PATIENCE}
+        },
     }
     contract = {
         "format": 1,
         "name": "t",
         "version": 1,
-        "program": ["sleep"],
+        "program": ["sh", "-c", 'until [ -e "$0" ]; do sleep 0.02; done'],
         "commands": {"c": slow},
     }
     project.write("schemas/t/contract.yaml", contract)
     screen, terminal = pty.openpty()
-    subprocess.run(
-        [sys.executable, "-m", "envelopegen", "verify"], stderr=terminal, check=True
-    )
-    shown = os.read(screen, 4096)
+    argv = [sys.executable, "-m", "envelopegen", "verify"]
+    shown = b""
+    with subprocess.Popen(argv, stderr=terminal) as process:
+        while b"Running scenarios: 0 of 1" not in shown:
+            assert select.select([screen], [], [], PATIENCE)[0], shown
+            shown += os.read(screen, 4096)
+        project.write("seen", "")
+    os.write(terminal, b"end")
+    while not shown.endswith(b"end"):
+        shown += os.read(screen, 4096)
     os.close(screen), os.close(terminal)
-    assert b"Running scenarios: 0 of 1" in shown and shown.endswith(b"   \r")
+    assert process.returncode == 0 and shown.endswith(b"   \rend")

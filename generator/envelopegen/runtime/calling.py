@@ -114,7 +114,8 @@ class Call:
             self.child.close()
 
     def take(self) -> Chunk:
-        return self._take(self._longest_wait)
+        """The wait is short: a file gives no sign when it grows, and Ctrl-C can miss a wait."""
+        return self._take(POLL)
 
     @asynccontextmanager
     async def async_started(self) -> AsyncIterator[None]:
@@ -145,17 +146,10 @@ class Call:
         await asyncio.sleep(0)  # A flood of output must not starve other tasks.
         self._news.clear()
         if not self.child.has_news:
-            wait, loop = self._longest_wait, asyncio.get_running_loop()
-            alarm = loop.call_later(wait, self._news.set) if wait else None
+            alarm = asyncio.get_running_loop().call_later(POLL, self._news.set)
             await self._news.wait()
-            if alarm:
-                alarm.cancel()
+            alarm.cancel()
         return self._take(0)
-
-    @property
-    def _longest_wait(self) -> float | None:
-        """A file gives no sign when it grows, and on Windows Ctrl-C ends no wait."""
-        return POLL if self.file_name or os.name == "nt" else None
 
     def _start(self, wake: Callable[[], object]) -> None:
         self._watch_file()
@@ -165,7 +159,7 @@ class Call:
         except ContractError as error:
             raise self.explained(error) from None
 
-    def _take(self, wait: float | None) -> Chunk:
+    def _take(self, wait: float) -> Chunk:
         try:
             channel, chunk = self.child.take(wait)
         except ContractError as error:

@@ -8,7 +8,6 @@ import stat
 import subprocess
 import sys
 import threading
-import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import IO, Any
@@ -70,6 +69,8 @@ class Child:
         """Chunks, and after the program's exit the channels that are still open."""
         self._room = threading.Semaphore(_WAITING_CHUNKS)
         self._stopping = threading.Lock()
+        self._has_caught_up = threading.Event()
+        """All that was printed before the timeout has been read."""
         self._is_overdue = self._ran_too_long = False
         self._is_discarding = self._is_stopped = False
         self._timer = threading.Timer(
@@ -87,7 +88,7 @@ class Child:
     def has_news(self) -> bool:
         return not self._news.empty()
 
-    def take(self, wait: float | None) -> Chunk:
+    def take(self, wait: float) -> Chunk:
         """The next chunk, or an empty one after `wait` seconds and at the end."""
         with suppress(queue.Empty):
             news = self._news.get(timeout=wait)
@@ -141,27 +142,33 @@ class Child:
         if self.process.poll() is None:
             self._ran_too_long = True
             # If the caller is slow, what was printed in time still waits in the pipes.
-            self._room.release(2 * _READS_TO_EMPTY)
-            time.sleep(POLL)
+            self._has_caught_up.wait()
             self.stop()
 
     def _read_pipes(self) -> None:
         """Go on after the run, if a daemon has the pipes: closing them could kill it."""
         pipes = dict(self._family.pipes)
-        reads_since_exit, next_report = 0, _READS_TO_EMPTY
+        reads_since_timeout = reads_since_exit = 0
+        next_report = _READS_TO_EMPTY
         while pipes and not self._is_stopped:
             is_ending = self.process.poll() is not None and not self._is_discarding
-            for channel in self._family.readable(pipes, 0.01 if is_ending else POLL):
+            is_late = self._ran_too_long
+            ready = self._family.readable(pipes, 0.01 if is_ending else POLL)
+            for channel in ready:
                 if chunk := pipes[channel].read(CHUNK):
                     self._report((channel, chunk))
                 else:
                     del pipes[channel]
+            reads_since_timeout += is_late
+            if is_late and (not ready or reads_since_timeout >= _READS_TO_EMPTY):
+                self._has_caught_up.set()
             reads_since_exit += is_ending
             # Each report makes the caller look at all the output, so they grow rarer.
             due = _READS_TO_EMPTY if self._is_overdue else next_report
             if is_ending and reads_since_exit >= due:
                 self._report(set(pipes))
                 next_report = 2 * reads_since_exit
+        self._has_caught_up.set()
         self.process.wait()
         self._family.close_pipes()
         self._news.put(set())
@@ -169,7 +176,7 @@ class Child:
 
     def _report(self, news: Chunk | set[ChannelName]) -> None:
         while not self._is_discarding:
-            if self._room.acquire(timeout=POLL):
+            if self._ran_too_long or self._room.acquire(timeout=POLL):
                 self._news.put(news)
                 self._wake()
                 return

@@ -1,11 +1,18 @@
 import signal
 import subprocess
 import sys
-import time
 
-import psutil
 import pytest
 from tests.conftest import posix_only
+from tests.waiting import (
+    LINGER,
+    PATIENCE,
+    WAIT_FOR_READER,
+    are_stopped,
+    eventually,
+    hold_timeouts,
+    is_written,
+)
 
 ROWS = {"framing": "ndjson", "outcomes": {"row": {"schema": {"type": "integer"}}}}
 
@@ -49,38 +56,33 @@ def test_scenarios_run_side_by_side(tool, tmp_path):
             time.sleep(0.01)
         print(1)
     """
-    scenarios = {a: {"args": [a, b], "timeout": 10} for a, b in ("ab", "ba")}
+    scenarios = {a: {"args": [a, b], "timeout": PATIENCE} for a, b in ("ab", "ba")}
     assert tool(script, scenarios=scenarios).run("verify").status == 0
 
 
-def is_gone(pid):
-    for _ in range(200):
-        try:
-            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
-                return True
-        except psutil.NoSuchProcess:
-            return True
-        time.sleep(0.01)
-    return False
-
-
 @pytest.mark.parametrize(
-    ("child", "parent"), [("os.setsid()", "time.sleep(20)"), ("pass", "pass")]
+    ("child", "parent"),
+    [("os.setsid()", LINGER), ("pass", "pass")],
+    ids=["it hangs", "its child hangs"],
 )
 @posix_only
-def test_a_hung_program_is_stopped_with_its_children(tool, tmp_path, child, parent):
+def test_a_hung_program_is_stopped_with_its_children(
+    tool, tmp_path, monkeypatch, child, parent
+):
+    hold_timeouts(monkeypatch, until="pid")
     script = f"""
         if not (pid := os.fork()):
             {child}
-            time.sleep(20)
+            {LINGER}
+            sys.exit()
         with open({str(tmp_path / "pid")!r}, "w") as file:
             file.write(str(pid))
         {parent}
     """
-    project = tool(script, scenarios={"hung": {"timeout": 1, "violates": "Hangs."}})
+    project = tool(script, scenarios={"hung": {"timeout": 0.3, "violates": "Hangs."}})
     run = project.run("verify", "--json")
     assert (run.status, run.rules) == (1, ["timeout"])
-    assert is_gone(int(project.read("pid")))
+    assert are_stopped("pid")
 
 
 def test_an_endless_program_is_stopped(tool):
@@ -89,7 +91,7 @@ def test_an_endless_program_is_stopped(tool):
 
 
 def test_a_stream_is_stopped_after_its_records(tool):
-    script = """os.write(1, b'1\\n\\n2'); time.sleep(0.05); os.write(1, b'\\n"x"\\n'); time.sleep(20)"""
+    script = """os.write(1, b'1\\n\\n2'); time.sleep(0.05); os.write(1, b'\\n"x"\\n'); time.sleep(120)"""
     scenarios = {str(n): {"stop_after": n, "outcome": "row"} for n in (2, 3)}
     run = tool(script, scenarios=scenarios, **ROWS).run("verify", "--json")
     assert [case["status"] for case in run.json["cases"]] == ["passed", "failed"]
@@ -141,7 +143,11 @@ def test_a_signal_stops_the_program(tool, tmp_path, monkeypatch, name, arguments
     pid, temporary = tmp_path / "pid", tmp_path / "temporary"
     temporary.mkdir()
     monkeypatch.setenv("TMPDIR", str(temporary))
-    tool(f"open({str(pid)!r}, 'w').write(str(os.getpid())); time.sleep(20)")
+    tool(f"""
+        {WAIT_FOR_READER}
+        open({str(pid)!r}, "w").write(str(os.getpid()))
+        {LINGER}
+    """)
     # A shell's background job starts with SIGQUIT ignored, as one under nohup does SIGHUP.
     script = f"""if True:
         import signal, envelopegen.cli
@@ -149,24 +155,23 @@ def test_a_signal_stops_the_program(tool, tmp_path, monkeypatch, name, arguments
         raise SystemExit(envelopegen.cli.main())
     """
     with subprocess.Popen([sys.executable, "-c", script, *arguments]) as process:
-        while process.poll() is None and not (pid.exists() and pid.read_text()):
-            time.sleep(0.01)
+        assert eventually(lambda: is_written(pid))
         process.send_signal(getattr(signal, name))
     assert process.returncode == 130
-    assert is_gone(int(pid.read_text()))
+    assert are_stopped(pid)
     assert not list(temporary.iterdir())
 
 
 def test_a_helper_that_keeps_the_pipes_holds_up_no_whole_result(tool, tmp_path):
     script = f"""
         import subprocess
-        helper = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"], stdout=sys.stdout)
+        helper = subprocess.Popen([sys.executable, "-c", "import time; time.sleep({2 * PATIENCE})"], stdout=sys.stdout)
         open({str(tmp_path / "pid")!r}, "w").write(str(helper.pid))
         print(1)
     """
     project = tool(script)
     assert project.run("verify").status == 0
-    assert is_gone(int(project.read("pid")))
+    assert are_stopped("pid")
 
 
 @pytest.mark.skipif(sys.platform != "win32", reason="These are Windows's variables.")

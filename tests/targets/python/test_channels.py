@@ -119,7 +119,7 @@ def test_a_stream_ends_with_an_error_from_stderr(models):
 
 def test_a_value_arrives_without_a_line_end(models):
     reading, writing = os.pipe()
-    watchdog = threading.Timer(20, os.close, [writing])
+    watchdog = threading.Timer(60, os.close, [writing])
     watchdog.start()
     with open(reading, "rb") as pipe:
         records = models.values.stream(pipe)

@@ -1,50 +1,65 @@
 """When a run ends, and what becomes of the program and its children."""
 
 import asyncio
+import importlib
 import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
 import psutil
 import pytest
 from tests.conftest import posix_only
+from tests.waiting import (
+    LINGER,
+    PATIENCE,
+    WAIT_FOR_READER,
+    are_stopped,
+    eventually,
+    hold_timeouts,
+    is_written,
+)
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="It needs /proc.")
-LINGER = """
-child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)'])
-open('pids', 'w').write(f'{os.getpid()} {child.pid}')
-say('working', sys.stderr); tick(1); time.sleep(60)
+HANGS = f"""
+child = subprocess.Popen([sys.executable, '-Sc', 'import time; time.sleep({2 * PATIENCE})'])
+with open('pids', 'w') as file: file.write(f'{{os.getpid()}} {{child.pid}}')
+say('working', sys.stderr); tick(1)
+with open('hangs', 'w') as file: file.write('now')
+{LINGER}
 """
 
 
-def are_stopped():
-    def is_running(pid):
-        try:
-            return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
-
-    deadline = time.monotonic() + 10
-    while any(map(is_running, Path("pids").read_text().split())):
-        if time.monotonic() > deadline:
-            return False
-        time.sleep(0.01)
-    return True
+@pytest.fixture
+def scale_grace(package, monkeypatch):
+    """Multiplies the time for cleaning up. A stop waits only while something still runs."""
+    launcher = importlib.import_module(f"{package.__name__}._runtime.launcher")
+    return lambda times: monkeypatch.setattr(
+        launcher, "_GRACE", launcher._GRACE * times
+    )
 
 
-def test_a_timeout_stops_all_that_was_started(package, script, run):
-    with pytest.raises(TimeoutError, match="within 1.5 s.*working") as caught:
-        run(package.watch, program=script(LINGER), timeout=1.5)
+def test_a_timeout_is_in_seconds(package, script):
+    start = time.monotonic()
+    with pytest.raises(package.TimedOut):
+        package.watch.run(program=script(LINGER), timeout=0.2)
+    assert 0.15 < time.monotonic() - start < PATIENCE
+
+
+def test_a_timeout_stops_all_that_was_started(package, script, run, monkeypatch):
+    hold_timeouts(monkeypatch, until="hangs")
+    with pytest.raises(TimeoutError, match="within 0.01 s.*working") as caught:
+        run(package.watch, program=script(HANGS), timeout=0.01)
     assert isinstance(caught.value, package.TimedOut) and are_stopped()
 
 
 def test_a_cancellation_stops_it(package, script):
     async def cancel():
-        task = asyncio.create_task(package.watch.arun(program=script(LINGER)))
-        while not (Path("pids").exists() and Path("pids").read_text()):
+        task = asyncio.create_task(package.watch.arun(program=script(HANGS)))
+        while not is_written("pids"):
             await asyncio.sleep(0.01)
         task.cancel()
         with pytest.raises(asyncio.CancelledError):
@@ -54,59 +69,85 @@ def test_a_cancellation_stops_it(package, script):
     assert are_stopped()
 
 
-def test_leaving_the_block_stops_it_even_if_it_ignores_sigterm(package, script, follow):
-    program = script("signal.signal(signal.SIGTERM, signal.SIG_IGN)" + LINGER)
+def test_leaving_the_block_stops_it_even_if_it_ignores_sigterm(
+    package, script, follow, scale_grace
+):
+    scale_grace(0.05)
+    program = script("signal.signal(signal.SIGTERM, signal.SIG_IGN)" + HANGS)
     assert follow(package.watch, lambda _: True, program=program) is None
     assert are_stopped()
 
 
 @posix_only
-def test_a_program_that_is_stopped_may_clean_up(package, script, follow):
+def test_a_program_that_is_stopped_may_clean_up(package, script, follow, scale_grace):
+    scale_grace(30)
     body = "try:\n signal.signal(15, lambda *_: sys.exit())\n while True: tick(1)\nfinally: open('clean', 'w')"
     follow(package.watch, lambda _: True, program=script(body))
     assert Path("clean").exists()
 
 
-def test_a_slow_consumer_does_not_time_a_program_out(package, script, follow):
+def test_a_slow_consumer_does_not_time_a_program_out(
+    package, script, follow, monkeypatch
+):
+    hold_timeouts(monkeypatch, until="ended")
+    earlier = set(threading.enumerate())
+
+    def threads():
+        return [type(thread) for thread in set(threading.enumerate()) - earlier]
+
+    def outlast_the_timeout(record):
+        if record.type == "tick":
+            assert eventually(lambda: threads() == [threading.Timer])
+            Path("ended").write_text("now")
+            assert eventually(lambda: not threads())
+
     program = script("tick(1); say({'type': 'done'})")
     assert (
-        follow(package.watch, lambda _: time.sleep(0.8), program=program, timeout=1.5)
-        == 0
+        follow(package.watch, outlast_the_timeout, program=program, timeout=0.01) == 0
     )
 
 
 def test_a_timeout_stops_the_program_while_the_consumer_is_busy(
-    package, script, follow
+    package, script, follow, monkeypatch
 ):
+    hold_timeouts(monkeypatch, until="hangs")
     stopped = []
     with pytest.raises(package.TimedOut):
         each = lambda _: stopped.append(are_stopped())
-        follow(package.watch, each, program=script(LINGER), timeout=1.5)
+        follow(package.watch, each, program=script(HANGS), timeout=0.01)
     assert stopped == [True]
 
 
-@pytest.mark.slow
+@pytest.mark.parametrize("delay", [0, 0.1], ids=["idle machine", "busy machine"])
 def test_a_timeout_loses_no_record_that_a_busy_consumer_has_not_read(
-    package, script, follow
+    package, script, follow, monkeypatch, delay
 ):
+    family = importlib.import_module(f"{package.__name__}._runtime.launcher").Family
+
+    def readable(*args, real=family.readable):
+        time.sleep(delay if is_written("hangs") else 0)
+        return real(*args)
+
+    monkeypatch.setattr(family, "readable", readable)
+    hold_timeouts(monkeypatch, until="hangs")
     seen = []
-    program = script("for n in range(40): tick(n); time.sleep(0.005)" + LINGER)
+    program = script("for n in range(40): tick(n); time.sleep(0.002)" + HANGS)
 
     def each(record):
-        if not seen:
-            time.sleep(2)
+        assert eventually(lambda: is_written("hangs")) and are_stopped()
         seen.append(record.n)
 
     with pytest.raises(package.TimedOut):
-        follow(package.watch, each, program=program, timeout=1.5)
+        follow(package.watch, each, program=program, timeout=0.01)
     assert seen == [*range(40), 1]
 
 
 @posix_only
-def test_children_get_time_to_clean_up(package, script, follow):
+def test_children_get_time_to_clean_up(package, script, follow, scale_grace):
+    scale_grace(30)
     worker = script(
         "def clean(*_): time.sleep(0.2); open('clean', 'w'); sys.exit()\n"
-        "signal.signal(signal.SIGTERM, clean); tick(1); time.sleep(60)"
+        f"signal.signal(signal.SIGTERM, clean); tick(1)\n{LINGER}"
     )
     follow(
         package.watch, lambda _: True, program=["sh", "-c", '"$@"; true', "sh", *worker]
@@ -116,24 +157,14 @@ def test_children_get_time_to_clean_up(package, script, follow):
 
 def test_a_cancellation_at_the_very_start_stops_it(package, script):
     async def cancel():
-        task = asyncio.create_task(package.watch.arun(program=script(LINGER)))
+        task = asyncio.create_task(package.watch.arun(program=script(HANGS)))
         await asyncio.sleep(0)
-        while not (Path("pids").exists() and Path("pids").read_text()):
-            time.sleep(0.01)  # noqa: ASYNC251
+        assert eventually(lambda: is_written("pids"))
         task.cancel()
         await asyncio.gather(task, return_exceptions=True)
 
     asyncio.run(cancel())
     assert are_stopped()
-
-
-def is_waiting(caller):
-    """Whether it has started the program and the watchdog, and has nothing left to do."""
-    is_reading = caller.num_threads() > 1 and (
-        sys.platform == "win32" or len(caller.children()) == 2
-    )
-    time.sleep(0.1)
-    return is_reading and (sys.platform != "linux" or caller.status() == "sleeping")
 
 
 @pytest.fixture
@@ -145,16 +176,13 @@ def caller(built_tool, project, script):
         code = (
             "import asyncio, signal, threading; from tool_output import watch\n"
             "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-            f"options = {{'program': {script(body)!r}}}\n{call}"
+            "from tool_output._runtime import launcher; launcher._GRACE *= 30\n"
+            f"options = {{'program': {script(WAIT_FOR_READER + body)!r}}}\n{call}"
         )
         env = os.environ | {"PYTHONPATH": str(built_tool.root / "python")}
         quiet = {"stderr": subprocess.DEVNULL, "start_new_session": True}
         callers.append(subprocess.Popen([sys.executable, "-c", code], env=env, **quiet))
-        while not (Path("pids").exists() and Path("pids").read_text()):
-            assert callers[-1].poll() is None
-            time.sleep(0.01)
-        while not is_waiting(psutil.Process(callers[-1].pid)):
-            time.sleep(0.01)
+        assert eventually(lambda: is_written("pids"))
         return callers[-1]
 
     yield start
@@ -164,10 +192,10 @@ def caller(built_tool, project, script):
 
 
 RUN = "watch.run(**options)"
-CLEANS_UP_SLOWLY = """
+CLEANS_UP_SLOWLY = f"""
 try:
     with open('pids', 'w') as file: file.write(str(os.getpid()))
-    time.sleep(60)
+    {LINGER}
 except KeyboardInterrupt:
     time.sleep(0.3); open('clean', 'w')
 """
@@ -200,17 +228,20 @@ def test_so_it_does_if_the_watchdog_is_slow_to_hear_of_it(caller):
 
 @pytest.mark.parametrize("end", ["terminate", "kill"])
 def test_nothing_outlives_a_caller_that_is_ended(caller, end):
-    getattr(caller(RUN, LINGER), end)()
+    getattr(caller(RUN, HANGS), end)()
     assert are_stopped()
 
 
 @posix_only
-def test_a_child_that_has_closed_its_pipes_gets_the_same_grace(package, script, follow):
+def test_a_child_that_has_closed_its_pipes_gets_the_same_grace(
+    package, script, follow, scale_grace
+):
+    scale_grace(30)
     worker = script(
         "def clean(*_): time.sleep(0.3); open('clean', 'w'); sys.exit()\n"
-        "signal.signal(signal.SIGTERM, clean); open('ready', 'w'); time.sleep(60)"
+        f"signal.signal(signal.SIGTERM, clean); open('ready', 'w')\n{LINGER}"
     )
-    body = f"subprocess.Popen({worker!r}, stdout=-3, stderr=-3); wait_for('ready'); tick(1); time.sleep(60)"
+    body = f"subprocess.Popen({worker!r}, stdout=-3, stderr=-3); wait_for('ready'); tick(1)\n{LINGER}"
     follow(package.watch, lambda _: True, program=script(body))
     assert Path("clean").exists()
 
@@ -237,7 +268,7 @@ def test_a_whole_result_ends_the_run_and_spares_a_helper(
     helper = "wait_for('go'); say('still here'); open('lived', 'w')"
     program = script(in_background(script, helper, apart) + body)
     try:
-        assert run(getattr(package, command), program=program, timeout=20)
+        assert run(getattr(package, command), program=program, timeout=PATIENCE)
     finally:
         Path("go").touch()
     assert are_stopped() and Path("lived").exists()
@@ -248,10 +279,11 @@ def test_a_child_that_prints_the_rest_is_waited_for(package, script, run):
     assert [tick.n for tick in run(package.values, program=program)] == [1, 2]
 
 
-def test_a_child_that_never_prints_the_rest_is_stopped(package, script):
-    program = script(in_background(script, "time.sleep(60)") + "tick(1)")
+def test_a_child_that_never_prints_the_rest_is_stopped(package, script, monkeypatch):
+    hold_timeouts(monkeypatch, until="pids")
+    program = script(in_background(script, LINGER) + "tick(1)")
     with pytest.raises(package.TimedOut):
-        package.watch.run(program=program, timeout=1.5)
+        package.watch.run(program=program, timeout=0.3)
     assert are_stopped()
 
 
@@ -274,5 +306,5 @@ def test_so_does_one_that_is_caught_inside_the_block(package, script):
 
 def test_a_refused_record_stops_a_stream_that_may_be_endless(package, script, follow):
     with pytest.raises(package.ContractError, match="n: expected"):
-        follow(package.values, print, program=script(LINGER.replace("(1)", "('one')")))
+        follow(package.values, print, program=script(HANGS.replace("(1)", "('one')")))
     assert are_stopped()

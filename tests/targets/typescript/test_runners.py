@@ -5,10 +5,10 @@ import os
 import signal
 import subprocess
 import sys
-import time
 
 import pytest
 from tests.targets.typescript import engines
+from tests.waiting import LINGER, PATIENCE, eventually
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
@@ -35,7 +35,7 @@ COMMANDS = {
     },
 }
 OPENING = """
-    import { existsSync, readFileSync } from "node:fs";
+    import { existsSync, readFileSync, writeFileSync } from "node:fs";
     import { setTimeout as sleep } from "node:timers/promises";
     import * as models from "./generated/typescript/tool_output/index.ts";
 
@@ -43,7 +43,32 @@ OPENING = """
     const value = (result) => result.then(({ value }) => value, ({ name }) => name);
     const isAlive = (file) => {
       const stat = `/proc/${readFileSync(file, "utf8").trim()}/stat`;
-      return existsSync(stat) && !readFileSync(stat, "utf8").includes(") Z");
+      try {
+        return !readFileSync(stat, "utf8").includes(") Z");
+      } catch {
+        return false;
+      }
+    };
+    const touch = (file) => writeFileSync(file, "");
+    const waitFor = (file) => `until [ -e ${file} ]; do sleep 0.02; done`;
+    async function until(isMet) {
+      while (!isMet()) await sleep(10);
+    }
+    // A program that lasts as long as this caller.
+    const LINGER = `tail -f /dev/null --pid=${process.pid}`;
+
+    // A timeout of this length ends when `timeIsUp` is called.
+    const HELD = 3_600_000, realSetTimeout = setTimeout;
+    let timeIsUp;
+    globalThis.setTimeout = (action, delay) => {
+      const timer = realSetTimeout(action, delay);
+      if (delay === HELD) {
+        timeIsUp = () => {
+          clearTimeout(timer);
+          realSetTimeout(action, 0);
+        };
+      }
+      return timer;
     };
     async function readOn(records) {
       const seen = [];
@@ -84,18 +109,13 @@ def check(project, caller):
         calls = ",".join(f"(async () => {{ {body} }})()" for body, _ in cases.values())
         argv = caller(f"console.log(JSON.stringify(await Promise.all([{calls}])));")
         env = os.environ | {"TOOL_FORMAT": "table"}
-        printed = subprocess.check_output(argv, cwd=project.root, env=env, timeout=25)
+        printed = subprocess.check_output(
+            argv, cwd=project.root, env=env, timeout=PATIENCE
+        )
         found = dict(zip(cases, json.loads(printed), strict=True))
         assert found == {name: wanted for name, (_, wanted) in cases.items()}
 
     return run
-
-
-def wait_for(path):
-    deadline = time.monotonic() + 15
-    while not path.exists():
-        assert time.monotonic() < deadline, f"{path.name} was never written"
-        time.sleep(0.02)
 
 
 def test_what_the_program_is_given(check):
@@ -167,20 +187,29 @@ def test_errors_tell_of_the_whole_run(check):
 
 
 def test_a_busy_caller_does_not_time_out_a_finished_run(check):
-    body = """const seen = [], script = `echo '{"n": 1}'; sleep 0.1; echo '{"n": 2}'`;
-        for await (const { value } of watch.follow([], sh(script, { timeout: 1000 }))) {
-          if (seen.push(value.n) === 1) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1200);
+    body = """const script = `echo $$ > pid; echo '{"n": 1}'; ${waitFor("go")}; echo '{"n": 2}'`;
+        const seen = [];
+        for await (const { value } of watch.follow([], sh(script, { timeout: HELD }))) {
+          if (seen.push(value.n) > 1) continue;
+          timeIsUp();
+          touch("go");
+          do Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100);
+          while (isAlive("pid"));
         }
         return seen;"""
     check({"busy": (body, [1, 2])})
 
 
 def test_a_timeout_loses_no_record_that_a_slow_caller_has_not_read(check):
-    body = """const script = `for n in {1..40}; do echo '{"n": 1}'; sleep 0.005; done; sleep 9`;
+    body = """const script = `echo $$ > pid; for n in {1..40}; do echo '{"n": 1}'; sleep 0.005; done
+          touch printed; exec ${LINGER}`;
         let count = 0;
         try {
-          for await (const _ of watch.follow([], sh(script, { timeout: 1000 }))) {
-            if (++count === 1) await sleep(1300);
+          for await (const _ of watch.follow([], sh(script, { timeout: HELD }))) {
+            if (++count > 1) continue;
+            await until(() => existsSync("printed"));
+            timeIsUp();
+            await until(() => !isAlive("pid"));
           }
         } catch ({ name }) {
           return [count, name];
@@ -190,32 +219,36 @@ def test_a_timeout_loses_no_record_that_a_slow_caller_has_not_read(check):
 
 def test_a_helper_that_holds_a_pipe(check):
     def case(command, script, wanted):
-        body = f"""const result = await {command}.run([], sh(`{script}`, {{ timeout: 4000 }}));
+        body = f"""const result = await {command}.run([], sh(`{script}`));
             return [result].flat().map(({{ value }}) => value?.n ?? "summary");"""
         return body, wanted
 
     one, two = """echo '{"n": 1}'""", """echo '{"n": 2}'"""
-    summary = """echo '{"saved": 1}'"""
+    summary, linger = """echo '{"saved": 1}'""", "${LINGER}"
     check(
         {
-            "a whole document": case("count", f"sleep 6 & {one}", [1]),
-            "a final record": case("save", f"sleep 6 & {summary}", ["summary"]),
-            "only stderr": case("watch", f"sleep 6 >/dev/null & {one}", [1]),
-            "a daemon": case("watch", f"setsid sleep 6 & {one}", [1]),
+            "a whole document": case("count", f"{linger} & {one}", [1]),
+            "a final record": case("save", f"{linger} & {summary}", ["summary"]),
+            "only stderr": case("watch", f"{linger} >/dev/null & {one}", [1]),
+            "a daemon": case("watch", f"setsid {linger} & {one}", [1]),
             "a late record": case("watch", f"{one}; (sleep 0.5; {two}) &", [1, 2]),
             "a late document": case("count", f"exec > >(sleep 0.5; cat); {one}", [1]),
             "a followed final record": (
-                f"return readOn(save.follow([], sh(`sleep 6 & {summary}`, {{ timeout: 4000 }})));",
+                f"return readOn(save.follow([], sh(`{linger} & {summary}`)));",
                 ["summary"],
             ),
             "it is left alone": (
-                f"""await count.run([], sh(`(sleep 0.4; echo more; touch went-on) & {one}`));
-                for (let tries = 0; tries < 100 && !existsSync("went-on"); tries++) await sleep(50);
-                return existsSync("went-on");""",
+                f"""await count.run([], sh(`(${{waitFor("go")}}; echo more; touch went-on) & {one}`));
+                touch("go");
+                await until(() => existsSync("went-on"));
+                return true;""",
                 True,
             ),
             "it is stopped at the timeout": (
-                """const run = watch.run([], sh("sleep 20 & echo $! > holder", { timeout: 500 }));
+                """const script = `${LINGER} & echo $! > holder; echo $$ > pid; touch held`;
+                const run = watch.run([], sh(script, { timeout: HELD }));
+                await until(() => existsSync("held") && !isAlive("pid"));
+                timeIsUp();
                 return [await value(run), isAlive("holder")];""",
                 ["TimedOut", False],
             ),
@@ -223,12 +256,13 @@ def test_a_helper_that_holds_a_pipe(check):
     )
 
 
-@pytest.mark.slow
 def test_children_are_stopped_with_the_same_grace(check):
     body = """const script = `
-          (trap 'sleep 0.5; touch cleaned; exit' TERM; touch ready; sleep 20 & wait) &
-          (trap '' TERM; echo $BASHPID > stubborn; exec sleep 20) &
+          (trap 'sleep 0.2; touch cleaned; exit' TERM; ${LINGER} & touch ready; wait) &
+          (trap '' TERM; echo $BASHPID > stubborn; exec ${LINGER}) &
           until [ -s stubborn -a -e ready ]; do sleep 0.05; done; echo '{"n": 1}'; wait`;
+        // The grace lasts exactly as long as the clean-up.
+        performance.now = () => (existsSync("cleaned") ? 60_000 : 0);
         for await (const _ of watch.follow([], sh(script))) break;
         return [existsSync("cleaned"), isAlive("stubborn")];"""
     check({"leaving early": (body, [True, False])})
@@ -273,9 +307,9 @@ def test_reading_on_after_a_refused_record(check):
 
 @pytest.mark.slow
 def test_an_endless_program_is_stopped_if_nothing_reads_on(check):
-    body = """const records = watch.follow([], sh("echo $$ > pid; echo '[]'; exec sleep 20"));
+    body = """const records = watch.follow([], sh(`echo $$ > pid; echo '[]'; exec ${LINGER}`));
         await records.next().catch(() => {});
-        while (isAlive("pid")) await sleep(50);
+        await until(() => !isAlive("pid"));
         return records.next().catch(({ problem }) => problem);"""
     problem = "nothing read on within 2 s of a refused record, so the run was stopped"
     check({"abandoned": (body, problem)})
@@ -287,7 +321,7 @@ def test_an_endless_program_is_stopped_if_nothing_reads_on(check):
     ids=["Ctrl-C", "killed alone"],
 )
 def test_the_end_of_the_caller_reaches_the_program(
-    project, caller, send, sent, trapped
+    project, caller, monkeypatch, send, sent, trapped
 ):
     project.write(
         "tool.py",
@@ -298,15 +332,25 @@ def test_the_end_of_the_caller_reaches_the_program(
             open("cleaned", "w").close()
             raise SystemExit
         signal.signal(signal.SIG{trapped}, clean_up)
-        time.sleep(0.2)
-        open("started", "w").close()
-        time.sleep(20)
+        open("ready", "w").close()
+        {LINGER}
         """,
     )
-    argv = caller(f"await count.run([], sh('{sys.executable} tool.py; true'));")
+    # The watchdog's grace is a `sleep`. This one lasts as long as the clean-up.
+    until_cleaned = (
+        f"for _ in $(seq {10 * PATIENCE}); do [ -e cleaned ] || /bin/sleep 0.1; done"
+    )
+    project.write("bin/sleep", f"#!/bin/sh\n{until_cleaned}").chmod(0o755)
+    monkeypatch.setenv("PATH", str(project.root / "bin"), prepend=os.pathsep)
+    argv = caller(f"""
+        const run = count.run([], sh("{sys.executable} tool.py; true"));
+        await until(() => existsSync("ready"));
+        touch("started");
+        await run;
+    """)
     # A shell's background job, as the tests may be, ignores SIGINT.
     argv = ["env", "--default-signal=INT", *argv]
     with subprocess.Popen(argv, cwd=project.root, start_new_session=True) as process:
-        wait_for(project.root / "started")
+        assert eventually((project.root / "started").exists)
         send(process.pid, sent)
-    wait_for(project.root / "cleaned")
+    assert eventually((project.root / "cleaned").exists)
