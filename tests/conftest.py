@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from tests import caches
 
 from envelopegen.cli import main
 
@@ -25,6 +26,15 @@ if importlib.util.find_spec(
 TOLERANCE_HINT = ". Pass strict=False to read the rest"
 posix_only = pytest.mark.skipif(os.name == "nt", reason="It needs signals or fork.")
 _package_numbers = itertools.count()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compile_once():
+    caches.compile_envelopegen()
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        caches.share_runtime_code(monkeypatch)
+        caches.share_template_code(monkeypatch)
+        yield
 
 
 def remove_tool_comments(folder):
@@ -59,6 +69,7 @@ class Project:
 
     def __init__(self, root):
         self.root = root
+        self._loaded = set()
 
     def write(self, name, content):
         """Write bytes as they are, text dedented, and anything else as JSON."""
@@ -84,6 +95,7 @@ class Project:
     def load(self, folder):
         """Import a generated package under a name that no other test has used."""
         name = f"models_{next(_package_numbers)}"
+        self._loaded.add(name)
         spec = importlib.util.spec_from_file_location(
             name, self.root / folder / "__init__.py"
         )
@@ -91,6 +103,13 @@ class Project:
         importlib.invalidate_caches()
         spec.loader.exec_module(package)
         return package
+
+    def unload(self):
+        """Thousands of modules would slow each later import and garbage collection."""
+        if self._loaded:
+            for name in list(sys.modules):
+                if name.partition(".")[0] in self._loaded:
+                    del sys.modules[name]
 
     def models(self, schema):
         """Generate and import the package of a bare schema. Its one module is `tool`."""
@@ -114,7 +133,9 @@ class Project:
 @pytest.fixture
 def project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    return Project(tmp_path)
+    project = Project(tmp_path)
+    yield project
+    project.unload()
 
 
 @pytest.fixture(scope="session")

@@ -74,7 +74,7 @@ def environment(tmp_path_factory):
     run(sys.executable, "-m", *build, cwd=REPOSITORY)
     venv.create(prefix, symlinks=True)
     (wheel,) = root.glob("*.whl")
-    install = ["install", "--no-index", "--no-deps", "--no-compile", wheel]
+    install = ["install", "--no-index", "--no-deps", wheel]
     run(sys.executable, "-m", "pip", "--python", python, *install)
     # Dependencies are borrowed. Python reads no .pth file in a folder that is added this
     # way, so an editable install of envelopegen there stays out of sight.

@@ -81,12 +81,12 @@ def built_tool(tmp_path_factory):
 
 @pytest.fixture
 def package(built_tool, project):
-    return built_tool.load("python/tool_output")
+    return project.load(built_tool.root / "python/tool_output")
 
 
 @pytest.fixture(params=PYTHON_TARGETS)
 def any_package(built_tool, project, request):
-    return built_tool.load(f"{request.param}/tool_output")
+    return project.load(built_tool.root / request.param / "tool_output")
 
 
 @pytest.fixture
