@@ -27,6 +27,8 @@ CODE = [
     "noxfile.py",
 ]
 SCRIPTS = "Scripts" if sys.platform == "win32" else "bin"
+# With worksteal, neighbouring tests stay on one worker and share their fixtures.
+ON_ALL_CORES = ["-n", "auto", "--dist", "worksteal"]
 LIVE_PROGRAMS = {
     "fm": [["footman==0.52.1"]],
     "forgelm": [["--no-deps", "forgelm==0.11.1"], ["pydantic", "pyyaml", "requests"]],
@@ -100,13 +102,13 @@ def types(session: nox.Session) -> None:
 @nox.session
 def tests(session: nox.Session) -> None:
     """Run the tests, the generated ones too, but for the few slow ones."""
-    module(session, "pytest", "-q", "-n", "auto", "-m", "not slow", *session.posargs)
+    module(session, "pytest", "-q", *ON_ALL_CORES, "-m", "not slow", *session.posargs)
 
 
 @nox.session
 def slow(session: nox.Session) -> None:
     """Run the tests that take several seconds each."""
-    module(session, "pytest", "-q", "-n", "auto", "-m", "slow", *session.posargs)
+    module(session, "pytest", "-q", *ON_ALL_CORES, "-m", "slow", *session.posargs)
 
 
 @nox.session
@@ -165,8 +167,7 @@ def live(session: nox.Session) -> None:
         session,
         "pytest",
         "-q",
-        "-n",
-        "auto",
+        *ON_ALL_CORES,
         *files,
         "tests/test_real_programs.py",
         env=env,

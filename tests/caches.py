@@ -1,4 +1,4 @@
-"""Compiles once what thousands of tests would each compile again."""
+"""Does once the pure work that thousands of tests would each repeat."""
 
 import compileall
 import functools
@@ -9,6 +9,7 @@ from types import CodeType
 import jinja2
 
 import envelopegen
+from envelopegen.workflows.vendor import edits
 
 
 def compile_envelopegen():
@@ -38,6 +39,11 @@ def _in_file(code, path):
         _in_file(c, path) if type(c) is CodeType else c for c in code.co_consts
     ]
     return code.replace(co_filename=path, co_consts=tuple(constants))
+
+
+def share_fingerprints(monkeypatch):
+    """`vendor` parses every file, and most are the runtime's."""
+    monkeypatch.setattr(edits, "_of_meaning", functools.cache(edits._of_meaning))
 
 
 def share_template_code(monkeypatch):

@@ -1,6 +1,7 @@
 """Fixtures that drive envelopegen as its users do: write files, run a command, import."""
 
 import contextlib
+import gc
 import importlib
 import importlib.util
 import io
@@ -29,11 +30,13 @@ _package_numbers = itertools.count()
 
 
 @pytest.fixture(scope="session", autouse=True)
-def compile_once():
+def shared_work():
+    gc.freeze()  # The collector need not look through the collected tests again and again.
     caches.compile_envelopegen()
     with pytest.MonkeyPatch.context() as monkeypatch:
         caches.share_runtime_code(monkeypatch)
         caches.share_template_code(monkeypatch)
+        caches.share_fingerprints(monkeypatch)
         yield
 
 
