@@ -4,6 +4,8 @@ import asyncio
 import importlib
 import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -74,3 +76,63 @@ def test_restic(real, project, monkeypatch):
     assert restored.bytes_restored == 4 and project.read("out/data/a.txt") == "two\n"
     monkeypatch.setenv("RESTIC_PASSWORD", "wrong")
     assert restic.backup.run("data").stderr[-1].code == 12
+
+
+BACKUP_SCRIPT = r"""
+import sys
+from pathlib import Path
+
+from restic_output import backup, forget, init, ls, restore, snapshots
+
+program = sys.argv[1]
+
+
+def snapshot_ids() -> list[str]:
+    listed = snapshots.run(program=program).value
+    assert isinstance(listed, snapshots.Listed), listed
+    return [snapshot.id for snapshot in listed]
+
+
+failure = snapshots.run(program=program).value
+assert isinstance(failure, snapshots.Fatal | snapshots.FatalInProse), failure
+created = init.run(program=program).value
+assert isinstance(created, init.Initialized | init.DoneInProse), created
+
+Path("data").mkdir()
+saved = []
+for text in "one\n", "two\n":
+    Path("data/a.txt").write_text(text)
+    summary = backup.run("-vv", "data", program=program).stdout[-1]
+    assert isinstance(summary, backup.Summary) and summary.snapshot_id, summary
+    saved.append(summary.snapshot_id)
+_, second = snapshot_ids()
+assert second.startswith(saved[1])
+nodes = [r.path for r in ls.run(second, program=program) if isinstance(r, ls.Node)]
+assert nodes == ["/data", "/data/a.txt"], nodes
+
+applied = forget.run("--keep-last", "1", program=program).value
+assert isinstance(applied, forget.Applied), applied
+assert len(applied[0].remove or ()) == 1 and snapshot_ids() == [second]
+
+restored = restore.run(second, "--target", "back", program=program).stdout[-1]
+assert isinstance(restored, restore.Summary | restore.DoneInProse), restored
+assert Path("back/data/a.txt").read_text() == "two\n"
+"""
+
+
+@pytest.mark.parametrize("variable", ["RESTIC", "RESTIC_0_14"])
+def test_one_package_drives_old_and_new_restic(project, repository, variable):
+    program = os.environ.get(f"ENVELOPEGEN_PROGRAM_{variable}")
+    if not program:
+        pytest.skip(f"ENVELOPEGEN_PROGRAM_{variable} is not set")
+    vendored = project.run("vendor", repository / "schemas/restic", "--oldest", "0.14")
+    assert vendored.status == 0, vendored.output
+    project.write("script.py", BACKUP_SCRIPT)
+    env = os.environ | {
+        "RESTIC_REPOSITORY": "repository",
+        "RESTIC_PASSWORD": "for-the-test",
+        "RESTIC_CACHE_DIR": "cache",
+    }
+    subprocess.run([sys.executable, "script.py", program], env=env, check=True)
+    checked = "--strict", "script.py", "restic_output"
+    subprocess.run([sys.executable, "-m", "mypy", *checked], check=True)
