@@ -24,7 +24,7 @@ if importlib.util.find_spec(
     "datamodel_code_generator"
 ):  # The Windows session lacks it.
     PYTHON_TARGETS += ["pydantic", "typeddict"]
-TOLERANCE_HINT = ". Pass strict=False to read the rest"
+TOLERANCE_HINT = ". Try strict=False to read the rest"
 posix_only = pytest.mark.skipif(os.name == "nt", reason="It needs signals or fork.")
 _package_numbers = itertools.count()
 

@@ -30,7 +30,7 @@ PRINTED = {
         r" *used at report.py:6: .*",
         r"Nothing was written\..*",
         "1 passed.*",
-        r"refused: encoding: .* tally 2\.0\.0\. Pass strict=False .*",
+        r"refused: encoding: .* tally 2\.0\.0\. Try strict=False .*",
         r"encoding: expected this key.*",
         "2 lines",
         "1 passed.*",

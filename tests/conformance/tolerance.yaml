@@ -51,6 +51,8 @@ commands:
         exit: 1
         error: []
         tolerant: {outcome: failure, problems: [[error]], lost: [[error]]}
+      # Neither the content nor the status fits.
+      - {stdout: '{"lines": 1, "message": "disk full"}', exit: 1, error: [error]}
       - {stdout: '{"message": "e"}', exit: 0, error: [lines]}
       - {stdout: '{}', exit: 0, error: [lines]}
       - {stdout: '[]', exit: 0, error: []}
@@ -140,6 +142,52 @@ commands:
         error: [1]
         tolerant: {outcome: names, problems: [[1]], lost: []}
       - {stdout: '["a", 1]', exit: 0, error: [1]}
+  map of strings:
+    outcomes:
+      versions: {exit: 0, schema: {type: object, minProperties: 1, additionalProperties: {type: string}}}
+    runs:
+      - stdout: '{}'
+        exit: 0
+        error: []
+        tolerant: {outcome: versions, problems: [[]], lost: []}
+      - {stdout: '{"message": "disk full"}', exit: 1, error: []}
+  repeated by a condition:
+    outcomes:
+      sized:
+        exit: 0
+        schema:
+          type: object
+          properties: {kind: {type: string}, size: {type: integer}}
+          patternProperties: {"^x-": {type: integer}}
+          additionalProperties: false
+          if: {required: [kind]}
+          then: {properties: {size: {type: integer}}}
+    runs:
+      - stdout: '{"kind": "a", "size": "1", "new": 2}'
+        exit: 0
+        error: [size]
+        tolerant: {outcome: sized, problems: [[size], [new]], lost: [[size]]}
+  two tags:
+    framing: ndjson
+    outcomes:
+      file:
+        schema: {type: object, required: [type, kind], properties: {type: {const: file}, kind: {const: file}}}
+      link:
+        schema: {type: object, required: [type, kind], properties: {type: {const: link}, kind: {const: link}}}
+      summary:
+        final: true
+        schema: {type: object, required: [files, seconds], properties: {files: {type: integer}, seconds: {type: number}}}
+    runs:
+      - stdout: |
+          {"type": "link"}
+          {"seconds": 1}
+          {"files": 1, "seconds": 2}
+        exit: 0
+        error: [kind]
+        line: 1
+        tolerant: {outcome: [link, null, summary], problems: [[0, kind], [1, files]], lost: [[0, kind], [1]]}
+      # One key does not make a final record of it, so the stream is cut.
+      - {stdout: '{"seconds": 1}', exit: 0, error: [files], line: 1}
   tags:
     shared: []
     outcomes:
@@ -226,5 +274,6 @@ commands:
         error: [n]
         line: 1
         tolerant: {outcome: [null], problems: [[0, n]], lost: [[0]]}
+      - {stdout: '{"message": "disk full"}', exit: 1, error: [n], line: 1}
       # Only its status can show that such a stream is whole.
       - {stdout: '{"n": 1}', exit: 1, error: []}

@@ -109,7 +109,7 @@ class ContractError(ValueError):
         if self.made_for and self.channel and self.kind not in ("ambiguous", "killed"):
             advice = f". These models are for {self.made_for}"
         if self.is_tolerable:
-            advice += ". Pass strict=False to read the rest"
+            advice += ". Try strict=False to read the rest"
         return advice
 
     def __reduce__(self) -> tuple[Any, ...]:

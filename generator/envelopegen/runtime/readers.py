@@ -377,10 +377,9 @@ class ChannelReader(Generic[T_co]):
         outcome = told_outcome(outcomes, value, code)
         if not outcome or (is_given and not fits(outcome.read, value)):
             raise error
-        if not allows(outcome.exits(value), code):
-            other = self.fallback(run, is_needed=False)
-            if other and run.has(other.channel):  # It tells of another outcome.
-                raise error
+        is_listed = allows(outcome.exits(value), code)
+        if not is_listed and self.fallback(run, is_needed=False):
+            raise error  # Another channel has the outcome, or was not given.
         if run.strict:
             error.is_tolerable = True
             raise error
@@ -393,11 +392,11 @@ class ChannelReader(Generic[T_co]):
     def report(
         self, problems: Iterable[ContractError], run: Run, line: int | None
     ) -> None:
-        from .tolerance import warn
+        from .tolerance import report
 
         for problem in problems:
             problem.line = line
-            (run.on_problem or warn)(self._located(problem, run))
+            report(self._located(problem, run), run.on_problem)
 
 
 class Document(ChannelReader[T_co]):

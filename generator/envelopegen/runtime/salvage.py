@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from functools import cache
-from itertools import islice
 from typing import Any
 
 from .compiling import holds_models
-from .dispatch import best, candidates, fixed_values
+from .dispatch import best, candidates
 from .errors import ContractError
+from .evidence import Evidence, shape_of_member
 from .interpreter import Fault, Interpreter
-from .shapes import MISFIT, Anything, Array, Never, Record, Shape, Union
-from .values import ABSENT, Misfit, identity, plain, with_extra
-
-_MEMBERS_COMPARED = 100
-"""So many items of a list or map are enough to show what it holds."""
+from .shapes import MISFIT, Array, Never, Record, Shape, Union
+from .values import ABSENT, Misfit, plain, with_extra
 
 
 class Salvage(Interpreter):
@@ -29,6 +26,9 @@ class Salvage(Interpreter):
         self._lost: dict[Any, Misfit] = {}
         """The members that cannot be read, of the object or array in hand."""
         self._misfits: list[tuple[Misfit, Fault]] = []
+        self._evidence = Evidence(self._strict)
+        self._read_already: set[tuple[Shape, int]] = set()
+        self._is_in_constraint = False
 
     def errors(self) -> list[ContractError]:
         """Those of all faults. Call it last, when their paths are whole."""
@@ -36,7 +36,20 @@ class Salvage(Interpreter):
         for misfit, fault in self._misfits:
             misfit.__error__ = errors[fault]
         # A condition may repeat what a key's own shape says.
-        return list({(e.path, e.problem): e for e in errors.values()}.values())
+        reported: dict[Any, ContractError] = {}
+        for fault in sorted(errors, key=lambda fault: bool(fault.reason)):
+            demand = fault.expected.removesuffix(fault.reason)
+            reported.setdefault((fault.path, demand), errors[fault])
+        kept = set(reported.values())
+        return [error for error in errors.values() if error in kept]
+
+    def read(self, shape: Shape, value: Any, is_outermost: bool = False) -> Any:
+        """A condition that repeats a recursive key would double the work at each level."""
+        if isinstance(value, (dict, list)):
+            if self._is_in_constraint and (shape, id(value)) in self._read_already:
+                return value
+            self._read_already.add((shape, id(value)))
+        return super().read(shape, value, is_outermost=is_outermost)
 
     def _trial(self, shape: Shape, value: Any) -> tuple[Any, list[Fault], Any]:
         return self._strict._trial(shape, value)
@@ -58,9 +71,12 @@ class Salvage(Interpreter):
         result = super()._member(holder, step, shape, value)
         if result is not MISFIT:
             return result
-        is_open_type = isinstance(holder, Record) and not holder.patterns
-        if isinstance(shape, Never) and is_open_type:
-            return value[step]  # A key that is not allowed has the type `Any`.
+        if isinstance(shape, Never) and isinstance(holder, Record):
+            # A key that is not allowed is kept, if it has the type of the other keys.
+            trials = [self._trial(other, value[step]) for _, other in holder.patterns]
+            fitting = [result for result, faults, _ in trials if not faults]
+            if fitting or not trials:
+                return fitting[0] if fitting else value[step]
         return self._lose(step, value[step], self.faults[start:])
 
     def _lacks(self, key: str, holder: Shape, source: Any) -> None:
@@ -69,22 +85,24 @@ class Salvage(Interpreter):
 
     def _constraints(self, host: Shape, value: Any) -> None:
         if host.constraints:
+            outer, self._is_in_constraint = self._is_in_constraint, True
             with self._losses():  # A broken constraint leaves the type true.
                 super()._constraints(host, value)
+            self._is_in_constraint = outer
 
     def _array(self, array: Array, value: Any) -> Any:
         with self._losses() as lost:
             items = super()._array(array, value)
         if array.is_tuple:
             return MISFIT if lost or len(value) != len(array.prefix) else items
-        shapes = (_shape_of_member(array, index) for index in lost)
+        shapes = (shape_of_member(array, index) for index in lost)
         return items if all(map(_takes_misfit, shapes)) else MISFIT
 
     def _record(self, record: Record, value: Any) -> Any:
         with self._losses() as lost:
             result = super()._record(record, value)
         others = [key for key in lost if key in value and not _attribute(record, key)]
-        is_whole = all(_takes_misfit(_shape_of_member(record, k)) for k in others)
+        is_whole = all(_takes_misfit(shape_of_member(record, k)) for k in others)
         if not record.model:
             return result if is_whole and not (record.fields and others) else MISFIT
         for key in record.fields.keys() & value.keys():
@@ -110,8 +128,7 @@ class Salvage(Interpreter):
         fitting = [result for result, misses, _ in trials if not misses]
         typed = [leaf for leaf in union.leaves if leaf.has_type(value)]
         if len(typed) > 1 and isinstance(value, (dict, list)) and not fitting:
-            typed = [typed[index] for index in likeliest(typed, value, self.fits)]
-            typed = typed if len(typed) == 1 else []
+            typed = self._meant(typed, value)
         if fitting:
             result = best(fitting, value)
         else:
@@ -119,6 +136,19 @@ class Salvage(Interpreter):
         if len(self.faults) == start or (result is MISFIT and not typed):
             self.faults.append(copy(faults[0]))
         return result
+
+    def _meant(self, variants: Sequence[Shape], value: Any) -> list[Shape]:
+        """The variant that a value was meant as, if that is clear."""
+        left = [variants[index] for index in self._evidence.likeliest(variants, value)]
+        if len(left) == 1:
+            return left
+        for (
+            variant
+        ) in left:  # Of equals, one that only a constraint refuses has its type.
+            faults = self._trial(variant, value)[1]
+            if faults and faults[0].kind == "constraint":
+                return [variant]
+        return []
 
 
 def _attribute(record: Record, key: str) -> str:
@@ -129,78 +159,12 @@ def _attributes(record: Record) -> list[str]:
     return [*(f.attribute for f in record.fields.values() if f.attribute), "extra"]
 
 
-def _shape_of_member(holder: Array | Record, step: Any) -> Shape:
-    if isinstance(holder, Record):
-        shape: Shape = holder.shapes_of_key(step)[0]
-        return shape
-    return holder.prefix[step] if step < len(holder.prefix) else holder.items
-
-
 @cache
 def _takes_misfit(shape: Shape) -> bool:
     """Any use of a model asks for an attribute. A scalar may be compared or printed unasked."""
-    return holds_models(shape) and not getattr(shape, "is_tuple", False)
-
-
-def likeliest(
-    shapes: Sequence[Shape],
-    value: Any,
-    fits: Callable[[Shape, Any], bool],
-    ruled_out: Collection[int] = (),
-) -> list[int]:
-    """The indexes of the shapes that a value was surely or possibly meant as.
-
-    A shape is dropped if its tag fails, if nothing of it is there, or if all that speaks
-    for it speaks for another too, and something more.
-    """
-    signs = [_signs(shape, value, fits) for shape in shapes]
-    out = {i for i, shape in enumerate(shapes) if _tag_fails(shape, shapes, value)}
-    out.update(ruled_out)
-    return [
-        index
-        for index, own in enumerate(signs)
-        if own
-        and index not in out
-        and not any(own < other for other in signs)
-        and not any(own == signs[other] for other in out)
-    ]
-
-
-def _signs(shape: Shape, value: Any, fits: Callable[[Shape, Any], bool]) -> set[Any]:
-    """What speaks for a shape: each of its keys that is there, and each that also fits."""
-    if isinstance(shape, Union):
-        return set().union(*(_signs(leaf, value, fits) for leaf in shape.leaves))
-    if isinstance(shape, (Anything, Never)) or not shape.has_type(value):
-        return set()
-    if not isinstance(shape, (Record, Array)):
-        return {("type",), ("value",)} if fits(shape, value) else {("type",)}
-    signs: set[Any] = set()
-    fields = shape.fields if isinstance(shape, Record) else {}
-    for key, field in fields.items():
-        if key in value and not isinstance(field.shape, Never):
-            signs.update(
-                [key, ("fits", key)] if fits(field.shape, value[key]) else [key]
-            )
-    steps = value if isinstance(value, dict) else range(len(value))
-    for step in islice((s for s in steps if s not in fields), _MEMBERS_COMPARED):
-        inner = _signs(_shape_of_member(shape, step), value[step], fits)
-        signs.update(("member", sign) for sign in inner)
-    return signs
-
-
-def _tag_fails(shape: Shape, rivals: Sequence[Shape], value: Any) -> bool:
-    """A tag is a key with one value, or with a set of values that differs from a rival's."""
-    if not (isinstance(shape, Record) and isinstance(value, dict)):
-        return False
-    for key, field in shape.fields.items():
-        if isinstance(field.shape, Never) and key in value:
-            return True
-        own = fixed_values(shape, key)
-        if own and not (key in value and field.shape.has_type(value[key])):
-            sets = [values for rival in rivals if (values := fixed_values(rival, key))]
-            if len(own) == 1 or len({frozenset(map(identity, s)) for s in sets}) > 1:
-                return True
-    return False
+    kinds = shape.json_types() - {"null"}
+    is_tuple = getattr(shape, "is_tuple", False)
+    return kinds <= {"object", "array"} and holds_models(shape) and not is_tuple
 
 
 class _Damaged:

@@ -342,10 +342,14 @@ class Reading(Generic[T_co]):
         if self.run.strict or not may_tolerate(error):
             error.is_tolerable = may_tolerate(error)
             raise error
-        from .tolerance import possible_outcomes, salvaged
+        from .tolerance import is_convincing, possible_outcomes, salvaged
 
         value, _, line = piece
         possible = possible_outcomes(self._stream.candidates(value).every, value)
+        if self._stream.by and (tagged := self._stream.tried_first(value)) in possible:
+            possible = [tagged]
+        # A wrong guess at a final record would end the stream, or hide that it is cut.
+        possible = [o for o in possible if not o.final or is_convincing(o, value)]
         if possible and all(outcome.final for outcome in possible):
             self._last, self._withheld = piece, True
             return ()
@@ -492,6 +496,8 @@ class Reading(Generic[T_co]):
             raise Truncated("expected a final record, but the stream ended")
         if stream.aside and not seen:
             return None
+        if code and seen == {_NO_KNOWN_KIND}:
+            raise unexpected("a record of a known kind", "none")
         if not kinds or (code and not seen):
             if self._has_prose:
                 raise unexpected("a record", "only prose", "only-prose")

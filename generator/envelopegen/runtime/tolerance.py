@@ -7,14 +7,15 @@ from __future__ import annotations
 
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Coroutine, Sequence
 from typing import Any
 
-from .errors import ContractError, ContractWarning, fits
+from .errors import ContractError, ContractWarning, OnProblem, fits
+from .evidence import Evidence
 from .interpreter import Interpreter
 from .models import Collection, Value
 from .runs import allows, was_killed
-from .salvage import Salvage, likeliest
+from .salvage import Salvage
 from .shapes import MISFIT, leaves
 
 
@@ -27,7 +28,7 @@ def possible_outcomes(outcomes: Sequence[Any], value: Any) -> list[Any]:
     if held:
         pairs = [(outcome, leaf) for outcome, leaf in pairs if outcome in held]
     out = [i for i, (outcome, _) in enumerate(pairs) if outcome.when and not held]
-    left = likeliest([leaf for _, leaf in pairs], value, Interpreter().fits, out)
+    left = Evidence(Interpreter()).likeliest([leaf for _, leaf in pairs], value, out)
     return list(dict.fromkeys(pairs[index][0] for index in left))
 
 
@@ -35,9 +36,21 @@ def told_outcome(outcomes: Sequence[Any], value: Any, code: int | None) -> Any:
     """The outcome that the content tells, or else the content and the status. Or None."""
     possible = possible_outcomes(outcomes, value)
     allowed = [outcome for outcome in possible if allows(outcome.exits(value), code)]
-    if len(possible) > 1 or was_killed(code, finished=False):
-        possible = allowed
-    return possible[0] if len(possible) == 1 else None
+    if allowed or len(possible) != 1 or was_killed(code, finished=False):
+        return allowed[0] if len(allowed) == 1 else None
+    # The status speaks against it, so the content must leave no doubt.
+    [outcome] = possible
+    rivals = (other for other in outcomes if allows(other.exits(value), code))
+    is_rivalled = any(is_convincing(rival, value) for rival in rivals)
+    if is_rivalled and not fits(outcome.read, value):
+        return None
+    return outcome if is_convincing(outcome, value) else None
+
+
+def is_convincing(outcome: Any, value: Any) -> bool:
+    return Evidence(Interpreter()).is_convincing(
+        outcome.read.__self__.__shape__(), value
+    )
 
 
 def salvaged(
@@ -58,7 +71,15 @@ def salvaged(
     return model(result) if issubclass(model, Collection) else result, problems
 
 
-def warn(problem: ContractError) -> None:
+def report(problem: ContractError, on_problem: OnProblem) -> None:
+    if on_problem is None:
+        _warn(problem)
+    elif isinstance(returned := on_problem(problem), Coroutine):
+        returned.close()
+        raise TypeError("on_problem is never awaited: pass a plain function")
+
+
+def _warn(problem: ContractError) -> None:
     """Name the caller's line. `warnings.warn` would keep each message of an endless stream."""
     package = __name__.rsplit(".", 2)[0]
     frame = sys._getframe()

@@ -26,7 +26,7 @@ def test_a_strict_error_names_the_version_and_the_choice(package):
         package.count.parse(json.dumps(DAMAGED), exit_code=0)
     assert str(caught.value) == (
         'lines: expected an integer, found the string "7" (count, outcome "counted"). '
-        "These models are for tool 1. Pass strict=False to read the rest"
+        "These models are for tool 1. Try strict=False to read the rest"
     )
 
 
@@ -151,3 +151,31 @@ def test_an_optional_target_refuses_before_the_program_starts(
         package.count.parse("{}", strict=False)
     with pytest.raises(package.ContractError, match=r"for tool 1$"):
         package.count.parse(json.dumps(DAMAGED), exit_code=0)
+
+
+def test_an_async_on_problem_is_refused(package):
+    async def log(problem):
+        pass
+
+    with pytest.raises(TypeError, match="never awaited"):
+        package.count.parse(
+            json.dumps(DAMAGED), exit_code=0, strict=False, on_problem=log
+        )
+
+
+def test_a_recursive_condition_reports_a_deep_fault_once(project):
+    below = {"properties": {"next": {"$ref": "#"}}}
+    keys = {"next": {"$ref": "#"}, "n": {"type": "integer"}}
+    models = project.models(
+        {
+            "type": "object",
+            "properties": keys,
+            "if": {"required": ["next"]},
+            "then": below,
+        }
+    )
+    value, problems = {"n": "1"}, []
+    for _ in range(40):  # This would never end if each level doubled the work.
+        value = {"next": value}
+    models.parse(json.dumps(value), strict=False, on_problem=problems.append)
+    assert [problem.path for problem in problems] == [("next",) * 40 + ("n",)]
