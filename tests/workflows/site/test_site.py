@@ -12,6 +12,7 @@ from pathlib import Path
 from urllib.parse import unquote, urldefrag
 
 import pytest
+from tests.waiting import PATIENCE
 
 from envelopegen.cli import main
 from envelopegen.workflows.site.zensical_project import theme_language
@@ -164,25 +165,40 @@ class Reader:
     def __init__(self, browser):
         self.browser = browser
 
-    def wait_for(self, script):
+    def retry(self, attempt):
+        """Try until it gives something. The page may replace an element at any moment."""
+        from selenium.common import StaleElementReferenceException
         from selenium.webdriver.support.wait import WebDriverWait
 
-        return WebDriverWait(self.browser, 30, 0.05).until(
-            lambda _: self.browser.execute_script(f"return {script}")
-        )
+        ignored = [StaleElementReferenceException]
+        wait = WebDriverWait(self.browser, PATIENCE, 0.05, ignored)
+        return wait.until(lambda _: attempt())
+
+    def wait_for(self, script):
+        return self.retry(lambda: self.browser.execute_script(f"return {script}"))
 
     def in_search(self, selector):
-        return self.wait_for(
-            "[...document.querySelectorAll('*')]"
+        return self.retry(lambda: self._now_in_search(selector))
+
+    def _now_in_search(self, selector):
+        return self.browser.execute_script(
+            "return [...document.querySelectorAll('*')]"
             f".map(e => e.shadowRoot?.querySelector(`{selector}`)).find(Boolean)"
         )
 
     def search(self, words):
-        from selenium.webdriver import ActionChains
+        from selenium.webdriver import ActionChains, Keys
 
-        self.in_search("input")
-        ActionChains(self.browser).send_keys("/").perform()
-        self.in_search("dialog[open] input:focus").send_keys(words)
+        def open_search():
+            ActionChains(self.browser).send_keys("/").perform()
+            return self._now_in_search("dialog[open] input:focus")
+
+        # The key may be pressed before the page listens, or once too often.
+        field = self.retry(open_search)
+        field.send_keys(Keys.BACKSPACE * len(field.get_property("value")) + words)
+
+    def click_in_search(self, selector):
+        self.retry(lambda: self.in_search(selector).click() or True)
 
     def click(self, selector):
         self.browser.find_element("css selector", selector).click()
@@ -195,7 +211,7 @@ def test_a_reader_lands_on_a_keys_row_and_keeps_place_and_theme_in_another_langu
     in_view = "(top => top > 0 && top < 400)(document.querySelector(':target').closest('tr').getBoundingClientRect().top)"
     browser.get(address)
     reader.search("log_cursor")
-    reader.in_search(f"li:first-child a[href*='events.html'][href$='{row}']").click()
+    reader.click_in_search(f"li:first-child a[href*='events.html'][href$='{row}']")
     reader.wait_for(
         f"location.hash == '{row}' && document.readyState == 'complete' && {in_view}"
     )
