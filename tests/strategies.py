@@ -3,7 +3,7 @@
 Keys and values come from small pools, so that a schema's parts meet each other often.
 """
 
-from hypothesis import strategies
+from random import Random
 
 KEYS = ["a", "b", "kind", "x-1"]
 SCALARS = [
@@ -207,12 +207,6 @@ def instance(random, schema, root, depth=4):
 
 def case(seed):
     """A schema and thirty values to try on it."""
-    from random import Random
-
     random = Random(seed)
     schema = any_schema(random)
     return schema, [instance(random, schema, schema) for _ in range(30)]
-
-
-seeds = strategies.integers(0, 2**48)
-cases = seeds.map(case)

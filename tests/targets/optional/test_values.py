@@ -7,8 +7,7 @@ import pickle
 
 import pydantic
 import pytest
-from hypothesis import HealthCheck, given, settings
-from tests.strategies import cases
+from tests.strategies import case
 from tests.targets.optional.conftest import REPORT
 
 from envelopegen import api
@@ -160,16 +159,9 @@ def test_a_key_that_must_be_null_is_kept(project):
 
 
 @pytest.mark.slow
-@settings(
-    max_examples=int(os.environ.get("EXAMPLES", "25")),
-    derandomize=True,
-    deadline=None,
-    database=None,
-    suppress_health_check=list(HealthCheck),
-)
-@given(case=cases)
-def test_the_models_of_random_schemas(project, case):
-    schema, values = case
+@pytest.mark.parametrize("seed", range(int(os.environ.get("EXAMPLES", "25"))))
+def test_the_models_of_random_schemas(project, seed):
+    schema, values = case(seed)
     api.generate(project.write("tool.json", schema), targets="pydantic")
     package = project.load("generated/pydantic/tool_output")
     for value in values:

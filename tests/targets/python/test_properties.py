@@ -5,9 +5,8 @@ import os
 
 import jsonschema_rs
 import pytest
-from hypothesis import HealthCheck, Phase, given, settings
 from tests.engines import ENGINES, use_engine
-from tests.strategies import cases
+from tests.strategies import case
 
 from envelopegen.contract.fitting.judge import accepts
 from envelopegen.contract.lower.contract import load
@@ -32,17 +31,9 @@ def is_verified(value):
     return True
 
 
-@settings(
-    max_examples=int(os.environ.get("EXAMPLES", "50")),
-    derandomize=True,
-    deadline=None,
-    database=None,
-    phases=[Phase.generate],  # A seed cannot be shrunk.
-    suppress_health_check=list(HealthCheck),
-)
-@given(case=cases)
-def test_readers_agree_with_the_oracle_and_lose_nothing(project, case):
-    schema, values = case
+@pytest.mark.parametrize("seed", range(int(os.environ.get("EXAMPLES", "50"))))
+def test_readers_agree_with_the_oracle_and_lose_nothing(project, seed):
+    schema, values = case(seed)
     project.models(schema)
     assert project.run("generate", "tool.json", "--target", "jsonschema").status == 0
     published = json.loads(project.read("generated/jsonschema/tool/tool.json"))
