@@ -184,9 +184,10 @@ class _Damaged:
         )
 
     def __held__(self, name: str) -> Any:
+        """It avoids `__getattr__`, since a loss has no error until all is read."""
         try:
-            return getattr(self, name)
-        except ContractError:
+            return object.__getattribute__(self, name)
+        except AttributeError:
             return self.__losses__[name]
 
     def to_dict(self) -> dict[str, Any]:

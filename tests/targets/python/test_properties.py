@@ -31,7 +31,10 @@ def is_verified(value):
     return True
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("EXAMPLES", "50"))))
+# Seed 118 has a damaged model among other keys, which are lost together.
+@pytest.mark.parametrize(
+    "seed", sorted({*range(int(os.environ.get("EXAMPLES", "50"))), 118})
+)
 def test_readers_agree_with_the_oracle_and_lose_nothing(project, seed):
     schema, values = case(seed)
     project.models(schema)
