@@ -123,3 +123,13 @@ def test_awkward_keys_stay_as_they_are(tool):
     tool.printed(dict(zip(keys, [1, "s"] * 5, strict=True)))
     tool.models()
     assert list(tool.file("run.yaml")["$defs"]["Success"]["properties"]) == keys
+
+
+def test_verify_reports_the_first_type_of_a_key_that_was_only_null(tool):
+    tool.printed({"id": 1, "owner": None})
+    tool.models()
+    tool.printed({"id": 1, "owner": "ada"})
+    verified = tool.project.run("verify", "--captures", "runs", "--json")
+    assert verified.rules == ["undocumented-type"]
+    tool.models()
+    assert tool.refuses({"id": 1, "owner": 7}) and tool.read({"id": 1, "owner": None})

@@ -71,9 +71,10 @@ def about(schemas: Sequence[Schema], *, of_key: bool = False) -> About:
         _meanings(*explaining) if explaining else (),
         (notes["default"],) if "default" in notes else (),
         examples,
-        notes.get("x-partial", False),
+        notes.get("x-partial", "x-seen" in notes),
         notes.get("x-varies", False),
         notes.get("x-python-name", ""),
+        tuple(notes.get("x-seen", ())),
     )
 
 

@@ -46,6 +46,8 @@ class About(NamedTuple):
     partial: bool = False
     varies: bool = False
     python_name: str = ""
+    seen_types: tuple[str, ...] = ()
+    """The JSON types that `verify` expects of a value whose type is not known."""
 
 
 NOTHING_SAID = About()

@@ -141,6 +141,10 @@ NOTES = {
     "x-python-name": TEXT,
     "x-meanings": MEANINGS,
     "x-partial": FLAG,
+    "x-seen": ValueCheck(
+        'a list of JSON types, such as ["null"]',
+        lambda value: _is_list_of(value, str) and set(value) <= set(TYPES),
+    ),
     "x-varies": FLAG,
     "x-since": VERSION,
     "x-deprecated": TEXT,

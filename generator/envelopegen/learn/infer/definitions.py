@@ -23,7 +23,7 @@ from envelopegen.text.masking import MASK
 from envelopegen.text.words import settle, snake, words
 
 _TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
-ONLY_NULL = {"x-partial": True, "$comment": "only null was seen"}
+ONLY_NULL = {"x-seen": ["null"]}
 ONLY_EMPTY = {
     "array": "only empty lists were seen",
     "object": "only empty objects were seen",
@@ -93,7 +93,7 @@ class Definitions:
             if inner:
                 types.append(name)
                 schema = self.schema(inner, file)
-                own |= {} if "x-partial" in schema else {keyword: schema}
+                own |= {} if schema == {"x-partial": True} else {keyword: schema}
         if not types and not form.node:
             return ONLY_NULL if seen else {"x-partial": True}
         if len(types) == 1 and form.empty and not form.node:

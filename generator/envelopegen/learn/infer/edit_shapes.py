@@ -28,6 +28,8 @@ from envelopegen.runs.verify.inspection import Difference
 from envelopegen.runtime import either, identity, spell
 from envelopegen.text.words import slugs
 
+_ONLY_NULL_AS_STORED = {"x-partial": True, "$comment": "only null was seen"}
+"""As contracts have it that an earlier release drafted."""
 _NEW_SHAPES = "inferred.yaml"
 LearnShape = Callable[[ShapeLearner], SeenShape]
 
@@ -95,7 +97,9 @@ class ShapeEdits(Edits):
     def _fill(self, shape: Shape, seen: list[Any]) -> None:
         """Give a type to what a draft had to leave without one."""
         written = written_at(shape.place)
-        if written == ONLY_NULL and any(value is not None for value in seen):
+        if written in (ONLY_NULL, _ONLY_NULL_AS_STORED) and any(
+            value is not None for value in seen
+        ):
             seen = [None, *seen]
         elif (before := _empty_values(written)) and any(seen):
             seen = before + seen

@@ -14,6 +14,7 @@ from envelopegen.runtime import (
     ChannelName,
     ContractError,
     describe,
+    either,
     spell,
     spell_choice,
     spell_path,
@@ -124,6 +125,9 @@ def breaches_of(differences: Iterable[Difference]) -> Iterator[Breach]:
             yield Breach(kind, wanted, found, shape.place, path, hint, value=value)
         elif kind == "broken-format" and isinstance(shape, Scalar):
             wanted = f"the format {spell(shape.format)}"
+            yield Breach.of_value(kind, wanted, value, shape.place, path)
+        elif kind == "undocumented-type":
+            wanted = f"a type that was seen before ({either(shape.about.seen_types)})"
             yield Breach.of_value(kind, wanted, value, shape.place, path)
         elif kind == "undocumented-value" and isinstance(shape, Scalar):
             wanted = f"a documented value ({spell_choice(shape.known)})"

@@ -23,7 +23,7 @@ from envelopegen.findings import Steps
 from envelopegen.runs.verify.positions import Position, Terms, format_test, names_key
 from envelopegen.runtime import identity
 from envelopegen.runtime.dispatch import candidates
-from envelopegen.runtime.shapes import holds_anything, is_free
+from envelopegen.runtime.shapes import holds_anything, is_free, json_type
 
 _MOST_REMEMBERED = 500
 """Sound values, and sound lists of keys, that one position keeps."""
@@ -34,6 +34,7 @@ class Difference(NamedTuple):
         "undocumented-key",
         "missing-key",
         "undocumented-value",
+        "undocumented-type",
         "broken-format",
         "broken-invariant",
         "refused-value",  # of another type, or outside a closed set
@@ -100,6 +101,9 @@ class Inspector:
             found = []
         else:
             found = _in_scalar(position, value)
+        for shape in position.of_unknown_type:
+            if {type_of(value), json_type(value)}.isdisjoint(shape.about.seen_types):
+                found.append(Difference("undocumented-type", shape, value))
         if position.invariants and self._fits:
             shape = position.terms.shapes[0]
             for each in broken(position.invariants, value):

@@ -23,7 +23,7 @@ from envelopegen.contract.model.shapes import (
     Union,
 )
 from envelopegen.runtime import identity
-from envelopegen.runtime.shapes import leaves
+from envelopegen.runtime.shapes import is_free, leaves
 
 Fork = Choice | Conditional
 """A place where the value decides which shapes apply."""
@@ -54,6 +54,7 @@ class Position:
         """False if every value that fits is also documented, as for a plain integer."""
         self.partial = terms.partial or any(s.about.partial for s in shapes)
         self.varies = terms.varies or any(s.about.varies for s in shapes)
+        self.of_unknown_type = [s for s in shapes if s.about.seen_types and is_free(s)]
         self.invariants = [i for s in shapes for i in s.invariants if i.rule]
 
         self.records = [s for s in shapes if isinstance(s, Record)]
@@ -180,7 +181,7 @@ def _forks(shape: Shape) -> list[Fork]:
 def _has_checks(shape: Shape) -> bool:
     if isinstance(shape, Record | Array) or shape.invariants or listed_values(shape):
         return True
-    if isinstance(shape, Scalar) and shape.format:
+    if shape.about.seen_types or (isinstance(shape, Scalar) and shape.format):
         return True
     for fork in _forks(shape):
         branches = (
