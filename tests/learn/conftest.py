@@ -38,6 +38,14 @@ class Tool:
             assert _values(self.package.dumps(value)) == _values(run["stdout"])
         return self.package
 
+    def json_outcomes(self):
+        """The names of each command's outcomes that have a schema, after `infer`."""
+        self.infer()
+        return {
+            command: [name for name, o in entry["outcomes"].items() if "schema" in o]
+            for command, entry in self.file("contract.yaml")["commands"].items()
+        }
+
     def read(self, value, exit=0, command="run"):
         return self.package.parse(json.dumps(value), command=command, exit_code=exit)
 

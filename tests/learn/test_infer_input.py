@@ -54,7 +54,7 @@ def test_violations_and_broken_json_are_left_out(tool):
     tool.printed(text='{"n": ')
     run = tool.infer()
     assert (run.status, run.rules) == (1, ["skipped", "not-json"])
-    assert run.json["commands"] == {"run": ["success"]}
+    assert run.json["commands"] == {"run": ["success", "failure", "no_output", "text"]}
     assert tool.file("run.yaml")["$defs"]["Success"]["properties"]["n"] == {
         "type": "integer"
     }

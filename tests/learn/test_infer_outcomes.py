@@ -63,14 +63,16 @@ def test_a_stream_has_a_kind_for_each_tag_and_a_final_record(tool):
 
 def test_a_tag_may_be_in_any_language(tool):
     tool.printed({"type": "début", "path": "a"}, {"type": "ligne", "text": "b"})
-    assert tool.infer().json["commands"] == {"run": ["début", "ligne"]}
+    assert tool.json_outcomes() == {"run": ["début", "ligne"]}
 
 
 def test_a_final_record_is_listed_last(tool):
     finish = {"type": "SessionFinish", "status": 0}
     tool.printed({"type": "Start", "version": "1"}, finish)
     tool.printed({"type": "Test", "id": "a"}, finish)
-    assert tool.infer().json["commands"] == {"run": ["start", "test", "session_finish"]}
+    assert tool.json_outcomes() == {
+        "run": ["start", "test", "session_finish", "session_finish_failure"]
+    }
     outcomes = tool.file("contract.yaml")["commands"]["run"]["outcomes"]
     assert outcomes["session_finish"]["final"] is True
 
@@ -79,7 +81,7 @@ def test_a_linter_seen_only_with_findings_may_also_run_clean(tool):
     tool.printed({"results": [{"line": 1}], "errors": []}, exit=1)
     tool.printed({"errors": [{"line": 1}]}, exit=1, command="a")
     tool.printed({"items": [{"line": 1}], "error": "x"}, exit=1, command="b")
-    assert tool.infer().json["commands"] == {
+    assert tool.json_outcomes() == {
         "a": ["failure"],
         "b": ["failure"],
         "run": ["report"],
@@ -91,7 +93,9 @@ def test_a_linter_seen_only_with_findings_may_also_run_clean(tool):
 def test_an_outcome_that_is_no_record_is_named_after_its_type(tool):
     tool.printed("1.0")
     tool.printed({"name": "a"})
-    assert tool.infer().json["commands"] == {"run": ["string", "success"]}
+    assert tool.json_outcomes() == {
+        "run": ["string", "string_failure", "success", "failure"]
+    }
 
 
 def test_no_output_from_a_stream_is_no_records(tool):
@@ -145,7 +149,7 @@ def test_nothing_is_learnt_from_a_program_that_was_killed(tool):
     tool.printed({"oops": 1}, exit=-11)
     tool.printed(exit=137)
     assert tool.infer().rules == ["killed", "killed"]
-    assert tool.infer().json["commands"] == {"run": ["success"]}
+    assert tool.json_outcomes() == {"run": ["success", "failure"]}
 
 
 def test_prose_that_turns_into_json_gains_an_outcome(tool):
@@ -180,7 +184,7 @@ def test_a_final_record_is_taken_back(tool, later):
     tool.infer()
     assert "final: true" in tool.text()
     tool.printed(*map(records.get, later))
-    assert tool.infer().rules == ["changed-framing"]
+    assert set(tool.infer().rules) == {"changed-framing"}
     assert "final: true" not in tool.text() and tool.models()
 
 
@@ -190,7 +194,7 @@ def test_the_tag_is_the_key_that_every_record_has(tool):
         {"type": "dir", "mode": 1, "message_type": "node"},
         {"type": "file", "size": 1, "message_type": "node"},
     )
-    assert tool.infer().json["commands"] == {"run": ["snapshot", "node"]}
+    assert tool.json_outcomes() == {"run": ["snapshot", "node"]}
 
 
 def test_a_shape_is_written_once_however_it_arrives(tool):
@@ -203,3 +207,65 @@ def test_a_shape_is_written_once_however_it_arrives(tool):
             tool.printed({command: 1, "totals": totals}, command=command)
         tool.infer()
     assert tool.text().count("folders: ") == 1 and tool.models()
+
+
+@pytest.mark.parametrize("result", [{"n": 1}, [{"n": 1}]])
+def test_failures_that_were_not_seen_are_read_as_failures(tool, result):
+    tool.printed(result)
+    models, text = tool.models(), json.dumps(result)
+    runs = [(text, 0), (text, None), (text, 3), ("", 3), ("No such file.", 3)]
+    assert [kind(models.parse(out, exit_code=exit)) for out, exit in runs] == [
+        "Success",
+        "Success",
+        "Failure",
+        "NoOutput",
+        "Text",
+    ]
+    for out, exit in ("", 0), ("Done.", 0), (text[:-1], 3), ("", 137), (text, -9):
+        with pytest.raises(models.ContractError):
+            models.parse(out, exit_code=exit)
+    tool.printed(exit=3)
+    assert (
+        "undocumented-exit" in tool.project.run("verify", "--captures", "runs").output
+    )
+
+
+@pytest.mark.parametrize("passed", [True, False])
+def test_a_flag_that_happened_to_be_constant_may_change(tool, passed):
+    tool.printed({"success": passed, "tests": 2}, exit=int(not passed))
+    tool.models()
+    assert kind(tool.read({"success": True, "tests": 1}, 0)) == "Success"
+    assert kind(tool.read({"success": False, "tests": 1}, 1)) == "Failure"
+    assert tool.refuses({"success": True, "tests": 1}, 1)
+
+
+def test_a_stream_may_end_in_a_failure_but_not_halfway(tool):
+    hit, summary = {"type": "hit", "line": 1}, {"type": "summary", "hits": 1}
+    tool.printed(hit, summary)
+    models = tool.models()
+    assert kind(tool.read(summary, exit=1)[-1]) == "SummaryFailure"
+    assert models.parse("", exit_code=1) == [models.run.NoOutput()]
+    assert tool.refuses(hit, exit=1)
+
+
+@pytest.mark.parametrize("at_once", [True, False])
+def test_silence_at_a_success_is_not_silence_at_a_failure(tool, at_once):
+    tool.printed({"n": 1})
+    tool.printed(exit=1)
+    if not at_once:
+        tool.infer()
+    tool.printed()
+    models = tool.models()
+    assert kind(models.parse("", exit_code=0)) == "EmptySuccess"
+    assert kind(models.parse("", exit_code=2)) == "NoOutput"
+
+
+@pytest.mark.parametrize("at_once", [True, False])
+def test_a_failure_without_keys_does_not_hide_a_missing_key(tool, at_once):
+    tool.printed({"n": 1, "name": "a"})
+    if not at_once:
+        tool.infer()
+    tool.printed({}, exit=1)
+    models = tool.models()
+    with pytest.raises(models.ContractError, match="name"):
+        tool.read({"n": 1})

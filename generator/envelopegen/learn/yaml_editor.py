@@ -36,6 +36,7 @@ class Editor:
         self._added: dict[Node, dict[str, Any]] = {}
         self._lists: dict[Node, list[Any]] = {}
         self._replaced: dict[Node, tuple[Any, Splice]] = {}
+        self._deleted: dict[Node, Splice] = {}
 
     def add(self, steps: Steps, value: Any) -> bool:
         """Add a key, with any of the mappings that lead to it."""
@@ -69,6 +70,22 @@ class Editor:
                 if key.kind == "alias":
                     text = f" {text}"
         self._replaced[node] = value, (start, self._end(node), text)
+        return True
+
+    def delete(self, steps: Steps, key: str) -> bool:
+        """Take a key, which is not the first, out of a mapping."""
+        node, rest = self._find(steps)
+        keys = list(node.entries) if node.kind == "mapping" else []
+        if rest or key not in keys[1:]:
+            return False
+        _, before = node.entries[keys[keys.index(key) - 1]]
+        _, value = node.entries[key]
+        if value.holds_anchor():
+            return False
+        start, end = self._end(before), self._end(value)
+        if not node.in_brackets:
+            start, end = self._line_end(start), self._line_end(end)
+        self._deleted[value] = start, end, ""
         return True
 
     def append(self, steps: Steps, value: Any) -> bool:
@@ -115,12 +132,17 @@ class Editor:
         if node.kind == "sequence":
             return list(map(self._edited, self._lists.get(node, node.children)))
         if node.kind == "mapping":
-            kept = {key: self._edited(item) for key, (_, item) in node.entries.items()}
+            kept = {
+                key: self._edited(item)
+                for key, (_, item) in node.entries.items()
+                if item not in self._deleted
+            }
             return kept | self._added.get(node, {})
         return ("*", node.event.anchor) if node.kind == "alias" else node.value
 
     def _spliced(self) -> str:
         splices = [splice for _, splice in self._replaced.values()]
+        splices += self._deleted.values()
         # Where two collections end together, what the inner one gains comes first.
         for node in sorted([*self._lists, *self._added], key=lambda node: -node.start):
             if node in self._lists:

@@ -176,10 +176,14 @@ class Outcomes(Generic[T_co]):
     ) -> ContractError:
         for outcome in other_exits:
             result = attempt(outcome.read, value)
-            if not isinstance(result, ContractError):
+            if isinstance(result, ContractError):
+                if outcome.when is not None and not errors:
+                    errors.append(outcome.blame(result))
+                continue
+            # An outcome that demands no key fits any object, so its fit shows nothing.
+            has_keys = isinstance(value, dict) and bool(value)
+            if not (errors and has_keys and fits(outcome.read, {})):
                 return outcome.wrong_exit(value, code)
-            if outcome.when is not None and not errors:
-                errors.append(outcome.blame(result))
         # The damage may be in the very key that a `when` looks for.
         for outcome in self.json:
             if outcome.when and allows(outcome.exit, code):

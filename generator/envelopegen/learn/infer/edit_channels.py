@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
+from envelopegen.contract.fitting.relations import includes
 from envelopegen.contract.model.contract import Channel, Command, Framing
 from envelopegen.findings import Place, display_path
 from envelopegen.learn.infer.channels import (
@@ -88,6 +90,8 @@ class _ChannelEdits:
         elif channel.framing == "ndjson" and seen.spans_lines:
             framing, news = "concatenated", "prints values that span or share lines"
         if news and self._set(place.at("framing"), framing, news):
+            if not channel.is_stream:
+                channel = _without_twins(self._command, channel, self._edits)
             channel = replace(channel, framing=framing)
         news = "prints prose beside its JSON, which parse now returns too"
         if (
@@ -155,10 +159,26 @@ def take_back_finals(command: Command, runs: Sequence[RunFile], edits: Edits) ->
         reason = _why_not_final(command, channel, runs) if finals else ""
         if not reason:
             continue
-        for outcome in finals:
+        kept = _without_twins(command, channel, edits).outcomes
+        for outcome in (final for final in finals if final in kept):
             message = f"{spell(outcome.name)} is no longer final, since {reason}."
             place = outcome.place.at("final")
             edits.edit(place, Editor.replace, False, "changed-framing", message)
+
+
+def _without_twins(command: Command, channel: Channel, edits: Edits) -> Channel:
+    """Merge outcomes that only the exit status tells apart, as it cannot within a stream."""
+    kept = list(channel.outcomes)
+    for first, twin in pairwise(channel.outcomes):
+        if not (first.shape and twin.shape and includes(first.shape, twin.shape)):
+            continue
+        outcomes = command.place.at("outcomes")
+        message = f"{spell(twin.name)} is now part of {spell(first.name)}."
+        if edits.edit(outcomes, Editor.delete, twin.name, "changed-framing", message):
+            kept.remove(twin)
+            if any(command.known_exits or ()):
+                edits.edit(first.place.at("exit"), Editor.replace, "any")
+    return replace(channel, outcomes=tuple(kept))
 
 
 def _why_not_final(command: Command, channel: Channel, runs: Sequence[RunFile]) -> str:

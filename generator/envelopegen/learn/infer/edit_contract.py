@@ -211,7 +211,7 @@ class _EditRound:
         new = [run for run in runs if not (is_plain and _can_read(own, run))]
         sketched = sketch_command(new, layouts, self.findings)
         if sketched.every_sketch or len(new) < len(runs):
-            sketched.settle_names(outcome.name for outcome in shared)
+            sketched.settle_names((o.name for o in shared), is_whole=not shared)
             self.sketched_commands[name] = sketched._replace(
                 runs=not_left_out(runs, self.findings)
             )
@@ -261,7 +261,7 @@ class _EditRound:
                 same = [outcome for outcome in own if outcome.prints == kind]
                 # A new status of failure belongs with a failure, not with a success.
                 succeeded = output.run.exit == 0
-                same.sort(key=lambda outcome: allows(outcome.exit, 0) != succeeded)
+                same = [o for o in same if allows(o.exit, 0) == succeeded]
                 if same and not allows(same[0].exit, output.run.exit):
                     self._allow_exit(same[0], output.run.exit)
                 else:

@@ -23,7 +23,8 @@ def name_outcomes(
     """An outcome is named after its tag, how it ends, or a key that it alone has."""
     peers: dict[str, list[OutcomeSketch]] = {}
     for sketch in sketches:
-        peers.setdefault(_plain_name(sketch, layout), []).append(sketch)
+        if not sketch.is_unseen:
+            peers.setdefault(_plain_name(sketch, layout), []).append(sketch)
     candidates = {}
     for plain, some in peers.items():
         records = {sketch: sketch.kind for sketch in some if sketch.kind}
@@ -37,6 +38,16 @@ def name_outcomes(
     reserved = {*taken, "unknown", f"unknown_{layout.channel}"}
     for sketch, name in settle(candidates, reserved).items():
         sketch.name = name
+    twins = {s: _twin_names(s.twin) for s in sketches if s.is_unseen and s.twin}
+    for sketch, name in settle(twins, reserved | {s.name for s in candidates}).items():
+        sketch.name = name
+
+
+def _twin_names(seen: OutcomeSketch) -> Iterator[str]:
+    ending = "success" if seen.fails else "failure"
+    if seen.name in ("success", "failure"):
+        yield ending
+    yield f"{seen.name}_{ending}"
 
 
 def _json_type(sketch: OutcomeSketch) -> str:
@@ -64,6 +75,8 @@ def _outcome_names(
 
 def _plain_name(sketch: OutcomeSketch, layout: Layout) -> str:
     is_aside = layout.role == "aside"
+    if sketch.prints != "json" and sketch.exits == {0} and not is_aside:
+        return f"{sketch.prints}_success"
     if sketch.prints == "empty":
         names_its_channel = is_aside or layout.channel == "file"
         return f"no_{layout.channel}" if names_its_channel else "no_output"

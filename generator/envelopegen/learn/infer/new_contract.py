@@ -42,9 +42,10 @@ from envelopegen.learn.infer.outcomes import (
 )
 from envelopegen.learn.infer.sampling import shorten_long_arrays
 from envelopegen.learn.infer.shapes import SeenShape, ShapeLearner, learn_shared_shapes
+from envelopegen.learn.infer.unseen_endings import with_unseen_endings
 from envelopegen.learn.yaml_writer import to_yaml
 from envelopegen.runtime import Exit, overlap, spell
-from envelopegen.text.words import slugs
+from envelopegen.text.words import settle, slugs
 
 _MANIFEST = "contract.yaml"
 
@@ -63,15 +64,31 @@ class CommandSketch(NamedTuple):
         return [sketch for each in (self, *self.others) for sketch in each.sketches]
 
     def settle_names(
-        self, taken: Iterable[str], shared: Sequence[OutcomeSketch] = ()
+        self,
+        taken: Iterable[str],
+        shared: Sequence[OutcomeSketch] = (),
+        *,
+        is_whole: bool = False,
     ) -> None:
-        """Name the outcomes, and keep a damaged one from passing as a later one."""
+        """Name the outcomes, and keep a damaged one from passing as a later one.
+
+        `is_whole` says that the command has no outcomes but these and `shared`.
+        """
         names = list(taken)
         for each in self, *self.others:
-            name_outcomes(each.sketches, each.layout, names)
-            names += [sketch.name for sketch in each.sketches]
+            layout, sketches = each.layout, each.sketches
             later = shared if each is self else ()
-            add_when_conditions(each.sketches, later, by_exit=not each.layout.is_stream)
+            add_when_conditions(sketches, later, by_exit=not layout.is_stream)
+            if is_whole and each is self and self.known_exits:
+                sketches[:] = with_unseen_endings(sketches, layout, shared)
+            name_outcomes(sketches, layout, names)
+            names += [sketch.name for sketch in sketches]
+
+    @property
+    def known_exits(self) -> list[int]:
+        """Empty unless each run has a status."""
+        has_all = all(run.exit is not None for run in self.runs)
+        return sorted(exits_of(self.runs)) if has_all else []
 
 
 def sketch_command(
@@ -112,7 +129,7 @@ def _draft_with_shared_failure(
         chosen[command] = [
             s for s in shared if command in members or _can_share(s, sketched)
         ]
-        sketched.settle_names(names, chosen[command])
+        sketched.settle_names(names, chosen[command], is_whole=True)
     drafted = draft_commands(sketched_commands, shared, (), values=values)
     for command, entry in drafted.commands.items():
         if chosen[command] != shared:
@@ -160,6 +177,16 @@ def draft_commands(
     }
     definitions = Definitions(users, common, values=values, reuse=reuse)
     schemas = {s: definitions.schema(form, _MANIFEST) for s, form in forms.items()}
+    files = definitions.files()
+    for file, (_, sketches) in owners.items():
+        # Twins that are no records need a definition too, or an edit could part them.
+        for sketch in (s for s in sketches if s.twin and not s.kind and s.is_unseen):
+            defined = files.setdefault(file, {"$defs": {}})["$defs"]
+            [name] = settle({sketch: iter(["Result"])}, defined).values()
+            defined[name] = definitions.schema(forms[sketch], file)
+            assert sketch.twin
+            for twin in sketch, sketch.twin:
+                schemas[twin] = {"$ref": f"{file}#/$defs/{name}"}
 
     def entries(*some: CommandSketch) -> Object:
         return {
@@ -174,13 +201,11 @@ def draft_commands(
         name: _layout_entry(sketched) for name, sketched in sketched_commands.items()
     }
     for name, sketched in sketched_commands.items():
-        if sketched.runs and all(run.exit is not None for run in sketched.runs):
-            commands[name]["known_exits"] = sorted(exits_of(sketched.runs))
+        if sketched.known_exits:
+            commands[name]["known_exits"] = sketched.known_exits
         if sketched.every_sketch:
             commands[name]["outcomes"] = entries(sketched, *sketched.others)
-    return Draft(
-        entries(CommandSketch(Layout(), list(shared))), commands, definitions.files()
-    )
+    return Draft(entries(CommandSketch(Layout(), list(shared))), commands, files)
 
 
 def _unrivalled(
@@ -195,6 +220,7 @@ def _unrivalled(
         if not any(
             other is not sketch
             and other.kind
+            and not other.is_unseen
             and (sketched.layout.is_stream or overlap(other.exit, sketch.exit))
             for other in (*sketched.sketches, *shared)
         )
@@ -206,13 +232,14 @@ def form_of(
 ) -> SeenShape:
     if sketch.kind is None:
         return learner.form(sketch.values, holder, holder)
-    if sketch.twin and sketch.twin.kind:
-        kind = sketch.kind.joined(sketch.twin.kind)
-        return SeenShape(
-            node=learner.record(kind, holder, f"{holder} report", alone=False)
-        )
-    kind = Kind(sketch.kind.objects, sketch.kind.tags | sketch.success_flag)
-    return SeenShape(node=learner.record(kind, holder, sketch.name, alone=alone))
+    kind, name, twin = sketch.kind, sketch.name, sketch.twin
+    if not (twin and twin.kind):
+        kind = Kind(kind.objects, kind.tags | sketch.success_flag)
+    elif not twin.is_unseen:
+        kind, name = kind.joined(twin.kind), f"{holder} report"
+    elif sketch.fails:
+        name = f"{holder} report"
+    return SeenShape(node=learner.record(kind, holder, name, alone=alone))
 
 
 def outcome_entry(
@@ -234,7 +261,7 @@ def outcome_entry(
     if sketch.twin and sketch.success_flag:
         fixed = {key: {"const": value} for key, value in sketch.success_flag.items()}
         schema = schema | {"required": list(fixed), "properties": fixed}
-    if values:
+    if values and not sketch.is_unseen:
         schema = schema | {"examples": [min(sketch.values[:50], key=_example_rank)]}
     return entry | {"schema": schema}
 

@@ -93,9 +93,18 @@ class OutcomeMatcher:
             return False
         if is_allowed and not _loosens_keys(record, value):
             return True
+        index = channel.outcomes.index(outcome)
+        if any(
+            _has_keys_of(record, o.shape)
+            for o in channel.outcomes[:index]
+            if not allows(o.exit, exit)
+        ):
+            return (
+                False  # The shape is a success's too, which a failure must not loosen.
+            )
         # Runs that are not at hand must keep their outcomes.
         values = [*self._misfits.get(outcome, ()), value]
-        later = channel.outcomes[channel.outcomes.index(outcome) + 1 :]
+        later = channel.outcomes[index + 1 :]
         if not channel.is_stream:
             later = tuple(
                 o
@@ -112,6 +121,10 @@ def _tags(record: Record, tag: str | None) -> list[Field]:
     return [
         f for f in constants if f.key in (tag, *SUCCESS_KEYS) or may_be_tag_name(f.key)
     ]
+
+
+def _has_keys_of(record: Record, other: Shape | None) -> bool:
+    return isinstance(other, Record) and other.fields.keys() == record.fields.keys()
 
 
 def _types_by_key(value: Object) -> dict[str, str]:

@@ -57,7 +57,9 @@ class OutcomeSketch:
     success_flag: Object = field(default_factory=dict)
     """Such as `success: false`, where that went with the exit status."""
     twin: OutcomeSketch | None = None
-    """An outcome with the same keys and the opposite success flag."""
+    """An outcome with the same shape that ends the other way."""
+    is_unseen: bool = False
+    """Whether no run had it. Its values are those of its twin."""
     when: Object = field(default_factory=dict)
 
     @property
@@ -110,23 +112,22 @@ def sketch_outcomes(
     if bracketed:
         for sketch in sketches:
             sketch.only_seen_exits = True
-    silent = [
-        OutcomeSketch(
-            [],
-            _exit_statuses(blank),
-            prints="empty",
-            only_seen_exits=0 in _exit_statuses(blank),
-        ),
-        OutcomeSketch(
-            bracketed,
-            _exit_statuses(texts),
-            prints="text",
-            only_seen_exits=0 in _exit_statuses(texts),
-        ),
-    ]
     if layout.role == "fallback":
         return sketches
-    return sketches + [sketch for sketch in silent if sketch.exits]
+    return [
+        *sketches,
+        *_without_json("empty", blank, []),
+        *_without_json("text", texts, bracketed),
+    ]
+
+
+def _without_json(
+    prints: Prints, outputs: Sequence[ChannelOutput], texts: list[str]
+) -> list[OutcomeSketch]:
+    """A success and a failure are two outcomes, even if they print the same."""
+    exits = _exit_statuses(outputs)
+    parts = [exits] if None in exits else [exits & {0}, exits - {0}]
+    return [OutcomeSketch(texts, part, prints=prints) for part in parts if part]
 
 
 def _exit_statuses(outputs: Iterable[ChannelOutput]) -> set[int | None]:
@@ -220,13 +221,22 @@ def _by_json_type(outputs: Iterable[ChannelOutput]) -> list[OutcomeSketch]:
 
 def _lists_findings(sketch: OutcomeSketch) -> bool:
     """Whether it is like a linter's report, which a clean run would print too."""
-    filled = [(key, v) for one in sketch.values for key, v in one.items() if v]
-    complains = any(
-        _COMPLAINT.fullmatch(key) and type(value) in (str, dict)
-        for key, value in filled
+    lists = {
+        key
+        for one in sketch.values
+        for key, value in one.items()
+        if objects_in(items_in([value]))
+    }
+    return not (sketch.success_flag or complains(sketch) or lists <= {"errors"})
+
+
+def complains(sketch: OutcomeSketch) -> bool:
+    """Whether one of its keys says what went wrong."""
+    return any(
+        value and type(value) in (str, dict) and _COMPLAINT.fullmatch(key)
+        for one in sketch.values
+        for key, value in one.items()
     )
-    lists = [key for key, value in filled if objects_in(items_in([value]))]
-    return not (sketch.success_flag or complains or set(lists) <= {"errors"})
 
 
 def _success_flag(one: Object) -> Object:
@@ -287,6 +297,7 @@ def _stream_outcomes(outputs: Sequence[ChannelOutput]) -> list[OutcomeSketch]:
     ):
         for sketch in closing:
             sketch.final, sketch.exits = True, {last[id(v)] for v in sketch.values}
+            sketch.may_succeed = len(closing) == 1
     return _narrowest_first(sketches, by_exit=False)
 
 

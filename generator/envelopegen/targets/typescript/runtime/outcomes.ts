@@ -159,8 +159,14 @@ export class Outcomes {
   ): Fault {
     for (const outcome of otherExits) {
       const fault = outcome.check(value);
-      if (!fault) throw outcome.wrongExit(value, code);
-      if (outcome.when && faults.length === 0) faults.push(fault.inOutcome(outcome.name));
+      if (fault) {
+        if (outcome.when && faults.length === 0) faults.push(fault.inOutcome(outcome.name));
+        continue;
+      }
+      // An outcome that demands no key fits any object, so its fit shows nothing.
+      const hasKeys = isObject(value) && Object.keys(value).length > 0;
+      if (faults.length > 0 && hasKeys && !outcome.check({})) continue;
+      throw outcome.wrongExit(value, code);
     }
     // The damage may be in the very key that a `when` looks for.
     for (const outcome of this.json) {
