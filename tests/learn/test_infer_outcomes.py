@@ -269,3 +269,12 @@ def test_a_failure_without_keys_does_not_hide_a_missing_key(tool, at_once):
     models = tool.models()
     with pytest.raises(models.ContractError, match="name"):
         tool.read({"n": 1})
+
+
+@pytest.mark.parametrize(("exit", "name"), [(0, "Success"), (1, "Failure")])
+@pytest.mark.parametrize("wrap", [lambda one: one, lambda one: [one]])
+def test_the_status_tells_a_damaged_result_from_its_failure(tool, wrap, exit, name):
+    tool.printed(wrap({"n": 1, "name": "a"}))
+    text = json.dumps(wrap({"n": "1", "name": "a"}))
+    result = tool.models().parse(text, exit_code=exit, strict=False, on_problem=id)
+    assert kind(result) == name

@@ -36,8 +36,13 @@ def told_outcome(outcomes: Sequence[Any], value: Any, code: int | None) -> Any:
     """The outcome that the content tells, or else the content and the status. Or None."""
     possible = possible_outcomes(outcomes, value)
     allowed = [outcome for outcome in possible if allows(outcome.exits(value), code)]
-    if allowed or len(possible) != 1 or was_killed(code, finished=False):
-        return allowed[0] if len(allowed) == 1 else None
+    if allowed:
+        first, *others = allowed
+        # Of outcomes with one shape, the first is read, as it is when nothing is damaged.
+        is_told = all(_declared(other) == _declared(first) for other in others)
+        return first if is_told else None
+    if len(possible) != 1 or was_killed(code, finished=False):
+        return None
     # The status speaks against it, so the content must leave no doubt.
     [outcome] = possible
     rivals = (other for other in outcomes if allows(other.exits(value), code))
@@ -45,6 +50,12 @@ def told_outcome(outcomes: Sequence[Any], value: Any, code: int | None) -> Any:
     if is_rivalled and not fits(outcome.read, value):
         return None
     return outcome if is_convincing(outcome, value) else None
+
+
+def _declared(outcome: Any) -> object:
+    """What its class says of its shape."""
+    model = outcome.read.__self__
+    return getattr(model, "__orig_bases__", model.__bases__), model.__annotations__
 
 
 def is_convincing(outcome: Any, value: Any) -> bool:
