@@ -150,3 +150,17 @@ def test_the_missing_extra_is_named(project, monkeypatch):
     monkeypatch.setitem(sys.modules, "pydantic", None)
     run = project.run(*IMPORT)
     assert (run.status, run.rules) == (2, ["missing-extra"])
+
+
+def test_shapes_that_nothing_refers_to_get_a_note(project):
+    project.write("src/tally/report.py", MODELS)
+    project.run("init", "--name", "tally")
+    assert project.run(*IMPORT).rules == ["unused-import"]
+
+
+def test_shapes_that_are_in_use_get_no_note(project):
+    project.write("src/tally/report.py", MODELS)
+    project.run(*IMPORT)
+    project.write("src/tally/report.py", MODELS.replace("line: int", "row: int"))
+    again = project.run(*IMPORT)
+    assert again.json["written"] and again.rules == []

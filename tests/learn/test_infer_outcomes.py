@@ -278,3 +278,25 @@ def test_the_status_tells_a_damaged_result_from_its_failure(tool, wrap, exit, na
     text = json.dumps(wrap({"n": "1", "name": "a"}))
     result = tool.models().parse(text, exit_code=exit, strict=False, on_problem=id)
     assert kind(result) == name
+
+
+def test_a_stream_is_open_though_its_tag_had_one_value(tool):
+    tool.printed({"type": "typo", "word": "a"}, {"type": "typo", "word": "b"})
+    tool.models()
+    assert kind(tool.read({"type": "binary_file", "path": "a"})[0]) == "Unknown"
+
+
+def test_an_error_does_not_take_the_drafts_version_for_the_tools(tool):
+    tool.printed({"n": 1})
+    models = tool.models()
+    with pytest.raises(models.ContractError) as refusal:
+        tool.read({"n": "1"})
+    assert "0.1.0" not in str(refusal.value)
+
+
+def test_the_page_gives_a_status_only_to_the_outcome_that_has_it(tool):
+    tool.printed({"n": 1})
+    tool.infer()
+    tool.project.run("generate", "--target", "docs")
+    page = tool.project.root / "generated/docs/en/tool/run.md"
+    assert "| 0 | `success` |" in page.read_text("utf-8")

@@ -107,13 +107,15 @@ def test_a_tag_that_decides_no_shape_splits_nothing(tool):
 
 
 def test_values_are_copied_only_when_asked(tool):
-    for user, extra in ("hunter", {"a": 1}), ("gatherer", {"b": 2}):
+    for user, extra in ("hunter", {"a": 1}), ("gatherer", {"a": 2}):
         for _ in range(2):
             tool.printed(
-                {"user": user, "pin": 90210, **extra}, argv=["tool", "--key", "sesame"]
+                {"user": user, "mode": f"{user}_mode", "pin": 90210, **extra},
+                argv=["tool", "--key", "sesame"],
             )
     asked = tool.infer("--values", "--dry-run").json["diff"]
-    assert "x-extensible-enum: [gatherer, hunter]" in asked and "90210" in asked
+    assert asked.count("x-extensible-enum") == 1 and "90210" in asked
+    assert "x-extensible-enum: [gatherer_mode, hunter_mode]" in asked
     tool.models()
     assert not any(v in tool.text() for v in ("hunter", "gatherer", "90210", "sesame"))
 

@@ -22,6 +22,9 @@ from envelopegen.runtime import ChannelName, Exit, OutputFile, Run
 from envelopegen.runtime.readers import VersionValue, is_version
 from envelopegen.runtime.shapes import leaves
 
+DRAFT_VERSION = "0.1.0"
+"""The version that a new contract gets, which says nothing of the tool's."""
+
 
 class Owner(NamedTuple):
     """Whose output a change is in."""
@@ -338,6 +341,8 @@ class Contract:
     @property
     def made_for(self) -> str:
         """The tool and the versions that its models read, for an error to name."""
+        if self.version == DRAFT_VERSION and not self.oldest:
+            return ""
         versions = dict.fromkeys(filter(None, (self.oldest, self.version)))
         return f"{self.about.title} {' to '.join(versions)}" if versions else ""
 

@@ -6,12 +6,14 @@ import json
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from envelopegen.contract.lower.contract import is_source
+from envelopegen.contract.model.contract import DRAFT_VERSION
 from envelopegen.findings import (
     Finding,
     InputError,
@@ -27,6 +29,7 @@ from envelopegen.learn.yaml_writer import to_yaml
 from envelopegen.project.output.compare import Difference, compare
 from envelopegen.project.output.stamps import stamped
 from envelopegen.project.output.write import write_files
+from envelopegen.project.settings import Settings
 from envelopegen.project.sources import project_settings
 from envelopegen.text.words import settle, slug, snake
 
@@ -69,6 +72,8 @@ def import_models(
         files[manifest] = to_yaml(_contract(name, roots, twins))
         notes = [_two_spellings(r, twins[r], manifest) for r in roots if r in twins]
         load_draft(folder, wanted | files, settings)
+    elif files:
+        notes = _unused(described["roots"], path, wanted, settings)
     write_files(files)
     summary = f"Wrote {counted(len(files), 'file')}. {next_step(folder, settings)}"
     written = list(map(display_path, files))
@@ -111,6 +116,20 @@ def _describe(models: list[str]) -> dict[str, Any]:
     return described
 
 
+def _unused(
+    roots: list[str], path: Path, files: dict[Path, str], settings: Settings
+) -> list[Finding]:
+    """A note, if the contract that is there does not read the imported shapes."""
+    with suppress(InputError):  # `generate` says what is wrong with the contract.
+        if path.resolve() not in load_draft(path.parent, files, settings).files:
+            message = (
+                "Nothing refers to the imported shapes yet. Give an outcome in "
+                f'contract.yaml the schema {{$ref: "{_SHAPES}#/$defs/{roots[0]}"}}.'
+            )
+            return [Finding("unused-import", message, place_at(path), "note")]
+    return []
+
+
 def _two_spellings(root: str, twin: str, manifest: Path) -> Finding:
     message = (
         f'"{root}" is what the model prints with by_alias=True, and "{twin}" what it '
@@ -129,4 +148,4 @@ def _contract(name: str, roots: list[str], twins: dict[str, str]) -> dict[str, A
         shapes = [{"$ref": f"{_SHAPES}#/$defs/{one}"} for one in spellings]
         outcome = {"schema": {"anyOf": shapes} if root in twins else shapes[0]}
         commands[command] = {"outcomes": {snake(root): outcome}}
-    return {"format": 1, "name": name, "version": "0.1.0", "commands": commands}
+    return {"format": 1, "name": name, "version": DRAFT_VERSION, "commands": commands}

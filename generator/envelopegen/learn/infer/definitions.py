@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import posixpath
-from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
-from typing import Any
 
 from envelopegen.contract.fitting.judge import Judge
 from envelopegen.contract.graphs import reachable
@@ -17,9 +15,9 @@ from envelopegen.findings import Place
 from envelopegen.learn.infer.names import definition_names
 from envelopegen.learn.infer.objects import Object
 from envelopegen.learn.infer.shapes import NamedShape, SeenShape
+from envelopegen.learn.infer.string_sets import string_set
 from envelopegen.learn.infer.varying import looks_volatile
 from envelopegen.runtime import RoundedFraction
-from envelopegen.text.masking import MASK
 from envelopegen.text.words import settle, snake, words
 
 _TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
@@ -29,8 +27,6 @@ ONLY_EMPTY = {
     "object": "only empty objects were seen",
 }
 """What a draft says where runs showed no type. Later runs may replace these."""
-_MOST_VALUES = 12
-_LONGEST_VALUE = 40
 _KEYS_TO_BE_SURE = 3
 """With fewer required keys than this, the name must be the same too."""
 
@@ -103,7 +99,7 @@ class Definitions:
         if (
             self._values
             and types == ["string"]
-            and (known := _string_set(form.scalars))
+            and (known := string_set(form.key, form.scalars))
         ):
             own["x-extensible-enum"] = known
         if type(None) in seen:
@@ -148,14 +144,6 @@ def _unseen_tags_variant(node: NamedShape) -> list[Object]:
     tag = {"type": "string", "not": {"enum": seen}}
     keys = {"required": [key], "properties": {key: tag}}
     return [{"title": title, "type": "object", "x-partial": True, **keys}]
-
-
-def _string_set(scalars: list[Any]) -> list[str]:
-    """The values of a set of strings, if they are few, short and repeated."""
-    uses = Counter(value for value in scalars if value is not None)
-    few = len(uses) <= min(_MOST_VALUES, uses.total() / 2)
-    short = all(0 < len(value) <= _LONGEST_VALUE for value in uses)
-    return sorted(uses) if few and short and MASK not in "".join(uses) else []
 
 
 def _reachable(

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from envelopegen.contract.model.contract import Framing
+from envelopegen.contract.model.contract import DRAFT_VERSION, Framing
 from envelopegen.findings import (
     Finding,
     InputError,
@@ -362,7 +362,7 @@ def draft_contract(
     shared, commands, shapes = _draft_with_shared_failure(
         sketched_commands, values=values
     )
-    manifest: Object = {"format": 1, "name": name, "version": "0.1.0"}
+    manifest: Object = {"format": 1, "name": name, "version": DRAFT_VERSION}
     program = usual_program(runs)
     manifest |= {"program": list(program)} if program else {}
     for command, sketched in sketched_commands.items():

@@ -14,7 +14,7 @@ from envelopegen.contract.lower.scenarios import is_inner_path
 from envelopegen.contract.model.contract import Command, Contract
 from envelopegen.contract.read.captures import Capture
 from envelopegen.findings import Finding, InputError, place_at
-from envelopegen.learn.infer.command_lines import CommandLine
+from envelopegen.learn.infer.command_lines import LIKE_A_PATH, CommandLine
 from envelopegen.learn.infer.input_files import RunFile
 from envelopegen.learn.infer.objects import Object
 from envelopegen.learn.unsaved_contract import Edits
@@ -23,13 +23,14 @@ from envelopegen.runs.record.replacements import has_stand_in
 from envelopegen.runs.record.texts import Texts
 from envelopegen.runs.running.files import possible_names
 from envelopegen.runs.running.programs import locate
+from envelopegen.runs.verify.cases import judge_capture
+from envelopegen.runs.verify.checker import Checker
 from envelopegen.runtime import spell
 from envelopegen.text.words import slug
 
 _SETTINGS_FILE = re.compile(
     r"\..*|.*\.(toml|json|ya?ml|ini|cfg|conf|mod|lock|config\.\w+)"
 )
-_LIKE_A_PATH = re.compile(r"[\w./-]*(/[\w.-]*|\w\.[A-Za-z]\w{0,4})")
 _IN_PROJECT = re.compile(r"(?<![\w.-])/project/([\w.-]*\w)")
 _TEXT_SEARCHED = 100_000
 
@@ -116,6 +117,7 @@ def _candidates(
             known.add(line)
             names.add(slug(name).casefold())
         entry = {"args": list(line.args), "inputs": inputs[run.path], "exit": run.exit}
+        entry |= _outcome_to_expect(contract, run)
         found.append(_Candidate(run, name, entry, obstacle))
     # A failure may have other causes in a fresh folder, unless a run succeeds or has its files.
     entries = (candidate.entry for candidate in found if not candidate.obstacle)
@@ -126,12 +128,21 @@ def _candidates(
     return [c._replace(obstacle=c.obstacle or failed) for c in found]
 
 
+def _outcome_to_expect(contract: Contract, run: RunFile) -> Object:
+    """A crash may have the status of a failure that prints JSON, and must not pass as it."""
+    if not (run.exit and run.capture):
+        return {}
+    verdict = judge_capture(Checker(contract), run.capture).verdict
+    outcome = verdict.outcome if verdict else None
+    return {"outcome": outcome.name} if outcome and outcome.shape else {}
+
+
 def _is_installed(contract: Contract, command: Command, project: Path) -> bool:
     try:
         locate(contract, command, project)
     except InputError:
         return False
-    scripts = filter(_LIKE_A_PATH.fullmatch, command.program[1:])
+    scripts = filter(LIKE_A_PATH.fullmatch, command.program[1:])
     return "-m" in command.program or all(
         os.path.exists(project / script) for script in scripts
     )
@@ -223,7 +234,7 @@ def _why_not_repeatable(
                 return f"{spell(name)} is outside the project, or holds the contract."
             continue
         is_operand = name in args and name[0] != "-"
-        if run.exit == 0 and is_operand and _LIKE_A_PATH.fullmatch(name):
+        if run.exit == 0 and is_operand and LIKE_A_PATH.fullmatch(name):
             return f"it read {spell(name)}, which is gone."
         if "*" in name and next(glob.iglob(name, root_dir=project), None):
             return f"{spell(name)} matches files that a fresh folder lacks."

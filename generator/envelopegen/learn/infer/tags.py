@@ -23,7 +23,6 @@ SUCCESS_KEYS = ("success", "ok")
 _TAGS = ("type", "kind", "event", "op", "mode", "action", "reason", "tag", "typename")
 _LIKELY_TAG = re.compile(r".*_(type|kind)|status|state|result|outcome|command|method")
 _RECORD_TAG = re.compile(r"(message|msg|record|event|struct)_(type|kind)")
-"""Such a key is a tag even while it has shown only one value."""
 _IDENTITY = re.compile(
     r"(.*_)?(id|name|user|owner|author|host|path|file|key|token|secret|password)"
 )
@@ -67,11 +66,7 @@ def kind_of_only_tag(records: list[Object]) -> list[Kind]:
     """The one kind of a stream that names its kinds, and has shown no other."""
     first = records[0] if records else {}
     for key, tag in first.items():
-        is_tag = (
-            _RECORD_TAG.fullmatch(snake(key))
-            and type(tag) is str
-            and _TAG_VALUE.fullmatch(tag)
-        )
+        is_tag = is_tag_name(key) and type(tag) is str and _TAG_VALUE.fullmatch(tag)
         if is_tag and all(one.get(key) == tag for one in records):
             return [Kind(records, {key: tag})]
     return []

@@ -18,6 +18,7 @@ from envelopegen.findings import (
     counted,
     display_path,
     printable,
+    suggestion,
 )
 from envelopegen.project.output.write import write_files
 from envelopegen.project.settings import Settings
@@ -30,6 +31,7 @@ from envelopegen.runs.record.saving import PendingCaptures
 from envelopegen.runs.record.scrubbing import Scrubber
 from envelopegen.runs.running.processes import RunFailed
 from envelopegen.runs.verify.checker import Checker
+from envelopegen.runtime import spell
 from envelopegen.text.masking import MASK
 from envelopegen.text.masking.messages import masked
 from envelopegen.text.masking.secrets import Secrets
@@ -119,6 +121,14 @@ def _chosen_command(
     is_known = any(c.command(name) for c in contracts for name in request.commands)
     if is_optional and not is_known:
         return None
+    if len(request.commands) == 1 and not is_known:
+        [name] = request.commands
+        known = [n for c in contracts for command in c.commands for n in command.names]
+        message = (
+            f"There is no command {spell(name)}.{suggestion(name, known)} If it is new, "
+            'save the run with --out FOLDER, and add it with "envelopegen infer FOLDER".'
+        )
+        raise bad_input("usage", message)
     return selection.only_one(selection.choose(contracts, request.commands))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from envelopegen.contract.fitting.judge import accepts
+from envelopegen.contract.fitting.relations import includes
 from envelopegen.contract.model.contract import (
     Channel,
     Command,
@@ -328,9 +329,20 @@ def with_known_exits(
         if not (channel.ends and channel.goes_on_after(o))
     ]
     for status in command.known_exits or ():
-        names = (code(o.name) for o in endings if allows(o.exit, status))
+        allowed = [o for o in endings if allows(o.exit, status)]
+        names = (
+            code(o.name)
+            for index, o in enumerate(allowed)
+            if not any(_takes_all_of(earlier, o) for earlier in allowed[:index])
+        )
         found.setdefault(status, either(names))
     return [(str(status), found[status]) for status in sorted(found)]
+
+
+def _takes_all_of(earlier: Outcome, later: Outcome) -> bool:
+    if earlier.when or earlier.exit_key or earlier.channel != later.channel:
+        return False
+    return bool(earlier.shape and later.shape and includes(earlier.shape, later.shape))
 
 
 def exit_meanings(command: Command, general: Mapping[int, str]) -> dict[int, str]:
