@@ -180,9 +180,9 @@ class Outcomes(Generic[T_co]):
                 if outcome.when is not None and not errors:
                     errors.append(outcome.blame(result))
                 continue
-            # An outcome that demands no key fits any object, so its fit shows nothing.
+            # A failure that demands no key fits any object, so its fit shows nothing.
             has_keys = isinstance(value, dict) and bool(value)
-            if not (errors and has_keys and fits(outcome.read, {})):
+            if code or not (errors and has_keys and fits(outcome.read, {})):
                 return outcome.wrong_exit(value, code)
         # The damage may be in the very key that a `when` looks for.
         for outcome in self.json:

@@ -220,3 +220,14 @@ def test_the_snippets_of_the_pages_compile_and_run(project):
         scripts.append(project.write(f"generated/typescript/{name}.mts", source))
     assert list(map(engines.run_script, scripts)) == [7, 7, 8]
     engines.compile_strictly(*scripts)
+
+
+def test_a_failure_without_keys_does_not_hide_a_missing_key(generate):
+    failure = {"exit": "nonzero", "schema": {"type": "object"}}
+    package = generate({"count": {"outcomes": COUNT["outcomes"] | {"failed": failure}}})
+    run = {"package": package, "command": "count", "exitCode": 0}
+    damaged, empty = engines.read_runs(
+        [run | {"stdout": '{"state": "new"}'}, run | {"stdout": "{}"}]
+    )
+    assert "expected this key" in str(damaged)
+    assert "a nonzero exit status" in str(empty)

@@ -163,9 +163,9 @@ export class Outcomes {
         if (outcome.when && faults.length === 0) faults.push(fault.inOutcome(outcome.name));
         continue;
       }
-      // An outcome that demands no key fits any object, so its fit shows nothing.
+      // A failure that demands no key fits any object, so its fit shows nothing.
       const hasKeys = isObject(value) && Object.keys(value).length > 0;
-      if (faults.length > 0 && hasKeys && !outcome.check({})) continue;
+      if (!code && faults.length > 0 && hasKeys && !outcome.check({})) continue;
       throw outcome.wrongExit(value, code);
     }
     // The damage may be in the very key that a `when` looks for.
