@@ -121,7 +121,7 @@ class Definitions:
     def _body(self, node: NamedShape, file: str) -> Object:
         if node.variants:
             variants = [self._use(variant, file) for variant in node.variants]
-            return {"anyOf": variants + _unseen_tags_variant(node)}
+            return {"anyOf": variants + self._unseen_tags_variant(node, file)}
         kind = node.kind
         body: Object = {"type": "object"}
         if kind.required:
@@ -130,20 +130,29 @@ class Definitions:
             schemas = {key: self.schema(f, file) for key, f in node.fields.items()}
             tags = {key: {"const": tag} for key, tag in kind.tags.items()}
             body["properties"] = schemas | tags
+        if node.rest:
+            body["additionalProperties"] = self.schema(node.rest, file)
         return body
 
+    def _unseen_tags_variant(self, node: NamedShape, file: str) -> list[Object]:
+        """A last variant for the tags that were not seen, which keeps their set open.
 
-def _unseen_tags_variant(node: NamedShape) -> list[Object]:
-    """A last variant for the tags that were not seen, which keeps their set open."""
-    first = node.variants[0].kind
-    if not first.tags:
-        return []
-    [key] = first.tags
-    seen = [variant.kind.tags[key] for variant in node.variants]
-    title = f"Other {' '.join(words(node.names[0][1])[-3:])}".strip()
-    tag = {"type": "string", "not": {"enum": seen}}
-    keys = {"required": [key], "properties": {key: tag}}
-    return [{"title": title, "type": "object", "x-partial": True, **keys}]
+        It may have the keys that all the other variants agree on.
+        """
+        first, *others = node.variants
+        if not first.kind.tags:
+            return []
+        [tag] = first.kind.tags
+        seen = [variant.kind.tags[tag] for variant in node.variants]
+        keys: Object = {tag: {"type": "string", "not": {"enum": seen}}}
+        for key, form in first.fields.items():
+            if key != tag and all(key in other.fields for other in others):
+                schema = self.schema(form, file)
+                if all(self.schema(o.fields[key], file) == schema for o in others):
+                    keys[key] = schema
+        title = f"Other {' '.join(words(node.names[0][1])[-3:])}".strip()
+        about = {"title": title, "type": "object", "x-partial": True}
+        return [about | {"required": [tag], "properties": keys}]
 
 
 def _reachable(
@@ -158,7 +167,7 @@ def _reachable(
             case NamedShape() as node if node not in seen and not is_known(node):
                 seen.add(node)
                 yield node
-                stack += reversed([*node.variants, *node.fields.values()])
+                stack += reversed([*node.variants, *node.fields.values(), node.rest])
 
 
 class ExistingDefinitions:
@@ -191,7 +200,7 @@ class ExistingDefinitions:
     def definition_of(self, node: NamedShape) -> tuple[str, str] | None:
         """The file and name of a definition that has the node's keys, and allows its objects."""
         kind, names = node.kind, {snake(name) for _, name in node.names}
-        if node.is_outcome or kind.tags:
+        if node.is_outcome or kind.tags or node.rest:
             return None
         for record in self._records:
             name = str(record.place.steps[-1])

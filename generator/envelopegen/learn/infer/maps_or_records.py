@@ -8,7 +8,13 @@ from collections.abc import Collection, Sequence
 from itertools import chain
 from typing import Any
 
-from envelopegen.learn.infer.objects import Object, json_types, objects_in
+from envelopegen.learn.infer.objects import (
+    Object,
+    json_types,
+    keys_in_all,
+    keys_in_any,
+    objects_in,
+)
 from envelopegen.text.masking import formats, names
 from envelopegen.text.words import singular, snake
 
@@ -23,8 +29,14 @@ _PATH = re.compile(
 """A slash alone is not enough, as in the "r/s" of a table of rates."""
 _MAP_NAMES = re.compile(
     r"(.*_)?(dependencies|env|environment|labels|annotations|scripts|headers|features"
-    r"|variables|vars|parameters|outputs|tags|aliases|map|mapping)|.+_counts|(.*_)?(by|per)_.+"
+    r"|variables|vars|tags|aliases|map|mapping)|.+_counts|(.*_)?(by|per)_.+"
 )
+_DOUBTFUL_MAP_NAMES = re.compile(r"(.*_)?(parameters|outputs)")
+_NUMBER = re.compile(r"\d+")
+_STEADY_OBJECTS = 3
+"""So many objects with the very same keys show a record, whatever some keys look like."""
+_NUMBERED_KEYS = 3
+_MOST_OWN_KEYS = 3
 _MANY_RECORDS = 5
 _MANY_PASSING_RECORDS = 3
 """Keys that come and go between objects are stronger evidence."""
@@ -33,27 +45,70 @@ _MANY_SCALARS = 40
 
 def is_map(objects: Sequence[Object], name: str) -> bool:
     """`name` is the key that the objects stand under, if there is one."""
+    return bool(own_keys_of_map(objects, name)) or _is_only_map(objects, name)
+
+
+def own_keys_of_map(objects: Sequence[Object], name: str) -> list[str]:
+    """The tool's own keys among the entries of a map, such as a header beside the files.
+
+    They are always there while the entries come and go, and hold something else.
+    """
+    everywhere = keys_in_all(objects)
+    words = (
+        [k for k in objects[0] if k in everywhere and _WORD.fullmatch(k)]
+        if objects
+        else []
+    )
+    rest = [(k, v) for one in objects for k, v in one.items() if k not in words]
+    if not (words and rest) or _MAP_NAMES.fullmatch(snake(name)):
+        return []
+    types, inner = json_types(v for _, v in rest), keys_in_any(
+        objects_in(v for _, v in rest)
+    )
+
+    def is_like_an_entry(value: Any) -> bool:
+        if type(value) is dict and value and inner:
+            return 2 * len(inner.intersection(value)) >= len(value)
+        return json_types([value]) <= types
+
+    own = [k for k in words if not any(is_like_an_entry(one[k]) for one in objects)]
+    if not 0 < len(own) <= _MOST_OWN_KEYS or _has_secret(own, name):
+        return []
+    entries = [{k: v for k, v in one.items() if k not in own} for one in objects]
+    holds_records = types <= {"object", "array"}
+    is_clear = holds_records or all(_is_data(key) for key, _ in rest)
+    return own if is_clear and _is_only_map(entries, name) else []
+
+
+def _is_only_map(objects: Sequence[Object], name: str) -> bool:
     uses = Counter(chain.from_iterable(objects))
     if not uses or _has_secret(uses, name):
         return True
-    data = sum(map(_is_data, uses))
+    fixed = [key for key, count in uses.items() if count == len(objects)]
+    is_steady = len(objects) >= _STEADY_OBJECTS and len(fixed) == len(uses)
+    data = len(
+        {*filter(_is_data, uses), *_numbered(uses, varies=len(fixed) < len(uses))}
+    )
     values = [value for one in objects for value in one.values()]
     if data == len(uses) or 2 * len([*filter(_PATH.fullmatch, uses)]) > len(uses):
         return True
+    if 4 * data >= 3 * len(uses) and len(json_types(values)) == 1:
+        return True
     if not _uniform(values):
         return False
-    if 3 * data >= len(uses) or _MAP_NAMES.fullmatch(snake(name)):
-        return True
-    fixed = [key for key, count in uses.items() if count == len(objects)]
-    if _keys_repeat_inside(objects):
+    if _MAP_NAMES.fullmatch(snake(name)) or _keys_repeat_inside(objects):
         return True
     of_records = json_types(values) == {"object"}
     if of_records and singular(snake(name)) != snake(name):
         return True
+    if not is_steady and (
+        3 * data >= len(uses) or _DOUBTFUL_MAP_NAMES.fullmatch(snake(name))
+    ):
+        return True
     if len(objects) > 1 and len(fixed) == len(uses):
         return len(uses) >= _MANY_SCALARS and of_records
     if 2 * sum(not _WORD.fullmatch(key) for key in uses) > len(uses):
-        return True
+        return not _are_namespaced(uses)
     if len(objects) == 1:
         return len(uses) >= (_MANY_RECORDS if of_records else _MANY_SCALARS)
     passing = len(uses) - len(fixed)
@@ -71,7 +126,33 @@ def _has_secret(keys: Collection[str], name: str) -> bool:
 
 
 def _is_data(key: str) -> bool:
-    return not _NAME.fullmatch(key) or any(p.fullmatch(key) for p in (_DIGEST, _PATH))
+    is_mostly_digits = len(key) > 5 and 2 * sum(map(str.isdigit, key)) > len(key)
+    return (
+        is_mostly_digits
+        or not _NAME.fullmatch(key)
+        or any(pattern.fullmatch(key) for pattern in (_DIGEST, _PATH))
+    )
+
+
+def _numbered(keys: Collection[str], varies: bool) -> list[str]:
+    """Keys that differ only in their numbers, such as "page 1" and "page 2".
+
+    A steady few words, such as p50, p90 and p99, are a record's.
+    """
+    families: dict[str, list[str]] = {}
+    for key in keys:
+        if _NUMBER.search(key) and (varies or not _WORD.fullmatch(key)):
+            families.setdefault(_NUMBER.sub("0", key), []).append(key)
+    return [
+        k for some in families.values() if len(some) >= _NUMBERED_KEYS for k in some
+    ]
+
+
+def _are_namespaced(keys: Collection[str]) -> bool:
+    """Whether keys are like "tcp.port" and "tcp.flags": a tool's words, under one prefix."""
+    parts = [key.split(".") for key in keys]
+    are_words = all(map(_WORD.fullmatch, chain.from_iterable(parts)))
+    return are_words and len(parts) > 1 and len({each[0] for each in parts}) == 1
 
 
 def _uniform(values: list[Any]) -> bool:

@@ -102,18 +102,22 @@ def definition_names(node: NamedShape) -> Iterator[str]:
             plainest = "position"
         elif node.is_outcome and any(outer in uses for outer, _ in node.names):
             plainest = "node"  # of a tree, and not a "success" inside a "success"
+        elif node.variants and len(uses) > 3:
+            plainest = "node"
         elif len(uses) > 2 and max(map(len, node.kind.objects)) == 1:
             plainest = " or ".join(list(node.kind.values_by_key)[:2])
         name = " ".join(ending[::-1]) or plainest
     if not _VAGUE.issuperset(map(str.lower, words(name))):
         yield _camel(name)
-    placed = name if name.startswith(f"{holder} ") else f"{holder} {name}"
-    yield _camel(placed)
+    yield _camel(placed := f"{holder} {name}")
+    yield _camel(f"{placed} item")
     keys = list(node.kind.values_by_key)
     yield _camel(f"{placed} with {keys[0] if keys else 'nothing'}")
     yield _camel(f"{name} {digest(repr((node.names, keys)))}")
 
 
 def _camel(name: str) -> str:
-    joined = "".join(word[0].upper() + word[1:] for word in words(name)[-6:])
+    """No word comes twice."""
+    capitalised = dict.fromkeys(word[0].upper() + word[1:] for word in words(name))
+    joined = "".join(list(capitalised)[-6:])
     return joined if joined[:1].isalpha() else f"Shape{joined}"

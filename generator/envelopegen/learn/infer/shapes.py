@@ -7,23 +7,25 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import combinations
 from typing import Any, TypeVar
 
-from envelopegen.learn.infer.maps_or_records import is_map
+from envelopegen.learn.infer.maps_or_records import is_map, own_keys_of_map
 from envelopegen.learn.infer.objects import (
     Kind,
     Object,
     items_in,
     json_types,
+    keys_in_all,
     keys_in_any,
     objects_in,
     types_clash,
     values_by_key,
 )
 from envelopegen.learn.infer.tags import (
-    distinguishing_words,
     is_tag_name,
     split_into_kinds,
+    variant_names,
 )
 from envelopegen.text.words import singular
 
@@ -68,6 +70,8 @@ class NamedShape:
     names: list[tuple[str, str]] = field(default_factory=list)
     """The parent's name and this node's name, at each place that uses it."""
     fields: dict[str, SeenShape] = field(default_factory=dict)
+    rest: SeenShape | None = None
+    """The entries, if it is a map with some keys of its own."""
     variants: list[NamedShape] = field(default_factory=list)
     is_outcome: bool = False
 
@@ -91,9 +95,7 @@ class ShapeLearner:
         form = SeenShape(
             [v for v in values if type(v) is not dict and type(v) is not list], key
         )
-        member = singular(name)
-        if member == name and not name.endswith(" item"):
-            member += " item"
+        member = singular(name) if key or depth else f"{name} item"
         if arrays := [value for value in values if type(value) is list]:
             if _are_tuples(arrays):
                 form.slots = [
@@ -104,12 +106,21 @@ class ShapeLearner:
                 form.items = self.form(items_in(arrays), holder, member, "", depth + 1)
         objects = objects_in(values)
         form.empty = bool(arrays or objects) and not any(arrays + objects)
-        if objects:
-            if self._common_node(objects) is None and is_map(objects, key):
-                entries = [value for one in objects for value in one.values()]
-                form.entries = self.form(entries, holder, member, depth=depth + 1)
-            else:
-                form.node = self._node(objects, holder, name, depth)
+        if not objects:
+            return form
+        if self._common_node(objects) or not is_map(objects, key):
+            form.node = self._node(objects, holder, name, depth)
+            return form
+        own = own_keys_of_map(objects, key)
+        entries = [v for one in objects for k, v in one.items() if k not in own]
+        rest = self.form(entries, holder, member, depth=depth + 1)
+        if own:
+            kind = Kind([{k: one[k] for k in own} for one in objects])
+            form.node = self._filled(
+                NamedShape(kind, [(holder, name)], rest=rest), depth
+            )
+        else:
+            form.entries = rest
         return form
 
     def record(self, kind: Kind, holder: str, name: str, *, alone: bool) -> NamedShape:
@@ -150,9 +161,7 @@ class ShapeLearner:
         kinds = split_into_kinds(pool) if divisible else [node.kind]
         if len(kinds) == 1:
             return self._filled(node, depth)
-        for kind, word in zip(kinds, distinguishing_words(kinds), strict=True):
-            wrapper = len(kind.keys) == 1 and not kind.tags
-            label = word if wrapper and word else f"{word or 'plain'} {name}"
+        for kind, label in zip(kinds, variant_names(kinds, name), strict=True):
             variant = NamedShape(kind, [(name, label)])
             node.variants.append(self._filled(variant, depth))
         return node
@@ -169,8 +178,20 @@ def _are_tuples(arrays: list[list[Any]]) -> bool:
     lengths = set(map(len, arrays))
     if len(arrays) < 2 or len(lengths) > 1 or not 1 < max(lengths) <= LONGEST_TUPLE:
         return False
-    slots = [json_types(slot) for slot in zip(*arrays, strict=True)]
-    return all(len(slot) < 2 for slot in slots) and len(set().union(*slots)) > 1
+    slots = [list(slot) for slot in zip(*arrays, strict=True)]
+    are_typed = all(len(json_types(slot)) < 2 for slot in slots)
+    return are_typed and any(_are_unlike(*pair) for pair in combinations(slots, 2))
+
+
+def _are_unlike(some: list[Any], others: list[Any]) -> bool:
+    """Whether values differ in type, or hold things that have nothing in common."""
+    if types_clash(some, others):
+        return True
+    keys, other_keys = keys_in_any(objects_in(some)), keys_in_any(objects_in(others))
+    if keys and other_keys:
+        return keys.isdisjoint(other_keys) and bool(keys_in_all(objects_in(some)))
+    items, other_items = items_in(some), items_in(others)
+    return bool(items and other_items) and _are_unlike(items, other_items)
 
 
 def learn_shared_shapes(learn_all: Callable[[ShapeLearner], T]) -> T:

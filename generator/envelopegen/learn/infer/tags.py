@@ -12,11 +12,12 @@ from envelopegen.learn.infer.maps_or_records import is_map
 from envelopegen.learn.infer.objects import (
     Kind,
     Object,
+    keys_in_all,
     objects_in,
     types_clash,
     values_by_key,
 )
-from envelopegen.text.words import snake
+from envelopegen.text.words import snake, words
 
 SUCCESS_KEYS = ("success", "ok")
 """Boolean keys that say how a run went."""
@@ -30,6 +31,8 @@ _TAG_VALUE = re.compile(r"[^\W\d_][\w.:/-]{0,39}")
 _ENVELOPE = frozenset((*SUCCESS_KEYS, "schema", "schema_version", "schemaVersion"))
 _MOST_BY_KEYS = 8
 _MOST_BY_TAG = 200
+_REPEATS = 8
+"""A key of any name is a tag once so many objects have repeated its value with its shape."""
 _COMPARED = 24
 """How many kinds are compared, pair by pair, to see whether a tag decides the shape."""
 
@@ -75,8 +78,8 @@ def kind_of_only_tag(records: list[Object]) -> list[Kind]:
 def _possible_tags(
     objects: list[Object], whole: bool
 ) -> Iterator[tuple[str, list[str]]]:
-    def rank(column: tuple[str, list[Any]]) -> tuple[bool, bool, int, int]:
-        """A tag that every object has goes before one that only some have."""
+    def rank(column: tuple[str, list[Any]]) -> tuple[bool, bool, bool, int, int]:
+        """A tag that every object has goes first. Of equals, that with the fewest values."""
         key, values = column
         name = snake(key)
         is_likely = is_tag_name(key) or name.endswith(("_type", "_kind"))
@@ -85,6 +88,7 @@ def _possible_tags(
             len(values) < len(objects),
             not is_tag_name(key),
             (*_TAGS, name).index(name),
+            len(set(values)),
         )
 
     found = []
@@ -102,19 +106,50 @@ def _possible_tags(
 
 def _decides_shape(key: str, kinds: list[Kind], whole: bool) -> bool:
     """Whether the shape follows the key. The less it sounds like a tag, the more it must."""
-    name = snake(key)
-    pairs = list(combinations(kinds[:_COMPARED], 2))
-    if is_tag_name(key):
-        if whole:
-            return any(_has_own(a, b, 1) or _has_own(b, a, 1) for a, b in pairs)
-        return any(_has_own(a, b, 1) and _has_own(b, a, 1) for a, b in pairs)
-    repeated = all(len(kind.objects) > 1 for kind in kinds)
-    if _LIKELY_TAG.fullmatch(name):
-        if not (whole or repeated):
-            return False
-    elif _IDENTITY.fullmatch(name) or not (whole and repeated):
+    name, pairs = snake(key), list(combinations(kinds[:_COMPARED], 2))
+    if _is_plain_field(kinds, pairs):
         return False
-    return all(_has_own(a, b, 0) and _has_own(b, a, 0) for a, b in pairs)
+    if whole and is_tag_name(key):
+        return any(_has_own(a, b, 1) or _has_own(b, a, 1) for a, b in pairs)
+    if is_tag_name(key) or name.endswith(("_type", "_kind")):
+        return any(_has_own(a, b, 1) and _has_own(b, a, 1) for a, b in pairs)
+    if _IDENTITY.fullmatch(name):
+        return False
+    differ = [_has_own(a, b, 0) and _has_own(b, a, 0) for a, b in pairs]
+    is_repeated = all(len(kind.objects) > 1 for kind in kinds)
+    is_likely = bool(_LIKELY_TAG.fullmatch(name))
+    if all(differ) and whole + is_repeated + is_likely > 1:
+        return True
+    # Any key seems to decide the shape of objects that each have a value of their own.
+    repeats = sum(len(kind.objects) - 1 for kind in kinds)
+    is_steady = all(kind.required == kind.keys for kind in kinds)
+    return any(differ) and is_steady and repeats >= max(_REPEATS, 2 * len(kinds))
+
+
+def _is_plain_field(kinds: list[Kind], pairs: list[tuple[Kind, Kind]]) -> bool:
+    """Whether a key has many values for a few shapes that are much alike.
+
+    One record with optional keys then says nearly as much, and it also has types for the
+    values of the key that no run has shown.
+    """
+    shapes = {_outline(kind) for kind in kinds}
+    common = set.intersection(*(kind.required for kind in kinds))
+    usual_size = sum(len(kind.required) for kind in kinds) / len(kinds)
+    return (
+        2 * len(shapes) <= len(kinds)
+        and len(common) > 0.6 * usual_size
+        and not any(
+            types_clash(a.values_by_key[key], b.values_by_key[key])
+            for a, b in pairs
+            for key in a.keys & b.keys
+        )
+    )
+
+
+def _outline(kind: Kind) -> frozenset[tuple[str, frozenset[str]]]:
+    """The keys that a kind always has, each with the keys that it always holds."""
+    inner = {key: objects_in(kind.values_by_key[key]) for key in kind.required}
+    return frozenset((key, frozenset(keys_in_all(inner[key]))) for key in inner)
 
 
 def _has_own(kind: Kind, other: Kind, depth: int) -> bool:
@@ -190,3 +225,18 @@ def distinguishing_words(kinds: Sequence[Kind]) -> list[str]:
         return next(tags, None) or min(own, key=uses.__getitem__, default="")
 
     return list(map(word_for, kinds))
+
+
+def variant_names(kinds: Sequence[Kind], choice: str) -> list[str]:
+    """Such as "video track" for a tag, and "entry with error" for a key."""
+
+    def name_for(kind: Kind, word: str) -> str:
+        if kind.tags:
+            is_enough = len(words(word)) > 1 or choice.endswith(" item")
+            return word if is_enough else f"{word} {choice}"
+        is_wrapper = len(kind.keys) == 1 and not objects_in(kind.objects[0].values())
+        if word and is_wrapper:
+            return word
+        return f"{choice} with {word}" if word else f"plain {choice}"
+
+    return list(map(name_for, kinds, distinguishing_words(kinds)))
