@@ -81,7 +81,7 @@ class Definitions:
         if form.slots:
             types.append("array")
             own["prefixItems"] = [self.schema(slot, file) for slot in form.slots]
-            own["minItems"] = len(form.slots)
+            own["minItems"] = own["maxItems"] = len(form.slots)
         for name, keyword, inner in (
             ("array", "items", form.items),
             ("object", "additionalProperties", form.entries),

@@ -53,6 +53,7 @@ def own_keys_of_map(objects: Sequence[Object], name: str) -> list[str]:
 
     They are always there while the entries come and go, and hold something else.
     """
+    objects = [one for one in objects if one]
     everywhere = keys_in_all(objects)
     words = (
         [k for k in objects[0] if k in everywhere and _WORD.fullmatch(k)]

@@ -115,7 +115,7 @@ class ShapeLearner:
         entries = [v for one in objects for k, v in one.items() if k not in own]
         rest = self.form(entries, holder, member, depth=depth + 1)
         if own:
-            kind = Kind([{k: one[k] for k in own} for one in objects])
+            kind = Kind([{k: one[k] for k in own if k in one} for one in objects])
             form.node = self._filled(
                 NamedShape(kind, [(holder, name)], rest=rest), depth
             )

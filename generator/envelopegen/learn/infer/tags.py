@@ -230,13 +230,19 @@ def distinguishing_words(kinds: Sequence[Kind]) -> list[str]:
 def variant_names(kinds: Sequence[Kind], choice: str) -> list[str]:
     """Such as "video track" for a tag, and "entry with error" for a key."""
 
+    each_word = distinguishing_words(kinds)
+    are_whole_names = any(len(words(word)) > 1 for word in each_word)
+
     def name_for(kind: Kind, word: str) -> str:
         if kind.tags:
-            is_enough = len(words(word)) > 1 or choice.endswith(" item")
-            return word if is_enough else f"{word} {choice}"
+            return (
+                word
+                if are_whole_names or choice.endswith(" item")
+                else f"{word} {choice}"
+            )
         is_wrapper = len(kind.keys) == 1 and not objects_in(kind.objects[0].values())
         if word and is_wrapper:
             return word
         return f"{choice} with {word}" if word else f"plain {choice}"
 
-    return list(map(name_for, kinds, distinguishing_words(kinds)))
+    return list(map(name_for, kinds, each_word))
