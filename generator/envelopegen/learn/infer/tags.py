@@ -111,7 +111,10 @@ def _decides_shape(key: str, kinds: list[Kind], whole: bool) -> bool:
         return False
     if whole and is_tag_name(key):
         return any(_has_own(a, b, 1) or _has_own(b, a, 1) for a, b in pairs)
-    if is_tag_name(key) or name.endswith(("_type", "_kind")):
+    # The share of objects with a value of their own is the chance of a new value.
+    count = sum(len(kind.objects) for kind in kinds)
+    keeps_growing = 4 <= count <= 4 * sum(len(kind.objects) == 1 for kind in kinds)
+    if is_tag_name(key) or (name.endswith(("_type", "_kind")) and not keeps_growing):
         return any(_has_own(a, b, 1) and _has_own(b, a, 1) for a, b in pairs)
     if _IDENTITY.fullmatch(name):
         return False
