@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from typing import Any
 
 from envelopegen.contract.fitting.judge import Judge
 from envelopegen.contract.graphs import reachable
@@ -14,6 +15,7 @@ from envelopegen.contract.model.shapes import Record
 from envelopegen.findings import Place
 from envelopegen.learn.infer.names import definition_names
 from envelopegen.learn.infer.objects import Object
+from envelopegen.learn.infer.presence import Presence
 from envelopegen.learn.infer.shapes import NamedShape, SeenShape
 from envelopegen.learn.infer.string_sets import string_set
 from envelopegen.learn.infer.varying import looks_volatile
@@ -34,7 +36,8 @@ _KEYS_TO_BE_SURE = 3
 class Definitions:
     """`users` gives the forms that each file is for. What several use goes in `common`.
 
-    With `inline`, only a shared or recursive record becomes a definition.
+    With `inline`, only a shared or recursive record becomes a definition. `runs` has the
+    values of each run, which show how much evidence there is.
     """
 
     def __init__(
@@ -46,6 +49,7 @@ class Definitions:
         inline: bool = False,
         reuse: ExistingDefinitions | None = None,
         taken: Collection[str] = (),
+        runs: Iterable[list[Any]] = (),
     ) -> None:
         self._values = values
         self._files: dict[NamedShape, str] = {}
@@ -53,6 +57,7 @@ class Definitions:
         for file, forms in users.items():
             for node in _reachable(forms, self._existing):
                 self._files[node] = common if node in self._files else file
+        self._presence = Presence(list(self._files), runs)
         if inline:
             self._files = {n: f for n, f in self._files.items() if len(n.names) > 1}
         self._names: dict[NamedShape, str] = {}
@@ -124,8 +129,13 @@ class Definitions:
             return {"anyOf": variants + self._unseen_tags_variant(node, file)}
         kind = node.kind
         body: Object = {"type": "object"}
-        if kind.required:
-            body["required"] = [key for key in node.fields if key in kind.required]
+        doubtful = self._presence.doubtful_keys(node)
+        for word, keys in ("required", kind.required - doubtful), (
+            "x-always",
+            doubtful,
+        ):
+            if keys:
+                body[word] = [key for key in node.fields if key in keys]
         if node.fields:
             schemas = {key: self.schema(f, file) for key, f in node.fields.items()}
             tags = {key: {"const": tag} for key, tag in kind.tags.items()}
@@ -152,7 +162,10 @@ class Definitions:
                     keys[key] = schema
         title = f"Other {' '.join(words(node.names[0][1])[-3:])}".strip()
         about = {"title": title, "type": "object", "x-partial": True}
-        return [about | {"required": [tag], "properties": keys}]
+        everywhere = node.kind.required
+        always = [key for key in keys if key != tag and key in everywhere]
+        presence = {"required": [tag]} | ({"x-always": always} if always else {})
+        return [about | presence | {"properties": keys}]
 
 
 def _reachable(

@@ -34,7 +34,7 @@ _MAP_NAMES = re.compile(
 _DOUBTFUL_MAP_NAMES = re.compile(r"(.*_)?(parameters|outputs)")
 _NUMBER = re.compile(r"\d+")
 _STEADY_OBJECTS = 3
-"""So many objects with the very same keys show a record, whatever some keys look like."""
+"""So many objects with much the same keys show a record, whatever some keys look like."""
 _NUMBERED_KEYS = 3
 _MOST_OWN_KEYS = 3
 _MANY_RECORDS = 5
@@ -86,7 +86,8 @@ def _is_only_map(objects: Sequence[Object], name: str) -> bool:
     if not uses or _has_secret(uses, name):
         return True
     fixed = [key for key, count in uses.items() if count == len(objects)]
-    is_steady = len(objects) >= _STEADY_OBJECTS and len(fixed) == len(uses)
+    is_dense = 3 * uses.total() >= 2 * len(uses) * len(objects)
+    is_steady = len(objects) >= _STEADY_OBJECTS and is_dense
     data = len(
         {*filter(_is_data, uses), *_numbered(uses, varies=len(fixed) < len(uses))}
     )
@@ -109,7 +110,7 @@ def _is_only_map(objects: Sequence[Object], name: str) -> bool:
     if len(objects) > 1 and len(fixed) == len(uses):
         return len(uses) >= _MANY_SCALARS and of_records
     if 2 * sum(not _WORD.fullmatch(key) for key in uses) > len(uses):
-        return not _are_namespaced(uses)
+        return not (is_steady or _are_namespaced(uses))
     if len(objects) == 1:
         return len(uses) >= (_MANY_RECORDS if of_records else _MANY_SCALARS)
     passing = len(uses) - len(fixed)

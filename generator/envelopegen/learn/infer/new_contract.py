@@ -58,6 +58,8 @@ class CommandSketch(NamedTuple):
     others: Sequence[CommandSketch] = ()
     """Those on its other channels."""
     runs: Sequence[RunFile] = ()
+    printed: Sequence[list[Any]] = ()
+    """The values of each output. One that repeats another is no further evidence."""
 
     @property
     def every_sketch(self) -> list[OutcomeSketch]:
@@ -107,7 +109,9 @@ def sketch_command(
                 '"prose: true". Remove that if the prose is a fault.'
             )
             findings.append(Finding("prose", message, None, "warning"))
-    return own._replace(others=others, runs=not_left_out(runs, findings))
+    distinct = {o.text: o.values for outputs in all_outputs for o in outputs[::-1]}
+    runs = not_left_out(runs, findings)
+    return own._replace(others=others, runs=runs, printed=list(distinct.values()))
 
 
 class Draft(NamedTuple):
@@ -175,7 +179,10 @@ def draft_commands(
         file: [forms[sketch] for sketch in sketches if sketch in forms]
         for file, (_, sketches) in owners.items()
     }
-    definitions = Definitions(users, common, values=values, reuse=reuse)
+    runs = (
+        each for sketched in sketched_commands.values() for each in sketched.printed
+    )
+    definitions = Definitions(users, common, values=values, reuse=reuse, runs=runs)
     schemas = {s: definitions.schema(form, _MANIFEST) for s, form in forms.items()}
     files = definitions.files()
     for file, (_, sketches) in owners.items():
