@@ -78,7 +78,18 @@ def own_keys_of_map(objects: Sequence[Object], name: str) -> list[str]:
     entries = [{k: v for k, v in one.items() if k not in own} for one in objects]
     holds_records = types <= {"object", "array"}
     is_clear = holds_records or all(_is_data(key) for key, _ in rest)
+    is_clear &= len(objects) > 1 or all(_PATH.fullmatch(key) for key, _ in rest)
     return own if is_clear and _is_only_map(entries, name) else []
+
+
+def has_data_keys(objects: Sequence[Object]) -> bool:
+    """Whether most keys look like data."""
+    keys = keys_in_any(objects)
+    return 2 * len(_data_keys(keys, varies=keys != keys_in_all(objects))) > len(keys)
+
+
+def _data_keys(keys: Collection[str], varies: bool) -> set[str]:
+    return {*filter(_is_data, keys), *_numbered(keys, varies)}
 
 
 def _is_only_map(objects: Sequence[Object], name: str) -> bool:
@@ -88,9 +99,7 @@ def _is_only_map(objects: Sequence[Object], name: str) -> bool:
     fixed = [key for key, count in uses.items() if count == len(objects)]
     is_dense = 3 * uses.total() >= 2 * len(uses) * len(objects)
     is_steady = len(objects) >= _STEADY_OBJECTS and is_dense
-    data = len(
-        {*filter(_is_data, uses), *_numbered(uses, varies=len(fixed) < len(uses))}
-    )
+    data = len(_data_keys(uses, varies=len(fixed) < len(uses)))
     values = [value for one in objects for value in one.values()]
     if data == len(uses) or 2 * len([*filter(_PATH.fullmatch, uses)]) > len(uses):
         return True

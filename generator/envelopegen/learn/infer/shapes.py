@@ -10,13 +10,16 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any, TypeVar
 
-from envelopegen.learn.infer.maps_or_records import is_map, own_keys_of_map
+from envelopegen.learn.infer.maps_or_records import (
+    has_data_keys,
+    is_map,
+    own_keys_of_map,
+)
 from envelopegen.learn.infer.objects import (
     Kind,
     Object,
     items_in,
     json_types,
-    keys_in_all,
     keys_in_any,
     objects_in,
     types_clash,
@@ -24,6 +27,7 @@ from envelopegen.learn.infer.objects import (
 )
 from envelopegen.learn.infer.tags import (
     is_tag_name,
+    split_by_keys,
     split_into_kinds,
     variant_names,
 )
@@ -108,10 +112,14 @@ class ShapeLearner:
         form.empty = bool(arrays or objects) and not any(arrays + objects)
         if not objects:
             return form
-        if self._common_node(objects) or not is_map(objects, key):
-            form.node = self._node(objects, holder, name, depth)
+        maps = [] if self._common_node(objects) else _maps_among(objects, key)
+        if len(maps) < len(objects):
+            is_map_by_id = set(map(id, maps)).__contains__
+            records = [one for one in objects if not is_map_by_id(id(one))]
+            form.node = self._node(records, holder, name, depth)
+        if not maps:
             return form
-        own = own_keys_of_map(objects, key)
+        objects, own = maps, [] if form.node else own_keys_of_map(maps, key)
         entries = [v for one in objects for k, v in one.items() if k not in own]
         rest = self.form(entries, holder, member, depth=depth + 1)
         if own:
@@ -184,14 +192,20 @@ def _are_tuples(arrays: list[list[Any]]) -> bool:
 
 
 def _are_unlike(some: list[Any], others: list[Any]) -> bool:
-    """Whether values differ in type, or hold things that have nothing in common."""
+    """Whether values differ in type, or are lists whose items do."""
     if types_clash(some, others):
         return True
-    keys, other_keys = keys_in_any(objects_in(some)), keys_in_any(objects_in(others))
-    if keys and other_keys:
-        return keys.isdisjoint(other_keys) and bool(keys_in_all(objects_in(some)))
     items, other_items = items_in(some), items_in(others)
     return bool(items and other_items) and _are_unlike(items, other_items)
+
+
+def _maps_among(objects: list[Object], key: str) -> list[Object]:
+    """All of them, or none, or those of a kind that stands beside some records."""
+    if is_map(objects, key):
+        return objects
+    kinds = [kind for kind in split_by_keys(objects) if kind.keys]
+    maps = (k.objects for k in kinds if len(kinds) > 1 and has_data_keys(k.objects))
+    return [one for some in maps if is_map(some, key) for one in some]
 
 
 def learn_shared_shapes(learn_all: Callable[[ShapeLearner], T]) -> T:
