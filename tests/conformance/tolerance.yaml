@@ -100,7 +100,7 @@ commands:
         error: [totals, go]
         tolerant: {outcome: listed, problems: [[totals, go]], lost: [[totals, extra]]}
       # Every key is optional, so this fits. But nothing of the outcome is there.
-      - {stdout: '{"message": "e"}', exit: 1, error: []}
+      - {stdout: '{"message": "e"}', exit: 1, error: [error]}
   variants:
     outcomes:
       listed:
@@ -142,6 +142,16 @@ commands:
         error: [1]
         tolerant: {outcome: names, problems: [[1]], lost: []}
       - {stdout: '["a", 1]', exit: 0, error: [1]}
+  one shape twice:
+    shared: []
+    outcomes:
+      clean: {exit: 0, schema: &report {type: object, required: [n], properties: {n: {type: integer}}}}
+      dirty: {schema: *report}
+    runs:
+      - stdout: '{"n": "1"}'
+        exit: 0
+        error: [n]
+        tolerant: {outcome: clean, problems: [[n]], lost: [[n]]}
   map of strings:
     outcomes:
       versions: {exit: 0, schema: {type: object, minProperties: 1, additionalProperties: {type: string}}}

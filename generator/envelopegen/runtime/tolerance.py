@@ -14,7 +14,7 @@ from .errors import ContractError, ContractWarning, OnProblem, fits
 from .evidence import Evidence
 from .interpreter import Interpreter
 from .models import Collection, Value
-from .runs import allows, was_killed
+from .runs import allows, overlap, was_killed
 from .salvage import Salvage
 from .shapes import MISFIT, leaves
 
@@ -36,13 +36,8 @@ def told_outcome(outcomes: Sequence[Any], value: Any, code: int | None) -> Any:
     """The outcome that the content tells, or else the content and the status. Or None."""
     possible = possible_outcomes(outcomes, value)
     allowed = [outcome for outcome in possible if allows(outcome.exits(value), code)]
-    if allowed:
-        first, *others = allowed
-        # Of outcomes with one shape, the first is read, as it is when nothing is damaged.
-        is_told = all(_declared(other) == _declared(first) for other in others)
-        return first if is_told else None
-    if len(possible) != 1 or was_killed(code, finished=False):
-        return None
+    if allowed or len(possible) != 1 or was_killed(code, finished=False):
+        return _first_of_equals(allowed, value, code)
     # The status speaks against it, so the content must leave no doubt.
     [outcome] = possible
     rivals = (other for other in outcomes if allows(other.exits(value), code))
@@ -52,10 +47,17 @@ def told_outcome(outcomes: Sequence[Any], value: Any, code: int | None) -> Any:
     return outcome if is_convincing(outcome, value) else None
 
 
-def _declared(outcome: Any) -> object:
-    """What its class says of its shape."""
-    model = outcome.read.__self__
-    return getattr(model, "__orig_bases__", model.__bases__), model.__annotations__
+def _first_of_equals(outcomes: Sequence[Any], value: Any, code: int | None) -> Any:
+    """If all have the same faults, strict reading of the mended value would take the first."""
+    if len(outcomes) > 1:
+        each = [salvaged(outcome, value, None)[1] for outcome in outcomes]
+        faults = {frozenset((p.path, p.problem) for p in problems) for problems in each}
+        is_ambiguous = code is None and not all(
+            overlap(outcomes[0].exit, o.exit) for o in outcomes
+        )
+        if len(faults) > 1 or is_ambiguous:
+            return None
+    return outcomes[0] if outcomes else None
 
 
 def is_convincing(outcome: Any, value: Any) -> bool:

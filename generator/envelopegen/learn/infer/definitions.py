@@ -124,6 +124,8 @@ class Definitions:
         return {"$ref": f"{'' if home == file else path}#/$defs/{name}"}
 
     def _body(self, node: NamedShape, file: str) -> Object:
+        if node.alias_of:
+            return self.schema(node.alias_of, file)
         if node.variants:
             variants = [self._use(variant, file) for variant in node.variants]
             return {"anyOf": variants + self._unseen_tags_variant(node, file)}
@@ -180,7 +182,9 @@ def _reachable(
             case NamedShape() as node if node not in seen and not is_known(node):
                 seen.add(node)
                 yield node
-                stack += reversed([*node.variants, *node.fields.values(), node.rest])
+                stack += reversed(
+                    [*node.variants, *node.fields.values(), node.rest, node.alias_of]
+                )
 
 
 class ExistingDefinitions:
@@ -213,7 +217,7 @@ class ExistingDefinitions:
     def definition_of(self, node: NamedShape) -> tuple[str, str] | None:
         """The file and name of a definition that has the node's keys, and allows its objects."""
         kind, names = node.kind, {snake(name) for _, name in node.names}
-        if node.is_outcome or kind.tags or node.rest:
+        if node.is_outcome or kind.tags or node.rest or node.alias_of:
             return None
         for record in self._records:
             name = str(record.place.steps[-1])

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
+from math import log
 from typing import Any
 
 from envelopegen.learn.infer.objects import Kind, Object, keys_in_all
@@ -50,8 +51,8 @@ class Presence:
         """
         kind = node.kind
         by_run: dict[int, list[Object]] = {}
-        counted = [one for one in kind.objects if id(one) in self._run_of]
-        for one in counted or kind.objects:
+        counted = [o for o in kind.objects if id(o) in self._run_of] or kind.objects
+        for one in counted:
             by_run.setdefault(self._run_of.get(id(one), 0), []).append(one)
         of_each_run = list(map(keys_in_all, by_run.values()))
         uses = Counter(key for keys in of_each_run for key in keys)
@@ -61,10 +62,12 @@ class Presence:
         if prints_null and not surprises:  # It has no need to leave a key out.
             return 0
         if kind.required != kind.keys:
-            return (surprises + 1) / (len(by_run) + 1)
+            # The objects of one run are much alike, so four times as many count as one more.
+            more_runs = log(len(counted) / len(by_run), 4)
+            return (surprises + 1) / (len(by_run) + more_runs + 1)
         # What a tool does elsewhere says less, and least of its outermost keys.
         is_suspect = self._omits_keys and not node.is_outcome
-        return 0.5 * is_suspect / (len(counted or kind.objects) + 1)
+        return 0.5 * is_suspect / (len(counted) + 1)
 
     def _telling_keys(
         self, node: NamedShape, keys: list[str], doubtful: set[str]

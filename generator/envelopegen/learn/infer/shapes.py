@@ -46,6 +46,7 @@ _GROUPS_TRIED = 8
 Route = tuple[str | None, ...]
 """Keys that lead to objects, through any lists. `None` is every key of a map."""
 _LONGEST_ROUTE = 3
+_MANY_TYPES = 3
 
 
 @dataclass(eq=False)
@@ -77,6 +78,8 @@ class NamedShape:
     rest: SeenShape | None = None
     """The entries, if it is a map with some keys of its own."""
     variants: list[NamedShape] = field(default_factory=list)
+    alias_of: SeenShape | None = None
+    """For a shape that is no record, and needs a name because it holds itself."""
     is_outcome: bool = False
 
 
@@ -121,7 +124,9 @@ class ShapeLearner:
             return form
         objects, own = maps, [] if form.node else own_keys_of_map(maps, key)
         entries = [v for one in objects for k, v in one.items() if k not in own]
-        rest = self.form(entries, holder, member, depth=depth + 1)
+        rest = _free_form(entries, holder) or self.form(
+            entries, holder, member, depth=depth + 1
+        )
         if own:
             kind = Kind([{k: one[k] for k in own if k in one} for one in objects])
             form.node = self._filled(
@@ -197,6 +202,23 @@ def _are_unlike(some: list[Any], others: list[Any]) -> bool:
         return True
     items, other_items = items_in(some), items_in(others)
     return bool(items and other_items) and _are_unlike(items, other_items)
+
+
+def _free_form(entries: list[Any], holder: str) -> SeenShape | None:
+    """Where a map holds many types, and maps like itself, any of them may come at any depth."""
+    if len(json_types(entries)) < _MANY_TYPES or not objects_in(entries):
+        return None
+    values = list(entries)
+    for value in values:
+        if type(value) is dict and not is_map([value], ""):
+            return None
+        if type(value) in (dict, list):
+            values += value.values() if type(value) is dict else value
+    node = NamedShape(Kind([{}]), [(holder, f"{holder} entry")] * 2)
+    itself = SeenShape(node=node)
+    scalars = [value for value in values if type(value) not in (dict, list)]
+    node.alias_of = SeenShape(scalars, items=itself, entries=itself)
+    return itself
 
 
 def _maps_among(objects: list[Object], key: str) -> list[Object]:
