@@ -135,3 +135,142 @@ def test_verify_reports_the_first_type_of_a_key_that_was_only_null(tool):
     assert verified.rules == ["undocumented-type"]
     tool.models()
     assert tool.refuses({"id": 1, "owner": 7}) and tool.read({"id": 1, "owner": None})
+
+
+def definitions(tool, file="run.yaml"):
+    return tool.file(file)["$defs"]
+
+
+def test_a_tag_of_any_name_is_found_once_it_repeats_with_its_shape(tool):
+    words = [{"t": "Word", "c": "a"}, {"t": "Gap"}] * 6
+    tool.printed({"blocks": [{"t": "Line", "c": words}] * 2})
+    tool.models()
+    line = tool.read({"blocks": [{"t": "Line", "c": [{"t": "Rule"}]}]}).blocks[0]
+    assert type(line).__name__ == "LineBlock" and line.c[0].t == "Rule"
+    assert tool.refuses({"blocks": [{"t": "Word", "c": []}]})
+
+
+def test_a_key_with_many_values_for_few_shapes_is_no_tag(tool):
+    place = {"name": "a", "path": "b", "line": 1}
+    tool.printed(
+        *({"kind": kind, **place} for kind in ("class", "enum", "label", "macro")),
+        {"kind": "function", **place, "signature": "()"},
+        {"kind": "member", **place, "scope": "A"},
+    )
+    tool.models()
+    assert tool.read({"kind": "union", **place})[0].line == 1
+
+
+def test_an_unseen_variant_has_the_keys_that_all_the_others_have(tool):
+    tool.printed(
+        [{"kind": "file", "id": 1, "size": 1}, {"kind": "link", "id": 2, "to": "a"}]
+    )
+    tool.models()
+    assert tool.read([{"kind": "pipe", "id": 3}])[0].id == 3
+    assert tool.read([{"kind": "pipe"}]) and tool.refuses([{"kind": "pipe", "id": "3"}])
+
+
+def test_numbered_keys_make_a_map_even_beside_a_record(tool):
+    pages = {f"page {number}": {"words": 1} for number in range(3)}
+    tool.printed(
+        {"parts": [{"version": 1}, pages], "load": {"p50": 1, "p90": 2, "p99": 3}}
+    )
+    tool.models()
+    read = tool.read(
+        {"parts": [{"page 9": {"words": 4}}], "load": {"p50": 1, "p90": 2, "p99": 3}}
+    )
+    assert (read.parts[0]["page 9"].words, read.load.p90) == (4, 2)
+    assert "page 1" not in tool.text()
+
+
+def test_a_header_stays_apart_from_the_map_that_it_is_in(tool):
+    header, count = {"seconds": 1.5, "files": 2}, {"code": 1, "blanks": 2}
+    tool.printed({"header": header, "Go": count, "Total": count})
+    tool.printed({"header": header, "Rust": count, "TOML": count, "Total": count})
+    tool.models()
+    read = tool.read({"header": header, "Zig": count})
+    assert (read.header.files, read.extra["Zig"].code) == (2, 1)
+    assert "Rust" not in tool.text()
+
+
+def test_keys_under_one_prefix_are_a_record(tool):
+    tool.printed({"id": 1, "flags": {"tcp.flags.syn": "0", "tcp.flags.ack": "1"}})
+    tool.models()
+    assert "tcp.flags.syn" in definitions(tool)["Flags"]["required"]
+
+
+def test_a_map_of_many_types_may_hold_any_of_them_at_any_depth(tool):
+    tool.printed({"id": 1, "meta": {"/A": 1, "/B": "b", "/C": {"/D": ["d"]}}})
+    tool.models()
+    deep = {"/E": [{"/F": {"/G": 2}}]}
+    assert tool.read({"id": 1, "meta": deep}).meta == deep
+
+
+def test_each_place_of_a_tuple_has_its_type(tool):
+    tool.printed({"spans": [["a", 1], ["b", 2]]})
+    tool.models()
+    assert tool.read({"spans": [["c", 3]]}).spans == [("c", 3)]
+
+
+def test_a_variant_that_two_commands_print_is_defined_once(tool):
+    for command, good in ("mi", {"mi": 1.5, "rank": "A"}), (
+        "raw",
+        {"lines": 1, "blank": 2},
+    ):
+        tool.printed(
+            {"a.py": good, "b.py": {"error": "x"}, "c.py": good}, command=command
+        )
+    tool.models()
+    assert list(definitions(tool, "common.yaml")) == ["Error"]
+    assert "MiItemWithRank" in definitions(tool, "mi.yaml")
+
+
+def probed(tool, *extras):
+    for number, extra in enumerate(extras):
+        stream = {"index": number + 1, "codec": "c", "title": "", "rate": 8}
+        tool.printed({"streams": [stream | extra]})
+    tool.models()
+    return definitions(tool)["Stream"]
+
+
+def test_where_keys_come_and_go_readers_count_only_on_those_printed_empty(tool):
+    stream = probed(tool, {"width": 1}, {}, {"width": 2})
+    assert (stream["required"], stream["x-always"]) == (
+        ["title"],
+        ["index", "codec", "rate"],
+    )
+    lacking = {"streams": [{"index": 9, "codec": "c", "title": "t"}]}
+    assert tool.read(lacking).streams[0].rate is None
+    tool.printed(lacking)
+    assert tool.project.run("verify", "--captures", "runs", "--json").rules == [
+        "missing-key"
+    ]
+
+
+@pytest.mark.parametrize(
+    "extras",
+    [
+        [{}] * 3,
+        [{"width": 1}, {}] * 6,
+        [{"width": 1, "note": None}, {"note": None}] * 2,
+    ],
+    ids=["steady", "many runs", "prints null"],
+)
+def test_keys_with_enough_evidence_are_required(tool, extras):
+    assert "x-always" not in probed(tool, *extras)
+
+
+def test_a_repeated_run_is_no_further_evidence(tool):
+    for stream in [{"index": 1, "rate": 8}, {"index": 1, "rate": 8, "width": 1}] * 6:
+        tool.printed({"streams": [stream]})
+    tool.models()
+    assert definitions(tool)["Stream"]["x-always"] == ["index", "rate"]
+
+
+def test_the_key_that_tells_variants_apart_stays_required(tool):
+    tool.printed(
+        [{"path": "a", "size": 1, "mode": 2}, {"path": "b", "size": 1}, {"error": "x"}]
+    )
+    tool.models()
+    assert type(tool.read([{"error": "y"}])[0]).__name__ == "Error"
+    assert tool.refuses([{"other": 1}])

@@ -124,7 +124,7 @@ class ShapeLearner:
             return form
         objects, own = maps, [] if form.node else own_keys_of_map(maps, key)
         entries = [v for one in objects for k, v in one.items() if k not in own]
-        rest = _free_form(entries, holder) or self.form(
+        rest = _free_form(entries, holder, key) or self.form(
             entries, holder, member, depth=depth + 1
         )
         if own:
@@ -204,9 +204,10 @@ def _are_unlike(some: list[Any], others: list[Any]) -> bool:
     return bool(items and other_items) and _are_unlike(items, other_items)
 
 
-def _free_form(entries: list[Any], holder: str) -> SeenShape | None:
-    """Where a map holds many types, and maps like itself, any of them may come at any depth."""
-    if len(json_types(entries)) < _MANY_TYPES or not objects_in(entries):
+def _free_form(entries: list[Any], holder: str, key: str) -> SeenShape | None:
+    """Where a map holds many types, lists or maps among them, any of them may come at any depth."""
+    types = json_types(entries)
+    if len(types) < _MANY_TYPES or types.isdisjoint(("array", "object")):
         return None
     values = list(entries)
     for value in values:
@@ -214,7 +215,7 @@ def _free_form(entries: list[Any], holder: str) -> SeenShape | None:
             return None
         if type(value) in (dict, list):
             values += value.values() if type(value) is dict else value
-    node = NamedShape(Kind([{}]), [(holder, f"{holder} entry")] * 2)
+    node = NamedShape(Kind([{}]), [(holder, f"{key or holder} entry")] * 2)
     itself = SeenShape(node=node)
     scalars = [value for value in values if type(value) not in (dict, list)]
     node.alias_of = SeenShape(scalars, items=itself, entries=itself)
@@ -241,7 +242,34 @@ def learn_shared_shapes(learn_all: Callable[[ShapeLearner], T]) -> T:
         shared = (g for g in groups if len(g) > 1 or g[0] in learner.shared)
         learner = ShapeLearner(map(_objects_of, shared))
         learnt = learn_all(learner)
+    _share_variants(learner.nodes)
     return learnt
+
+
+def _share_variants(nodes: list[NamedShape]) -> None:
+    """Put in place of a variant any record that says the very same."""
+    records = [node for node in nodes if not (node.variants or node.is_outcome)]
+    first = {_sameness(record): record for record in records}
+    for choice in nodes:
+        for index, variant in enumerate(choice.variants):
+            same = choice.variants[index] = first.setdefault(
+                _sameness(variant), variant
+            )
+            if same is not variant:
+                same.kind = same.kind.joined(variant.kind)
+                same.names += variant.names
+                for key, form in variant.fields.items():
+                    same.fields[key].scalars += form.scalars
+
+
+def _sameness(shape: NamedShape | SeenShape | None) -> object:
+    if isinstance(shape, NamedShape):
+        fields = frozenset((key, _sameness(f)) for key, f in shape.fields.items())
+        return fields, frozenset(shape.kind.required), *shape.kind.tags.items()
+    if shape is None:
+        return None
+    inner = map(_sameness, (shape.items, shape.entries, *shape.slots))
+    return frozenset(map(type, shape.scalars)), shape.node, *inner
 
 
 def _objects_of(group: list[NamedShape]) -> list[Object]:
@@ -348,9 +376,13 @@ def _is_same_shape(outer: Kind, inner: Kind, through: str) -> bool:
     shared = outer.keys & inner.keys
     if any(is_tag_name(key) and _same_tag(outer, inner, key) for key in shared):
         return True
+    # Where a branch holds its like, a leaf with the same keys may hold something else.
+    compared = (
+        shared - {through} if len(shared) > 1 and outer.keys == inner.keys else shared
+    )
     if any(
         types_clash(outer.values_by_key[key], inner.values_by_key[key])
-        for key in shared
+        for key in compared
     ):
         return False
     whole = outer.required - {through} <= inner.keys

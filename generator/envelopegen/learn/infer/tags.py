@@ -216,8 +216,11 @@ def resembles(one: Object, required: set[str]) -> bool:
     return _likeness(set(one), required) >= 0
 
 
-def distinguishing_words(kinds: Sequence[Kind]) -> list[str]:
-    """A word for each kind: its tag, or a key that it alone demands. It may be empty."""
+def distinguishing_words(kinds: Sequence[Kind], said: str = "") -> list[str]:
+    """A word for each kind: its tag, or a key that it alone demands. It may be empty.
+
+    A key that is among the words already `said` comes last.
+    """
     uses = Counter(key for kind in kinds for key in kind.keys)
     demands = Counter(key for kind in kinds for key in kind.required)
 
@@ -225,7 +228,9 @@ def distinguishing_words(kinds: Sequence[Kind]) -> list[str]:
         tags = (tag for tag in kind.tags.values() if isinstance(tag, str))
         own = [k for k in kind.objects[0] if k in kind.required and demands[k] == 1]
         own = [key for key in own if key not in _ENVELOPE]
-        return next(tags, None) or min(own, key=uses.__getitem__, default="")
+        return next(tags, None) or min(
+            own, key=lambda key: (key in words(said), uses[key]), default=""
+        )
 
     return list(map(word_for, kinds))
 
@@ -233,7 +238,7 @@ def distinguishing_words(kinds: Sequence[Kind]) -> list[str]:
 def variant_names(kinds: Sequence[Kind], choice: str) -> list[str]:
     """Such as "video track" for a tag, and "entry with error" for a key."""
 
-    each_word = distinguishing_words(kinds)
+    each_word = distinguishing_words(kinds, said=choice)
     are_whole_names = any(len(words(word)) > 1 for word in each_word)
 
     def name_for(kind: Kind, word: str) -> str:
