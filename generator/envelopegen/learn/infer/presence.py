@@ -62,12 +62,12 @@ class Presence:
         if prints_null and not surprises:  # It has no need to leave a key out.
             return 0
         if kind.required != kind.keys:
-            # The objects of one run are much alike, so four times as many count as one more.
-            more_runs = log(len(counted) / len(by_run), 4)
-            return (surprises + 1) / (len(by_run) + more_runs + 1)
+            # The objects of one run are much alike, so three times as many count as one more.
+            evidence = len(by_run) + log(len(counted) / len(by_run), 3)
+            return (surprises + 1) / (evidence + 1)
         # What a tool does elsewhere says less, and least of its outermost keys.
         is_suspect = self._omits_keys and not node.is_outcome
-        return 0.5 * is_suspect / (len(counted) + 1)
+        return 0.4 / (len(counted) + 1) if is_suspect else 0
 
     def _telling_keys(
         self, node: NamedShape, keys: list[str], doubtful: set[str]

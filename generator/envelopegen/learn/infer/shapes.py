@@ -23,8 +23,8 @@ from envelopegen.learn.infer.objects import (
     keys_in_any,
     objects_in,
     types_clash,
-    values_by_key,
 )
+from envelopegen.learn.infer.recursion import with_descendants
 from envelopegen.learn.infer.tags import (
     is_tag_name,
     split_by_keys,
@@ -43,9 +43,6 @@ _NEARLY_ALIKE = range(7, 50)
 """Records with this many keys are one shape if they differ only by one optional key."""
 _GROUPS_TRIED = 8
 """How many groups under one likeness key a node is compared with, which keeps this linear."""
-Route = tuple[str | None, ...]
-"""Keys that lead to objects, through any lists. `None` is every key of a map."""
-_LONGEST_ROUTE = 3
 _MANY_TYPES = 3
 
 
@@ -113,28 +110,34 @@ class ShapeLearner:
                 form.items = self.form(items_in(arrays), holder, member, "", depth + 1)
         objects = objects_in(values)
         form.empty = bool(arrays or objects) and not any(arrays + objects)
-        if not objects:
-            return form
-        maps = [] if self._common_node(objects) else _maps_among(objects, key)
-        if len(maps) < len(objects):
-            is_map_by_id = set(map(id, maps)).__contains__
-            records = [one for one in objects if not is_map_by_id(id(one))]
-            form.node = self._node(records, holder, name, depth)
-        if not maps:
-            return form
-        objects, own = maps, [] if form.node else own_keys_of_map(maps, key)
-        entries = [v for one in objects for k, v in one.items() if k not in own]
-        rest = _free_form(entries, holder, key) or self.form(
-            entries, holder, member, depth=depth + 1
-        )
-        if own:
-            kind = Kind([{k: one[k] for k in own if k in one} for one in objects])
-            form.node = self._filled(
-                NamedShape(kind, [(holder, name)], rest=rest), depth
-            )
-        else:
-            form.entries = rest
+        if objects:
+            maps = [] if self._common_node(objects) else _maps_among(objects, key)
+            of_maps = set(map(id, maps))
+            if records := [one for one in objects if id(one) not in of_maps]:
+                form.node = self._node(records, holder, name, depth)
+            if maps:
+                self._add_map(form, maps, (holder, name, member), depth)
         return form
+
+    def _add_map(
+        self,
+        form: SeenShape,
+        maps: list[Object],
+        names: tuple[str, str, str],
+        depth: int,
+    ) -> None:
+        """`names` are those of the holder, the map and an entry."""
+        holder, name, member = names
+        own = [] if form.node else own_keys_of_map(maps, form.key)
+        values = [v for one in maps for key, v in one.items() if key not in own]
+        entries = _free_form(values, holder, form.key)
+        entries = entries or self.form(values, holder, member, depth=depth + 1)
+        if own:
+            kind = Kind([{key: one[key] for key in own if key in one} for one in maps])
+            node = NamedShape(kind, [(holder, name)], rest=entries)
+            form.node = self._filled(node, depth)
+        else:
+            form.entries = entries
 
     def record(self, kind: Kind, holder: str, name: str, *, alone: bool) -> NamedShape:
         """Learn an outcome's objects, which are already known to be of one kind.
@@ -166,7 +169,7 @@ class ShapeLearner:
         node.names.append((holder, name))
         if learnt:
             return node
-        pool = _with_descendants(node.kind.objects)
+        pool = with_descendants(node.kind.objects)
         if len(pool) > len(node.kind.objects):
             node.kind, divisible = Kind(pool), True
             self._node_of |= dict.fromkeys(map(id, pool), node)
@@ -333,90 +336,3 @@ def _may_join(group: list[NamedShape], node: NamedShape) -> bool:
 
 def _one_contains_other(keys: set[str], others: set[str]) -> bool:
     return keys <= others or others <= keys
-
-
-def _with_descendants(objects: list[Object]) -> list[Object]:
-    """The objects, and the objects of the same shape that are nested in them."""
-    routes: list[Route] = []
-    pool = objects
-    while found := [r for r in _recurring_routes(pool, routes) if r not in routes]:
-        routes += found
-        seen: dict[int, Object] = {}
-        level = objects
-        while level:
-            seen |= {id(one): one for one in level}
-            below = (one for route in routes for one in _follow(level, route))
-            level = list({id(o): o for o in below if id(o) not in seen}.values())
-        pool = list(seen.values())
-    return pool
-
-
-def _recurring_routes(objects: list[Object], known: list[Route]) -> Iterator[Route]:
-    outer = Kind(objects)
-    waiting: list[tuple[Route, list[Any]]] = [
-        ((key,), values) for key, values in outer.values_by_key.items()
-    ]
-    for route, values in waiting:
-        inner = [] if route in known else _objects_in_lists(values)
-        if not inner:
-            continue
-        steps: Iterable[tuple[str | None, list[Any]]]
-        if is_map(inner, "" if items_in(values) else route[-1] or ""):
-            steps = [(None, [value for one in inner for value in one.values()])]
-        elif _is_same_shape(outer, Kind(inner), str(route[0])):
-            yield route
-            continue
-        else:
-            steps = values_by_key(inner).items()
-        if len(route) < _LONGEST_ROUTE:
-            waiting += [((*route, step), below) for step, below in steps]
-
-
-def _is_same_shape(outer: Kind, inner: Kind, through: str) -> bool:
-    shared = outer.keys & inner.keys
-    if any(is_tag_name(key) and _same_tag(outer, inner, key) for key in shared):
-        return True
-    # Where a branch holds its like, a leaf with the same keys may hold something else.
-    compared = (
-        shared - {through} if len(shared) > 1 and outer.keys == inner.keys else shared
-    )
-    if any(
-        types_clash(outer.values_by_key[key], inner.values_by_key[key])
-        for key in compared
-    ):
-        return False
-    whole = outer.required - {through} <= inner.keys
-    likeness = len(shared) / len(outer.keys | inner.keys)
-    if through in inner.keys:
-        return likeness >= 0.8 or (whole and 2 * len(shared) >= len(inner.keys))
-    # Leaves alone, which lack the key that they stand under.
-    return whole and len(shared) > max(1, 0.7 * (len(outer.keys | inner.keys) - 1))
-
-
-def _same_tag(outer: Kind, inner: Kind, key: str) -> bool:
-    """Whether both are tagged by a key, and an object of each has one tag and one set of keys."""
-
-    def tags_and_keys(kind: Kind) -> set[tuple[str, frozenset[str]]]:
-        return {(o[key], frozenset(o)) for o in kind.objects if type(o[key]) is str}
-
-    return key in outer.required & inner.required and bool(
-        tags_and_keys(outer) & tags_and_keys(inner)
-    )
-
-
-def _follow(objects: list[Object], route: Route) -> list[Object]:
-    for step in route:
-        objects = _objects_in_lists(
-            [value for one in objects for value in one.values()]
-            if step is None
-            else [one[step] for one in objects if step in one]
-        )
-    return objects
-
-
-def _objects_in_lists(values: list[Any]) -> list[Object]:
-    found = []
-    while values:
-        found += objects_in(values)
-        values = items_in(values)
-    return found

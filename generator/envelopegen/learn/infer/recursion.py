@@ -1,0 +1,108 @@
+"""Finds the objects that are nested in their like, so that a tree gets one definition."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from envelopegen.learn.infer.maps_or_records import is_map
+from envelopegen.learn.infer.objects import (
+    Kind,
+    Object,
+    items_in,
+    objects_in,
+    types_clash,
+    values_by_key,
+)
+from envelopegen.learn.infer.tags import is_tag_name
+
+Route = tuple[str | None, ...]
+"""Keys that lead to objects, through any lists. `None` is every key of a map."""
+_LONGEST_ROUTE = 3
+
+
+def with_descendants(objects: list[Object]) -> list[Object]:
+    """The objects, and the objects of the same shape that are nested in them."""
+    routes: list[Route] = []
+    pool = objects
+    while found := [r for r in _recurring_routes(pool, routes) if r not in routes]:
+        routes += found
+        seen: dict[int, Object] = {}
+        level = objects
+        while level:
+            seen |= {id(one): one for one in level}
+            below = (one for route in routes for one in _follow(level, route))
+            level = list({id(o): o for o in below if id(o) not in seen}.values())
+        pool = list(seen.values())
+    return pool
+
+
+def _recurring_routes(objects: list[Object], known: list[Route]) -> Iterator[Route]:
+    outer = Kind(objects)
+    waiting: list[tuple[Route, list[Any]]] = [
+        ((key,), values) for key, values in outer.values_by_key.items()
+    ]
+    for route, values in waiting:
+        inner = [] if route in known else _objects_in_lists(values)
+        if not inner:
+            continue
+        steps: Iterable[tuple[str | None, list[Any]]]
+        if is_map(inner, "" if items_in(values) else route[-1] or ""):
+            steps = [(None, [value for one in inner for value in one.values()])]
+        elif _is_same_shape(outer, Kind(inner), str(route[0])):
+            yield route
+            continue
+        else:
+            steps = values_by_key(inner).items()
+        if len(route) < _LONGEST_ROUTE:
+            waiting += [((*route, step), below) for step, below in steps]
+
+
+def _is_same_shape(outer: Kind, inner: Kind, through: str) -> bool:
+    shared = outer.keys & inner.keys
+    if any(is_tag_name(key) and _same_tag(outer, inner, key) for key in shared):
+        return True
+    # Where a branch holds its like, a leaf with the same keys may hold something else.
+    compared = (
+        shared - {through} if len(shared) > 1 and outer.keys == inner.keys else shared
+    )
+    if any(
+        types_clash(outer.values_by_key[key], inner.values_by_key[key])
+        for key in compared
+    ):
+        return False
+    whole = outer.required - {through} <= inner.keys
+    likeness = len(shared) / len(outer.keys | inner.keys)
+    if through in inner.keys:
+        return likeness >= 0.8 or (whole and 2 * len(shared) >= len(inner.keys))
+    # Leaves alone, which lack the key that they stand under.
+    return whole and len(shared) > max(1, 0.7 * (len(outer.keys | inner.keys) - 1))
+
+
+def _same_tag(outer: Kind, inner: Kind, key: str) -> bool:
+    """Whether both are tagged by a key, and an object of each has one tag and one set of keys."""
+
+    def tags_and_keys(kind: Kind) -> set[tuple[str, frozenset[str]]]:
+        return {(o[key], frozenset(o)) for o in kind.objects if type(o[key]) is str}
+
+    return key in outer.required & inner.required and bool(
+        tags_and_keys(outer) & tags_and_keys(inner)
+    )
+
+
+def _follow(objects: list[Object], route: Route) -> list[Object]:
+    for step in route:
+        objects = _objects_in_lists(
+            [value for one in objects for value in one.values()]
+            if step is None
+            else [one[step] for one in objects if step in one]
+        )
+    return objects
+
+
+def _objects_in_lists(values: list[Any]) -> list[Object]:
+    found = []
+    while values:
+        found += objects_in(values)
+        values = items_in(values)
+    return found
