@@ -31,7 +31,7 @@ def broken_promises(
     for change in (change for change in changes if change.needs_new_version):
         for before, after in _outcomes_reached(old, new, change, old_key):
             was, now = stated_versions(before, old_key), stated_versions(after, new_key)
-            if was and not _has_risen(was, now):
+            if was and not has_risen(was, now):
                 unmarked.setdefault(spell_choice(was), {})[change.path] = None
     for version, paths in unmarked.items():
         first, *others = paths
@@ -67,7 +67,7 @@ def _outcomes_reached(
             yield before.outcomes, after.outcomes
 
 
-def _has_risen(was: Sequence[VersionValue], now: Sequence[VersionValue]) -> bool:
+def has_risen(was: Sequence[VersionValue], now: Sequence[VersionValue]) -> bool:
     return any(all(_is_later(old, new) for old in was) for new in now)
 
 

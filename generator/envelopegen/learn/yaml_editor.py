@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from envelopegen.contract.read.value_positions import Node, compose
 from envelopegen.findings import InputError, Steps, bad_input, place_at
-from envelopegen.learn.yaml_writer import one_line, to_yaml
+from envelopegen.learn.yaml_writer import as_item, one_line, to_yaml
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _KEEPS_LINE_FEED = re.compile(r"[|>][1-9]?(?=\s)")
@@ -36,7 +37,7 @@ class Editor:
         self._added: dict[Node, dict[str, Any]] = {}
         self._lists: dict[Node, list[Any]] = {}
         self._replaced: dict[Node, tuple[Any, Splice]] = {}
-        self._deleted: dict[Node, Splice] = {}
+        self._deleted: dict[Node, set[str]] = {}
 
     def add(self, steps: Steps, value: Any) -> bool:
         """Add a key, with any of the mappings that lead to it."""
@@ -60,7 +61,11 @@ class Editor:
         start, text = node.start, self._spell(value)
         if node.anchor:
             text = f"&{node.anchor} {text}"
-        if parent.kind == "mapping" and not parent.in_brackets:
+        if not steps and not self._is_json:
+            text = to_yaml(value).strip()
+        elif parent.kind == "sequence" and not (parent.in_brackets or node.anchor):
+            text = as_item(value, parent.indent).removeprefix("- ")
+        elif parent.kind == "mapping" and not parent.in_brackets:
             key, _ = parent.entries[str(steps[-1])]
             if not self._margin(key.start).rstrip().endswith("?"):
                 start, text = key.end, f": {text}"
@@ -73,19 +78,13 @@ class Editor:
         return True
 
     def delete(self, steps: Steps, key: str) -> bool:
-        """Take a key, which is not the first, out of a mapping."""
+        """Take a key out of a mapping."""
         node, rest = self._find(steps)
-        keys = list(node.entries) if node.kind == "mapping" else []
-        if rest or key not in keys[1:]:
+        if rest or node.kind != "mapping" or key not in node.entries:
             return False
-        _, before = node.entries[keys[keys.index(key) - 1]]
-        _, value = node.entries[key]
-        if value.holds_anchor():
+        if node.entries[key][1].holds_anchor():
             return False
-        start, end = self._end(before), self._end(value)
-        if not node.in_brackets:
-            start, end = self._line_end(start), self._line_end(end)
-        self._deleted[value] = start, end, ""
+        self._deleted.setdefault(node, set()).add(key)
         return True
 
     def append(self, steps: Steps, value: Any) -> bool:
@@ -135,14 +134,15 @@ class Editor:
             kept = {
                 key: self._edited(item)
                 for key, (_, item) in node.entries.items()
-                if item not in self._deleted
+                if key not in self._deleted.get(node, ())
             }
             return kept | self._added.get(node, {})
         return ("*", node.event.anchor) if node.kind == "alias" else node.value
 
     def _spliced(self) -> str:
         splices = [splice for _, splice in self._replaced.values()]
-        splices += self._deleted.values()
+        for node, keys in self._deleted.items():
+            splices += self._without_keys(node, keys)
         # Where two collections end together, what the inner one gains comes first.
         for node in sorted([*self._lists, *self._added], key=lambda node: -node.start):
             if node in self._lists:
@@ -192,6 +192,9 @@ class Editor:
     def _margin(self, index: int) -> str:
         return self._text[self._text.rfind(self._newline[-1], 0, index) + 1 : index]
 
+    def _follows_blank_line(self, index: int) -> bool:
+        return self._text[:index].rstrip(" ").endswith(2 * self._newline)
+
     def _in_brackets(self, node: Node, new: list[str]) -> Splice:
         """Add entries to a collection in brackets, on lines of their own if it has those."""
         if not node.children:
@@ -204,14 +207,21 @@ class Editor:
     def _extended(self, node: Node, added: dict[str, Any]) -> Splice:
         if not node.in_brackets:
             at = self._line_end(self._end(node))
-            return at, at, "\n" + to_yaml(added, node.indent).rstrip("\n")
+            keys = [key.start for key, _ in node.entries.values()]
+            is_spaced = len(keys) > 1 and self._follows_blank_line(keys[-1])
+            gap = "\n\n" if is_spaced else "\n"
+            entries = (
+                to_yaml({k: v}, node.indent).rstrip("\n") for k, v in added.items()
+            )
+            return at, at, "".join(gap + entry for entry in entries)
         pairs = [f"{self._spell(k)}: {self._spell(v)}" for k, v in added.items()]
         return self._in_brackets(node, pairs)
 
     def _relisted(self, node: Node, items: list[Any]) -> list[Splice]:
         old = node.children
         kept = [item for item in items if isinstance(item, Node)]
-        new = [self._spell(item) for item in items if not isinstance(item, Node)]
+        added = [item for item in items if not isinstance(item, Node)]
+        new = list(map(self._spell, added))
         if old and not kept:
             text = f"[{', '.join(new)}]"
             if node.anchor:
@@ -233,9 +243,27 @@ class Editor:
             splices.append(self._in_brackets(node, new))
         elif new:
             at = self._line_end(self._end(node))
-            dash = "\n" + " " * node.indent + "- "
-            splices.append((at, at, "".join(dash + item for item in new)))
+            lines = (f"\n{' ' * node.indent}{as_item(v, node.indent)}" for v in added)
+            splices.append((at, at, "".join(lines)))
         return splices
+
+    def _without_keys(self, node: Node, keys: set[str]) -> Iterator[Splice]:
+        """An entry takes with it the gap up to the next, or else the gap before it."""
+        spans = [(key.start, self._end(item)) for key, item in node.entries.values()]
+        if not node.in_brackets:  # A comment goes with its line.
+            spans = [(start, self._line_end(end)) for start, end in spans]
+        kept = [index for index, key in enumerate(node.entries) if key not in keys]
+        if not kept:
+            yield node.start, self._end(node), "{}"
+            return
+        for index, (start, end) in enumerate(spans):
+            if index in kept:
+                continue
+            if index < kept[-1]:
+                gap = self._text[end : spans[index + 1][0]]
+                yield start, end + len(gap.partition("#")[0]), ""
+            else:
+                yield spans[index - 1][1], end, ""
 
     def _without_line(self, item: Node) -> Splice:
         """Remove an item of a list with dashes. Its comment stays."""

@@ -20,6 +20,11 @@ def to_yaml(value: dict[str, Any], indent: int = 0) -> str:
     return "".join(f"{line}\n" for line in _mapping(value, " " * indent))
 
 
+def as_item(value: Any, indent: int) -> str:
+    """From its dash on, for a list whose dashes are indented so."""
+    return "\n".join(_sequence([value], " " * indent)).lstrip(" ")
+
+
 def one_line(value: Any) -> str:
     if isinstance(value, dict):
         pairs = (f"{one_line(key)}: {one_line(item)}" for key, item in value.items())

@@ -96,12 +96,21 @@ def test_changes_are_counted_from_git_until_one_is_stored(project):
     assert "4 changes since 1.0.0, 2 breaking" in project.run("release", "2.0.0").stdout
 
 
+def test_the_first_release_of_a_draft_lists_no_changes(tally):
+    tally.becomes("os.path.exists(sys.argv[-1]) or sys.exit(1); say({'lines': '2'})")
+    tally.project.run("update")
+    assert "the first release" in tally.succeed("release", "1.0.0").stdout
+    assert "lines" not in tally.project.read("generated/docs/en/tally/changes.md")
+
+
 def test_the_first_update_keeps_what_release_needs(tally):
+    contract = Path("schemas/tally/contract.yaml")
+    contract.write_text(contract.read_text().replace("0.1.0", "0.4.0"))
     tally.becomes(
         "os.path.exists(sys.argv[-1]) or sys.exit(1); say({'lines': 2, 'old': True, 'words': 1})"
     )
-    assert "envelopegen release 0.1.1" in tally.succeed("update").stdout
-    tally.succeed("release", "0.1.1")
+    assert "envelopegen release 0.4.1" in tally.succeed("update").stdout
+    tally.succeed("release", "0.4.1")
     assert "The key `words` was added." in tally.project.read(
         "generated/docs/en/tally/changes.md"
     )

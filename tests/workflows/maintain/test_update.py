@@ -253,3 +253,142 @@ def test_prose_before_an_error_on_stderr_needs_no_new_outcome(undrafted):
     undrafted.becomes("print('locking'); say({}, sys.stderr); sys.exit(1)")
     undrafted.succeed("update")
     assert count_of(undrafted)["outcomes"] == outcomes
+
+
+def prints(tool, *values):
+    tool.becomes("".join(f"say({value!r})\n" for value in values))
+
+
+def write_counted(tool, schema, top=""):
+    """A contract with one outcome, whose scenario has been recorded."""
+    tool.project.write(
+        CONTRACT,
+        f"format: 1\nname: tally\nversion: 1.0.0\nprogram: [tally]\n{top}\n"
+        "commands:\n  count:\n    scenarios: {one: {args: []}}\n"
+        "    outcomes:\n      counted: {exit: 0, schema: {$ref: 'count.yaml#/$defs/Counted'}}",
+    )
+    tool.project.write("schemas/tally/count.yaml", schema)
+    tool.succeed("record")
+
+
+def definitions_of(tool):
+    return yaml.safe_load(tool.project.read("schemas/tally/count.yaml"))["$defs"]
+
+
+FILES = """
+$defs:
+  File:
+    type: object
+    required: [path, lines]
+    properties:
+      path: {type: string, description: Its place.}
+      lines: {type: integer, minimum: 0, description: Its lines.}  # Mine.
+
+  Counted:
+    type: object
+    required: [files]
+    properties:
+      files: {type: array, items: {$ref: "#/$defs/File"}, description: All of them.}
+    examples:
+      - {files: []}
+"""
+LISTED = {"files": [{"path": "a.txt", "lines": 1}]}
+MAPPED = {"files": {"a.txt": {"lines": 1, "words": 2}}}
+
+
+def test_a_replaced_shape_keeps_its_text_and_says_what_is_dropped(undrafted):
+    prints(undrafted, LISTED)
+    write_counted(undrafted, FILES)
+    prints(undrafted, MAPPED)
+    findings = undrafted.project.run("update", "--json").json["findings"]
+    [(name, counted)] = definitions_of(undrafted).items()
+    files = counted["properties"]["files"]
+    assert (name, files["type"], files["description"]) == (
+        "Counted",
+        "object",
+        "All of them.",
+    )
+    assert files["additionalProperties"]["properties"] == {
+        "lines": {"type": "integer", "minimum": 0, "description": "Its lines."},
+        "words": {"type": "integer"},
+    }
+    dropped = [f["message"] for f in findings if f["rule"] == "dropped"]
+    for message, word in zip(
+        dropped, ["Its place.", "example", "# Mine."], strict=True
+    ):
+        assert word in message
+    undrafted.succeed("verify")
+
+
+def test_a_capture_that_was_not_rerun_keeps_the_old_shape(undrafted):
+    prints(undrafted, LISTED)
+    write_counted(undrafted, FILES)
+    undrafted.record("by_hand", "more")
+    prints(undrafted, MAPPED)
+    assert "dropped" not in undrafted.project.run("update", "--json").rules
+    files = definitions_of(undrafted)["Counted"]["properties"]["files"]
+    assert files["type"] == ["array", "object"]
+    assert "words" in files["additionalProperties"]["properties"]
+    undrafted.succeed("verify")
+
+
+def test_a_whole_document_is_replaced_under_its_name(undrafted):
+    prints(undrafted, LISTED)
+    write_counted(undrafted, FILES)
+    prints(undrafted, LISTED["files"])
+    undrafted.project.run("update")
+    assert list(count_of(undrafted)["outcomes"]) == ["counted"]
+    counted = definitions_of(undrafted)["Counted"]
+    assert counted == {"type": "array", "items": {"$ref": "#/$defs/File"}}
+
+
+VERSIONED = """
+$defs:
+  Counted:
+    type: object
+    required: [schema_version]
+    properties:
+      schema_version: {const: 2}
+    examples: [{schema_version: 2}]
+"""
+
+
+def test_the_version_key_follows_a_rise_and_no_fall(undrafted):
+    prints(undrafted, {"schema_version": 2})
+    write_counted(undrafted, VERSIONED, "version_key: schema_version")
+    prints(undrafted, {"schema_version": 1})
+    assert undrafted.project.run("update", "--json").rules == ["not-learnt"]
+    prints(undrafted, {"schema_version": 3})
+    assert "changed-version" in undrafted.project.run("update", "--json").rules
+    assert (
+        definitions_of(undrafted)
+        == yaml.safe_load(VERSIONED.replace("2", "3"))["$defs"]
+    )
+
+
+@pytest.mark.parametrize("command", ["count", "about"])
+def test_a_new_outcome_states_its_version(undrafted, command):
+    prints(undrafted, {"schema_version": 2})
+    write_counted(undrafted, VERSIONED, "version_key: schema_version")
+    stdout = '{"schema_version": 2, "error": "x"}'
+    run = {"command": command, "exit": 1, "stdout": stdout}
+    undrafted.succeed(
+        "infer", undrafted.project.write("run.json", run), "--name", "tally"
+    )
+    run["stdout"] = stdout.replace("2", "3")
+    path = undrafted.project.write("run.json", run)
+    assert "wrong-version" in undrafted.project.run("verify", "--captures", path).stdout
+
+
+def test_progress_and_the_order_of_records_rewrite_no_capture(undrafted):
+    tick = {"type": "tick", "elapsed": 0.5}
+    one, other = ({"type": "file", "path": path} for path in "ab")
+    prints(undrafted, tick, one, other)
+    undrafted.record("one")
+    undrafted.succeed(
+        "infer", "schemas/tally/captures", "--name", "tally", "--scenarios"
+    )
+    prints(undrafted, other, tick, tick, one)
+    assert "Saved 0 captures" in undrafted.succeed("update").stdout
+    prints(undrafted, tick, one, one)
+    assert "Saved 1 capture" in undrafted.succeed("update").stdout

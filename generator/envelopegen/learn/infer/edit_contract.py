@@ -45,6 +45,7 @@ from envelopegen.learn.infer.input_files import RunFile, not_left_out
 from envelopegen.learn.infer.new_contract import (
     CommandSketch,
     draft_commands,
+    example_among,
     exit_entry,
     form_of,
     outcome_entry,
@@ -53,7 +54,9 @@ from envelopegen.learn.infer.new_contract import (
 from envelopegen.learn.infer.objects import Kind, Object
 from envelopegen.learn.infer.outcome_matching import OutcomeMatcher
 from envelopegen.learn.infer.outcomes import OutcomeSketch, sketch_outcomes
-from envelopegen.learn.unsaved_contract import UnsavedContract
+from envelopegen.learn.infer.relearning import restructure
+from envelopegen.learn.infer.seen_values import SeenValues
+from envelopegen.learn.unsaved_contract import Edits, UnsavedContract
 from envelopegen.learn.yaml_editor import Editor
 from envelopegen.learn.yaml_writer import to_yaml
 from envelopegen.runs import selection
@@ -62,6 +65,7 @@ from envelopegen.runs.verify.cases import no_such_command, run_of_capture
 from envelopegen.runs.verify.checker import Checker
 from envelopegen.runs.verify.inspection import Difference, Inspector
 from envelopegen.runtime import allows, spell
+from envelopegen.runtime.readers import is_version
 from envelopegen.runtime.shapes import keys_only_required
 from envelopegen.text import progress
 from envelopegen.text.masking.secrets import Secrets
@@ -97,6 +101,9 @@ def learn_runs(
             return unsaved.change(edit_round.files())
 
     if not is_drafted:
+        with progress.stage("Learning"):
+            at_hand = not_left_out([*stored, *runs], findings)
+            restructure(unsaved, at_hand, findings, copies_values=options.values)
         # A run that passes may still show a channel, or an unknown type.
         edit_for(runs, loosen_first=True)
     for rounds in count():
@@ -108,11 +115,28 @@ def learn_runs(
         refused = [run for run, _ in failing]
         if not any(edit_for(refused, loosen_first=first) for first in (True, False)):
             break
+    if options.values and not is_drafted:
+        _add_examples(unsaved, not_left_out(runs, findings), findings)
     return [
         _not_learnt(run.path, fault)
         for run, fault in failing
         if not_left_out([run], findings)
     ]
+
+
+def _add_examples(
+    unsaved: UnsavedContract, runs: Sequence[RunFile], findings: list[Finding]
+) -> None:
+    """Give an example to each outcome that has none."""
+    seen, edits = SeenValues(unsaved.contract, runs), Edits(unsaved, findings)
+    for outcome in unsaved.contract.outcomes:
+        shape, place = outcome.shape, outcome.place.at("schema")
+        if shape is None or shape.about.examples or outcome.about.examples:
+            continue
+        if values := [v for v in seen.at_place[place] if accepts(shape, v)]:
+            note = "new-example", f"{spell(outcome.name)} gains an example."
+            edits.edit(place.at("examples"), Editor.add, [example_among(values)], *note)
+    edits.apply()
 
 
 def _not_learnt(path: Path, fault: str) -> Finding:
@@ -212,6 +236,7 @@ class _EditRound:
         sketched = sketch_command(new, layouts, self.findings)
         if sketched.every_sketch or len(new) < len(runs):
             sketched.settle_names((o.name for o in shared), is_whole=not shared)
+            self._fix_version(sketched)
             self.sketched_commands[name] = sketched._replace(
                 runs=not_left_out(runs, self.findings)
             )
@@ -231,6 +256,7 @@ class _EditRound:
         for (channel, layout), some in zip(channels, outputs, strict=True):
             sketched = CommandSketch(layout, self._new_outcomes(channel, layout, some))
             sketched.settle_names(taken)
+            self._fix_version(sketched)
             taken += [sketch.name for sketch in sketched.sketches]
             alone = (
                 layout.role == "fallback"
@@ -242,6 +268,15 @@ class _EditRound:
         runs = not_left_out(runs, self.findings)
         take_back_finals(command, runs, self.edits)
         list_new_exits(command, runs, self.edits)
+
+    def _fix_version(self, sketched: CommandSketch) -> None:
+        """The version key of a new outcome is a constant, as a flag of success is."""
+        key = self.contract.version_key
+        for sketch in sketched.every_sketch:
+            if key and sketch.kind and key in sketch.kind.required:
+                first, *others = sketch.kind.values_by_key[key]
+                if is_version(first) and all(other == first for other in others):
+                    sketch.success_flag = sketch.success_flag | {key: first}
 
     def _new_outcomes(
         self, channel: Channel, layout: Layout, outputs: list[ChannelOutput]

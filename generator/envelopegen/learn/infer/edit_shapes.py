@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from envelopegen.contract.model.facts import meaning_key, type_of
-from envelopegen.contract.model.shapes import Constants, Field, Shape
+from envelopegen.contract.model.shapes import Constants, Field, Record, Shape
 from envelopegen.contract.read.documents import written_at
 from envelopegen.findings import Finding, Place
 from envelopegen.learn.infer.definitions import (
@@ -19,13 +19,21 @@ from envelopegen.learn.infer.definitions import (
     Definitions,
     ExistingDefinitions,
 )
-from envelopegen.learn.infer.objects import Object, json_types
+from envelopegen.learn.infer.objects import Kind, Object, json_types
 from envelopegen.learn.infer.shapes import SeenShape, ShapeLearner, learn_shared_shapes
+from envelopegen.learn.replacing import text_at
 from envelopegen.learn.unsaved_contract import Edits, UnsavedContract
+from envelopegen.learn.written_shapes import (
+    is_catch_all,
+    keywords_at,
+    records_of,
+    tags_of,
+)
 from envelopegen.learn.yaml_editor import Editor
 from envelopegen.learn.yaml_writer import to_yaml
 from envelopegen.runs.verify.inspection import Difference
 from envelopegen.runtime import either, identity, spell
+from envelopegen.runtime.shapes import leaves
 from envelopegen.text.words import slugs
 
 _ONLY_NULL_AS_STORED = {"x-partial": True, "$comment": "only null was seen"}
@@ -73,6 +81,33 @@ class ShapeEdits(Edits):
         for place, seen in refused.items():
             self._widen(place, seen)
 
+    def add_variants(self, choice: Shape, objects: list[Object]) -> None:
+        """Give each new value of a choice's tag a variant, and leave the others alone."""
+        tags = list(map(tags_of, records_of(choice)))
+        key = _key_that_tells_apart(tags)
+        if key is None:
+            return
+        groups: dict[str, list[Object]] = defaultdict(list)
+        for one in objects:
+            if type(one.get(key)) is str and all(one[key] != t[key] for t in tags):
+                groups[one[key]].append(one)
+        for tag, group in groups.items():
+            form = partial(_variant_form, Kind(group, {key: tag}), tag)
+            add = partial(self._add_variant, choice, key, tag)
+            self.schemas.append((choice.place, form, add))
+
+    def _add_variant(self, choice: Shape, key: str, tag: str, schema: Object) -> None:
+        word = "oneOf" if "oneOf" in keywords_at(choice.place) else "anyOf"
+        message = f"{spell(tag)} is a new variant."
+        if self.edit(
+            choice.place.at(word), Editor.append, schema, "new-variant", message
+        ):
+            for other in filter(is_catch_all, leaves(choice)):
+                assert isinstance(other, Record)
+                if key in other.fields:
+                    known = other.fields[key].place.at("not", "enum")
+                    self.edit(known, Editor.append, tag)
+
     def _make_optional(self, record: Shape, field: Field) -> None:
         message = f"{spell(field.key)} is now optional."
         owners = record.place, _above(field.place, 2), _above(field.place, 1)
@@ -96,7 +131,7 @@ class ShapeEdits(Edits):
 
     def _fill(self, shape: Shape, seen: list[Any]) -> None:
         """Give a type to what a draft had to leave without one."""
-        written = written_at(shape.place)
+        written = _without_text(shape.place)
         if written in (ONLY_NULL, _ONLY_NULL_AS_STORED) and any(
             value is not None for value in seen
         ):
@@ -112,6 +147,7 @@ class ShapeEdits(Edits):
 
         def fill(schema: Object) -> None:
             message = "The type of this is now known."
+            schema = text_at(shape.place) | schema
             self.edit(shape.place, Editor.replace, schema, "new-type", message)
 
         self.schemas.append((shape.place, form, fill))
@@ -130,31 +166,46 @@ class ShapeEdits(Edits):
         # Null and fractions are easy to miss in a few runs. Another type may be a fault.
         usual = {"null", "number"} if "integer" in types else {"null"}
         rule = "new-type" if usual.issuperset(found) else "changed-type"
-        other = {"type": _one_or_more(found)}
-        if types and wider != types:
-            self.edit(
-                place.at("type"), Editor.replace, _one_or_more(wider), rule, message
-            )
+
+        def add_types(schema: Object) -> None:
+            """`schema` describes the values of the new types in full."""
+            members = {k: v for k, v in schema.items() if k not in ("type", "x-varies")}
+            if "anyOf" in written and not types:
+                self.edit(place.at("anyOf"), Editor.append, schema, rule, message)
+            elif types and members.keys().isdisjoint((*written, "$ref", "anyOf")):
+                at = place.at("type")
+                self.edit(at, Editor.replace, _one_or_more(wider), rule, message)
+                for word, value in members.items():
+                    self.edit(place.at(word), Editor.add, value)
+            elif types or _without_text(place).keys() == {"$ref"}:
+                both = text_at(place) | {"anyOf": [_without_text(place), schema]}
+                self.edit(place, Editor.replace, both, rule, message)
+
+        if any(value and type(value) in (list, dict) for value in seen):
+            key = str(place.steps[-1]) if place.steps else ""
+            self.schemas.append((place, partial(_form, seen, "", key), add_types))
+        elif wider != types and not ("enum" in written and not types):
+            add_types({"type": _one_or_more(found)})
         if "enum" in written:
             kinds = {"null", *map(type_of, written["enum"])}
             members = {identity(v): v for v in seen if type_of(v) in kinds}
             for value in members.values():
                 message = f"{spell(value)} is a new member of this set."
                 self.edit(place.at("enum"), Editor.append, value, "new-value", message)
-        elif "anyOf" in written:
-            self.edit(place.at("anyOf"), Editor.append, other, rule, message)
-        elif written.keys() == {"$ref"}:
-            self.edit(place, Editor.replace, {"anyOf": [written, other]}, rule, message)
 
     def files(
         self, taken: set[str], reuse: ExistingDefinitions, *, values: bool
     ) -> dict[Path, str]:
         """The text of each changed file. `taken` holds the stems of those that exist."""
         folder = self.unsaved.folder.resolve()
-        earlier = reuse.definitions_in(_NEW_SHAPES)
-        file = (
-            _NEW_SHAPES if earlier else slugs(["inferred"], taken)["inferred"] + ".yaml"
-        )
+        paths = (place.file.path.resolve() for place, _, _ in self.schemas)
+        users = [Path(os.path.relpath(path, folder)).as_posix() for path in paths]
+        # Definitions that one file uses go beside that file's own.
+        is_own = len(set(users)) == 1 and reuse.definitions_in(users[0])
+        file = users[0] if is_own else _NEW_SHAPES
+        earlier = reuse.definitions_in(file)
+        if not earlier:
+            file = slugs(["inferred"], taken)["inferred"] + ".yaml"
         forms = learn_shared_shapes(
             lambda learner: [learn(learner) for _, learn, _ in self.schemas]
         )
@@ -162,9 +213,8 @@ class ShapeEdits(Edits):
         definitions = Definitions(
             {file: forms}, file, values=values, inline=True, reuse=reuse, taken=names
         )
-        for (place, _, edit), form in zip(self.schemas, forms, strict=True):
-            user = os.path.relpath(place.file.path.resolve(), folder)
-            edit(definitions.schema(form, Path(user).as_posix()))
+        for (_, _, edit), form, user in zip(self.schemas, forms, users, strict=True):
+            edit(definitions.schema(form, user))
         new = definitions.files().get(file)
         if new and earlier:
             for name, body in new["$defs"].items():
@@ -176,6 +226,28 @@ class ShapeEdits(Edits):
 
 def _form(seen: list[Any], holder: str, key: str, learner: ShapeLearner) -> SeenShape:
     return learner.form(seen, holder, key, key)
+
+
+def _variant_form(kind: Kind, tag: str, learner: ShapeLearner) -> SeenShape:
+    return SeenShape(node=learner.record(kind, "", tag, alone=False))
+
+
+def _key_that_tells_apart(tags: list[Object]) -> str | None:
+    """`tags` has the constants of each variant of a choice."""
+    for key in tags[0] if len(tags) > 1 else ():
+        if len({each[key] for each in tags if type(each.get(key)) is str}) == len(tags):
+            return key
+    return None
+
+
+def _without_text(place: Place) -> Object:
+    return {k: v for k, v in keywords_at(place).items() if k not in text_at(place)}
+
+
+def is_unknown(shape: Shape) -> bool:
+    """Whether a draft has left it, or its members, without a type."""
+    written = _without_text(shape.place)
+    return written in (ONLY_NULL, _ONLY_NULL_AS_STORED) or bool(_empty_values(written))
 
 
 def _empty_values(written: Any) -> list[Any]:

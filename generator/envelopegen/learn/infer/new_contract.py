@@ -269,7 +269,7 @@ def outcome_entry(
         fixed = {key: {"const": value} for key, value in sketch.success_flag.items()}
         schema = schema | {"required": list(fixed), "properties": fixed}
     if values and not sketch.is_unseen:
-        schema = schema | {"examples": [min(sketch.values[:50], key=_example_rank)]}
+        schema = schema | {"examples": [example_among(sketch.values)]}
     return entry | {"schema": schema}
 
 
@@ -279,8 +279,9 @@ def exit_entry(exit: Exit) -> Any:
     return exit[0] if len(exit) == 1 else list(exit)
 
 
-def _example_rank(value: Any) -> tuple[bool, int]:
-    return not value, len(repr(value))
+def example_among(values: Sequence[Any]) -> Any:
+    """A short one that is not empty."""
+    return min(values[:50], key=lambda value: (not value, len(repr(value))))
 
 
 def _layout_entry(sketched: CommandSketch) -> Object:

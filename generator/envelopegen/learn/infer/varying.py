@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
 from envelopegen.contract.fitting.judge import Judge
@@ -15,7 +16,7 @@ from envelopegen.contract.read.captures import Capture
 from envelopegen.learn.infer.objects import json_types
 from envelopegen.learn.unsaved_contract import Edits
 from envelopegen.learn.yaml_editor import Editor
-from envelopegen.runs.verify.cases import judge_capture
+from envelopegen.runs.record.comparing import steady_reads
 from envelopegen.runs.verify.checker import Checker
 from envelopegen.runtime import spell
 from envelopegen.text.words import snake
@@ -29,6 +30,7 @@ _TIMING = re.compile(
     r"|(.*_)?([acm]?time|ts|at|took|secs|seconds|ms|millis|nanos)"
 )
 _SAMPLE = 20
+_Reads = list[tuple[Read, Hashable]]
 
 
 def looks_volatile(key: str, scalars: list[Any]) -> bool:
@@ -48,7 +50,8 @@ def mark_what_differs(edits: Edits, pairs: Iterable[tuple[Capture, Capture]]) ->
     for pair in pairs:
         if pair[0].exit != pair[1].exit:
             continue
-        first, second = (_values_by_outcome(checker, capture) for capture in pair)
+        reads = [steady_reads(checker, capture) for capture in pair]
+        first, second = _unpaired(*reads), _unpaired(*reversed(reads))
         for outcome, values in first.items():
             if outcome.shape and len(values) == len(second.get(outcome, ())):
                 for one, other in zip(values, second[outcome], strict=True):
@@ -60,13 +63,14 @@ def mark_what_differs(edits: Edits, pairs: Iterable[tuple[Capture, Capture]]) ->
         edits.edit(place.at("x-varies"), Editor.add, True, "varies", message)
 
 
-def _values_by_outcome(checker: Checker, capture: Capture) -> dict[Outcome, list[Any]]:
+def _unpaired(reads: _Reads, others: _Reads) -> dict[Outcome, list[Any]]:
+    """The values of each outcome that the other run lacks. Records may only have moved."""
     found: dict[Outcome, list[Any]] = {}
-
-    def note(read: Read) -> None:
-        found.setdefault(read.outcome, []).append(read.value)
-
-    judge_capture(checker, capture, note)
+    twins = Counter((read.outcome, steady) for read, steady in others)
+    for read, steady in reads:
+        twins[read.outcome, steady] -= 1
+        if twins[read.outcome, steady] < 0:
+            found.setdefault(read.outcome, []).append(read.value)
     return found
 
 

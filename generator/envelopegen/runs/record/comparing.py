@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 import os
+import re
+from collections import Counter
+from collections.abc import Hashable
 from typing import NamedTuple
 
 from envelopegen.contract.fitting.outcomes import Read
 from envelopegen.contract.model.contract import Outcome
+from envelopegen.contract.model.facts import is_constant
+from envelopegen.contract.model.shapes import Record
 from envelopegen.contract.read.captures import STDERR_WAS_PROSE, Capture, holds_data
 from envelopegen.findings import Place
 from envelopegen.runs.record.replacements import from_project
@@ -17,6 +22,8 @@ from envelopegen.runs.verify.cases import Case, judge_capture
 from envelopegen.runs.verify.checker import Checker
 from envelopegen.runtime import as_text, identity, spell
 from envelopegen.text.masking.formats import replace_addresses
+
+_NUMBER = re.compile(r"\d+")
 
 
 class CheckedCapture(NamedTuple):
@@ -36,8 +43,10 @@ class CheckedCapture(NamedTuple):
         return verdict.outcome if verdict and verdict.readable else None
 
     def repeats(self, other: CheckedCapture) -> bool:
-        """Whether the two differ only in layout and in values that vary."""
+        """Whether it differs from a stored capture only in layout and in what varies."""
         blank = dict.fromkeys((*Texts._fields, STDERR_WAS_PROSE))
+        if "scenario" not in other.capture.keys:  # The scenario was drafted from it.
+            blank["scenario"] = None
         return (
             self.breaches.keys() == other.breaches.keys()
             and self.capture.keys | blank == other.capture.keys | blank
@@ -45,18 +54,45 @@ class CheckedCapture(NamedTuple):
         )
 
     def _steady_values(self) -> object:
-        """What was read, without the values that vary."""
-        checker, values = self.checker, []
+        """What was read, in any order, since threads print their records as they finish."""
+        checker = self.checker
         if checker is None or self.failed:
             return Texts.of(self.capture)
+        reads = steady_reads(checker, self.capture)
+        return Counter((read.outcome, steady) for read, steady in reads)
 
-        def note(read: Read) -> None:
-            shape, value = read.outcome.shape, read.value
-            steady = checker.inspector.without_varying(shape, value) if shape else value
-            values.append((read.outcome, identity(steady)))
 
-        judge_capture(checker, self.capture, note)
-        return values
+def steady_reads(checker: Checker, capture: Capture) -> list[tuple[Read, Hashable]]:
+    """Each document or record but those of progress, with the part that does not vary."""
+    found: list[tuple[Read, Hashable]] = []
+    command = checker.contract.command(capture.command)
+    streams = [c for c in command.channels if c.is_stream] if command else []
+    progress = {o for channel in streams for o in channel.outcomes if _is_progress(o)}
+
+    def note(read: Read) -> None:
+        shape, value = read.outcome.shape, read.value
+        if shape:
+            value = checker.inspector.without_varying(shape, value)
+        elif isinstance(value, str):  # Prose has no place to mark its times and sizes.
+            value = _NUMBER.sub("0", value)
+        if read.outcome not in progress:
+            found.append((read, identity(value)))
+
+    judge_capture(checker, capture, note)
+    return found
+
+
+def _is_progress(outcome: Outcome) -> bool:
+    """Whether all that such a record must have, but for its tag, varies.
+
+    A clock decides when it is printed, so its number and its other keys vary as well.
+    """
+    record = outcome.shape
+    if outcome.final or not isinstance(record, Record):
+        return False
+    fields = (f for f in record.fields.values() if f.required or f.always)
+    marks = [f.about.varies for f in fields if not is_constant(f.shape)]
+    return record.about.varies or (bool(marks) and all(marks))
 
 
 def check_capture(checker: Checker | None, capture: Capture) -> CheckedCapture:

@@ -15,6 +15,7 @@ from envelopegen.learn.infer.edit_contract import (
     stored_captures,
 )
 from envelopegen.learn.infer.input_files import RunFile, runs_of_captures
+from envelopegen.learn.infer.relearning import replace_shapes
 from envelopegen.learn.infer.varying import mark_what_differs
 from envelopegen.learn.unsaved_contract import Edits, UnsavedContract
 from envelopegen.project.settings import Settings
@@ -30,6 +31,7 @@ from envelopegen.workflows.maintain.failed_runs import (
     sign_of_crash,
     sign_of_other_ending,
 )
+from envelopegen.workflows.maintain.output_version import follow_version
 from envelopegen.workflows.maintain.rerunning import UpdateRequest, rerun
 
 
@@ -160,6 +162,10 @@ class ContractUpdate:
         runs = runs_of_captures(fresh.values(), findings)
         others = (c for path, c in self._stored.items() if path not in fresh)
         stored = runs_of_captures(others, findings)
+        earlier = (c for path, c in self._stored.items() if path in fresh)
+        outgoing, current = runs_of_captures(earlier, []), [*stored, *runs]
+        follow_version(self.unsaved, current, findings)
+        replace_shapes(self.unsaved, current, outgoing, findings)
         findings += learn_runs(self.unsaved, runs, stored, InferOptions(), findings)
         edits = Edits(self.unsaved, findings)
         accepted = fresh if self._request.force else self._accepted

@@ -69,10 +69,17 @@ def _ref_of_last_release(contract: Contract, releasing: str | None) -> str | Non
         version = _VERSION_LINE.search(saved.decode(errors="replace"))
         if not version or version[1] == releasing:
             continue
-        for tag in f"v{version[1]}", version[1]:
-            if git(folder, "cat-file", "-e", f"refs/tags/{tag}:{name}") is not None:
-                return tag
-        return commit
+        return release_tag(contract, version[1]) or commit
+    return None
+
+
+def release_tag(contract: Contract, version: str) -> str | None:
+    """The Git tag of a version, if the contract was there by then."""
+    manifest = contract.files[0]
+    for tag in (f"v{version}", version) if shutil.which("git") else ():
+        saved = f"refs/tags/{tag}:./{manifest.name}"
+        if git(manifest.parent, "cat-file", "-e", saved) is not None:
+            return tag
     return None
 
 

@@ -8,7 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from envelopegen.contract.lower.releases import CHANGES_FILE, text_of_releases
-from envelopegen.contract.model.contract import Contract, Release, ReleasedChange
+from envelopegen.contract.model.contract import (
+    DRAFT_VERSION,
+    Contract,
+    Release,
+    ReleasedChange,
+)
 from envelopegen.contract.model.facts import fields_within
 from envelopegen.diff import versions
 from envelopegen.diff.changes import Change
@@ -43,6 +48,7 @@ from envelopegen.workflows.maintain.last_release import (
     has_breaks,
     is_shallow,
     outgoing_baseline,
+    release_tag,
     stored_baseline,
 )
 
@@ -69,6 +75,8 @@ def release(
         old: Contract | None = contract_at(against, contract, settings)
     else:
         old = stored or _baseline_in_git(contract, settings, version)
+        if old and _was_never_released(old, contract, version):
+            old = stored = None
     comparison = changes_since(old or contract, contract)
     changes = comparison.changes
     data = {
@@ -138,6 +146,15 @@ def _baseline_in_git(
         )
         raise bad_input("shallow-clone", message)
     return baseline_in_git(contract, settings, version)
+
+
+def _was_never_released(old: Contract, contract: Contract, version: str) -> bool:
+    """A baseline may be only an earlier state of a draft, or of the first version."""
+    return (
+        old.version in (DRAFT_VERSION, version)
+        and all(r.version == version != old.version for r in contract.releases)
+        and not release_tag(contract, str(old.version))
+    )
 
 
 def _earlier_releases(

@@ -1,0 +1,352 @@
+"""Learns a place of a contract again, where small edits could not give it its new structure."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+from envelopegen.contract.fitting.judge import Judge, accepts
+from envelopegen.contract.graphs import reachable
+from envelopegen.contract.model.contract import Contract
+from envelopegen.contract.model.facts import parts, type_of, types_of
+from envelopegen.contract.model.shapes import Array, Record, Shape, Union
+from envelopegen.findings import Finding
+from envelopegen.learn.infer.definitions import ExistingDefinitions
+from envelopegen.learn.infer.edit_shapes import ShapeEdits, is_unknown
+from envelopegen.learn.infer.input_files import RunFile
+from envelopegen.learn.infer.maps_or_records import is_map
+from envelopegen.learn.infer.objects import (
+    Kind,
+    Object,
+    json_types,
+    keys_in_any,
+    objects_in,
+)
+from envelopegen.learn.infer.seen_values import SeenValues
+from envelopegen.learn.infer.shapes import NamedShape, SeenShape, ShapeLearner
+from envelopegen.learn.replacing import finish_replacing, text_at
+from envelopegen.learn.unsaved_contract import UnsavedContract
+from envelopegen.learn.written_shapes import (
+    Address,
+    Use,
+    address_of,
+    all_uses,
+    is_catch_all,
+    is_definition,
+    is_within,
+    keywords_at,
+    records_of,
+    tags_of,
+)
+from envelopegen.learn.yaml_editor import Editor
+from envelopegen.runs.verify.inspection import Inspector
+from envelopegen.runtime import spell
+from envelopegen.runtime.shapes import is_free, leaves
+
+
+class _Structure(NamedTuple):
+    """What small edits cannot change."""
+
+    records: int
+    """One for a record, more for a choice, and none for a map."""
+    has_entries: bool
+    is_tree: bool
+    slots: int
+
+    def __str__(self) -> str:
+        if self.is_tree or self.has_entries:
+            return "a tree" if self.is_tree else "a map"
+        if self.records:
+            return f"a choice of {self.records}" if self.records > 1 else "a record"
+        return "a tuple" if self.slots else "a list"
+
+
+class _Lesson(NamedTuple):
+    use: Use
+    """The place to write at, and the shape that is there now."""
+    values: list[Any]
+    is_outcome: bool
+
+    def form(self, learner: ShapeLearner) -> SeenShape:
+        key, objects = self.use.key, objects_in(self.values)
+        name = key or next(iter(self.use.shape.names), "value")
+        if self.is_outcome and objects == self.values and not is_map(objects, ""):
+            # Other kinds of document are other outcomes, and no variants.
+            return SeenShape(node=learner.record(Kind(objects), "", name, alone=True))
+        return learner.form(self.values, "", name, key)
+
+
+def replace_shapes(
+    unsaved: UnsavedContract,
+    runs: Sequence[RunFile],
+    outgoing: Sequence[RunFile],
+    findings: list[Finding],
+) -> None:
+    """Replace each shape that the `outgoing` runs showed, and that `runs` show another for."""
+    contract = unsaved.contract
+    now, before = SeenValues(contract, runs), SeenValues(contract, outgoing)
+    uses, lessons = all_uses(contract), []
+    users = Counter(use.shape for use in uses)
+    for use in (use for use in uses if not use.is_variant):
+        shape = use.shape
+        is_outcome = shape in contract.outcome_shapes
+        values = now.at_place[use.place] + now.unmatched[shape]
+        if _is_replaced(shape, before.at_place[use.place], values):
+            if "null" in types_of(shape):  # Null is easy to miss in a few runs.
+                values = [*values, None]
+            if users[shape] == 1:  # A definition keeps its name.
+                use = use._replace(place=shape.place)
+            lessons.append(_Lesson(use, values, is_outcome))
+    lessons = _outermost(lessons)
+    for use, _, _ in lessons:
+        message = (
+            f"{spell(use.key) if use.key else 'This'} has a new shape, and no run shows "
+            "the old one any more. Check that its text still holds."
+        )
+        findings.append(Finding("replaced", message, use.place, "warning"))
+    if lessons:
+        findings += _write(unsaved, lessons, {}, copies_values=False)
+
+
+def _is_replaced(shape: Shape, old: list[Any], new: list[Any]) -> bool:
+    new = [value for value in new if value is not None]
+    if not (json_types(old) and new):
+        return False
+    if not types_of(shape).isdisjoint(map(type_of, new)):
+        # Only a record can give way to another value of its type.
+        records = records_of(shape)
+        keys = {key for record in records for key in record.fields}
+        return (
+            json_types(old) == json_types(new) == {"object"}
+            and all(
+                any(f.required or f.always for f in r.fields.values()) for r in records
+            )
+            and bool(keys)
+            and all(new)
+            and keys.isdisjoint(keys_in_any(objects_in(new)))
+        )
+    allowed = {"number" if name == "integer" else name for name in types_of(shape)}
+    # Some languages print an empty map as [], so an empty value replaces nothing.
+    is_telling = any(value not in ([], {}) for value in new)
+    return is_telling and allowed - {"null"} <= json_types(old) - json_types(new)
+
+
+def _outermost(lessons: list[_Lesson]) -> list[_Lesson]:
+    found: dict[Address, _Lesson] = {}
+    for lesson in lessons:
+        address = address_of(lesson.use.place)
+        if not any(is_within(address, outer) for outer in found):
+            found[address] = lesson
+    return list(found.values())
+
+
+def restructure(
+    unsaved: UnsavedContract,
+    runs: Sequence[RunFile],
+    findings: list[Finding],
+    *,
+    copies_values: bool,
+) -> None:
+    """Give each place the structure that a draft of all `runs` would, if that loses nothing."""
+    tried: set[Address] = set()
+    seen = SeenValues(unsaved.contract, runs)
+    while change := _next_change(unsaved.contract, seen, tried):
+        lesson, structure = change
+        place = lesson.use.place
+        tried.add(address_of(place))
+        saved, contract = dict(unsaved.files), unsaved.contract
+        # In a tree, the inner definitions must be learnt again too, to lead back to it.
+        kept = {} if structure.is_tree else seen.of_shape
+        if _write(unsaved, [lesson], kept, copies_values=copies_values):
+            unsaved.files, unsaved.contract = saved, contract
+        elif unsaved.files != saved:
+            message = f"This is now {structure}."
+            findings.append(Finding("new-structure", message, place, "note"))
+            seen = SeenValues(unsaved.contract, runs)
+    edits = ShapeEdits(unsaved, findings)
+    for use in _uses_with_structure(unsaved.contract):
+        edits.add_variants(use.shape, objects_in(seen.of_shape[use.shape]))
+    reuse = ExistingDefinitions(unsaved.contract)
+    unsaved.change(edits.files(unsaved.stems(), reuse, values=copies_values))
+
+
+def _next_change(
+    contract: Contract, seen: SeenValues, tried: set[Address]
+) -> tuple[_Lesson, _Structure] | None:
+    uses = (
+        u for u in _uses_with_structure(contract) if address_of(u.place) not in tried
+    )
+    outcomes = set(contract.outcome_shapes)
+    changes = (_new_structure(use, use.shape in outcomes, seen) for use in uses)
+    return next(filter(None, changes), None)
+
+
+def _uses_with_structure(contract: Contract) -> list[Use]:
+    """Each shape at the place that writes it out. A variant belongs to its choice."""
+    found: dict[Shape, Use] = {}
+    skipped: set[Shape] = set()
+    for use in all_uses(contract):
+        shape = use.shape
+        if isinstance(shape, Union):
+            is_whole = (
+                len(records_of(shape)) > 1 or shape.variants[0].place == shape.place
+            )
+            inner = [v for v in shape.variants if isinstance(v, Union)]
+            skipped |= set(shape.variants) if is_whole and not inner else {shape}
+        if isinstance(shape, Union | Record | Array) and "$ref" not in keywords_at(
+            shape.place
+        ):
+            found.setdefault(shape, use._replace(place=shape.place))
+    return [use for shape, use in found.items() if shape not in skipped]
+
+
+def _new_structure(
+    use: Use, is_outcome: bool, seen: SeenValues
+) -> tuple[_Lesson, _Structure] | None:
+    shape = use.shape
+    values = [v for v in seen.of_shape[shape] if type_of(v) in types_of(shape)]
+    unmatched = objects_in(seen.unmatched[shape])
+    if unmatched and is_map(objects_in(values) + unmatched, ""):
+        values += unmatched
+    known = list(filter(_describes(shape), values))
+    if len(known) == len(values) or not known or not seen.show_all_of(shape):
+        return None
+    lesson = _Lesson(use, values, is_outcome)
+    written = _written_structure(shape)
+    learnt = _learnt_structure(lesson)
+    # A structure that the known values would not give either is the maintainer's choice.
+    if learnt == written or _learnt_structure(lesson._replace(values=known)) != written:
+        return None
+    return lesson, learnt
+
+
+def _describes(shape: Shape) -> Callable[[Any], bool]:
+    """A test of whether the contract says all that a value could teach it."""
+    inspector, judge = Inspector(learning=True), Judge()
+
+    def describes(value: Any) -> bool:
+        if not judge.accepts(shape, value):
+            return False
+        meant = judge.meant_leaf(shape, value)
+        return not (meant and is_catch_all(meant)) and not any(
+            each.kind != "untyped-value" or (each.value and is_unknown(each.shape))
+            for each in inspector.differences(shape, value)
+        )
+
+    return describes
+
+
+def _written_structure(shape: Shape) -> _Structure:
+    records = records_of(shape)
+    return _Structure(
+        records=sum(bool(record.fields) for record in records),
+        has_entries=any(not r.fields or not is_free(r.rest) for r in records),
+        is_tree=bool(records) and shape in reachable(parts(shape), parts),
+        slots=sum(len(s.prefix) for s in leaves(shape) if isinstance(s, Array)),
+    )
+
+
+def _learnt_structure(lesson: _Lesson) -> _Structure:
+    form = lesson.form(ShapeLearner())
+    node = form.node
+    return _Structure(
+        records=len(node.variants) or 1 if node else 0,
+        has_entries=bool(form.entries or (node and getattr(node, "rest", None))),
+        is_tree=bool(node and len(node.names) > 1),
+        slots=len(form.slots),
+    )
+
+
+def _write(
+    unsaved: UnsavedContract,
+    lessons: Sequence[_Lesson],
+    values_of_kept: dict[Shape, list[Any]],
+    *,
+    copies_values: bool,
+) -> list[Finding]:
+    """Replace the shapes of the lessons. Returns what that drops of the maintainer's."""
+    old = unsaved.contract
+    old_texts = {path: unsaved.text(path) for path in old.files}
+    edits = ShapeEdits(unsaved, [])
+    reuse = _KeptDefinitions(old, lessons, values_of_kept)
+    written = []
+
+    def write(use: Use, schema: Object) -> None:
+        if edits.edit(use.place, Editor.replace, text_at(use.place) | schema):
+            written.append(use)
+
+    for lesson in lessons:
+        learn = partial(reuse.form, lesson)
+        edits.schemas.append((lesson.use.place, learn, partial(write, lesson.use)))
+    files = edits.files(unsaved.stems(), reuse, values=copies_values)
+    if not written:
+        return []
+    unsaved.change(files)
+    return finish_replacing(unsaved, old, old_texts, written)
+
+
+class _KeptDefinitions(ExistingDefinitions):
+    """A definition keeps its name if it is learnt again, or has the very same objects."""
+
+    def __init__(
+        self,
+        contract: Contract,
+        lessons: Sequence[_Lesson],
+        values: dict[Shape, list[Any]],
+    ) -> None:
+        super().__init__(contract)
+        self._relearnt = {lesson.use.place.steps[-1:] for lesson in lessons}
+        inner = reachable([lesson.use.shape for lesson in lessons], parts)
+        self._inner = [
+            s for s in inner if isinstance(s, Record) and is_definition(s.place)
+        ]
+        self._homes: dict[NamedShape, tuple[str, str] | None] = {}
+        self._by_objects = {
+            (frozenset(map(id, objects_in(some))), len(records_of(shape)) > 1): shape
+            for shape, some in values.items()
+            if is_definition(shape.place)
+            and shape.place.steps[-1:] not in self._relearnt
+        }
+
+    def _home_of(self, shape: Shape) -> tuple[str, str]:
+        return self._file_of(shape.place), str(shape.place.steps[-1])
+
+    def form(self, lesson: _Lesson, learner: ShapeLearner) -> SeenShape:
+        """A definition's body is written out, and whatever else has its shape refers to it."""
+        form = lesson.form(learner)
+        if not (form.node and is_definition(lesson.use.place)):
+            return form
+        body = replace(form.node, names=form.node.names[:1])
+        self._homes |= {form.node: self._home_of(lesson.use.shape), body: None}
+        return replace(form, node=body)
+
+    def definition_of(self, node: NamedShape) -> tuple[str, str] | None:
+        if node in self._homes:
+            return self._homes[node]
+        same = self._by_objects.get(
+            (frozenset(map(id, node.kind.objects)), bool(node.variants))
+        )
+        if (
+            same
+            and self._file_of(same.place)
+            and tags_of(same).keys() >= node.kind.tags.keys()
+        ):
+            return self._home_of(same)
+        moved = (self._home_of(r) for r in self._inner if _has_moved(r, node))
+        homes = filter(None, (*moved, super().definition_of(node)))
+        return next((h for h in homes if h[0] and (h[1],) not in self._relearnt), None)
+
+
+def _has_moved(record: Record, node: NamedShape) -> bool:
+    """Whether a record of the old shape is in the new one, as from a list to a map."""
+    required = {
+        key for key, field in record.fields.items() if field.required or field.always
+    }
+    return (
+        not (node.variants or node.kind.tags)
+        and (required, set(record.fields)) == (node.kind.required, node.kind.keys)
+        and all(accepts(record, one) for one in node.kind.objects)
+    )

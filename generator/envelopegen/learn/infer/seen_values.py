@@ -1,0 +1,87 @@
+"""Sorts the values of some runs by the place of the contract that they stand at."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from envelopegen.contract.fitting.judge import Judge
+from envelopegen.contract.graphs import reachable
+from envelopegen.contract.model.contract import Channel, Contract
+from envelopegen.contract.model.facts import parts, type_of
+from envelopegen.contract.model.shapes import Array, Record, Scalar, Shape, Union
+from envelopegen.findings import Place
+from envelopegen.learn.infer.channels import Layout, outputs_by_layout
+from envelopegen.learn.infer.input_files import RunFile
+from envelopegen.learn.infer.outcome_matching import OutcomeMatcher
+from envelopegen.learn.written_shapes import is_catch_all, members_of
+from envelopegen.runtime import allows
+
+
+class SeenValues:
+    """A value counts for the shape that it was meant as, whether or not it fits."""
+
+    def __init__(self, contract: Contract, runs: Sequence[RunFile]) -> None:
+        self.of_shape: dict[Shape, list[Any]] = defaultdict(list)
+        self.at_place: dict[Place, list[Any]] = defaultdict(list)
+        """By the place that uses a shape, such as a key."""
+        self.unmatched: dict[Shape, list[Any]] = defaultdict(list)
+        """Documents of no outcome, by the one outcome's shape that their status allows."""
+        self._judge = Judge()
+        self._documents: list[Any] = []
+        """The judge knows values by their address, so they must stay alive."""
+        for command in contract.commands:
+            own = [run for run in runs if run.command in command.names]
+            outputs = outputs_by_layout(own, list(map(Layout.of, command.channels)))
+            for channel, some in zip(command.channels, outputs, strict=True):
+                pairs = ((v, output.run.exit) for output in some for v in output.values)
+                self._add_documents(channel, pairs)
+
+    def _add_documents(
+        self, channel: Channel, documents: Iterable[tuple[Any, int | None]]
+    ) -> None:
+        matcher = OutcomeMatcher(channel)
+        for value, exit in documents:
+            self._documents.append(value)
+            outcome = matcher.outcome_of(value, exit)
+            if outcome and outcome.shape:
+                self._add(outcome.place.at("schema"), outcome.shape, value)
+            elif not channel.is_stream:
+                due = [o for o in channel.outcomes if o.shape and allows(o.exit, exit)]
+                if len(due) == 1 and due[0].shape and not due[0].when:
+                    self.unmatched[due[0].shape].append(value)
+
+    def _add(self, place: Place, shape: Shape | None, value: Any) -> None:
+        self.at_place[place].append(value)
+        while isinstance(shape, Union):
+            self.of_shape[shape].append(value)
+            shape = self._judge.meant(shape.variants, value)
+        if shape is None:
+            return
+        self.of_shape[shape].append(value)
+        for inner_place, inner, item in members_of(shape, value):
+            self._add(inner_place, inner, item)
+
+    def show_all_of(self, shape: Shape) -> bool:
+        """Whether learning from these values alone would lose nothing that a shape allows."""
+
+        def described_parts(each: Shape) -> list[Shape]:
+            return [part for part in parts(each) if not is_catch_all(part)]
+
+        return all(map(self._show, reachable([shape], described_parts)))
+
+    def _show(self, shape: Shape) -> bool:
+        values = self.of_shape[shape]
+        if isinstance(shape, Scalar) and shape.type == "number":
+            return any(
+                type_of(value) == "number" or type(value) is float for value in values
+            )
+        if isinstance(shape, Record):
+            objects = [value for value in values if type(value) is dict]
+            return bool(objects) and all(
+                any(key in one for one in objects)
+                and (f.required or f.always or any(key not in one for one in objects))
+                for key, f in shape.fields.items()
+            )
+        return not isinstance(shape, Scalar | Array) or any(map(shape.has_type, values))
