@@ -62,8 +62,8 @@ class Presence:
         if prints_null and not surprises:  # It has no need to leave a key out.
             return 0
         if kind.required != kind.keys:
-            # The objects of one run are much alike, so three times as many count as one more.
-            evidence = len(by_run) + log(len(counted) / len(by_run), 3)
+            # The objects of one run are much alike, so four times as many count as one more.
+            evidence = len(by_run) + log(len(counted) / len(by_run), 4)
             return (surprises + 1) / (evidence + 1)
         # What a tool does elsewhere says less, and least of its outermost keys.
         is_suspect = self._omits_keys and not node.is_outcome
@@ -98,7 +98,7 @@ def _weight(values: list[Any], opens_record: bool) -> float:
 
 def _opening_keys(kind: Kind, keys: list[str]) -> set[str]:
     """Of a wide record, the first third, up to any key that comes and goes."""
-    opening = set(keys[: len(keys) // 3] if len(keys) >= _WIDE else ())
+    opening = set(keys[: len(kind.keys) // 3] if len(kind.keys) >= _WIDE else ())
     for order in set(map(tuple, kind.objects)):
         opening.intersection_update(takewhile(kind.required.__contains__, order))
     return opening
