@@ -194,3 +194,43 @@ def test_values_gives_an_outcome_its_first_example(tool):
     learn_each(tool, {"lines": 4711})
     assert tool.infer("--values").rules == ["new-example"] and "4711" in tool.text()
     assert tool.infer("--values").json["written"] == []
+
+
+def test_a_key_stays_in_x_always_when_its_record_becomes_a_choice(tool):
+    tool.project.write(
+        "schemas/tool/contract.yaml",
+        """
+        format: 1
+        name: tool
+        version: 1
+        commands:
+          run:
+            outcomes:
+              done:
+                schema:
+                  type: array
+                  items:
+                    type: object
+                    required: [type, size]
+                    x-always: [path]
+                    properties:
+                      type: {type: string}
+                      path: {type: string}
+                      size: {type: integer}
+        """,
+    )
+    assert "new-structure" in learn_each(tool, [ADDED], [MOVED]).rules
+    tool.models()
+    assert not tool.refuses([{"type": "added", "size": 1}])
+    assert tool.refuses([{"type": "added", "path": "a"}])
+
+
+def test_a_tree_that_becomes_a_choice_stays_a_tree(tool):
+    def folder(*children):
+        return {"type": "folder", "name": "a", "children": list(children)}
+
+    file = {"type": "file", "name": "a", "size": 1}
+    learn_each(tool, {"root": folder(folder(folder()))}, {"root": folder(file)})
+    tool.models()
+    assert not tool.refuses({"root": folder(folder(folder(folder(file))))})
+    assert tool.refuses({"root": folder(folder(folder({"type": "file", "size": "1"})))})

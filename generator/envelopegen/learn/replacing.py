@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from envelopegen.contract.fitting.judge import accepts
 from envelopegen.contract.model.contract import Contract
 from envelopegen.contract.model.facts import types_of
-from envelopegen.contract.model.shapes import Shape
+from envelopegen.contract.model.shapes import Record, Shape
 from envelopegen.contract.read.documents import written_at
 from envelopegen.findings import Finding, Place, place_at
 from envelopegen.learn.unsaved_contract import Edits, UnsavedContract
@@ -23,6 +23,7 @@ from envelopegen.learn.written_shapes import (
     is_catch_all,
     is_within,
     keywords_at,
+    records_of,
     tags_of,
     uses_in,
 )
@@ -39,8 +40,9 @@ _LEARNT_KEYWORDS = (
     *("properties", "required", "x-always", "x-seen", "x-nullable"),
 )
 _DRAFT_NOTE = re.compile(r"only (null was|empty \w+ were) seen")
-_COMMENT = re.compile(r"(?:^|(?<=\s))#(?: .*)?$", re.MULTILINE)
+_COMMENT = re.compile(r"(?<!\S)#[^\r\n]*")
 _ANY_MEMBER = "*"
+_OTHER_TAGS = object()
 
 
 class _Described(NamedTuple):
@@ -54,13 +56,17 @@ class _Described(NamedTuple):
     places: list[Place]
     """Where it is used and, if that is elsewhere, where it is defined."""
 
+    def keywords(self, place: Place) -> dict[str, Any]:
+        drafted = ("title", "x-partial", "not") if _OTHER_TAGS in self.tags else ()
+        return {k: v for k, v in _written_by_hand(place).items() if k not in drafted}
+
 
 def _written_by_hand(place: Place) -> dict[str, Any]:
     """The keywords at a place that no run could teach again."""
     written = keywords_at(place)
     learnt = set(_LEARNT_KEYWORDS)
     if "prefixItems" in written:
-        learnt.add("minItems")
+        learnt |= {"minItems", "maxItems"}
     if isinstance(written.get("additionalProperties"), dict):
         learnt.add("additionalProperties")
     if _DRAFT_NOTE.fullmatch(str(written.get("$comment"))):
@@ -87,13 +93,18 @@ def finish_replacing(
     dropped = carrier.dropped()
     _remove_unused_definitions(unsaved, old)
     dropped += _remove_unfit_examples(unsaved, old)
+    return dropped + dropped_comments(unsaved, old_texts)
+
+
+def dropped_comments(
+    unsaved: UnsavedContract, old_texts: Mapping[Path, str]
+) -> list[Finding]:
+    found = []
     for path, text in old_texts.items():
-        before, after = (
-            Counter(_COMMENT.findall(t)) for t in (text, unsaved.text(path))
-        )
-        for comment in before - after:
-            dropped.append(_dropped(f"The comment {spell(comment)}", place_at(path)))
-    return dropped
+        before = Counter(_COMMENT.findall(text))
+        for comment in before - Counter(_COMMENT.findall(unsaved.text(path))):
+            found.append(_dropped(f"The comment {spell(comment)}", place_at(path)))
+    return found
 
 
 def _dropped(subject: str, place: Place) -> Finding:
@@ -123,14 +134,45 @@ class _Carrier:
         before = list(_described(use, (), (), set()))
         for each in before:
             for place in (place for place in each.places if not self._stays(place)):
-                for word in _written_by_hand(place):
+                for word in each.keywords(place):
                     self._left[place, word] = "/".join(each.route) or use.key
-        for new in _described(self._uses[address_of(use.place)], (), (), set()):
+        now = self._uses.get(address_of(use.place))
+        for new in _described(now, (), (), set()) if now else ():
             for old in _counterparts(new, before):
+                self._keep_promises(old.shape, new.shape)
                 for place in old.places:
-                    for word, value in _written_by_hand(place).items():
+                    for word, value in old.keywords(place).items():
                         if self._write(old, new, word, value):
                             self._carried.add((place, word))
+
+    def _keep_promises(self, old: Shape, new: Shape) -> None:
+        """A key that is still always there stays `required`, or stays in `x-always`."""
+        for record in records_of(new):
+            place, written, tags = (
+                record.place,
+                keywords_at(record.place),
+                tags_of(record),
+            )
+            alike = [
+                r
+                for r in records_of(old)
+                if all(tags.get(k) == v for k, v in tags_of(r).items())
+            ]
+            earlier = alike[0].fields if len(alike) == 1 else {}
+            lists: dict[str, list[str]] = {"required": [], "x-always": []}
+            for key, field in record.fields.items():
+                was = earlier.get(key)
+                has_promise = was and (was.required or was.always) and key not in tags
+                is_required = was.required if was and has_promise else field.required
+                if field.required or field.always:
+                    lists["required" if is_required else "x-always"].append(key)
+            for word, listed in lists.items():
+                if self._stays(place) or set(listed) == set(written.get(word, ())):
+                    continue
+                if listed:
+                    self.edits.set(place.at(word), listed)
+                else:
+                    self.edits.edit(place, Editor.delete, word)
 
     def _stays(self, place: Place) -> bool:
         """Whether it is in a definition that is as it was."""
@@ -150,6 +192,10 @@ class _Carrier:
             is_tag = "const" in keywords_at(new.places[0])
             if word == "x-extensible-enum" and is_tag:
                 return isinstance(value, list)  # The variants list the values now.
+            if word == "additionalProperties" and not isinstance(new.shape, Record):
+                return (
+                    False  # Beside a choice, it would forbid the keys of every variant.
+                )
             if old.route != new.route or not types_of(new.shape) <= types_of(old.shape):
                 return False
         for place in (p for p in said if said[p] is None and not self._stays(p)):
@@ -172,7 +218,7 @@ def _described(
 ) -> Iterator[_Described]:
     shape = use.shape
     if is_catch_all(shape):
-        return
+        tags = (*tags, _OTHER_TAGS)
     places = [
         place for place in dict.fromkeys((use.place, shape.place)) if keywords_at(place)
     ]
@@ -186,9 +232,15 @@ def _described(
             own_tags = (*tags, *tags_of(inner.shape).values())
             below = _described(inner, route, own_tags, seen)
         else:
-            below = _described(inner, (*route, inner.key or _ANY_MEMBER), tags, seen)
+            below = _described(inner, (*route, _step_to(inner)), tags, seen)
         # What has no schema of its own, such as one type of a list, has its holder's place.
         yield from (each for each in below if each.places != [shape.place])
+
+
+def _step_to(member: Use) -> str:
+    *_, keyword, index = "", *member.place.steps
+    is_slot = keyword == "prefixItems"
+    return member.key or (f"{_ANY_MEMBER}{index}" if is_slot else _ANY_MEMBER)
 
 
 def _counterparts(new: _Described, before: list[_Described]) -> list[_Described]:
@@ -203,7 +255,9 @@ def _counterparts(new: _Described, before: list[_Described]) -> list[_Described]
             old for old in found if set(map(repr, old.tags)) <= set(map(repr, new.tags))
         ]
     moved = [old for old in before if old.route[-1:] == new.route[-1:]]
-    return moved if len(moved) == 1 and new.route[-1] != _ANY_MEMBER else []
+    return (
+        moved if len(moved) == 1 and not new.route[-1].startswith(_ANY_MEMBER) else []
+    )
 
 
 def _remove_unused_definitions(unsaved: UnsavedContract, old: Contract) -> None:

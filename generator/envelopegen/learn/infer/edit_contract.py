@@ -56,6 +56,7 @@ from envelopegen.learn.infer.outcome_matching import OutcomeMatcher
 from envelopegen.learn.infer.outcomes import OutcomeSketch, sketch_outcomes
 from envelopegen.learn.infer.relearning import restructure
 from envelopegen.learn.infer.seen_values import SeenValues
+from envelopegen.learn.replacing import dropped_comments
 from envelopegen.learn.unsaved_contract import Edits, UnsavedContract
 from envelopegen.learn.yaml_editor import Editor
 from envelopegen.learn.yaml_writer import to_yaml
@@ -100,6 +101,7 @@ def learn_runs(
             edit_round.add_runs(some)
             return unsaved.change(edit_round.files())
 
+    old_texts = {path: unsaved.text(path) for path in unsaved.contract.files}
     if not is_drafted:
         with progress.stage("Learning"):
             at_hand = not_left_out([*stored, *runs], findings)
@@ -115,6 +117,7 @@ def learn_runs(
         refused = [run for run, _ in failing]
         if not any(edit_for(refused, loosen_first=first) for first in (True, False)):
             break
+    findings += dropped_comments(unsaved, old_texts)
     if options.values and not is_drafted:
         _add_examples(unsaved, not_left_out(runs, findings), findings)
     return [

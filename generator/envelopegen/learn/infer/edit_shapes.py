@@ -142,8 +142,7 @@ class ShapeEdits(Edits):
                 return
         else:
             return
-        key = str(shape.place.steps[-1])
-        form = partial(_form, seen, "", key)
+        form = partial(_form_at, shape.place, seen)
 
         def fill(schema: Object) -> None:
             message = "The type of this is now known."
@@ -182,8 +181,7 @@ class ShapeEdits(Edits):
                 self.edit(place, Editor.replace, both, rule, message)
 
         if any(value and type(value) in (list, dict) for value in seen):
-            key = str(place.steps[-1]) if place.steps else ""
-            self.schemas.append((place, partial(_form, seen, "", key), add_types))
+            self.schemas.append((place, partial(_form_at, place, seen), add_types))
         elif wider != types and not ("enum" in written and not types):
             add_types({"type": _one_or_more(found)})
         if "enum" in written:
@@ -226,6 +224,12 @@ class ShapeEdits(Edits):
 
 def _form(seen: list[Any], holder: str, key: str, learner: ShapeLearner) -> SeenShape:
     return learner.form(seen, holder, key, key)
+
+
+def _form_at(place: Place, seen: list[Any], learner: ShapeLearner) -> SeenShape:
+    name = str(place.steps[-1]) if place.steps else "value"
+    is_key = place.steps[-2:-1] == ("properties",)
+    return learner.form(seen, "", name, name if is_key else "")
 
 
 def _variant_form(kind: Kind, tag: str, learner: ShapeLearner) -> SeenShape:

@@ -13,7 +13,7 @@ from envelopegen.contract.graphs import reachable
 from envelopegen.contract.model.contract import Contract
 from envelopegen.contract.model.facts import parts, type_of, types_of
 from envelopegen.contract.model.shapes import Array, Record, Shape, Union
-from envelopegen.findings import Finding
+from envelopegen.findings import Finding, InputError
 from envelopegen.learn.infer.definitions import ExistingDefinitions
 from envelopegen.learn.infer.edit_shapes import ShapeEdits, is_unknown
 from envelopegen.learn.infer.input_files import RunFile
@@ -57,10 +57,12 @@ class _Structure(NamedTuple):
     slots: int
 
     def __str__(self) -> str:
+        if self.records > 1:
+            return f"a choice of {self.records} variants"
         if self.is_tree or self.has_entries:
             return "a tree" if self.is_tree else "a map"
         if self.records:
-            return f"a choice of {self.records}" if self.records > 1 else "a record"
+            return "a record"
         return "a tuple" if self.slots else "a list"
 
 
@@ -73,7 +75,11 @@ class _Lesson(NamedTuple):
     def form(self, learner: ShapeLearner) -> SeenShape:
         key, objects = self.use.key, objects_in(self.values)
         name = key or next(iter(self.use.shape.names), "value")
-        if self.is_outcome and objects == self.values and not is_map(objects, ""):
+        if (
+            self.is_outcome
+            and 0 < len(objects) == len(self.values)
+            and not is_map(objects, "")
+        ):
             # Other kinds of document are other outcomes, and no variants.
             return SeenShape(node=learner.record(Kind(objects), "", name, alone=True))
         return learner.form(self.values, "", name, key)
@@ -100,15 +106,14 @@ def replace_shapes(
             if users[shape] == 1:  # A definition keeps its name.
                 use = use._replace(place=shape.place)
             lessons.append(_Lesson(use, values, is_outcome))
-    lessons = _outermost(lessons)
-    for use, _, _ in lessons:
+    written, dropped = _write(unsaved, _outermost(lessons), {}, copies_values=False)
+    for use in written:
         message = (
             f"{spell(use.key) if use.key else 'This'} has a new shape, and no run shows "
             "the old one any more. Check that its text still holds."
         )
         findings.append(Finding("replaced", message, use.place, "warning"))
-    if lessons:
-        findings += _write(unsaved, lessons, {}, copies_values=False)
+    findings += dropped
 
 
 def _is_replaced(shape: Shape, old: list[Any], new: list[Any]) -> bool:
@@ -160,9 +165,15 @@ def restructure(
         saved, contract = dict(unsaved.files), unsaved.contract
         # In a tree, the inner definitions must be learnt again too, to lead back to it.
         kept = {} if structure.is_tree else seen.of_shape
-        if _write(unsaved, [lesson], kept, copies_values=copies_values):
+        try:
+            written, dropped = _write(
+                unsaved, [lesson], kept, copies_values=copies_values
+            )
+        except InputError:  # as when a `$ref` points into the old shape
+            written, dropped = [], []
+        if dropped or not written:
             unsaved.files, unsaved.contract = saved, contract
-        elif unsaved.files != saved:
+        else:
             message = f"This is now {structure}."
             findings.append(Finding("new-structure", message, place, "note"))
             seen = SeenValues(unsaved.contract, runs)
@@ -207,20 +218,26 @@ def _new_structure(
     use: Use, is_outcome: bool, seen: SeenValues
 ) -> tuple[_Lesson, _Structure] | None:
     shape = use.shape
-    values = [v for v in seen.of_shape[shape] if type_of(v) in types_of(shape)]
+    types = types_of(shape)
+    documents = [
+        [value for value in some if type_of(value) in types]
+        for some in seen.outermost[shape].values()
+    ]
+    values = [value for some in documents for value in some]
     unmatched = objects_in(seen.unmatched[shape])
     if unmatched and is_map(objects_in(values) + unmatched, ""):
         values += unmatched
-    known = list(filter(_describes(shape), values))
-    if len(known) == len(values) or not known or not seen.show_all_of(shape):
-        return None
     lesson = _Lesson(use, values, is_outcome)
-    written = _written_structure(shape)
-    learnt = _learnt_structure(lesson)
-    # A structure that the known values would not give either is the maintainer's choice.
-    if learnt == written or _learnt_structure(lesson._replace(values=known)) != written:
+    written, learnt = _written_structure(shape), _learnt_structure(lesson)
+    if learnt == written or not seen.show_all_of(shape):
         return None
-    return lesson, learnt
+    describes = _describes(shape)
+    known = [v for some in documents if all(map(describes, some)) for v in some]
+    if not 0 < len(known) < len(values):
+        return None
+    # A structure that the known runs would not give either is the maintainer's choice.
+    is_drafted = _learnt_structure(lesson._replace(values=known)) == written
+    return (lesson, learnt) if is_drafted else None
 
 
 def _describes(shape: Shape) -> Callable[[Any], bool]:
@@ -266,8 +283,8 @@ def _write(
     values_of_kept: dict[Shape, list[Any]],
     *,
     copies_values: bool,
-) -> list[Finding]:
-    """Replace the shapes of the lessons. Returns what that drops of the maintainer's."""
+) -> tuple[list[Use], list[Finding]]:
+    """Returns the places that could be written, and what is dropped of their text."""
     old = unsaved.contract
     old_texts = {path: unsaved.text(path) for path in old.files}
     edits = ShapeEdits(unsaved, [])
@@ -283,9 +300,9 @@ def _write(
         edits.schemas.append((lesson.use.place, learn, partial(write, lesson.use)))
     files = edits.files(unsaved.stems(), reuse, values=copies_values)
     if not written:
-        return []
+        return [], []
     unsaved.change(files)
-    return finish_replacing(unsaved, old, old_texts, written)
+    return written, finish_replacing(unsaved, old, old_texts, written)
 
 
 class _KeptDefinitions(ExistingDefinitions):

@@ -15,8 +15,9 @@ from envelopegen.findings import Place
 from envelopegen.learn.infer.channels import Layout, outputs_by_layout
 from envelopegen.learn.infer.input_files import RunFile
 from envelopegen.learn.infer.outcome_matching import OutcomeMatcher
-from envelopegen.learn.written_shapes import is_catch_all, members_of
+from envelopegen.learn.written_shapes import is_catch_all, keywords_at, members_of
 from envelopegen.runtime import allows
+from envelopegen.runtime.shapes import is_free
 
 
 class SeenValues:
@@ -26,9 +27,12 @@ class SeenValues:
         self.of_shape: dict[Shape, list[Any]] = defaultdict(list)
         self.at_place: dict[Place, list[Any]] = defaultdict(list)
         """By the place that uses a shape, such as a key."""
+        self.outermost: dict[Shape, dict[int, list[Any]]] = defaultdict(dict)
+        """By the number of their document. Of a tree, only its roots."""
         self.unmatched: dict[Shape, list[Any]] = defaultdict(list)
         """Documents of no outcome, by the one outcome's shape that their status allows."""
         self._judge = Judge()
+        self._entered: set[Shape] = set()
         self._documents: list[Any] = []
         """The judge knows values by their address, so they must stay alive."""
         for command in contract.commands:
@@ -52,16 +56,26 @@ class SeenValues:
                 if len(due) == 1 and due[0].shape and not due[0].when:
                     self.unmatched[due[0].shape].append(value)
 
-    def _add(self, place: Place, shape: Shape | None, value: Any) -> None:
+    def _add(self, place: Place, shape: Shape, value: Any) -> None:
         self.at_place[place].append(value)
-        while isinstance(shape, Union):
-            self.of_shape[shape].append(value)
-            shape = self._judge.meant(shape.variants, value)
-        if shape is None:
-            return
+        self._add_to_shape(shape, value)
+
+    def _add_to_shape(self, shape: Shape, value: Any) -> None:
         self.of_shape[shape].append(value)
-        for inner_place, inner, item in members_of(shape, value):
-            self._add(inner_place, inner, item)
+        if isinstance(shape, Scalar):
+            return
+        is_outermost = shape not in self._entered
+        if is_outermost:
+            self.outermost[shape].setdefault(len(self._documents), []).append(value)
+            self._entered.add(shape)
+        if isinstance(shape, Union) and (
+            meant := self._judge.meant(shape.variants, value)
+        ):
+            self._add_to_shape(meant, value)
+        for place, inner, item in members_of(shape, value):
+            self._add(place, inner, item)
+        if is_outermost:
+            self._entered.remove(shape)
 
     def show_all_of(self, shape: Shape) -> bool:
         """Whether learning from these values alone would lose nothing that a shape allows."""
@@ -84,4 +98,6 @@ class SeenValues:
                 and (f.required or f.always or any(key not in one for one in objects))
                 for key, f in shape.fields.items()
             )
+        if is_free(shape) and "x-seen" in keywords_at(shape.place):
+            return None in values
         return not isinstance(shape, Scalar | Array) or any(map(shape.has_type, values))

@@ -6,7 +6,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Hashable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from envelopegen.contract.fitting.outcomes import Read
 from envelopegen.contract.model.contract import Outcome
@@ -76,10 +76,19 @@ def steady_reads(checker: Checker, capture: Capture) -> list[tuple[Read, Hashabl
         elif isinstance(value, str):  # Prose has no place to mark its times and sizes.
             value = _NUMBER.sub("0", value)
         if read.outcome not in progress:
-            found.append((read, identity(value)))
+            found.append((read, _in_any_order(value)))
 
     judge_capture(checker, capture, note)
     return found
+
+
+def _in_any_order(value: Any) -> Hashable:
+    """A list of objects often has the order of a hash table, or of a sort with ties."""
+    if isinstance(value, dict):
+        return frozenset((key, _in_any_order(item)) for key, item in value.items())
+    if isinstance(value, list) and all(isinstance(item, dict) for item in value):
+        return list, frozenset(Counter(map(_in_any_order, value)).items())
+    return identity(value)
 
 
 def _is_progress(outcome: Outcome) -> bool:

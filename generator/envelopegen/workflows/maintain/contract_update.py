@@ -107,7 +107,10 @@ class ContractUpdate:
             self.pending = self._scrubbed(runs)
         findings += self.pending.findings
         earlier = [self._stored[path] for path in fresh if path in self._stored]
-        latest = list(self.pending.newest.values())
+        latest = [
+            capture if path in self.pending.files else self._stored[path]
+            for path, capture in self.pending.newest.items()
+        ]
         findings += _no_longer_shown(self.unsaved.contract, earlier, latest)
 
     def _run(
