@@ -1,9 +1,14 @@
 """A draft is ready to run, and `update` follows the tool."""
 
+import itertools
+import random
+import re
 from pathlib import Path
 
 import pytest
 import yaml
+
+from tests.learn.test_infer_run_by_run import PARTS
 
 CONTRACT = "schemas/tally/contract.yaml"
 SECOND = """
@@ -392,3 +397,30 @@ def test_progress_and_the_order_of_records_rewrite_no_capture(undrafted):
     assert "Saved 0 captures" in undrafted.succeed("update").stdout
     prints(undrafted, tick, one, one)
     assert "Saved 1 capture" in undrafted.succeed("update").stdout
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_change_of_shape_is_learnt_and_loses_no_text_in_silence(undrafted, seed):
+    chance = random.Random(seed)
+
+    def next_release():
+        part = chance.choice(PARTS)(chance, 1)
+        prints(undrafted, {"tool": "a", "result": part()})
+
+    next_release()
+    undrafted.record("one")
+    undrafted.succeed(
+        "infer", "schemas/tally/captures", "--name", "tally", "--scenarios"
+    )
+    shapes, numbers = Path("schemas/tally/count.yaml"), itertools.count()
+    described = re.sub(
+        r"(?m)^ +\w+: \{(?=type|\$ref|const)",
+        lambda key: f"{key[0]}description: Text {next(numbers)}., ",
+        shapes.read_text(),
+    )
+    shapes.write_text(described)
+    next_release()
+    said = undrafted.project.run("update").output
+    undrafted.succeed("verify")
+    for text in re.findall(r"Text \d+\.", described):
+        assert text in shapes.read_text() + said

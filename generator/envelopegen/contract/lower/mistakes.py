@@ -69,7 +69,7 @@ def review_version_key(
         message = f'"version_key" {checking.no_such_key(shapes, key)}'
         yield Finding("bad-version-key", message, place)
     unfixed = [field.place for field in fields if not lists_versions(field.shape)]
-    # `infer` drafts a new outcome without constants, and that contract must still load.
+    # An outcome that `infer` saw with two versions has no constant, and must still load.
     is_useless = len(unfixed) == len(fields)
     message = (
         f'{spell(key)} is the "version_key", so it must say which version this is. '
