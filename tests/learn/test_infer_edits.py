@@ -93,3 +93,9 @@ def test_a_key_that_verify_passes_is_not_added(learn, more):
 def test_a_closed_object_gains_a_key(learn, word):
     text = f"type: object\nproperties:\n  a: {{type: integer}}\n{word}: false\n"
     assert learn(text, {"a": 1, "b": 2})["properties"]["b"] == {"type": "integer"}
+
+
+def test_a_tag_that_a_variant_of_any_value_takes_is_not_added(learn):
+    variant = "- {type: object, required: [t], properties: {t: {const: %s}}}\n"
+    text = "anyOf:\n" + variant % "a" + variant % "b" + "- {description: A plugin's.}\n"
+    assert len(learn(text, {"t": "c"})["anyOf"]) == 3

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 import yaml
-
 from tests.learn.test_infer_run_by_run import PARTS
 
 CONTRACT = "schemas/tally/contract.yaml"

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from envelopegen.contract.fitting.judge import accepts
 from envelopegen.contract.model.facts import meaning_key, type_of
 from envelopegen.contract.model.shapes import Constants, Field, Record, Shape
 from envelopegen.contract.read.documents import written_at
@@ -88,8 +89,11 @@ class ShapeEdits(Edits):
         if key is None:
             return
         groups: dict[str, list[Object]] = defaultdict(list)
+        known = [each[key] for each in tags]
+        variants = [leaf for leaf in leaves(choice) if not is_catch_all(leaf)]
         for one in objects:
-            if type(one.get(key)) is str and all(one[key] != t[key] for t in tags):
+            is_new = type(one.get(key)) is str and one[key] not in known
+            if is_new and not any(accepts(variant, one) for variant in variants):
                 groups[one[key]].append(one)
         for tag, group in groups.items():
             form = partial(_variant_form, Kind(group, {key: tag}), tag)
