@@ -100,7 +100,7 @@ commands:
         error: [totals, go]
         tolerant: {outcome: listed, problems: [[totals, go]], lost: [[totals, extra]]}
       # Every key is optional, so this fits. But nothing of the outcome is there.
-      - {stdout: '{"message": "e"}', exit: 1, error: [error]}
+      - {stdout: '{"message": "e"}', exit: 1, error: []}
   variants:
     outcomes:
       listed:
