@@ -42,10 +42,16 @@ def generate(
 
 
 def check(
-    sources: Paths = (), *, out: AnyPath | None = None, targets: Names = ()
+    sources: Paths = (),
+    *,
+    out: AnyPath | None = None,
+    targets: Names = (),
+    descriptions: bool = False,
 ) -> Result:
     """Report every output that has drifted, and write nothing."""
-    return generation.check(_paths(sources), _path(out), _names(targets))
+    return generation.check(
+        _paths(sources), _path(out), _names(targets), descriptions=descriptions
+    )
 
 
 def verify(

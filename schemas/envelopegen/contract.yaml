@@ -156,7 +156,7 @@ commands:
 
   check:
     args: [check, --json]
-    usage: envelopegen check --json [SOURCE...] [--out DIR] [--target NAME]...
+    usage: envelopegen check --json [SOURCE...] [--out DIR] [--target NAME]... [--descriptions]
     description: Reports every output that has drifted from its contract, and writes nothing.
     outcomes:
       current:

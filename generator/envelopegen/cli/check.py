@@ -14,9 +14,17 @@ from envelopegen.findings import Result
 @options.sources
 @options.out
 @options.targets
+@click.option(
+    "--descriptions",
+    is_flag=True,
+    help="Also fail on each command, outcome and key that has no description.",
+)
 @options.json
 def command(
-    sources: tuple[Path, ...], out: Path | None, targets: tuple[str, ...]
+    sources: tuple[Path, ...],
+    out: Path | None,
+    targets: tuple[str, ...],
+    descriptions: bool,
 ) -> Result:
     """Report every output that has drifted from its contract, and write nothing.
 
@@ -28,4 +36,4 @@ def command(
     """
     from envelopegen.workflows.generation import check
 
-    return check(sources, out, targets)
+    return check(sources, out, targets, descriptions=descriptions)

@@ -43,6 +43,7 @@ from envelopegen.project.sources import (
 from envelopegen.targets import Job, Rendered, renderer
 from envelopegen.targets.templates import Templates
 from envelopegen.text import progress
+from envelopegen.workflows.undescribed import undescribed
 
 _MESSAGES = {
     "missing": "This output is missing.",
@@ -215,7 +216,11 @@ def write_outputs(outputs: Outputs) -> Result:
 
 
 def check(
-    sources: Sequence[Path] = (), out: Path | None = None, targets: Sequence[str] = ()
+    sources: Sequence[Path] = (),
+    out: Path | None = None,
+    targets: Sequence[str] = (),
+    *,
+    descriptions: bool = False,
 ) -> Result:
     """Report all that `generate` would change or warn of, and write nothing."""
     settings = settings_for(sources, out, targets)
@@ -227,6 +232,8 @@ def check(
         replace(f, severity="error") if f.severity == "warning" else f for f in findings
     ]
     findings += map(_finding, differences)
+    if descriptions:
+        findings += [f for contract in contracts for f in undescribed(contract)]
     if not targets:
         findings += _unlisted_targets(contracts, settings, are_all=not sources)
     if not differences:

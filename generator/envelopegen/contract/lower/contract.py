@@ -18,6 +18,7 @@ from envelopegen.contract.lower.commands import (
     outcome_examples,
     recipes,
 )
+from envelopegen.contract.lower.glossary import apply_glossary
 from envelopegen.contract.lower.releases import read_releases
 from envelopegen.contract.lower.shapes import Shapes
 from envelopegen.contract.model.contract import (
@@ -211,6 +212,10 @@ def _folder(document: Document, library: Library, findings: list[Finding]) -> Co
     if "version_key" in top and _is_sound(findings):
         at = place.at("version_key")
         findings += mistakes.review_version_key(commands, top["version_key"], at)
+    if "glossary" in top and _is_sound(findings):
+        printed = [o.shape for c in commands for o in c.outcomes if o.shape]
+        at, parsed = place.at("glossary"), library.parser.parsed
+        findings += apply_glossary(top["glossary"], at, printed, parsed)
     about = about_entry(top)
     return Contract(
         name=top["name"],

@@ -13,6 +13,7 @@ from envelopegen.contract.model.shapes import (
     Constants,
     Field,
     JsonType,
+    Never,
     Record,
     Scalar,
     Shape,
@@ -141,3 +142,16 @@ def fields_within(shapes: Iterable[Shape]) -> Iterator[Field]:
     """The keys of each record that the shapes lead to."""
     for shape in reachable(shapes, neighbours):
         yield from shape.fields.values() if isinstance(shape, Record) else ()
+
+
+def printed_fields(shapes: Iterable[Shape]) -> list[Field]:
+    """The keys that values of the shapes may have, without those that a condition tests."""
+
+    def fields(shape: Shape) -> list[Field]:
+        listed = shape.fields.values() if isinstance(shape, Record) else ()
+        return [field for field in listed if not isinstance(field.shape, Never)]
+
+    def inner(shape: Shape) -> list[Shape]:
+        return parts(shape) + [s for field in fields(shape) for s in field.conditional]
+
+    return [field for shape in reachable(shapes, inner) for field in fields(shape)]
