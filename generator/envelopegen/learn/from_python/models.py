@@ -28,7 +28,12 @@ from pydantic import (
 )
 
 from envelopegen.contract.graphs import reachable
-from envelopegen.learn.from_python.schema import OutputSchema, admit_defaults
+from envelopegen.learn.from_python.docstrings import is_named_tuple, split_docstring
+from envelopegen.learn.from_python.schema import (
+    FIELD_NAMES,
+    OutputSchema,
+    admit_defaults,
+)
 
 _ORDER = ("$ref", "title", "description", "type", "required")
 _REFERENCE = re.compile(r'(?<="#/\$defs/)[^"]+(?=")')
@@ -66,7 +71,9 @@ def _model(reference: str) -> type:
     model = getattr(module, name)
     if isinstance(model, type) and _is_model(model):
         return model
-    raise TypeError("it is not a dataclass, a TypedDict or a pydantic model")
+    raise TypeError(
+        "it is not a dataclass, a TypedDict, a named tuple or a pydantic model"
+    )
 
 
 def _is_model(model: type) -> bool:
@@ -74,6 +81,7 @@ def _is_model(model: type) -> bool:
         issubclass(model, BaseModel)
         or dataclasses.is_dataclass(model)
         or typing_extensions.is_typeddict(model)
+        or is_named_tuple(model)
     )
 
 
@@ -90,8 +98,11 @@ def _adapter(model: type) -> TypeAdapter[Any]:
 
 def _tidied(name: str, schema: dict[str, Any]) -> dict[str, Any]:
     # A dataclass without a docstring gets its signature as one.
-    if schema.get("description", "").startswith(f"{schema.get('title')}("):
-        del schema["description"]
+    docstring = schema.pop("description", "")
+    is_signature = docstring.startswith(f"{schema.get('title')}(")
+    description, _ = split_docstring(docstring)
+    if description and not is_signature:
+        schema["description"] = description
     if schema.get("title") == name:
         del schema["title"]
     return {key: schema[key] for key in _ORDER if key in schema} | schema
@@ -111,7 +122,41 @@ def _describe(references: list[str]) -> dict[str, Any]:
     roots, by_alias = _definitions(adapters, generator, by_alias=True)
     _, by_name = _definitions(adapters, generator, by_alias=False)
     definitions, twins = _with_both_spellings(by_alias, by_name)
-    return {"roots": roots, "definitions": definitions, "twins": twins}
+    objects = {name: _as_object(body) for name, body in definitions.items()}
+    as_dicts = {}
+    for name in (*roots, *(twins[root] for root in roots if root in twins)):
+        if FIELD_NAMES in definitions[name]:
+            as_dicts[name] = _free_name(f"{name}AsDict", definitions)
+            definitions[as_dicts[name]] = objects[name]
+    for body in definitions.values():
+        body.pop(FIELD_NAMES, None)
+    return {
+        "roots": roots,
+        "definitions": definitions,
+        "twins": twins,
+        "as_dicts": as_dicts,
+        "objects": objects,
+    }
+
+
+def _as_object(schema: dict[str, Any]) -> dict[str, Any]:
+    """For a named tuple, the schema of its `_asdict()`. Any other schema stays as it is."""
+    if FIELD_NAMES not in schema:
+        return schema
+    names = schema[FIELD_NAMES]
+    items = [
+        {word: value for word, value in item.items() if word != "title"}
+        for item in schema.get("prefixItems", ())
+    ]
+    said = {"description": schema["description"]} if "description" in schema else {}
+    properties = dict(zip(names, items, strict=True))
+    return said | {"type": "object", "required": names, "properties": properties}
+
+
+def _free_name(name: str, definitions: dict[str, Any]) -> str:
+    while name in definitions:
+        name += "_"
+    return name
 
 
 def _definitions(
@@ -168,9 +213,7 @@ def _with_both_spellings(
     differing = [name for name, body in by_name.items() if body != by_alias.get(name)]
     twins = {}
     for name in reachable(differing, lambda name: users.get(name, ())):
-        twins[name] = f"{name}ByName"
-        while twins[name] in by_alias:
-            twins[name] += "_"
+        twins[name] = _free_name(f"{name}ByName", by_alias)
     definitions = dict(by_alias)
     for name, twin in twins.items():
         text = _REFERENCE.sub(

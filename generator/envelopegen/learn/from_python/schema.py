@@ -6,6 +6,7 @@ Pydantic's own schema for serialization keeps promises that hold only for input,
 
 from __future__ import annotations
 
+import inspect
 import json
 import re
 from enum import Enum, Flag
@@ -16,6 +17,10 @@ from pydantic.json_schema import GenerateJsonSchema, NoDefault
 from pydantic_core import PydanticSerializationError, to_jsonable_python
 
 from envelopegen.contract.model.facts import type_of
+from envelopegen.learn.from_python.docstrings import (
+    attribute_descriptions,
+    is_named_tuple,
+)
 from envelopegen.learn.from_python.patterns import respelt
 
 _DATE = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
@@ -41,6 +46,8 @@ _PRINTED_APART = frozenset(
 """The types of which two values never print alike."""
 _UNCHECKED = "x-unchecked-default"
 """Marks a field's schema with its default, as JSON text, until all definitions are known."""
+FIELD_NAMES = "x-field-names"
+"""Marks the schema of a named tuple, until the definitions are saved."""
 _NOTES = ("title", "description", "default", "deprecated", "examples")
 
 
@@ -52,8 +59,12 @@ class OutputSchema(GenerateJsonSchema):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        self._by_pydantic: list[bool] = []
-        """For each class that is being described, whether it is one of pydantic's."""
+        self._classes: list[Any] = []
+        """The classes that are being described, outermost first."""
+
+    @property
+    def _by_pydantic(self) -> list[bool]:
+        return [hasattr(cls, "__pydantic_serializer__") for cls in self._classes]
 
     @property
     def by_alias(self) -> bool:
@@ -71,11 +82,10 @@ class OutputSchema(GenerateJsonSchema):
     def generate_inner(self, schema: Any) -> Any:
         is_class = schema["type"] in ("model", "dataclass", "typed-dict")
         if is_class:
-            cls = schema.get("cls")
-            self._by_pydantic.append(hasattr(cls, "__pydantic_serializer__"))
+            self._classes.append(schema.get("cls"))
         written = super().generate_inner(schema)
         if is_class:
-            self._by_pydantic.pop()
+            self._classes.pop()
         # On a plain string or a field, a format is the author's own promise.
         is_own = schema["type"] == "str" or schema["type"].endswith("field")
         is_wrapper = schema["type"] in ("default", "nullable")
@@ -85,6 +95,37 @@ class OutputSchema(GenerateJsonSchema):
         if written.get("format") == "password":  # it is printed as asterisks
             written = _without(written, "minLength", "maxLength", "pattern")
         return written
+
+    def model_fields_schema(self, schema: Any) -> Any:
+        return self._described(super().model_fields_schema(schema), schema)
+
+    def dataclass_args_schema(self, schema: Any) -> Any:
+        return self._described(super().dataclass_args_schema(schema), schema)
+
+    def typed_dict_schema(self, schema: Any) -> Any:
+        return self._described(super().typed_dict_schema(schema), schema)
+
+    def _described(self, written: Any, schema: Any) -> Any:
+        """Give an object's keys what the `Attributes` section of its class says."""
+        fields = schema["fields"]
+        if isinstance(fields, list):
+            fields = {field["name"]: field for field in fields}
+        aliases = {name: f.get("serialization_alias") for name, f in fields.items()}
+        for field in schema.get("computed_fields", ()):
+            aliases[field["property_name"]] = field.get("alias")
+        for name, text in attribute_descriptions(self._classes[-1] or object).items():
+            key = (self.by_alias and aliases.get(name)) or name
+            if name in aliases and key in written["properties"]:
+                written["properties"][key].setdefault("description", text)
+        return written
+
+    def named_tuple_schema(self, schema: Any) -> Any:
+        return _named_tuple(super().named_tuple_schema(schema), schema["cls"])
+
+    def call_schema(self, schema: Any) -> Any:
+        """Before 2.14, pydantic takes a named tuple for a call of its class."""
+        written, called = super().call_schema(schema), schema["function"]
+        return _named_tuple(written, called) if is_named_tuple(called) else written
 
     def sort(self, value: Any, parent_key: str | None = None) -> Any:
         return value
@@ -273,6 +314,16 @@ def _set(written: dict[str, Any], schema: Any) -> dict[str, Any]:
     items = schema.get("items_schema", {"type": "any"})
     is_distinct = items["type"] in _PRINTED_APART and "serialization" not in items
     return written if is_distinct else _without(written, "uniqueItems")
+
+
+def _named_tuple(written: dict[str, Any], model: Any) -> dict[str, Any]:
+    described = attribute_descriptions(model)
+    for name, item in zip(model._fields, written.get("prefixItems", ()), strict=False):
+        if name in described:
+            item.setdefault("description", described[name])
+    if model.__doc__ and not model.__doc__.startswith(f"{model.__name__}("):
+        written["description"] = inspect.cleandoc(model.__doc__)
+    return written | {FIELD_NAMES: model._fields}
 
 
 def _is_custom(serializer: Any) -> bool:
