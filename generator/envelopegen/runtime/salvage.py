@@ -206,7 +206,8 @@ class _Damaged:
         return repr(shown)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, self.__model__) and self.to_dict() == other.to_dict()
+        model: Any = other
+        return isinstance(other, self.__model__) and self.to_dict() == model.to_dict()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """For `copy` and `pickle`."""

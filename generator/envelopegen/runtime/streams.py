@@ -346,7 +346,8 @@ class Reading(Generic[T_co]):
 
         value, _, line = piece
         possible = possible_outcomes(self._stream.candidates(value).every, value)
-        if self._stream.by and (tagged := self._stream.tried_first(value)) in possible:
+        tagged = self._stream.tried_first(value) if self._stream.by else None
+        if tagged and tagged in possible:
             possible = [tagged]
         # A wrong guess at a final record would end the stream, or hide that it is cut.
         possible = [o for o in possible if not o.final or is_convincing(o, value)]

@@ -79,9 +79,9 @@ def salvaged(
         problem.outcome = outcome.name
     if result is MISFIT or not problems:
         return MISFIT, []
-    if issubclass(model, Value):
+    if Value in model.__mro__:
         return model(value=result), problems
-    return model(result) if issubclass(model, Collection) else result, problems
+    return model(result) if Collection in model.__mro__ else result, problems
 
 
 def report(problem: ContractError, on_problem: OnProblem) -> None:
