@@ -133,6 +133,14 @@ def package(session: nox.Session) -> None:
 
 
 @nox.session
+def sites(session: nox.Session) -> None:
+    """Build the pages with MkDocs and Sphinx, in each layout, and check the HTML."""
+    builders = ["mkdocs>=1.6,<2", "sphinx<10", "myst-parser<6"]
+    scripts = environment(session, session.cache_dir / "sites", builders)
+    session.run(sys.executable, ".ci/check_sites.py", scripts)
+
+
+@nox.session
 def versions(session: nox.Session) -> None:
     """Hold generated/ to the lowest versions allowed: nox -s versions -- [PYTHON]...
 

@@ -41,6 +41,13 @@ class CustomTarget(NamedTuple):
     place: Place
 
 
+class DocsSettings(NamedTuple):
+    """How the pages fit a site that the project already has."""
+
+    layout: str = "pages"
+    flavor: str = "github"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     """Paths are joined to `root`, the project's folder."""
@@ -59,6 +66,7 @@ class Settings:
     """Folders that `$ref` may reach, besides a contract's own."""
     references: Mapping[str, Path] = field(default_factory=dict)
     """The local copy of a URI, or the folder for all that start with one ending in "/"."""
+    docs: DocsSettings = field(default_factory=DocsSettings)
 
     underlying: Settings | None = None
     """The project's own settings, where a command line names the targets."""
@@ -105,7 +113,9 @@ _KEYS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "custom": ("a table of targets, each with a template and a path", _is_tables),
     "roots": ("a list of paths", _is_texts),
     "references": ("a table of paths", _is_table),
+    "docs": ("a table with a layout or a flavor, each a string", _is_table),
 }
+_DOCS_CHOICES = {"layout": ("pages", "single"), "flavor": ("github", "myst")}
 _CUSTOM_KEYS = ("template", "path", "each")
 
 
@@ -135,6 +145,7 @@ def load_settings(root: Path = Path(), only: Container[str] | None = None) -> Se
         custom=custom,
         roots=tuple(root / folder for folder in table.get("roots", ())),
         references={uri: root / to for uri, to in table.get("references", {}).items()},
+        docs=DocsSettings(**table.get("docs", {})),
     )
 
 
@@ -153,6 +164,13 @@ def _misnamed(table: dict[str, Any]) -> Iterator[_Fault]:
         for name in table.get(key, ()):
             if name not in known:
                 yield (key, name), f'"{name}" is not a target.{suggestion(name, known)}'
+    for key, value in table.get("docs", {}).items():
+        if key not in _DOCS_CHOICES:
+            hint = suggestion(key, _DOCS_CHOICES)
+            yield ("docs", key), f'"{key}" is not a setting of "docs".{hint}'
+        elif value not in _DOCS_CHOICES[key]:
+            choices = " or ".join(f'"{choice}"' for choice in _DOCS_CHOICES[key])
+            yield ("docs", key), f'"{key}" must be {choices}.'
     for name, target in custom.items():
         at = "custom", name
         if name in BUILT_IN:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from envelopegen.contract.model.contract import Contract
 from envelopegen.findings import Finding
+from envelopegen.project.settings import DocsSettings
 from envelopegen.targets import Job, Rendered
+from envelopegen.targets.docs.flavors import for_github, for_myst
 from envelopegen.targets.docs.pages import Pages, pages_of
 from envelopegen.targets.docs.placement import SHAPES_PAGE
+from envelopegen.targets.docs.single_page import single_page
 from envelopegen.targets.templates import Templates
 from envelopegen.targets.translations.translation import (
     Translation,
@@ -23,15 +26,21 @@ from envelopegen.text.markdown import plain
 def render(contract: Contract, job: Job) -> Rendered:
     translations, pages = translations_of(contract), pages_of(contract, job.settings)
     names = {tag: plain(name) for tag, name in language_names(translations).items()}
-    files = {}
+    docs, files = job.settings.docs, {}
     for translation in translations:
-        folders = [
-            (name, f"../../{language}/{contract.slug}")
-            for language, name in names.items()
-            if language != translation.language
-        ]
-        for name, text in files_of(pages, translation, job.templates, folders):
-            files[f"{translation.language}/{contract.slug}/{name}"] = text
+        language = translation.language
+        others = {tag: name for tag, name in names.items() if tag != language}
+        texts = dict(texts_of(pages, translation, job.templates, others, docs))
+        if docs.layout == "single":
+            folder, texts = language, {contract.slug: single_page(texts)}
+        else:
+            folder = f"{language}/{contract.slug}"
+            files[f"{folder}/llms.txt"] = llms_index(pages, translation, job.templates)
+        if docs.flavor == "myst":
+            texts = for_myst(texts, folder)
+        else:
+            texts = {name: for_github(text) for name, text in texts.items()}
+        files |= {f"{folder}/{name}.md": text for name, text in texts.items()}
     findings: list[Finding] = []
     for translation in translations:
         findings += () if translation.in_progress else translation.faults()
@@ -39,16 +48,17 @@ def render(contract: Contract, job: Job) -> Rendered:
     return Rendered(files, findings)
 
 
-def files_of(
+def texts_of(
     pages: Pages,
     translation: Translation,
     templates: Templates,
-    languages: Sequence[tuple[str, str]] | None,
+    languages: Mapping[str, str] | None,
+    docs: DocsSettings,
 ) -> Iterator[tuple[str, str]]:
-    """The files of one language, by name.
+    """The pages of one language, by name.
 
-    `languages` has the name and folder of the others. With None, the pages are for a
-    site, which has its own navigation and offers the schemas.
+    `languages` has the names of the others, by tag. With None, the pages are for
+    `envelopegen site`, which has its own navigation and offers the schemas.
     """
     say = Translator(translation)
 
@@ -58,22 +68,19 @@ def files_of(
             "name": name,
             "tool": pages.tool,
             "contract": translation.contract.slug,
-            "languages": languages or (),
+            "languages": languages or {},
+            "docs": docs,
             "on_site": languages is None,
+            "has_models": bool(pages.overview.models),
             "by_machine": translation.is_machine_made,
         }
         say.turn_to(name)
         text = templates.render(template, **view, has_gaps=False)
         if say.fell_back:
             text = templates.render(template, **view, has_gaps=True)
-        return f"{name}.md", text
+        return name, text
 
-    index = {
-        "page": pages.overview,
-        "has_shapes": pages.has_shapes,
-        "changes": pages.changes,
-    }
-    yield page(OVERVIEW, "docs/overview.md.jinja", **index)
+    yield page(OVERVIEW, "docs/overview.md.jinja", **_index(pages))
     for command in pages.commands:
         yield page(command.name, "docs/command.md.jinja", page=command)
     if pages.has_shapes:
@@ -81,5 +88,16 @@ def files_of(
         yield page(SHAPES_PAGE, "docs/shapes.md.jinja", **shapes)
     if pages.changes:
         yield page(pages.changes.name, "docs/changes.md.jinja", page=pages.changes)
-    say.turn_to("")
-    yield "llms.txt", templates.render("docs/llms.txt.jinja", say=say, **index)
+
+
+def llms_index(pages: Pages, translation: Translation, templates: Templates) -> str:
+    say = Translator(translation)
+    return templates.render("docs/llms.txt.jinja", say=say, **_index(pages))
+
+
+def _index(pages: Pages) -> dict[str, Any]:
+    return {
+        "page": pages.overview,
+        "has_shapes": pages.has_shapes,
+        "changes": pages.changes,
+    }

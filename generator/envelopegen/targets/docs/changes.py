@@ -78,16 +78,16 @@ def page_name(contract: Contract) -> str:
     return "all-changes" if is_taken else "changes"
 
 
-def changes_page(contract: Contract) -> ChangesPage | None:
+def changes_page(contract: Contract, has_python: bool) -> ChangesPage | None:
     if not contract.releases:
         return None
     return ChangesPage(
         page_name(contract),
-        [_release(release, contract) for release in contract.releases],
+        [_release(release, contract, has_python) for release in contract.releases],
     )
 
 
-def _release(release: Release, contract: Contract) -> ReleaseSection:
+def _release(release: Release, contract: Contract, has_python: bool) -> ReleaseSection:
     anchor = "v-" + re.sub(r"[^\w.]", "-", release.version)
     lines: dict[str, dict[Words, None]] = {group: {} for group in _GROUPS}
     for change in release.changes:
@@ -98,7 +98,7 @@ def _release(release: Release, contract: Contract) -> ReleaseSection:
     groups = [
         (f"{anchor}-{g}", Phrase(f"changes_{g}"), list(lines[g]))
         for g in _GROUPS
-        if lines[g]
+        if lines[g] and (has_python or g != "python")
     ]
     return ReleaseSection(plain(release.version), anchor, groups)
 

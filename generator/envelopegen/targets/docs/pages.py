@@ -102,6 +102,7 @@ class Overview(NamedTuple):
     compatibility: Words
     recipes: Sequence[Listing]
     models: Words
+    """Empty in a project without the Python target."""
 
 
 class Pages(NamedTuple):
@@ -120,19 +121,18 @@ class Pages(NamedTuple):
 
 
 def pages_of(contract: Contract, settings: Settings) -> Pages:
-    has_typescript = settings.is_on("typescript", contract.name)
+    targets = [t for t in ("python", "typescript") if settings.is_on(t, contract.name)]
     sections = Sections(contract)
     named = {n: c for c in contract.commands for n in c.names}
     return Pages(
         tool=plain(contract.about.title),
-        overview=_overview(contract, sections),
+        overview=_overview(contract, sections, targets),
         commands=[
-            _page(contract, c, sections, named, has_typescript)
-            for c in contract.commands
+            _page(contract, c, sections, named, targets) for c in contract.commands
         ],
         shapes=sections.of_shapes(SHAPES_PAGE),
         borrowed=sections.borrowed_shapes(),
-        changes=changes_page(contract),
+        changes=changes_page(contract, "python" in targets),
     )
 
 
@@ -140,7 +140,9 @@ def _link(command: Command, anchor: str = "") -> Destination:
     return Destination(code(command.name), command.slug, anchor)
 
 
-def _overview(contract: Contract, sections: Sections) -> Overview:
+def _overview(
+    contract: Contract, sections: Sections, targets: Sequence[str]
+) -> Overview:
     about, release = contract.about, contract.checked_against
     basis: list[Words] = []
     if contract.version:
@@ -150,6 +152,7 @@ def _overview(contract: Contract, sections: Sections) -> Overview:
     elif release is False:
         basis.append(Phrase("never_run"))
     names = {o: _listed(o, OVERVIEW, sections) for o in contract.shared}
+    models = phrase("models", package=code(package_name(contract)))
     return Overview(
         title=phrase("contract_title", tool=plain(about.title)),
         description=prose(about.description),
@@ -159,7 +162,7 @@ def _overview(contract: Contract, sections: Sections) -> Overview:
         outcomes=shared_lines(contract, names),
         outcome_notes=_notes_without_section(contract.shared),
         shared=[sections.of_outcome(o, OVERVIEW) for o in contract.shared if o.shape],
-        models=phrase("models", package=code(package_name(contract))),
+        models=models if "python" in targets else "",
         notes=list(map(prose, about.notes)),
         version_key=_version_key(contract),
         compatibility=prose(contract.compatibility),
@@ -236,7 +239,7 @@ def _page(
     command: Command,
     sections: Sections,
     named: Mapping[str, Command],
-    has_typescript: bool,
+    targets: Sequence[str],
 ) -> CommandPage:
     about, is_stream = command.about, command.own.is_stream
     own = [outcome for outcome in command.outcomes if not outcome.shared]
@@ -287,6 +290,6 @@ def _page(
             for i in channel.invariants
         ],
         notes=list(map(prose, about.notes)),
-        snippets=snippets(contract, command, has_typescript),
+        snippets=snippets(contract, command, targets),
         shapes=sections.of_shapes(command.slug),
     )

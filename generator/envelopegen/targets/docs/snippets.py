@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Container, Hashable, Iterable, Iterator
 from itertools import islice
 
 from envelopegen.contract.fitting.outcomes import table_of
@@ -44,9 +44,9 @@ def recipe_listings(recipes: Iterable[Recipe]) -> list[Listing]:
 
 
 def snippets(
-    contract: Contract, command: Command, has_typescript: bool
+    contract: Contract, command: Command, targets: Container[str]
 ) -> list[Listing]:
-    """The command's recipes, a jq line if none of them has one, and code."""
+    """The command's recipes, a jq line if none of them has one, and code for `targets`."""
     found = recipe_listings(command.recipes)
     has_jq = any(re.search(r"\bjq ", recipe.shell) for recipe in command.recipes)
     # jq can skip prose only line by line.
@@ -57,8 +57,11 @@ def snippets(
         and any(outcome.shape for outcome in command.own.outcomes)
     ):
         found.append(Listing(Phrase("with_jq"), fenced(_jq(command), "sh")))
-    found.append(_python(contract, command))
-    return [*found, _typescript(contract, command)] if has_typescript else found
+    if "python" in targets:
+        found.append(_python(contract, command))
+    if "typescript" in targets:
+        found.append(_typescript(contract, command))
+    return found
 
 
 def _main_keys(channel: Channel) -> Iterator[tuple[Outcome, Record, Field]]:

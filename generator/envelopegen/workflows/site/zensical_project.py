@@ -13,11 +13,12 @@ from babel import Locale, UnknownLocaleError
 from babel.core import get_global, parse_locale
 from zensical.config import get_builtin_theme_dir
 
-from envelopegen.targets.docs import files_of
+from envelopegen.project.settings import DocsSettings
+from envelopegen.targets.docs import llms_index, texts_of
 from envelopegen.targets.docs.pages import Pages
 from envelopegen.targets.templates import Templates
 from envelopegen.targets.translations.translation import Translation, base_language
-from envelopegen.targets.wording.words import Translator
+from envelopegen.targets.wording.words import OVERVIEW, Translator
 from envelopegen.text.markdown import code
 from envelopegen.workflows.site.html import Converter, KeyRow
 
@@ -60,15 +61,17 @@ def project_of(
     converter, say = Converter(), Translator(books[0].translation)
     project, plain, rows = {}, {}, {}
     for translation, pages, names in books:
-        for name, text in files_of(pages, translation, templates, None):
-            path = f"{translation.contract.slug}/{name}"
+        slug = translation.contract.slug
+        plain[f"{slug}/llms.txt"] = llms_index(pages, translation, templates)
+        # The `docs` settings are for a project's own site, and do not apply to this one.
+        for name, text in texts_of(pages, translation, templates, None, DocsSettings()):
+            path = f"{slug}/{name}.md"
             plain[path] = text
-            if name.endswith(".md"):
-                # The overview's title, and the name of a site of one tool, have the tool's.
-                tool = pages.tool if books[1:] and name != "index.md" else ""
-                project[f"docs/{path}"], rows[f"{path[:-3]}.html"] = _page(
-                    text, path, tool, names, converter
-                )
+            # The overview's title, and the name of a site of one tool, have the tool's.
+            tool = pages.tool if books[1:] and name != OVERVIEW else ""
+            project[f"docs/{path}"], rows[f"{slug}/{name}.html"] = _page(
+                text, path, tool, names, converter
+            )
     view = {
         "say": say,
         "books": [(Translator(b.translation), b, _summary(b)) for b in books],
