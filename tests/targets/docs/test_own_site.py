@@ -105,6 +105,12 @@ def test_no_site_finds_a_template_in_the_text(project):
     assert "{" not in page.replace(LISTING, "").replace("example.com/{id}", "")
 
 
+def test_no_tag_in_code_hides_the_anchors_after_it_from_mkdocs(project):
+    page = generate(project, "", description="A `<script>`.")["en/tool/index.md"]
+    assert "<script" not in page
+    assert "<code>&lt;script&gt;</code>" in html(page)
+
+
 def test_myst_links_lead_to_labels_and_the_anchors_stay(project):
     pages = generate(project, 'docs.flavor = "myst"')
     text = "\n".join(pages[name] for name in pages if name.endswith(".md"))

@@ -63,7 +63,11 @@ def test_nested_keys_are_one_flat_table(project):
             "At least 1. Default: `2`.",
         ),
         ({"description": "No stop", "default": 2}, "any", "No stop<br>Default: `2`."),
-        ({"type": "string", "pattern": "a|b"}, "string", "Matches <code>a&#124;b</code>."),
+        (
+            {"type": "string", "pattern": "a|b"},
+            "string",
+            "Matches <code>a&#124;b</code>.",
+        ),
         (
             {"type": "array", "items": STRING | {"minLength": 1}},
             "array of string",

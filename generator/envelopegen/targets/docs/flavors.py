@@ -8,6 +8,11 @@ from collections.abc import Mapping
 from envelopegen.targets.docs.markup import ANCHOR, CODE_SPAN, LINK, replaced
 from envelopegen.text.words import digest
 
+_MISREAD_CODE = re.compile(
+    r"\{\{|<(!--|script|style|textarea|title|xmp|iframe|noembed|noframes|plaintext)",
+    re.IGNORECASE,
+)
+"""Even in code, VitePress runs `{{`, and MkDocs finds no anchor after a tag of raw text."""
 _MYST_SETTINGS = "---\nmyst:\n  enable_extensions: [attrs_inline]\n---\n"
 """They replace the site's own extensions, which could take a `$` or `{{` for markup."""
 _MYST_MARK = r"\{|(?:^|(?<=[-*>] ))%"
@@ -27,7 +32,7 @@ def _portable(match: re.Match[str]) -> str:
     is_in_table = match.string[match.string.rfind("\n", 0, match.start()) + 1] == "|"
     if is_in_table and "\\|" in code:  # MkDocs would show the backslash here too
         code = code.replace("\\|", "|")
-    elif "{{" not in code:
+    elif not _MISREAD_CODE.search(code):
         return match[0]
     if code[0] == code[-1] == " ":
         code = code[1:-1]
