@@ -23,6 +23,14 @@ from envelopegen.findings import Result
     help="Read this capture, or this folder of them, and run nothing. Repeat it for more.",
 )
 @click.option(
+    "--page",
+    "pages",
+    multiple=True,
+    type=options.PATH,
+    metavar="PAGE.md",
+    help="Check the examples of this Markdown page, and run nothing. Repeat it for more.",
+)
+@click.option(
     "--live/--no-live",
     default=None,
     help="Only the scenarios, or only the contracts' own captures. [default: both]",
@@ -76,6 +84,8 @@ def command(stdin: bool, github: bool, junit: Path | None, **given: Any) -> Resu
     chooses_runs = given["captures"] or given["scenarios"] or given["live"] is not None
     if (stdin or saved) and chooses_runs:
         raise click.UsageError("A piped output goes with no scenario or capture.")
+    if given["pages"] and (stdin or saved or chooses_runs or given["require_program"]):
+        raise click.UsageError("--page goes with no scenario, capture or piped output.")
     if stdin and (sys.stdin is None or sys.stdin.isatty()):
         raise click.UsageError("Pipe the program's output in.")
     if given["scenarios"] and given["live"] is False:

@@ -12,7 +12,7 @@ from typing import IO
 
 from envelopegen.contract.model.contract import Command, Contract
 from envelopegen.contract.read.documents import reporting_unreadable
-from envelopegen.findings import Finding, Result, bad_input, counted, display_path
+from envelopegen.findings import Finding, Result, bad_input, counted, display_path, place_at
 from envelopegen.project.output.write import write_report
 from envelopegen.project.sources import load_contracts, project_settings
 from envelopegen.runs import selection
@@ -36,6 +36,8 @@ class Request:
     sources: Sequence[Path] = ()
     captures: Sequence[Path] = ()
     """In place of the contracts' own captures and, unless `live`, of their scenarios."""
+    pages: Sequence[Path] = ()
+    """Markdown pages, whose examples are checked in place of all other cases."""
     live: bool | None = None
     """True for no captures but those given, and false for no scenarios."""
     commands: Sequence[str] = ()
@@ -60,6 +62,8 @@ def verify(request: Request) -> Result:
     chosen = selection.choose(contracts, request.commands)
     checkers = {contract: Checker(contract) for contract in contracts}
     cases: list[Case] = []
+    if request.pages:
+        return _verify_pages(request, chosen, checkers)
     if request.piped or request.saved:
         contract, command = selection.only_one(chosen)
         with progress.stage("Checking the output"):
@@ -89,6 +93,23 @@ def verify(request: Request) -> Result:
     if request.captures:  # which may concern only some of the project's contracts
         concerned = {case.subject.contract for case in cases}
         chosen = {c: commands for c, commands in chosen.items() if c in concerned}
+    covered = coverage.Coverage(
+        item for c, some in chosen.items() for item in coverage.items(checkers[c], some)
+    )
+    return _result(request, chosen, cases, covered)
+
+
+def _verify_pages(
+    request: Request, chosen: selection.Chosen, checkers: dict[Contract, Checker]
+) -> Result:
+    from envelopegen.runs.verify.pages import judge_page
+
+    cases = []
+    for page in request.pages:
+        if not (found := list(judge_page(page, chosen, checkers))):
+            message = "The page has no example of JSON output to verify."
+            raise bad_input("nothing-to-verify", message, place_at(page))
+        cases += found
     covered = coverage.Coverage(
         item for c, some in chosen.items() for item in coverage.items(checkers[c], some)
     )
@@ -132,7 +153,7 @@ def _live(
 
 def _next_step(cases: list[Case], request: Request) -> str:
     failed = [case.subject for case in cases if case.status == "failed"]
-    if not failed or failed[0].contract.bare:
+    if not failed or failed[0].contract.bare or request.pages:
         return ""
     subject = next((s for s in failed if s.kind == "scenario"), failed[0])
     contract, advice = subject.contract, ""
@@ -179,7 +200,7 @@ def _result(
     covered: coverage.Coverage,
 ) -> Result:
     ran = {case.subject.contract for case in cases if case.subject.kind != "capture"}
-    not_run = {c: commands for c, commands in chosen.items() if c not in ran}
+    not_run = {c: commands for c, commands in chosen.items() if c not in ran and not request.pages}
     low = []
     if request.min_coverage is not None and covered.percent < request.min_coverage:
         message = (

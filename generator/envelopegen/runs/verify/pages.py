@@ -1,0 +1,118 @@
+"""`verify --page`: holds the examples of a hand-kept page to the contract."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from envelopegen.contract.model.contract import Channel, Command
+from envelopegen.contract.read.documents import read_text
+from envelopegen.findings import Finding, display_path, place_at
+from envelopegen.runs.selection import Chosen
+from envelopegen.runs.verify.breaches import Breach, Breaches
+from envelopegen.runs.verify.cases import Case, Subject
+from envelopegen.runs.verify.checker import Checker, Verdict
+from envelopegen.contract.model.contract import Contract
+from envelopegen.text.masking.secrets import Secrets
+from envelopegen.text.page.command_lines import CommandLine
+from envelopegen.text.page.loose_json import LooseValue
+from envelopegen.text.page.reader import Page
+
+
+class _Attempt(NamedTuple):
+    checker: Checker
+    command: Command
+    verdict: Verdict
+    breaches: list[Breach]
+
+    @property
+    def distance(self) -> tuple[bool, int]:
+        return any(not breach.path for breach in self.breaches), len(self.breaches)
+
+
+def judge_page(
+    path: Path, chosen: Chosen, checkers: Mapping[Contract, Checker]
+) -> Iterator[Case]:
+    """An example passes if a command that it may belong to could print it."""
+    first = next(iter(chosen))
+    page = Page(read_text(path), first.name)
+    every = [command for contract in checkers for command in contract.commands]
+    for example in page.examples:
+        likely = commands_run_by(example.commands, every) or every
+        commands = [(c, one) for c in chosen for one in chosen[c] if one in likely]
+        for loose in example.values if commands else ():
+            attempts = (
+                _attempt(checkers[contract], command, channel, loose, example.exit)
+                for contract, command in commands
+                for channel in command.channels
+            )
+            yield _case(path, loose, min(attempts, key=lambda each: each.distance))
+    for error in page.broken:
+        name = f"{display_path(path)}:{error.line}"
+        subject = Subject(first, chosen[first][0].name, "output", name)
+        message = f"This example cannot be read, since {error.reason}."
+        place, details = place_at(path, error.line), {"case": subject.to_json()}
+        yield Case(subject, [Finding("not-json", message, place, details=details)])
+
+
+def commands_run_by(lines: Sequence[CommandLine], commands: Sequence[Command]) -> list[Command]:
+    """The commands whose name or arguments agree best with one of a page's command lines."""
+
+    def likeness(spelling: Sequence[str], line: CommandLine) -> tuple[int, int]:
+        words = tuple(word for word in spelling if not word.startswith("-"))
+        common = min(len(words), len(line.words))
+        if not common or words[:common] != line.words[:common]:
+            return 0, 0
+        return common, len(set(spelling) & set(line.options))
+
+    scores = {}
+    for command in commands if lines else ():
+        spellings = [*(name.split() for name in command.names), command.args or ()]
+        scores[command] = max(likeness(s, line) for s in spellings for line in lines)
+    best = max(scores.values(), default=(0, 0))
+    return [command for command in scores if scores[command] == best > (0, 0)]
+
+
+def _attempt(
+    checker: Checker, command: Command, channel: Channel, loose: LooseValue, exit: int | None
+) -> _Attempt:
+    """A record is judged alone, since pages show only a part of a stream."""
+    text = json.dumps(loose.value) + "\n"
+    run = command.run_of({channel.name: text}, None if channel.is_stream else exit)
+    run.was_stopped, run.excerpt_of = channel.is_stream, channel.name
+    verdict = checker.check(command, run)
+    breaches = [b for b in verdict.breaches.first.values() if _is_shown(b, loose)]
+    return _Attempt(checker, command, verdict, breaches)
+
+
+def _is_shown(breach: Breach, loose: LooseValue) -> bool:
+    """Whether the fault is in what the example shows, and not in what it leaves out."""
+    path = breach.path
+    if breach.rule == "undocumented-key":
+        return not str(path[-1]).startswith(("<", "["))
+    if any(path[: len(steps)] == steps for steps in loose.placeholders):
+        return False
+    if breach.rule == "missing-key":
+        return path[:-1] not in loose.shortened
+    if breach.rule in ("broken-invariant", "broken-constraint", "broken-format"):
+        gaps = *loose.shortened, *loose.placeholders
+        is_cut = isinstance(breach.value, str) and any(d in breach.value for d in ("...", "…"))
+        return not (is_cut or any(gap[: len(path)] == path for gap in gaps))
+    return True
+
+
+def _case(path: Path, loose: LooseValue, attempt: _Attempt) -> Case:
+    name = f"{display_path(path)}:{loose.lines[()]}"
+    subject = Subject(attempt.checker.contract, attempt.command.name, "output", name)
+    breaches = Breaches()
+    for breach in attempt.breaches:
+        steps = breach.path
+        while steps not in loose.lines:
+            steps = steps[:-1]
+        breaches.add([breach._replace(place=place_at(path, loose.lines[steps]), line=None)])
+    details = {"case": subject.to_json()}
+    findings = breaches.findings(attempt.command.name, details, Secrets(os.environ))
+    return Case(subject, findings, attempt.verdict)

@@ -1,0 +1,1 @@
+"""Reads a hand-kept Markdown page about JSON output, for `import` and `verify --page`."""

@@ -1,0 +1,111 @@
+"""Finds the tool's own command lines in a page's headings, code spans and shell blocks."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+_JSON_OPTION = re.compile(
+    r"(?<!\S)(--[\w-]*json[\w-]*(=\S+)?|-[\w-]+[ =][\w-]*json[\w-]*|-json)(?![^\s\]])"
+)
+_WORD = re.compile(r"[a-z][a-z0-9]*([-:_][a-z0-9]+)*")
+_LAUNCHER = re.compile(
+    r"^\s*([$>%] |\w+=\S* |sudo |npx |uvx |(uv|poetry|pipx) run |python3? -m |\S*/)*"
+)
+_SHELL_WORDS = set(
+    "cat cd curl do done echo export fi for git grep if jq pip npm then while".split()
+)
+_VERBS = set(
+    "add apply build check clean create delete describe diff export get history import "
+    "info init inspect install list login logout ls remove rm run search set show start "
+    "stats status stop sync update validate verify view".split()
+)
+
+
+class CommandLine(NamedTuple):
+    usage: str
+    words: tuple[str, ...]
+    """The subcommand."""
+    options: tuple[str, ...] = ()
+    """Only a heading's, which may be all that tells two commands apart."""
+
+    @property
+    def json_option(self) -> str:
+        found = _JSON_OPTION.search(self.usage)
+        return found[0] if found else ""
+
+
+def _programs_run(line: str) -> list[str]:
+    """Each command of a pipeline or list, from its program on."""
+    parts = re.split(r"\s\|\s(?![^[{]*[\]}])|&&|;\s|\$\(", line)
+    return [_LAUNCHER.sub("", re.split(r"\s\d?>|\s#", p)[0]).strip() for p in parts]
+
+
+def is_filtered(line: str) -> bool:
+    """Whether a line ends in a filter that does more than indent the JSON."""
+    return bool(re.search(r"\|\s*(jq|grep|awk|wc)\s+(?!['\"]?\.['\"]?\s*$)\S", line))
+
+
+class Tool:
+    """`spans` are the page's code spans and headings, and `lines` its shell lines."""
+
+    def __init__(self, name: str, spans: Sequence[str], lines: Sequence[str]) -> None:
+        votes: Counter[str] = Counter()
+        runs = [run for line in (*lines, *spans) for run in _programs_run(line)]
+        for run in runs:
+            program, _, rest = run.partition(" ")
+            is_other = program in _SHELL_WORDS and program != name
+            if _WORD.fullmatch(program) and re.match(r"[-a-z<\[]", rest) and not is_other:
+                votes[program] += 5 if _JSON_OPTION.search(run) else 1
+        self.program = name if name in votes or not votes else votes.most_common(1)[0][0]
+        self.is_shown = bool(votes)
+        self._spans = spans
+        own = [line for run in runs for line in self.command_lines(run)]
+        self._subcommands = {line.words for line in own}
+        options = Counter(line.json_option for line in own if line.json_option)
+        self.json_option = options.most_common(1)[0][0] if options else ""
+
+    def command_lines(self, text: str) -> list[CommandLine]:
+        found = []
+        for run in _programs_run(text):
+            if run.split()[:1] == [self.program]:
+                words = self._leading_words(run)[:3]
+                # A later word is an operand, unless it is a verb or the prose names it.
+                while len(words) > 1 and not (words[-1] in _VERBS or self._names(words)):
+                    words = words[:-1]
+                found.append(CommandLine(run, words))
+        return found
+
+    def _names(self, words: tuple[str, ...]) -> bool:
+        return any(f" {' '.join(words)} " in f" {span} " for span in self._spans)
+
+    def _leading_words(self, run: str) -> tuple[str, ...]:
+        words = []
+        for word in _JSON_OPTION.sub("", run).split()[1:]:
+            if not _WORD.fullmatch(word):
+                break
+            words.append(word)
+        return tuple(words)
+
+    def named_by_heading(self, heading: str, parent: str) -> list[CommandLine]:
+        spans = re.findall(r"`([^`]+)`", heading)
+        says_command = re.search(r"(?i)commands?\b", f"{heading} {parent}")
+        plain = re.sub(r"(?i)^the |^command: | (sub)?command$| output$| \(.*", "", heading)
+        found = []
+        for text in spans or [plain]:
+            run = _programs_run(text)[0]
+            if run.split()[:1] != [self.program]:
+                run = f"{self.program} {run if spans else run.lower()}"
+                words = self._leading_words(run)
+                is_whole = len(words) == len(run.split()) - 1
+                is_known = words in self._subcommands and (spans or is_whole)
+                looks_like_one = _JSON_OPTION.search(run) or (says_command and spans)
+                if not (words and (is_known or looks_like_one)):
+                    continue
+            elif not spans and not (" -" in run or self._leading_words(run) in self._subcommands - {()}):
+                continue  # a title, such as "tally output"
+            options = re.findall(r"(?<!\S)--[\w-]+", _JSON_OPTION.sub("", run))
+            found.append(CommandLine(run, self._leading_words(run), tuple(options)))
+        return found

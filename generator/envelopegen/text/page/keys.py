@@ -1,0 +1,147 @@
+"""Reads what tables, lists and TypeScript declarations say of keys and exit statuses."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from envelopegen.text.page.loose_json import comment_text
+from envelopegen.text.page.type_words import Type, read_type
+
+ANY_KEY = "*"
+_STEP = r"(?:[\w$@][\w$@-]*|<[^>]+>|\{\w+\}|\*)"
+_PATH = re.compile(rf"[$.]*(?:\[\w?\]\.)?{_STEP}(?:\[[\w*]?\]|\.{_STEP})*\??")
+_NAME = r"(?:\*\*)?`[^`]+`:?(?:\*\*)?|\*\*[\w.\[\]-]+:?\*\*|[\w.\[\]-]+(?=:| \(| [-–—] )"
+_ITEM = re.compile(
+    rf"(?P<names>(?:{_NAME})(?:(?:,? and |, | ?/ ?)(?:{_NAME}))*)"
+    r"\s*[*_]*(?:\((?P<type>[^)]*)\))?[*_]*(?P<gap>\s*(?::|--?|[–—])\s+|\s*)(?P<text>.*)",
+    re.DOTALL,
+)
+_OPTIONAL = re.compile(
+    r"(?i)(^|[.;,(] ?|\bis )optional\b|\bomitted\b|\bnot included\b"
+    r"|\b(absent|present) (only|when|if|unless|for|on|in|with|alongside)\b"
+    r"|\bonly (present|set|included)\b|(^|\. )only (when|if|with|on|for|in)\b"
+    r"|\bonly(\.| —)|` only\b"
+)
+_COLUMNS = {
+    "key": r"(json )?(key|field|property|attribute|member)s?( name| path)?|name|(json ?)?path",
+    "type": r"(json |data |value )?type",
+    "required": r"required|always( present)?|presen(t|ce)",
+    "optional": r"optional",
+    "nullable": r"null(able)?",
+    "text": r"descriptions?|meaning|notes?|details?|purpose|contents?|comments?|what.*",
+}
+_FIELD = re.compile(
+    r"(?P<above>(?:^\s*//.*\n|^\s*/\*(?s:.*?)\*/\s*)*)"
+    r"^\s*(?:readonly )?\"?(?P<key>[\w$-]+)\"?(?P<optional>\?)?: *(?P<type>[^\n/;]+);? *"
+    r"(?P<behind>//.*)?",
+    re.MULTILINE,
+)
+
+
+class KeyNote(NamedTuple):
+    """What the page says of one key."""
+
+    line: int
+    path: tuple[str, ...]
+    """Keys alone: an array is not a step."""
+    text: str
+    type: Type = Type()
+    required: bool | None = None
+    arrays: frozenset[str] = frozenset()
+    """The keys that the path shows to hold arrays, as in `files[].name`."""
+
+
+def says_optional(text: str) -> bool:
+    return bool(_OPTIONAL.search(text))
+
+
+def _notes(line: int, names: str, text: str, type: str, required: bool | None) -> list[KeyNote]:
+    """Several names may share a row. In "`a.b`, `c`", both keys are in `a`."""
+    names = re.sub(r"\([^)]*\)", "", names)
+    written = re.findall(r"`([^`]+)`", names) or re.split(r",|/| and ", names)
+    written = [re.sub(r'\*\*|["\\]', "", name).strip(" :") for name in written]
+    if not all(map(_PATH.fullmatch, written)):
+        return []
+    types = type.split(" / ")
+    if len(types) != len(written):  # then it is not known which key has which type
+        types = [type if len(written) == 1 or len(read_type(type).json) == 1 else ""] * len(written)
+    if says_optional(text) or re.search(r"(?i)optional(?!\[)|\?", names + type):
+        required = required or False
+    elif "required" in type.lower():
+        required = True
+    notes: list[KeyNote] = []
+    for name, own_type in zip(written, types, strict=True):
+        steps = re.findall(_STEP, re.sub(r"^\$\.|\[[\w*]?\]", ".", name))
+        path = tuple(ANY_KEY if step[0] in "<{" else step for step in steps)
+        if notes and len(path) == 1:
+            path = notes[0].path[:-1] + path
+        arrays = frozenset(re.findall(r"([\w$@-]+)\[", name))
+        notes.append(KeyNote(line, path, text, read_type(own_type), required, arrays))
+    return notes
+
+
+def of_item(line: int, text: str) -> list[KeyNote]:
+    """An item such as "`size` (integer): In bytes.", and not a sentence that starts so."""
+    item = _ITEM.fullmatch(text)
+    if not item:
+        return []
+    type, rest = item["type"] or "", item["text"]
+    if not (item["gap"].strip() or type or ":" in item["names"] or not rest):
+        return []
+    typed = re.match(r"(`[^`]+`|\w+)(?:\s*[-–—:.]\s+|$)", rest)
+    if not type and typed and read_type(typed[1]).json:
+        type, rest = typed[1], rest[typed.end() :]
+    elif type and not (read_type(type).json or re.fullmatch(r"\S+", type)):
+        rest = f"({type}) {rest}"
+    return _notes(line, item["names"], rest, type, None)
+
+
+def columns(header: Sequence[str]) -> dict[str, int]:
+    """Which column holds what."""
+    found: dict[str, int] = {}
+    for index, title in enumerate(header):
+        for role, words in _COLUMNS.items():
+            if re.fullmatch(words, title.strip("*`? ").lower()):
+                found.setdefault(role, index)
+    return found
+
+
+def of_row(line: int, header: Sequence[str], row: Sequence[str]) -> list[KeyNote]:
+    roles = {"key": 0, "text": len(row) - 1} | columns(header)
+    cell = {role: row[index] for role, index in roles.items()}
+    if list(roles.values()).count(roles["text"]) > 1:
+        cell["text"] = ""
+    yes = {role for role in cell if re.match(r"(?i)\W*(y|true|always|required|[✓✔✅])", cell[role])}
+    required = None
+    if "required" in cell or "optional" in cell:
+        required = "required" in yes if "required" in cell else "optional" not in yes
+    type = cell.get("type", "") + (" | null" if "nullable" in yes else "")
+    return _notes(line, cell["key"], cell["text"], type, required)
+
+
+def of_declarations(text: str, first_line: int) -> Iterator[tuple[str, list[KeyNote]]]:
+    """Each TypeScript interface that has no object written inside it, by name."""
+    pattern = r"(?:interface|type) (\w+)[^{\n]*\{\n([^{}]*)\}"
+    for declared in re.finditer(pattern, text):
+        notes = []
+        for field in _FIELD.finditer(text, *declared.span(2)):
+            line = first_line + text.count("\n", 0, field.start("key"))
+            comments = re.findall(r"//.*|/\*(?s:.*?)\*/", field["above"] + (field["behind"] or ""))
+            said = " ".join(map(comment_text, comments))
+            type = read_type(field["type"])
+            notes.append(KeyNote(line, (field["key"],), said, type, not field["optional"]))
+        yield declared[1], notes
+
+
+def exit_statuses(text: str) -> dict[int, str]:
+    """From "`0` = done; `1` = failed", or from one item such as "Exit 2: bad usage"."""
+    one = re.fullmatch(
+        r"(?is)\W*(?:exit(?: code| status)? )?[`*]*(\d{1,3})[`*]*\s*[-–—:=][*\s]+(.+)", text
+    )
+    parts = re.split(r"`(\d{1,3})` = ", text)[1:]
+    if not parts:
+        return {int(one[1]): one[2]} if one else {}
+    pairs = zip(parts[::2], parts[1::2], strict=True)
+    return {int(status): meaning.strip(" ;,") for status, meaning in pairs}

@@ -1,0 +1,327 @@
+"""Sorts a page into examples, lists of keys, exit statuses and prose, each with its command."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from textwrap import dedent
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
+from envelopegen.text.page import keys
+from envelopegen.text.page.command_lines import CommandLine, Tool, is_filtered
+from envelopegen.text.page.keys import KeyNote
+from envelopegen.text.page.loose_json import LooseValue, NotJson, read_values
+
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+_HIDDEN = re.compile(r"\A---\n.*?\n---\n|^<!--.*?-->", re.DOTALL | re.MULTILINE)
+_LOCAL_LINK = re.compile(r"(`[^`]*`)|\[([^\]]+)\]\((?!\w+:)[^)]*\)")
+_CONTAINER_MARK = re.compile(r"(?m)^\s*(:::.*|!!! .*|=== .*|</?[A-Za-z][^>\n]*>)$")
+_SHELLS = {"sh", "bash", "zsh", "shell", "console", "shell-session", "powershell", "fish"}
+_JSONS = re.compile(r"(nd)?json\w*|js|javascript|text|txt|plaintext|output|")
+_STREAM = re.compile(r"(?i)ndjson|jsonl|json.lines|newline.delimited|\bper line")
+_TAGS = {"type", "kind", "event", "reason", "message_type"}
+_INPUT = re.compile(r"(?i)\b(config\w*|settings|input|stdin|request|\w+\.json)\b")
+_OUTPUT = re.compile(
+    r"(?i)\b(output|stdout|print|emit|return|respon|result|report|envelope|produc|writ)"
+)
+
+
+class Prose(NamedTuple):
+    line: int
+    text: str
+
+
+@dataclass(eq=False)
+class Section:
+    title: str = ""
+    level: int = 0
+    parent: Section | None = None
+    named: list[CommandLine] = field(default_factory=list)
+    """The commands that its heading names, or a heading above it."""
+    commands: list[CommandLine] = field(default_factory=list)
+    """The commands that the text is about, as far as it has been read."""
+    has_example: bool = False
+    prose: list[Prose] = field(default_factory=list)
+    exits: dict[int, Prose] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class Example:
+    section: Section
+    commands: list[CommandLine]
+    values: list[LooseValue]
+    lead: Prose | None
+    """The paragraph that introduces it."""
+    is_stream: bool
+
+    @property
+    def exit(self) -> int | None:
+        """The one status that its introduction or heading gives."""
+        text = f"{self.section.title} {self.lead.text if self.lead else ''}"
+        found = set(re.findall(r"(?i)\bexit(?:s| code| status)? `?(\d{1,3})\b", text))
+        return int(found.pop()) if len(found) == 1 else None
+
+
+@dataclass(eq=False)
+class KeyList:
+    """A table, list or declaration whose keys belong to one object."""
+
+    section: Section
+    commands: list[CommandLine]
+    title: str
+    notes: list[KeyNote]
+    is_certain: bool
+    """Whether the page says that these are keys. A list may as well be of values."""
+
+
+class _Block(NamedTuple):
+    line: int
+    node: SyntaxTreeNode
+
+
+class Page:
+    """`name` is the tool's likely name."""
+
+    def __init__(self, text: str, name: str) -> None:
+        text = _HIDDEN.sub(lambda hidden: "\n" * hidden[0].count("\n"), text)
+        blocks = list(_blocks(text, 1))
+        self.tool = _tool(name, blocks)
+        self.sections = [Section()]
+        self.examples: list[Example] = []
+        self.key_lists: list[KeyList] = []
+        self.unread: list[Prose] = []
+        """Blocks that were not taken for output, with the reason."""
+        self.broken: list[NotJson] = []
+        self._lead: Prose | None = None
+        self._is_filtered = False
+        for block in blocks:
+            self._read(block)
+
+    @property
+    def _section(self) -> Section:
+        return self.sections[-1]
+
+    def _read(self, block: _Block) -> None:
+        line, node = block
+        if node.type == "paragraph":
+            self._paragraph(line, _text(node))
+            return
+        if node.type == "heading":
+            self._heading(_text(node), int(node.tag[1]))
+        elif node.type == "table":
+            self._table(line, node)
+        elif node.type.endswith("_list"):
+            self._list(line, node)
+        elif node.type in ("fence", "code_block"):
+            self._code(line + (node.type == "fence"), node)
+            if _shell_lines(node):
+                return  # The introduction is also that of the output, which comes next.
+        self._lead = None
+
+    def _heading(self, title: str, level: int) -> None:
+        parent = self._section
+        while parent.parent and parent.level >= level:
+            parent = parent.parent
+        named = self.tool.named_by_heading(title, parent.title) or parent.named
+        # A command line that has no output yet may get it under the next heading.
+        shows_output = re.search(r"(?i)output|response|result", title)
+        above = self._section if shows_output and not self._section.named else parent
+        commands = named or ([] if above.has_example else above.commands)
+        self.sections.append(Section(title, level, parent, named, commands))
+        self._is_filtered = False
+
+    def _paragraph(self, line: int, text: str) -> None:
+        section = self._section
+        spans = re.findall(r"`([^`]+)`", text)
+        mentioned = [found for s in spans for found in self.tool.command_lines(s)]
+        if mentioned and re.match(r"(?i)\W*(commands?|usage)\W*:", text):
+            section.named = section.commands = mentioned
+        elif "`" in text and "exit" in text.lower() and (exits := keys.exit_statuses(text)):
+            section.exits |= {code: Prose(line, said) for code, said in exits.items()}
+        elif text:
+            self._lead = Prose(line, text)
+            section.prose.append(self._lead)
+            asking = [m for m in mentioned if m.json_option and m.usage in text.split(". ")[0]]
+            introduced = asking or (mentioned if text.endswith(":") else [])
+            if len({found.words for found in introduced}) == 1:
+                self._now_about(introduced[0], may_leave_heading=False)
+
+    def _now_about(self, run: CommandLine, *, may_leave_heading: bool = True) -> None:
+        section = self._section
+        own = [n for n in section.named if run.words[: len(n.words)] == n.words]
+        if own and (own[0].words or not run.words):
+            section.commands = [own[0]._replace(usage=run.usage)] if len(section.named) == 1 else own
+        elif may_leave_heading or not section.named:
+            section.commands = [run]
+
+    @property
+    def _title(self) -> str:
+        return f"{self._section.title}\n{self._lead.text if self._lead else ''}"
+
+    def _add_keys(self, notes: list[KeyNote], is_certain: bool, title: str = "") -> None:
+        if notes:
+            section = self._section
+            self.key_lists.append(
+                KeyList(section, section.commands, title or self._title, notes, is_certain)
+            )
+
+    def _table(self, line: int, table: SyntaxTreeNode) -> None:
+        header, *rows = ([_text(c) for c in row.children] for part in table.children for row in part.children)
+        is_exits = re.search(r"(?i)\b(exit|return code)", f"{header[0]} {self._title}")
+        roles, notes = keys.columns(header), []
+        for number, row in enumerate(rows, line + 2):
+            if is_exits and (status := row[0].strip("`*")).isdecimal():
+                said = " ".join(row[roles["text"] :][:1] if "text" in roles else row[1:])
+                self._section.exits[int(status)] = Prose(number, said)
+            elif found := keys.of_row(number, header, row):
+                notes += found
+            else:
+                self.unread.append(Prose(number, " | ".join(row)))
+        is_about_input = _INPUT.search(self._title) and not _OUTPUT.search(self._title)
+        is_certain = "key" in roles and ("type" in roles or header[roles["key"]].lower() != "name")
+        self._add_keys(notes, is_certain and not is_about_input)
+
+    def _list(self, line: int, node: SyntaxTreeNode) -> None:
+        notes = list(self._items(line - _start(node), node, ()))
+        are_typed = all(note.type.json for note in notes)
+        says_keys = re.search(r"(?i)\b(fields|keys|properties)\b", self._title)
+        self._add_keys(notes, are_typed or bool(says_keys))
+
+    def _items(self, offset: int, node: SyntaxTreeNode, parent: tuple[str, ...]) -> Iterator[KeyNote]:
+        for item in node.children:
+            line = offset + _start(item)
+            text = "\n\n".join(_text(p) for p in item.children if p.type == "paragraph")
+            notes = keys.of_item(line, text)
+            is_exit = not parent and "exit" in f"{self._title} {text[:8]}".lower()
+            if is_exit and (exits := keys.exit_statuses(text)):
+                self._section.exits |= {c: Prose(line, said) for c, said in exits.items()}
+            elif notes:
+                yield from (note._replace(path=parent + note.path) for note in notes)
+            elif text and not _is_link_within_page(item):
+                self._section.prose.append(Prose(line, text))
+            for child in item.children:
+                if child.type.endswith("_list") and len(notes) == 1:
+                    yield from self._items(offset, child, parent + notes[0].path)
+                elif child.type != "paragraph":
+                    self._lead = Prose(line, text)
+                    self._read(_Block(offset + _start(child), child))
+
+    def _code(self, line: int, node: SyntaxTreeNode) -> None:
+        language, text = _language(node), node.content
+        if language in ("ts", "typescript"):
+            for name, notes in keys.of_declarations(text, line):
+                self._add_keys(notes, True, name)
+            return
+        runs = _shell_lines(node)
+        if not runs and _JSONS.fullmatch(language):
+            self._output(line, text, node.info if node.type == "fence" else "")
+        lines = text.split("\n")
+        ends = [start for start, _, _ in runs[1:]] + [len(lines)]
+        for (_, after, run), end in zip(runs, ends, strict=False):
+            own = self.tool.command_lines(run)
+            printed = "\n".join(lines[after:end])
+            has_json = re.search(r"(?m)^\s*[{\[]", printed)
+            if own and (has_json or own[0].json_option or len(runs) == 1):
+                self._now_about(own[0])
+            self._is_filtered = is_filtered(run) or (not own and run.startswith("cat "))
+            if has_json:
+                self._is_filtered |= not own
+                self._output(line + after, printed, "", is_transcript=True)
+
+    def _output(self, line: int, text: str, info: str, *, is_transcript: bool = False) -> None:
+        section, lead = self._section, self._lead
+        is_filtered, self._is_filtered = self._is_filtered, False
+        try:
+            values = read_values(text, line)
+        except NotJson as error:
+            if "json" in info or re.match(r'\s*[{\[]\s*["{]', text):
+                self.broken.append(error)
+            return
+        values = [v for v in values if v.value or text.strip() in ("[]", "{}")]
+        said = f"{info} {lead.text if lead else section.title}"
+        is_input = _INPUT.search(re.sub(r"`[^`]* [^`]*`", "", said)) and not _OUTPUT.search(said)
+        if is_filtered or (is_input and not is_transcript and not section.named):
+            values = []
+        if not values:
+            if "json" in info or text.lstrip().startswith("{"):
+                self.unread.append(Prose(line, " ".join(text.split())))
+            return
+        context, above = [info], section
+        while above.parent:
+            context += [above.title, *(prose.text for prose in above.prose if above.level > 1)]
+            above = above.parent
+        is_one_line_each = all(len(set(v.lines.values())) == 1 for v in values)
+        are_objects = all(isinstance(v.value, dict) for v in values)
+        is_list = len(values) > 1 and not re.search(r"(?m)^\s*(//|#)", text)
+        says_stream = bool(_STREAM.search(" ".join(context)))
+        if is_one_line_each:
+            is_stream = are_objects and (is_list or says_stream)
+        else:  # A record is indented for show. The word may as well be about an input.
+            is_stream = are_objects and says_stream and not _TAGS.isdisjoint(values[0].value)
+        section.has_example = True
+        self.examples.append(Example(section, section.commands, values, lead, is_stream))
+
+
+def _blocks(text: str, first_line: int) -> Iterator[_Block]:
+    for node in SyntaxTreeNode(_MARKDOWN.parse(text)).children:
+        for inner in node.children if node.type == "blockquote" else [node]:
+            line = first_line + _start(inner)
+            if inner.type == "code_block" and re.search(r"(?m)^\s*(```|\|)", inner.content):
+                yield from _blocks(dedent(inner.content), line)  # a tab or an admonition
+            else:
+                yield _Block(line, inner)
+
+
+def _start(node: SyntaxTreeNode) -> int:
+    return node.map[0] if node.map else 0
+
+
+def _text(node: SyntaxTreeNode) -> str:
+    """Its Markdown on one line, less the links that would lead nowhere from another page."""
+    text = _CONTAINER_MARK.sub("", node.children[0].content if node.children else "")
+    return " ".join(_LOCAL_LINK.sub(lambda m: m[1] or m[2], text).split())
+
+
+def _is_link_within_page(item: SyntaxTreeNode) -> bool:
+    inline = next(node for node in item.walk() if node.type == "inline")
+    return bool(re.fullmatch(r"\[.*\]\(#.*\)", inline.content))
+
+
+def _language(node: SyntaxTreeNode) -> str:
+    return re.split(r"[\s,]", node.info.strip().lower())[0] if node.type == "fence" else ""
+
+
+def _shell_lines(node: SyntaxTreeNode) -> list[tuple[int, int, str]]:
+    """Each command of a block, with the indexes of its first line and of the line after it."""
+    text = node.content
+    if re.search(r"(?m)^\s*[$%❯>] ", text):
+        start = r"[ \t]*[$%❯>] +"
+    elif _language(node) in _SHELLS or re.match(r"[\w./-]+ .*--?\w*.?json", text):
+        text = re.split(r"(?m)^[{\[]", text)[0]
+        start = r"[ \t]*(?=[\w./])"
+    else:
+        return []
+    return [
+        (
+            text.count("\n", 0, run.start()),
+            text.count("\n", 0, run.end()) + 1,
+            " ".join(run[1].replace("\\\n", " ").split()),
+        )
+        for run in re.finditer(rf"(?m)^{start}((?:.*\\\n)*.*)", text)
+    ]
+
+
+def _tool(name: str, blocks: list[_Block]) -> Tool:
+    spans, lines = [], []
+    for node in (inner for _, outer in blocks for inner in outer.walk()):
+        if node.type == "code_inline":
+            spans.append(node.content)
+        elif node.type == "heading" and re.search(r"^[^`]* --", _text(node)):
+            spans.append(_text(node))
+        elif node.type in ("fence", "code_block"):
+            lines += [run for _, _, run in _shell_lines(node)]
+    return Tool(name, spans, lines)
