@@ -9,7 +9,12 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from envelopegen.contract.model.contract import DRAFT_VERSION
-from envelopegen.learn.from_page.outcomes import COMMON, Draft, DraftCommand, DraftOutcome
+from envelopegen.learn.from_page.outcomes import (
+    COMMON,
+    Draft,
+    DraftCommand,
+    DraftOutcome,
+)
 from envelopegen.learn.infer.objects import Object
 from envelopegen.text.page.reader import Prose, Section
 from envelopegen.text.words import pascal, settle, singular, slugs
@@ -33,7 +38,9 @@ class Files:
         self._common: Object = {n: _tidy(s) for n, s in draft.definitions.items()}
         outcomes = [o for c in draft.commands.values() for o in c.outcomes]
         self._uses = Counter(
-            _identity(inner) for o in outcomes + draft.shared for inner in _inner_shapes(o.schema)
+            _identity(inner)
+            for o in outcomes + draft.shared
+            for inner in _inner_shapes(o.schema)
         )
         self.documents["contract.yaml"] = self._manifest(name)
         if self._common:
@@ -43,12 +50,24 @@ class Files:
         draft, page = self._draft, self._draft.page
         commands = {n: c for n, c in draft.commands.items() if c.outcomes or c.like}
         stems = slugs(commands, {"contract", "common"})
-        own = {s for command in commands.values() for s in self._draft.sections_of(command)}
+        own = {
+            s for command in commands.values() for s in self._draft.sections_of(command)
+        }
         general = [s for s in page.sections if s not in own and not s.named]
         shared = self._outcomes(draft.shared, COMMON, self._common)
         entries = {n: self._command(c, f"{stems[n]}.yaml") for n, c in commands.items()}
-        promises = [p for s in general if _PROMISES.search(s.title) and s.level > 1 for p in s.prose]
-        opening = [p for s in general if s.level < 2 or _GENERAL.search(s.title) for p in s.prose]
+        promises = [
+            p
+            for s in general
+            if _PROMISES.search(s.title) and s.level > 1
+            for p in s.prose
+        ]
+        opening = [
+            p
+            for s in general
+            if s.level < 2 or _GENERAL.search(s.title)
+            for p in s.prose
+        ]
         return _filled(
             format=1,
             name=name,
@@ -110,21 +129,34 @@ class Files:
         """Whether a command's own failure takes all that a shared one would."""
         demanded = set(outcome.schema.get("required", ()))
         return not self._exit(outcome) and any(
-            outcome.tags and outcome.tags == shared.tags and demanded <= shared.values[0].keys()
+            outcome.tags
+            and outcome.tags == shared.tags
+            and demanded <= shared.values[0].keys()
             for shared in self._draft.shared
         )
 
-    def _outcomes(self, outcomes: list[DraftOutcome], file: str, definitions: Object) -> Object:
+    def _outcomes(
+        self, outcomes: list[DraftOutcome], file: str, definitions: Object
+    ) -> Object:
         entries = {}
         # One that demands less would take the output of one that demands more.
-        for outcome in sorted(outcomes, key=lambda o: -len(o.schema.get("required", ()))):
+        for outcome in sorted(
+            outcomes, key=lambda o: -len(o.schema.get("required", ()))
+        ):
             schema = self._shape(outcome.schema, "")
             self._leave_out_failures(outcome, schema)
             leads = [e.lead for e in outcome.examples if e.lead and len(e.values) == 1]
-            leads = [lead for lead in leads if lead.text.endswith(":") or lead.text.endswith(":**")]
+            leads = [
+                lead
+                for lead in leads
+                if lead.text.endswith(":") or lead.text.endswith(":**")
+            ]
             self.used.update(leads)
             said = [re.sub(r":(\**)$", r"\1.", lead.text) for lead in leads]
-            said = [schema.pop("description", ""), *(text for text in said if len(text.split()) > 2)]
+            said = [
+                schema.pop("description", ""),
+                *(text for text in said if len(text.split()) > 2),
+            ]
             if examples := _whole_examples(outcome):
                 schema["examples"] = examples
             [name] = settle({0: [pascal(outcome.name)]}, definitions).values()
@@ -149,7 +181,11 @@ class Files:
         for failure in (f for f in self._draft.shared if f is not outcome):
             if set(schema.get("required", ())) <= failure.values[0].keys():
                 for key, flag in failure.tags.items():
-                    is_seen = any(value.get(key) == flag for value in outcome.values if type(value) is dict)
+                    is_seen = any(
+                        value.get(key) == flag
+                        for value in outcome.values
+                        if type(value) is dict
+                    )
                     if key in schema.get("properties", ()) and not is_seen:
                         schema["properties"][key]["not"] = {"const": flag}
 
@@ -157,7 +193,9 @@ class Files:
         """A copy in which each object that comes more than once is a definition."""
         shape = dict(schema)
         if "properties" in shape:
-            shape["properties"] = {k: self._shape(s, k) for k, s in shape["properties"].items()}
+            shape["properties"] = {
+                k: self._shape(s, k) for k, s in shape["properties"].items()
+            }
         for keyword in "items", "additionalProperties":
             if keyword in shape:
                 shape[keyword] = self._shape(shape[keyword], singular(key or "item"))
@@ -184,12 +222,16 @@ def _tidy(shape: Object) -> Object:
 
 
 def _identity(schema: Object) -> str:
-    return json.dumps({k: v for k, v in schema.items() if k not in _OF_ONE_USE}, sort_keys=True)
+    return json.dumps(
+        {k: v for k, v in schema.items() if k not in _OF_ONE_USE}, sort_keys=True
+    )
 
 
 def _inner_shapes(schema: Object) -> Iterator[Object]:
     inner = [*schema.get("properties", {}).values(), *schema.get("anyOf", ())]
-    inner += [schema[word] for word in ("items", "additionalProperties") if word in schema]
+    inner += [
+        schema[word] for word in ("items", "additionalProperties") if word in schema
+    ]
     for shape in inner:
         yield shape
         yield from _inner_shapes(shape)

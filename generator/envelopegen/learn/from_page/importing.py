@@ -14,12 +14,12 @@ from envelopegen.findings import (
     Finding,
     InputError,
     Result,
-    bad_input,
     counted,
     display_path,
     in_order,
     place_at,
 )
+from envelopegen.learn.descriptions import Description, fill_descriptions
 from envelopegen.learn.from_page.files import Files
 from envelopegen.learn.from_page.outcomes import Draft, DraftOutcome
 from envelopegen.learn.from_page.placing import Placer
@@ -27,10 +27,9 @@ from envelopegen.learn.location import contract_place, next_step
 from envelopegen.learn.unsaved_contract import UnsavedContract, load_draft
 from envelopegen.learn.yaml_writer import to_yaml
 from envelopegen.project.output.write import write_files
-from envelopegen.learn.descriptions import Description, fill_descriptions
+from envelopegen.project.sources import project_settings
 from envelopegen.runs.verify.pages import commands_run_by
 from envelopegen.text.page.keys import ANY_KEY
-from envelopegen.project.sources import project_settings
 from envelopegen.text.page.reader import Page, Prose
 
 
@@ -43,19 +42,29 @@ def import_page(path: Path, name: str | None, out: Path | None) -> Result:
     placer.place_all()
     if not any(command.outcomes for command in draft.commands.values()):
         message = "The page has no example of JSON output, and no table of its keys."
-        raise InputError(*_broken(page, path), Finding("no-output", message, place_at(path)))
+        raise InputError(
+            *_broken(page, path), Finding("no-output", message, place_at(path))
+        )
     if is_source(folder):
         contract = load(folder, settings.roots, settings.references)
-        return _fill_in(UnsavedContract(folder, settings, contract), draft, placer, path)
+        return _fill_in(
+            UnsavedContract(folder, settings, contract), draft, placer, path
+        )
     laid_out = Files(draft, name, placer.type_names)
-    files = {folder / file: to_yaml(value) for file, value in laid_out.documents.items()}
+    files = {
+        folder / file: to_yaml(value) for file, value in laid_out.documents.items()
+    }
     message = "A file of the draft goes here. Move this one, or choose another --out."
     if in_the_way := [file for file in files if os.path.lexists(file)]:
         raise InputError(*(Finding("exists", message, place_at(f)) for f in in_the_way))
     contract = load_draft(folder, files, settings)
     write_files(files)
     prose = [p for s in page.sections for p in (*s.prose, *s.exits.values())]
-    unplaced = [*page.unread, *placer.unplaced, *(p for p in prose if p not in laid_out.used)]
+    unplaced = [
+        *page.unread,
+        *placer.unplaced,
+        *(p for p in prose if p not in laid_out.used),
+    ]
     summary = (
         f"Drafted {display_path(folder)}: {counted(len(contract.commands), 'command')}, "
         f"{counted(len(contract.outcomes), 'outcome')}. {next_step(folder, settings)}"
@@ -64,7 +73,9 @@ def import_page(path: Path, name: str | None, out: Path | None) -> Result:
     return Result(findings, summary, {"written": list(map(display_path, files))})
 
 
-def _fill_in(unsaved: UnsavedContract, draft: Draft, placer: Placer, path: Path) -> Result:
+def _fill_in(
+    unsaved: UnsavedContract, draft: Draft, placer: Placer, path: Path
+) -> Result:
     """The draft is never written. It shows which key each sentence is about."""
     page = draft.page
     offered = list(_descriptions(unsaved.contract, draft, placer))
@@ -72,16 +83,25 @@ def _fill_in(unsaved: UnsavedContract, draft: Draft, placer: Placer, path: Path)
     placed = {each.text for each in offered if each not in refused}
     unplaced = [*page.unread, *placer.unplaced]
     unplaced += [p for p in placer.placed if not any(p.text in text for text in placed)]
-    unplaced += [p for s in page.sections for p in (*s.prose, *s.exits.values()) if p.text not in placed]
+    unplaced += [
+        p
+        for s in page.sections
+        for p in (*s.prose, *s.exits.values())
+        if p.text not in placed
+    ]
     summary = "There is no description to add."
     if unsaved.files:
         summary = f"{unsaved.diff()}Changed {counted(len(unsaved.files), 'file')}. Review the changes."
     write_files(unsaved.files)
     findings = in_order([*_broken(page, path), *_unplaced(unplaced, path)])
-    return Result(findings, summary, {"written": list(map(display_path, unsaved.files))})
+    return Result(
+        findings, summary, {"written": list(map(display_path, unsaved.files))}
+    )
 
 
-def _descriptions(contract: Contract, draft: Draft, placer: Placer) -> Iterator[Description]:
+def _descriptions(
+    contract: Contract, draft: Draft, placer: Placer
+) -> Iterator[Description]:
     owners: list[tuple[str | None, list[DraftOutcome]]] = [(None, draft.shared)]
     for command in draft.commands.values():
         known = commands_run_by(command.lines, contract.commands)
@@ -98,7 +118,13 @@ def _descriptions(contract: Contract, draft: Draft, placer: Placer) -> Iterator[
             for key, shape in properties.items():
                 keys = tuple(step for step in (*path, key) if step != ANY_KEY)
                 if "description" in shape:
-                    yield Description(keys, shape["description"], name, from_top=True, object_keys=others)
+                    yield Description(
+                        keys,
+                        shape["description"],
+                        name,
+                        from_top=True,
+                        object_keys=others,
+                    )
 
 
 def _broken(page: Page, path: Path) -> Iterator[Finding]:

@@ -10,7 +10,15 @@ from typing import Any
 
 from envelopegen.learn.infer.definitions import Definitions
 from envelopegen.learn.infer.maps_or_records import is_map
-from envelopegen.learn.infer.objects import Kind, Object, items_in, keys_in_all, keys_in_any, objects_in, values_by_key
+from envelopegen.learn.infer.objects import (
+    Kind,
+    Object,
+    items_in,
+    keys_in_all,
+    keys_in_any,
+    objects_in,
+    values_by_key,
+)
 from envelopegen.learn.infer.shapes import SeenShape, ShapeLearner
 from envelopegen.learn.infer.tags import (
     SUCCESS_KEYS,
@@ -19,8 +27,8 @@ from envelopegen.learn.infer.tags import (
     split_into_kinds,
 )
 from envelopegen.text.page.command_lines import CommandLine
-from envelopegen.text.page.reader import Example, Page, Prose, Section
 from envelopegen.text.page.loose_json import LooseValue
+from envelopegen.text.page.reader import Example, Page, Prose, Section
 from envelopegen.text.words import settle, snake
 
 COMMON = "common.yaml"
@@ -55,7 +63,9 @@ class Draft:
         self.commands: dict[str, DraftCommand] = {}
         self.definitions: Object = {}
         """The shapes that hold themselves."""
-        self._described = {key for keys in page.key_lists for note in keys.notes for key in note.path}
+        self._described = {
+            key for keys in page.key_lists for note in keys.notes for key in note.path
+        }
         failures = self._sort_examples() or self._common_failure()
         self.shared = self._learn("failure", failures, [], is_stream=False)
         for command in self.commands.values():
@@ -66,7 +76,9 @@ class Draft:
     def name_of(self, line: CommandLine) -> str:
         """Options are part of the name only where two headings differ by nothing else."""
         named = (n for section in self.page.sections for n in section.named)
-        has_rival = any(n.words == line.words and n.options != line.options for n in named)
+        has_rival = any(
+            n.words == line.words and n.options != line.options for n in named
+        )
         words = line.words or (self._program,)
         return " ".join(words + line.options if has_rival else words)
 
@@ -82,9 +94,15 @@ class Draft:
     def sections_of(self, command: DraftCommand) -> list[Section]:
         """Those under a heading that names it, and those with its command line and output."""
         lines = {(line.words, line.options) for line in command.lines}
-        shown = {e.section for e in command.examples if e.commands and e.section.level > 1}
+        shown = {
+            e.section for e in command.examples if e.commands and e.section.level > 1
+        }
         sections = self.page.sections
-        return [s for s in sections if s in shown or any((n.words, n.options) in lines for n in s.named)]
+        return [
+            s
+            for s in sections
+            if s in shown or any((n.words, n.options) in lines for n in s.named)
+        ]
 
     def opening_of(self, command: DraftCommand) -> Prose | None:
         """The paragraph that says what a command is for, which comes before its examples."""
@@ -103,7 +121,10 @@ class Draft:
         """Return the failures that belong to no one command."""
         failures = []
         for example in sorted(self.page.examples, key=lambda e: not e.commands):
-            if _is_general_failure(example) and len(self.page.examples + self.page.key_lists) > 1:
+            if (
+                _is_general_failure(example)
+                and len(self.page.examples + self.page.key_lists) > 1
+            ):
                 failures.append(example)
                 continue
             alike = [c for c in self.commands.values() if _has_keys_of(c, example)]
@@ -167,28 +188,48 @@ class Draft:
         values = [loose.value for example in examples for loose in example.values]
         kinds = list(_kinds(values, is_stream))
         learner = ShapeLearner(self._records_among(values, ""))
-        forms = [SeenShape(node=learner.record(k, holder, holder, alone=False)) for k in kinds]
+        forms = [
+            SeenShape(node=learner.record(k, holder, holder, alone=False))
+            for k in kinds
+        ]
         groups = [kind.objects for kind in kinds]
         in_kinds = {id(one) for group in groups for one in group}
         if rest := [value for value in values if id(value) not in in_kinds]:
             forms.append(learner.form(rest, holder, holder))
             groups.append(rest)
         rivals = [
-            SeenShape(node=learner.record(Kind(o.values, o.tags), holder, holder, alone=False))
+            SeenShape(
+                node=learner.record(Kind(o.values, o.tags), holder, holder, alone=False)
+            )
             for o in shared
         ]
         definitions = Definitions(
-            {COMMON: forms + rivals}, COMMON, values=False, inline=True, taken=self.definitions
+            {COMMON: forms + rivals},
+            COMMON,
+            values=False,
+            inline=True,
+            taken=self.definitions,
         )
         self.definitions |= definitions.files().get(COMMON, {}).get("$defs", {})
-        owners = [[e for e in examples if any(v.value is one for v in e.values for one in group)] for group in groups]
+        owners = [
+            [
+                e
+                for e in examples
+                if any(v.value is one for v in e.values for one in group)
+            ]
+            for group in groups
+        ]
         candidates = dict(enumerate(_outcome_names(kinds, owners)))
         names = settle(candidates, {"unknown", *(outcome.name for outcome in shared)})
         outcomes = []
         for index, (form, group) in enumerate(zip(forms, groups, strict=True)):
             tags = kinds[index].tags if index < len(kinds) else {}
-            schema = json.loads(json.dumps(definitions.schema(form, "contract.yaml")))  # shares no part
-            outcomes.append(DraftOutcome(names[index], schema, owners[index], group, tags))
+            schema = json.loads(
+                json.dumps(definitions.schema(form, "contract.yaml"))
+            )  # shares no part
+            outcomes.append(
+                DraftOutcome(names[index], schema, owners[index], group, tags)
+            )
         return outcomes
 
 
@@ -197,7 +238,11 @@ def failure_flag(value: Any) -> Object:
     if not isinstance(value, dict):
         return {}
     for key, flag in value.items():
-        if key in SUCCESS_KEYS and flag is False and any(re.match("err|message", k) for k in value):
+        if (
+            key in SUCCESS_KEYS
+            and flag is False
+            and any(re.match("err|message", k) for k in value)
+        ):
             return {key: flag}
         if key == "status" and isinstance(flag, str) and _FAILED.fullmatch(flag):
             return {key: flag}
@@ -206,13 +251,22 @@ def failure_flag(value: Any) -> Object:
 
 def _is_failure(value: Any) -> bool:
     is_complaint = isinstance(value, dict) and value.get("error") and len(value) <= 3
-    return bool(failure_flag(value) or (is_complaint and not value.keys() & set(SUCCESS_KEYS) and all(re.search("err|message|code|detail|hint|version", k) for k in value)))
+    return bool(
+        failure_flag(value)
+        or (
+            is_complaint
+            and not value.keys() & set(SUCCESS_KEYS)
+            and all(re.search("err|message|code|detail|hint|version", k) for k in value)
+        )
+    )
 
 
 def _is_general_failure(example: Example) -> bool:
     is_about_errors = _FAILED.search(example.section.title) or not example.commands
     values = [loose.value for loose in example.values]
-    return bool(is_about_errors and not example.section.named and all(map(_is_failure, values)))
+    return bool(
+        is_about_errors and not example.section.named and all(map(_is_failure, values))
+    )
 
 
 def _has_keys_of(command: DraftCommand, example: Example) -> bool:
@@ -235,7 +289,9 @@ def _kinds(values: list[Any], is_stream: bool) -> Iterator[Kind]:
         yield from only or split_into_kinds(others, whole=True)
 
 
-def _outcome_names(kinds: list[Kind], examples: list[list[Example]]) -> Iterator[list[str]]:
+def _outcome_names(
+    kinds: list[Kind], examples: list[list[Example]]
+) -> Iterator[list[str]]:
     results = [kind for kind in kinds if not _is_failure(kind.objects[0])]
     words = map(snake, distinguishing_words(kinds))
     for kind, word, own in zip(kinds, words, examples, strict=False):
@@ -255,5 +311,9 @@ def _outcome_names(kinds: list[Kind], examples: list[list[Example]]) -> Iterator
 def _label(example: Example) -> str:
     """Such as `dry_run`, from an introduction that starts "**Dry-run output**"."""
     bold = re.match(r"\*\*([\w -]+)", example.lead.text if example.lead else "")
-    name = re.sub(r"(?i)\b(envelope|output|response|example|success)\b", "", bold[1] if bold else "")
+    name = re.sub(
+        r"(?i)\b(envelope|output|response|example|success)\b",
+        "",
+        bold[1] if bold else "",
+    )
     return snake(name)

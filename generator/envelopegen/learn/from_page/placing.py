@@ -78,18 +78,28 @@ class Placer:
                         waiting.append(found[id(one)])
         return waiting
 
-    def _at(self, schema: Object, path: Sequence[str], *, of_example: bool = False) -> list[Object]:
+    def _at(
+        self, schema: Object, path: Sequence[str], *, of_example: bool = False
+    ) -> list[Object]:
         """In the path of an example's value, any key may be that of a map's entry."""
         found = [schema]
         for key in path:
             members = [_members(one) for each in found for one in self._objects(each)]
-            steps = [key if key in each or not of_example else ANY_KEY for each in members]
-            found = [each[step] for each, step in zip(members, steps, strict=True) if step in each]
+            steps = [
+                key if key in each or not of_example else ANY_KEY for each in members
+            ]
+            found = [
+                each[step]
+                for each, step in zip(members, steps, strict=True)
+                if step in each
+            ]
         return found
 
     def _list_of(self, type: Type) -> KeyList | None:
         wanted = _name_words(type.name)
-        named = (k for k in self._lists if _name_words(k.title.split("\n")[0]) == wanted)
+        named = (
+            k for k in self._lists if _name_words(k.title.split("\n")[0]) == wanted
+        )
         return next(named, None) if wanted else None
 
     def _place_list(self, keys: KeyList) -> None:
@@ -115,12 +125,16 @@ class Placer:
         for tag, outcome in tagged:
             if tag in notes:
                 outcome.schema.setdefault("description", notes[tag].text)
-        self.unplaced += [_as_prose(n) for tag, n in notes.items() if tag not in dict(tagged)]
+        self.unplaced += [
+            _as_prose(n) for tag, n in notes.items() if tag not in dict(tagged)
+        ]
         return True
 
     def _outcomes_near(self, keys: KeyList) -> list[DraftOutcome]:
         every = self._outcomes()
-        beside = [o for o in every if any(e.section is keys.section for e in o.examples)]
+        beside = [
+            o for o in every if any(e.section is keys.section for e in o.examples)
+        ]
         if beside or not keys.commands:
             return beside or every
         command = self._draft.commands.get(self._draft.name_of(keys.commands[0]))
@@ -131,8 +145,13 @@ class Placer:
     def _holders_of(self, keys: KeyList, outcomes: list[DraftOutcome]) -> list[Holder]:
         """The objects that a list is about: those that its title names, or that have its keys."""
         heading, _, lead = keys.title.partition("\n")
-        named = {_name_words(name) for name in (heading, *re.findall(r"`(\w+)\W*`", keys.title))}
-        named |= {_name_words(name) for name in re.findall(r"(?i)\b(?:each|the) (\w+)", lead)}
+        named = {
+            _name_words(name)
+            for name in (heading, *re.findall(r"`(\w+)\W*`", keys.title))
+        }
+        named |= {
+            _name_words(name) for name in re.findall(r"(?i)\b(?:each|the) (\w+)", lead)
+        }
         paths = {note.path for note in keys.notes}
 
         def score(holder: Holder) -> float:
@@ -150,14 +169,21 @@ class Placer:
         scores = list(map(score, holders))
         best = [h for h, s in zip(holders, scores, strict=True) if s == max(scores) > 0]
         is_beside = any(e.section is keys.section for o in outcomes for e in o.examples)
-        if not best and is_beside and keys.is_certain and not self._has_other_list(keys):
+        if (
+            not best
+            and is_beside
+            and keys.is_certain
+            and not self._has_other_list(keys)
+        ):
             return [holder for holder in holders if not holder.path]
         if best and not best[0].path:
             # One table often serves all the outcomes of its section.
             return [h for h in holders if not h.path] if is_beside else best
         best = [holder for holder in best if holder.path]
         if best and _name_words(best[0].path[-1]) in named:
-            return [holder for holder in holders if holder.path[-1:] == best[0].path[-1:]]
+            return [
+                holder for holder in holders if holder.path[-1:] == best[0].path[-1:]
+            ]
         key_sets = {frozenset(holder.schema.get("properties", ())) for holder in best}
         return best if len(key_sets) == 1 else []
 
@@ -170,25 +196,43 @@ class Placer:
         without_example = [h for h in holders if not h.get("properties")]
         for note in keys.notes if holders else ():
             owners = [h for h in holders if self._at(h, note.path)]
-            if not owners and len(note.path) == 1 and (inner := self._inner_owner(keys, holders, note)):
+            if (
+                not owners
+                and len(note.path) == 1
+                and (inner := self._inner_owner(keys, holders, note))
+            ):
                 owners = inner
             elif not owners:
-                owners = [h for h in self._owners_of_new(keys, holders, note) if self._add_key(h, note)]
+                owners = [
+                    h
+                    for h in self._owners_of_new(keys, holders, note)
+                    if self._add_key(h, note)
+                ]
                 for holder in owners:
-                    if note.required and len(note.path) == 1 and any(holder is h for h in without_example):
+                    if (
+                        note.required
+                        and len(note.path) == 1
+                        and any(holder is h for h in without_example)
+                    ):
                         holder.setdefault("required", []).append(note.path[0])
             if not [owner for owner in owners if self._describe(owner, note)]:
                 self.unplaced.append(_as_prose(note))
         self._open.pop()
 
-    def _inner_owner(self, keys: KeyList, holders: list[Object], note: KeyNote) -> list[Object]:
+    def _inner_owner(
+        self, keys: KeyList, holders: list[Object], note: KeyNote
+    ) -> list[Object]:
         """A list without paths may name the keys of inner objects too."""
         if len(self._open) > 1 or any(len(other.path) > 1 for other in keys.notes):
             return []
-        owners = [h for h in self.holders(holders) if note.path[0] in _members(h.schema)]
+        owners = [
+            h for h in self.holders(holders) if note.path[0] in _members(h.schema)
+        ]
         return [h.schema for h in owners] if len({h.path for h in owners}) == 1 else []
 
-    def _owners_of_new(self, keys: KeyList, holders: list[Object], note: KeyNote) -> list[Object]:
+    def _owners_of_new(
+        self, keys: KeyList, holders: list[Object], note: KeyNote
+    ) -> list[Object]:
         """A key in no example goes with its parent, or with the others of its row."""
         near = [note.path[:1], *(n.path for n in keys.notes if n.line == note.line)]
         owners = [h for h in holders if any(self._at(h, path) for path in near)]
@@ -218,18 +262,29 @@ class Placer:
     def _describe(self, holder: Object, note: KeyNote) -> bool:
         """Return whether the text found its place. A key keeps the first thing said of it."""
         is_placed = not note.text
-        for parent in (o for s in self._at(holder, note.path[:-1]) for o in self._objects(s)):
+        for parent in (
+            o for s in self._at(holder, note.path[:-1]) for o in self._objects(s)
+        ):
             key = note.path[-1]
             if (schema := _members(parent).get(key)) is None:
                 continue
             if note.text:
-                is_own = len(note.path) > 1 and schema.get("description", note.text) != note.text
-                if is_own:  # what holds for this use of a type, beside what holds for all
+                is_own = (
+                    len(note.path) > 1
+                    and schema.get("description", note.text) != note.text
+                )
+                if (
+                    is_own
+                ):  # what holds for this use of a type, beside what holds for all
                     schema["description"] += f"\n\n{note.text}"
-                is_placed |= is_own or schema.setdefault("description", note.text) == note.text
+                is_placed |= (
+                    is_own or schema.setdefault("description", note.text) == note.text
+                )
             self._give_type(schema, note.type)
             # An outcome that demands nothing would take the output of all the others.
-            is_last = parent.get("required") == [key] and any(parent is o.schema for o in self._outcomes())
+            is_last = parent.get("required") == [key] and any(
+                parent is o.schema for o in self._outcomes()
+            )
             if note.required is False and not is_last:
                 _make_optional(parent, key)
         if is_placed and note.text:
@@ -259,7 +314,9 @@ class Placer:
                     one["x-partial"] = True
         for steps, written in loose.placeholders.items():
             *outer, key = [step for step in steps if isinstance(step, str)] or [""]
-            for parent in self._at(schema, outer, of_example=True) if key == steps[-1] else ():
+            for parent in (
+                self._at(schema, outer, of_example=True) if key == steps[-1] else ()
+            ):
                 for one in self._objects(parent):
                     if "additionalProperties" not in one and "anyOf" not in parent:
                         self._give_type(_member(one, key), read_type(written))
@@ -270,7 +327,12 @@ class Placer:
         for about, comments in said.items():
             *outer, key = [step for step in about or () if isinstance(step, str)]
             text = " ".join(comment.text for comment in comments)
-            note = KeyNote(comments[0].line, (key,), text, required=False if says_optional(text) else None)
+            note = KeyNote(
+                comments[0].line,
+                (key,),
+                text,
+                required=False if says_optional(text) else None,
+            )
             parents = self._at(schema, outer, of_example=True)
             if not [parent for parent in parents if self._describe(parent, note)]:
                 self.unplaced += comments
@@ -293,7 +355,12 @@ def types_of(schema: Object) -> list[str]:
 
 def _widen(schema: Object, types: Sequence[str]) -> None:
     """Allow what the page says, and still all that its examples show."""
-    if "$ref" in schema or "anyOf" in schema or not set(types) - {"null"} and not types_of(schema):
+    if (
+        "$ref" in schema
+        or "anyOf" in schema
+        or not set(types) - {"null"}
+        and not types_of(schema)
+    ):
         return
     every = dict.fromkeys([*types_of(schema), *types, *schema.pop("x-seen", ())])
     if "number" in every:
@@ -338,7 +405,9 @@ def _innermost(type: Type) -> Type:
 
 def _name_words(name: str) -> tuple[str, ...]:
     """The same for "The reset credits object", `ResetCredit` and `reset_credits`."""
-    return tuple(w for w in map(singular, snake(name).split("_")) if w and w not in _VAGUE)
+    return tuple(
+        w for w in map(singular, snake(name).split("_")) if w and w not in _VAGUE
+    )
 
 
 def _as_prose(note: KeyNote) -> Prose:

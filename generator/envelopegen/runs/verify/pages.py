@@ -8,14 +8,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from envelopegen.contract.model.contract import Channel, Command
+from envelopegen.contract.model.contract import Channel, Command, Contract
 from envelopegen.contract.read.documents import read_text
 from envelopegen.findings import Finding, display_path, place_at
 from envelopegen.runs.selection import Chosen
 from envelopegen.runs.verify.breaches import Breach, Breaches
 from envelopegen.runs.verify.cases import Case, Subject
 from envelopegen.runs.verify.checker import Checker, Verdict
-from envelopegen.contract.model.contract import Contract
 from envelopegen.text.masking.secrets import Secrets
 from envelopegen.text.page.command_lines import CommandLine
 from envelopegen.text.page.loose_json import LooseValue
@@ -58,7 +57,9 @@ def judge_page(
         yield Case(subject, [Finding("not-json", message, place, details=details)])
 
 
-def commands_run_by(lines: Sequence[CommandLine], commands: Sequence[Command]) -> list[Command]:
+def commands_run_by(
+    lines: Sequence[CommandLine], commands: Sequence[Command]
+) -> list[Command]:
     """The commands whose name or arguments agree best with one of a page's command lines."""
 
     def likeness(spelling: Sequence[str], line: CommandLine) -> tuple[int, int]:
@@ -77,7 +78,11 @@ def commands_run_by(lines: Sequence[CommandLine], commands: Sequence[Command]) -
 
 
 def _attempt(
-    checker: Checker, command: Command, channel: Channel, loose: LooseValue, exit: int | None
+    checker: Checker,
+    command: Command,
+    channel: Channel,
+    loose: LooseValue,
+    exit: int | None,
 ) -> _Attempt:
     """A record is judged alone, since pages show only a part of a stream."""
     text = json.dumps(loose.value) + "\n"
@@ -99,7 +104,9 @@ def _is_shown(breach: Breach, loose: LooseValue) -> bool:
         return path[:-1] not in loose.shortened
     if breach.rule in ("broken-invariant", "broken-constraint", "broken-format"):
         gaps = *loose.shortened, *loose.placeholders
-        is_cut = isinstance(breach.value, str) and any(d in breach.value for d in ("...", "…"))
+        is_cut = isinstance(breach.value, str) and any(
+            d in breach.value for d in ("...", "…")
+        )
         return not (is_cut or any(gap[: len(path)] == path for gap in gaps))
     return True
 
@@ -112,7 +119,9 @@ def _case(path: Path, loose: LooseValue, attempt: _Attempt) -> Case:
         steps = breach.path
         while steps not in loose.lines:
             steps = steps[:-1]
-        breaches.add([breach._replace(place=place_at(path, loose.lines[steps]), line=None)])
+        breaches.add(
+            [breach._replace(place=place_at(path, loose.lines[steps]), line=None)]
+        )
     details = {"case": subject.to_json()}
     findings = breaches.findings(attempt.command.name, details, Secrets(os.environ))
     return Case(subject, findings, attempt.verdict)

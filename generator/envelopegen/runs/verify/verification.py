@@ -12,7 +12,14 @@ from typing import IO
 
 from envelopegen.contract.model.contract import Command, Contract
 from envelopegen.contract.read.documents import reporting_unreadable
-from envelopegen.findings import Finding, Result, bad_input, counted, display_path, place_at
+from envelopegen.findings import (
+    Finding,
+    Result,
+    bad_input,
+    counted,
+    display_path,
+    place_at,
+)
 from envelopegen.project.output.write import write_report
 from envelopegen.project.sources import load_contracts, project_settings
 from envelopegen.runs import selection
@@ -200,7 +207,11 @@ def _result(
     covered: coverage.Coverage,
 ) -> Result:
     ran = {case.subject.contract for case in cases if case.subject.kind != "capture"}
-    not_run = {c: commands for c, commands in chosen.items() if c not in ran and not request.pages}
+    not_run = {
+        c: commands
+        for c, commands in chosen.items()
+        if c not in ran and not request.pages
+    }
     low = []
     if request.min_coverage is not None and covered.percent < request.min_coverage:
         message = (

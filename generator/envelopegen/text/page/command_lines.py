@@ -14,13 +14,11 @@ _WORD = re.compile(r"[a-z][a-z0-9]*([-:_][a-z0-9]+)*")
 _LAUNCHER = re.compile(
     r"^\s*([$>%] |\w+=\S* |sudo |npx |uvx |(uv|poetry|pipx) run |python3? -m |\S*/)*"
 )
-_SHELL_WORDS = set(
-    "cat cd curl do done echo export fi for git grep if jq pip npm then while".split()
-)
-_VERBS = set(
-    "add apply build check clean create delete describe diff export get history import "
-    "info init inspect install list login logout ls remove rm run search set show start "
-    "stats status stop sync update validate verify view".split()
+_SHELL_WORD = re.compile(r"cat|cd|curl|do|echo|export|for|git|grep|if|jq|pip|npm|while")
+_VERB = re.compile(
+    r"add|apply|build|check|clean|create|delete|describe|diff|export|get|history|import"
+    r"|info|init|inspect|install|list|login|logout|ls|remove|rm|run|search|set|show|start"
+    r"|stats|status|stop|sync|update|validate|verify|view"
 )
 
 
@@ -56,10 +54,16 @@ class Tool:
         runs = [run for line in (*lines, *spans) for run in _programs_run(line)]
         for run in runs:
             program, _, rest = run.partition(" ")
-            is_other = program in _SHELL_WORDS and program != name
-            if _WORD.fullmatch(program) and re.match(r"[-a-z<\[]", rest) and not is_other:
+            is_other = _SHELL_WORD.fullmatch(program) and program != name
+            if (
+                _WORD.fullmatch(program)
+                and re.match(r"[-a-z<\[]", rest)
+                and not is_other
+            ):
                 votes[program] += 5 if _JSON_OPTION.search(run) else 1
-        self.program = name if name in votes or not votes else votes.most_common(1)[0][0]
+        self.program = (
+            name if name in votes or not votes else votes.most_common(1)[0][0]
+        )
         self.is_shown = bool(votes)
         self._spans = spans
         own = [line for run in runs for line in self.command_lines(run)]
@@ -73,7 +77,9 @@ class Tool:
             if run.split()[:1] == [self.program]:
                 words = self._leading_words(run)[:3]
                 # A later word is an operand, unless it is a verb or the prose names it.
-                while len(words) > 1 and not (words[-1] in _VERBS or self._names(words)):
+                while len(words) > 1 and not (
+                    _VERB.fullmatch(words[-1]) or self._names(words)
+                ):
                     words = words[:-1]
                 found.append(CommandLine(run, words))
         return found
@@ -92,7 +98,9 @@ class Tool:
     def named_by_heading(self, heading: str, parent: str) -> list[CommandLine]:
         spans = re.findall(r"`([^`]+)`", heading)
         says_command = re.search(r"(?i)commands?\b", f"{heading} {parent}")
-        plain = re.sub(r"(?i)^the |^command: | (sub)?command$| output$| \(.*", "", heading)
+        plain = re.sub(
+            r"(?i)^the |^command: | (sub)?command$| output$| \(.*", "", heading
+        )
         found = []
         for text in spans or [plain]:
             run = _programs_run(text)[0]
@@ -104,7 +112,9 @@ class Tool:
                 looks_like_one = _JSON_OPTION.search(run) or (says_command and spans)
                 if not (words and (is_known or looks_like_one)):
                     continue
-            elif not spans and not (" -" in run or self._leading_words(run) in self._subcommands - {()}):
+            elif not spans and not (
+                " -" in run or self._leading_words(run) in self._subcommands - {()}
+            ):
                 continue  # a title, such as "tally output"
             options = re.findall(r"(?<!\S)--[\w-]+", _JSON_OPTION.sub("", run))
             found.append(CommandLine(run, self._leading_words(run), tuple(options)))

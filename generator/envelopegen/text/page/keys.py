@@ -12,7 +12,9 @@ from envelopegen.text.page.type_words import Type, read_type
 ANY_KEY = "*"
 _STEP = r"(?:[\w$@][\w$@-]*|<[^>]+>|\{\w+\}|\*)"
 _PATH = re.compile(rf"[$.]*(?:\[\w?\]\.)?{_STEP}(?:\[[\w*]?\]|\.{_STEP})*\??")
-_NAME = r"(?:\*\*)?`[^`]+`:?(?:\*\*)?|\*\*[\w.\[\]-]+:?\*\*|[\w.\[\]-]+(?=:| \(| [-–—] )"
+_NAME = (
+    r"(?:\*\*)?`[^`]+`:?(?:\*\*)?|\*\*[\w.\[\]-]+:?\*\*|[\w.\[\]-]+(?=:| \(| [-–—] )"
+)
 _ITEM = re.compile(
     rf"(?P<names>(?:{_NAME})(?:(?:,? and |, | ?/ ?)(?:{_NAME}))*)"
     r"\s*[*_]*(?:\((?P<type>[^)]*)\))?[*_]*(?P<gap>\s*(?::|--?|[–—])\s+|\s*)(?P<text>.*)",
@@ -57,7 +59,9 @@ def says_optional(text: str) -> bool:
     return bool(_OPTIONAL.search(text))
 
 
-def _notes(line: int, names: str, text: str, type: str, required: bool | None) -> list[KeyNote]:
+def _notes(
+    line: int, names: str, text: str, type: str, required: bool | None
+) -> list[KeyNote]:
     """Several names may share a row. In "`a.b`, `c`", both keys are in `a`."""
     names = re.sub(r"\([^)]*\)", "", names)
     written = re.findall(r"`([^`]+)`", names) or re.split(r",|/| and ", names)
@@ -66,7 +70,9 @@ def _notes(line: int, names: str, text: str, type: str, required: bool | None) -
         return []
     types = type.split(" / ")
     if len(types) != len(written):  # then it is not known which key has which type
-        types = [type if len(written) == 1 or len(read_type(type).json) == 1 else ""] * len(written)
+        types = [
+            type if len(written) == 1 or len(read_type(type).json) == 1 else ""
+        ] * len(written)
     if says_optional(text) or re.search(r"(?i)optional(?!\[)|\?", names + type):
         required = required or False
     elif "required" in type.lower():
@@ -113,7 +119,11 @@ def of_row(line: int, header: Sequence[str], row: Sequence[str]) -> list[KeyNote
     cell = {role: row[index] for role, index in roles.items()}
     if list(roles.values()).count(roles["text"]) > 1:
         cell["text"] = ""
-    yes = {role for role in cell if re.match(r"(?i)\W*(y|true|always|required|[✓✔✅])", cell[role])}
+    yes = {
+        role
+        for role in cell
+        if re.match(r"(?i)\W*(y|true|always|required|[✓✔✅])", cell[role])
+    }
     required = None
     if "required" in cell or "optional" in cell:
         required = "required" in yes if "required" in cell else "optional" not in yes
@@ -128,17 +138,22 @@ def of_declarations(text: str, first_line: int) -> Iterator[tuple[str, list[KeyN
         notes = []
         for field in _FIELD.finditer(text, *declared.span(2)):
             line = first_line + text.count("\n", 0, field.start("key"))
-            comments = re.findall(r"//.*|/\*(?s:.*?)\*/", field["above"] + (field["behind"] or ""))
+            comments = re.findall(
+                r"//.*|/\*(?s:.*?)\*/", field["above"] + (field["behind"] or "")
+            )
             said = " ".join(map(comment_text, comments))
             type = read_type(field["type"])
-            notes.append(KeyNote(line, (field["key"],), said, type, not field["optional"]))
+            notes.append(
+                KeyNote(line, (field["key"],), said, type, not field["optional"])
+            )
         yield declared[1], notes
 
 
 def exit_statuses(text: str) -> dict[int, str]:
     """From "`0` = done; `1` = failed", or from one item such as "Exit 2: bad usage"."""
     one = re.fullmatch(
-        r"(?is)\W*(?:exit(?: code| status)? )?[`*]*(\d{1,3})[`*]*\s*[-–—:=][*\s]+(.+)", text
+        r"(?is)\W*(?:exit(?: code| status)? )?[`*]*(\d{1,3})[`*]*\s*[-–—:=][*\s]+(.+)",
+        text,
     )
     parts = re.split(r"`(\d{1,3})` = ", text)[1:]
     if not parts:

@@ -200,7 +200,9 @@ class _Parser:
             before = tokens[index - 1]
             after = next(i for i in range(index, self.at) if i not in found)
             is_first = before.text in ("{", "[")
-            if index not in alone or (is_first and (were_moved or after not in self.keys)):
+            if index not in alone or (
+                is_first and (were_moved or after not in self.keys)
+            ):
                 about = self._key_on(before.line)
             elif before.kind == "comment" and index - 1 not in alone:
                 about = None  # It may go on from the line above, or be about the next.

@@ -20,7 +20,16 @@ _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 _HIDDEN = re.compile(r"\A---\n.*?\n---\n|^<!--.*?-->", re.DOTALL | re.MULTILINE)
 _LOCAL_LINK = re.compile(r"(`[^`]*`)|\[([^\]]+)\]\((?!\w+:)[^)]*\)")
 _CONTAINER_MARK = re.compile(r"(?m)^\s*(:::.*|!!! .*|=== .*|</?[A-Za-z][^>\n]*>)$")
-_SHELLS = {"sh", "bash", "zsh", "shell", "console", "shell-session", "powershell", "fish"}
+_SHELLS = {
+    "sh",
+    "bash",
+    "zsh",
+    "shell",
+    "console",
+    "shell-session",
+    "powershell",
+    "fish",
+}
 _JSONS = re.compile(r"(nd)?json\w*|js|javascript|text|txt|plaintext|output|")
 _STREAM = re.compile(r"(?i)ndjson|jsonl|json.lines|newline.delimited|\bper line")
 _TAGS = {"type", "kind", "event", "reason", "message_type"}
@@ -140,12 +149,18 @@ class Page:
         mentioned = [found for s in spans for found in self.tool.command_lines(s)]
         if mentioned and re.match(r"(?i)\W*(commands?|usage)\W*:", text):
             section.named = section.commands = mentioned
-        elif "`" in text and "exit" in text.lower() and (exits := keys.exit_statuses(text)):
+        elif (
+            "`" in text
+            and "exit" in text.lower()
+            and (exits := keys.exit_statuses(text))
+        ):
             section.exits |= {code: Prose(line, said) for code, said in exits.items()}
         elif text:
             self._lead = Prose(line, text)
             section.prose.append(self._lead)
-            asking = [m for m in mentioned if m.json_option and m.usage in text.split(". ")[0]]
+            asking = [
+                m for m in mentioned if m.json_option and m.usage in text.split(". ")[0]
+            ]
             introduced = asking or (mentioned if text.endswith(":") else [])
             if len({found.words for found in introduced}) == 1:
                 self._now_about(introduced[0], may_leave_heading=False)
@@ -154,7 +169,9 @@ class Page:
         section = self._section
         own = [n for n in section.named if run.words[: len(n.words)] == n.words]
         if own and (own[0].words or not run.words):
-            section.commands = [own[0]._replace(usage=run.usage)] if len(section.named) == 1 else own
+            section.commands = (
+                [own[0]._replace(usage=run.usage)] if len(section.named) == 1 else own
+            )
         elif may_leave_heading or not section.named:
             section.commands = [run]
 
@@ -162,27 +179,39 @@ class Page:
     def _title(self) -> str:
         return f"{self._section.title}\n{self._lead.text if self._lead else ''}"
 
-    def _add_keys(self, notes: list[KeyNote], is_certain: bool, title: str = "") -> None:
+    def _add_keys(
+        self, notes: list[KeyNote], is_certain: bool, title: str = ""
+    ) -> None:
         if notes:
             section = self._section
             self.key_lists.append(
-                KeyList(section, section.commands, title or self._title, notes, is_certain)
+                KeyList(
+                    section, section.commands, title or self._title, notes, is_certain
+                )
             )
 
     def _table(self, line: int, table: SyntaxTreeNode) -> None:
-        header, *rows = ([_text(c) for c in row.children] for part in table.children for row in part.children)
+        header, *rows = (
+            [_text(c) for c in row.children]
+            for part in table.children
+            for row in part.children
+        )
         is_exits = re.search(r"(?i)\b(exit|return code)", f"{header[0]} {self._title}")
         roles, notes = keys.columns(header), []
         for number, row in enumerate(rows, line + 2):
             if is_exits and (status := row[0].strip("`*")).isdecimal():
-                said = " ".join(row[roles["text"] :][:1] if "text" in roles else row[1:])
+                said = " ".join(
+                    row[roles["text"] :][:1] if "text" in roles else row[1:]
+                )
                 self._section.exits[int(status)] = Prose(number, said)
             elif found := keys.of_row(number, header, row):
                 notes += found
             else:
                 self.unread.append(Prose(number, " | ".join(row)))
         is_about_input = _INPUT.search(self._title) and not _OUTPUT.search(self._title)
-        is_certain = "key" in roles and ("type" in roles or header[roles["key"]].lower() != "name")
+        is_certain = "key" in roles and (
+            "type" in roles or header[roles["key"]].lower() != "name"
+        )
         self._add_keys(notes, is_certain and not is_about_input)
 
     def _list(self, line: int, node: SyntaxTreeNode) -> None:
@@ -191,14 +220,18 @@ class Page:
         says_keys = re.search(r"(?i)\b(fields|keys|properties)\b", self._title)
         self._add_keys(notes, are_typed or bool(says_keys))
 
-    def _items(self, offset: int, node: SyntaxTreeNode, parent: tuple[str, ...]) -> Iterator[KeyNote]:
+    def _items(
+        self, offset: int, node: SyntaxTreeNode, parent: tuple[str, ...]
+    ) -> Iterator[KeyNote]:
         for item in node.children:
             line = offset + _start(item)
             text = "\n\n".join(_text(p) for p in item.children if p.type == "paragraph")
             notes = keys.of_item(line, text)
             is_exit = not parent and "exit" in f"{self._title} {text[:8]}".lower()
             if is_exit and (exits := keys.exit_statuses(text)):
-                self._section.exits |= {c: Prose(line, said) for c, said in exits.items()}
+                self._section.exits |= {
+                    c: Prose(line, said) for c, said in exits.items()
+                }
             elif notes:
                 yield from (note._replace(path=parent + note.path) for note in notes)
             elif text and not _is_link_within_page(item):
@@ -232,7 +265,9 @@ class Page:
                 self._is_filtered |= not own
                 self._output(line + after, printed, "", is_transcript=True)
 
-    def _output(self, line: int, text: str, info: str, *, is_transcript: bool = False) -> None:
+    def _output(
+        self, line: int, text: str, info: str, *, is_transcript: bool = False
+    ) -> None:
         section, lead = self._section, self._lead
         is_filtered, self._is_filtered = self._is_filtered, False
         try:
@@ -243,7 +278,9 @@ class Page:
             return
         values = [v for v in values if v.value or text.strip() in ("[]", "{}")]
         said = f"{info} {lead.text if lead else section.title}"
-        is_input = _INPUT.search(re.sub(r"`[^`]* [^`]*`", "", said)) and not _OUTPUT.search(said)
+        is_input = _INPUT.search(
+            re.sub(r"`[^`]* [^`]*`", "", said)
+        ) and not _OUTPUT.search(said)
         if is_filtered or (is_input and not is_transcript and not section.named):
             values = []
         if not values:
@@ -252,7 +289,10 @@ class Page:
             return
         context, above = [info], section
         while above.parent:
-            context += [above.title, *(prose.text for prose in above.prose if above.level > 1)]
+            context += [
+                above.title,
+                *(prose.text for prose in above.prose if above.level > 1),
+            ]
             above = above.parent
         is_one_line_each = all(len(set(v.lines.values())) == 1 for v in values)
         are_objects = all(isinstance(v.value, dict) for v in values)
@@ -261,17 +301,25 @@ class Page:
         if is_one_line_each:
             is_stream = are_objects and (is_list or says_stream)
         else:  # A record is indented for show. The word may as well be about an input.
-            is_stream = are_objects and says_stream and not _TAGS.isdisjoint(values[0].value)
+            is_stream = (
+                are_objects and says_stream and not _TAGS.isdisjoint(values[0].value)
+            )
         section.has_example = True
-        self.examples.append(Example(section, section.commands, values, lead, is_stream))
+        self.examples.append(
+            Example(section, section.commands, values, lead, is_stream)
+        )
 
 
 def _blocks(text: str, first_line: int) -> Iterator[_Block]:
     for node in SyntaxTreeNode(_MARKDOWN.parse(text)).children:
         for inner in node.children if node.type == "blockquote" else [node]:
             line = first_line + _start(inner)
-            if inner.type == "code_block" and re.search(r"(?m)^\s*(```|\|)", inner.content):
-                yield from _blocks(dedent(inner.content), line)  # a tab or an admonition
+            if inner.type == "code_block" and re.search(
+                r"(?m)^\s*(```|\|)", inner.content
+            ):
+                yield from _blocks(
+                    dedent(inner.content), line
+                )  # a tab or an admonition
             else:
                 yield _Block(line, inner)
 
@@ -292,7 +340,9 @@ def _is_link_within_page(item: SyntaxTreeNode) -> bool:
 
 
 def _language(node: SyntaxTreeNode) -> str:
-    return re.split(r"[\s,]", node.info.strip().lower())[0] if node.type == "fence" else ""
+    return (
+        re.split(r"[\s,]", node.info.strip().lower())[0] if node.type == "fence" else ""
+    )
 
 
 def _shell_lines(node: SyntaxTreeNode) -> list[tuple[int, int, str]]:

@@ -32,7 +32,9 @@ class Type(NamedTuple):
 
 
 def json_type(word: str) -> str | None:
-    fitting = (t for t, words in _WORDS.items() if re.fullmatch(f"(?i)({words})s?", word))
+    fitting = (
+        t for t, words in _WORDS.items() if re.fullmatch(f"(?i)({words})s?", word)
+    )
     return next(fitting, None)
 
 
