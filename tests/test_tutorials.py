@@ -14,6 +14,10 @@ import pytest
 REPOSITORY = Path(__file__).parent.parent
 PRINTED = {
     "maintainer": [
+        r"Drafted draft: 1 command, 1 outcome\..*",
+        r"1 output: 1 passed\.",
+        r"\+.*How many line ends the file has\..*",
+        r"1 output: 1 passed\.",
         r"\d+ passed.*",
         "2 lines",
         r"Caught\.",

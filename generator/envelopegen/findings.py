@@ -52,7 +52,7 @@ class Place(NamedTuple):
         return f"{display_path(self.file.path)}:{line}:{column}"
 
 
-@dataclass
+@dataclass(unsafe_hash=True)
 class _KnownPosition:
     path: Path
     line: int

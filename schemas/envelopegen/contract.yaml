@@ -99,11 +99,11 @@ commands:
 
   import:
     args: [import, --json]
-    usage: envelopegen import --json MODEL... [--name NAME] [--out DIR] [--check]
-    description: Makes shapes from a Python tool's models.
+    usage: envelopegen import --json (PAGE.md | MODEL...) [--name NAME] [--out DIR] [--check]
+    description: Drafts a contract from a Markdown page, or from a Python tool's models.
     outcomes:
       imported:
-        description: The shapes match the models. With `--check`, `written` is empty.
+        description: The page was read, or the shapes match the models. With `--check`, `written` is empty.
         exit: 0
         schema:
           allOf: [{$ref: "adopt.yaml#/$defs/Writing"}, {$ref: "common.yaml#/$defs/Passed"}]
@@ -201,7 +201,7 @@ commands:
 
   verify:
     args: [verify, --json]
-    usage: envelopegen verify --json [SOURCE...] [--captures PATH]... [--stdin]
+    usage: envelopegen verify --json [SOURCE...] [--captures PATH]... [--page PAGE.md]... [--stdin]
     description: Holds the program, or its recorded runs, to the contract.
     outcomes:
       verified:

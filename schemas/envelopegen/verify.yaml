@@ -73,8 +73,8 @@ $defs:
         x-meanings:
           scenario: The program was run.
           capture: A recorded run was read.
-          output: It was piped in.
-      name: {type: string, description: "The scenario's name, the capture's path, or `stdin`."}
+          output: It was piped in, or is an example in a page.
+      name: {type: string, description: "The scenario's name, the capture's path, `stdin`, or a page's path and line."}
 
   Case:
     description: One run, and how it fared.

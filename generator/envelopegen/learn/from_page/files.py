@@ -99,8 +99,11 @@ class Files:
         line, tool = command.lines[0], self._draft.page.tool
         usages = list(dict.fromkeys(each.usage for each in command.lines if each.usage))
         option = next(filter(None, (each.json_option for each in command.lines)), "")
+        option = option or tool.json_option
+        if not any(each.json_option for each in command.lines):
+            usages = [f"{usage} {option}".strip() for usage in usages]
         options = [word for word in command.name.split() if word.startswith("--")]
-        args = [*line.words, *(option or tool.json_option).split(), *options]
+        args = [*line.words, *option.split(), *options]
         entry = _filled(
             usage=usages[0] if len(usages) == 1 else usages,
             args=args if tool.is_shown else [],

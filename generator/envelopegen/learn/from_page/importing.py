@@ -62,6 +62,7 @@ def import_page(path: Path, name: str | None, out: Path | None) -> Result:
     prose = [p for s in page.sections for p in (*s.prose, *s.exits.values())]
     unplaced = [
         *page.unread,
+        *page.skipped,
         *placer.unplaced,
         *(p for p in prose if p not in laid_out.used),
     ]
@@ -81,7 +82,7 @@ def _fill_in(
     offered = list(_descriptions(unsaved.contract, draft, placer))
     refused = fill_descriptions(unsaved, offered)
     placed = {each.text for each in offered if each not in refused}
-    unplaced = [*page.unread, *placer.unplaced]
+    unplaced = [*page.unread, *page.skipped, *placer.unplaced]
     unplaced += [p for p in placer.placed if not any(p.text in text for text in placed)]
     unplaced += [
         p

@@ -63,9 +63,9 @@ class Draft:
         self.commands: dict[str, DraftCommand] = {}
         self.definitions: Object = {}
         """The shapes that hold themselves."""
-        self._described = {
-            key for keys in page.key_lists for note in keys.notes for key in note.path
-        }
+        notes = [note for keys in page.key_lists for note in keys.notes]
+        self._described = {key for note in notes for key in note.path}
+        self._described.update(*(re.findall(r"`(\w+)`", note.text) for note in notes))
         failures = self._sort_examples() or self._common_failure()
         self.shared = self._learn("failure", failures, [], is_stream=False)
         for command in self.commands.values():
@@ -297,7 +297,7 @@ def _outcome_names(
     for kind, word, own in zip(kinds, words, examples, strict=False):
         labels = [_label(own[0])] if _label(own[0]) else []
         if kind not in results:
-            yield ["failure", *labels, f"{word or 'own'}_failure"]
+            yield ["failure", *labels, "own_failure"]
         elif kind.tags and word:
             yield [word, f"{word}_result"]
         elif len(results) > 1:

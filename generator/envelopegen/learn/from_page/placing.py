@@ -6,7 +6,16 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from envelopegen.learn.from_page.outcomes import Draft, DraftOutcome
+from envelopegen.learn.from_page.outcomes import Draft, DraftCommand, DraftOutcome
+from envelopegen.learn.from_page.shapes import (
+    hold_objects,
+    make_optional,
+    member,
+    members,
+    settle_keys,
+    types_of,
+    widen,
+)
 from envelopegen.learn.infer.objects import Object
 from envelopegen.text.page.keys import ANY_KEY, KeyNote, says_optional
 from envelopegen.text.page.loose_json import LooseValue
@@ -14,10 +23,7 @@ from envelopegen.text.page.reader import KeyList, Prose
 from envelopegen.text.page.type_words import Type, read_type
 from envelopegen.text.words import singular, snake
 
-_MAP = re.compile(
-    r"(?i)^(flat )?`\{\w+: \w+\}`|\b(keyed by|map(ping)? (of|from)|free-form|unknown keys)\b"
-    r"|^per-|\be\.g\."
-)
+_NULL = re.compile(r"(^|[.;,] |\bor )`null`( when| if| on| for| otherwise|\W*$)")
 _VAGUE = {"the", "a", "an", "each", "object", "type", "field", "key", "schema", "shape"}
 
 
@@ -51,7 +57,26 @@ class Placer:
                 if any(loose.value is value for value in outcome.values):
                     self._place_comments(outcome.schema, loose)
             for holder in self.holders([outcome.schema]):
-                _open_if_keys_are_data(holder.schema)
+                settle_keys(holder.schema)
+        for command in self._draft.commands.values():
+            self._heed_prose(command)
+
+    def _heed_prose(self, command: DraftCommand) -> None:
+        """A clause such as "`cache` is omitted when empty" makes its keys optional."""
+        prose = (p for s in self._draft.sections_of(command) for p in s.prose)
+        clauses = (
+            c for p in prose for c in re.split(r"[.;] ", p.text) if says_optional(c)
+        )
+        keys = {key for clause in clauses for key in re.findall(r"`([\w-]+)`", clause)}
+        for holder in self.holders(outcome.schema for outcome in command.outcomes):
+            for key in keys & members(holder.schema).keys():
+                self._make_optional(holder.schema, key)
+
+    def _make_optional(self, holder: Object, key: str) -> None:
+        """An outcome that demands nothing would take the output of all the others."""
+        is_outcome = any(holder is outcome.schema for outcome in self._outcomes())
+        if not (is_outcome and holder.get("required") == [key]):
+            make_optional(holder, key)
 
     def _outcomes(self) -> list[DraftOutcome]:
         own = [o for command in self._draft.commands.values() for o in command.outcomes]
@@ -71,7 +96,7 @@ class Placer:
         found = {id(o): Holder(o, ()) for s in schemas for o in self._objects(s)}
         waiting = list(found.values())
         for schema, path in waiting:
-            for key, inner in _members(schema).items():
+            for key, inner in members(schema).items():
                 for one in self._objects(inner):
                     if id(one) not in found:
                         found[id(one)] = Holder(one, (*path, key))
@@ -84,13 +109,13 @@ class Placer:
         """In the path of an example's value, any key may be that of a map's entry."""
         found = [schema]
         for key in path:
-            members = [_members(one) for each in found for one in self._objects(each)]
+            inside = [members(one) for each in found for one in self._objects(each)]
             steps = [
-                key if key in each or not of_example else ANY_KEY for each in members
+                key if key in each or not of_example else ANY_KEY for each in inside
             ]
             found = [
                 each[step]
-                for each, step in zip(members, steps, strict=True)
+                for each, step in zip(inside, steps, strict=True)
                 if step in each
             ]
         return found
@@ -106,8 +131,8 @@ class Placer:
         if self._describes_outcomes(keys):
             return
         outcomes = self._outcomes_near(keys)
-        holders = self._holders_of(keys, outcomes)
-        if not holders and keys.is_certain and not outcomes:
+        holders = [] if keys.holds == "values" else self._holders_of(keys, outcomes)
+        if not holders and keys.holds == "keys" and not outcomes:
             # No example shows this output, so the list is all that is known of it.
             command = self._draft.command_for(keys.commands)
             command.outcomes.append(DraftOutcome("result", {"type": "object"}))
@@ -120,7 +145,7 @@ class Placer:
         """A list of the kinds of record, such as "`tick`: once a second"."""
         tagged = [(tag, o) for o in self._outcomes() for tag in o.tags.values()]
         notes = {note.path[-1]: note for note in keys.notes}
-        if keys.is_certain or 2 * len(notes.keys() & dict(tagged)) <= len(notes):
+        if keys.holds == "keys" or 2 * len(notes.keys() & dict(tagged)) <= len(notes):
             return False
         for tag, outcome in tagged:
             if tag in notes:
@@ -140,7 +165,9 @@ class Placer:
         command = self._draft.commands.get(self._draft.name_of(keys.commands[0]))
         if command:
             return command.outcomes
-        return [] if keys.section.named else every
+        parent = keys.section.parent
+        is_inherited = parent and keys.commands is parent.commands
+        return every if is_inherited and not keys.section.named else []
 
     def _holders_of(self, keys: KeyList, outcomes: list[DraftOutcome]) -> list[Holder]:
         """The objects that a list is about: those that its title names, or that have its keys."""
@@ -158,21 +185,23 @@ class Placer:
             shown = sum(bool(self._at(holder.schema, path)) for path in paths)
             has_keys = holder.schema.get("properties")
             is_named = holder.path and _name_words(holder.path[-1]) in named
-            if is_named and (shown or (keys.is_certain and not has_keys)):
+            if is_named and (shown or (keys.holds == "keys" and not has_keys)):
                 return shown + 1.5
-            is_own = keys.section.named and keys.is_certain and not holder.path
+            is_own = keys.section.named and keys.holds == "keys" and not holder.path
             if 2 * shown < len(paths) and not (is_own and shown):
                 return 0
             return shown + (0.5 if not holder.path else 0)
 
         holders = self.holders(outcome.schema for outcome in outcomes)
+        if keys.holds == "keys" and self._open_lists(holders, named):
+            holders = self.holders(outcome.schema for outcome in outcomes)
         scores = list(map(score, holders))
         best = [h for h, s in zip(holders, scores, strict=True) if s == max(scores) > 0]
         is_beside = any(e.section is keys.section for o in outcomes for e in o.examples)
         if (
             not best
             and is_beside
-            and keys.is_certain
+            and keys.holds == "keys"
             and not self._has_other_list(keys)
         ):
             return [holder for holder in holders if not holder.path]
@@ -187,48 +216,63 @@ class Placer:
         key_sets = {frozenset(holder.schema.get("properties", ())) for holder in best}
         return best if len(key_sets) == 1 else []
 
+    def _open_lists(self, holders: list[Holder], named: set[tuple[str, ...]]) -> bool:
+        """A list that was shown empty holds objects, if a table is named after it."""
+        shapes = (
+            s
+            for h in holders
+            for k, s in members(h.schema).items()
+            if _name_words(k) in named
+        )
+        return bool([shape for shape in shapes if hold_objects(shape)])
+
     def _has_other_list(self, keys: KeyList) -> bool:
         return any(k.section is keys.section and k is not keys for k in self._lists)
 
     def _apply(self, keys: KeyList, holders: list[Object]) -> None:
         self._used.add(keys)
         self._open.append(keys)
-        without_example = [h for h in holders if not h.get("properties")]
+        unshown = [holder for holder in holders if not holder.get("properties")]
+        inner = self._inner_owners(keys, holders)
         for note in keys.notes if holders else ():
             owners = [h for h in holders if self._at(h, note.path)]
-            if (
-                not owners
-                and len(note.path) == 1
-                and (inner := self._inner_owner(keys, holders, note))
-            ):
-                owners = inner
+            if not owners and note in inner:
+                owners = inner[note]
             elif not owners:
-                owners = [
-                    h
-                    for h in self._owners_of_new(keys, holders, note)
-                    if self._add_key(h, note)
-                ]
-                for holder in owners:
-                    if (
-                        note.required
-                        and len(note.path) == 1
-                        and any(holder is h for h in without_example)
-                    ):
-                        holder.setdefault("required", []).append(note.path[0])
+                likely = self._owners_of_new(keys, holders, note)
+                owners = [holder for holder in likely if self._add_key(holder, note)]
+                # Where an example lacks the key, the example is the better evidence.
+                for holder in unshown if note.required and len(note.path) == 1 else ():
+                    holder.setdefault("required", []).append(note.path[0])
             if not [owner for owner in owners if self._describe(owner, note)]:
                 self.unplaced.append(_as_prose(note))
         self._open.pop()
 
-    def _inner_owner(
-        self, keys: KeyList, holders: list[Object], note: KeyNote
-    ) -> list[Object]:
-        """A list without paths may name the keys of inner objects too."""
-        if len(self._open) > 1 or any(len(other.path) > 1 for other in keys.notes):
-            return []
-        owners = [
-            h for h in self.holders(holders) if note.path[0] in _members(h.schema)
-        ]
-        return [h.schema for h in owners] if len({h.path for h in owners}) == 1 else []
+    def _inner_owners(
+        self, keys: KeyList, holders: list[Object]
+    ) -> dict[KeyNote, list[Object]]:
+        """A list without paths may name the keys of inner objects too.
+
+        One such key alone may as well be an outer key that the example lacks, so it gets
+        no owner. Nor does a key that several inner objects have.
+        """
+        if len(self._open) > 1 or any(len(note.path) > 1 for note in keys.notes):
+            return {}
+        every = self.holders(holders)
+        found = {
+            note: owners
+            for note in keys.notes
+            if (owners := [h for h in every if note.path[0] in members(h.schema)])
+            and owners[0].path
+        }
+        return {
+            note: (
+                [h.schema for h in owners]
+                if len(found) > 1 and len({h.path for h in owners}) == 1
+                else []
+            )
+            for note, owners in found.items()
+        }
 
     def _owners_of_new(
         self, keys: KeyList, holders: list[Object], note: KeyNote
@@ -238,55 +282,49 @@ class Placer:
         owners = [h for h in holders if any(self._at(h, path) for path in near)]
         if not owners and note.path[0] != ANY_KEY and len(note.path) > 1:
             inner = (h.schema for h in self.holders(holders))
-            if any(note.path[0] in _members(schema) for schema in inner):
+            if any(note.path[0] in members(schema) for schema in inner):
                 return []  # Its path starts further in.
         return owners or holders
 
     def _add_key(self, holder: Object, note: KeyNote) -> bool:
         for key in note.path[:-1]:
-            schema = _member(holder, key)
+            schema = member(holder, key)
             if not types_of(schema) and schema.keys().isdisjoint(("anyOf", "$ref")):
-                _widen(schema, ["array" if key in note.arrays else "object"])
-            if "array" in types_of(schema) and "items" not in schema:
-                schema["items"] = {"type": "object"}
-                schema.pop("$comment", None)
+                widen(schema, ["array" if key in note.arrays else "object"])
+            hold_objects(schema)
             objects = list(self._objects(schema))
             if len(objects) != 1:
                 return False
             holder = objects[0]
-        added = _member(holder, note.path[-1])
+        added = member(holder, note.path[-1])
         if note.path[-1] in note.arrays:
-            _widen(added, ["array"])
+            widen(added, ["array"])
         return True
 
     def _describe(self, holder: Object, note: KeyNote) -> bool:
         """Return whether the text found its place. A key keeps the first thing said of it."""
+        *outer, key = note.path
         is_placed = not note.text
-        for parent in (
-            o for s in self._at(holder, note.path[:-1]) for o in self._objects(s)
-        ):
-            key = note.path[-1]
-            if (schema := _members(parent).get(key)) is None:
+        for parent in (o for s in self._at(holder, outer) for o in self._objects(s)):
+            if (schema := members(parent).get(key)) is None:
                 continue
-            if note.text:
-                is_own = (
-                    len(note.path) > 1
-                    and schema.get("description", note.text) != note.text
-                )
-                if (
-                    is_own
-                ):  # what holds for this use of a type, beside what holds for all
-                    schema["description"] += f"\n\n{note.text}"
-                is_placed |= (
-                    is_own or schema.setdefault("description", note.text) == note.text
-                )
+            if note.text and schema.setdefault("description", note.text) == note.text:
+                is_placed = True
+            elif note.text and outer:  # It is about this one use of a type.
+                schema["description"] += f"\n\n{note.text}"
+                is_placed = True
             self._give_type(schema, note.type)
-            # An outcome that demands nothing would take the output of all the others.
-            is_last = parent.get("required") == [key] and any(
-                parent is o.schema for o in self._outcomes()
-            )
-            if note.required is False and not is_last:
-                _make_optional(parent, key)
+            if _NULL.search(note.text) and not any(self._objects(schema)):
+                widen(schema, ["null"])
+            if note.required is False:
+                self._make_optional(parent, key)
+            # As in "Totals: `files` (those read) and `lines` (in all of them)."
+            for name, said in re.findall(r"`([\w-]+)` \(([^()]+)\)", note.text):
+                for inner in self._objects(schema):
+                    required = False if says_optional(said) else None
+                    self._describe(
+                        inner, KeyNote(note.line, (name,), said, required=required)
+                    )
         if is_placed and note.text:
             self.placed.append(Prose(note.line, note.text))
         return is_placed
@@ -294,7 +332,7 @@ class Placer:
     def _give_type(self, schema: Object, type: Type) -> None:
         keys = self._list_of(type)
         if "const" not in schema and (keys or not type.name or types_of(schema)):
-            _widen(schema, [*(["object"] if keys else []), *type.json])
+            widen(schema, [*(["object"] if keys else []), *type.json])
         if type.items and "array" in types_of(schema) and "prefixItems" not in schema:
             items = schema.get("items", {"x-partial": True})
             self._give_type(items, type.items)
@@ -319,7 +357,7 @@ class Placer:
             ):
                 for one in self._objects(parent):
                     if "additionalProperties" not in one and "anyOf" not in parent:
-                        self._give_type(_member(one, key), read_type(written))
+                        self._give_type(member(one, key), read_type(written))
         said: dict[tuple[str | int, ...] | None, list[Prose]] = {}
         for line, text, about in loose.comments:
             said.setdefault(about, []).append(Prose(line, text))
@@ -336,67 +374,6 @@ class Placer:
             parents = self._at(schema, outer, of_example=True)
             if not [parent for parent in parents if self._describe(parent, note)]:
                 self.unplaced += comments
-
-
-def _open_if_keys_are_data(schema: Object) -> None:
-    """Where the description speaks of a map, the keys of its example are only samples."""
-    shapes = list(schema.get("properties", {}).values())
-    is_described = any("description" in shape for shape in shapes)
-    if shapes and not is_described and _MAP.search(schema.get("description", "")):
-        for keyword in "required", "x-always":
-            schema.pop(keyword, None)
-        schema["x-partial"] = True
-
-
-def types_of(schema: Object) -> list[str]:
-    types = schema.get("type", [])
-    return [types] if isinstance(types, str) else list(types)
-
-
-def _widen(schema: Object, types: Sequence[str]) -> None:
-    """Allow what the page says, and still all that its examples show."""
-    if (
-        "$ref" in schema
-        or "anyOf" in schema
-        or not set(types) - {"null"}
-        and not types_of(schema)
-    ):
-        return
-    every = dict.fromkeys([*types_of(schema), *types, *schema.pop("x-seen", ())])
-    if "number" in every:
-        every.pop("integer", None)
-    if "type" not in schema:
-        schema.pop("x-partial", None)
-    ordered = sorted(every, key=lambda type: type == "null")
-    schema["type"] = ordered[0] if len(ordered) == 1 else ordered
-
-
-def _make_optional(holder: Object, key: str) -> None:
-    """A tag stays. Where it is said to be absent, that is another outcome."""
-    if "const" in _members(holder)[key]:
-        return
-    for keyword in "required", "x-always":
-        others = [other for other in holder.get(keyword, ()) if other != key]
-        if others:
-            holder[keyword] = others
-        else:
-            holder.pop(keyword, None)
-
-
-def _members(schema: Object) -> dict[str, Object]:
-    entries = schema.get("additionalProperties")
-    return {**schema.get("properties", {}), **({ANY_KEY: entries} if entries else {})}
-
-
-def _member(holder: Object, key: str) -> Object:
-    """A key's shape. A new one has no type yet."""
-    holder.pop("$comment", None)
-    if key != ANY_KEY:
-        holder = holder.setdefault("properties", {})
-    member: Object = holder.setdefault(
-        "additionalProperties" if key == ANY_KEY else key, {"x-partial": True}
-    )
-    return member
 
 
 def _innermost(type: Type) -> Type:

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from envelopegen.contract.model.contract import Channel, Command, Contract
-from envelopegen.contract.read.documents import read_text
 from envelopegen.findings import Finding, display_path, place_at
 from envelopegen.runs.selection import Chosen
 from envelopegen.runs.verify.breaches import Breach, Breaches
@@ -32,12 +31,21 @@ class _Attempt(NamedTuple):
         return any(not breach.path for breach in self.breaches), len(self.breaches)
 
 
+def skipped_blocks(path: Path, page: Page) -> list[Finding]:
+    message = (
+        "This block is not checked, since it does not seem to be the tool's output."
+    )
+    return [
+        Finding("skipped", message, place_at(path, line), "note")
+        for line, _ in page.skipped
+    ]
+
+
 def judge_page(
-    path: Path, chosen: Chosen, checkers: Mapping[Contract, Checker]
+    path: Path, page: Page, chosen: Chosen, checkers: Mapping[Contract, Checker]
 ) -> Iterator[Case]:
     """An example passes if a command that it may belong to could print it."""
     first = next(iter(chosen))
-    page = Page(read_text(path), first.name)
     every = [command for contract in checkers for command in contract.commands]
     for example in page.examples:
         likely = commands_run_by(example.commands, every) or every

@@ -6,14 +6,15 @@ import shlex
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO
 
 from envelopegen.contract.model.contract import Command, Contract
-from envelopegen.contract.read.documents import reporting_unreadable
+from envelopegen.contract.read.documents import read_text, reporting_unreadable
 from envelopegen.findings import (
     Finding,
+    InputError,
     Result,
     bad_input,
     counted,
@@ -100,27 +101,28 @@ def verify(request: Request) -> Result:
     if request.captures:  # which may concern only some of the project's contracts
         concerned = {case.subject.contract for case in cases}
         chosen = {c: commands for c, commands in chosen.items() if c in concerned}
-    covered = coverage.Coverage(
-        item for c, some in chosen.items() for item in coverage.items(checkers[c], some)
-    )
-    return _result(request, chosen, cases, covered)
+    return _result(request, chosen, cases, checkers)
 
 
 def _verify_pages(
     request: Request, chosen: selection.Chosen, checkers: dict[Contract, Checker]
 ) -> Result:
-    from envelopegen.runs.verify.pages import judge_page
+    from envelopegen.runs.verify.pages import judge_page, skipped_blocks
+    from envelopegen.text.page.reader import Page
 
-    cases = []
-    for page in request.pages:
-        if not (found := list(judge_page(page, chosen, checkers))):
+    cases, notes = [], []
+    for path in request.pages:
+        page = Page(read_text(path), next(iter(chosen)).name)
+        skipped = skipped_blocks(path, page)
+        if not (found := list(judge_page(path, page, chosen, checkers))):
             message = "The page has no example of JSON output to verify."
-            raise bad_input("nothing-to-verify", message, place_at(page))
+            raise InputError(
+                *skipped, Finding("nothing-to-verify", message, place_at(path))
+            )
         cases += found
-    covered = coverage.Coverage(
-        item for c, some in chosen.items() for item in coverage.items(checkers[c], some)
-    )
-    return _result(request, chosen, cases, covered)
+        notes += skipped
+    result = _result(request, chosen, cases, checkers)
+    return replace(result, findings=[*notes, *result.findings])
 
 
 def _one_output(request: Request, checker: Checker, command: Command) -> Case:
@@ -204,8 +206,11 @@ def _result(
     request: Request,
     chosen: selection.Chosen,
     cases: list[Case],
-    covered: coverage.Coverage,
+    checkers: dict[Contract, Checker],
 ) -> Result:
+    covered = coverage.Coverage(
+        item for c, some in chosen.items() for item in coverage.items(checkers[c], some)
+    )
     ran = {case.subject.contract for case in cases if case.subject.kind != "capture"}
     not_run = {
         c: commands

@@ -46,25 +46,31 @@ def is_filtered(line: str) -> bool:
     return bool(re.search(r"\|\s*(jq|grep|awk|wc)\s+(?!['\"]?\.['\"]?\s*$)\S", line))
 
 
+def _likely_program(name: str, runs: Sequence[str]) -> str | None:
+    """The word that starts the most command lines, above all those that ask for JSON.
+
+    A page may leave the program out, as in `remote add` or `list --json`. Then no word
+    stands out.
+    """
+    votes: Counter[str] = Counter()
+    for run in runs:
+        word, _, rest = run.partition(" ")
+        if word == name and rest:
+            return name
+        is_other = _SHELL_WORD.fullmatch(word) or _VERB.fullmatch(word)
+        if _WORD.fullmatch(word) and re.match(r"[-a-z<\[]", rest) and not is_other:
+            votes[word] += 5 if _JSON_OPTION.search(run) else 1
+    (word, most), (_, second), *_ = [*votes.most_common(2), ("", 0), ("", 0)]
+    return word if most > max(second, 2) else None
+
+
 class Tool:
     """`spans` are the page's code spans and headings, and `lines` its shell lines."""
 
     def __init__(self, name: str, spans: Sequence[str], lines: Sequence[str]) -> None:
-        votes: Counter[str] = Counter()
         runs = [run for line in (*lines, *spans) for run in _programs_run(line)]
-        for run in runs:
-            program, _, rest = run.partition(" ")
-            is_other = _SHELL_WORD.fullmatch(program) and program != name
-            if (
-                _WORD.fullmatch(program)
-                and re.match(r"[-a-z<\[]", rest)
-                and not is_other
-            ):
-                votes[program] += 5 if _JSON_OPTION.search(run) else 1
-        self.program = (
-            name if name in votes or not votes else votes.most_common(1)[0][0]
-        )
-        self.is_shown = bool(votes)
+        program = _likely_program(name, runs)
+        self.program, self.is_shown = program or name, bool(program)
         self._spans = spans
         own = [line for run in runs for line in self.command_lines(run)]
         self._subcommands = {line.words for line in own}
@@ -97,7 +103,9 @@ class Tool:
 
     def named_by_heading(self, heading: str, parent: str) -> list[CommandLine]:
         spans = re.findall(r"`([^`]+)`", heading)
-        says_command = re.search(r"(?i)commands?\b", f"{heading} {parent}")
+        says_command = re.search(
+            r"(?i)command\b.*\n|\n.*commands\b", f"{heading}\n{parent}"
+        )
         plain = re.sub(
             r"(?i)^the |^command: | (sub)?command$| output$| \(.*", "", heading
         )

@@ -117,7 +117,10 @@ def columns(header: Sequence[str]) -> dict[str, int]:
 def of_row(line: int, header: Sequence[str], row: Sequence[str]) -> list[KeyNote]:
     roles = {"key": 0, "text": len(row) - 1} | columns(header)
     cell = {role: row[index] for role, index in roles.items()}
-    if list(roles.values()).count(roles["text"]) > 1:
+    is_other = re.match(
+        r"(?i)default|example|since|version|units?$", header[roles["text"]]
+    )
+    if is_other or list(roles.values()).count(roles["text"]) > 1:
         cell["text"] = ""
     yes = {
         role

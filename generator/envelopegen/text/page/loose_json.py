@@ -64,6 +64,7 @@ def read_values(text: str, first_line: int) -> list[LooseValue]:
         line += text.count("\n", end, match.start())
         end = match.start()
         tokens.append(_Token(str(match.lastgroup), match[0], line))
+    tokens += _cut_off_end(tokens)
     parser, values = _Parser(tokens), []
     while parser.at < len(tokens):
         if tokens[parser.at].text in ("{", "["):
@@ -73,6 +74,20 @@ def read_values(text: str, first_line: int) -> list[LooseValue]:
             while parser.at < len(tokens) and not _starts_line(tokens, parser.at):
                 parser.at += 1
     return values
+
+
+def _cut_off_end(tokens: list[_Token]) -> list[_Token]:
+    """The brackets that a last `...` stands for."""
+    if not tokens or tokens[-1].kind != "dots":
+        return []
+    end: list[_Token] = []
+    for token in tokens:
+        if token.text in ("{", "["):
+            closing = "}" if token.text == "{" else "]"
+            end[:0] = tokens[-1], _Token("mark", closing, tokens[-1].line)
+        elif token.text in ("}", "]"):
+            del end[:2]
+    return end
 
 
 def _starts_line(tokens: list[_Token], index: int) -> bool:

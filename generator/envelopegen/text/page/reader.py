@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from textwrap import dedent
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
@@ -37,6 +37,18 @@ _INPUT = re.compile(r"(?i)\b(config\w*|settings|input|stdin|request|\w+\.json)\b
 _OUTPUT = re.compile(
     r"(?i)\b(output|stdout|print|emit|return|respon|result|report|envelope|produc|writ)"
 )
+
+
+_VALUES = re.compile(
+    r"(?i)\b(values|statuses|states|types|kinds|modes|levels|codes|events|one of"
+    r"|options|flags|arguments|variables|(can|may) be)\b[^.\n]*\.?$",
+    re.MULTILINE,
+)
+_VALUE_COLUMN = re.compile(
+    r"(?i)value|status|state|type|kind|mode|level|code|event|option|flag|argument"
+    r"|variable|command|severity|reason"
+)
+Holds = Literal["keys", "values", "unknown"]
 
 
 class Prose(NamedTuple):
@@ -83,8 +95,8 @@ class KeyList:
     commands: list[CommandLine]
     title: str
     notes: list[KeyNote]
-    is_certain: bool
-    """Whether the page says that these are keys. A list may as well be of values."""
+    holds: Holds
+    """What the page says that its names are."""
 
 
 class _Block(NamedTuple):
@@ -103,9 +115,12 @@ class Page:
         self.examples: list[Example] = []
         self.key_lists: list[KeyList] = []
         self.unread: list[Prose] = []
-        """Blocks that were not taken for output, with the reason."""
+        """Rows of tables that are about no key."""
+        self.skipped: list[Prose] = []
+        """JSON blocks that were not taken for output."""
         self.broken: list[NotJson] = []
         self._lead: Prose | None = None
+        self._loose_lists: dict[Section, KeyList] = {}
         self._is_filtered = False
         for block in blocks:
             self._read(block)
@@ -138,7 +153,8 @@ class Page:
         named = self.tool.named_by_heading(title, parent.title) or parent.named
         # A command line that has no output yet may get it under the next heading.
         shows_output = re.search(r"(?i)output|response|result", title)
-        above = self._section if shows_output and not self._section.named else parent
+        is_sibling = self._section.parent is parent and not self._section.named
+        above = self._section if shows_output and is_sibling else parent
         commands = named or ([] if above.has_example else above.commands)
         self.sections.append(Section(title, level, parent, named, commands))
         self._is_filtered = False
@@ -155,6 +171,14 @@ class Page:
             and (exits := keys.exit_statuses(text))
         ):
             section.exits |= {code: Prose(line, said) for code, said in exits.items()}
+        elif self._describes_heading(line, text):
+            self._lead = Prose(line, text)
+        elif (
+            text.startswith(("`", "**`"))
+            and (notes := keys.of_item(line, text))
+            and notes[0].text
+        ):
+            self._add_to_list(section, notes)
         elif text:
             self._lead = Prose(line, text)
             section.prose.append(self._lead)
@@ -164,6 +188,31 @@ class Page:
             introduced = asking or (mentioned if text.endswith(":") else [])
             if len({found.words for found in introduced}) == 1:
                 self._now_about(introduced[0], may_leave_heading=False)
+
+    def _describes_heading(self, line: int, text: str) -> bool:
+        """Take the first paragraph under a heading such as "`size` (integer)"."""
+        section, parent = self._section, self._section.parent
+        is_first = parent and not (self._lead or section.prose or section.has_example)
+        if not (is_first and parent and re.match(r"`[a-z]", section.title)):
+            return False
+        notes = (
+            []
+            if section.named is not parent.named
+            else keys.of_item(line, f"{section.title}: {text}")
+        )
+        self._add_to_list(parent, notes)
+        return bool(notes)
+
+    def _add_to_list(self, section: Section, notes: list[KeyNote]) -> None:
+        """Keys that each have a paragraph make one list for their section."""
+        if section not in self._loose_lists and notes:
+            holds = _holds(section.title, notes)
+            self._loose_lists[section] = KeyList(
+                section, section.commands, section.title, [], holds
+            )
+            self.key_lists.append(self._loose_lists[section])
+        if notes:
+            self._loose_lists[section].notes += notes
 
     def _now_about(self, run: CommandLine, *, may_leave_heading: bool = True) -> None:
         section = self._section
@@ -179,15 +228,11 @@ class Page:
     def _title(self) -> str:
         return f"{self._section.title}\n{self._lead.text if self._lead else ''}"
 
-    def _add_keys(
-        self, notes: list[KeyNote], is_certain: bool, title: str = ""
-    ) -> None:
+    def _add_keys(self, notes: list[KeyNote], holds: Holds, title: str = "") -> None:
         if notes:
             section = self._section
             self.key_lists.append(
-                KeyList(
-                    section, section.commands, title or self._title, notes, is_certain
-                )
+                KeyList(section, section.commands, title or self._title, notes, holds)
             )
 
     def _table(self, line: int, table: SyntaxTreeNode) -> None:
@@ -208,17 +253,18 @@ class Page:
                 notes += found
             else:
                 self.unread.append(Prose(number, " | ".join(row)))
-        is_about_input = _INPUT.search(self._title) and not _OUTPUT.search(self._title)
-        is_certain = "key" in roles and (
-            "type" in roles or header[roles["key"]].lower() != "name"
-        )
-        self._add_keys(notes, is_certain and not is_about_input)
+        first = header[roles.get("key", 0)].strip("*` ").lower()
+        holds = _holds(self._title, notes)
+        if _VALUE_COLUMN.match(first):
+            holds = "values"
+        elif "key" in roles and first != "name" and not _is_about_input(self._title):
+            holds = "keys"
+        self._add_keys(notes, holds)
 
     def _list(self, line: int, node: SyntaxTreeNode) -> None:
+        title = self._title
         notes = list(self._items(line - _start(node), node, ()))
-        are_typed = all(note.type.json for note in notes)
-        says_keys = re.search(r"(?i)\b(fields|keys|properties)\b", self._title)
-        self._add_keys(notes, are_typed or bool(says_keys))
+        self._add_keys(notes, _holds(title, notes), title)
 
     def _items(
         self, offset: int, node: SyntaxTreeNode, parent: tuple[str, ...]
@@ -227,6 +273,17 @@ class Page:
             line = offset + _start(item)
             text = "\n\n".join(_text(p) for p in item.children if p.type == "paragraph")
             notes = keys.of_item(line, text)
+            if (
+                notes
+                and _lists_values(notes[0])
+                and item.children[-1].type.endswith("_list")
+            ):
+                values = (
+                    _text(p) for p in item.children[-1].walk() if p.type == "paragraph"
+                )
+                said = "\n- ".join([f"{notes[0].text}\n", *values])
+                yield from (n._replace(path=parent + n.path, text=said) for n in notes)
+                continue
             is_exit = not parent and "exit" in f"{self._title} {text[:8]}".lower()
             if is_exit and (exits := keys.exit_statuses(text)):
                 self._section.exits |= {
@@ -247,7 +304,7 @@ class Page:
         language, text = _language(node), node.content
         if language in ("ts", "typescript"):
             for name, notes in keys.of_declarations(text, line):
-                self._add_keys(notes, True, name)
+                self._add_keys(notes, "keys", name)
             return
         runs = _shell_lines(node)
         if not runs and _JSONS.fullmatch(language):
@@ -278,14 +335,15 @@ class Page:
             return
         values = [v for v in values if v.value or text.strip() in ("[]", "{}")]
         said = f"{info} {lead.text if lead else section.title}"
-        is_input = _INPUT.search(
-            re.sub(r"`[^`]* [^`]*`", "", said)
-        ) and not _OUTPUT.search(said)
+        is_input = _is_about_input(said)
+        values = [
+            v for v in values if not ("$schema" in v.value and "properties" in v.value)
+        ]
         if is_filtered or (is_input and not is_transcript and not section.named):
             values = []
         if not values:
             if "json" in info or text.lstrip().startswith("{"):
-                self.unread.append(Prose(line, " ".join(text.split())))
+                self.skipped.append(Prose(line, " ".join(text.split())))
             return
         context, above = [info], section
         while above.parent:
@@ -310,6 +368,25 @@ class Page:
         )
 
 
+def _is_about_input(text: str) -> bool:
+    without_commands = re.sub(r"`[^`]* [^`]*`", "", text)
+    return bool(_INPUT.search(without_commands) and not _OUTPUT.search(text))
+
+
+def _holds(title: str, notes: list[KeyNote]) -> Holds:
+    says_keys = re.search(r"(?i)\b(fields|keys|properties)\b", title)
+    if _is_about_input(title) or (_VALUES.search(title) and not says_keys):
+        return "values"
+    return "keys" if says_keys or all(note.type.json for note in notes) else "unknown"
+
+
+def _lists_values(note: KeyNote) -> bool:
+    """Whether a list under this key's item is of its values, and not of inner keys."""
+    types = set(note.type.json)
+    is_scalar = types and types.isdisjoint(("object", "array"))
+    return bool(is_scalar or _VALUES.search(note.text))
+
+
 def _blocks(text: str, first_line: int) -> Iterator[_Block]:
     for node in SyntaxTreeNode(_MARKDOWN.parse(text)).children:
         for inner in node.children if node.type == "blockquote" else [node]:
@@ -331,6 +408,7 @@ def _start(node: SyntaxTreeNode) -> int:
 def _text(node: SyntaxTreeNode) -> str:
     """Its Markdown on one line, less the links that would lead nowhere from another page."""
     text = _CONTAINER_MARK.sub("", node.children[0].content if node.children else "")
+    text = re.sub(r"<br ?/?>", " ", text)
     return " ".join(_LOCAL_LINK.sub(lambda m: m[1] or m[2], text).split())
 
 

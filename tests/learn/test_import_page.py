@@ -1,0 +1,317 @@
+"""`import PAGE.md` drafts a contract from a hand-kept page."""
+
+import pytest
+import yaml
+
+FENCE = "~~~"
+COUNT = """
+# JSON output
+
+Every command takes `--json`.
+
+## `tally count --json FILE...`
+
+Counts lines.
+
+~~~json
+{
+  "files": [{"path": "a.txt", "lines": 2, "owner": null}],
+  "total": 2,
+  "cached": true,
+}
+~~~
+
+| Key | Type | Meaning |
+| --- | --- | --- |
+| `files` | list[object] | One for each file. |
+| `files[].path`, `lines` | str / int | As counted. |
+| `files[].owner` | str \\| null | Who owns it. |
+| `cached` | bool | Omitted when false. |
+| `seconds` | float | How long it took. |
+| `extra` | | Whatever plugins add. |
+
+## Exit codes
+
+| Code | Meaning |
+| --- | --- |
+| `0` | All were counted. |
+| `3` | A file is missing. |
+
+## Thanks
+
+To all who helped.
+"""
+
+
+class Imported:
+    def __init__(self, project, page, name="tally"):
+        self.project = project
+        project.write("page.md", page)
+        self.run = project.run("import", "page.md", "--name", name, "--json")
+        assert self.run.status == 0, self.run.output
+        self.contract = self.file("contract.yaml")
+        self.commands = self.contract["commands"]
+        self.unplaced = [f["line"] for f in self.run.json["findings"]]
+
+    def file(self, name):
+        return yaml.safe_load(self.project.read(f"schemas/tally/{name}"))
+
+    def resolved(self, shape):
+        if "$ref" not in shape:
+            return shape
+        file, _, name = shape["$ref"].partition("#/$defs/")
+        return self.file(file or "common.yaml")["$defs"][name] | shape
+
+    def shape(self, command, path="", outcome=None):
+        outcomes = self.commands[command]["outcomes"]
+        shape = self.resolved(outcomes[outcome or next(iter(outcomes))]["schema"])
+        for key in filter(None, path.split(".")):
+            shape = self.resolved(shape.get("items", shape))
+            shape = self.resolved(shape["properties"][key])
+        return shape
+
+    def said(self, command, path, outcome=None):
+        return self.shape(command, path, outcome).get("description")
+
+
+def block(text, language="json"):
+    return f"\n{FENCE}{language}\n{text}\n{FENCE}\n\n"
+
+
+def test_a_page_gives_commands_shapes_descriptions_and_exit_statuses(project):
+    page = Imported(project, COUNT)
+    assert page.contract["program"] == ["tally"]
+    assert page.contract["description"] == "Every command takes `--json`."
+    assert page.contract["exit_codes"] == {
+        0: "All were counted.",
+        3: "A file is missing.",
+    }
+    assert page.commands["count"]["args"] == ["count", "--json"]
+    assert page.commands["count"]["description"] == "Counts lines."
+    assert page.shape("count")["required"] == ["files", "total"]
+    assert page.said("count", "files.lines") == "As counted."
+    assert page.shape("count", "files.owner")["type"] == ["string", "null"]
+    assert page.unplaced == [
+        COUNT.lstrip().splitlines().index("To all who helped.") + 1
+    ]
+    assert project.run("generate", "--target", "python").status == 0
+    models = project.load("generated/python/tally_output")
+    assert models.count.parse('{"files": [], "total": 7}').total == 7
+
+
+def test_a_key_in_no_example_claims_only_what_the_page_says(project):
+    page = Imported(project, COUNT)
+    assert page.shape("count", "seconds") == {
+        "description": "How long it took.",
+        "type": "number",
+    }
+    assert page.shape("count", "extra") == {
+        "description": "Whatever plugins add.",
+        "x-partial": True,
+    }
+
+
+@pytest.mark.parametrize(
+    "change", [lambda t: t.replace("\n", "\r\n"), lambda t: "\ufeff" + t]
+)
+def test_a_page_saved_on_windows_reads_the_same(project, change):
+    assert (
+        Imported(project, change(COUNT).encode()).said("count", "files")
+        == "One for each file."
+    )
+
+
+A, B = block('{"a": 1}'), block('{"b": 1}')
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (f"## tally add --json\n{A}## tally drop --json\n{B}", ["add", "drop"]),
+        (f"# Commands\n## `add`\n{A}## `remote drop`\n{B}", ["add", "remote drop"]),
+        (f"## Adding\n{block('tally add x --json', 'sh')}{A}", ["add"]),
+        (f"## Add\nRun `tally add --json` to get:\n{A}", ["add"]),
+        (f"## Added\nCommands: `tally add`, `tally put`\n{A}", ["add", "put"]),
+        (
+            f"## `tally ls --all`\n{A}## `tally ls --one ID`\n{B}",
+            ["ls --all", "ls --one"],
+        ),
+        (
+            block('$ tally -o json show mine\n{"a": 1}\n$ tally tag list\n[1]', ""),
+            ["show", "tag list"],
+        ),
+        (block('$ cat x | npx tally add \\\n  --json\n{"a": 1}', "console"), ["add"]),
+        (f"Usage is `tally add --json`.\n\n## Add\n### Output\n{A}", ["add"]),
+        (
+            f"1. Run `tally add --json`:\n\n   {FENCE}json\n   [1]\n   {FENCE}\n".replace(
+                ":", ":\n\n   ~~~sh\n   tally add --json\n   ~~~"
+            ),
+            ["add"],
+        ),
+        ('## `tally add`\n=== "JSON"\n\n    ```json\n    [1]\n    ```\n', ["add"]),
+        (f"# Output\n{A}", ["tally"]),
+    ],
+)
+def test_commands_are_found_as_people_write_them(project, text, names):
+    assert list(Imported(project, text).commands) == names
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- `size` (integer): In bytes.",
+        "* **size** - In bytes.",
+        "- **`size`** — `int` — In bytes.",
+        "`size`: In bytes.",
+        "`size`\n: In bytes.",
+        "### `size`\n\nIn bytes.",
+        "Name | Description | Default\n--|--|--\nsize | In bytes. | 0",
+        "- `file`: The file.\n  - `size`: In bytes.",
+        "Each file has:\n\n- `size`: In bytes.",
+        "- `.file.size`: In bytes.",
+        block("interface File {\n  /** In bytes. */\n  size: number;\n}", "ts"),
+        block('{"file": {\n"size": 2 // In bytes.\n}}', "jsonc"),
+        block('{"file": {\n// In\n// bytes.\n"size": 2}}', "js"),
+    ],
+)
+def test_descriptions_are_found_as_people_write_them(project, text):
+    example = block('{"file": {"size": 1}}')
+    page = Imported(project, f"## `tally stat`\n{example}{text}\n")
+    assert page.said("stat", "file.size") == "In bytes."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| Status | Meaning |\n|--|--|\n| `ok` | Wrong. |\n| `error` | Wrong. |",
+        "The possible values are:\n\n- `ok`: Wrong.\n- `error`: Wrong.",
+        "Settings:\n\n- `ok`: Wrong.",
+        "- `size`: Wrong.",
+        "- `ok`: Fine.\n- `error`: Fine.\n- `name`: Wrong.",
+        block('{"ok": true, "error": null, // Wrong.\n"from": {"size": 1}}'),
+    ],
+)
+def test_a_doubtful_sentence_is_reported_and_goes_on_no_key(project, text):
+    example = '{"ok": true, "error": null, "from": {"size": 1}, "to": {"size": 1, "name": "a"}}'
+    page = Imported(project, f"## `tally move`\n{block(example)}{text}\n")
+    assert "Wrong" not in project.read("schemas/tally/move.yaml")
+    assert any("Wrong" in finding["message"] for finding in page.run.json["findings"])
+
+
+def test_keys_that_look_alike_do_not_share_a_sentence(project):
+    example = '{"from": {"x": 1, "y": 1, "z": null}, "to": {"x": 1, "y": 1, "z": null}}'
+    page = Imported(
+        project, f"## `tally move`\n{block(example)}- `from.z`: Where it was.\n"
+    )
+    assert page.said("move", "from.z") == "Where it was."
+    assert page.said("move", "to.z") is None
+
+
+def test_values_listed_under_a_key_stay_in_its_description(project):
+    items = "- `state`: One of:\n  - `up`: It runs.\n  - `down`: It does not.\n"
+    page = Imported(project, "## `tally ping`\n" + block('{"state": "up"}') + items)
+    assert (
+        page.said("ping", "state")
+        == "One of:\n\n- `up`: It runs.\n- `down`: It does not."
+    )
+
+
+def test_tables_alone_give_shapes_and_named_types(project):
+    head = "| Field | Type | Required | Notes |\n|--|--|--|--|\n"
+    page = Imported(
+        project,
+        f"## `Node`\n{head}| `id` | string | yes | Its id. |\n| `up` | `Node` | no | Above. |\n"
+        f"## `tally ls --json`\n{head}| `nodes` | array of `Node` | yes | All. |\n"
+        f"| `notes` | array | no | Remarks. |\n\nEach note has:\n\n{head}| `text` | string | yes | Words. |\n",
+    )
+    assert page.shape("ls")["required"] == ["nodes"]
+    assert page.shape("ls", "nodes")["items"]["required"] == ["id"]
+    assert page.said("ls", "nodes.up") == "Above."
+    assert page.said("ls", "notes.text") == "Words."
+
+
+def test_placeholders_give_types_and_no_example(project):
+    sketch = '{"n": <int>, "on": true | false, "a": "number", "b": "string", "what": ..., ...}'
+    shape = Imported(project, "## `tally ls`\n" + block(sketch)).shape("ls")
+    types = {key: each.get("type") for key, each in shape["properties"].items()}
+    assert types == {
+        "n": "integer",
+        "on": "boolean",
+        "a": "number",
+        "b": "string",
+        "what": None,
+    }
+    assert shape["x-partial"]
+    assert "examples" not in shape
+
+
+def test_the_keys_of_a_described_map_are_samples(project):
+    text = block('{"kinds": {"text": 1}}') + "- `kinds`: Counts, keyed by kind.\n"
+    shape = Imported(project, f"## `tally ls`\n{text}").shape("ls", "kinds")
+    assert shape["additionalProperties"] == {"type": "integer"}
+    assert "properties" not in shape
+
+
+def test_a_stream_has_an_outcome_for_each_kind_and_errors_are_shared(project):
+    records = '{"type": "tick", "n": 1}\n{"type": "done", "total": 1}'
+    page = Imported(
+        project,
+        f"## `tally watch`\n{block(records)}Types:\n\n- `tick`: Each second.\n- `done`: Last.\n"
+        "## Errors\n" + block('{"ok": false, "error": "no"}'),
+    )
+    watch = page.commands["watch"]
+    assert watch["framing"] == "ndjson"
+    assert {n: o["description"] for n, o in watch["outcomes"].items()} == {
+        "tick": "Each second.",
+        "done": "Last.",
+    }
+    assert list(page.contract["outcomes"]) == ["failure"]
+
+
+def test_input_filtered_output_and_broken_examples_are_reported(project):
+    page = Imported(
+        project,
+        "Put this in the config file:\n"
+        + A
+        + block('$ tally ls --json | jq .files\n[{"a": 1}]', "console")
+        + "## `tally ls`\n"
+        + B
+        + block('{"b": [1'),
+    )
+    assert list(page.shape("ls")["properties"]) == ["b"]
+    assert list(page.commands) == ["ls"]
+    assert page.run.rules == ["unplaced", "unplaced", "not-json"]
+
+
+def test_an_existing_contract_gets_only_the_descriptions_that_it_lacks(project):
+    before = """\
+format: 1
+name: tally
+version: 1
+commands:
+  count:  # the first
+    description: Mine.
+    outcomes:
+      counted:
+        schema:
+          properties:
+            cached:
+              description: Mine too.
+            files:
+              type: array
+"""
+    project.write("schemas/tally/contract.yaml", before)
+    page = Imported(project, COUNT)
+    after = project.read("schemas/tally/contract.yaml")
+    added = "              description: One for each file.\n"
+    assert added in after
+    assert after.replace(added, "") == before
+    assert any("How long it took" in f["message"] for f in page.run.json["findings"])
+    assert Imported(project, COUNT).run.json["written"] == []
+
+
+def test_a_page_without_output_is_refused(project):
+    project.write("page.md", "# Hello\n\nNothing here.\n")
+    run = project.run("import", "page.md", "--name", "tally", "--json")
+    assert (run.status, run.rules) == (2, ["no-output"])
+    assert not (project.root / "schemas").exists()
