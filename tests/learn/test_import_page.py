@@ -9,7 +9,7 @@ COUNT = """
 
 Every command takes `--json`.
 
-## `tally count --json FILE...`
+## `tally count --json FILE...` (input files)
 
 Counts lines.
 
@@ -112,9 +112,14 @@ def test_a_key_in_no_example_claims_only_what_the_page_says(project):
 
 
 @pytest.mark.parametrize(
-    "change", [lambda t: t.replace("\n", "\r\n"), lambda t: "\ufeff" + t]
+    "change",
+    [
+        lambda t: t.replace("\n", "\r\n"),
+        lambda t: "\ufeff" + t,
+        lambda t: t.replace("## ", "##\xa0"),
+    ],
 )
-def test_a_page_saved_on_windows_reads_the_same(project, change):
+def test_a_page_from_another_editor_reads_the_same(project, change):
     assert (
         Imported(project, change(COUNT).encode()).said("count", "files")
         == "One for each file."
@@ -150,6 +155,8 @@ A, B = block('{"a": 1}'), block('{"b": 1}')
         ),
         ('## `tally add`\n=== "JSON"\n\n    ```json\n    [1]\n    ```\n', ["add"]),
         (f"# Output\n{A}", ["tally"]),
+        (f"# Commands\n## tally add\n{A}## drop\n{B}", ["add", "drop"]),
+        (f"## `tally add`\n{A}## Disk use\n{A}", ["add", "disk-use"]),
     ],
 )
 def test_commands_are_found_as_people_write_them(project, text, names):
@@ -252,6 +259,11 @@ def test_the_keys_of_a_described_map_are_samples(project):
     assert "properties" not in shape
 
 
+def test_counts_that_nothing_explains_are_not_required(project):
+    page = Imported(project, "## `tally ls`\n" + block('{"found": {"email": 1}}'))
+    assert page.shape("ls", "found").keys() == {"type", "properties", "x-partial"}
+
+
 def test_a_stream_has_an_outcome_for_each_kind_and_errors_are_shared(project):
     records = '{"type": "tick", "n": 1}\n{"type": "done", "total": 1}'
     page = Imported(
@@ -266,6 +278,17 @@ def test_a_stream_has_an_outcome_for_each_kind_and_errors_are_shared(project):
         "done": "Last.",
     }
     assert list(page.contract["outcomes"]) == ["failure"]
+
+
+def test_indented_records_of_a_stream_get_the_keys_of_their_own_section(project):
+    text = "# Events\n\n`tally watch --json` prints one per line.\n\n"
+    for kind in "start", "stop":
+        text += f"## On {kind}\n\n- `at`: When it did {kind}.\n\n### Example\n"
+        text += block(f'{{\n"type": "{kind}",\n"at": 1, "{kind}s": 1}}')
+    page = Imported(project, text)
+    assert page.commands["watch"]["framing"] == "ndjson"
+    assert page.said("watch", "at", "start") == "When it did start."
+    assert page.said("watch", "at", "stop") == "When it did stop."
 
 
 def test_input_filtered_output_and_broken_examples_are_reported(project):

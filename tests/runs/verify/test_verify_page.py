@@ -26,6 +26,9 @@ commands:
       failed:
         exit: 1
         schema: {type: object, required: [error], properties: {error: {type: string}}}
+      crashed:
+        exit: 2
+        schema: {type: object, required: [error], properties: {error: {type: string}}}
   watch:
     framing: ndjson
     outcomes:

@@ -106,7 +106,11 @@ class Files:
         args = [*line.words, *option.split(), *options]
         entry = _filled(
             usage=usages[0] if len(usages) == 1 else usages,
-            args=args if tool.is_shown else [],
+            args=(
+                args
+                if tool.is_shown and (usages or command.name == tool.program)
+                else []
+            ),
         )
         if not command.outcomes:
             return entry | {"like": command.like}
@@ -148,18 +152,7 @@ class Files:
         ):
             schema = self._shape(outcome.schema, "")
             self._leave_out_failures(outcome, schema)
-            leads = [e.lead for e in outcome.examples if e.lead and len(e.values) == 1]
-            leads = [
-                lead
-                for lead in leads
-                if lead.text.endswith(":") or lead.text.endswith(":**")
-            ]
-            self.used.update(leads)
-            said = [re.sub(r":(\**)$", r"\1.", lead.text) for lead in leads]
-            said = [
-                schema.pop("description", ""),
-                *(text for text in said if len(text.split()) > 2),
-            ]
+            said = [schema.pop("description", ""), *self._introductions(outcome)]
             if examples := _whole_examples(outcome):
                 schema["examples"] = examples
             [name] = settle({0: [pascal(outcome.name)]}, definitions).values()
@@ -170,6 +163,21 @@ class Files:
                 schema={"$ref": f"{file}#/$defs/{name}"},
             )
         return entries
+
+    def _introductions(self, outcome: DraftOutcome) -> Iterator[str]:
+        """The paragraphs that lead to its examples, but for mere labels such as "Output:"."""
+        for example in outcome.examples:
+            lead = example.lead
+            is_own = (
+                example.commands
+                or outcome in self._draft.shared
+                or len(self._draft.commands) == 1
+            )
+            if lead and is_own and len(example.values) == 1 and not lead.is_label:
+                text, ends_in_colon = re.subn(r":(\**)$", r"\1.", lead.text)
+                if ends_in_colon:
+                    self.used.add(lead)
+                    yield text
 
     def _exit(self, outcome: DraftOutcome) -> Any:
         """Nothing, which allows any status, unless each example comes with its own."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from textwrap import shorten
 
 from envelopegen.contract.lower.contract import is_source, load
 from envelopegen.contract.model.contract import Contract
@@ -31,6 +30,8 @@ from envelopegen.project.sources import project_settings
 from envelopegen.runs.verify.pages import commands_run_by
 from envelopegen.text.page.keys import ANY_KEY
 from envelopegen.text.page.reader import Page, Prose
+
+_QUOTED = 70
 
 
 def import_page(path: Path, name: str | None, out: Path | None) -> Result:
@@ -135,6 +136,7 @@ def _broken(page: Page, path: Path) -> Iterator[Finding]:
 
 
 def _unplaced(prose: Iterable[Prose], path: Path) -> Iterator[Finding]:
-    for line, text in prose:
-        message = f"Not in the contract: {shorten(text, 70, placeholder='...')}"
+    for line, text in (each for each in prose if not each.is_label):
+        more = "..." if len(text) > _QUOTED else ""
+        message = f"Not in the contract: {text[:_QUOTED]}{more}"
         yield Finding("unplaced", message, place_at(path, line), "note")

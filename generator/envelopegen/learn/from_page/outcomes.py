@@ -29,9 +29,10 @@ from envelopegen.learn.infer.tags import (
 from envelopegen.text.page.command_lines import CommandLine
 from envelopegen.text.page.loose_json import LooseValue
 from envelopegen.text.page.reader import Example, Page, Prose, Section
-from envelopegen.text.words import settle, snake
+from envelopegen.text.words import settle, snake, words
 
 COMMON = "common.yaml"
+_GENERAL = re.compile(r"(?i)example|envelope|format|schema|structure|shape|success")
 _FAILED = re.compile(r"(?i)error|fail(ed|ure)?")
 
 
@@ -79,8 +80,8 @@ class Draft:
         has_rival = any(
             n.words == line.words and n.options != line.options for n in named
         )
-        words = line.words or (self._program,)
-        return " ".join(words + line.options if has_rival else words)
+        name = line.words or (self._program,)
+        return " ".join(name + line.options if has_rival else name)
 
     def command_for(self, lines: Sequence[CommandLine]) -> DraftCommand:
         """Of several commands that are described together, the others are like the first."""
@@ -128,12 +129,23 @@ class Draft:
                 failures.append(example)
                 continue
             alike = [c for c in self.commands.values() if _has_keys_of(c, example)]
-            if example.commands or not alike:
+            if self._has_own_heading(example):
+                name = "-".join(words(example.section.title)).lower()
+                alike = [self._command(name, CommandLine("", ()))]
+            elif example.commands or not alike:
                 alike = [self._with_framing_of(example)]
             for command in alike:
                 command.examples.append(example)
                 command.is_stream = example.is_stream
         return failures
+
+    def _has_own_heading(self, example: Example) -> bool:
+        """Among sections about commands, one that names none is about a further command."""
+        section = example.section
+        siblings = (e for e in self.page.examples if e.section.parent is section.parent)
+        is_general = _GENERAL.search(section.title) or not words(section.title)
+        is_unnamed = not (example.commands or example.is_stream or is_general)
+        return is_unnamed and any(sibling.commands for sibling in siblings)
 
     def _common_failure(self) -> list[Example]:
         """What the failures of several commands have in common is how the tool fails."""
@@ -293,8 +305,8 @@ def _outcome_names(
     kinds: list[Kind], examples: list[list[Example]]
 ) -> Iterator[list[str]]:
     results = [kind for kind in kinds if not _is_failure(kind.objects[0])]
-    words = map(snake, distinguishing_words(kinds))
-    for kind, word, own in zip(kinds, words, examples, strict=False):
+    telling = map(snake, distinguishing_words(kinds))
+    for kind, word, own in zip(kinds, telling, examples, strict=False):
         labels = [_label(own[0])] if _label(own[0]) else []
         if kind not in results:
             yield ["failure", *labels, "own_failure"]

@@ -19,7 +19,7 @@ from envelopegen.learn.from_page.shapes import (
 from envelopegen.learn.infer.objects import Object
 from envelopegen.text.page.keys import ANY_KEY, KeyNote, says_optional
 from envelopegen.text.page.loose_json import LooseValue
-from envelopegen.text.page.reader import KeyList, Prose
+from envelopegen.text.page.reader import Example, KeyList, Prose
 from envelopegen.text.page.type_words import Type, read_type
 from envelopegen.text.words import singular, snake
 
@@ -57,7 +57,7 @@ class Placer:
                 if any(loose.value is value for value in outcome.values):
                     self._place_comments(outcome.schema, loose)
             for holder in self.holders([outcome.schema]):
-                settle_keys(holder.schema)
+                settle_keys(holder.schema, is_outcome=not holder.path)
         for command in self._draft.commands.values():
             self._heed_prose(command)
 
@@ -157,9 +157,7 @@ class Placer:
 
     def _outcomes_near(self, keys: KeyList) -> list[DraftOutcome]:
         every = self._outcomes()
-        beside = [
-            o for o in every if any(e.section is keys.section for e in o.examples)
-        ]
+        beside = [o for o in every if any(_is_beside(e, keys) for e in o.examples)]
         if beside or not keys.commands:
             return beside or every
         command = self._draft.commands.get(self._draft.name_of(keys.commands[0]))
@@ -197,7 +195,7 @@ class Placer:
             holders = self.holders(outcome.schema for outcome in outcomes)
         scores = list(map(score, holders))
         best = [h for h, s in zip(holders, scores, strict=True) if s == max(scores) > 0]
-        is_beside = any(e.section is keys.section for o in outcomes for e in o.examples)
+        is_beside = any(_is_beside(e, keys) for o in outcomes for e in o.examples)
         if (
             not best
             and is_beside
@@ -374,6 +372,13 @@ class Placer:
             parents = self._at(schema, outer, of_example=True)
             if not [parent for parent in parents if self._describe(parent, note)]:
                 self.unplaced += comments
+
+
+def _is_beside(example: Example, keys: KeyList) -> bool:
+    """Whether it is in the same section, or in that section's "Example"."""
+    section = example.section
+    is_under = section.parent is keys.section and "example" in section.title.lower()
+    return section is keys.section or (is_under and keys.section.level > 1)
 
 
 def _innermost(type: Type) -> Type:

@@ -70,12 +70,16 @@ def hold_objects(schema: Object) -> bool:
     return is_open
 
 
-def settle_keys(holder: Object) -> None:
+def settle_keys(holder: Object, *, is_outcome: bool) -> None:
     """Weigh the keys of an object's examples against all that the page has said of it."""
     properties, said = holder.get("properties", {}), holder.get("description", "")
     shapes = list(properties.values())
     has_own_keys = not shapes or any("description" in shape for shape in shapes)
-    if has_own_keys or not (_MAP.search(said) or _OPEN.search(said)):
+    # Bare counts that the page never explains may be a tally of whatever came up.
+    may_be_tally = not (said or is_outcome) and all(
+        s == {"type": "integer"} for s in shapes
+    )
+    if has_own_keys or not (may_be_tally or _MAP.search(said) or _OPEN.search(said)):
         # An author who describes a key would have said if it were optional.
         doubtful = holder.pop("x-always", [])
         sure = [key for key in doubtful if said or "description" in properties[key]]

@@ -5,11 +5,12 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from envelopegen.contract.model.contract import Channel, Command, Contract
-from envelopegen.findings import Finding, display_path, place_at
+from envelopegen.findings import Finding, InputError, display_path, place_at
 from envelopegen.runs.selection import Chosen
 from envelopegen.runs.verify.breaches import Breach, Breaches
 from envelopegen.runs.verify.cases import Case, Subject
@@ -68,10 +69,10 @@ def judge_page(
 def commands_run_by(
     lines: Sequence[CommandLine], commands: Sequence[Command]
 ) -> list[Command]:
-    """The commands whose name or arguments agree best with one of a page's command lines."""
+    """The commands whose name, arguments or usage agree best with one of a page's command lines."""
 
     def likeness(spelling: Sequence[str], line: CommandLine) -> tuple[int, int]:
-        words = tuple(word for word in spelling if not word.startswith("-"))
+        words = tuple(takewhile(lambda word: not word.startswith("-"), spelling))
         common = min(len(words), len(line.words))
         if not common or words[:common] != line.words[:common]:
             return 0, 0
@@ -79,7 +80,8 @@ def commands_run_by(
 
     scores = {}
     for command in commands if lines else ():
-        spellings = [*(name.split() for name in command.names), command.args or ()]
+        spellings = [name.split() for name in command.names]
+        spellings += [list(command.args or ()), *(u.split()[1:] for u in command.usage)]
         scores[command] = max(likeness(s, line) for s in spellings for line in lines)
     best = max(scores.values(), default=(0, 0))
     return [command for command in scores if scores[command] == best > (0, 0)]
@@ -96,7 +98,14 @@ def _attempt(
     text = json.dumps(loose.value) + "\n"
     run = command.run_of({channel.name: text}, None if channel.is_stream else exit)
     run.was_stopped, run.excerpt_of = channel.is_stream, channel.name
-    verdict = checker.check(command, run)
+    try:
+        verdict = checker.check(command, run)
+    except InputError:  # It fits several outcomes, which only a status tells apart.
+        if exit is not None:
+            raise
+        statuses = sorted({0, 1, *checker.contract.named_exits(command)})
+        attempts = (_attempt(checker, command, channel, loose, s) for s in statuses)
+        return min(attempts, key=lambda each: each.distance)
     breaches = [b for b in verdict.breaches.first.values() if _is_shown(b, loose)]
     return _Attempt(checker, command, verdict, breaches)
 

@@ -14,6 +14,7 @@ _WORD = re.compile(r"[a-z][a-z0-9]*([-:_][a-z0-9]+)*")
 _LAUNCHER = re.compile(
     r"^\s*([$>%] |\w+=\S* |sudo |npx |uvx |(uv|poetry|pipx) run |python3? -m |\S*/)*"
 )
+_AROUND_COMMAND = re.compile(r"(?i)^the |^command: | (sub)?command$| output$| \(.*")
 _SHELL_WORD = re.compile(r"cat|cd|curl|do|echo|export|for|git|grep|if|jq|pip|npm|while")
 _VERB = re.compile(
     r"add|apply|build|check|clean|create|delete|describe|diff|export|get|history|import"
@@ -102,28 +103,30 @@ class Tool:
         return tuple(words)
 
     def named_by_heading(self, heading: str, parent: str) -> list[CommandLine]:
+        """A heading may leave out the program, and the marks of code."""
+        says_command = "command" in heading.lower() or "commands" in parent.lower()
         spans = re.findall(r"`([^`]+)`", heading)
-        says_command = re.search(
-            r"(?i)command\b.*\n|\n.*commands\b", f"{heading}\n{parent}"
-        )
-        plain = re.sub(
-            r"(?i)^the |^command: | (sub)?command$| output$| \(.*", "", heading
-        )
         found = []
-        for text in spans or [plain]:
+        for text in spans or [_AROUND_COMMAND.sub("", heading)]:
             run = _programs_run(text)[0]
-            if run.split()[:1] != [self.program]:
-                run = f"{self.program} {run if spans else run.lower()}"
-                words = self._leading_words(run)
-                is_whole = len(words) == len(run.split()) - 1
-                is_known = words in self._subcommands and (spans or is_whole)
-                looks_like_one = _JSON_OPTION.search(run) or (says_command and spans)
-                if not (words and (is_known or looks_like_one)):
-                    continue
-            elif not spans and not (
-                " -" in run or self._leading_words(run) in self._subcommands - {()}
-            ):
-                continue  # a title, such as "tally output"
-            options = re.findall(r"(?<!\S)--[\w-]+", _JSON_OPTION.sub("", run))
-            found.append(CommandLine(run, self._leading_words(run), tuple(options)))
+            has_program = run.split()[:1] == [self.program]
+            is_as_typed = bool(spans) or run.islower()
+            if not has_program:
+                run = f"{self.program} {run if is_as_typed else run.lower()}"
+            words = self._leading_words(run)
+            is_only_words = len(words) == len(run.split()) - 1
+            is_known = words in self._subcommands and (spans or is_only_words)
+            is_plain_command = is_only_words and is_as_typed and says_command
+            if has_program and (spans or " -" in run):
+                is_command = True
+            else:  # It may be a title, such as "tally output".
+                is_command = bool(words) and bool(
+                    is_known
+                    or _JSON_OPTION.search(run)
+                    or is_plain_command
+                    or (spans and says_command)
+                )
+            if is_command:
+                options = re.findall(r"(?<!\S)--[\w-]+", _JSON_OPTION.sub("", run))
+                found.append(CommandLine(run, words, tuple(options)))
         return found

@@ -19,7 +19,9 @@ from envelopegen.text.page.loose_json import LooseValue, NotJson, read_values
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 _HIDDEN = re.compile(r"\A---\n.*?\n---\n|^<!--.*?-->", re.DOTALL | re.MULTILINE)
 _LOCAL_LINK = re.compile(r"(`[^`]*`)|\[([^\]]+)\]\((?!\w+:)[^)]*\)")
-_CONTAINER_MARK = re.compile(r"(?m)^\s*(:::.*|!!! .*|=== .*|</?[A-Za-z][^>\n]*>)$")
+_CONTAINER_MARK = re.compile(
+    r"(?m)^\s*(:::.*|\(\S+\)=|!!! .*|=== .*|</?[A-Za-z][^>\n]*>)$"
+)
 _SHELLS = {
     "sh",
     "bash",
@@ -35,7 +37,7 @@ _STREAM = re.compile(r"(?i)ndjson|jsonl|json.lines|newline.delimited|\bper line"
 _TAGS = {"type", "kind", "event", "reason", "message_type"}
 _INPUT = re.compile(r"(?i)\b(config\w*|settings|input|stdin|request|\w+\.json)\b")
 _OUTPUT = re.compile(
-    r"(?i)\b(output|stdout|print|emit|return|respon|result|report|envelope|produc|writ)"
+    r"(?i)\b(output|stdout|print|emit|return|respon|result|report|envelope|produc|writ|show|list)"
 )
 
 
@@ -54,6 +56,13 @@ Holds = Literal["keys", "values", "unknown"]
 class Prose(NamedTuple):
     line: int
     text: str
+
+    @property
+    def is_label(self) -> bool:
+        """Such as "Example output:", which says nothing of the tool."""
+        return bool(
+            re.fullmatch(r"\W*(example |sample )?\w+\**:\**", self.text, re.IGNORECASE)
+        )
 
 
 @dataclass(eq=False)
@@ -109,7 +118,7 @@ class Page:
 
     def __init__(self, text: str, name: str) -> None:
         text = _HIDDEN.sub(lambda hidden: "\n" * hidden[0].count("\n"), text)
-        blocks = list(_blocks(text, 1))
+        blocks = list(_blocks(text.replace("\N{NO-BREAK SPACE}", " "), 1))
         self.tool = _tool(name, blocks)
         self.sections = [Section()]
         self.examples: list[Example] = []
@@ -228,6 +237,13 @@ class Page:
     def _title(self) -> str:
         return f"{self._section.title}\n{self._lead.text if self._lead else ''}"
 
+    @property
+    def _topic(self) -> str:
+        """The title, less a command's heading, where "config" may be only its name."""
+        section = self._section
+        is_command = section.parent and section.named is not section.parent.named
+        return self._title.partition("\n")[2] if is_command else self._title
+
     def _add_keys(self, notes: list[KeyNote], holds: Holds, title: str = "") -> None:
         if notes:
             section = self._section
@@ -254,17 +270,17 @@ class Page:
             else:
                 self.unread.append(Prose(number, " | ".join(row)))
         first = header[roles.get("key", 0)].strip("*` ").lower()
-        holds = _holds(self._title, notes)
+        holds = _holds(self._topic, notes)
         if _VALUE_COLUMN.match(first):
             holds = "values"
-        elif "key" in roles and first != "name" and not _is_about_input(self._title):
+        elif "key" in roles and first != "name" and not _is_about_input(self._topic):
             holds = "keys"
         self._add_keys(notes, holds)
 
     def _list(self, line: int, node: SyntaxTreeNode) -> None:
-        title = self._title
+        title, topic = self._title, self._topic
         notes = list(self._items(line - _start(node), node, ()))
-        self._add_keys(notes, _holds(title, notes), title)
+        self._add_keys(notes, _holds(topic, notes), title)
 
     def _items(
         self, offset: int, node: SyntaxTreeNode, parent: tuple[str, ...]
@@ -334,38 +350,37 @@ class Page:
                 self.broken.append(error)
             return
         values = [v for v in values if v.value or text.strip() in ("[]", "{}")]
-        said = f"{info} {lead.text if lead else section.title}"
-        is_input = _is_about_input(said)
-        values = [
-            v for v in values if not ("$schema" in v.value and "properties" in v.value)
-        ]
-        if is_filtered or (is_input and not is_transcript and not section.named):
+        is_input = _is_about_input(f"{info} {lead.text if lead else self._topic}")
+        is_schema = '"$schema"' in text and '"properties"' in text
+        if is_filtered or is_schema or (is_input and not is_transcript):
             values = []
         if not values:
             if "json" in info or text.lstrip().startswith("{"):
                 self.skipped.append(Prose(line, " ".join(text.split())))
             return
-        context, above = [info], section
-        while above.parent:
-            context += [
-                above.title,
-                *(prose.text for prose in above.prose if above.level > 1),
-            ]
-            above = above.parent
-        is_one_line_each = all(len(set(v.lines.values())) == 1 for v in values)
-        are_objects = all(isinstance(v.value, dict) for v in values)
-        is_list = len(values) > 1 and not re.search(r"(?m)^\s*(//|#)", text)
-        says_stream = bool(_STREAM.search(" ".join(context)))
-        if is_one_line_each:
-            is_stream = are_objects and (is_list or says_stream)
-        else:  # A record is indented for show. The word may as well be about an input.
-            is_stream = (
-                are_objects and says_stream and not _TAGS.isdisjoint(values[0].value)
-            )
+        is_stream = self._is_stream(values, text, info)
         section.has_example = True
         self.examples.append(
             Example(section, section.commands, values, lead, is_stream)
         )
+
+    def _is_stream(self, values: list[LooseValue], text: str, info: str) -> bool:
+        if not all(isinstance(loose.value, dict) for loose in values):
+            return False
+        has_tag = not _TAGS.isdisjoint(values[0].value)
+        said, above = [info], self._section
+        while above.parent:
+            said.append(above.title)
+            if above.level > 1 or has_tag:
+                said += [prose.text for prose in above.prose]
+            above = above.parent
+        says_stream = bool(_STREAM.search(" ".join(said)))
+        if all(len(set(loose.lines.values())) == 1 for loose in values):
+            # Comments and blank lines stand between the outputs of several runs.
+            is_one_run = not re.search(r"(?m)^\s*(//|#)|\n\s*\n", text.strip())
+            return says_stream or (len(values) > 1 and is_one_run)
+        # A record may be indented for show. Without a tag, the words may be about an input.
+        return has_tag and says_stream
 
 
 def _is_about_input(text: str) -> bool:
