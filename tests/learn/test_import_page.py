@@ -338,3 +338,82 @@ def test_a_page_without_output_is_refused(project):
     run = project.run("import", "page.md", "--name", "tally", "--json")
     assert (run.status, run.rules) == (2, ["no-output"])
     assert not (project.root / "schemas").exists()
+
+
+def test_a_sentence_goes_on_the_key_that_is_its_subject(project):
+    page = "## `tally count --json`\n" + block(
+        '{"lines": 1, "mode": "a", "cut": 2, "at": {"cut": 3}}'
+    )
+    page += "`lines` counts line ends; `mode` is `fast` or `exact`. `fast` skips links. `cut` is rare.\n"
+    imported = Imported(project, page)
+    assert imported.said("count", "lines") == "`lines` counts line ends."
+    assert (
+        imported.said("count", "mode")
+        == "`mode` is `fast` or `exact`. `fast` skips links."
+    )
+    assert not imported.said("count", "cut") and not imported.said("count", "at.cut")
+    assert "`cut` is rare." in imported.commands["count"]["notes"][0]
+
+
+def test_headings_that_are_paths_and_keys_in_a_row_give_the_nesting(project):
+    page = """
+    # Output
+
+    `tally count --json` prints one object.
+
+    | Key | Type | Meaning |
+    | --- | --- | --- |
+    | `span` | object | `start` and `end` (int: in seconds). |
+    | `groups` | object | The totals. |
+
+    ## `groups.kinds.<name>` / `groups.all`
+
+    | Key | Type | Meaning |
+    | --- | --- | --- |
+    | `files` | int | How many. |
+
+    ## `groups.skipped[]`
+
+    Each one has `path` and `why` (the error).
+    """
+    imported = Imported(project, page)
+    assert imported.shape("count", "span.end") == {
+        "description": "in seconds",
+        "type": "integer",
+    }
+    assert imported.said("count", "groups.all.files") == "How many."
+    assert imported.said("count", "groups.skipped.why") == "the error"
+    entry = imported.resolved(
+        imported.shape("count", "groups.kinds")["additionalProperties"]
+    )
+    assert list(entry["properties"]) == ["files"]
+
+
+def test_a_table_of_kinds_of_record_gives_a_stream(project):
+    page = """
+    # Events
+
+    `tally watch --json` prints NDJSON.
+
+    | Field | Type | Meaning |
+    | --- | --- | --- |
+    | `type` | string | The kind. |
+    | `at` | integer | Unix time. |
+
+    | `type` | When | Fields |
+    | --- | --- | --- |
+    | `tick` | Each second. | `done` (int), `path` |
+    | `stop` | At the end. | `why` (string or null: the error) |
+    """
+    imported = Imported(project, page)
+    watch = imported.commands["watch"]
+    assert (watch["open"], list(watch["outcomes"])) == (
+        {"by": "type"},
+        ["tick", "stop"],
+    )
+    assert imported.shape("watch", "why", "stop")["type"] == ["string", "null"]
+    assert (
+        imported.said("watch", "at", "tick")
+        == imported.said("watch", "at", "stop")
+        == "Unix time."
+    )

@@ -137,7 +137,7 @@ def _is_kept(presence, holder, is_there, is_alone):
     def holds(words):
         return Condition(words, holder).holds
 
-    if presence in ("always", "always, but older releases lack it", "never"):
+    if presence in ("always", "always, but do not count on it", "never"):
         return is_there == (presence != "never")
     if (
         presence in ("optional", "depends on other keys")

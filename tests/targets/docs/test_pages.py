@@ -187,7 +187,7 @@ HAS_PATH = {"required": ["path"]}
             {"dependentRequired": {"id": ["path"]}},
             "always when `id` is present, otherwise optional",
         ),
-        ({"x-always": ["path"]}, "always, but older releases lack it"),
+        ({"x-always": ["path"]}, "always, but do not count on it"),
         ({"not": HAS_PATH}, "never"),
         ({"if": WAITING, "then": HAS_PATH, "else": HAS_PATH}, "depends on other keys"),
         (

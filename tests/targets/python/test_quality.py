@@ -243,7 +243,7 @@ def test_docstrings_give_meanings_and_say_why_a_key_is_absent(project):
         }
     )
     code = project.read("generated/python/tool_output/tool.py")
-    assert "- `ebb`: It falls." in code and "older releases lack it." in code
+    assert "- `ebb`: It falls." in code and "do not count on it." in code
     assert 'Present: only when `phase` is `"ebb"`.' in code
 
 

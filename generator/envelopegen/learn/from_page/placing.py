@@ -17,11 +17,19 @@ from envelopegen.learn.from_page.shapes import (
     widen,
 )
 from envelopegen.learn.infer.objects import Object
-from envelopegen.text.page.keys import ANY_KEY, KeyNote, says_optional
+from envelopegen.text.page.keys import (
+    ANY_KEY,
+    KeyNote,
+    by_subject,
+    of_enumeration,
+    of_sentence,
+    paths_in,
+    says_optional,
+)
 from envelopegen.text.page.loose_json import LooseValue
-from envelopegen.text.page.reader import Example, KeyList, Prose
+from envelopegen.text.page.reader import Example, KeyList, Prose, Section
 from envelopegen.text.page.type_words import Type, read_type
-from envelopegen.text.words import singular, snake
+from envelopegen.text.words import settle, singular, snake
 
 _NULL = re.compile(r"(^|[.;,] |\bor )`null`( when| if| on| for| otherwise|\W*$)")
 _VAGUE = {"the", "a", "an", "each", "object", "type", "field", "key", "schema", "shape"}
@@ -49,6 +57,9 @@ class Placer:
     def place_all(self) -> None:
         types = (_innermost(n.type) for keys in self._lists for n in keys.notes)
         referred = {self._list_of(type) for type in types}
+        for keys in self._lists:
+            if keys.tag:
+                self._apply(keys, [self._kind_of_record(keys, keys.tag).schema])
         for keys in sorted(self._lists, key=lambda k: (k in referred, not k.commands)):
             if keys not in self._used:
                 self._place_list(keys)
@@ -56,10 +67,58 @@ class Placer:
             for loose in (v for example in outcome.examples for v in example.values):
                 if any(loose.value is value for value in outcome.values):
                     self._place_comments(outcome.schema, loose)
+        for section in self._draft.page.sections:
+            section.prose = [
+                p for p in section.prose if not self._place_sentences(section, p)
+            ]
+        for outcome in self._outcomes():
             for holder in self.holders([outcome.schema]):
                 settle_keys(holder.schema, is_outcome=not holder.path)
         for command in self._draft.commands.values():
             self._heed_prose(command)
+
+    def _kind_of_record(self, keys: KeyList, kind: KeyNote) -> DraftOutcome:
+        """The outcome that has a tag. It is new if no example shows it."""
+        key, tag = kind.path
+        outcome = next((o for o in self._outcomes() if o.tags.get(key) == tag), None)
+        if outcome is None:
+            command = self._draft.command_for(keys.commands)
+            command.is_stream |= (
+                self._draft.page.speaks_of_streams and not command.examples
+            )
+            schema = {
+                "type": "object",
+                "required": [key],
+                "properties": {key: {"const": tag}},
+            }
+            [name] = settle(
+                {0: [snake(tag) or "result"]},
+                {"unknown", *(o.name for o in command.outcomes)},
+            ).values()
+            outcome = DraftOutcome(name, schema, tags={key: tag})
+            command.outcomes.append(outcome)
+        if kind.text:
+            outcome.schema.setdefault("description", kind.text)
+        return outcome
+
+    def _place_sentences(self, section: Section, prose: Prose) -> bool:
+        """Describe a key by a sentence that is about it. Return whether all found a place."""
+        near = self._outcomes_near(
+            KeyList(section, section.commands, "", [], "unknown")
+        )
+        holders = self.holders(outcome.schema for outcome in near)
+        is_placed = []
+        for part in by_subject(prose.text, self._draft.page.shown_keys):
+            notes = of_sentence(prose.line, part)
+            is_placed += [self._place_note(note, holders) for note in notes] or [False]
+        return all(is_placed)
+
+    def _place_note(self, note: KeyNote, holders: list[Holder]) -> bool:
+        """Only if the note's key stands at one path."""
+        owners = [holder for holder in holders if self._at(holder.schema, note.path)]
+        if len({owner.path for owner in owners}) != 1:
+            return False
+        return bool([owner for owner in owners if self._describe(owner.schema, note)])
 
     def _heed_prose(self, command: DraftCommand) -> None:
         """A clause such as "`cache` is omitted when empty" makes its keys optional."""
@@ -131,7 +190,11 @@ class Placer:
         if self._describes_outcomes(keys):
             return
         outcomes = self._outcomes_near(keys)
-        holders = [] if keys.holds == "values" else self._holders_of(keys, outcomes)
+        holders = []
+        if keys.holds != "values":
+            holders = self._named_by_path(keys, outcomes) or self._holders_of(
+                keys, outcomes
+            )
         if not holders and keys.holds == "keys" and not outcomes:
             # No example shows this output, so the list is all that is known of it.
             command = self._draft.command_for(keys.commands)
@@ -167,6 +230,28 @@ class Placer:
         is_inherited = parent and keys.commands is parent.commands
         return every if is_inherited and not keys.section.named else []
 
+    def _named_by_path(
+        self, keys: KeyList, outcomes: list[DraftOutcome]
+    ) -> list[Holder]:
+        """The objects at the paths in a list's heading, if their first keys are known."""
+        found = []
+        for note in paths_in(keys.section.title):
+            for outcome in outcomes:
+                for top in self._objects(outcome.schema):
+                    if note.path[0] in members(top) and self._add_key(top, note):
+                        for schema in self._at(top, note.path):
+                            found += [
+                                Holder(o, note.path) for o in self._opened(schema)
+                            ]
+        return found
+
+    def _opened(self, schema: Object) -> list[Object]:
+        """Its objects. A shape with no type, or a list with no items, is given some."""
+        if not types_of(schema) and schema.keys().isdisjoint(("anyOf", "$ref")):
+            widen(schema, ["object"])
+        hold_objects(schema)
+        return list(self._objects(schema))
+
     def _holders_of(self, keys: KeyList, outcomes: list[DraftOutcome]) -> list[Holder]:
         """The objects that a list is about: those that its title names, or that have its keys."""
         heading, _, lead = keys.title.partition("\n")
@@ -178,6 +263,11 @@ class Placer:
             _name_words(name) for name in re.findall(r"(?i)\b(?:each|the) (\w+)", lead)
         }
         paths = {note.path for note in keys.notes}
+        tags = {(key,) for outcome in outcomes for key in outcome.tags}
+        if tags & paths and not any(outcome.examples for outcome in outcomes):
+            return [
+                Holder(o.schema, ()) for o in outcomes
+            ]  # what every kind of record has
 
         def score(holder: Holder) -> float:
             shown = sum(bool(self._at(holder.schema, path)) for path in paths)
@@ -287,10 +377,9 @@ class Placer:
     def _add_key(self, holder: Object, note: KeyNote) -> bool:
         for key in note.path[:-1]:
             schema = member(holder, key)
-            if not types_of(schema) and schema.keys().isdisjoint(("anyOf", "$ref")):
-                widen(schema, ["array" if key in note.arrays else "object"])
-            hold_objects(schema)
-            objects = list(self._objects(schema))
+            if key in note.arrays and not types_of(schema):
+                widen(schema, ["array"])
+            objects = self._opened(schema)
             if len(objects) != 1:
                 return False
             holder = objects[0]
@@ -316,6 +405,10 @@ class Placer:
                 widen(schema, ["null"])
             if note.required is False:
                 self._make_optional(parent, key)
+            if "object" in types_of(schema) and not members(schema):
+                for listed in of_enumeration(note.line, note.text):
+                    self._add_key(schema, listed)
+                    self._describe(schema, listed)
             # As in "Totals: `files` (those read) and `lines` (in all of them)."
             for name, said in re.findall(r"`([\w-]+)` \(([^()]+)\)", note.text):
                 for inner in self._objects(schema):

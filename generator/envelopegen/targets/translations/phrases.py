@@ -104,7 +104,7 @@ PHRASES = {
     "always": "always",
     "optional": "optional",
     "never": "never",
-    "always_now": "always, but older releases lack it",
+    "always_now": "always, but do not count on it",
     "only_when": "only when {condition}",
     "when": "when {condition}",
     "unless": "unless {condition}",

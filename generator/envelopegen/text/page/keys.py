@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from envelopegen.text.page.loose_json import comment_text
@@ -20,6 +20,15 @@ _ITEM = re.compile(
     r"\s*[*_]*(?:\((?P<type>[^)]*)\))?[*_]*(?P<gap>\s*(?::|--?|[–—])\s+|\s*)(?P<text>.*)",
     re.DOTALL,
 )
+_ENUMERATED = re.compile(
+    r"(?:,? (?:and )?(?:an? )?|^)(?P<name>`[\w$@-]+(?:\[\])?`)"
+    r"(?: \((?P<remark>(?:[^()]|\([^()]*\))*)\))?"
+)
+_SUBJECT = re.compile(
+    r"(?:The |(?P<owner>(?:An?|The|Each) \w+'s ))?(?P<names>`[^` ]+`(?:(?:,| and) `[^` ]+`)*)"
+    r"(?: field| key| array| object| list)?(?::| (?:is|are|has|have|may|can|will|[a-z]+s)\b)"
+)
+_BETWEEN_CLAUSES = re.compile(r"((?<=[.!?]) +(?=[A-Z`])|(?:[;:]|, and) (?=`))")
 _OPTIONAL = re.compile(
     r"(?i)(^|[.;,(] ?|\bis )optional\b|\bomitted\b|\bnot included\b"
     r"|\b(absent|present) (only|when|if|unless|for|on|in|with|alongside)\b"
@@ -102,6 +111,53 @@ def of_item(line: int, text: str) -> list[KeyNote]:
     elif type and not (read_type(type).json or re.fullmatch(r"\S+", type)):
         rest = f"({type}) {rest}"
     return _notes(line, item["names"], rest, type, None)
+
+
+def of_enumeration(line: int, text: str) -> list[KeyNote]:
+    """Keys in a row, as in "`id`, `size` (int) and `path` (null if gone). More words"."""
+    notes: list[KeyNote] = []
+    end = 0
+    while listed := _ENUMERATED.match(text, end):
+        remark, end = listed["remark"] or "", listed.end()
+        first, _, rest = remark.partition(":")
+        is_type = (
+            read_type(first).json and not read_type(first).name and "`" not in first
+        )
+        type, said = (first, rest.strip()) if is_type else ("", remark)
+        notes += _notes(line, listed["name"], said, type, None)
+    # Several names in a row belong to one object, which is not so of a table's row.
+    return [note for note in notes if len(note.path) == 1]
+
+
+def of_sentence(line: int, sentence: str) -> list[KeyNote]:
+    """A sentence whose subject is a key, such as "`size` is in bytes."."""
+    subject = _SUBJECT.match(sentence)
+    if not subject or subject["owner"]:
+        return []
+    return _notes(line, subject["names"], sentence, "", None)
+
+
+def by_subject(paragraph: str, keys: Container[str]) -> list[str]:
+    """Cuts a paragraph before each sentence or clause that turns to one of the keys."""
+    first, *rest = _BETWEEN_CLAUSES.split(paragraph)
+    parts = [first]
+    for gap, clause in zip(rest[::2], rest[1::2], strict=True):
+        subject = _SUBJECT.match(clause)
+        if subject and any(
+            name in keys for name in re.findall(r"[\w$@-]+", subject["names"])
+        ):
+            parts[-1] += "." if gap.strip() else ""
+            parts.append(clause)
+        else:
+            parts[-1] += gap + clause
+    return parts
+
+
+def paths_in(heading: str) -> list[KeyNote]:
+    """The paths of a heading such as "`files[].owner` / `totals.owner`"."""
+    spans = re.findall(r"`([^`]+)`", heading) or heading.split()[:1]
+    paths = (span for span in spans if re.search(r"[.[]", span))
+    return [note for path in paths for note in _notes(0, path, "", "", None)]
 
 
 def columns(header: Sequence[str]) -> dict[str, int]:

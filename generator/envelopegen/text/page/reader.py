@@ -50,6 +50,10 @@ _VALUE_COLUMN = re.compile(
     r"(?i)value|status|state|type|kind|mode|level|code|event|option|flag|argument"
     r"|variable|command|severity|reason"
 )
+_KEYS_COLUMN = re.compile(r"(?i)(extra |additional )?(fields|keys|payload)")
+_LISTS_KEYS = re.compile(
+    r"(?:Each|Every|An?|The) [\w ]{1,30}? (?:has|carries|contains):? (?=`)"
+)
 Holds = Literal["keys", "values", "unknown"]
 
 
@@ -106,6 +110,8 @@ class KeyList:
     notes: list[KeyNote]
     holds: Holds
     """What the page says that its names are."""
+    tag: KeyNote | None = None
+    """For a row about one kind of record: the tag's key and value as a path, and its text."""
 
 
 class _Block(NamedTuple):
@@ -120,6 +126,8 @@ class Page:
         text = _HIDDEN.sub(lambda hidden: "\n" * hidden[0].count("\n"), text)
         blocks = list(_blocks(text.replace("\N{NO-BREAK SPACE}", " "), 1))
         self.tool = _tool(name, blocks)
+        self.shown_keys = set(re.findall(r'"([^"\s]+)"\s*:', text))
+        """The keys of all its JSON."""
         self.sections = [Section()]
         self.examples: list[Example] = []
         self.key_lists: list[KeyList] = []
@@ -170,6 +178,7 @@ class Page:
 
     def _paragraph(self, line: int, text: str) -> None:
         section = self._section
+        own, *others = keys.by_subject(text, self.shown_keys)
         spans = re.findall(r"`([^`]+)`", text)
         mentioned = [found for s in spans for found in self.tool.command_lines(s)]
         if mentioned and re.match(r"(?i)\W*(commands?|usage)\W*:", text):
@@ -180,14 +189,19 @@ class Page:
             and (exits := keys.exit_statuses(text))
         ):
             section.exits |= {code: Prose(line, said) for code, said in exits.items()}
+        elif (listing := _LISTS_KEYS.match(text)) and keys.paths_in(section.title):
+            self._add_keys(keys.of_enumeration(line, text[listing.end() :]), "keys")
+            section.prose.append(Prose(line, text))
         elif self._describes_heading(line, text):
             self._lead = Prose(line, text)
         elif (
             text.startswith(("`", "**`"))
-            and (notes := keys.of_item(line, text))
+            and (notes := keys.of_item(line, own))
             and notes[0].text
         ):
             self._add_to_list(section, notes)
+            if others:
+                self._paragraph(line, " ".join(others))
         elif text:
             self._lead = Prose(line, text)
             section.prose.append(self._lead)
@@ -259,6 +273,13 @@ class Page:
         )
         is_exits = re.search(r"(?i)\b(exit|return code)", f"{header[0]} {self._title}")
         roles, notes = keys.columns(header), []
+        tag = header[0].strip("*` ")
+        listing = [
+            i for i, title in enumerate(header) if i and _KEYS_COLUMN.fullmatch(title)
+        ]
+        if listing and tag.lower() in _TAGS:
+            self._kinds_of_record(line + 2, tag, rows, listing[0])
+            return
         for number, row in enumerate(rows, line + 2):
             if is_exits and (status := row[0].strip("`*")).isdecimal():
                 said = " ".join(
@@ -276,6 +297,26 @@ class Page:
         elif "key" in roles and first != "name" and not _is_about_input(self._topic):
             holds = "keys"
         self._add_keys(notes, holds)
+
+    def _kinds_of_record(
+        self, first_line: int, tag: str, rows: list[list[str]], column: int
+    ) -> None:
+        """A table with a row for each value of a tag, whose keys are all in one cell."""
+        section = self._section
+        for line, row in enumerate(rows, first_line):
+            said = " ".join(cell for i, cell in enumerate(row) if i not in (0, column))
+            kind = KeyNote(line, (tag.lower(), row[0].strip('`*"')), said)
+            notes = keys.of_enumeration(line, row[column])
+            self.key_lists.append(
+                KeyList(section, section.commands, "", notes, "keys", kind)
+            )
+            if row[column].count("`") > sum(2 + note.text.count("`") for note in notes):
+                self.unread.append(Prose(line, row[column]))
+
+    @property
+    def speaks_of_streams(self) -> bool:
+        texts = (p.text for section in self.sections for p in section.prose)
+        return any(map(_STREAM.search, texts))
 
     def _list(self, line: int, node: SyntaxTreeNode) -> None:
         title, topic = self._title, self._topic
