@@ -38,7 +38,8 @@ def generates(source, target):
 def share_runtime(package, shared):
     """Loading and compiling a copy for each of hundreds of packages takes minutes."""
     shutil.copytree(package / "_runtime", shared, dirs_exist_ok=True)
-    for path in package.glob("*.ts"):
+    shutil.copy(package / "package.json", shared)
+    for path in [*package.glob("*.js"), *package.glob("*.d.ts")]:
         text = path.read_text("utf-8").replace('"./_runtime/', '"../../../runtime/')
         path.write_text(text, "utf-8")
 
@@ -79,7 +80,7 @@ def main(folders, scratch):
             print(f"{found}: {label}")
     count = Counter(found for found, _ in verdicts)
     print("; ".join(f"{number} {found}" for found, number in count.items()))
-    engines.compile_strictly(*scratch.glob("*/typescript/*/index.ts"), for_node=False)
+    engines.compile_strictly(*scratch.glob("*/typescript/*/index.d.ts"), for_node=False)
     return count["right"] > 0 and not count["wrong"]
 
 

@@ -65,7 +65,7 @@ def checking(work: Path, packages: Path) -> None:
             schema = {"$ref": "#/$defs/Node", "$defs": schema["$defs"]}
         (work / "schema.json").write_text(json.dumps(schema))
         files = (
-            work / f"typescript/{contract}_output/{command}.ts",
+            work / f"typescript/{contract}_output/{command}.js",
             work / "schema.json",
             work / "values.json",
         )

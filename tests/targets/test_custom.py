@@ -179,10 +179,10 @@ def test_a_block_of_each_other_target(project, template, block, output):
             "tool tool count",
         ),
         (
-            "typescript/module.ts.jinja",
+            "typescript/module.d.ts.jinja",
             "interface",
             "{{ interface.name }}",
-            "typescript/tool_output/_shared.ts",
+            "typescript/tool_output/_shared.d.ts",
             "Counted",
         ),
     ],

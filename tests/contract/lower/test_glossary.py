@@ -45,7 +45,7 @@ def test_an_entry_describes_each_key_that_has_no_description(project):
     assert project.run("generate").status == 0
     for path in (
         "python/tool_output/ls.py",
-        "typescript/tool_output/ls*.ts",
+        "typescript/tool_output/ls*.d.ts",
         "docs/en/tool/ls.md",
         "jsonschema/tool/ls.json",
     ):

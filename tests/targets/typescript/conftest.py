@@ -37,7 +37,7 @@ def read(project, generate):
             for schema, text in cases
         ]
         results = engines.read_runs(runs)
-        engines.compile_strictly(package / "index.ts", for_node=False)
+        engines.compile_strictly(package / "index.d.ts", for_node=False)
         return results
 
     return results_of

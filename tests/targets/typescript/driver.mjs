@@ -26,7 +26,7 @@ async function read(models, { stdout, chunkSize, channel, ...options }) {
 const path = process.argv[2];
 const results = [];
 for (const { package: folder, ...run } of JSON.parse(readFileSync(path, "utf8"))) {
-  const models = await import(pathToFileURL(`${folder}/index.ts`).href);
+  const models = await import(pathToFileURL(`${folder}/index.js`).href);
   try {
     const result = await read(models, run);
     results.push({ read: result, also: result.also });

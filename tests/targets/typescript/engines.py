@@ -19,9 +19,9 @@ ENGINES = {
 }
 STRICTEST = """
     --noEmit --strict --exactOptionalPropertyTypes --noUncheckedIndexedAccess
-    --noPropertyAccessFromIndexSignature --noImplicitOverride --noImplicitReturns
+    --noPropertyAccessFromIndexSignature --noImplicitReturns
     --noUnusedLocals --noUnusedParameters --noFallthroughCasesInSwitch --erasableSyntaxOnly
-    --verbatimModuleSyntax --allowImportingTsExtensions --target es2022 --module preserve
+    --verbatimModuleSyntax --target es2022 --module preserve
 """
 
 
@@ -76,6 +76,11 @@ def compile_strictly(*files, for_node=True):
         types = ["--types", "node", "--typeRoots", packages / "@types"]
     with tempfile.TemporaryDirectory() as empty:
         _run("tsc", *STRICTEST.split(), *types, *files, cwd=empty)
+
+
+def check_javascript(*files):
+    """Holds the files to the types in their JSDoc."""
+    compile_strictly("--allowJs", "--checkJs", *files)
 
 
 def bundled(path):

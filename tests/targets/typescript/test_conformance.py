@@ -168,4 +168,4 @@ def namer(module, command):
 
 
 def test_the_readers_of_all_cases_compile(project):
-    engines.compile_strictly(*project.root.glob("out/typescript/*/*.ts"))
+    engines.compile_strictly(*project.root.glob("out/typescript/*/*.d.ts"))

@@ -29,10 +29,15 @@ COUNT = {
 WATCH = {"framing": "ndjson", "outcomes": {"tick": {"schema": TICK}}}
 
 
+def test_the_runtime_keeps_to_its_types():
+    runtime = REPOSITORY / "generator/envelopegen/targets/typescript/runtime"
+    engines.check_javascript(*runtime.glob("*.js"))
+
+
 def test_types_narrow_and_refuse_mistakes(generate, script):
     generate({"count": COUNT, "watch": WATCH})
     assert script("""
-        import { count, parse, stream } from "./generated/typescript/tool_output/index.ts";
+        import { count, parse, stream } from "./generated/typescript/tool_output/index.js";
 
         function lines(result: count.AnyOutcome): number {
           switch (result.outcome) {
@@ -75,9 +80,9 @@ def test_whole_runs(project, generate, script):
     commands = {"count": COUNT, "watch": WATCH, "report": report}
     generate(commands, program=[sys.executable, "tool.py"])
     found = script("""
-        import * as count from "./generated/typescript/tool_output/count.node.ts";
-        import * as report from "./generated/typescript/tool_output/report.node.ts";
-        import * as watch from "./generated/typescript/tool_output/watch.node.ts";
+        import * as count from "./generated/typescript/tool_output/count.node.js";
+        import * as report from "./generated/typescript/tool_output/report.node.js";
+        import * as watch from "./generated/typescript/tool_output/watch.node.js";
 
         async function isLeftRunning(): Promise<boolean> {
           let pid = process.pid;
@@ -119,7 +124,7 @@ def test_whole_runs(project, generate, script):
 def test_a_bundle_holds_only_what_it_uses_and_runs_in_a_browser(project, generate):
     generate({"count": COUNT, "watch": WATCH})
     source = """
-        import { count } from "./generated/typescript/tool_output/index.ts";
+        import { count } from "./generated/typescript/tool_output/index.js";
         const printed = new TextEncoder().encode('{"n": 41}');
         document.title = JSON.stringify(count.parse(printed, { exitCode: 0 }).value);
     """
@@ -149,7 +154,7 @@ def test_shipped_contracts_compile_and_read_their_captures(project):
             runs.append({"package": package, "exitCode": capture["exit"], **printed})
     assert runs
     assert [result for result in engines.read_runs(runs) if "error" in result] == []
-    engines.compile_strictly(*project.root.glob("out/typescript/*/*.ts"))
+    engines.compile_strictly(*project.root.glob("out/typescript/*/*.d.ts"))
 
 
 def test_a_target_can_be_for_one_contract(project):
@@ -178,13 +183,13 @@ def test_vendoring_reports_lost_names_and_edits(project):
 
     publish({"title": "Row"})
     assert project.run("vendor", "upstream", "--target", "typescript").status == 0
-    project.write("app.ts", 'import type { Row } from "./tool_output/count.ts";')
+    project.write("app.ts", 'import type { Row } from "./tool_output/count.js";')
     assert project.run("vendor", "--check").status == 0
     publish({"title": "Line"})
     update = project.run("vendor", "--update")
     assert update.status == 1
     assert "TypeScript name" in update.output and "used at app.ts:1" in update.output
-    project.write("tool_output/count.ts", project.read("tool_output/count.ts") + "//")
+    project.write("tool_output/count.js", project.read("tool_output/count.js") + "//")
     assert project.run("vendor", "--check", "--json").rules == ["vendored-edited"]
 
 

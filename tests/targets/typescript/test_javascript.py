@@ -90,8 +90,8 @@ def test_users_text_stays_text(generate, script):
     generate({"delete": command, "constructor": command}, title=HOSTILE)
     printed = json.dumps(json.dumps({HOSTILE: HOSTILE}))
     assert script(f"""
-        import {{ parse }} from "./generated/typescript/tool_output/index.ts";
-        import "./generated/typescript/tool_output/delete.node.ts";
+        import {{ parse }} from "./generated/typescript/tool_output/index.js";
+        import "./generated/typescript/tool_output/delete.node.js";
         console.log(JSON.stringify(parse({printed}, {{ command: "constructor" }}).value));
     """) == {HOSTILE: HOSTILE}
 

@@ -27,7 +27,7 @@ def test_the_matcher_agrees_with_the_engine(generate, script):
     schema = {"type": "object", "properties": keys}
     generate({"show": {"outcomes": {"shown": {"schema": schema}}}})
     pairs = script(f"""
-        import {{ show }} from "./generated/typescript/tool_output/index.ts";
+        import {{ show }} from "./generated/typescript/tool_output/index.js";
 
         function isRead(value: object): boolean {{
           try {{

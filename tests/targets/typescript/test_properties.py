@@ -38,4 +38,4 @@ def test_readers_agree_with_python_and_compile(project):
             assert result == {"read": wanted}, run
     # Python opens the unions inside a union, so of several faults it may name another.
     assert sum(same_words) > 0.95 * len(same_words)
-    engines.compile_strictly(package / "index.ts", for_node=False)
+    engines.compile_strictly(package / "index.d.ts", for_node=False)

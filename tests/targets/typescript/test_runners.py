@@ -37,7 +37,7 @@ COMMANDS = {
 OPENING = """
     import { existsSync, readFileSync, writeFileSync } from "node:fs";
     import { setTimeout as sleep } from "node:timers/promises";
-    import * as models from "./generated/typescript/tool_output/index.ts";
+    import * as models from "./generated/typescript/tool_output/index.js";
 
     const sh = (script, options) => ({ program: ["bash", "-c", script, "tool"], ...options });
     const value = (result) => result.then(({ value }) => value, ({ name }) => name);
@@ -90,7 +90,7 @@ def caller(request, project, generate):
     engines.require(request.param)
     generate(COMMANDS, program=["tool"], env={"TOOL_FORMAT": "json"})
     imports = "".join(
-        f'import * as {name} from "./generated/typescript/tool_output/{name}.node.ts";'
+        f'import * as {name} from "./generated/typescript/tool_output/{name}.node.js";'
         for name in COMMANDS
     )
 

@@ -43,7 +43,7 @@ from envelopegen.targets.typescript.syntax import (
     string,
 )
 
-_DECLARATIONS = {"item": "let item: unknown;", "fault": "let fault: Fault | undefined;"}
+_DECLARATIONS = {"item": "let item;", "fault": "let fault;"}
 _MOST_FIELDS = 100
 """In one function. tsc refuses to analyse a very long function, and engines to optimise it."""
 _MOST_CASES = 16
@@ -54,8 +54,6 @@ _MOST_COMPARED = 4
 
 class Function(NamedTuple):
     name: str
-    parameter: str
-    """The type of `value`."""
     body: str
     is_exported: bool = False
 
@@ -71,17 +69,16 @@ class Checkers:
     def functions(self) -> Iterator[Function]:
         scope = self._scope
         for shape in scope.unwritten():
-            scope.runtime("Fault", is_type=True)
             name = scope.checker(shape)
             is_shared = shape in self._plan.classes and not scope.module.command
             body = self._written(self._body(shape))
             if shape in self._plan.remembered:
                 inner = scope.new_name(name, "afresh")
-                self._parts.insert(0, Function(inner, "unknown", body))
+                self._parts.insert(0, Function(inner, body))
                 body = self._written(
                     [f"return {scope.call('remembered', inner, 'value')};"]
                 )
-            yield Function(name, "unknown", body, is_shared)
+            yield Function(name, body, is_shared)
             yield from self._parts
             self._parts.clear()
 
@@ -207,10 +204,7 @@ class Checkers:
                 names.append(
                     scope.new_name(scope.checker(record), f"from {group[0].key}")
                 )
-                parameter = scope.runtime("JsonObject", is_type=True)
-                self._parts.append(
-                    Function(names[-1], parameter, self._written([*body, FITS]))
-                )
+                self._parts.append(Function(names[-1], self._written([*body, FITS])))
         return [
             line for n in names for line in scope.return_if_fault(f"{n}(value)", "")
         ]

@@ -210,9 +210,7 @@ class ConstraintChecks:
             If(f"covered.has({step})", ["continue;"]),
             *self._scope.return_if_fault(call, f".at({step}){self._where}"),
         ]
-        declaration = (
-            f"const covered = new Set<{'string' if is_record else 'number'}>();"
-        )
+        declaration = "const covered = new Set();"
         cover = self._cover(check.cover, loop, step)
         return Block("", [declaration, *cover, Block(loop, outside)])
 

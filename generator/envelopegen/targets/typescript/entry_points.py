@@ -1,4 +1,4 @@
-"""What consumers call: a command's `parse` and `stream`, its runner, and `index.ts`."""
+"""What consumers call: a command's `parse` and `stream`, its runner, and `index.js`."""
 
 from __future__ import annotations
 
@@ -91,22 +91,19 @@ def command_view(command: Command, scope: Scope, types: Types) -> CommandView:
             list(map(member, outcomes)),
             item_of(channel),
             reader_name(channel),
-            _table(channel, scope, f"<{item_of(channel)}>", 0),
+            _table(channel, scope, 0),
             exports.streams.get(channel.name, ""),
         )
 
     # The template itself names these.
     scope.runtime("runOf")
     scope.runtime("statusOf")
-    streaming = ["ChunkSource", "StreamOptions"] if exports.streams else []
-    for name in "ParseOptions", "RawRun", "WithBigints", *streaming:
-        scope.runtime(name, is_type=True)
     return CommandView(
         list(map(view, command.read_channels)),
-        _result(command.own, scope),
+        _result(command.own),
         _parsed(command.own),
         [
-            (channel.name, _result(channel, scope), _parsed(channel))
+            (channel.name, _result(channel), _parsed(channel))
             for channel in command.asides
         ],
         command.channel("stdout") is not None,
@@ -125,13 +122,13 @@ def _doc(outcome: Outcome, command: Command) -> str:
     return tsdoc(f"{summary} {where}", 2)
 
 
-def _result(channel: Channel, scope: Scope) -> str:
+def _result(channel: Channel) -> str:
     alias = alias_of(channel)
     if not channel.gives_prose:
         return f"{alias}[]" if channel.is_stream else alias
     if channel.is_stream:
-        return f"({alias} | {scope.runtime('ProseLine', is_type=True)})[]"
-    return f"{alias} & {scope.runtime('WithProse', is_type=True)}"
+        return f"({alias} | ProseLine)[]"
+    return f"{alias} & WithProse"
 
 
 def _parsed(channel: Channel) -> str:
@@ -139,7 +136,7 @@ def _parsed(channel: Channel) -> str:
     return f"{reader_name(channel)}.{'parseWithProse' if is_wrapped else 'parse'}(run)"
 
 
-def _table(channel: Channel, scope: Scope, type_argument: str, indent: int) -> str:
+def _table(channel: Channel, scope: Scope, indent: int) -> str:
     inner = indent + 2
     rows = [
         enclosed("{", _row(o, channel, scope), "}", inner + 2) for o in channel.outcomes
@@ -163,10 +160,10 @@ def _table(channel: Channel, scope: Scope, type_argument: str, indent: int) -> s
     if channel.is_stream:
         members += _about_stream(channel, scope, inner)
     if channel.fallbacks:
-        tables = [_table(other, scope, "", inner + 2) for other in channel.fallbacks]
+        tables = [_table(other, scope, inner + 2) for other in channel.fallbacks]
         members.append(enclosed("fallbacks: [", tables, "]", inner))
     reader = scope.runtime("StreamReader" if channel.is_stream else "DocumentReader")
-    opening = f"/* @__PURE__ */ new {reader}{type_argument}({{"
+    opening = f"/* @__PURE__ */ new {reader}({{"
     return enclosed(opening, members, "})", indent, may_join=False)
 
 
@@ -207,7 +204,7 @@ def _row(outcome: Outcome, channel: Channel, scope: Scope) -> list[str]:
 
 
 class IndexEntry(NamedTuple):
-    """A command in `index.ts`."""
+    """A command in `index.js`."""
 
     module: str
     namespace: str
@@ -227,15 +224,15 @@ class IndexView(NamedTuple):
 
 class RunnerView(NamedTuple):
     doc: str
-    imports: str
-    """The import from the command's module."""
+    module: str
+    types: list[str]
+    """The types that it needs from the command's module."""
     program: str
     args: str
     env: str
     readers: list[str]
     item: str
     """The type of what `follow` yields, or nothing if the command prints no stream."""
-    has_prose: bool
 
 
 def index_view(contract: Contract) -> IndexView:
@@ -263,21 +260,16 @@ def runner_view(contract: Contract, command: Command) -> RunnerView:
     exports, channels = exports_of(contract, command), command.read_channels
     readers = list(map(reader_name, channels))
     items = list(map(alias_of, channels)) if exports.streams else []
-    names = [
-        *(f"type {name}" for name in sorted(["AnyRun", *items])),
-        "readRun",
-        *readers,
-    ]
     has_prose = bool(items) and any(channel.gives_prose for channel in channels)
     return RunnerView(
         tsdoc(
             f"Runs {contract.about.title}'s `{command.name}`. For Node, Deno and Bun."
         ),
-        enclosed("import {", names, f'}} from "./{exports.module}";'),
+        exports.module,
+        sorted(["AnyRun", *items]),
         literal(command.program),
         literal(command.args),
         literal(dict(command.env)),
         readers,
         " | ".join([*items, "ProseLine"] if has_prose else items),
-        has_prose,
     )

@@ -43,7 +43,7 @@ class Exports(NamedTuple):
     runner: str
     """The file of `run` and `follow`. Empty if the package has no runners."""
     namespace: str
-    """What `index.ts` exports the module as."""
+    """What `index.js` exports the module as."""
     streams: dict[str, str]
     """The function that streams each channel. With any, the runner has `follow`."""
 
@@ -55,5 +55,5 @@ def exports_of(contract: Contract, command: Command) -> Exports:
         if channel.is_stream
     }
     slug = command.slug
-    runner = f"{slug}.node.ts" if contract.has_runners else ""
-    return Exports(package_name(contract), f"{slug}.ts", runner, slug, streams)
+    runner = f"{slug}.node.js" if contract.has_runners else ""
+    return Exports(package_name(contract), f"{slug}.js", runner, slug, streams)

@@ -1,14 +1,10 @@
-"""The imports, check functions and constants of a module, and the runtime that it needs."""
+"""The imports, check functions and constants of a module."""
 
 from __future__ import annotations
 
-import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
 
-from envelopegen.contract.graphs import reachable
 from envelopegen.contract.model.facts import ALL_TYPES, types_of
 from envelopegen.contract.model.shapes import (
     Array,
@@ -38,14 +34,13 @@ from envelopegen.text.words import pascal
 _RUNTIME = {
     "concatenated": "Concatenated",
     "documents": "DocumentReader",
-    "faults": "Fault mismatch missing notAmong",
+    "faults": "mismatch missing notAmong",
     "framing": "Lines",
     "linear_patterns": "LinearPattern",
-    "numbers": "WithBigints asWritten isMultiple",
-    "prose": "ProseLine WithProse",
-    "runs": "ParseOptions RawRun runOf statusOf",
-    "streams": "ChunkSource StreamOptions StreamReader",
-    "values": "JsonObject anything characterCount forbidden isAmong isArray isInteger "
+    "numbers": "asWritten isMultiple",
+    "runs": "runOf statusOf",
+    "streams": "StreamReader",
+    "values": "anything characterCount forbidden isAmong isArray isInteger "
     "isNumber isObject isUnique own someKey strings",
     "variants": "anyOf oneOf remembered",
 }
@@ -64,33 +59,25 @@ class Scope:
         self.constants: list[str] = []
         self.variables: set[str] = set()
         """The variables that the function being written has to declare."""
-        self.runtime_modules: set[str] = set()
-        self._imports: dict[str, dict[str, bool]] = {}
+        self._imports: dict[str, set[str]] = {}
         self._names: dict[object, str] = {}
         self._taken = {f"check{name}" for name in plan.names.values()}
         self._counts: dict[str, int] = {}
         self._unwritten: deque[Shape] = deque()
 
-    def imported(self, module: str, name: str, *, is_type: bool = False) -> str:
-        self._imports.setdefault(module, {})[name] = is_type
+    def imported(self, module: str, name: str) -> str:
+        self._imports.setdefault(module, set()).add(name)
         return name
 
-    def runtime(self, name: str, *, is_type: bool = False) -> str:
+    def runtime(self, name: str) -> str:
         """A name from the runtime. Code gets each one here, so that it is imported."""
-        self.runtime_modules.add(_MODULE_OF[name])
-        return self.imported(f"_runtime/{_MODULE_OF[name]}", name, is_type=is_type)
+        return self.imported(f"_runtime/{_MODULE_OF[name]}", name)
 
     def imports(self) -> list[str]:
-        statements = []
-        for module, names in sorted(self._imports.items()):
-            ordered = sorted(names, key=lambda name: (not names[name], name))
-            if all(names.values()):
-                opening = "import type {"
-            else:
-                opening = "import {"
-                ordered = [f"type {n}" if names[n] else n for n in ordered]
-            statements.append(enclosed(opening, ordered, f'}} from "./{module}.ts";'))
-        return statements
+        return [
+            enclosed("import {", sorted(names), f'}} from "./{module}.js";')
+            for module, names in sorted(self._imports.items())
+        ]
 
     def call(self, function: str, *arguments: str) -> str:
         return f"{self.runtime(function)}({', '.join(arguments)})"
@@ -159,7 +146,7 @@ class Scope:
     def keys(self, record: Record) -> str:
         keys = list(record.fields)
         return self._constant(
-            ("keys", record), "keysOf", record, lambda n: _set(n, "string", keys)
+            ("keys", record), "keysOf", record, lambda n: _set(n, keys)
         )
 
     def values(self, shape: Constants) -> str:
@@ -167,7 +154,7 @@ class Scope:
 
         def declare(name: str) -> str:
             if all(map(is_primitive, shape.values)):
-                return _set(name, "unknown", shape.values)
+                return _set(name, shape.values)
             return enclosed(f"const {name} = [", [*map(literal, shape.values)], "];")
 
         return self._constant(("values", shape), "valuesOf", shape, declare)
@@ -191,8 +178,8 @@ def accepts_all(shape: Shape) -> bool:
     return all(variant and takes_as_it_is(variant) for variant in variants)
 
 
-def _set(name: str, member: str, values: Sequence[object]) -> str:
-    opening = f"const {name} = new Set<{member}>(["
+def _set(name: str, values: Sequence[object]) -> str:
+    opening = f"const {name} = new Set(["
     return enclosed(opening, [*map(literal, values)], "]);")
 
 
@@ -221,21 +208,3 @@ def plain_types(union: Union) -> list[str]:
     return (
         plain if len(plain) == len(union.variants) < 4 and not union.exclusive else []
     )
-
-
-_FOLDER = Path(__file__).with_name("runtime")
-_IMPORT = re.compile(r' from "\./(\w+)\.ts";$', re.MULTILINE)
-
-
-def runtime_files(modules: Iterable[str]) -> dict[str, str]:
-    """The text of these modules and of all that they import, by file name."""
-    needed = reachable(list(modules), lambda name: _IMPORT.findall(_runtime_text(name)))
-    return {
-        f"{name}.ts": f"/* eslint-disable */\n{_runtime_text(name)}"
-        for name in sorted(needed)
-    }
-
-
-@cache
-def _runtime_text(module: str) -> str:
-    return (_FOLDER / f"{module}.ts").read_text("utf-8")

@@ -16,8 +16,8 @@ from envelopegen.contract.model.shapes import (
     Union,
 )
 from envelopegen.runtime.shapes import allows_any_other_key
+from envelopegen.targets.plan.package import Module, Plan
 from envelopegen.targets.plan.types import Unit, attribute_fields
-from envelopegen.targets.typescript.scope import Scope
 from envelopegen.targets.typescript.syntax import WIDTH, is_large, key_in_type, literal
 
 
@@ -56,13 +56,15 @@ def union_of(terms: Iterable[str]) -> Type:
 class Types:
     """The types of one module. Writing one records the imports that it needs."""
 
-    def __init__(self, scope: Scope) -> None:
-        self._scope, self._plan = scope, scope.plan
+    def __init__(self, plan: Plan, module: Module) -> None:
+        self._plan, self._module = plan, module
+        self.imported: dict[str, set[str]] = {}
+        """The names that it needs from each other module."""
 
     def name(self, unit: Unit) -> str:
         name, home = self._plan.names[unit], self._plan.homes[unit]
-        if home != self._scope.module.name:
-            self._scope.imported(home, name, is_type=True)
+        if home != self._module.name:
+            self.imported.setdefault(home, set()).add(name)
         return name
 
     def of(self, *shapes: Shape) -> Type:

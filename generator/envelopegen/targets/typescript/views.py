@@ -32,19 +32,18 @@ class Interface(NamedTuple):
 class ModuleView(NamedTuple):
     doc: str
     imports: list[str]
+    type_imports: list[str]
     reexports: list[str]
     interfaces: list[Interface]
     aliases: list[Declaration]
     constants: list[str]
     functions: list[Function]
     command: CommandView | None
-    runtime: set[str]
-    """The modules of the runtime that it imports."""
 
 
 def module_view(plan: Plan, module: Module) -> ModuleView:
     scope, command = Scope(plan, module), module.command
-    types = Types(scope)
+    types = Types(plan, module)
     records = [u for u in module.units if isinstance(u, Record) and u in plan.classes]
     interfaces = [_interface(record, plan, types) for record in records]
     aliases = [_alias(u, plan, types) for u in module.units if u not in plan.classes]
@@ -59,13 +58,13 @@ def module_view(plan: Plan, module: Module) -> ModuleView:
     return ModuleView(
         tsdoc(docstrings.of_module(plan, command)),
         scope.imports(),
+        _statements("import", types.imported),
         _reexports(command, plan) if command else [],
         interfaces,
         aliases,
         scope.constants,
         functions,
         entry,
-        scope.runtime_modules,
     )
 
 
@@ -120,11 +119,15 @@ def _extra_aliases(command: Command, plan: Plan, types: Types) -> list[Declarati
 
 def _reexports(command: Command, plan: Plan) -> list[str]:
     """A command's module has the name of every type that the command uses."""
-    by_home: dict[str, list[str]] = {}
+    by_home: dict[str, set[str]] = {}
     for unit in plan.reached[command]:
         if plan.homes[unit] != command.slug:
-            by_home.setdefault(plan.homes[unit], []).append(plan.names[unit])
+            by_home.setdefault(plan.homes[unit], set()).add(plan.names[unit])
+    return _statements("export", by_home)
+
+
+def _statements(keyword: str, by_home: dict[str, set[str]]) -> list[str]:
     return [
-        enclosed("export type {", sorted(names), f'}} from "./{home}.ts";')
+        enclosed(f"{keyword} type {{", sorted(names), f'}} from "./{home}.js";')
         for home, names in sorted(by_home.items())
     ]

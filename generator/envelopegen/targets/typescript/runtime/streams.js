@@ -1,0 +1,192 @@
+/** Reads a channel that holds a stream of records, in any framing. */
+
+import { ChannelReader } from "./channels.js";
+import { ContractError, Truncated, asContractError } from "./errors.js";
+import { SOME_SIGNAL, killed } from "./exits.js";
+import { Reading } from "./reading.js";
+import { Records } from "./records.js";
+import { resumable } from "./resuming.js";
+import { runOf } from "./runs.js";
+/** @import { ChannelTable } from "./channels.js" */
+/** @import { Framing } from "./framing.js" */
+/** @import { Read } from "./outcomes.js" */
+/** @import { MayBeRecord } from "./prose.js" */
+/** @import { ChunkSource, Content, Eventual, StreamOptions } from "./public.js" */
+/** @import { Verdict } from "./reading.js" */
+/** @import { RecordTable } from "./records.js" */
+/** @import { RawRun } from "./runs.js" */
+
+/**
+ * `aside`: It stands beside the command's own channel, and may be empty at any exit status.
+ * `ends`: Without a final record, it is cut off.
+ * @typedef {ChannelTable & RecordTable & {
+ *   framing: new (prose: boolean, bigints: boolean, mayBeRecord: MayBeRecord) => Framing;
+ *   aside?: boolean;
+ *   ends?: boolean;
+ * }} StreamTable
+ */
+
+const KEPT_RECORDS = 100;
+
+export class StreamReader extends ChannelReader {
+  /** @param {StreamTable} table */
+  constructor(table) {
+    super(table);
+    this.framing = table.framing;
+    this.aside = table.aside ?? false;
+    this.ends = table.ends ?? false;
+    this.records = new Records(this.outcomes, table);
+  }
+
+  /** @type {(run: RawRun) => Read[]} */
+  parse(run) {
+    return this.inOrder(run);
+  }
+
+  /** @type {(value: unknown, exitCode: number | undefined) => Read} */
+  fromValue(value, exitCode) {
+    try {
+      if (exitCode === SOME_SIGNAL) throw killed(exitCode);
+      const { name, final } = this.records.choose(value);
+      return final ? this.records.finals(value).read(value, exitCode) : { outcome: name, value };
+    } catch (error) {
+      throw this.refusal(error, { exitCode });
+    }
+  }
+
+  /**
+   * Whether a value is a record that ends the stream.
+   * @type {(value: unknown) => boolean}
+   */
+  isFinal(value) {
+    return this.records.finals(value).json.some(({ check }) => !check(value));
+  }
+
+  /** @type {(run: RawRun) => Read[]} */
+  inOrder(run) {
+    /** @type {Read[]} */
+    const records = [];
+    const reading = new Reading(this, run.exitCode !== undefined, run.bigints);
+    const keep = (/** @type {Verdict} */ verdict) => {
+      if (verdict instanceof ContractError) throw verdict;
+      records.push(verdict);
+    };
+    try {
+      for (const verdict of reading.feed(this.content(run) ?? "")) keep(verdict);
+      for (const verdict of reading.flush()) keep(verdict);
+      for (const verdict of reading.end(run)) keep(verdict);
+      return records;
+    } catch (error) {
+      throw this.refusal(error, run, Truncated).with({ records });
+    }
+  }
+
+  /** @type {(source: ChunkSource, options?: StreamOptions<boolean>) => AsyncGenerator<unknown>} */
+  stream(source, options = {}) {
+    const { exitCode, stderr, bigints } = options;
+    if (typeof source === "string" || ArrayBuffer.isView(source)) {
+      throw new TypeError("stream takes chunks, such as a pipe; give whole output to parse");
+    }
+    const live = new LiveStream(this, exitCode !== undefined, bigints);
+    const chunks = chunksOf(source);
+    /** @type {ContractError | undefined} */
+    let abandoned;
+
+    /** @returns {AsyncIterable<Verdict[]>} */
+    async function* batches() {
+      const known = typeof exitCode === "number" ? { exitCode } : {};
+      for await (const chunk of chunks) yield live.feed(chunk, known);
+      if (abandoned) throw abandoned;
+      yield live.flush(known);
+      const rest = { exitCode: await settled(exitCode), stderr: await settled(stderr), bigints };
+      yield live.end(runOf(undefined, rest));
+    }
+
+    /** @type {(reason: ContractError) => Promise<void>} */
+    async function abandon(reason) {
+      if (Symbol.iterator in source) return; // No program waits behind an array.
+      abandoned = reason;
+      await chunks.return(undefined);
+    }
+
+    return resumable(batches(), { ends: this.ends, abandon });
+  }
+}
+
+/** The steps of a `Reading`. Each takes what is known of the run, to complete its errors. */
+export class LiveStream {
+  #reader;
+  /** @type {Read[]} */
+  #recent = [];
+
+  /**
+   * @param {StreamReader} reader
+   * @param {boolean} hasStatus
+   * @param {boolean} bigints
+   */
+  constructor(reader, hasStatus, bigints = false) {
+    this.reading = new Reading(reader, hasStatus, bigints);
+    this.#reader = reader;
+  }
+
+  /** @type {(chunk: Content, run: RawRun) => Verdict[]} */
+  feed(chunk, run) {
+    return this.#verdicts(() => this.reading.feed(chunk), run);
+  }
+
+  /** @type {(run: RawRun) => Verdict[]} */
+  flush(run) {
+    return this.#verdicts(() => this.reading.flush(), run);
+  }
+
+  /** @type {(run: RawRun) => Verdict[]} */
+  end(run) {
+    return this.#verdicts(() => this.reading.end(run), run);
+  }
+
+  /** @type {(step: () => Iterable<Verdict>, run: RawRun) => Verdict[]} */
+  #verdicts(step, run) {
+    /** @type {Verdict[]} */
+    const verdicts = [];
+    const refuse = (/** @type {ContractError} */ error) => {
+      const records = [...this.#recent];
+      verdicts.push(this.#reader.refusal(error, run, Truncated).with({ records }));
+    };
+    try {
+      for (const verdict of step()) {
+        if (verdict instanceof ContractError) {
+          refuse(verdict);
+        } else {
+          verdicts.push(verdict);
+          if (this.#recent.push(verdict) > KEPT_RECORDS) this.#recent.shift();
+        }
+      }
+    } catch (error) {
+      refuse(asContractError(error));
+    }
+    return verdicts;
+  }
+}
+
+/**
+ * @template {number | null | Content} T
+ * @param {Eventual<T> | undefined} value
+ * @returns {Promise<T | undefined>}
+ */
+async function settled(value) {
+  return typeof value === "function" ? value() : value;
+}
+
+/**
+ * Not every browser can iterate over a `ReadableStream`.
+ * @type {(source: ChunkSource) => AsyncGenerator<Content>}
+ */
+async function* chunksOf(source) {
+  if (!("getReader" in source)) return yield* source;
+  const reader = source.getReader();
+  try {
+    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+  } finally {
+    await reader.cancel();
+  }
+}

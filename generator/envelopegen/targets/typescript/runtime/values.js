@@ -1,0 +1,109 @@
+/** The steps that generated checks are built from. */
+
+import { Fault, mismatch } from "./faults.js";
+import { asWritten } from "./numbers.js";
+import { spell, spellChoice } from "./wording.js";
+
+/** @typedef {{ readonly [key: string]: unknown }} JsonObject */
+
+/** @type {(value: unknown) => value is JsonObject} */
+export function isObject(value) {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** @type {(value: unknown) => value is readonly unknown[]} */
+export function isArray(value) {
+  return Array.isArray(value);
+}
+
+/** @type {(value: unknown) => value is number | bigint} */
+export function isInteger(value) {
+  return Number.isInteger(value) || typeof value === "bigint";
+}
+
+/** @type {(value: unknown) => value is number | bigint} */
+export function isNumber(value) {
+  return typeof value === "number" || typeof value === "bigint";
+}
+
+/**
+ * Reads a key such as `constructor`, which every object seems to have.
+ * @type {(object: JsonObject, key: string) => unknown}
+ */
+export function own(object, key) {
+  return Object.hasOwn(object, key) ? object[key] : undefined;
+}
+
+/**
+ * JSON Schema counts code points, and `length` counts UTF-16 units.
+ * @type {(text: string) => number}
+ */
+export function characterCount(text) {
+  let count = 0;
+  for (let index = 0; index < text.length; index++, count++) {
+    const isPair =
+      (text.charCodeAt(index) & 0xfc00) === 0xd800 &&
+      (text.charCodeAt(index + 1) & 0xfc00) === 0xdc00;
+    if (isPair) index++;
+  }
+  return count;
+}
+
+/**
+ * A text that equal JSON values share, whatever the order of their keys.
+ * @type {(value: unknown) => string}
+ */
+function identity(value) {
+  if (isArray(value)) return `[${value.map(identity).join()}]`;
+  if (isNumber(value)) return String(asWritten(value));
+  if (!isObject(value)) return JSON.stringify(value);
+  const keys = Object.keys(value).sort();
+  return `{${keys.map((key) => `${JSON.stringify(key)}:${identity(value[key])}`).join()}}`;
+}
+
+/** @type {(allowed: readonly unknown[], value: unknown) => boolean} */
+export function isAmong(allowed, value) {
+  return allowed.map(identity).includes(identity(value));
+}
+
+/** @type {(items: readonly unknown[]) => boolean} */
+export function isUnique(items) {
+  if (items.length < 2) return true;
+  const hasContainer = items.some((item) => typeof item === "object");
+  return new Set(hasContainer ? items.map(identity) : items).size === items.length;
+}
+
+/** @type {(_value: unknown) => Fault | undefined} */
+export function anything(_value) {
+  return undefined;
+}
+
+/** @type {(value: unknown) => Fault | undefined} */
+export function forbidden(value) {
+  return mismatch("nothing here", value);
+}
+
+/** @type {(value: unknown) => Fault | undefined} */
+export function strings(value) {
+  if (!isArray(value)) return mismatch("an array", value);
+  for (let index = 0; index < value.length; index++) {
+    const item = value[index];
+    if (typeof item !== "string") return mismatch("a string", item).at(index);
+  }
+  return undefined;
+}
+
+/**
+ * @param {JsonObject} object
+ * @param {"exactly one" | "at least one"} howMany
+ * @param {readonly string[]} keys
+ * @returns {Fault | undefined}
+ */
+export function someKey(object, howMany, keys) {
+  const found = keys.filter((key) => Object.hasOwn(object, key));
+  if (howMany === "exactly one" ? found.length === 1 : found.length > 0) return undefined;
+  return new Fault(() => {
+    const present = found.map(spell).join(" and ") || "none";
+    return `expected ${howMany} of the keys ${spellChoice(keys)}, found ${present}`;
+  });
+}
