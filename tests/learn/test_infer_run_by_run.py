@@ -167,6 +167,18 @@ def test_a_record_that_becomes_a_choice_keeps_its_name_and_text(tool):
     assert added["properties"]["path"] == moved["properties"]["path"] == path
 
 
+def test_a_bag_of_free_keys_learns_none(tool):
+    learn_each(tool, {"changes": [ADDED]})
+    edit(
+        tool,
+        "    properties:\n      type",
+        "    additionalProperties: true\n    properties:\n      type",
+    )
+    before = tool.text()
+    assert learn_each(tool, {"changes": [ADDED | {"weight": {"kg": 7}}]}).rules == []
+    assert tool.text() == before
+
+
 def test_no_comment_is_lost_for_a_better_structure(tool):
     learn_each(tool, {"changes": [ADDED]})
     edit(tool, "      path:", "      # Mine.\n      path:")

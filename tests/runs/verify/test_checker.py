@@ -43,6 +43,13 @@ def faults(project, stdout, exit=0):
         ({"required": ["a"]}, {"a": 1, "b": 1}, []),
         (KEY | {"x-partial": True}, {"b": 1}, []),
         (KEY | {"additionalProperties": {"type": "integer"}}, {"b": 1}, []),
+        (KEY | {"additionalProperties": True}, {"b": {"c": 1}}, []),
+        (KEY | {"additionalProperties": {}}, {"b": 1}, []),
+        (
+            {"properties": {"k": KEY}, "additionalProperties": True},
+            {"k": {"b": 1}},
+            [("undocumented-key", "k", "b")],
+        ),
         (KEY | {"additionalProperties": False}, {"b": 1}, [("forbidden-key", "b")]),
         (KEY | {"unevaluatedProperties": {"type": "integer"}}, {"b": 1}, []),
         (

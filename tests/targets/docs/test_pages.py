@@ -40,6 +40,12 @@ def row(page, key):
     return [cell.strip() for cell in re.split(r"(?<!\\)\|", line)[2:-1]]
 
 
+def test_a_bag_says_that_it_has_other_keys(project):
+    assert "any other key" not in page_of(project, record(name=STRING))
+    page = page_of(project, record(name=STRING) | {"additionalProperties": True})
+    assert row(page, "*") == ["any", "any other key", ""]
+
+
 def test_nested_keys_are_one_flat_table(project):
     check = record(["status"], status={"enum": ["pass", "fail"], "description": "How."})
     page = page_of(project, record(checks={"type": "array", "items": check}))

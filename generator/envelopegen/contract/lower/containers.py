@@ -154,6 +154,7 @@ def _fill_record(
             field.about = field.about._replace(python_name="")  # it names the class
 
     record.rest = _all_of([rest.schema for rest in rests], record, lowering)
+    record.states_rest = bool(rests)
     everywhere = [rest.schema for rest in rests if not rest.patterns]
     for pattern, own in patterned.items():
         groups = (

@@ -106,9 +106,14 @@ def declares_keys(record: Record) -> bool:
     return any("properties" in f.place.steps[-2:-1] for f in record.fields.values())
 
 
+def has_free_keys(record: Record) -> bool:
+    """Whether it says that other keys may hold anything. Most records only allow that."""
+    return record.states_rest and is_free(record.rest)
+
+
 def describes_the_rest(record: Record) -> bool:
     rests = [c.shape for c in record.constraints if isinstance(c, Unevaluated)]
-    return any(
+    return has_free_keys(record) or any(
         not is_free(rest) or rest.about.description or rest.about.partial
         for rest in (record.rest, *rests)
     )

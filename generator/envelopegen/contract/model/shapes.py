@@ -136,6 +136,8 @@ class Record(Shape, engine.Record):
     """A key that is no field must fit the shape of each pattern that it matches."""
     rest: Shape = field(init=False)
     """The shape of a key that is no field and matches no pattern."""
+    states_rest: bool = False
+    """Whether a schema gives `rest` outright, if only as `additionalProperties: true`."""
 
 
 @dataclass(eq=False, slots=True, kw_only=True, repr=False)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from envelopegen.contract.model.facts import (
+    has_free_keys,
     is_constant,
     listed_values,
     meaning_key,
@@ -107,7 +108,7 @@ def _unnamed(shape: Shape) -> Iterator[tuple[str, Words, Shape]]:
     elif isinstance(shape, Record):
         for pattern, value in shape.patterns:
             yield ".*", phrase("matching_keys", pattern=code(pattern.source)), value
-        if says_something(shape.rest):
+        if says_something(shape.rest) or has_free_keys(shape):
             yield ".*", Phrase("other_keys"), shape.rest
 
 

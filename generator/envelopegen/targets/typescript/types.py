@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from envelopegen.contract.model.facts import size_of
+from envelopegen.contract.model.facts import has_free_keys, size_of
 from envelopegen.contract.model.shapes import (
     Array,
     Constants,
@@ -126,7 +126,7 @@ class Types:
         TypeScript demands that it cover the fields too.
         """
         others = _others(record)
-        if allows_any_other_key(record):
+        if allows_any_other_key(record) and not has_free_keys(record):
             return None
         if all(isinstance(shape, Never) for shape in others):
             return None
