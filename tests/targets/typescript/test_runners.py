@@ -306,6 +306,54 @@ def test_reading_on_after_a_refused_record(check):
 
 
 @pytest.mark.slow
+def test_following_a_file(check):
+    def following(name, script, before=None):
+        """The script can wait for the file `NAME.read`, which each record touches."""
+        earlier = "" if before is None else f"writeFileSync('{name}', {before!r});"
+        return f"""{earlier}
+            const put = (n) => `echo '{{"n": ${{n}}}}'`, read = waitFor("{name}.read");
+            const seen = [];
+            try {{
+              for await (const {{ value }} of log.follow(["-o", "{name}"], sh(`{script}`))) {{
+                seen.push(value.n);
+                touch("{name}.read");
+              }}
+            }} catch ({{ problem }}) {{
+              seen.push(problem);
+            }}
+            return seen;"""
+
+    rewritten = " was rewritten after some of its records were read: use run"
+    appended = (
+        "d starts with what it held before this run, so those records may be "
+        "an earlier run's: remove the file first"
+    )
+    first, old = "${put(1)} > $2; ${read}; ", '{"n": 99}\n'
+    check(
+        {
+            "grows": (following("a", first + "${put(2)} >> $2", old), [1, 2]),
+            "rewritten": (
+                following("b", first + "${put(2)} > $2"),
+                [1, f"b{rewritten}"],
+            ),
+            "replaced by a longer copy": (
+                following("c", first + "(cat $2; ${put(2)}) > c.new; mv c.new $2"),
+                [1, 2],
+            ),
+            "appended to": (following("d", "${put(1)} >> $2", old), [appended]),
+            "left alone": (
+                following("e", "true", old),
+                ["expected a record, found no file from this run"],
+            ),
+            "in many chunks": (
+                """const script = `yes '{"n": 1}' | head -20000 > $2`;
+                return (await readOn(log.follow([], sh(script)))).length;""",
+                20000,
+            ),
+        }
+    )
+
+
 def test_an_endless_program_is_stopped_if_nothing_reads_on(check):
     body = """const records = watch.follow([], sh(`echo $$ > pid; echo '[]'; exec ${LINGER}`));
         await records.next().catch(() => {});

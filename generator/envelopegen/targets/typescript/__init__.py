@@ -7,6 +7,7 @@ from envelopegen.targets import Job, Rendered
 from envelopegen.targets.plan.package import Plan
 from envelopegen.targets.python.names import package_name
 from envelopegen.targets.typescript.entry_points import index_view, runner_view
+from envelopegen.targets.typescript.fakes import fakes_view
 from envelopegen.targets.typescript.names import TYPESCRIPT
 from envelopegen.targets.typescript.packaging import packaged
 from envelopegen.targets.typescript.views import module_view
@@ -28,4 +29,6 @@ def render(contract: Contract, job: Job) -> Rendered:
             runner = runner_view(contract, module.command)
             add(f"{module.name}.node", "node", runner=runner)
     folder = package_name(contract)
+    if contract.has_runners:
+        add("fakes", "fakes", commands=fakes_view(contract), package=folder)
     return Rendered({f"{folder}/{n}": text for n, text in packaged(files).items()})

@@ -224,6 +224,7 @@ class IndexView(NamedTuple):
 
 class RunnerView(NamedTuple):
     doc: str
+    package: str
     module: str
     types: list[str]
     """The types that it needs from the command's module."""
@@ -265,6 +266,7 @@ def runner_view(contract: Contract, command: Command) -> RunnerView:
         tsdoc(
             f"Runs {contract.about.title}'s `{command.name}`. For Node, Deno and Bun."
         ),
+        exports.package,
         exports.module,
         sorted(["AnyRun", *items]),
         literal(command.program),

@@ -19,6 +19,8 @@ const WAITING_CHUNKS = 16;
 const LONGEST_DELAY = 2 ** 31 - 1;
 /** Milliseconds in which what a pipe already holds is read. */
 const CATCH_UP = 50;
+/** Milliseconds between looks at a file, which gives no sign when it grows. */
+const POLL = 50;
 
 export class Child {
   /** @type {number | undefined} Set once the program has exited. */
@@ -35,6 +37,8 @@ export class Child {
   #abort = () => void this.stop(this.#signal?.reason);
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
+  /** @type {ReturnType<typeof setInterval> | undefined} */
+  #poll;
   #isLate = false;
   #isCatchingUp = false;
   /** @type {{ readonly reason: unknown } | undefined} */
@@ -70,6 +74,15 @@ export class Child {
     for (const pipe of this.#open) this.#listenTo(pipe);
     this.#signal?.addEventListener("abort", this.#abort);
     this.#timeOutAfter(this.#timeout);
+  }
+
+  /** Makes `chunks` also yield an empty chunk whenever the program is silent for a moment. */
+  poll() {
+    this.#poll = setInterval(() => {
+      if (this.#waiting.length === 0) this.#waiting.push(["stdout", new Uint8Array()]);
+      this.#wake();
+    }, POLL);
+    this.#process.on("close", () => clearInterval(this.#poll));
   }
 
   /**
@@ -185,6 +198,7 @@ export class Child {
   /** Lets go of the run. What is still printed is dropped: a closed pipe would kill its writer. */
   #release() {
     clearTimeout(this.#timer);
+    clearInterval(this.#poll);
     this.#signal?.removeEventListener("abort", this.#abort);
     for (const pipe of this.#open) {
       const stream = this.#process[pipe]?.resume();

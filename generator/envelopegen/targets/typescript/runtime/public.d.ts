@@ -47,6 +47,21 @@ export interface Following<Item> extends AsyncGenerator<Item> {
   readonly exitCode: number | undefined;
 }
 
+/** A made-up run of the program. */
+export interface FakeRun {
+  stdout: string;
+  stderr: string;
+  exitCode: number;
+  files: { [name: string]: string };
+}
+
+/** Some keys of an object, or the whole of any other value. */
+export type Changes<Value> = Value extends readonly unknown[]
+  ? Widened<Value>
+  : Value extends object
+    ? { [Key in keyof Value]?: Widened<Value[Key]> | undefined }
+    : Widened<Value>;
+
 /** A line of prose that stands beside JSON, without its line end. */
 export interface ProseLine {
   readonly outcome: null;

@@ -4,9 +4,10 @@ import process from "node:process";
 
 import { Child } from "./children.js";
 import { Concatenated } from "./concatenated.js";
-import { ContractError } from "./errors.js";
+import { ContractError, asContractError } from "./errors.js";
 import { WrittenFile } from "./files.js";
 import { resumable } from "./resuming.js";
+import { StandIn, refuseIfStoodInFor } from "./stand_ins.js";
 import { LiveStream, StreamReader } from "./streams.js";
 import { asLossyText, joinedBytes } from "./text.js";
 import { spell } from "./wording.js";
@@ -18,6 +19,7 @@ import { spell } from "./wording.js";
 
 /**
  * @typedef {object} Tool
+ * @property {string} package
  * @property {readonly string[]} program
  * @property {readonly string[]} args The fixed words after the program.
  * @property {{ readonly [name: string]: string }} env
@@ -60,11 +62,16 @@ class Kept {
 /** One start of a command's program. */
 class Call {
   /** @type {Child | undefined} */
-  child;
+  #child;
+  /** @type {number | undefined} */
+  #playedExitCode;
+  file;
+  #package;
   #command;
-  #argv;
+  #program;
+  #args;
   #options;
-  #file;
+  #followsFile;
   #described;
   #kept;
   /**
@@ -82,9 +89,11 @@ class Call {
    */
   constructor(tool, args, options, followed = new Map()) {
     const [own] = tool.readers;
+    this.#package = tool.package;
     this.#command = own.command;
+    this.#followsFile = followed.has("file");
     this.#options = { ...options, env: environment(tool.env, options.env) };
-    const program = [options.program ?? tool.program].flat();
+    const program = (this.#program = [options.program ?? tool.program].flat());
     if (program.length === 0) {
       throw new TypeError(`the contract of ${spell(this.#command)} names no program: pass program`);
     }
@@ -109,27 +118,44 @@ class Call {
     if (ofFile?.file) {
       const argv = [...program, ...fixed, ...args];
       const isStream = ofFile instanceof StreamReader;
-      this.#file = new WrittenFile(ofFile.file, argv, options.cwd ?? "", isStream);
-      fixed.splice([...fixed, "--"].indexOf("--"), 0, ...this.#file.addedArgs);
+      this.file = new WrittenFile(ofFile.file, argv, options.cwd ?? "", isStream);
+      fixed.splice([...fixed, "--"].indexOf("--"), 0, ...this.file.addedArgs);
     }
-    this.#argv = [...program, ...fixed, ...args];
+    this.#args = [...fixed, ...args];
   }
 
-  /** @returns {AsyncIterable<Chunk>} */
-  async *chunks() {
-    const [program = "", ...args] = this.#argv;
-    const isEnough = (/** @type {Pipe[]} */ held) =>
-      !held.some((pipe) => this.#described.includes(pipe)) ||
-      this.#results.some((isWhole) => isWhole());
-    try {
-      this.child = new Child(program, args, this.#options);
-      for await (const [pipe, bytes] of this.child.chunks(isEnough)) {
-        this.#kept[pipe].add(bytes);
-        yield [pipe, bytes];
-      }
-    } finally {
-      await this.close();
+  get exitCode() {
+    return this.#child?.exitCode ?? this.#playedExitCode;
+  }
+
+  /** @type {(standIn: StandIn | undefined) => AsyncIterable<Chunk>} */
+  async *chunks(standIn) {
+    for await (const [pipe, bytes] of standIn ? this.#played(standIn) : this.#started()) {
+      if (bytes.length > 0) this.#kept[pipe].add(bytes);
+      yield [pipe, bytes];
     }
+  }
+
+  #started() {
+    refuseIfStoodInFor(this.#package);
+    const [program = "", ...args] = [...this.#program, ...this.#args];
+    this.#child = new Child(program, args, this.#options);
+    if (this.#followsFile) this.#child.poll();
+    return this.#child.chunks(
+      (held) =>
+        !held.some((pipe) => this.#described.includes(pipe)) ||
+        this.#results.some((isWhole) => isWhole()),
+    );
+  }
+
+  /** @type {(standIn: StandIn) => Iterable<Chunk>} */
+  *#played(standIn) {
+    this.#options.signal?.throwIfAborted();
+    const run = standIn.nextRun(this.#args);
+    for (const content of Object.values(run.files)) this.file?.write(content);
+    yield ["stdout", new TextEncoder().encode(run.stdout)];
+    yield ["stderr", new TextEncoder().encode(run.stderr)];
+    this.#playedExitCode = run.exitCode;
   }
 
   /** @returns {RawRun} */
@@ -137,9 +163,9 @@ class Call {
     return {
       stdout: this.#kept.stdout.bytes(),
       stderr: this.#kept.stderr.bytes(),
-      exitCode: this.child?.exitCode,
-      files: this.#file?.read(),
-      args: this.#argv,
+      exitCode: this.exitCode,
+      files: this.file?.read(this.#followsFile),
+      args: [...this.#program, ...this.#args],
       bigints: this.#options.bigints,
     };
   }
@@ -152,10 +178,19 @@ class Call {
     return error.with({ command: this.#command, stdout, stderr, quotesStderr: true });
   }
 
-  /** @type {(reason?: ContractError) => Promise<void>} */
-  async close(reason) {
-    await this.child?.stop(reason);
-    this.#file?.close();
+  /**
+   * Stops the program. If it has ended by itself, its file is kept for a caller who reads on.
+   * @type {(reason: ContractError) => Promise<void>}
+   */
+  async abandon(reason) {
+    const isRunning = this.#child && this.exitCode === undefined;
+    await this.#child?.stop(reason);
+    if (isRunning) this.file?.close();
+  }
+
+  async close() {
+    await this.#child?.stop();
+    this.file?.close();
   }
 }
 
@@ -199,15 +234,17 @@ function wholeness(reader, chunks) {
 export async function runTool(tool, read, args, options) {
   const call = new Call(tool, args, options);
   try {
-    for await (const _ of call.chunks());
+    for await (const _ of call.chunks(StandIn.current()));
     return read(call.finished());
   } catch (error) {
     throw call.explained(error);
+  } finally {
+    await call.close();
   }
 }
 
 /**
- * Yields the records of each pipe as they come. A document or a file is read at the end.
+ * Yields the records of each stream as they come. A document is read at the end.
  * @type {(tool: Tool, args: readonly string[], options: Options) => Following<unknown>}
  */
 export function followTool(tool, args, options) {
@@ -218,16 +255,39 @@ export function followTool(tool, args, options) {
   /** @type {Call | undefined} */
   let call;
 
+  // The program starts with the first loop, which may come after `playing` has ended.
+  const standIn = StandIn.current();
+
+  /** @type {(hasEnded: boolean) => Iterable<Verdict[]>} */
+  function* ofFile(hasEnded) {
+    const live = streams.get("file");
+    if (!live || !call?.file) return;
+    try {
+      for (const bytes of call.file.added(hasEnded)) yield live.feed(bytes, {});
+    } catch (error) {
+      streams.delete("file");
+      yield [asContractError(error)];
+    }
+  }
+
   /** @returns {AsyncIterable<Verdict[]>} */
   async function* batches() {
     call = new Call(tool, args, options, streams);
-    for await (const [pipe, bytes] of call.chunks()) yield streams.get(pipe)?.feed(bytes, {}) ?? [];
-    const run = call.finished();
-    // The command's own channel ends last.
-    for (const reader of [...tool.readers].reverse()) {
-      const live = streams.get(reader.channel);
-      if (live && reader.channel === "file") yield live.feed(reader.content(run) ?? "", run);
-      yield live ? [...live.flush(run), ...live.end(run)] : reader.inOrder(run);
+    try {
+      for await (const [pipe, bytes] of call.chunks(standIn ?? StandIn.current())) {
+        if (bytes.length > 0) yield streams.get(pipe)?.feed(bytes, {}) ?? [];
+        yield* ofFile(false);
+      }
+      const run = call.finished();
+      yield* ofFile(true);
+      // The command's own channel ends last.
+      for (const reader of [...tool.readers].reverse()) {
+        const live = streams.get(reader.channel);
+        if (live) yield [...live.flush(run), ...live.end(run)];
+        else if (!(reader instanceof StreamReader)) yield reader.inOrder(run);
+      }
+    } finally {
+      await call.close();
     }
   }
 
@@ -235,9 +295,9 @@ export function followTool(tool, args, options) {
   const records = resumable(batches(), {
     // Where the result is a document, the program is known to end too.
     ends: !(own instanceof StreamReader) || readers.some(({ ends }) => ends),
-    abandon: async (reason) => call?.close(reason),
+    abandon: async (reason) => call?.abandon(reason),
     explained: (error) => call?.explained(error) ?? error,
   });
-  const exitCode = { get: () => call?.child?.exitCode };
+  const exitCode = { get: () => call?.exitCode };
   return /** @type {Following<unknown>} */ (Object.defineProperty(records, "exitCode", exitCode));
 }
