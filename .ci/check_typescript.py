@@ -73,7 +73,7 @@ def main(folders, scratch):
         for test in group["tests"]:
             runs.append({"package": package, "stdout": json.dumps(test["data"])})
             tests.append((f"{label}: {test['description']}", test))
-    for (label, test), result in zip(tests, engines.read_runs(runs), strict=True):
+    for (label, test), result in zip(tests, engines.read_both_ways(runs), strict=True):
         verdicts.append((verdict(test, result), label))
     for found, label in dict.fromkeys(verdicts):
         if found != "right":

@@ -36,7 +36,7 @@ def read(project, generate):
             | {"command": f"c{schemas.index(json.dumps(schema))}"}
             for schema, text in cases
         ]
-        results = engines.read_runs(runs)
+        results = engines.read_both_ways(runs)
         engines.compile_strictly(package / "index.d.ts", for_node=False)
         return results
 

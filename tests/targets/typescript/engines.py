@@ -46,7 +46,7 @@ def _run(*argv, cwd=None):
     return done.stdout
 
 
-def read_runs(runs, engine="node"):
+def read_runs(runs, engine="node", flags=()):
     """Each run has `package`, `stdout` and the options of `parse`. Bytes may stand for text.
 
     With `chunkSize` it goes through `stream`. A result has `read` or `error`.
@@ -57,8 +57,15 @@ def read_runs(runs, engine="node"):
         path.write_text(
             json.dumps(runs, default=lambda v: [*v] if type(v) is bytes else str(v))
         )
-        _run(*ENGINES[engine], Path(__file__).with_name("driver.mjs"), path)
+        _run(*ENGINES[engine], *flags, Path(__file__).with_name("driver.mjs"), path)
         return json.loads(Path(f"{path}.results").read_bytes())
+
+
+def read_both_ways(runs):
+    """The fast path, and the interpreter alone, must give the same results."""
+    results = read_runs(runs)
+    assert read_runs(runs, flags=["--disallow-code-generation-from-strings"]) == results
+    return results
 
 
 def run_script(path):

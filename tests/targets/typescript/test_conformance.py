@@ -136,7 +136,7 @@ def test_damaged_runs_get_the_verdict_and_the_words_of_python(project):
         runs.append(
             ("prose", command, {"stdout": random_run(random, command)[0], "exit": 0})
         )
-    results = engines.read_runs([given(project, *case) for case in runs])
+    results = engines.read_both_ways([given(project, *case) for case in runs])
     packages = {name: project.load(f"out/python/{name}_output") for name in CONTRACTS}
     contracts = {name: load(project.root / name) for name in CONTRACTS}
     for (name, command_name, run), result in zip(runs, results, strict=True):

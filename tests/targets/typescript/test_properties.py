@@ -27,7 +27,7 @@ def test_readers_agree_with_python_and_compile(project):
         for value in values
     ]
     same_words = []
-    for run, result in zip(runs, engines.read_runs(runs), strict=True):
+    for run, result in zip(runs, engines.read_both_ways(runs), strict=True):
         try:
             models.parse(run["stdout"], command=run["command"])
         except models.ContractError as error:

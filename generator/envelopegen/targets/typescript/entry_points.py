@@ -189,7 +189,7 @@ def _row(outcome: Outcome, channel: Channel, scope: Scope) -> list[str]:
     shape = scope.plan.outcomes[outcome].shape
     members = [f"name: {string(outcome.name)}"]
     if shape:
-        members.append(f"check: {scope.checker(shape)}")
+        members.append(f"shape: {scope.shape(shape)}")
     if outcome.prints != "json":
         members.append(f"prints: {string(outcome.prints)}")
     if outcome.exit != "any":
@@ -197,7 +197,7 @@ def _row(outcome: Outcome, channel: Channel, scope: Scope) -> list[str]:
     if outcome.exit_key:
         members.append(f"exitKey: {literal(outcome.exit_key)}")
     if outcome.when:
-        members.append(f"when: {scope.checker(outcome.when)}")
+        members.append(f"when: {scope.shape(outcome.when)}")
     if channel.is_stream and outcome.final:
         members.append("final: true")
     return members

@@ -1,15 +1,14 @@
-"""TypeScript's literals, comments and statements. A contract's text stays text in them."""
+"""TypeScript's literals and comments. A contract's text stays text in them."""
 
 from __future__ import annotations
 
 import json
 import re
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any
 
-from envelopegen.contract.model.facts import is_scalar
 from envelopegen.contract.patterns.pattern import Pattern
 from envelopegen.contract.patterns.translation import exported
 from envelopegen.runtime import EXACT_INTEGERS, as_written
@@ -39,11 +38,6 @@ def string(text: str) -> str:
 def is_large(value: Any) -> bool:
     """Whether it is an integer that a reader may hold as a number or as a bigint."""
     return type(value) in (int, float) and abs(value) >= EXACT_INTEGERS
-
-
-def is_primitive(value: Any) -> bool:
-    """Whether `===` gives JSON's answer for it."""
-    return is_scalar(value) and not is_large(value)
 
 
 def exact(value: Any) -> str:
@@ -128,64 +122,3 @@ def _wrapped(line: str, width: int) -> list[str]:
         break_long_words=False,
         break_on_hyphens=False,
     )
-
-
-class If(NamedTuple):
-    test: str
-    body: Sequence[Statement]
-    otherwise: Sequence[Statement] = ()
-    has_or: bool = False
-    """Whether the test would need parentheses after an `&&`."""
-
-
-class Block(NamedTuple):
-    """A loop, a `switch`, or with no head a scope."""
-
-    head: str
-    body: Sequence[Statement]
-
-
-class SwitchCase(NamedTuple):
-    labels: Sequence[str]
-    body: Sequence[Statement]
-
-
-Statement: TypeAlias = str | If | Block | SwitchCase
-
-
-def only_if(test: str, body: Sequence[Statement]) -> If:
-    """A body that is itself one `if` joins its test to this one."""
-    if len(body) == 1 and isinstance(inner := body[0], If) and not inner.otherwise:
-        second = f"({inner.test})" if inner.has_or else inner.test
-        return If(f"{test} && {second}", inner.body)
-    return If(test, body)
-
-
-def lines_of(statements: Iterable[Statement], margin: str = "  ") -> list[str]:
-    lines = []
-    inner = margin + "  "
-    for statement in statements:
-        if isinstance(statement, str):
-            lines.append(margin + statement if statement else "")
-        elif isinstance(statement, If):
-            lines += _lines_of_if(statement, margin)
-        elif isinstance(statement, Block):
-            opening = f"{statement.head} {{".lstrip()
-            lines += [margin + opening, *lines_of(statement.body, inner), margin + "}"]
-        else:
-            lines += [f"{margin}case {label}:" for label in statement.labels]
-            lines += lines_of(statement.body, inner)
-    return lines
-
-
-def _lines_of_if(statement: If, margin: str) -> list[str]:
-    test, body, otherwise, _ = statement
-    head = f"{margin}if ({test})"
-    if len(body) == 1 and isinstance(body[0], str) and not otherwise:
-        line = f"{head} {body[0]}"
-        if len(line) <= WIDTH:
-            return [line]
-    lines = [f"{head} {{", *lines_of(body, margin + "  ")]
-    if otherwise:
-        lines += [f"{margin}}} else {{", *lines_of(otherwise, margin + "  ")]
-    return [*lines, f"{margin}}}"]

@@ -9,7 +9,7 @@ from envelopegen.contract.model.shapes import About, Record, Shape
 from envelopegen.targets.plan.package import Module, Plan
 from envelopegen.targets.plan.types import Unit, attribute_fields
 from envelopegen.targets.python import docstrings
-from envelopegen.targets.typescript.checkers import Checkers, Function
+from envelopegen.targets.typescript.declarations import Declarations
 from envelopegen.targets.typescript.entry_points import CommandView, command_view
 from envelopegen.targets.typescript.scope import Scope
 from envelopegen.targets.typescript.syntax import enclosed, key_in_type, tsdoc
@@ -36,8 +36,7 @@ class ModuleView(NamedTuple):
     reexports: list[str]
     interfaces: list[Interface]
     aliases: list[Declaration]
-    constants: list[str]
-    functions: list[Function]
+    shapes: list[str]
     command: CommandView | None
 
 
@@ -53,8 +52,8 @@ def module_view(plan: Plan, module: Module) -> ModuleView:
         entry = command_view(command, scope, types)
     else:
         for record in records:
-            scope.checker(record)
-    functions = list(Checkers(scope).functions())
+            scope.shape(record)
+    shapes = Declarations(scope).statements()
     return ModuleView(
         tsdoc(docstrings.of_module(plan, command)),
         scope.imports(),
@@ -62,8 +61,7 @@ def module_view(plan: Plan, module: Module) -> ModuleView:
         _reexports(command, plan) if command else [],
         interfaces,
         aliases,
-        scope.constants,
-        functions,
+        shapes,
         entry,
     )
 

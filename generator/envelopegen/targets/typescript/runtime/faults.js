@@ -1,122 +1,82 @@
-/**
- * Why a value does not fit a shape.
- *
- * A check returns its fault and does not throw it, because trying a union's variants would
- * otherwise pay for a stack trace each time.
- */
+/** Why a value does not fit a shape. */
 
 import { ContractError } from "./errors.js";
+import { isObject } from "./values.js";
 import { describe, spellChoice } from "./wording.js";
 /** @import { Step } from "./public.js" */
 
-/**
- * Returns nothing if the value fits.
- * @typedef {(value: unknown) => Fault | undefined} Check
- */
+/** @typedef {"type" | "value" | "missing" | "constraint"} FaultKind */
 
-/**
- * @typedef {object} Evidence
- * @property {ReadonlySet<string> | undefined} [known] The keys that the outermost shape knows.
- * @property {boolean | undefined} [inConstant]
- *   A fault in a constant suggests that another variant was meant.
- * @property {string | undefined} [outcome]
- */
-
+/** It is no `Error`, and is put in words only on demand: most belong to a variant that was tried. */
 export class Fault {
-  /** Words the fault. Most faults belong to a variant that was only tried, and need no words. */
-  problem;
+  /** @type {readonly Step[]} */
+  path = [];
+  /** The conditions that led to it: " when ok is false". */
+  reason = "";
+  /** Whether it is in a key's name, and not in what the key holds. */
+  isKey = false;
+  /** Whether it is a missing key that a condition asks for, and asks no more. */
+  isDemanded = false;
+  /** @type {ReadonlyMap<string, unknown> | undefined} The keys that the outermost shape knows. */
+  known;
+  /** A fault in a constant suggests that another variant was meant. */
+  inConstant = false;
+  /** @type {string | undefined} */
+  outcome;
 
   /**
-   * @param {() => string} problem
-   * @param {readonly Step[]} path
-   * @param {Evidence} evidence
+   * @param {FaultKind} kind
+   * @param {unknown} value
+   * @param {() => string} expected
    */
-  constructor(problem, path = [], evidence = {}) {
-    this.problem = problem;
-    this.path = path;
-    this.evidence = evidence;
+  constructor(kind, value, expected, found = "") {
+    // JSON has no `undefined`, so that value can only be a key that is missing.
+    this.kind = value === undefined ? "missing" : kind;
+    this.value = value;
+    this.expected = expected;
+    this.found = found;
   }
 
-  /**
-   * The fault as the enclosing array or object sees it.
-   * @type {(step: Step, known?: ReadonlySet<string>) => Fault}
-   */
-  at(step, known) {
-    const { inConstant } = this.evidence;
-    return new Fault(this.problem, [step, ...this.path], { known, inConstant });
+  /** @type {(changes: Partial<Fault>) => Fault} A changed copy. */
+  with(changes) {
+    return Object.assign(new Fault(this.kind, this.value, this.expected), this, changes);
   }
 
-  /**
-   * The fault of a check on a whole record, which knows these keys.
-   * @type {(known: ReadonlySet<string>) => Fault}
-   */
-  within(known) {
-    return new Fault(this.problem, this.path, { ...this.evidence, known });
-  }
-
-  /**
-   * Names the case in which the check applies: " when ok is false".
-   * @type {(reason: string) => Fault}
-   */
-  given(reason) {
-    const problem = () => this.problem().replace(", found ", (found) => reason + found);
-    return new Fault(problem, this.path, this.evidence);
-  }
-
-  /**
-   * The fault of a key's name, and not of its value.
-   * @type {(key: string) => Fault}
-   */
-  inKey(key) {
-    return new Fault(() => `bad key: ${this.problem()}`, [key]);
-  }
-
-  /** @type {(outcome: string | undefined) => Fault} */
-  inOutcome(outcome) {
-    return new Fault(this.problem, this.path, { ...this.evidence, outcome });
-  }
-
-  /** @returns {ContractError} */
   toError() {
-    return new ContractError(this.problem(), { path: this.path, outcome: this.evidence.outcome });
+    const details = { path: this.path, outcome: this.outcome };
+    if (this.kind === "missing") {
+      const reason = this.isDemanded ? this.reason : "";
+      return new ContractError(`expected this key${reason}, but it is missing`, details);
+    }
+    const found = this.found || describe(this.value);
+    const problem = `expected ${this.expected()}${this.reason}, found ${found}`;
+    return new ContractError(this.isKey ? `bad key: ${problem}` : problem, details);
   }
 }
 
-/** @type {(reason?: string) => Fault} */
-export function missing(reason = "") {
-  return new Fault(() => `expected this key${reason}, but it is missing`);
+export function missing() {
+  return new Fault("missing", undefined, () => "this key");
 }
 
-/**
- * JSON has no `undefined`, so that value can only be a key that is missing.
- * @type {(expected: string, value: unknown) => Fault}
- */
-export function mismatch(expected, value) {
-  if (value === undefined) return missing();
-  return new Fault(() => `expected ${expected}, found ${describe(value)}`);
-}
-
-/** @type {(allowed: readonly unknown[] | ReadonlySet<unknown>, value: unknown) => Fault} */
-export function notAmong(allowed, value) {
-  if (value === undefined) return missing();
-  const problem = () => `expected ${spellChoice([...allowed])}, found ${describe(value)}`;
-  const count = "size" in allowed ? allowed.size : allowed.length;
-  return new Fault(problem, [], { inConstant: count === 1 });
+/** @type {(key: string, tags: readonly unknown[], tag: unknown) => Fault} */
+export function wrongTag(key, tags, tag) {
+  const fault = new Fault("value", tag, () => spellChoice(tags));
+  return fault.with({ path: [key], inConstant: tags.length === 1 && tag !== undefined });
 }
 
 /**
  * Picks the fault of the variant that was most likely meant. There must be at least one.
+ *
  * @type {(faults: readonly Fault[], value: unknown) => Fault}
  */
 export function closest(faults, value) {
-  const isRecord = typeof value === "object" && value !== null && !Array.isArray(value);
-  const keys = isRecord ? Object.keys(value) : [];
+  const keys = isObject(value) ? Object.keys(value) : [];
 
-  /** @type {(fault: Fault) => number} */
-  function likeness({ evidence, path }) {
-    const known = keys.filter((key) => evidence.known?.has(key)).length;
-    const hasOtherTag = evidence.inConstant && path.length === 1;
-    return hasOtherTag ? known : 2 * known + 1;
+  /** @param {Fault} fault */
+  function likeness({ known, inConstant, path }) {
+    const count = keys.filter((key) => known?.has(key)).length;
+    const hasOtherTag = inConstant && path.length === 1;
+    return hasOtherTag ? count : 2 * count + 1;
   }
 
   return faults.reduce((best, fault) => {

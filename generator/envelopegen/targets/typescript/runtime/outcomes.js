@@ -1,14 +1,16 @@
 /** Which of a channel's outcomes a value is, given the exit status. */
 
+import { firstFault, fits } from "./compiling.js";
 import { ContractError, unexpected } from "./errors.js";
 import { allows, killed, overlap, wasKilled } from "./exits.js";
 import { Fault, closest } from "./faults.js";
 import { isBlank, isJson } from "./json.js";
 import { holdsRecord } from "./prose.js";
-import { anything, isObject, own } from "./values.js";
+import { ANY } from "./shapes.js";
+import { isObject, own } from "./values.js";
 import { describe, either, spell, spellChoice } from "./wording.js";
 /** @import { Exit } from "./exits.js" */
-/** @import { Check } from "./faults.js" */
+/** @import { Shape } from "./shapes.js" */
 
 /** @typedef {"json" | "empty" | "text"} Prints */
 
@@ -18,11 +20,11 @@ const OPENS_CONTAINER = /^\p{White_Space}*[[{]/u;
  * A row of a command's table of outcomes.
  * @typedef {object} OutcomeRow
  * @property {string} name
- * @property {Check} [check]
+ * @property {Shape} [shape]
  * @property {Exit} [exit]
  * @property {readonly string[]} [exitKey] The keys that lead to a copy of the exit status.
  * @property {Prints} [prints]
- * @property {Check | undefined} [when]
+ * @property {Shape | undefined} [when]
  * @property {boolean} [final]
  */
 
@@ -41,12 +43,22 @@ export class Outcome {
   /** @param {OutcomeRow} row */
   constructor(row) {
     this.name = row.name;
-    this.check = row.check ?? anything;
+    this.shape = row.shape ?? ANY;
     this.exit = row.exit ?? "any";
     this.exitKey = row.exitKey ?? [];
     this.prints = row.prints ?? "json";
     this.when = row.when;
     this.final = row.final ?? false;
+  }
+
+  /** @type {(value: unknown) => boolean} */
+  fits(value) {
+    return fits(this.shape, value);
+  }
+
+  /** @type {(value: unknown, shape?: Shape) => Fault | undefined} */
+  fault(value, shape = this.shape) {
+    return firstFault(shape, value)?.with({ outcome: this.name });
   }
 
   /**
@@ -148,7 +160,7 @@ export class Outcomes {
     let isBound = false; // A `when` has held, so outcomes without one are out.
     for (const outcome of this.json) {
       if (found[0] && overlap(found[0].exit, outcome.exit)) continue;
-      if (outcome.when ? outcome.when(value) : isBound) continue;
+      if (outcome.when ? !fits(outcome.when, value) : isBound) continue;
       if (outcome.when && !isBound) {
         isBound = true;
         faults = [];
@@ -158,8 +170,8 @@ export class Outcomes {
         otherExits.push(outcome);
         continue;
       }
-      const fault = outcome.check(value);
-      if (fault) faults.push(fault.inOutcome(outcome.name));
+      const fault = outcome.fault(value);
+      if (fault) faults.push(fault);
       else if (code === undefined) found.push(outcome);
       else return outcome;
     }
@@ -176,29 +188,29 @@ export class Outcomes {
    */
   #closestFault(value, code, faults, otherExits) {
     for (const outcome of otherExits) {
-      const fault = outcome.check(value);
+      const fault = outcome.fault(value);
       if (fault) {
-        if (outcome.when && faults.length === 0) faults.push(fault.inOutcome(outcome.name));
+        if (outcome.when && faults.length === 0) faults.push(fault);
         continue;
       }
       // A failure that demands no key fits any object, so its fit shows nothing.
       const hasKeys = isObject(value) && Object.keys(value).length > 0;
-      if (!code && faults.length > 0 && hasKeys && !outcome.check({})) continue;
+      if (!code && faults.length > 0 && hasKeys && outcome.fits({})) continue;
       throw outcome.wrongExit(value, code);
     }
     // The damage may be in the very key that a `when` looks for.
     for (const outcome of this.json) {
-      const unmet = allows(outcome.exit, code) ? outcome.when?.(value) : undefined;
-      if (unmet) faults.push((outcome.check(value) ?? unmet).inOutcome(outcome.name));
+      const unmet = outcome.when && allows(outcome.exit, code) && outcome.fault(value, outcome.when);
+      if (unmet) faults.push(outcome.fault(value) ?? unmet);
     }
     if (faults.length > 0) return closest(faults, value);
-    return new Fault(() => `no outcome prints ${describe(value)}`);
+    throw new ContractError(`no outcome prints ${describe(value)}`);
   }
 
   /** Whether a value fits an outcome, or has one of their keys. */
   mayPrint = (/** @type {unknown} */ value) => {
     const hasKey = isObject(value) && this.#keys.some((key) => Object.hasOwn(value, key));
-    return hasKey || this.json.some(({ check }) => !check(value));
+    return hasKey || this.json.some((outcome) => outcome.fits(value));
   };
 
   /** @type {(code: number | undefined) => boolean} */

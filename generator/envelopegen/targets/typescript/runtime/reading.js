@@ -167,7 +167,7 @@ export class Reading {
     const finals = this.#stream.records.finals(value);
     this.#final = piece;
     if (!this.#hasStatus) return finals.read(value, undefined);
-    this.#isWithheld = finals.json.filter(({ check }) => !check(value)).length > 1;
+    this.#isWithheld = finals.json.filter((outcome) => outcome.fits(value)).length > 1;
     return this.#isWithheld ? undefined : { outcome, value };
   }
 

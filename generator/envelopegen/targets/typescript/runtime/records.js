@@ -1,6 +1,6 @@
 /** Which outcome a record of a stream is. */
 
-import { Fault, notAmong } from "./faults.js";
+import { Fault, wrongTag } from "./faults.js";
 import { Outcome, Outcomes } from "./outcomes.js";
 import { isObject, own } from "./values.js";
 /** @import { OutcomeRow } from "./outcomes.js" */
@@ -21,7 +21,7 @@ class Candidates {
 
   /** @param {readonly Outcome[]} outcomes */
   constructor(outcomes) {
-    const rows = outcomes.map(({ name, check, when, final }) => ({ name, check, when, final }));
+    const rows = outcomes.map(({ name, shape, when, final }) => ({ name, shape, when, final }));
     this.bySchema = new Outcomes(rows);
     this.finals = new Outcomes(outcomes.filter((outcome) => outcome.final));
   }
@@ -67,7 +67,7 @@ export class Records {
     // An inherited member is never a string, so it is no listed tag.
     const tag = this.#by !== undefined && isObject(value) ? value[this.#by] : undefined;
     const first = this.#firstByTag.get(tag);
-    if (first && !first.check(value)) return first;
+    if (first?.fits(value)) return first;
     this.#channel.checkVersion(value);
     const chosen = this.#candidates(value).bySchema.choose(value, 0);
     return chosen instanceof Fault ? this.#asUnknown(value, chosen) : chosen;
@@ -96,13 +96,12 @@ export class Records {
     const tag = this.#tagOf(value);
     if (this.#by === undefined || this.#firstByTag.has(tag)) throw fault.toError();
     if (this.#unknown && typeof tag === "string") {
-      const unmet = this.#unknown.check(value);
+      const unmet = this.#unknown.fault(value);
       if (unmet) throw unmet.toError();
       return this.#unknown;
     }
-    const { path, evidence } = fault;
-    if (!evidence.inConstant || path.length > 1 || path[0] !== this.#by) throw fault.toError();
-    const wrongTag = notAmong([...this.#firstByTag.keys()], tag);
-    throw wrongTag.at(this.#by).inOutcome(evidence.outcome).toError();
+    const { path, inConstant, outcome } = fault;
+    if (!inConstant || path.length > 1 || path[0] !== this.#by) throw fault.toError();
+    throw wrongTag(this.#by, [...this.#firstByTag.keys()], tag).with({ outcome }).toError();
   }
 }

@@ -59,7 +59,7 @@ export class StreamReader extends ChannelReader {
    * @type {(value: unknown) => boolean}
    */
   isFinal(value) {
-    return this.records.finals(value).json.some(({ check }) => !check(value));
+    return this.records.finals(value).json.some((outcome) => outcome.fits(value));
   }
 
   /** @type {(run: RawRun) => Read[]} */

@@ -1,8 +1,6 @@
-/** The steps that generated checks are built from. */
+/** Questions about JSON values. */
 
-import { Fault, mismatch } from "./faults.js";
 import { asWritten } from "./numbers.js";
-import { spell, spellChoice } from "./wording.js";
 
 /** @typedef {{ readonly [key: string]: unknown }} JsonObject */
 
@@ -63,6 +61,7 @@ function identity(value) {
 
 /** @type {(allowed: readonly unknown[], value: unknown) => boolean} */
 export function isAmong(allowed, value) {
+  if (typeof value === "string") return allowed.includes(value);
   return allowed.map(identity).includes(identity(value));
 }
 
@@ -71,39 +70,4 @@ export function isUnique(items) {
   if (items.length < 2) return true;
   const hasContainer = items.some((item) => typeof item === "object");
   return new Set(hasContainer ? items.map(identity) : items).size === items.length;
-}
-
-/** @type {(_value: unknown) => Fault | undefined} */
-export function anything(_value) {
-  return undefined;
-}
-
-/** @type {(value: unknown) => Fault | undefined} */
-export function forbidden(value) {
-  return mismatch("nothing here", value);
-}
-
-/** @type {(value: unknown) => Fault | undefined} */
-export function strings(value) {
-  if (!isArray(value)) return mismatch("an array", value);
-  for (let index = 0; index < value.length; index++) {
-    const item = value[index];
-    if (typeof item !== "string") return mismatch("a string", item).at(index);
-  }
-  return undefined;
-}
-
-/**
- * @param {JsonObject} object
- * @param {"exactly one" | "at least one"} howMany
- * @param {readonly string[]} keys
- * @returns {Fault | undefined}
- */
-export function someKey(object, howMany, keys) {
-  const found = keys.filter((key) => Object.hasOwn(object, key));
-  if (howMany === "exactly one" ? found.length === 1 : found.length > 0) return undefined;
-  return new Fault(() => {
-    const present = found.map(spell).join(" and ") || "none";
-    return `expected ${howMany} of the keys ${spellChoice(keys)}, found ${present}`;
-  });
 }
