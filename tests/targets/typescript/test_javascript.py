@@ -46,7 +46,6 @@ def test_keys_strings_and_numbers(read):
             (INTEGER, "9007199254740993", "inexact"),
             (INTEGER, "9007199254740993.0", "inexact"),
             (INTEGER, "1e-400", "inexact"),
-            ({}, '{"unknown": [18446744073709551615]}', "inexact"),
             ({}, '"id: 9007199254740993, 1e999"', True),
             ({"const": 2**53 + 1}, "9007199254740992", False),
             ({"minimum": 2**53 + 1}, "9007199254740992", False),
@@ -55,6 +54,48 @@ def test_keys_strings_and_numbers(read):
             ({"items": {"$ref": "#"}}, "[" * 10**5 + "]" * 10**5, "too-deep"),
         ],
     )
+
+
+def test_a_large_integer_is_refused_only_where_the_contract_gives_it_a_type(read):
+    text = '{"kind": "a", "at": {"ns": [1798891234567891234]}}'
+    typed = record({"at": record({"ns": {"type": "array", "items": INTEGER}})})
+    kind_a, kind_b = (record({"kind": {"const": kind}}) for kind in "ab")
+    twins = '[{"ns": 9007199254740993}, {"ns": 9007199254740995}]'
+    assert_verdicts(
+        read,
+        [
+            (kind_a, text, True),
+            (kind_a | {"additionalProperties": True}, text, True),
+            (record({"at": {}}), text, True),
+            ({"anyOf": [kind_a, {"allOf": [kind_b, typed]}]}, text, True),
+            ({"uniqueItems": True}, twins, True),
+            (record({"n": INTEGER}), '{"n": 9007199254740993, "n": 1}', True),
+            (kind_a, '{"tiny": 1e-400}', True),
+            (typed, text, "inexact"),
+            ({"anyOf": [kind_b, {"allOf": [kind_a, typed]}]}, text, "inexact"),
+            ({"type": "object", "if": kind_a, "then": typed}, text, "inexact"),
+            ({"additionalProperties": INTEGER}, '{"n": 9007199254740993}', "inexact"),
+            (record({"n": INTEGER}), '{"n": 1e-400}', "inexact"),
+        ],
+    )
+
+
+def test_a_stream_keeps_a_large_integer_under_an_unknown_key(generate, script):
+    outcomes = {
+        "tick": {"schema": record({"n": INTEGER}, required=["n"])},
+        "done": {"schema": record({"ok": INTEGER}, required=["ok"]), "final": True},
+    }
+    generate({"watch": {"framing": "concatenated", "outcomes": outcomes}})
+    large = 2**53 + 1
+    text = f'{{"n": {large}}} {{"n": 1, "ns": {large}}} {{"ok": 1, "ns": {large}}}'
+    assert script(f"""
+        import {{ stream }} from "./generated/typescript/tool_output/watch.js";
+
+        const records = stream(['{text}'], {{ exitCode: 0 }});
+        const seen: unknown[] = [await records.next().catch((error) => error.kind)];
+        for await (const {{ value }} of records) seen.push({{ ...value }});
+        console.log(JSON.stringify(seen));
+    """) == ["inexact", {"n": 1, "ns": large}, {"ok": 1, "ns": large}]
 
 
 def test_bigints_keep_every_digit(read):

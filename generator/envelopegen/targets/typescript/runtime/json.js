@@ -1,11 +1,11 @@
 /** Text to JSON values, with errors that are the same in every engine. */
 
 import { ContractError, unexpected } from "./errors.js";
-import { isDelicate, isInexact, largeInteger } from "./numbers.js";
+import { withExactIntegers } from "./inexact.js";
+import { isDelicate } from "./numbers.js";
 import { afterSpace, scan } from "./scanner.js";
-import { characterCount, isNumber } from "./values.js";
+import { characterCount } from "./values.js";
 import { firstCharacters, spell, strippedEnd } from "./wording.js";
-/** @import { Step } from "./public.js" */
 /** @import { Scan } from "./scanner.js" */
 
 /** A number with an exponent, or with more digits than always survive. It may be in a string. */
@@ -35,36 +35,7 @@ export function readJson(text, bigints, firstLine = 1) {
   if (!mayHoldDelicateNumber(text)) return value;
   const stop = scan(text, afterSpace(text, 0));
   if (stop.found !== "value") throw faultIn(text, firstLine);
-  const holder = [value];
-  for (const { written, path } of stop.delicate) {
-    const integer = largeInteger(written);
-    if (bigints && integer !== undefined) {
-      restore(holder, [0, ...path], integer);
-    } else if (isInexact(written)) {
-      const advice = integer === undefined ? "" : ": pass bigints to read it";
-      const problem = `the number ${written.slice(0, 30)} would be rounded in JavaScript${advice}`;
-      throw new ContractError(problem, { kind: "inexact", path });
-    }
-  }
-  return holder[0];
-}
-
-/**
- * Puts an integer in place of its rounded copy, unless a repeated key has replaced that.
- * @type {(root: unknown, path: readonly Step[], integer: bigint) => void}
- */
-function restore(root, path, integer) {
-  /** @type {object} */
-  let parent = {};
-  let member = root;
-  for (const step of path) {
-    if (typeof member !== "object" || member === null || !Object.hasOwn(member, step)) return;
-    parent = member;
-    member = Reflect.get(parent, step);
-  }
-  if (isNumber(member) && Number(member) === Number(integer)) {
-    Reflect.set(parent, path.at(-1) ?? 0, integer);
-  }
+  return withExactIntegers(value, stop.delicate, bigints);
 }
 
 /** @type {(text: string) => boolean} */

@@ -4,6 +4,7 @@ import { firstFault, fits } from "./compiling.js";
 import { ContractError, unexpected } from "./errors.js";
 import { allows, killed, overlap, wasKilled } from "./exits.js";
 import { Fault, closest } from "./faults.js";
+import { settleNumbers } from "./inexact.js";
 import { isBlank, isJson } from "./json.js";
 import { holdsRecord } from "./prose.js";
 import { ANY } from "./shapes.js";
@@ -81,6 +82,15 @@ export class Outcome {
   }
 
   /**
+   * The result for a value that has been found to be this outcome.
+   * @type {(value: unknown) => Read}
+   */
+  ofValue(value) {
+    settleNumbers(this.shape, value);
+    return { outcome: this.name, value };
+  }
+
+  /**
    * The result for an outcome that prints no JSON.
    * @type {(text: string) => Read}
    */
@@ -143,7 +153,7 @@ export class Outcomes {
     this.checkVersion(value);
     const chosen = this.choose(value, code);
     if (chosen instanceof Fault) throw chosen.toError();
-    return { outcome: chosen.name, value };
+    return chosen.ofValue(value);
   }
 
   /**

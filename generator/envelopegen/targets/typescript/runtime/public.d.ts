@@ -3,7 +3,7 @@
 export type Content = string | Uint8Array;
 
 export interface NumberOptions<Big extends boolean> {
-  /** Read each integer past 2^53 as a `bigint`. Otherwise one that would be rounded is refused. */
+  /** Read each integer past 2^53 as a `bigint`. Otherwise a `number` that would be rounded is refused. */
   readonly bigints?: Big | undefined;
 }
 

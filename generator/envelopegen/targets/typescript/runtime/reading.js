@@ -9,7 +9,7 @@ import { asText, joined } from "./text.js";
 import { spell, stripped, strippedEnd } from "./wording.js";
 /** @import { ContractError } from "./errors.js" */
 /** @import { Piece, Unreadable, Value } from "./framing.js" */
-/** @import { Read } from "./outcomes.js" */
+/** @import { Outcome, Read } from "./outcomes.js" */
 /** @import { Content } from "./public.js" */
 /** @import { RawRun } from "./runs.js" */
 /** @import { StreamReader } from "./streams.js" */
@@ -153,14 +153,14 @@ export class Reading {
     }
     this.#opening = undefined;
     const outcome = this.#stream.records.choose(piece.value);
-    if (outcome.final) return this.#takeFinal(piece, outcome.name);
+    if (outcome.final) return this.#takeFinal(piece, outcome);
     this.#seen.add(outcome.name);
-    return { outcome: outcome.name, value: piece.value };
+    return outcome.ofValue(piece.value);
   }
 
   /**
    * A consumer gets the final record at once, unless only the exit status can say what it is.
-   * @type {(piece: Value, outcome: string) => Read | undefined}
+   * @type {(piece: Value, outcome: Outcome) => Read | undefined}
    */
   #takeFinal(piece, outcome) {
     const { value } = piece;
@@ -168,7 +168,7 @@ export class Reading {
     this.#final = piece;
     if (!this.#hasStatus) return finals.read(value, undefined);
     this.#isWithheld = finals.json.filter((outcome) => outcome.fits(value)).length > 1;
-    return this.#isWithheld ? undefined : { outcome, value };
+    return this.#isWithheld ? undefined : outcome.ofValue(value);
   }
 
   /**

@@ -53,7 +53,7 @@ export function characterCount(text) {
  */
 function identity(value) {
   if (isArray(value)) return `[${value.map(identity).join()}]`;
-  if (isNumber(value)) return String(asWritten(value));
+  if (isNumber(value) || value instanceof BigInt) return String(asWritten(value));
   if (!isObject(value)) return JSON.stringify(value);
   const keys = Object.keys(value).sort();
   return `{${keys.map((key) => `${JSON.stringify(key)}:${identity(value[key])}`).join()}}`;
