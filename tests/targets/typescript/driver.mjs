@@ -1,5 +1,6 @@
 // Reads each run of a JSON file with its generated package, and writes the results beside it.
 
+import assert from "node:assert";
 import { readFileSync, writeFileSync } from "node:fs";
 import process from "node:process";
 import { pathToFileURL } from "node:url";
@@ -23,13 +24,34 @@ async function read(models, { stdout, chunkSize, channel, ...options }) {
   return records;
 }
 
+/** The paths at which reading throws. */
+function* lostIn(value, models, path = []) {
+  if (value instanceof models.Misfit) {
+    assert.throws(() => value.anything, models.ContractError);
+    yield path;
+  } else if (typeof value === "object" && value !== null) {
+    for (const key of Array.isArray(value) ? value.keys() : Object.getOwnPropertyNames(value)) {
+      try {
+        yield* lostIn(value[key], models, [...path, key]);
+      } catch (error) {
+        if (!(error instanceof models.ContractError)) throw error;
+        yield [...path, key];
+      }
+    }
+  }
+}
+
 const path = process.argv[2];
 const results = [];
 for (const { package: folder, ...run } of JSON.parse(readFileSync(path, "utf8"))) {
   const models = await import(pathToFileURL(`${folder}/index.js`).href);
   try {
-    const result = await read(models, run);
-    results.push({ read: result, also: result.also });
+    const problems = [];
+    const onProblem = ({ line, path, message }) => problems.push({ line, path, message });
+    const result = await read(models, { ...run, onProblem });
+    const values = Array.isArray(result) ? result.map(({ value }) => value) : result.value;
+    const damage = problems.length > 0 ? { problems, lost: [...lostIn(values, models)] } : {};
+    results.push({ read: result, also: result.also, ...damage });
   } catch (error) {
     if (!(error instanceof models.ContractError)) throw error;
     results.push({ error: { ...error, message: error.message } });

@@ -10,7 +10,6 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from tests.conftest import TOLERANCE_HINT
 
 ENGINES = {
     "node": ["node", "--no-warnings"],
@@ -107,6 +106,6 @@ def shown_in_browser(page):
 
 
 def in_common_words(message):
-    """JavaScript spells one option differently, and has no 1.0 that differs from 1."""
-    message = message.replace(TOLERANCE_HINT, "")
+    """JavaScript spells options differently, and has no 1.0 that differs from 1."""
+    message = message.replace("strict=False", "strict: false")
     return re.sub(r"(?<=\d)\.0\b", "", message.replace("exit_code", "exitCode"))

@@ -11,6 +11,7 @@ from tests.conformance.test_conformance import (
     PIPED_STREAMS,
     expected,
     named,
+    values_in,
 )
 from tests.conformance.test_prose import random_run
 from tests.conftest import Project
@@ -66,6 +67,8 @@ def names_in(read):
     if "before" in read:
         before, after = ([f"> {line}" for line in read[k]] for k in ("before", "after"))
         return [*before, read["outcome"], *after]
+    if "outcome" not in read:
+        return None
     return read["outcome"] or f"> {read['value']}"
 
 
@@ -109,6 +112,35 @@ def test_a_stream_reads_the_same_in_chunks(project):
     ]
     for (_, _, run, size), result in zip(sized, engines.read_runs(runs), strict=True):
         assert verdict(result, run) == expected(run), (run, size)
+
+
+@pytest.mark.parametrize("more", [{}, {"chunkSize": 7}])
+def test_a_problem_is_reported_exactly_when_strict_reading_throws(project, more):
+    chosen = list(cases(PIPED_STREAMS if more else COMMANDS))
+    entries = [CONTRACTS[name]["commands"][command] for name, command, _ in chosen]
+    runs = [
+        given(project, *case)
+        | {"strict": False, "channel": entry.get("channel"), **more}
+        for case, entry in zip(chosen, entries, strict=True)
+    ]
+    for (name, _, run), result in zip(chosen, engines.read_runs(runs), strict=True):
+        if "error" in result:
+            assert "error" in run and "tolerant" not in run, run
+            continue
+        assert ("problems" in result) == ("error" in run), run
+        if name != "tolerance" or "error" not in run:
+            continue
+        wanted, read = run["tolerant"], result["read"]
+        assert names_in(read) == wanted["outcome"], run
+        assert wanted["problems"] == [
+            [*([p["line"] - 1] if "line" in p else []), *p["path"]]
+            for p in result["problems"]
+        ], run
+        # Python loses all of `extra`, and JavaScript only the key that has the fault.
+        lost = [["totals", "go"] if "extra" in p else p for p in wanted["lost"]]
+        assert sorted(result["lost"], key=str) == sorted(lost, key=str), run
+        values = [r["value"] for r in (read if isinstance(read, list) else [read])]
+        assert values == values_in(run.get("stdout") or run["stderr"]), run
 
 
 def damaged(run, random):

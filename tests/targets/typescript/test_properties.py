@@ -27,7 +27,8 @@ def test_readers_agree_with_python_and_compile(project):
         for value in values
     ]
     same_words = []
-    for run, result in zip(runs, engines.read_both_ways(runs), strict=True):
+    results = engines.read_both_ways(runs)
+    for run, result in zip(runs, results, strict=True):
         try:
             models.parse(run["stdout"], command=run["command"])
         except models.ContractError as error:
@@ -38,4 +39,9 @@ def test_readers_agree_with_python_and_compile(project):
             assert result == {"read": wanted}, run
     # Python opens the unions inside a union, so of several faults it may name another.
     assert sum(same_words) > 0.95 * len(same_words)
+    tolerant = engines.read_runs([run | {"strict": False} for run in runs])
+    for run, strict, result in zip(runs, results, tolerant, strict=True):
+        assert ("error" in strict) == ("error" in result or "problems" in result), run
+        if "read" in result:
+            assert result["read"]["value"] == json.loads(run["stdout"]), run
     engines.compile_strictly(package / "index.d.ts", for_node=False)

@@ -15,6 +15,7 @@ RESERVED_TYPES = frozenset(
     + ["ChunkSource", "Concatenated", "ContractError", "DocumentReader", "Fault"]
     + ["JsonObject", "Lines", "ParseOptions", "ProseLine", "RawRun", "StreamOptions"]
     + ["StreamReader", "LinearPattern", "Truncated", "WithBigints", "WithProse"]
+    + ["Misfit", "ToleranceOptions"]
 )
 """The names that a generated module uses itself."""
 

@@ -1,11 +1,13 @@
 /** What the readers of documents and of streams share. */
 
 import { ContractError, asContractError, unexpected } from "./errors.js";
-import { SOME_SIGNAL, killed, wasKilled } from "./exits.js";
+import { SOME_SIGNAL, allows, killed, wasKilled } from "./exits.js";
 import { Outcomes } from "./outcomes.js";
 import { holdsJson } from "./prose.js";
 import { contentOf, fileNameIn } from "./runs.js";
 import { asLossyText } from "./text.js";
+import { mayTolerate, reported, salvaged, toldOutcome } from "./tolerance.js";
+/** @import { Details } from "./errors.js" */
 /** @import { OutcomeRow, Read, VersionKey } from "./outcomes.js" */
 /** @import { Channel, Content } from "./public.js" */
 /** @import { OutputFile, RawRun } from "./runs.js" */
@@ -105,13 +107,50 @@ export class ChannelReader {
     if (exitCode !== undefined && wasKilled(exitCode) && !isListed && error.kind !== "version") {
       error = killed(exitCode, classIfKilled);
     } else if (error.channel === undefined && error.kind !== "killed") {
-      error = error.with({ channel: this.channel, file: this.file && spellFile(this.file, run) });
+      return error.with(this.placeIn(run));
     }
-    const stderr = run.stderr === undefined ? undefined : asLossyText(run.stderr);
-    const stdout = () => (run.stdout === undefined ? undefined : asLossyText(run.stdout));
-    const status = exitCode === SOME_SIGNAL ? undefined : exitCode;
-    const { command, madeFor } = this;
-    return error.with({ command, madeFor, exitCode: status, stdout, stderr });
+    const { channel, file, ...ofRun } = this.placeIn(run);
+    return error.with(ofRun);
+  }
+
+  /**
+   * What an error says of the run and the channel.
+   * @type {(run: RawRun) => Details}
+   */
+  placeIn(run) {
+    return {
+      command: this.command,
+      madeFor: this.madeFor,
+      channel: this.channel,
+      file: this.file && spellFile(this.file, run),
+      exitCode: run.exitCode === SOME_SIGNAL ? undefined : run.exitCode,
+      stdout: () => (run.stdout === undefined ? undefined : asLossyText(run.stdout)),
+      stderr: run.stderr === undefined ? undefined : asLossyText(run.stderr),
+    };
+  }
+
+  /**
+   * What `strict: false` makes of a refused document or final record. Or else throws its error.
+   *
+   * A record that `isGiven` to the consumer already cannot become another outcome.
+   * @param {unknown} caught
+   * @param {Outcomes} outcomes
+   * @param {unknown} value
+   * @param {RawRun} run
+   * @param {{ line?: number; isGiven?: boolean }} record
+   * @returns {Read}
+   */
+  tolerated(caught, outcomes, value, run, { line, isGiven } = {}) {
+    const error = asContractError(caught);
+    const code = run.exitCode;
+    const outcome = mayTolerate(error) ? toldOutcome(outcomes.json, value, code) : undefined;
+    if (!outcome || (isGiven && !outcome.fits(value))) throw error;
+    // Another channel has the outcome, or was not given.
+    if (!allows(outcome.exits(value), code) && this.fallback(run, false)) throw error;
+    if (run.strict !== false) throw error.with({ isTolerable: true });
+    const result = salvaged(outcome, value, code, { ...this.placeIn(run), line });
+    if (!result) throw error;
+    return reported(result, run);
   }
 }
 

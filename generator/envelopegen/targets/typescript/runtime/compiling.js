@@ -16,6 +16,8 @@ import { isAmong, isInteger, isNumber, isObject, own } from "./values.js";
 const MOST_COMPARED = 16;
 /** This near the top, checking a value again costs less than remembering its verdict. */
 const SHALLOW = 2;
+/** @type {Record<string, Function>} */
+const GUARDS = { object: isObject, array: Array.isArray, integer: isInteger, number: isNumber };
 let depth = 0;
 /** @type {Memory<boolean> | undefined} */
 let memory;
@@ -90,6 +92,11 @@ function isPlain(value) {
   return value === null || typeof value !== "object";
 }
 
+/** @param {string[]} tests */
+function anyOf(tests) {
+  return `(${tests.join(" || ") || "false"})`;
+}
+
 /** The text of one shape's function. A shape that it holds is compiled when it is first met. */
 class Source {
   /** @type {Map<unknown, string>} The values that the text refers to, and their names in it. */
@@ -138,7 +145,8 @@ class Source {
       this.#callees.add(callee);
       return `(${callee} ??= ${this.#call(compiled, this.#name(shape))})(${variable})`;
     }
-    return `(${[this.#typeTest(shape, variable), ...this.#constraints(shape, variable)].join(" && ")})`;
+    const tests = [this.#typeTest(shape, variable), ...this.#constraints(shape, variable)];
+    return `(${tests.join(" && ")})`;
   }
 
   /** @type {(shape: Shape, variable: string) => string} */
@@ -148,9 +156,9 @@ class Source {
       const types = shape.variants.flatMap((variant) => [...jsonTypes(variant)]);
       const isOneOfEach = types.length === jsonTypes(shape).size;
       if (!isOneOfEach) return this.#call(fitsVariant, this.#name(shape), variable);
-      return `(${shape.variants.map((v) => this.#test(v, variable, true)).join(" || ") || "false"})`;
+      return anyOf(shape.variants.map((variant) => this.#test(variant, variable, true)));
     }
-    const guard = GUARDS.get(shape.type);
+    const guard = GUARDS[shape.type];
     if (guard) return this.#call(guard, variable);
     if (shape.type === "any" || shape.type === "never") return String(shape.type === "any");
     if (shape.type === "null") return `${variable} === null`;
@@ -161,7 +169,7 @@ class Source {
   #among(values, variable) {
     if (!values.every(isPlain)) return this.#call(isAmong, this.#name(values), variable);
     if (values.length > MOST_COMPARED) return `${this.#name(new Set(values))}.has(${variable})`;
-    return `(${values.map((one) => `${variable} === ${JSON.stringify(one)}`).join(" || ") || "false"})`;
+    return anyOf(values.map((one) => `${variable} === ${JSON.stringify(one)}`));
   }
 
   /** @type {(shape: Shape, variable: string) => string[]} */
@@ -213,8 +221,3 @@ class Source {
     return [...slots, loop];
   }
 }
-
-/** @type {Map<string, Function>} */
-const GUARDS = new Map(
-  Object.entries({ object: isObject, array: Array.isArray, integer: isInteger, number: isNumber }),
-);

@@ -68,7 +68,9 @@ export function holds(constraint, value, fits) {
       return !branch || fits(branch, value);
     }
     case "unevaluated":
-      return uncovered(constraint.cover, value, fits).every((s) => fits(constraint.shape, value[s]));
+      return uncovered(constraint.cover, value, fits).every((s) =>
+        fits(constraint.shape, value[s]),
+      );
   }
 }
 
@@ -97,7 +99,8 @@ export function uncovered(cover, value, fits, steps = stepsOf(value)) {
       : step < prefix || contains.some((shape) => fits(shape, value[step]));
   let left = everything ? [] : steps.filter((step) => !isCovered(step));
   for (const branch of branches) {
-    if (fits(branch.test, value) === branch.passes) left = uncovered(branch.cover, value, fits, left);
+    if (fits(branch.test, value) === branch.passes)
+      left = uncovered(branch.cover, value, fits, left);
   }
   return left;
 }

@@ -10,7 +10,7 @@ import { asText } from "./text.js";
 import { spell, stripped } from "./wording.js";
 /** @import { Found } from "./channels.js" */
 /** @import { Read } from "./outcomes.js" */
-/** @import { WithProse } from "./public.js" */
+/** @import { ToleranceOptions, WithProse } from "./public.js" */
 /** @import { RawRun } from "./runs.js" */
 
 export class DocumentReader extends ChannelReader {
@@ -25,12 +25,22 @@ export class DocumentReader extends ChannelReader {
     return { ...read, before, after };
   }
 
-  /** @type {(value: unknown, exitCode: number | undefined) => Read} */
-  fromValue(value, exitCode) {
+  /** @type {(value: unknown, exitCode?: number, options?: ToleranceOptions) => Read} */
+  fromValue(value, exitCode, options) {
+    const run = { ...options, exitCode };
     try {
-      return this.outcomes.read(value, exitCode);
+      return this.#outcome(value, run);
     } catch (error) {
-      throw this.refusal(error, { exitCode });
+      throw this.refusal(error, run);
+    }
+  }
+
+  /** @type {(value: unknown, run: RawRun) => Read} */
+  #outcome(value, run) {
+    try {
+      return this.outcomes.read(value, run.exitCode);
+    } catch (error) {
+      return this.tolerated(error, this.outcomes, value, run);
     }
   }
 
@@ -49,7 +59,7 @@ export class DocumentReader extends ChannelReader {
       const hasNoJson = plain !== undefined || this.prose || isBlank(text);
       const other = hasNoJson ? this.fallback(run, plain === undefined) : undefined;
       if (other) return other.find(run);
-      const read = plain ?? this.outcomes.read(this.#value(text, run), code);
+      const read = plain ?? this.#outcome(this.#value(text, run), run);
       return { read, before: [], after: [] };
     } catch (error) {
       throw this.refusal(error, run);
@@ -98,6 +108,6 @@ export class DocumentReader extends ChannelReader {
         throw unexpected("one JSON value", `a second: ${spell(piece.text)}`, { line });
       }
     }
-    return { read: this.outcomes.read(values[0], run.exitCode), before, after };
+    return { read: this.#outcome(values[0], run), before, after };
   }
 }

@@ -18,6 +18,7 @@ import { printable, spell, spellPath } from "./wording.js";
  * @property {Kind | undefined} [kind]
  * @property {string | undefined} [file] For the channel "file", words that say which file.
  * @property {boolean} [quotesStderr] Whether the message ends with the end of stderr.
+ * @property {boolean} [isTolerable] Whether `strict: false` would have gone on.
  * @property {readonly unknown[]} [records]
  */
 
@@ -98,6 +99,7 @@ function messageOf(problem, details) {
   if (details.madeFor && channel && kind !== "ambiguous" && kind !== "killed") {
     message += `. These models are for ${details.madeFor}`;
   }
+  if (details.isTolerable) message += ". Try strict: false to read the rest";
 
   const stderr = details.quotesStderr ? details.stderr?.trim() : "";
   if (!stderr) return message;

@@ -3,11 +3,12 @@
 import { ContractError } from "./errors.js";
 import { isObject } from "./values.js";
 import { describe, spellChoice } from "./wording.js";
+/** @import { Details } from "./errors.js" */
 /** @import { Step } from "./public.js" */
 
 /** @typedef {"type" | "value" | "missing" | "constraint"} FaultKind */
 
-/** It is no `Error`, and is put in words only on demand: most belong to a variant that was tried. */
+/** Most faults belong to a variant that was only tried, so words are found only on demand. */
 export class Fault {
   /** @type {readonly Step[]} */
   path = [];
@@ -42,8 +43,9 @@ export class Fault {
     return Object.assign(new Fault(this.kind, this.value, this.expected), this, changes);
   }
 
-  toError() {
-    const details = { path: this.path, outcome: this.outcome };
+  /** @param {Details} place */
+  toError(place = {}) {
+    const details = { outcome: this.outcome, ...place, path: this.path };
     if (this.kind === "missing") {
       const reason = this.isDemanded ? this.reason : "";
       return new ContractError(`expected this key${reason}, but it is missing`, details);

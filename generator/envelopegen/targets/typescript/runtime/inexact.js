@@ -27,19 +27,24 @@ export function withExactIntegers(value, delicate, bigints) {
     if (isThere && !isWanted) inexact.push(number);
   }
   if (typeof value === "object" && value !== null) unsettled.set(value, inexact);
-  else if (inexact[0]) throw refusal(inexact[0]);
+  else if (inexact[0]) throw wouldBeRounded(inexact[0]);
   return holder[0];
 }
 
 /**
  * Refuses an inexact number where the outcome's shape gives a type. Keeps the others.
- * @type {(shape: Shape, value: any) => void}
+ *
+ * `keepsIntegers` keeps such an integer too, as a `BigInt` object, which has no shape's type.
+ * @type {(shape: Shape, value: any, options?: { keepsIntegers: boolean }) => void}
  */
-export function settleNumbers(shape, value) {
+export function settleNumbers(shape, value, options) {
   const inexact = unsettled.get(value);
   if (!inexact) return;
-  const typed = inexact.find(({ path }) => hasTypeAt(shape, value, path));
-  if (typed) throw refusal(typed);
+  const typed = inexact.find(({ written, path }) => {
+    const isKept = options?.keepsIntegers && largeInteger(written) !== undefined;
+    return !isKept && hasTypeAt(shape, value, path);
+  });
+  if (typed) throw wouldBeRounded(typed);
   for (const { written, path } of inexact) {
     const integer = largeInteger(written);
     if (integer !== undefined) replace(value, path, written, printable(integer));
@@ -91,8 +96,8 @@ function replace(root, path, written, replacement) {
   return true;
 }
 
-/** @type {(number: Delicate) => ContractError} */
-function refusal({ written, path }) {
+/** @type {(number: { written: string; path: readonly Step[] }) => ContractError} */
+export function wouldBeRounded({ written, path }) {
   const advice = largeInteger(written) === undefined ? "" : ": pass bigints to read it";
   const problem = `the number ${written.slice(0, 30)} would be rounded in JavaScript${advice}`;
   return new ContractError(problem, { kind: "inexact", path });

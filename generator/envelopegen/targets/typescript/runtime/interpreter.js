@@ -49,7 +49,10 @@ export class Interpreter {
     return this.faults.length > 0 && !this.findsAll;
   }
 
-  /** @type {(shape: Shape, value: any) => unknown} Adds the faults. Only `Salvage` needs the result. */
+  /**
+   * Adds a value's faults. Only `Salvage` needs the result.
+   * @type {(shape: Shape, value: any) => unknown}
+   */
   read(shape, value) {
     if (shape.type === "union") return this.union(shape, value);
     if (!hasType(shape, value)) return this.#refuse(shape, value);

@@ -35,8 +35,9 @@ const OPENS_CONTAINER = /^\p{White_Space}*[[{]/u;
  */
 
 /**
- * A document, a record or a line of prose, before a command's module gives it its type.
- * @typedef {{ outcome: string | null; value: unknown }} Read
+ * A document, a record or a line of prose, before a command's module gives it its type. The
+ * outcome is null for prose, and undefined for a record of no known kind.
+ * @typedef {{ outcome: string | null | undefined; value: unknown }} Read
  */
 
 /** One thing that a command can print. */
@@ -210,7 +211,8 @@ export class Outcomes {
     }
     // The damage may be in the very key that a `when` looks for.
     for (const outcome of this.json) {
-      const unmet = outcome.when && allows(outcome.exit, code) && outcome.fault(value, outcome.when);
+      const unmet =
+        outcome.when && allows(outcome.exit, code) && outcome.fault(value, outcome.when);
       if (unmet) faults.push(outcome.fault(value) ?? unmet);
     }
     if (faults.length > 0) return closest(faults, value);

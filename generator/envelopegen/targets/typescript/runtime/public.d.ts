@@ -2,13 +2,20 @@
 
 export type Content = string | Uint8Array;
 
-export interface NumberOptions<Big extends boolean> {
+export interface ToleranceOptions {
+  /** With `false`, a fault costs only the value that has it: reading that value throws. */
+  readonly strict?: boolean | undefined;
+  /** Hears of each fault that `strict: false` lets pass. By default, `console.warn` does. */
+  readonly onProblem?: ((problem: ContractError) => void) | undefined;
+}
+
+export interface ReadOptions<Big extends boolean> extends ToleranceOptions {
   /** Read each integer past 2^53 as a `bigint`. Otherwise a `number` that would be rounded is refused. */
   readonly bigints?: Big | undefined;
 }
 
 /** The rest of a run, besides its stdout. */
-export interface ParseOptions<Big extends boolean = false> extends NumberOptions<Big> {
+export interface ParseOptions<Big extends boolean = false> extends ReadOptions<Big> {
   /** For a program that a signal has killed, the signal's number with a minus sign, or null. */
   readonly exitCode?: number | null | undefined;
   readonly stderr?: Content | undefined;
@@ -22,13 +29,13 @@ export type ChunkSource = AsyncIterable<Content> | Iterable<Content> | ReadableS
 /** A value, a promise of it, or a function that is called when the chunks end. */
 export type Eventual<T> = T | PromiseLike<T> | (() => T | PromiseLike<T>);
 
-export interface StreamOptions<Big extends boolean = false> extends NumberOptions<Big> {
+export interface StreamOptions<Big extends boolean = false> extends ReadOptions<Big> {
   /** For a program that a signal has killed, the signal's number with a minus sign, or null. */
   readonly exitCode?: Eventual<number | null> | undefined;
   readonly stderr?: Eventual<Content> | undefined;
 }
 
-export interface RunOptions<Big extends boolean = false> extends NumberOptions<Big> {
+export interface RunOptions<Big extends boolean = false> extends ReadOptions<Big> {
   /** Replaces the contract's program: a path, or several words. */
   readonly program?: string | readonly string[] | undefined;
   readonly cwd?: string | undefined;
@@ -130,6 +137,12 @@ export declare class ContractError extends Error {
 export declare class Truncated extends ContractError {
   /** The records so far: all of them from `parse`, the last 100 from `stream`. */
   readonly records: readonly unknown[];
+}
+
+/** With `strict: false`, an item or a record of no known kind. Its properties throw. */
+export declare class Misfit {
+  private constructor();
+  private readonly printed: unknown;
 }
 
 /** The program is missing, or may not be run. `exitCode` is 127 or 126, as in a shell. */

@@ -21,10 +21,12 @@ import { spell, stripped, strippedEnd } from "./wording.js";
 
 export class Reading {
   #stream;
+  #run;
+  #place;
   #framing;
   /** Whether an exit status will come with the end. */
   #hasStatus;
-  /** @type {Set<string>} The names of the outcomes of the records so far. */
+  /** @type {Set<Read["outcome"]>} The outcomes of the records so far. */
   #seen = new Set();
   #hasProse = false;
   #hasRefused = false;
@@ -48,11 +50,17 @@ export class Reading {
   /**
    * @param {StreamReader} stream
    * @param {boolean} hasStatus
-   * @param {boolean} bigints
+   * @param {RawRun} run What is known of the run at its start.
    */
-  constructor(stream, hasStatus, bigints = false) {
+  constructor(stream, hasStatus, run) {
+    this.#run = run;
+    this.#place = stream.placeIn(run);
     this.#stream = stream;
-    this.#framing = new stream.framing(stream.prose, bigints, stream.outcomes.mayPrint);
+    this.#framing = new stream.framing(
+      stream.prose,
+      run.bigints ?? false,
+      stream.outcomes.mayPrint,
+    );
     this.#hasStatus = hasStatus;
     const hasTextOutcome = stream.outcomes.every.some(({ prints }) => prints === "text");
     if (hasTextOutcome && !stream.prose) this.#opening = [];
@@ -94,7 +102,7 @@ export class Reading {
         const text = this.#asTextOutcome(last, run.exitCode);
         return this.#orFallback(run, () => text);
       }
-      const read = this.#stream.records.finals(last.value).read(last.value, run.exitCode);
+      const read = this.#finalAtExit(last, run);
       return this.#isWithheld ? [read] : [];
     } catch (caught) {
       const error = asContractError(caught);
@@ -110,7 +118,7 @@ export class Reading {
    * @type {(content: Content, run: RawRun) => Iterable<Verdict>}
    */
   *#asRecords(content, run) {
-    const again = new Reading(this.#stream, this.#hasStatus, run.bigints);
+    const again = new Reading(this.#stream, this.#hasStatus, run);
     again.#opening = undefined;
     yield* again.feed(content);
     yield* again.flush();
@@ -152,10 +160,40 @@ export class Reading {
       return undefined;
     }
     this.#opening = undefined;
-    const outcome = this.#stream.records.choose(piece.value);
-    if (outcome.final) return this.#takeFinal(piece, outcome);
-    this.#seen.add(outcome.name);
-    return outcome.ofValue(piece.value);
+    try {
+      const outcome = this.#stream.records.choose(piece.value);
+      if (outcome.final) return this.#takeFinal(piece, outcome);
+      this.#seen.add(outcome.name);
+      return outcome.ofValue(piece.value);
+    } catch (error) {
+      return this.#takeRefused(piece, error);
+    }
+  }
+
+  /** @type {(piece: Value, error: unknown) => Read | undefined} */
+  #takeRefused(piece, error) {
+    const place = { ...this.#place, line: piece.line };
+    const read = this.#stream.toleratedRecord(error, piece.value, this.#run, place);
+    if (read) {
+      this.#seen.add(read.outcome);
+    } else {
+      this.#final = piece;
+      this.#isWithheld = true;
+    }
+    return read;
+  }
+
+  /** @type {(piece: Value, run: RawRun) => Read} */
+  #finalAtExit({ value, line }, run) {
+    const finals = this.#stream.records.finals(value);
+    try {
+      return finals.read(value, run.exitCode);
+    } catch (error) {
+      return this.#stream.tolerated(error, finals, value, run, {
+        line,
+        isGiven: !this.#isWithheld,
+      });
+    }
   }
 
   /**
@@ -229,6 +267,9 @@ export class Reading {
     }
     if (stream.ends) throw new Truncated("expected a final record, but the stream ended");
     if (stream.aside && isEmpty) return undefined;
+    if (code && this.#seen.size === 1 && this.#seen.has(undefined)) {
+      throw unexpected("a record of a known kind", "none");
+    }
     const lastKind = kinds.at(-1);
     if (!lastKind || (code && isEmpty)) {
       throw unexpected("a record", this.#hasProse ? "only prose" : "no output");

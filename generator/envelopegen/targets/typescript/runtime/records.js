@@ -2,6 +2,7 @@
 
 import { Fault, wrongTag } from "./faults.js";
 import { Outcome, Outcomes } from "./outcomes.js";
+import { isConvincing, possibleOutcomes } from "./tolerance.js";
 import { isObject, own } from "./values.js";
 /** @import { OutcomeRow } from "./outcomes.js" */
 
@@ -22,6 +23,7 @@ class Candidates {
   /** @param {readonly Outcome[]} outcomes */
   constructor(outcomes) {
     const rows = outcomes.map(({ name, shape, when, final }) => ({ name, shape, when, final }));
+    this.every = outcomes;
     this.bySchema = new Outcomes(rows);
     this.finals = new Outcomes(outcomes.filter((outcome) => outcome.final));
   }
@@ -73,6 +75,18 @@ export class Records {
     return chosen instanceof Fault ? this.#asUnknown(value, chosen) : chosen;
   }
 
+  /**
+   * The outcomes that a refused record may have been meant as.
+   * @type {(value: unknown) => Outcome[]}
+   */
+  possible(value) {
+    const possible = possibleOutcomes(this.#candidates(value).every, value);
+    const tagged = this.#by === undefined ? undefined : this.#firstByTag.get(this.#tagOf(value));
+    if (tagged && possible.includes(tagged)) return [tagged];
+    // A wrong guess at a final record would end the stream, or hide that it is cut.
+    return possible.filter((outcome) => !outcome.final || isConvincing(outcome, value));
+  }
+
   /** @type {(value: unknown) => Outcomes} */
   finals(value) {
     return this.#candidates(value).finals;
@@ -102,6 +116,8 @@ export class Records {
     }
     const { path, inConstant, outcome } = fault;
     if (!inConstant || path.length > 1 || path[0] !== this.#by) throw fault.toError();
-    throw wrongTag(this.#by, [...this.#firstByTag.keys()], tag).with({ outcome }).toError();
+    throw wrongTag(this.#by, [...this.#firstByTag.keys()], tag)
+      .with({ outcome })
+      .toError();
   }
 }

@@ -2,7 +2,7 @@
 
 import { ContractError } from "./errors.js";
 import { SOME_SIGNAL } from "./exits.js";
-/** @import { Channel, Content, ParseOptions } from "./public.js" */
+/** @import { Channel, Content, ParseOptions, ReadOptions } from "./public.js" */
 
 /**
  * `args`: The command line, if it is known.
@@ -20,8 +20,14 @@ import { SOME_SIGNAL } from "./exits.js";
 
 /** @type {(stdout: Content | undefined, options?: ParseOptions<boolean>) => RawRun} */
 export function runOf(stdout, options = {}) {
-  const { exitCode, stderr, files, bigints } = options;
-  return { stdout, exitCode: statusOf(exitCode), stderr: stderr ?? undefined, files, bigints };
+  const exitCode = statusOf(options.exitCode);
+  const { stderr, files } = options;
+  return { stdout, exitCode, stderr: stderr ?? undefined, files, ...readOptionsIn(options) };
+}
+
+/** @type {(options: ReadOptions<boolean>) => ReadOptions<boolean>} */
+export function readOptionsIn({ bigints, strict, onProblem }) {
+  return { bigints, strict, onProblem };
 }
 
 /** @type {(exitCode: number | null | undefined) => number | undefined} */

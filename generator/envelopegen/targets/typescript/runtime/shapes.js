@@ -83,6 +83,7 @@ export class Memory {
 export function jsonType(value) {
   if (value === null) return "null";
   if (Array.isArray(value)) return "array";
+  if (value instanceof BigInt) return "inexact";
   return typeof value === "bigint" ? "number" : typeof value;
 }
 

@@ -3,15 +3,21 @@
 import { ChannelReader } from "./channels.js";
 import { ContractError, Truncated, asContractError } from "./errors.js";
 import { SOME_SIGNAL, killed } from "./exits.js";
+import { settleNumbers } from "./inexact.js";
+import { Misfit } from "./misfits.js";
 import { Reading } from "./reading.js";
 import { Records } from "./records.js";
 import { resumable } from "./resuming.js";
-import { runOf } from "./runs.js";
+import { readOptionsIn, runOf } from "./runs.js";
+import { ANY } from "./shapes.js";
+import { mayTolerate, reported, salvaged } from "./tolerance.js";
 /** @import { ChannelTable } from "./channels.js" */
+/** @import { Details } from "./errors.js" */
 /** @import { Framing } from "./framing.js" */
 /** @import { Read } from "./outcomes.js" */
 /** @import { MayBeRecord } from "./prose.js" */
-/** @import { ChunkSource, Content, Eventual, StreamOptions } from "./public.js" */
+/** @import { ChunkSource, Content, Eventual } from "./public.js" */
+/** @import { ReadOptions, StreamOptions, ToleranceOptions } from "./public.js" */
 /** @import { Verdict } from "./reading.js" */
 /** @import { RecordTable } from "./records.js" */
 /** @import { RawRun } from "./runs.js" */
@@ -43,15 +49,42 @@ export class StreamReader extends ChannelReader {
     return this.inOrder(run);
   }
 
-  /** @type {(value: unknown, exitCode: number | undefined) => Read} */
-  fromValue(value, exitCode) {
+  /** @type {(value: unknown, exitCode?: number, options?: ToleranceOptions) => Read} */
+  fromValue(value, exitCode, options) {
     try {
       if (exitCode === SOME_SIGNAL) throw killed(exitCode);
       const { name, final } = this.records.choose(value);
       return final ? this.records.finals(value).read(value, exitCode) : { outcome: name, value };
     } catch (error) {
-      throw this.refusal(error, { exitCode });
+      const run = { ...options, exitCode };
+      try {
+        const isFinal = asContractError(error).kind === "exit";
+        const read = !isFinal && this.toleratedRecord(error, value, run, this.placeIn(run));
+        return read || this.tolerated(error, this.records.finals(value), value, run);
+      } catch (refused) {
+        throw this.refusal(refused, run);
+      }
     }
+  }
+
+  /**
+   * What `strict: false` makes of a refused record. For a final one it gives nothing, since the
+   * exit status has a say. Or else it throws the record's error.
+   * @type {(caught: unknown, value: unknown, run: RawRun, place: Details) => Read | undefined}
+   */
+  toleratedRecord(caught, value, run, place) {
+    const error = asContractError(caught);
+    if (!mayTolerate(error)) throw error;
+    if (run.strict !== false) throw error.with({ isTolerable: true });
+    const possible = this.records.possible(value);
+    if (possible.length > 0 && possible.every(({ final }) => final)) return undefined;
+    const [only, ...others] = possible;
+    const result = only && others.length === 0 && salvaged(only, value, undefined, place);
+    if (result) return reported(result, run);
+    settleNumbers(ANY, value);
+    const problem = error.with(place);
+    const read = { outcome: undefined, value: new Misfit(value, () => problem) };
+    return reported({ read, problems: [problem] }, run);
   }
 
   /**
@@ -66,7 +99,7 @@ export class StreamReader extends ChannelReader {
   inOrder(run) {
     /** @type {Read[]} */
     const records = [];
-    const reading = new Reading(this, run.exitCode !== undefined, run.bigints);
+    const reading = new Reading(this, run.exitCode !== undefined, run);
     const keep = (/** @type {Verdict} */ verdict) => {
       if (verdict instanceof ContractError) throw verdict;
       records.push(verdict);
@@ -83,11 +116,11 @@ export class StreamReader extends ChannelReader {
 
   /** @type {(source: ChunkSource, options?: StreamOptions<boolean>) => AsyncGenerator<unknown>} */
   stream(source, options = {}) {
-    const { exitCode, stderr, bigints } = options;
+    const { exitCode, stderr } = options;
     if (typeof source === "string" || ArrayBuffer.isView(source)) {
       throw new TypeError("stream takes chunks, such as a pipe; give whole output to parse");
     }
-    const live = new LiveStream(this, exitCode !== undefined, bigints);
+    const live = new LiveStream(this, exitCode !== undefined, options);
     const chunks = chunksOf(source);
     /** @type {ContractError | undefined} */
     let abandoned;
@@ -98,8 +131,8 @@ export class StreamReader extends ChannelReader {
       for await (const chunk of chunks) yield live.feed(chunk, known);
       if (abandoned) throw abandoned;
       yield live.flush(known);
-      const rest = { exitCode: await settled(exitCode), stderr: await settled(stderr), bigints };
-      yield live.end(runOf(undefined, rest));
+      const rest = { exitCode: await settled(exitCode), stderr: await settled(stderr) };
+      yield live.end(runOf(undefined, { ...options, ...rest }));
     }
 
     /** @type {(reason: ContractError) => Promise<void>} */
@@ -122,10 +155,10 @@ export class LiveStream {
   /**
    * @param {StreamReader} reader
    * @param {boolean} hasStatus
-   * @param {boolean} bigints
+   * @param {ReadOptions<boolean>} options
    */
-  constructor(reader, hasStatus, bigints = false) {
-    this.reading = new Reading(reader, hasStatus, bigints);
+  constructor(reader, hasStatus, options) {
+    this.reading = new Reading(reader, hasStatus, readOptionsIn(options));
     this.#reader = reader;
   }
 

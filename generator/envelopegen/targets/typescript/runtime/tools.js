@@ -7,6 +7,7 @@ import { Concatenated } from "./concatenated.js";
 import { ContractError, asContractError } from "./errors.js";
 import { WrittenFile } from "./files.js";
 import { resumable } from "./resuming.js";
+import { readOptionsIn } from "./runs.js";
 import { StandIn, refuseIfStoodInFor } from "./stand_ins.js";
 import { LiveStream, StreamReader } from "./streams.js";
 import { asLossyText, joinedBytes } from "./text.js";
@@ -166,7 +167,7 @@ class Call {
       exitCode: this.exitCode,
       files: this.file?.read(this.#followsFile),
       args: [...this.#program, ...this.#args],
-      bigints: this.#options.bigints,
+      ...readOptionsIn(this.#options),
     };
   }
 
@@ -250,7 +251,7 @@ export async function runTool(tool, read, args, options) {
 export function followTool(tool, args, options) {
   const readers = tool.readers.filter((reader) => reader instanceof StreamReader);
   const streams = new Map(
-    readers.map((reader) => [reader.channel, new LiveStream(reader, true, options.bigints)]),
+    readers.map((reader) => [reader.channel, new LiveStream(reader, true, options)]),
   );
   /** @type {Call | undefined} */
   let call;

@@ -51,7 +51,7 @@ export function characterCount(text) {
  * A text that equal JSON values share, whatever the order of their keys.
  * @type {(value: unknown) => string}
  */
-function identity(value) {
+export function identity(value) {
   if (isArray(value)) return `[${value.map(identity).join()}]`;
   if (isNumber(value) || value instanceof BigInt) return String(asWritten(value));
   if (!isObject(value)) return JSON.stringify(value);

@@ -1,0 +1,53 @@
+/** What stands in a result for a part that `strict: false` cannot give with its declared type. */
+
+/** @import { ContractError } from "./errors.js" */
+
+/** Stands in for an item or a record of no known kind. Any use but `JSON.stringify` throws. */
+export class Misfit {
+  /**
+   * @param {unknown} printed
+   * @param {() => ContractError} error
+   */
+  constructor(printed, error) {
+    this.printed = printed; // Only a console shows it.
+    const refuse = () => {
+      throw error();
+    };
+    return new Proxy(this, {
+      get(_, key) {
+        if (key === "toJSON") return () => printed;
+        // `await` probes for `then`, and libraries for symbols.
+        const isProbe = key === "then" || (typeof key === "symbol" && key !== Symbol.iterator);
+        return isProbe ? undefined : refuse();
+      },
+      has: refuse,
+      ownKeys: refuse,
+    });
+  }
+}
+
+/**
+ * Makes each lost key of a copy throw when it is read, until it is given a new value.
+ * @type {(copy: Record<string, unknown>, lost: Map<string, () => ContractError>) => void}
+ */
+export function loseKeys(copy, lost) {
+  const printed = { ...copy };
+  for (const [key, error] of lost) {
+    Object.defineProperty(copy, key, {
+      configurable: true,
+      enumerable: Object.hasOwn(printed, key),
+      get() {
+        throw error();
+      },
+      set(value) {
+        lost.delete(key);
+        Object.defineProperty(copy, key, { value, writable: true, enumerable: true });
+      },
+    });
+  }
+  const toJSON = () =>
+    Object.fromEntries(
+      Object.keys(copy).map((key) => [key, (lost.has(key) ? printed : copy)[key]]),
+    );
+  if (!("toJSON" in copy)) Object.defineProperty(copy, "toJSON", { value: toJSON });
+}
