@@ -12,7 +12,8 @@ const { fromValue } = await import(pathToFileURL(module).href);
 
 const schema = JSON.parse(readFileSync(schemaFile, "utf8"));
 const values = JSON.parse(readFileSync(valuesFile, "utf8"));
-const validate = new Ajv({ strict: false, validateFormats: false }).compile(schema);
+const mayCompile = !process.execArgv.includes("--disallow-code-generation-from-strings");
+const validate = mayCompile && new Ajv({ strict: false, validateFormats: false }).compile(schema);
 const zodSchema = z.fromJSONSchema(schema);
 
 // Each rival has its own loop, so that the engine optimises each for its one callee.
@@ -21,6 +22,7 @@ const rivals = {
   Ajv: () => values.every((value) => validate(value)),
   zod: () => values.every((value) => zodSchema.safeParse(value).success),
 };
+if (!mayCompile) delete rivals.Ajv;
 const best = {};
 for (let round = 0; round < 60; round++) {
   for (const [name, accepts] of Object.entries(rivals)) {

@@ -72,6 +72,9 @@ def checking(work: Path, packages: Path) -> None:
         script = Path(__file__).with_suffix(".mjs")
         times = subprocess.check_output(["node", script, packages, *files])
         show(label, json.loads(times))
+        forbidding = "node", "--disallow-code-generation-from-strings"
+        times = subprocess.check_output([*forbidding, script, packages, *files])
+        show(f"{label}, without new Function", json.loads(times))
 
 
 def generating(work: Path, packages: Path, count: int, rounds: int) -> None:

@@ -31,9 +31,7 @@ export function fits(shape, value) {
 
 /** @type {(shape: Shape, value: unknown) => Fault | undefined} */
 export function firstFault(shape, value) {
-  return mayCompile !== false && fits(shape, value)
-    ? undefined
-    : new Interpreter().trial(shape, value);
+  return fits(shape, value) ? undefined : new Interpreter().trial(shape, value);
 }
 
 /** @type {(shape: Shape) => (value: unknown) => boolean} */

@@ -164,8 +164,8 @@ export class Outcomes {
   choose(value, code) {
     /** @type {Outcome[]} */
     const found = [];
-    /** @type {Fault[]} */
-    let faults = [];
+    /** @type {Outcome[]} */
+    let refused = [];
     /** @type {Outcome[]} */
     let otherExits = [];
     let isBound = false; // A `when` has held, so outcomes without one are out.
@@ -174,30 +174,30 @@ export class Outcomes {
       if (outcome.when ? !fits(outcome.when, value) : isBound) continue;
       if (outcome.when && !isBound) {
         isBound = true;
-        faults = [];
+        refused = [];
         otherExits = [];
       }
       if (!allows(outcome.exits(value), code)) {
         otherExits.push(outcome);
         continue;
       }
-      const fault = outcome.fault(value);
-      if (fault) faults.push(fault);
+      if (!outcome.fits(value)) refused.push(outcome);
       else if (code === undefined) found.push(outcome);
       else return outcome;
     }
     if (found.length > 1) throw ambiguous(found);
-    return found[0] ?? this.#closestFault(value, code, faults, otherExits);
+    return found[0] ?? this.#closestFault(value, code, refused, otherExits);
   }
 
   /**
    * @param {unknown} value
    * @param {number | undefined} code
-   * @param {Fault[]} faults
+   * @param {readonly Outcome[]} refused
    * @param {readonly Outcome[]} otherExits
    * @returns {Fault}
    */
-  #closestFault(value, code, faults, otherExits) {
+  #closestFault(value, code, refused, otherExits) {
+    const faults = refused.flatMap((outcome) => outcome.fault(value) ?? []);
     for (const outcome of otherExits) {
       const fault = outcome.fault(value);
       if (fault) {
