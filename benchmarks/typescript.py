@@ -1,4 +1,4 @@
-"""The typescript target beside Ajv, zod and quicktype. Needs Node 22.18 or later, and npm."""
+"""The typescript target beside Ajv, zod and quicktype. Needs Node and npm."""
 
 from __future__ import annotations
 

@@ -57,5 +57,7 @@ for (const { package: folder, ...run } of JSON.parse(readFileSync(path, "utf8"))
     results.push({ error: { ...error, message: error.message } });
   }
 }
-const withDigits = (_, value) => (typeof value === "bigint" ? JSON.rawJSON(`${value}`) : value);
-writeFileSync(`${path}.results`, JSON.stringify(results, withDigits));
+// Node 20 has no `JSON.rawJSON`.
+const marked = (_, value) => (typeof value === "bigint" ? `<bigint ${value}>` : value);
+const text = JSON.stringify(results, marked).replace(/"<bigint (-?\d+)>"/g, "$1");
+writeFileSync(`${path}.results`, text);

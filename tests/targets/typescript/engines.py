@@ -13,6 +13,7 @@ import pytest
 
 ENGINES = {
     "node": ["node", "--no-warnings"],
+    "node20": ["node20"],
     "deno": ["deno", "run", "--allow-all"],
     "bun": ["bun", "run"],
 }
@@ -37,7 +38,7 @@ def require(tool):
         pytest.skip("needs Node 22.18 or later" if tool == "node" else f"needs {tool}")
 
 
-def _run(*argv, cwd=None):
+def run(*argv, cwd=None):
     done = subprocess.run(
         argv, cwd=cwd, capture_output=True, encoding="utf-8", timeout=300, check=False
     )
@@ -56,7 +57,7 @@ def read_runs(runs, engine="node", flags=()):
         path.write_text(
             json.dumps(runs, default=lambda v: [*v] if type(v) is bytes else str(v))
         )
-        _run(*ENGINES[engine], *flags, Path(__file__).with_name("driver.mjs"), path)
+        run(*ENGINES[engine], *flags, Path(__file__).with_name("driver.mjs"), path)
         return json.loads(Path(f"{path}.results").read_bytes())
 
 
@@ -70,7 +71,7 @@ def read_both_ways(runs):
 def run_script(path):
     """What a script prints, as JSON."""
     require("node")
-    return json.loads(_run(*ENGINES["node"], path, cwd=path.parent))
+    return json.loads(run(*ENGINES["node"], path, cwd=path.parent))
 
 
 def compile_strictly(*files, for_node=True):
@@ -81,7 +82,7 @@ def compile_strictly(*files, for_node=True):
         packages = Path(shutil.which("tsc")).parent.parent
         types = ["--types", "node", "--typeRoots", packages / "@types"]
     with tempfile.TemporaryDirectory() as empty:
-        _run("tsc", *STRICTEST.split(), *types, *files, cwd=empty)
+        run("tsc", *STRICTEST.split(), *types, *files, cwd=empty)
 
 
 def check_javascript(*files):
@@ -91,10 +92,10 @@ def check_javascript(*files):
 
 def bundled(path):
     require("esbuild")
-    return _run("esbuild", "--bundle", "--minify-whitespace", "--log-level=error", path)
+    return run("esbuild", "--bundle", "--minify-whitespace", "--log-level=error", path)
 
 
-def shown_in_browser(page):
+def shown_in_browser(page, address=None):
     """A page's HTML, once its scripts have run."""
     require("chromium")
     options = ["--headless", "--disable-gpu", "--disable-background-networking"]
@@ -102,7 +103,7 @@ def shown_in_browser(page):
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         options.append("--no-sandbox")
     profile = f"--user-data-dir={page.parent / 'profile'}"
-    return _run("chromium", *options, profile, page.as_uri())
+    return run("chromium", *options, profile, address or page.as_uri())
 
 
 def in_common_words(message):

@@ -1,5 +1,7 @@
 /** The types that users see. The runtime's JSDoc imports them from here. */
 
+/// <reference lib="es2018.asyncgenerator" />
+
 export type Content = string | Uint8Array;
 
 export interface ToleranceOptions {
@@ -24,7 +26,18 @@ export interface ParseOptions<Big extends boolean = false> extends ReadOptions<B
 }
 
 /** Text or bytes, cut anywhere: a Node stream, a `ReadableStream` or an array. */
-export type ChunkSource = AsyncIterable<Content> | Iterable<Content> | ReadableStream<Content>;
+export type ChunkSource = AsyncIterable<Content> | Iterable<Content> | WebStream;
+
+/** What is used of a `ReadableStream`, which a project may have no types for. */
+export interface WebStream {
+  getReader(): {
+    read(): Promise<{ done: false; value: Content } | { done: true }>;
+    cancel(): Promise<void>;
+  };
+}
+
+/** `AbortSignal`, in a project that has the types of a browser or of Node. */
+export type Signal = typeof globalThis extends { AbortSignal: { prototype: infer S } } ? S : never;
 
 /** A value, a promise of it, or a function that is called when the chunks end. */
 export type Eventual<T> = T | PromiseLike<T> | (() => T | PromiseLike<T>);
@@ -46,7 +59,7 @@ export interface RunOptions<Big extends boolean = false> extends ReadOptions<Big
   /** In milliseconds. The program is then stopped, and `TimedOut` is thrown. */
   readonly timeout?: number | undefined;
   /** Stops the program, and throws the signal's reason. */
-  readonly signal?: AbortSignal | undefined;
+  readonly signal?: Signal | undefined;
 }
 
 export interface Following<Item> extends AsyncGenerator<Item> {
