@@ -39,6 +39,12 @@ OPENING = """
     import { setTimeout as sleep } from "node:timers/promises";
     import * as models from "./generated/typescript/tool_output/index.js";
 
+    async function collect(records) {
+      const all = [];
+      for await (const record of records) all.push(record);
+      return all;
+    }
+
     const sh = (script, options) => ({ program: ["bash", "-c", script, "tool"], ...options });
     const value = (result) => result.then(({ value }) => value, ({ name }) => name);
     const isAlive = (file) => {
@@ -162,8 +168,8 @@ def test_errors_tell_of_the_whole_run(check):
                   () => models.watch.parse(text, killed),
                   () => models.count.fromValue({ n: 1 }, null),
                   () => models.watch.fromValue({ n: 1 }, null),
-                  () => Array.fromAsync(models.watch.stream([text], killed)),
-                  () => Array.fromAsync(models.watch.stream([text], { exitCode: async () => null })),
+                  () => collect(models.watch.stream([text], killed)),
+                  () => collect(models.watch.stream([text], { exitCode: async () => null })),
                 ];
                 return Promise.all(ways.map(async (way) => way()).map((p) => p.catch((e) => e.kind)));""",
                 ["killed"] * 6,
@@ -178,7 +184,7 @@ def test_errors_tell_of_the_whole_run(check):
             ),
             "the end of a followed stdout": (
                 """const script = `for i in {1..9}; do printf '{"n": 1}%1000000s\\\\n'; done; echo no`;
-                const { stdout } = await Array.fromAsync(watch.follow([], sh(script))).catch((e) => e);
+                const { stdout } = await collect(watch.follow([], sh(script))).catch((e) => e);
                 return [stdout.length, stdout.slice(-3)];""",
                 [4 * 2**20, "no\n"],
             ),
