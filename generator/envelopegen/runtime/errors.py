@@ -24,6 +24,8 @@ Kind = Literal[
     "version",
 ]
 ChannelName = Literal["stdout", "stderr", "file"]
+# What is found where a program has left no output.
+_NOTHING = ("no output", "no file from this run", "an empty file")
 
 
 class ContractError(ValueError):
@@ -104,9 +106,15 @@ class ContractError(ValueError):
         return f"{channel}{line}{path}{self.problem}{source}{self._advice()}{ending}"
 
     def _advice(self) -> str:
-        """The usual cause of refused output is another version of the tool."""
+        """The usual cause of refused output is another version. That of missing output is not."""
         advice = ""
-        if self.made_for and self.channel and self.kind not in ("ambiguous", "killed"):
+        is_missing = self.kind in ("killed", "cut-off") or self.found in _NOTHING
+        if (
+            self.made_for
+            and self.channel
+            and self.kind != "ambiguous"
+            and not is_missing
+        ):
             advice = f". These models are for {self.made_for}"
         if self.is_tolerable:
             advice += ". Try strict=False to read the rest"
@@ -131,6 +139,7 @@ OnProblem = Callable[[ContractError], object] | None
 class Truncated(ContractError):
     """A stream that ended before its final record, or whose program was killed."""
 
+    made_for = ""  # No version explains a cut.
     records: Sequence[Any] = ()
     """The records so far: all of them from `parse`, the last 100 from `stream`."""
 

@@ -190,9 +190,18 @@ def test_a_listed_signal_fits_and_so_does_a_status_that_the_program_chose(
     )
 
 
+@pytest.mark.parametrize(
+    "stdout, is_blamed", [("", False), ('{"lines": ', False), ("3 lines", True)]
+)
+def test_the_version_is_not_blamed_for_missing_output(models, stdout, is_blamed):
+    with pytest.raises(models.ContractError) as caught:
+        models.count.parse(stdout, exit_code=1)
+    assert ("These models are for" in str(caught.value)) == is_blamed
+
+
 def test_an_error_with_no_outcome_to_blame_names_the_status(models):
     with pytest.raises(models.ContractError) as caught:
         models.count.parse("", exit_code=1)
     assert str(caught.value) == (
-        "expected JSON, found no output (count, exit status 1). These models are for tool 1"
+        "expected JSON, found no output (count, exit status 1)"
     )

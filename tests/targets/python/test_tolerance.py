@@ -32,7 +32,7 @@ def test_a_strict_error_names_the_version_and_the_choice(package):
 
 @pytest.mark.parametrize("stdout", ['{"other": 1}', '{"lines": 7'])
 def test_the_choice_is_not_offered_where_it_would_not_help(package, stdout):
-    with pytest.raises(package.ContractError, match=r"for tool 1$"):
+    with pytest.raises(package.ContractError, match=r"(for tool 1|\(count\))$"):
         package.count.parse(stdout, exit_code=0)
 
 
@@ -149,7 +149,7 @@ def test_an_optional_target_refuses_before_the_program_starts(
     assert not Path("ran").exists()
     with pytest.raises(TypeError, match="only the dataclasses"):
         package.count.parse("{}", strict=False)
-    with pytest.raises(package.ContractError, match=r"for tool 1$"):
+    with pytest.raises(package.ContractError, match=r"(for tool 1|\(count\))$"):
         package.count.parse(json.dumps(DAMAGED), exit_code=0)
 
 

@@ -107,7 +107,7 @@ def test_whole_runs(project, generate, script):
     """)
     starts = [
         "counted",
-        "ContractError: expected JSON, found no output (count, exit status 1). These models are for tool 1. Its stderr ends: it broke",
+        "ContractError: expected JSON, found no output (count, exit status 1). Its stderr ends: it broke",
         "Truncated: expected the program to end by itself, found exit status -9",
         "TimedOut: the program did not end within 0.1 s",
         "TimeoutError",

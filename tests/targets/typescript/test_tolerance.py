@@ -50,6 +50,11 @@ def test_a_damaged_document(checked):
     assert.equal(large.words, 2);
     assert.throws(() => large.lines, { kind: "inexact", path: ["lines"] });
 
+    const tiny = count.parse('{"lines":1e-400,"words":2,"new":1e-400}', { strict: false }).value;
+    assert.equal(tiny.words, 2);
+    assert.throws(() => tiny.lines, { kind: "inexact", message: /lines: the number 1e-400/ });
+    assert.match(JSON.stringify(tiny), /"lines":"?1e-400"?,"words":2,"new":0/);
+
     const onProblem = (problem: count.ContractError) => { throw problem; };
     assert.throws(() => count.parse(text, { strict: false, onProblem }), { path: ["lines"] });
     """)
@@ -74,6 +79,14 @@ def test_every_way_of_reading_a_stream(checked):
       assert.equal(JSON.stringify(records.map(({ value }) => value)), JSON.stringify(parsed));
     }
     assert.deepEqual(lines, [1, 2, undefined, undefined, 1, 2, 1, 2]);
+
+    const stdout = '{"lines":1,"words":2}\\n{"lines":1}\\n';
+    const program = [process.execPath, "-e", `process.stdout.write(${JSON.stringify(stdout)})`];
+    const refusing = { program, strict: false, onProblem() { throw new RangeError("mine"); } };
+    for (const way of [follow([], refusing), count.stream([stdout], refusing)]) {
+      assert.equal((await way.next()).value.outcome, "counted");
+      await assert.rejects(way.next(), RangeError);
+    }
     """
     checked(source, framing="ndjson")
 

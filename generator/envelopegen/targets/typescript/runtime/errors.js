@@ -17,10 +17,14 @@ import { printable, spell, spellPath } from "./wording.js";
  * @property {Channel | undefined} [channel]
  * @property {Kind | undefined} [kind]
  * @property {string | undefined} [file] For the channel "file", words that say which file.
+ * @property {string} [found] The second half of the problem, where it has two.
  * @property {boolean} [quotesStderr] Whether the message ends with the end of stderr.
  * @property {boolean} [isTolerable] Whether `strict: false` would have gone on.
  * @property {readonly unknown[]} [records]
  */
+
+/** What is found where a program has left no output. */
+const NOTHING = ["no output", "no file from this run", "an empty file"];
 
 /** @implements {Public.ContractError} */
 export class ContractError extends Error {
@@ -69,7 +73,7 @@ export class Truncated extends ContractError {
    * @param {Details} details
    */
   constructor(problem, details = {}) {
-    super(problem, details);
+    super(problem, { ...details, madeFor: undefined }); // No version explains a cut.
     this.records = details.records ?? [];
   }
 }
@@ -95,8 +99,9 @@ function messageOf(problem, details) {
   const isClue = exitCode && kind !== "exit" && kind !== "killed";
   const status = isClue ? `, exit status ${exitCode}` : "";
   if (command) message += ` (${command}${outcome ? `, outcome ${spell(outcome)}` : status})`;
-  // The usual cause of refused output is another version of the tool.
-  if (details.madeFor && channel && kind !== "ambiguous" && kind !== "killed") {
+  // The usual cause of refused output is another version of the tool. That of missing output is not.
+  const isMissing = kind === "killed" || kind === "cut-off" || NOTHING.includes(details.found ?? "");
+  if (details.madeFor && channel && kind !== "ambiguous" && !isMissing) {
     message += `. These models are for ${details.madeFor}`;
   }
   if (details.isTolerable) message += ". Try strict: false to read the rest";
@@ -112,7 +117,7 @@ function messageOf(problem, details) {
 
 /** @type {(expected: string, found: string, details?: Details) => ContractError} */
 export function unexpected(expected, found, details) {
-  return new ContractError(`expected ${expected}, found ${found}`, details);
+  return new ContractError(`expected ${expected}, found ${found}`, { ...details, found });
 }
 
 /**

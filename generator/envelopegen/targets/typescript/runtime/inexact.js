@@ -34,20 +34,17 @@ export function withExactIntegers(value, delicate, bigints) {
 /**
  * Refuses an inexact number where the outcome's shape gives a type. Keeps the others.
  *
- * `keepsIntegers` keeps such an integer too, as a `BigInt` object, which has no shape's type.
- * @type {(shape: Shape, value: any, options?: { keepsIntegers: boolean }) => void}
+ * `keepsAll` keeps such a number too, as an object that has no shape's type.
+ * @type {(shape: Shape, value: any, options?: { keepsAll: boolean }) => void}
  */
 export function settleNumbers(shape, value, options) {
   const inexact = unsettled.get(value);
   if (!inexact) return;
-  const typed = inexact.find(({ written, path }) => {
-    const isKept = options?.keepsIntegers && largeInteger(written) !== undefined;
-    return !isKept && hasTypeAt(shape, value, path);
-  });
-  if (typed) throw wouldBeRounded(typed);
-  for (const { written, path } of inexact) {
-    const integer = largeInteger(written);
-    if (integer !== undefined) replace(value, path, written, printable(integer));
+  const typed = inexact.filter(({ path }) => hasTypeAt(shape, value, path));
+  if (typed[0] && !options?.keepsAll) throw wouldBeRounded(typed[0]);
+  const large = inexact.filter(({ written }) => largeInteger(written) !== undefined);
+  for (const { written, path } of new Set([...typed, ...large])) {
+    replace(value, path, written, boxed(written));
   }
   unsettled.delete(value);
 }
@@ -72,12 +69,18 @@ function conditionalShapes({ constraints = [] }) {
 }
 
 /**
- * A bare bigint would make `JSON.stringify` throw in code that has never heard of its key.
- * @type {(integer: bigint) => object}
+ * A `BigInt` or `Number` object that prints its true digits. A bare bigint would make
+ * `JSON.stringify` throw in code that has never heard of its key.
+ * @type {(written: string) => object}
  */
-function printable(integer) {
+function boxed(written) {
   const { rawJSON = String } = /** @type {{ rawJSON?: (text: string) => unknown }} */ (JSON);
-  return Object.defineProperty(Object(integer), "toJSON", { value: () => rawJSON(`${integer}`) });
+  const integer = largeInteger(written);
+  const digits = String(integer ?? written);
+  return Object.defineProperties(Object(integer ?? Number(written)), {
+    toJSON: { value: () => rawJSON(digits) },
+    toString: { value: integer === undefined ? () => written : BigInt.prototype.toString },
+  });
 }
 
 /**

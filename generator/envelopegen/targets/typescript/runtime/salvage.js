@@ -14,6 +14,7 @@ import {
   narrowed,
   parts,
 } from "./shapes.js";
+import { isBoxed } from "./values.js";
 /** @import { ContractError, Details } from "./errors.js" */
 /** @import { Fault } from "./faults.js" */
 /** @import { Step } from "./public.js" */
@@ -62,7 +63,7 @@ export class Salvage extends Interpreter {
   /** @param {Fault} fault */
   #errorOf(fault) {
     const { value, path } = fault;
-    if (!(value instanceof BigInt)) return fault.toError(this.#details);
+    if (!isBoxed(value)) return fault.toError(this.#details);
     return wouldBeRounded({ written: String(value), path }).with(this.#details);
   }
 

@@ -1,7 +1,7 @@
 /** Shapes, which generated modules declare as data, and what can be asked of them. */
 
 import { asWritten } from "./numbers.js";
-import { isAmong, isInteger, isObject, own } from "./values.js";
+import { isAmong, isBoxed, isInteger, isObject, own } from "./values.js";
 import { either, spellChoice } from "./wording.js";
 /** @import { Constraint } from "./constraints.js" */
 /** @import { Step } from "./public.js" */
@@ -83,7 +83,7 @@ export class Memory {
 export function jsonType(value) {
   if (value === null) return "null";
   if (Array.isArray(value)) return "array";
-  if (value instanceof BigInt) return "inexact";
+  if (isBoxed(value)) return "inexact";
   return typeof value === "bigint" ? "number" : typeof value;
 }
 

@@ -128,11 +128,11 @@ export class StreamReader extends ChannelReader {
     /** @returns {AsyncIterable<Verdict[]>} */
     async function* batches() {
       const known = typeof exitCode === "number" ? { exitCode } : {};
-      for await (const chunk of chunks) yield live.feed(chunk, known);
+      for await (const chunk of chunks) yield* live.feed(chunk, known);
       if (abandoned) throw abandoned;
-      yield live.flush(known);
+      yield* live.flush(known);
       const rest = { exitCode: await settled(exitCode), stderr: await settled(stderr) };
-      yield live.end(runOf(undefined, { ...options, ...rest }));
+      yield* live.end(runOf(undefined, { ...options, ...rest }));
     }
 
     /** @type {(reason: ContractError) => Promise<void>} */
@@ -162,23 +162,26 @@ export class LiveStream {
     this.#reader = reader;
   }
 
-  /** @type {(chunk: Content, run: RawRun) => Verdict[]} */
+  /** @type {(chunk: Content, run: RawRun) => Iterable<Verdict[]>} */
   feed(chunk, run) {
-    return this.#verdicts(() => this.reading.feed(chunk), run);
+    return this.#batch(() => this.reading.feed(chunk), run);
   }
 
-  /** @type {(run: RawRun) => Verdict[]} */
+  /** @type {(run: RawRun) => Iterable<Verdict[]>} */
   flush(run) {
-    return this.#verdicts(() => this.reading.flush(), run);
+    return this.#batch(() => this.reading.flush(), run);
   }
 
-  /** @type {(run: RawRun) => Verdict[]} */
+  /** @type {(run: RawRun) => Iterable<Verdict[]>} */
   end(run) {
-    return this.#verdicts(() => this.reading.end(run), run);
+    return this.#batch(() => this.reading.end(run), run);
   }
 
-  /** @type {(step: () => Iterable<Verdict>, run: RawRun) => Verdict[]} */
-  #verdicts(step, run) {
+  /**
+   * Yields one batch. If `onProblem` throws, the records before that come first.
+   * @type {(step: () => Iterable<Verdict>, run: RawRun) => Iterable<Verdict[]>}
+   */
+  *#batch(step, run) {
     /** @type {Verdict[]} */
     const verdicts = [];
     const refuse = (/** @type {ContractError} */ error) => {
@@ -196,8 +199,9 @@ export class LiveStream {
       }
     } catch (error) {
       refuse(asContractError(error));
+    } finally {
+      yield verdicts;
     }
-    return verdicts;
   }
 }
 

@@ -77,7 +77,7 @@ export function isConvincing(outcome, value) {
  *   Salvaged | undefined}
  */
 export function salvaged(outcome, value, code, place) {
-  settleNumbers(outcome.shape, value, { keepsIntegers: true });
+  settleNumbers(outcome.shape, value, { keepsAll: true });
   const salvage = new Salvage({ ...place, outcome: outcome.name });
   const result = salvage.read(outcome.shape, value);
   const problems = salvage.errors();

@@ -264,7 +264,7 @@ export function followTool(tool, args, options) {
     const live = streams.get("file");
     if (!live || !call?.file) return;
     try {
-      for (const bytes of call.file.added(hasEnded)) yield live.feed(bytes, {});
+      for (const bytes of call.file.added(hasEnded)) yield* live.feed(bytes, {});
     } catch (error) {
       streams.delete("file");
       yield [asContractError(error)];
@@ -276,7 +276,7 @@ export function followTool(tool, args, options) {
     call = new Call(tool, args, options, streams);
     try {
       for await (const [pipe, bytes] of call.chunks(standIn ?? StandIn.current())) {
-        if (bytes.length > 0) yield streams.get(pipe)?.feed(bytes, {}) ?? [];
+        if (bytes.length > 0) yield* streams.get(pipe)?.feed(bytes, {}) ?? [];
         yield* ofFile(false);
       }
       const run = call.finished();
@@ -284,8 +284,12 @@ export function followTool(tool, args, options) {
       // The command's own channel ends last.
       for (const reader of [...tool.readers].reverse()) {
         const live = streams.get(reader.channel);
-        if (live) yield [...live.flush(run), ...live.end(run)];
-        else if (!(reader instanceof StreamReader)) yield reader.inOrder(run);
+        if (live) {
+          yield* live.flush(run);
+          yield* live.end(run);
+        } else if (!(reader instanceof StreamReader)) {
+          yield reader.inOrder(run);
+        }
       }
     } finally {
       await call.close();

@@ -24,6 +24,11 @@ export function isNumber(value) {
   return typeof value === "number" || typeof value === "bigint";
 }
 
+/** @type {(value: unknown) => boolean} Whether it stands for a number that would be rounded. */
+export function isBoxed(value) {
+  return value instanceof BigInt || value instanceof Number;
+}
+
 /**
  * Reads a key such as `constructor`, which every object seems to have.
  * @type {(object: JsonObject, key: string) => unknown}
@@ -53,7 +58,7 @@ export function characterCount(text) {
  */
 export function identity(value) {
   if (isArray(value)) return `[${value.map(identity).join()}]`;
-  if (isNumber(value) || value instanceof BigInt) return String(asWritten(value));
+  if (isNumber(value) || isBoxed(value)) return String(asWritten(value));
   if (!isObject(value)) return JSON.stringify(value);
   const keys = Object.keys(value).sort();
   return `{${keys.map((key) => `${JSON.stringify(key)}:${identity(value[key])}`).join()}}`;
