@@ -105,7 +105,14 @@ class _Follower:
     def _read_file(self) -> Iterator[Any]:
         """What has been added to a stream in a file."""
         call, taken, has_ended = self._call, self._taken, self.exit_code is not None
-        if "file" not in self._readings or not call.has_written():
+        if "file" not in self._readings:
+            return
+        if not call.has_written():
+            if has_ended and taken.size:
+                del self._readings["file"]
+                yield ContractError(
+                    f"{call.file_name} was removed, so its last records may be lost"
+                )
             return
         if not (taken.size or has_ended) and call.may_hold_earlier_records():
             return

@@ -218,6 +218,13 @@ def test_a_file_that_is_rewritten_while_followed_is_an_error(
         follow(package.log, lambda _: Path("go").touch(), program=program)
 
 
+def test_a_file_that_is_removed_while_followed_is_an_error(project, script, follow):
+    package = project.contract(FILE_STREAM.replace("option: --to", "name: f"))
+    program = script("open('f', 'w').write('1\\n'); wait_for('go'); os.remove('f')")
+    with pytest.raises(package.ContractError, match="f was removed"):
+        follow(package.log, lambda _: Path("go").touch(), program=program)
+
+
 def test_an_earlier_runs_records_are_never_given(project, script, run, follow):
     package = project.contract(FILE_STREAM.replace("option: --to", "name: f"))
     appending, seen = script("open('f', 'a').write('1\\n'); time.sleep(0.1)"), []

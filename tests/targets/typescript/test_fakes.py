@@ -102,6 +102,13 @@ def test_playing_never_starts_the_program(printed):
     ]
 
 
+def test_a_played_status_of_null_is_a_killed_program(printed):
+    source = """
+    const killed = { ...fakes.example("count"), exitCode: null as never };
+    show(await problem(() => fakes.playing([killed], () => count.run([], { strict: false }))));"""
+    assert printed(source).startswith("expected the program to end by itself")
+
+
 def test_parse_only_leaves_the_fakes_out(project):
     source = REPOSITORY / "schemas/restic"
     project.run("vendor", source, "--target", "typescript", "--parse-only")

@@ -342,6 +342,10 @@ def test_following_a_file(check):
                 following("b", first + "${put(2)} > $2"),
                 [1, f"b{rewritten}"],
             ),
+            "removed": (
+                following("gone", first + "rm $2"),
+                [1, "gone was removed, so its last records may be lost"],
+            ),
             "replaced by a longer copy": (
                 following("c", first + "(cat $2; ${put(2)}) > c.new; mv c.new $2"),
                 [1, 2],

@@ -93,6 +93,9 @@ export class WrittenFile {
   *added(hasEnded) {
     const now = this.#written();
     const taken = this.#taken;
+    if (!now && hasEnded && taken.size > 0) {
+      throw new ContractError(`${this.#name} was removed, so its last records may be lost`);
+    }
     if (!now || (taken.size === 0 && !hasEnded && this.#mayHoldEarlierRecords())) return;
     const isDoubtful = hasEnded || now.ino !== this.#inode || now.size < taken.size;
     if (isDoubtful && !taken.isIn(this.#path)) {

@@ -7,7 +7,7 @@ import { Concatenated } from "./concatenated.js";
 import { ContractError, asContractError } from "./errors.js";
 import { WrittenFile } from "./files.js";
 import { resumable } from "./resuming.js";
-import { readOptionsIn } from "./runs.js";
+import { readOptionsIn, statusOf } from "./runs.js";
 import { StandIn, refuseIfStoodInFor } from "./stand_ins.js";
 import { LiveStream, StreamReader } from "./streams.js";
 import { asLossyText, joinedBytes } from "./text.js";
@@ -156,7 +156,7 @@ class Call {
     for (const content of Object.values(run.files)) this.file?.write(content);
     yield ["stdout", new TextEncoder().encode(run.stdout)];
     yield ["stderr", new TextEncoder().encode(run.stderr)];
-    this.#playedExitCode = run.exitCode;
+    this.#playedExitCode = statusOf(run.exitCode) ?? 0;
   }
 
   /** @returns {RawRun} */
