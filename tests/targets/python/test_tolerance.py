@@ -149,7 +149,7 @@ def test_an_optional_target_refuses_before_the_program_starts(
     assert not Path("ran").exists()
     with pytest.raises(TypeError, match="only the dataclasses"):
         package.count.parse("{}", strict=False)
-    with pytest.raises(package.ContractError, match=r"(for tool 1|\(count\))$"):
+    with pytest.raises(package.ContractError, match=r"for tool 1$"):
         package.count.parse(json.dumps(DAMAGED), exit_code=0)
 
 
