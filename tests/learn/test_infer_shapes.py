@@ -43,6 +43,16 @@ def test_keys_with_slashes_can_be_a_record(tool):
     assert tool.read({"disk": "sdb", "r/s": 3, "w/s": 4}).r_s == 3
 
 
+def test_a_masked_key_is_no_key_of_the_tool(project):
+    token = "ghp_" + "abcdefghijklmnopqrstuvwxyz0123456789"
+    printed = f'{{"uses": {{"{token}": {{"count": 1}}, "total": 1}}}}'
+    project.write("run.json", printed)
+    assert project.run("infer", "run.json", "--name", "tool", "--values").status == 0
+    assert project.run("generate", "--target", "python").status == 0
+    models = project.load("generated/python/tool_output")
+    assert list(models.tool.parse(printed).uses) == [token, "total"]
+
+
 def test_like_records_under_keys_that_come_and_go_make_a_map(tool):
     count = {"code": 1, "blanks": 2}
     tool.printed({"Go": count, "Total": count})

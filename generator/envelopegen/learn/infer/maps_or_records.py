@@ -15,7 +15,7 @@ from envelopegen.learn.infer.objects import (
     keys_in_any,
     objects_in,
 )
-from envelopegen.text.masking import formats, names
+from envelopegen.text.masking import MASK, formats, names
 from envelopegen.text.words import singular, snake
 
 _NAME = re.compile(r"[_$@#]{0,2}[^\W\d][\w .:()%?-]*")
@@ -130,7 +130,12 @@ def _is_only_map(objects: Sequence[Object], name: str) -> bool:
 
 
 def _has_secret(keys: Collection[str], name: str) -> bool:
-    """A record's keys are written into the draft, and a secret must not be."""
+    """A record's keys are written into the draft, and a secret must not be.
+
+    Nor must its mask, which the tool never prints.
+    """
+    if any(MASK in key for key in keys):
+        return True
     if names.key_secrecy(name) != "plain" and any(map(names.is_secret_itself, keys)):
         return True
     return any(formats.tokens(" ".join(keys)))
