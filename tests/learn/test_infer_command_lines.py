@@ -11,6 +11,7 @@ import pytest
         (["--json --size a.txt", "--json --size b.txt"], "--json --size"),
         (["--json notes.txt"], "--json"),
         (["-j web db", "-j db web"], "-j"),
+        (["a.txt --json --skip b.txt", "c.txt --json --skip b.txt"], "--json"),
         (["--json latest"], "--json"),
         (["-v error -of json a.ts"], "-v error -of json"),
         (["--config a.toml --json b.txt"], "--config a.toml --json"),
