@@ -417,3 +417,12 @@ def test_a_table_of_kinds_of_record_gives_a_stream(project):
         == imported.said("watch", "at", "stop")
         == "Unix time."
     )
+
+
+def test_a_page_without_subcommands_describes_the_only_command(project):
+    project.write("run.json", '{"total": 2, "words": 3, "bytes": 9, "cached": true}')
+    project.run("infer", "run.json", "--name", "tally", "--command", "count")
+    example = block('{"total": 2, ...}')
+    project.write("page.md", f"## `tally --json`\n{example}- `total`: All lines.\n")
+    assert project.run("import", "page.md").status == 0
+    assert "All lines." in project.read("schemas/tally/count.yaml")

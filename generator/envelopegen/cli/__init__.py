@@ -26,7 +26,7 @@ gc.set_threshold(50_000)
 _COMMANDS = {
     "init": "Start a project with a small working contract.",
     "infer": "Draft a contract from a tool's real output.",
-    "import": "Make shapes from a Python tool's models.",
+    "import": "Draft a contract from a Markdown page or Python models.",
     "generate": "Write the models, pages, tests and schemas.",
     "check": "Report every output that has drifted from its contract.",
     "verify": "Hold the program, or its recorded runs, to the contract.",

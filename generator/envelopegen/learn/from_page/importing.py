@@ -107,6 +107,9 @@ def _descriptions(
     owners: list[tuple[str | None, list[DraftOutcome]]] = [(None, draft.shared)]
     for command in draft.commands.values():
         known = commands_run_by(command.lines, contract.commands)
+        if len(draft.commands) == 1 and not command.lines[0].words:
+            # A tool without subcommands has a command whose name no page spells.
+            known = list(contract.commands)
         own = contract.command(command.name) or (known[0] if len(known) == 1 else None)
         if own and (opening := draft.opening_of(command)):
             yield Description((), opening.text, own.name)
