@@ -137,6 +137,17 @@ def test_a_failed_run_changes_nothing(tally, body):
     assert tally.files() == before
 
 
+def test_a_signal_that_an_outcome_lists_is_a_normal_end(tally):
+    lines = {"type": "object", "properties": {"lines": {"type": "integer"}}}
+    outcomes = {"counted": {"exit": [0, -9], "schema": lines}}
+    write_contract(tally, {"outcomes": outcomes, "scenarios": {"good": {"exit": -9}}})
+    Path("schemas/tally/captures/count-missing.json").unlink()
+    tally.becomes("say({'words': 2}); sys.stdout.flush(); os.kill(os.getpid(), 9)")
+    tally.succeed("update", "--force")
+    assert "words" in count_of(tally)["outcomes"]["counted"]["schema"]["properties"]
+    tally.succeed("infer", "schemas/tally/captures"), tally.succeed("verify")
+
+
 def test_a_new_key_that_varies_reaches_the_capture(tally):
     tally.succeed("update")
     tally.becomes(

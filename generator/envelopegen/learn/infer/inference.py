@@ -120,7 +120,7 @@ def _runs(
     samples: bool,
 ) -> list[RunFile]:
     only = before.commands[0].name if before and len(before.commands) == 1 else name
-    runs = read_runs(paths, command or only, exit, findings, samples=samples)
+    runs = read_runs(paths, command or only, exit, findings, before, samples=samples)
     if before:  # a folder may hold the contract's own JSON files, beside its captures
         releases = (before.source / RELEASES).resolve()
         runs = [
@@ -155,7 +155,7 @@ def _learn(
         ]
     notes = list(findings)
     stored = runs_of_captures(
-        (c for c in captures if c.path.resolve() not in given), notes
+        (c for c in captures if c.path.resolve() not in given), notes, unsaved.contract
     )
     errors = learn_runs(
         unsaved,

@@ -16,7 +16,7 @@ from typing import IO, NamedTuple
 
 from envelopegen import runtime
 from envelopegen.contract.fitting.outcomes import reader_of
-from envelopegen.contract.model.contract import Channel
+from envelopegen.contract.model.contract import Channel, Contract
 from envelopegen.contract.read.captures import Capture, as_bytes, read_capture
 from envelopegen.contract.read.documents import reporting_unreadable
 from envelopegen.findings import Finding, InputError, place_at
@@ -124,6 +124,7 @@ def read_runs(
     command: str,
     exit: int | None,
     findings: list[Finding],
+    contract: Contract | None,
     *,
     samples: bool,
 ) -> list[RunFile]:
@@ -155,20 +156,26 @@ def read_runs(
             findings.append(Finding("skipped", message, place_at(path), "note"))
     if errors:
         raise InputError(*errors)
-    return _without_killed(runs, findings)
+    return _without_killed(runs, findings, contract)
 
 
 def runs_of_captures(
-    captures: Iterable[Capture], findings: list[Finding], *, samples: bool = True
+    captures: Iterable[Capture],
+    findings: list[Finding],
+    contract: Contract,
+    *,
+    samples: bool = True,
 ) -> list[RunFile]:
     """The captures to learn from: those neither marked `violates` nor killed."""
     runs = [RunFile.of(c, samples=samples) for c in captures if c.violates is None]
-    return _without_killed(runs, findings)
+    return _without_killed(runs, findings, contract)
 
 
-def _without_killed(runs: Sequence[RunFile], findings: list[Finding]) -> list[RunFile]:
+def _without_killed(
+    runs: Sequence[RunFile], findings: list[Finding], contract: Contract | None
+) -> list[RunFile]:
     """The runs whose program was not killed, with a finding for each of the others."""
-    findings += [_killed(run) for run in runs if _was_killed(run)]
+    findings += [_killed(run) for run in runs if _was_killed(run, contract)]
     return not_left_out(runs, findings)
 
 
@@ -180,7 +187,12 @@ def not_left_out(runs: Sequence[RunFile], findings: Sequence[Finding]) -> list[R
     return [run for run in runs if run.path not in left_out]
 
 
-def _was_killed(run: RunFile) -> bool:
+def _was_killed(run: RunFile, contract: Contract | None) -> bool:
+    """A status that an outcome lists is a normal end."""
+    command = contract.command(run.command) if contract else None
+    for outcome in command.outcomes if command else ():
+        if isinstance(outcome.exit, tuple) and run.exit in outcome.exit:
+            return False
     could_be = was_killed(run.exit, finished=False)
     return could_be and was_killed(run.exit, finished=fits(loads, run.stdout))
 

@@ -162,11 +162,12 @@ class ContractUpdate:
 
     def _learn(self, fresh: Mapping[Path, Capture]) -> None:
         findings = self._findings
-        runs = runs_of_captures(fresh.values(), findings)
+        runs = runs_of_captures(fresh.values(), findings, self.old)
         others = (c for path, c in self._stored.items() if path not in fresh)
-        stored = runs_of_captures(others, findings)
+        stored = runs_of_captures(others, findings, self.old)
         earlier = (c for path, c in self._stored.items() if path in fresh)
-        outgoing, current = runs_of_captures(earlier, []), [*stored, *runs]
+        outgoing = runs_of_captures(earlier, [], self.old)
+        current = [*stored, *runs]
         follow_version(self.unsaved, current, findings)
         replace_shapes(self.unsaved, current, outgoing, findings)
         findings += learn_runs(self.unsaved, runs, stored, InferOptions(), findings)

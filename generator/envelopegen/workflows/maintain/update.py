@@ -84,7 +84,7 @@ def _with_new_scenarios(
     captures = (
         c for c in stored_captures(contract) if contract.command(c.command) in commands
     )
-    runs = runs_of_captures(captures, [], samples=False)
+    runs = runs_of_captures(captures, [], contract, samples=False)
     edits = Edits(unsaved, findings)
     findings += add_scenarios(edits, runs, settings.root, consent)
     edits.apply()
