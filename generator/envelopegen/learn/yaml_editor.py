@@ -77,6 +77,10 @@ class Editor:
         self._replaced[node] = value, (start, self._end(node), text)
         return True
 
+    def replace_alone(self, steps: Steps, value: Any) -> bool:
+        """Replace a value unless it has an anchor, whose aliases would change with it."""
+        return not self._find(steps)[0].anchor and self.replace(steps, value)
+
     def delete(self, steps: Steps, key: str) -> bool:
         """Take a key out of a mapping."""
         node, rest = self._find(steps)

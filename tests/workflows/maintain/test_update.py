@@ -148,6 +148,21 @@ def test_a_signal_that_an_outcome_lists_is_a_normal_end(tally):
     tally.succeed("infer", "schemas/tally/captures"), tally.succeed("verify")
 
 
+def test_a_shape_with_an_anchor_keeps_the_bounds_of_its_aliases(tally):
+    count = {"type": "integer", "minimum": 0}
+    shape = {"type": "object", "properties": {"lines": count, "words": count}}
+    outcomes = {"counted": {"schema": shape}}
+    write_contract(tally, {"outcomes": outcomes, "scenarios": {"good": {}}})
+    Path("schemas/tally/captures/count-missing.json").unlink()
+    tally.becomes("say({'lines': 2, 'words': 2})")
+    tally.succeed("record", "--force")
+    tally.becomes("say({'lines': 'two', 'words': 2})")
+    tally.project.run("update")
+    tally.succeed("verify")
+    shape = count_of(tally)["outcomes"]["counted"]["schema"]
+    assert shape["properties"]["words"]["minimum"] == 0
+
+
 def test_a_new_key_that_varies_reaches_the_capture(tally):
     tally.succeed("update")
     tally.becomes(

@@ -292,7 +292,7 @@ def _write(
     written = []
 
     def write(use: Use, schema: Object) -> None:
-        if edits.edit(use.place, Editor.replace, text_at(use.place) | schema):
+        if edits.edit(use.place, Editor.replace_alone, text_at(use.place) | schema):
             written.append(use)
 
     for lesson in lessons:
