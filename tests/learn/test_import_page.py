@@ -426,3 +426,13 @@ def test_a_page_without_subcommands_describes_the_only_command(project):
     project.write("page.md", f"## `tally --json`\n{example}- `total`: All lines.\n")
     assert project.run("import", "page.md").status == 0
     assert "All lines." in project.read("schemas/tally/count.yaml")
+
+
+def test_secrets_stay_on_the_page_and_placeholders_are_kept(project):
+    line = "tally login --json --password hunter2hunter2 --token TOKEN"
+    printed = '{"user": "ada", "api_key": "k3y-0f-ada-1234"}'
+    imported = Imported(
+        project, "# Output\n" + block(f"$ {line}\n{printed}", "console")
+    )
+    assert imported.commands["login"]["usage"] == line.replace("hunter2hunter2", "***")
+    assert imported.shape("login")["examples"] == [{"user": "ada", "api_key": "***"}]

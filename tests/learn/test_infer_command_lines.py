@@ -21,6 +21,7 @@ import pytest
         (["--json --all a.txt", "--json b.txt"], "--json"),
         (["--token s3cr3tvalue91 --password=hunter2pass --json"], "--json"),
         (["--cache-dir /home/user/cache --json"], "--json"),
+        (["--json --all a.py --omit b/c", "--json --all d.py --omit e/f"], "--json"),
     ],
 )
 def test_args_keep_what_every_run_had(tool, lines, args):

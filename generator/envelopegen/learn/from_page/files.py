@@ -16,6 +16,9 @@ from envelopegen.learn.from_page.outcomes import (
     DraftOutcome,
 )
 from envelopegen.learn.infer.objects import Object
+from envelopegen.runs.record.scrubbing import PublicValues, without_secrets
+from envelopegen.text.masking.messages import masked
+from envelopegen.text.masking.secrets import Secrets
 from envelopegen.text.page.reader import Prose, Section
 from envelopegen.text.words import pascal, settle, singular, slugs
 
@@ -97,7 +100,8 @@ class Files:
 
     def _command(self, command: DraftCommand, file: str) -> Object:
         line, tool = command.lines[0], self._draft.page.tool
-        usages = list(dict.fromkeys(each.usage for each in command.lines if each.usage))
+        typed = dict.fromkeys(each.usage for each in command.lines if each.usage)
+        usages = [masked(usage, Secrets({}, [usage.split()])) for usage in typed]
         option = next(filter(None, (each.json_option for each in command.lines)), "")
         option = option or tool.json_option
         if not any(each.json_option for each in command.lines):
@@ -251,7 +255,7 @@ def _inner_shapes(schema: Object) -> Iterator[Object]:
 def _whole_examples(outcome: DraftOutcome) -> list[Any]:
     """Those with nothing left out, and no value that only stands for a type."""
     return [
-        loose.value
+        json.loads(without_secrets(json.dumps(loose.value), PublicValues()))
         for example in outcome.examples
         for loose in example.values
         if any(loose.value is value for value in outcome.values)

@@ -121,7 +121,8 @@ def _fixed_words(
         elif _is_option(word):
             option = _fixed_option(lines[0][index:], lines, subcommand)
             # `run` puts the option of the command's file before the caller's words.
-            may_lead = not (has_file or _has_input(lines[0][:index], subcommand))
+            has_input = any(_is_path(w) and w not in words for w in lines[0][:index])
+            may_lead = not (has_file or has_input)
             if not option and may_lead and _leads_to_operands(word, lines):
                 option = [word]
             if not any(has_stand_in(w) or masked(w, secrets) != w for w in option):
@@ -167,15 +168,6 @@ def _fixed_option(
     is_flag = any(not rest or _is_option(rest[0]) for rest in _after(option, lines))
     is_whole = "=" in option or option == "--" or _JSON_OPTION.fullmatch(option)
     return [option] if is_flag or is_whole else []
-
-
-def _has_input(words: tuple[str, ...], subcommand: set[str]) -> bool:
-    """Whether one of the words is a path that cannot be the value of an option."""
-    return any(
-        _is_path(word) and word not in subcommand
-        for before, word in pairwise(("", *words))
-        if not (_is_option(before) or _is_option(word))
-    )
 
 
 def _leads_to_operands(option: str, lines: list[tuple[str, ...]]) -> bool:
