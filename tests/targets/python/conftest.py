@@ -99,6 +99,11 @@ def script():
         "def tick(n, file=sys.stdout): say({'type': 'tick', 'n': n}, file)\n"
         "def wait_for(name):\n"
         "    while not os.path.exists(name): time.sleep(0.01)\n"
+        # Windows refuses to remove a file in the moments when a follower reads it.
+        "def retry(act, *paths):\n"
+        "    while True:\n"
+        "        try: return act(*paths)\n"
+        "        except PermissionError: time.sleep(0.01)\n"
     )
     return lambda body: [sys.executable, "-S", "-c", head + body]
 

@@ -205,7 +205,7 @@ commands:
 @pytest.mark.parametrize(
     "rewrite",
     [
-        "open('new', 'w').write('7\\n8\\n'); os.replace('new', 'f')",
+        "open('new', 'w').write('7\\n8\\n'); retry(os.replace, 'new', 'f')",
         "open('f', 'w').write('3')",
     ],
 )
@@ -220,7 +220,9 @@ def test_a_file_that_is_rewritten_while_followed_is_an_error(
 
 def test_a_file_that_is_removed_while_followed_is_an_error(project, script, follow):
     package = project.contract(FILE_STREAM.replace("option: --to", "name: f"))
-    program = script("open('f', 'w').write('1\\n'); wait_for('go'); os.remove('f')")
+    program = script(
+        "open('f', 'w').write('1\\n'); wait_for('go'); retry(os.remove, 'f')"
+    )
     with pytest.raises(package.ContractError, match="f was removed"):
         follow(package.log, lambda _: Path("go").touch(), program=program)
 
