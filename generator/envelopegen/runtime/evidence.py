@@ -16,10 +16,12 @@ _MEMBERS_COMPARED = 100
 
 
 def shape_of_member(holder: Array | Record, step: Any) -> Shape:
-    if isinstance(holder, Record):
-        shape: Shape = holder.shapes_of_key(step)[0]
-        return shape
-    return holder.prefix[step] if step < len(holder.prefix) else holder.items
+    shape: Shape = (
+        holder.shapes_of_key(step)[0]
+        if isinstance(holder, Record)
+        else holder.item_at(step)
+    )
+    return shape
 
 
 class Evidence:
@@ -58,9 +60,7 @@ class Evidence:
             return False
         if isinstance(shape, Array):
             items = enumerate(value)
-            return any(
-                self.is_convincing(shape_of_member(shape, i), v) for i, v in items
-            )
+            return any(self.is_convincing(shape.item_at(i), v) for i, v in items)
         if not isinstance(shape, Record):
             return True
         if not shape.fields:  # An error such as {"message": "..."} is a map of strings.

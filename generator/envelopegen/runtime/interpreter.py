@@ -243,14 +243,13 @@ class Interpreter:
         self._locate(len(self.faults) - 1, key, holder)
 
     def _array(self, array: Array, value: Any) -> Any:
-        items, prefix = [], array.prefix
-        if not prefix and is_free(array.items):
+        items = []
+        if not array.prefix and is_free(array.items):
             return value
         for index in range(len(value)):
             if self._is_done:
                 return MISFIT
-            shape = prefix[index] if index < len(prefix) else array.items
-            items.append(self._member(array, index, shape, value))
+            items.append(self._member(array, index, array.item_at(index), value))
         return tuple(items) if array.is_tuple else value if array.is_kept() else items
 
     def _record(self, record: Record, value: Any) -> Any:

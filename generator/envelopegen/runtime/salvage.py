@@ -95,7 +95,7 @@ class Salvage(Interpreter):
             items = super()._array(array, value)
         if array.is_tuple:
             return MISFIT if lost or len(value) != len(array.prefix) else items
-        shapes = (shape_of_member(array, index) for index in lost)
+        shapes = map(array.item_at, lost)
         return items if all(map(_takes_misfit, shapes)) else MISFIT
 
     def _record(self, record: Record, value: Any) -> Any:
@@ -142,9 +142,8 @@ class Salvage(Interpreter):
         left = [variants[index] for index in self._evidence.likeliest(variants, value)]
         if len(left) == 1:
             return left
-        for (
-            variant
-        ) in left:  # Of equals, one that only a constraint refuses has its type.
+        # Of equals, one that only a constraint refuses has its type.
+        for variant in left:
             faults = self._trial(variant, value)[1]
             if faults and faults[0].kind == "constraint":
                 return [variant]

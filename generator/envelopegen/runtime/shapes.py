@@ -139,6 +139,9 @@ class Array(Shape):
     def parts(self) -> Sequence[Any]:
         return [*self.prefix, self.items]
 
+    def item_at(self, index: int) -> Any:
+        return self.prefix[index] if index < len(self.prefix) else self.items
+
     def is_kept(self) -> bool:
         """Whether reading changes no item, so that a model shares the list with its input."""
         is_plain = isinstance(self.items, Scalar) and self.items.type != "integer"

@@ -16,15 +16,13 @@ from .interpreter import Interpreter
 from .models import Collection, Value
 from .runs import allows, overlap, was_killed
 from .salvage import Salvage
-from .shapes import MISFIT, leaves
+from .shapes import MISFIT, Shape, leaves
 
 
 def possible_outcomes(outcomes: Sequence[Any], value: Any) -> list[Any]:
     """Those that the content alone leaves."""
     held = [o for o in outcomes if o.when and fits(o.when, value)]
-    pairs = [
-        (o, leaf) for o in outcomes for leaf in leaves(o.read.__self__.__shape__())
-    ]
+    pairs = [(o, leaf) for o in outcomes for leaf in leaves(_shape_of(o))]
     if held:
         pairs = [(outcome, leaf) for outcome, leaf in pairs if outcome in held]
     out = [i for i, (outcome, _) in enumerate(pairs) if outcome.when and not held]
@@ -61,9 +59,12 @@ def _first_of_equals(outcomes: Sequence[Any], value: Any, code: int | None) -> A
 
 
 def is_convincing(outcome: Any, value: Any) -> bool:
-    return Evidence(Interpreter()).is_convincing(
-        outcome.read.__self__.__shape__(), value
-    )
+    return Evidence(Interpreter()).is_convincing(_shape_of(outcome), value)
+
+
+def _shape_of(outcome: Any) -> Shape:
+    shape: Shape = outcome.read.__self__.__shape__()
+    return shape
 
 
 def salvaged(
@@ -71,7 +72,7 @@ def salvaged(
 ) -> tuple[Any, list[ContractError]]:
     """The result and its problems, or `MISFIT` if no part of the value can be given."""
     model, salvage = outcome.read.__self__, Salvage()
-    result = salvage.read(model.__shape__(), value)
+    result = salvage.read(_shape_of(outcome), value)
     problems = salvage.errors()
     if not allows(outcome.exits(value), code):
         problems.append(outcome.wrong_exit(value, code))

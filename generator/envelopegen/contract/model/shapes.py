@@ -109,9 +109,6 @@ class Array(Shape, engine.Array):
     items: Shape = field(init=False)
     """The items after the prefix."""
 
-    def item_at(self, index: int) -> Shape:
-        return self.prefix[index] if index < len(self.prefix) else self.items
-
 
 @dataclass(eq=False, slots=True, kw_only=True)
 class Field(engine.Field):

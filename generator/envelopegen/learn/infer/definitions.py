@@ -19,6 +19,7 @@ from envelopegen.learn.infer.presence import Presence
 from envelopegen.learn.infer.shapes import NamedShape, SeenShape
 from envelopegen.learn.infer.string_sets import string_set
 from envelopegen.learn.infer.varying import looks_volatile
+from envelopegen.learn.written_shapes import is_definition
 from envelopegen.runtime import RoundedFraction
 from envelopegen.text.words import settle, snake, words
 
@@ -196,7 +197,7 @@ class ExistingDefinitions:
         self._defined = [
             s
             for s in reachable(outcomes, neighbours)
-            if self._file_of(s.place) and s.place.steps[:-1] == ("$defs",)
+            if self._file_of(s.place) and is_definition(s.place)
         ]
         # Loosening an outcome's own shape for another use could make it take other runs.
         whole = set(outcomes)

@@ -54,18 +54,15 @@ def own_keys_of_map(objects: Sequence[Object], name: str) -> list[str]:
     They are always there while the entries come and go, and hold something else.
     """
     objects = [one for one in objects if one]
-    everywhere = keys_in_all(objects)
-    words = (
-        [k for k in objects[0] if k in everywhere and _WORD.fullmatch(k)]
-        if objects
-        else []
-    )
-    rest = [(k, v) for one in objects for k, v in one.items() if k not in words]
-    if not (words and rest) or _MAP_NAMES.fullmatch(snake(name)):
+    if not objects or _MAP_NAMES.fullmatch(snake(name)):
         return []
-    types, inner = json_types(v for _, v in rest), keys_in_any(
-        objects_in(v for _, v in rest)
-    )
+    everywhere = keys_in_all(objects)
+    words = [k for k in objects[0] if k in everywhere and _WORD.fullmatch(k)]
+    rest = [(k, v) for one in objects for k, v in one.items() if k not in words]
+    if not (words and rest):
+        return []
+    types = json_types(v for _, v in rest)
+    inner = keys_in_any(objects_in(v for _, v in rest))
 
     def is_like_an_entry(value: Any) -> bool:
         if type(value) is dict and value and inner:

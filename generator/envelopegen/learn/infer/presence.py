@@ -34,9 +34,11 @@ class Presence:
             self._rivals |= dict.fromkeys(node.variants, node.variants)
 
     def doubtful_keys(self, node: NamedShape) -> set[str]:
-        kind = node.kind
+        kind, risk = node.kind, self._risk(node)
+        if not risk:
+            return set()
         keys = [key for key in node.fields if key in kind.required]
-        risk, opening = self._risk(node), _opening_keys(kind, keys)
+        opening = _opening_keys(kind, keys)
         doubtful = {
             key
             for key in keys

@@ -271,7 +271,7 @@ def _learnt_structure(lesson: _Lesson) -> _Structure:
     node = form.node
     return _Structure(
         records=len(node.variants) or 1 if node else 0,
-        has_entries=bool(form.entries or (node and getattr(node, "rest", None))),
+        has_entries=bool(form.entries or (node and node.rest)),
         is_tree=bool(node and len(node.names) > 1),
         slots=len(form.slots),
     )
